@@ -1,0 +1,60 @@
+//! A data set as it was read, before anything is fitted to it.
+
+use ndarray::Array2;
+use serde::{Deserialize, Serialize};
+
+use super::Split;
+
+#[derive(Clone, Debug)]
+pub struct Dataset {
+    pub columns: Vec<Column>,
+    /// Rows by `columns`, row-major. NaN is a missing cell; a category is its index.
+    pub x: Array2<f64>,
+    /// At least one.
+    pub targets: Vec<Target>,
+    /// With `task:`, the task of each row.
+    pub groups: Option<Groups>,
+    /// Splits that come with the data: `partitions:` or `split: {column: ...}`.
+    pub given_splits: Option<Vec<Split>>,
+    /// For synthetic data, an orthonormal basis (columns by dimensions) of the true subspace.
+    pub true_subspace: Option<Array2<f64>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Column {
+    pub name: String,
+    /// `None` for a numeric column.
+    pub categories: Option<Vec<String>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum TargetKind {
+    Ordinal,
+    Class,
+    Real,
+}
+
+#[derive(Clone, Debug)]
+pub struct Target {
+    pub name: String,
+    pub kind: TargetKind,
+    /// The ranks in order, or the sorted classes. Empty for a real target.
+    pub labels: Vec<String>,
+    /// A position in `labels`, or the real value. NaN is missing, and needs several targets.
+    pub values: Vec<f64>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Groups {
+    pub column: String,
+    pub names: Vec<String>,
+    /// For each row, a position in `names`.
+    pub of_row: Vec<usize>,
+}
+
+impl Dataset {
+    pub fn rows(&self) -> usize {
+        self.x.nrows()
+    }
+}

@@ -1,0 +1,7 @@
+//! Data sets, their targets and their splits: arrays only.
+
+mod dataset;
+mod split;
+
+pub use dataset::{Column, Dataset, Groups, Target, TargetKind};
+pub use split::Split;

@@ -1,0 +1,1 @@
+//! Imputing, scaling and kernel features.

@@ -1,0 +1,5 @@
+//! One table of metric definitions.
+
+mod prediction;
+
+pub use prediction::Prediction;

@@ -1,0 +1,56 @@
+//! How a network is trained, and what training leaves on record.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Weighting {
+    Uncertainty,
+    Equal,
+    /// A network for each target.
+    Separate,
+    /// A weight for each target, by name, sorted by name.
+    Fixed(Vec<(String, f64)>),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct NetworkSettings {
+    pub hidden: Vec<usize>,
+    pub weighting: Weighting,
+    pub scale_targets: bool,
+    /// The most epochs; early stopping usually ends sooner.
+    pub epochs: usize,
+    pub batch_size: usize,
+    pub learning_rate: f64,
+    /// Epochs without a better validation score before training stops.
+    pub patience: usize,
+}
+
+impl Default for NetworkSettings {
+    fn default() -> Self {
+        Self {
+            hidden: vec![64, 32],
+            weighting: Weighting::Uncertainty,
+            scale_targets: true,
+            epochs: 200,
+            batch_size: 64,
+            learning_rate: 3e-3,
+            patience: 15,
+        }
+    }
+}
+
+/// One objective's course through training: a row of `weights.csv` and its plots.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TargetHistory {
+    pub target: String,
+    /// Of the epoch that was kept, in the target's units. Learned weights only.
+    pub sigma: Option<f64>,
+    /// The factor on this objective's loss in the epoch that was kept.
+    pub weight: f64,
+    /// By epoch, in the target's units; empty unless the weights are learned.
+    pub sigmas: Vec<f64>,
+    /// Unweighted, by epoch, in the target's units.
+    pub training_losses: Vec<f64>,
+    pub validation_losses: Vec<f64>,
+}

@@ -1,0 +1,89 @@
+//! What to minimise, how, and how it ended.
+
+use ndarray::{Array1, Array2};
+use serde::{Deserialize, Serialize};
+
+/// The loss of one row, with margin f = w.x + b.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Loss {
+    /// log(1 + exp(-yf))
+    Logistic,
+    /// max(0, 1 - yf)^2
+    Svm,
+    /// (y - f)^2
+    Squared,
+}
+
+/// The norm of the weight matrix whose square is penalised.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Penalty {
+    /// Single-task learning.
+    Frobenius,
+    /// MTL-FEAT: the sum of the singular values.
+    Trace,
+    /// Joint feature selection: the sum of each feature's norm across the tasks.
+    RowSum,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Solver {
+    Newton,
+    Alternating,
+}
+
+/// How the alternating solver smooths D.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Epsilon {
+    Fixed(f64),
+    Decay,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Options {
+    pub loss: Loss,
+    pub penalty: Penalty,
+    pub intercept: bool,
+    pub solver: Solver,
+    pub epsilon: Epsilon,
+    pub tol: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    Converged,
+    MaxIterations,
+    Failed,
+}
+
+/// The state of a solve after one iteration.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Step {
+    pub iteration: usize,
+    pub objective: f64,
+    pub gap: Option<f64>,
+}
+
+/// How a fit ended: a row of `fits.csv`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FitReport {
+    pub objective: Option<f64>,
+    /// The relative duality gap: an upper bound on (objective - optimum) / objective.
+    pub gap: Option<f64>,
+    pub iterations: usize,
+    pub status: Status,
+    /// The way there, for the convergence plot. Long solves are thinned.
+    pub trace: Vec<Step>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Solution {
+    /// Features by tasks.
+    pub weights: Array2<f64>,
+    pub intercepts: Array1<f64>,
+    pub report: FitReport,
+}

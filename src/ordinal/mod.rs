@@ -1,0 +1,7 @@
+//! Decompositions as code matrices, and voting.
+
+mod decomposition;
+mod voting;
+
+pub use decomposition::Decomposition;
+pub use voting::Voting;

@@ -1,0 +1,1 @@
+//! Summaries, claims, tables, plots and the page.

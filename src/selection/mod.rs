@@ -1,0 +1,5 @@
+//! Tuning by inner folds.
+
+mod record;
+
+pub use record::Record;

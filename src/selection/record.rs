@@ -1,0 +1,27 @@
+//! What one method leaves behind on one split.
+
+use ndarray::Array2;
+use serde::{Deserialize, Serialize};
+
+use crate::learners::Settings;
+use crate::metrics::Prediction;
+use crate::neural::TargetHistory;
+use crate::optim::FitReport;
+
+/// Keeps the predictions, so that a new metric or plot refits nothing.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    pub chosen: Settings,
+    /// The mean inner-fold score of each candidate, in their order. Empty without tuning.
+    pub inner_scores: Vec<Option<f64>>,
+    /// Fits in inner folds that failed or did not converge.
+    pub unconverged_inner_fits: usize,
+    /// The final fit.
+    pub fit: FitReport,
+    /// For each target, on the split's test rows.
+    pub predictions: Vec<Prediction>,
+    /// For networks, one for each objective.
+    pub histories: Vec<TargetHistory>,
+    /// The leading learned features, where the data set has a true subspace to hold them against.
+    pub subspace: Option<Array2<f64>>,
+}
