@@ -9,7 +9,7 @@ pub enum Weighting {
     Equal,
     /// A network for each target.
     Separate,
-    /// A weight for each target, by name, sorted by name.
+    /// Weights by target name, sorted by name. A target that is not named weighs 1.
     Fixed(Vec<(String, f64)>),
 }
 
@@ -44,6 +44,8 @@ impl Default for NetworkSettings {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TargetHistory {
     pub target: String,
+    /// The epoch that early stopping kept, counted from 1.
+    pub kept_epoch: usize,
     /// Of the epoch that was kept, in the target's units. Learned weights only.
     pub sigma: Option<f64>,
     /// The factor on this objective's loss in the epoch that was kept.
@@ -52,5 +54,6 @@ pub struct TargetHistory {
     pub sigmas: Vec<f64>,
     /// Unweighted, by epoch, in the target's units.
     pub training_losses: Vec<f64>,
+    /// Empty when no validation row has a value.
     pub validation_losses: Vec<f64>,
 }
