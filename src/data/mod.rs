@@ -4,4 +4,4 @@ mod dataset;
 mod split;
 
 pub use dataset::{Column, Dataset, Groups, Target, TargetKind};
-pub use split::Split;
+pub use split::{Split, cap_training_rows, folds, holdouts, repeated_folds, strata};
