@@ -1,1 +1,45 @@
 //! The command line: a file a command.
+
+mod completions;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// A difference was found, or a job failed.
+const FAILURE: u8 = 1;
+const BAD_INPUT: u8 = 2;
+
+const EXAMPLES: &str = "\
+Examples:
+  rankbench init grades.csv --target grade   Write a spec for your own data
+  rankbench check grades.yaml                See how it is read and what it will run
+  rankbench run grades.yaml                  Run it, and write results/grades
+  rankbench diff results/old results/grades  See which numbers moved
+
+Exit status: 0 success; 1 a difference was found or a job failed; 2 bad input.";
+
+/// Reproducible experiments in ranking with ordered classes and multitask learning
+#[derive(Parser)]
+#[command(name = "rankbench", version, after_help = EXAMPLES, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Completions(completions::Args),
+}
+
+/// Runs the command named by the process's arguments.
+pub fn main() -> ExitCode {
+    let result = match Cli::parse().command {
+        Command::Completions(args) => completions::run(args),
+    };
+    result.unwrap_or_else(|error| {
+        terminal::note(format_args!("error: {error:#}"));
+        ExitCode::from(BAD_INPUT)
+    })
+}

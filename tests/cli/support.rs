@@ -1,0 +1,111 @@
+//! A scratch folder in which a test runs the binary as a user would.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+pub struct Sandbox(tempfile::TempDir);
+
+/// How a command ended.
+#[derive(Debug)]
+pub struct Output {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Sandbox {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, relative: &str) -> PathBuf {
+        self.0.path().join(relative)
+    }
+
+    /// Creates the folders on the way.
+    pub fn write(&self, relative: &str, content: impl AsRef<[u8]>) {
+        let path = self.path(relative);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+
+    pub fn read(&self, relative: &str) -> String {
+        fs::read_to_string(self.path(relative)).unwrap_or_else(|e| panic!("{relative}: {e}"))
+    }
+
+    /// The rows of a CSV file, each a map from header to cell.
+    pub fn table(&self, relative: &str) -> Vec<BTreeMap<String, String>> {
+        let mut reader = csv::Reader::from_path(self.path(relative)).unwrap();
+        reader.deserialize().map(Result::unwrap).collect()
+    }
+
+    /// Every file under a folder, by its path within it.
+    pub fn files(&self, relative: &str) -> BTreeMap<PathBuf, Vec<u8>> {
+        fn collect(root: &Path, folder: &Path, files: &mut BTreeMap<PathBuf, Vec<u8>>) {
+            for entry in fs::read_dir(folder).unwrap() {
+                let path = entry.unwrap().path();
+                if path.is_dir() {
+                    collect(root, &path, files);
+                } else {
+                    let name = path.strip_prefix(root).unwrap().to_owned();
+                    files.insert(name, fs::read(path).unwrap());
+                }
+            }
+        }
+        let (root, mut files) = (self.path(relative), BTreeMap::new());
+        collect(&root, &root, &mut files);
+        files
+    }
+
+    /// The binary, ready to start in this folder. `arguments` is split as a shell would split it.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_rankbench"));
+        command.args(shlex::split(arguments).unwrap());
+        command.current_dir(self.0.path());
+        command
+    }
+
+    /// Runs the binary and asserts its exit status.
+    #[track_caller]
+    pub fn exits(&self, status: i32, arguments: &str) -> Output {
+        let output = Output::from(self.command(arguments).output().unwrap());
+        assert_eq!(
+            output.status,
+            Some(status),
+            "rankbench {arguments}\n{}{}",
+            output.stdout,
+            output.stderr
+        );
+        output
+    }
+
+    #[track_caller]
+    pub fn succeeds(&self, arguments: &str) -> Output {
+        self.exits(0, arguments)
+    }
+
+    /// Asserts exit status 2 and an error that holds each of `parts`.
+    #[track_caller]
+    pub fn refuses(&self, arguments: &str, parts: &[&str]) {
+        assert_mentions(&self.exits(2, arguments).stderr, parts);
+    }
+}
+
+impl From<std::process::Output> for Output {
+    fn from(output: std::process::Output) -> Self {
+        Self {
+            status: output.status.code(),
+            stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
+            stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
+        }
+    }
+}
+
+#[track_caller]
+pub fn assert_mentions(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "no {part:?} in:\n{text}");
+    }
+}
