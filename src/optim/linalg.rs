@@ -1,0 +1,74 @@
+//! Dense linear algebra by faer. Its generics are slow to compile, so they are used here alone.
+
+use faer::linalg::solvers::Solve;
+use faer::{Accum, MatMut, MatRef, Par, Side};
+use ndarray::{Array1, Array2, ArrayView1, ArrayView2, ArrayViewMut2};
+
+fn borrow<'a>(matrix: ArrayView2<'a, f64>) -> MatRef<'a, f64> {
+    let ((rows, columns), strides) = (matrix.dim(), matrix.strides());
+    // SAFETY: the view vouches for this shape and these strides, for the same lifetime.
+    unsafe { MatRef::from_raw_parts(matrix.as_ptr(), rows, columns, strides[0], strides[1]) }
+}
+
+/// `out = a b`.
+pub fn multiply(mut out: ArrayViewMut2<f64>, a: ArrayView2<f64>, b: ArrayView2<f64>) {
+    let ((rows, columns), down, across) = (out.dim(), out.strides()[0], out.strides()[1]);
+    // SAFETY: as in `borrow`; the mutable view also vouches that no two cells overlap.
+    let out = unsafe { MatMut::from_raw_parts_mut(out.as_mut_ptr(), rows, columns, down, across) };
+    faer::linalg::matmul::matmul(out, Accum::Replace, borrow(a), borrow(b), 1.0, Par::Seq);
+}
+
+pub fn product(a: ArrayView2<f64>, b: ArrayView2<f64>) -> Array2<f64> {
+    let mut out = Array2::zeros((a.nrows(), b.ncols()));
+    multiply(out.view_mut(), a, b);
+    out
+}
+
+/// Ascending eigenvalues, and their vectors as columns. `None` if the matrix is not finite.
+pub fn symmetric_eigen(matrix: ArrayView2<f64>) -> Option<(Array1<f64>, Array2<f64>)> {
+    if !matrix.iter().all(|cell| cell.is_finite()) {
+        return None;
+    }
+    let eigen = borrow(matrix).self_adjoint_eigen(Side::Lower).ok()?;
+    let values = eigen.S().column_vector().iter().copied().collect();
+    Some((
+        values,
+        Array2::from_shape_fn(matrix.dim(), |at| eigen.U()[at]),
+    ))
+}
+
+/// Solves `matrix x = right`. `None` unless the matrix is positive definite.
+pub fn solve_positive(matrix: ArrayView2<f64>, right: ArrayView1<f64>) -> Option<Array1<f64>> {
+    let factor = borrow(matrix).llt(Side::Lower).ok()?;
+    let mut solution = right.to_vec();
+    factor.solve_in_place(MatMut::from_column_major_slice_mut(
+        &mut solution,
+        right.len(),
+        1,
+    ));
+    Some(solution.into())
+}
+
+#[cfg(test)]
+mod tests {
+    use ndarray::array;
+
+    use super::*;
+
+    #[test]
+    fn products_follow_the_strides_of_their_views() {
+        let a = array![[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]];
+        assert_eq!(product(a.view(), a.t()), array![[14.0, 32.0], [32.0, 77.0]]);
+    }
+
+    #[test]
+    fn solves_and_diagonalises_a_small_matrix() {
+        let matrix = array![[2.0, 1.0], [1.0, 2.0]];
+        let (values, vectors) = symmetric_eigen(matrix.view()).unwrap();
+        assert!((values[0] - 1.0).abs() + (values[1] - 3.0).abs() < 1e-14);
+        assert!((vectors[(0, 1)] - vectors[(1, 1)]).abs() < 1e-14);
+        let x = solve_positive(matrix.view(), array![4.0, 5.0].view()).unwrap();
+        assert!((x[0] - 1.0).abs() + (x[1] - 2.0).abs() < 1e-14);
+        assert!(solve_positive((-matrix).view(), x.view()).is_none());
+    }
+}
