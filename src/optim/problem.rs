@@ -87,3 +87,42 @@ pub struct Solution {
     pub intercepts: Array1<f64>,
     pub report: FitReport,
 }
+
+impl FitReport {
+    /// The report of a solve whose last state is the last of `trace`.
+    pub(super) fn ending(mut trace: Vec<Step>, status: Status) -> Self {
+        const MOST_KEPT: usize = 64;
+        let last = trace[trace.len() - 1];
+        let spacing = trace.len().div_ceil(MOST_KEPT);
+        let mut position = 0..;
+        trace.retain(|step| {
+            let due = position.next().is_some_and(|at| at % spacing == 0) || *step == last;
+            due && step.objective.is_finite()
+        });
+        let usable = status != Status::Failed;
+        Self {
+            objective: usable.then_some(last.objective),
+            gap: last.gap.filter(|_| usable),
+            iterations: last.iteration,
+            status,
+            trace,
+        }
+    }
+
+    /// This solve and one that carried on from its end, as one.
+    pub(super) fn followed_by(mut self, mut later: Self) -> Self {
+        self.trace.pop();
+        let renumber = |step: &Step| Step {
+            iteration: step.iteration + self.iterations,
+            ..*step
+        };
+        later.trace = self
+            .trace
+            .iter()
+            .copied()
+            .chain(later.trace.iter().map(renumber))
+            .collect();
+        later.iterations += self.iterations;
+        later
+    }
+}

@@ -89,7 +89,8 @@ macro_rules! vectorized {
         'chosen: {
             #[cfg(target_arch = "x86_64")]
             if let Some($isa) = $crate::optim::simd::avx2() {
-                break 'chosen $isa.vectorize(
+                break 'chosen $crate::optim::simd::with_avx2(
+                    $isa,
                     #[inline(always)]
                     || $body,
                 );
@@ -100,6 +101,13 @@ macro_rules! vectorized {
     };
 }
 pub(super) use vectorized;
+
+/// The `FnOnce` bound matters: any other closure is called through a shim that is not inlined.
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+pub fn with_avx2<R>(isa: pulp::x86::V3, body: impl FnOnce() -> R) -> R {
+    isa.vectorize(body)
+}
 
 /// Keeps the portable copy of a kernel out of its callers.
 #[inline(never)]

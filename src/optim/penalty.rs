@@ -1,0 +1,123 @@
+//! The penalties' norms, dual norms and proximal maps.
+//!
+//! Each norm is the sum of a matrix's parts: the whole, its singular values, or its rows' norms.
+//! The dual norm is the largest part, and the proximal map takes one amount off every part.
+
+use super::jacobi::Jacobi;
+use super::kernels::{dot, mix};
+use super::panel::Panel;
+use super::problem::Penalty;
+
+/// For norms that enter the certificate: exact to rounding.
+const EXACT: f64 = 1e-7;
+/// For proximal maps. Each call refines the last, so their error shrinks as the iterates settle.
+const ROUGH: f64 = 1e-2;
+
+/// Acts on the first `features` rows of a panel, which leaves out the intercepts.
+#[derive(Clone)]
+pub struct Norm {
+    features: usize,
+    kind: Kind,
+    parts: Vec<f64>,
+}
+
+#[derive(Clone)]
+enum Kind {
+    Whole,
+    SingularValues(Box<Jacobi>),
+    Rows,
+}
+
+impl Norm {
+    pub fn new(penalty: Penalty, features: usize, tasks: usize) -> Self {
+        let kind = match penalty {
+            Penalty::Frobenius => Kind::Whole,
+            Penalty::Trace => Kind::SingularValues(Box::new(Jacobi::new(features, tasks))),
+            Penalty::RowSum => Kind::Rows,
+        };
+        Self {
+            features,
+            kind,
+            parts: Vec::new(),
+        }
+    }
+
+    fn measure(&mut self, matrix: &Panel, cosine: f64) -> &[f64] {
+        let length = |quads| dot(quads, quads).sqrt();
+        self.parts.clear();
+        match &mut self.kind {
+            Kind::Whole => self.parts.push(length(matrix.top(self.features))),
+            Kind::SingularValues(jacobi) => self.parts.extend(jacobi.decompose(matrix, cosine)),
+            Kind::Rows => self
+                .parts
+                .extend((0..self.features).map(|row| length(matrix.row(row)))),
+        }
+        &self.parts
+    }
+
+    pub fn of(&mut self, matrix: &Panel) -> f64 {
+        self.measure(matrix, EXACT).iter().sum()
+    }
+
+    pub fn dual_of(&mut self, matrix: &Panel) -> f64 {
+        self.measure(matrix, EXACT)
+            .iter()
+            .copied()
+            .max_by(f64::total_cmp)
+            .unwrap_or(0.0)
+    }
+
+    /// Writes the minimiser of |W - matrix|^2 / 2 + strength norm(W)^2, and returns its norm.
+    pub fn shrink(&mut self, matrix: &Panel, strength: f64, out: &mut Panel) -> f64 {
+        let parts = self.measure(matrix, ROUGH);
+        let cut = cut(parts, strength);
+        let factor = |part: f64| if part > cut { 1.0 - cut / part } else { 0.0 };
+        if let Kind::SingularValues(jacobi) = &mut self.kind {
+            jacobi.recompose(factor, out);
+        } else {
+            for row in 0..self.features {
+                let part = self.parts[row.min(self.parts.len() - 1)];
+                mix(
+                    out.row_mut(row),
+                    (factor(part), matrix.row(row)),
+                    (0.0, matrix.row(row)),
+                );
+            }
+        }
+        cut / (2.0 * strength)
+    }
+}
+
+/// The amount c that solves c = 2 strength sum(max(part - c, 0)), by Newton's method from below.
+fn cut(parts: &[f64], strength: f64) -> f64 {
+    let mut cut = 0.0;
+    loop {
+        let kept = parts.iter().filter(|&&part| part > cut);
+        let (sum, count) = kept.fold((0.0, 0.0), |(sum, count), part| (sum + part, count + 1.0));
+        let next = sum / (count + 0.5 / strength);
+        if next > cut {
+            cut = next;
+        } else {
+            return cut;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn norms_and_the_proximal_map_of_a_diagonal_matrix() {
+        let matrix = Panel::from_fn(3, 3, |i, j| if i == j { [3.0, -4.0, 0.5][i] } else { 0.0 });
+        for penalty in [Penalty::Trace, Penalty::RowSum] {
+            let (mut norm, mut shrunk) = (Norm::new(penalty, 3, 3), Panel::zeros(3, 3));
+            assert_eq!((norm.of(&matrix), norm.dual_of(&matrix)), (7.5, 4.0));
+            // c = (3 - c) + (4 - c) gives c = 7/3, which removes the third part.
+            assert!((norm.shrink(&matrix, 0.5, &mut shrunk) - 7.0 / 3.0).abs() < 1e-14);
+            for (i, expected) in [2.0 / 3.0, -5.0 / 3.0, 0.0].into_iter().enumerate() {
+                assert!((shrunk[(i, i)] - expected).abs() < 1e-14);
+            }
+        }
+    }
+}
