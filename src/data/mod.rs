@@ -2,6 +2,7 @@
 
 mod dataset;
 mod split;
+pub mod synthetic;
 
 pub use dataset::{Column, Dataset, Groups, Target, TargetKind};
 pub use split::{Split, cap_training_rows, folds, holdouts, repeated_folds, strata};

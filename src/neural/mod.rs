@@ -1,5 +1,19 @@
 //! A shared trunk with a head for each objective, and the weighting of their losses.
 
+mod adam;
+mod backprop;
+mod descent;
+mod head;
+mod history;
+mod network;
 mod settings;
+#[cfg(test)]
+mod tests;
+mod total;
+mod training;
+mod weighting;
 
+pub use head::{Head, Objective, softmax};
+pub use network::{Network, parameter_count};
 pub use settings::{NetworkSettings, TargetHistory, Weighting};
+pub use training::train;

@@ -1,0 +1,5 @@
+//! Seeded generators whose truth is known.
+
+mod shop;
+
+pub use shop::shop;

@@ -1,0 +1,4 @@
+//! Tests of the network as a whole.
+
+mod gradients;
+mod training;
