@@ -1,6 +1,8 @@
 //! The command line: a file a command.
 
 mod completions;
+mod datasets;
+mod init;
 mod terminal;
 
 use std::process::ExitCode;
@@ -30,12 +32,16 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Init(init::Args),
+    Datasets(datasets::Args),
     Completions(completions::Args),
 }
 
 /// Runs the command named by the process's arguments.
 pub fn main() -> ExitCode {
     let result = match Cli::parse().command {
+        Command::Init(args) => init::run(args),
+        Command::Datasets(args) => datasets::run(args),
         Command::Completions(args) => completions::run(args),
     };
     result.unwrap_or_else(|error| {

@@ -1,9 +1,30 @@
 //! Tables, bundled data and model files.
 
+mod assemble;
 mod atomic;
+mod bins;
+mod bundled;
+mod column;
+mod doubts;
 mod error;
+mod features;
+mod labels;
+mod limits;
+mod load;
+mod number;
+mod roles;
 mod source;
+mod survey;
+mod table;
+mod target;
+mod words;
 
 pub use atomic::write_atomically;
+pub use bundled::{BUNDLED, bundled_names};
 pub use error::InputError;
+pub use features::read_features;
+pub use load::{Loaded, load};
 pub use source::{Level, Origin, Source, Synthetic};
+pub use survey::{Proposal, propose};
+pub use table::Reading;
+pub use words::{yaml, yaml_list};

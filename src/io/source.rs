@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::Reading;
 use crate::data::TargetKind;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -50,4 +51,42 @@ pub struct Source {
     pub sheet: Option<String>,
     /// The decimal mark, where the file leaves it open.
     pub decimal: Option<char>,
+}
+
+impl Source {
+    /// With nothing said about the columns.
+    pub fn new(origin: Origin) -> Self {
+        Self {
+            origin,
+            targets: Vec::new(),
+            levels: Vec::new(),
+            bins: None,
+            drop: Vec::new(),
+            categorical: Vec::new(),
+            task: None,
+            split_column: None,
+            encoding: None,
+            sheet: None,
+            decimal: None,
+        }
+    }
+
+    pub(super) fn reading(&self) -> Reading {
+        Reading {
+            encoding: self.encoding.clone(),
+            sheet: self.sheet.clone(),
+            decimal: self.decimal,
+        }
+    }
+
+    /// The columns that the header must have.
+    pub(super) fn named_columns(&self) -> Vec<&str> {
+        let targets = self.targets.iter().map(|(name, _)| name);
+        let groups = self.task.iter().chain(&self.split_column);
+        let names = targets
+            .chain(groups)
+            .chain(&self.drop)
+            .chain(&self.categorical);
+        names.map(String::as_str).collect()
+    }
 }

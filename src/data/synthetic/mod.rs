@@ -1,5 +1,7 @@
 //! Seeded generators whose truth is known.
 
 mod shop;
+mod subspace;
 
 pub use shop::shop;
+pub use subspace::subspace;

@@ -1,0 +1,75 @@
+//! From an entry of `datasets:` to a data set.
+
+use std::path::Path;
+
+use super::assemble::assemble;
+use super::limits::{self, MAX_RANKS};
+use super::roles::{Roles, UsualTarget};
+use super::target::Scale;
+use super::{InputError, Origin, Source, Synthetic, bundled, table};
+use crate::data::{Dataset, synthetic};
+
+#[derive(Debug)]
+pub struct Loaded {
+    pub data: Dataset,
+    /// Each names the file and the place.
+    pub warnings: Vec<String>,
+}
+
+/// Polars has a thread pool of its own, so call this outside any rayon job.
+pub fn load(source: &Source) -> Result<Loaded, InputError> {
+    let reading = source.reading();
+    let (table, usual, partitions) = match &source.origin {
+        Origin::Synthetic(generator) => {
+            return generate(generator).map(|data| Loaded {
+                data,
+                warnings: Vec::new(),
+            });
+        }
+        Origin::Bundled(name) => {
+            let (table, usual) = bundled::open(name)?;
+            (table, Some(usual), None)
+        }
+        Origin::File(path) => (
+            table::open(path, &reading, &source.named_columns())?,
+            None,
+            None,
+        ),
+        Origin::Partitions(folder) => {
+            let usual = UsualTarget {
+                name: "label".to_owned(),
+                scale: Scale::Numbers,
+            };
+            let (table, splits) = table::partitions(folder, &reading, &usual.name)?;
+            (table, Some(usual), Some(splits))
+        }
+    };
+    let roles = Roles::new(&table.header, source, usual)?;
+    let mut loaded = assemble(table, roles, source.decimal)?;
+    loaded.data.given_splits = partitions.or(loaded.data.given_splits);
+    Ok(loaded)
+}
+
+fn generate(generator: &Synthetic) -> Result<Dataset, InputError> {
+    let name = Path::new("synthetic data");
+    match *generator {
+        Synthetic::Subspace { ranks, .. } if ranks > MAX_RANKS => {
+            Err(InputError::new(name, format!("`ranks` is {ranks}"))
+                .remedy(format!("choose from 2 to {MAX_RANKS}")))
+        }
+        Synthetic::Subspace {
+            rows,
+            features,
+            dimensions,
+            ranks,
+            noise,
+            seed,
+        } => {
+            limits::reserve(name, &mut Vec::new(), rows + 2 * dimensions, features)?;
+            Ok(synthetic::subspace(
+                rows, features, dimensions, ranks, noise, seed,
+            ))
+        }
+        Synthetic::Shop { rows, seed } => Ok(synthetic::shop(rows, seed)),
+    }
+}
