@@ -17,6 +17,8 @@ mod source;
 mod survey;
 mod table;
 mod target;
+#[cfg(test)]
+mod tests;
 mod words;
 
 pub use atomic::write_atomically;
