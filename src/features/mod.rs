@@ -1,1 +1,11 @@
 //! Imputing, scaling and kernel features.
+
+mod affine;
+mod nystrom;
+mod preparation;
+mod scaling;
+#[cfg(test)]
+mod tests;
+
+pub use affine::Affine;
+pub use preparation::{Preparation, Rbf, Recipe};

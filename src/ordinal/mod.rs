@@ -1,7 +1,13 @@
 //! Decompositions as code matrices, and voting.
 
 mod decomposition;
+pub mod distribution;
+mod probabilities;
+mod ranks;
+#[cfg(test)]
+mod tests;
 mod voting;
 
 pub use decomposition::Decomposition;
-pub use voting::Voting;
+pub use ranks::Ranks;
+pub use voting::{Ballot, Voting};

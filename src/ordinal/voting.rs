@@ -1,6 +1,10 @@
 //! From the margins of binary tasks to a rank.
 
+use ndarray::{Array2, Axis, azip};
 use serde::{Deserialize, Serialize};
+
+use super::distribution::TIE;
+use super::{Decomposition, Ranks};
 
 /// How the binary tasks decide on a rank.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -13,4 +17,91 @@ pub enum Voting {
     Weighted,
     /// The median of the rank probabilities.
     Posterior,
+}
+
+/// The binary tasks of one fit. Its methods take margins as tasks by rows, so that the loops run
+/// along the rows, and each row sees the same arithmetic whatever its neighbours.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ballot {
+    pub decomposition: Decomposition,
+    pub ranks: Ranks,
+}
+
+impl Ballot {
+    pub fn new(decomposition: Decomposition, ranks: Ranks) -> Self {
+        Self {
+            decomposition,
+            ranks,
+        }
+    }
+
+    /// Present ranks by tasks.
+    pub fn code(&self) -> Array2<i8> {
+        self.decomposition.code(self.ranks.present.len())
+    }
+
+    pub fn tasks(&self) -> usize {
+        let ranks = self.ranks.present.len();
+        match self.decomposition {
+            Decomposition::OneAgainstAll => ranks,
+            Decomposition::OneAgainstOne => ranks * ranks.saturating_sub(1) / 2,
+            Decomposition::Threshold => ranks.saturating_sub(1),
+        }
+    }
+
+    pub fn is_sound(&self, labels: usize) -> bool {
+        self.ranks.is_sound(labels)
+    }
+
+    /// Each row's rank by standard voting. `chances` are the sigmoids of the margins.
+    pub fn standard(&self, margins: &Array2<f64>, chances: &Array2<f64>) -> Vec<f64> {
+        let code = self.code();
+        let votes = tally(&code, margins, |margin| f64::from(margin > 0.0));
+        let mut totals = tally(&code, chances, |chance| chance);
+        // The weighted totals decide only among the ranks with the most votes.
+        let most = votes.fold_axis(Axis(0), f64::MIN, |&most, &count| most.max(count));
+        azip!((rank in totals.rows_mut(), counts in votes.rows()) {
+            azip!((total in rank, &count in counts, &most in &most) {
+                *total = if count < most { f64::MIN } else { *total };
+            });
+        });
+        self.winners(&totals)
+    }
+
+    /// Each row's rank by weighted voting.
+    pub fn weighted(&self, chances: &Array2<f64>) -> Vec<f64> {
+        self.winners(&tally(&self.code(), chances, |chance| chance))
+    }
+
+    /// The largest total of each row; ties go to the lower rank.
+    fn winners(&self, totals: &Array2<f64>) -> Vec<f64> {
+        let mut best = vec![f64::NEG_INFINITY; totals.ncols()];
+        let mut winners = vec![self.ranks.present[0] as f64; totals.ncols()];
+        for (&rank, totals) in self.ranks.present.iter().zip(totals.rows()) {
+            azip!((best in &mut best, winner in &mut winners, &total in totals) {
+                let ahead = total > *best + TIE;
+                *winner = if ahead { rank as f64 } else { *winner };
+                *best = if ahead { total } else { *best };
+            });
+        }
+        winners
+    }
+}
+
+/// Present ranks by rows: what each rank gets when every task gives `share` of its vote to its
+/// +1 side and the remainder to its -1 side.
+fn tally(code: &Array2<i8>, outputs: &Array2<f64>, share: impl Fn(f64) -> f64) -> Array2<f64> {
+    let rows = outputs.ncols();
+    let outputs = outputs.as_standard_layout();
+    let outputs = outputs.as_slice().expect("the layout is standard");
+    let mut totals = vec![0.0; code.nrows() * rows];
+    for (totals, sides) in totals.chunks_mut(rows.max(1)).zip(code.rows()) {
+        for (outputs, &side) in outputs.chunks(rows).zip(sides).filter(|task| *task.1 != 0) {
+            let (base, sign) = (f64::from(side < 0), f64::from(side));
+            for (total, &output) in totals.iter_mut().zip(outputs) {
+                *total += base + sign * share(output);
+            }
+        }
+    }
+    Array2::from_shape_vec((code.nrows(), rows), totals).expect("it was made in this shape")
 }

@@ -1,0 +1,41 @@
+//! Small data sets for the tests of every layer.
+
+use ndarray::Array2;
+
+use super::{Column, Dataset, Target, TargetKind};
+use crate::random::Random;
+
+/// Numeric columns and one target, whose labels, unless it is real, are 0 to its largest value.
+pub fn dataset(x: Array2<f64>, kind: TargetKind, values: &[f64]) -> Dataset {
+    let labels = match kind {
+        TargetKind::Real => 0,
+        _ => values.iter().copied().fold(0.0, f64::max) as usize + 1,
+    };
+    let column = |j| Column {
+        name: format!("x{j}"),
+        categories: None,
+    };
+    Dataset {
+        columns: (0..x.ncols()).map(column).collect(),
+        x,
+        targets: vec![Target {
+            name: "y".into(),
+            kind,
+            labels: (0..labels).map(|label| label.to_string()).collect(),
+            values: values.to_vec(),
+        }],
+        groups: None,
+        given_splits: None,
+        true_subspace: None,
+    }
+}
+
+/// Row i has rank i modulo `ranks`, which the first two columns show through noise.
+pub fn noisy_ranks(rows: usize, columns: usize, ranks: usize) -> Dataset {
+    let mut random = Random::new(7);
+    let values: Vec<f64> = (0..rows).map(|row| (row % ranks) as f64).collect();
+    let x = Array2::from_shape_fn((rows, columns), |(row, column)| {
+        random.normal() + if column < 2 { values[row] } else { 0.0 }
+    });
+    dataset(x, TargetKind::Ordinal, &values)
+}

@@ -1,0 +1,87 @@
+use ndarray::{Array2, array, s};
+
+use super::*;
+use crate::data::{Dataset, TargetKind, examples};
+use crate::random::Seed;
+
+const NAN: f64 = f64::NAN;
+
+fn table(x: Array2<f64>) -> Dataset {
+    let values = vec![0.0; x.nrows()];
+    examples::dataset(x, TargetKind::Ordinal, &values)
+}
+
+/// Every row's features, learned from the first `training` rows.
+fn prepared(data: &Dataset, training: usize, standardize: bool, rbf: Option<Rbf>) -> Array2<f64> {
+    let rows: Vec<usize> = (0..data.rows()).collect();
+    let recipe = Recipe { standardize, rbf };
+    let preparation = Preparation::fit(data, &rows[..training], recipe, Seed::default()).unwrap();
+    assert!(preparation.is_sound(&data.columns));
+    preparation.matrix(data.x.view(), &rows)
+}
+
+#[track_caller]
+fn assert_close(found: &Array2<f64>, expected: &Array2<f64>) {
+    assert_eq!(found.dim(), expected.dim());
+    assert!((found - expected).iter().all(|e| e.abs() < 1e-9), "{found}");
+}
+
+#[test]
+fn missing_numbers_take_the_training_mean_before_scaling() {
+    let data = table(array![[1.], [NAN], [NAN], [5.], [7.], [NAN]]);
+    let unit = 2f64.sqrt();
+    let expected = array![[-unit], [0.], [0.], [unit], [2. * unit], [0.]];
+    assert_close(&prepared(&data, 4, true, None), &expected);
+    let imputed = array![[1.], [3.], [3.], [5.], [7.], [3.]];
+    assert_eq!(prepared(&data, 4, false, None), imputed);
+}
+
+#[test]
+fn constant_and_empty_columns_become_zero_even_on_test_rows() {
+    let data = table(array![[0.1, NAN], [0.1, NAN], [0.1, NAN], [9., 9.]]);
+    assert_eq!(prepared(&data, 3, true, None), Array2::<f64>::zeros((4, 2)));
+}
+
+#[test]
+fn units_do_not_matter() {
+    let data = table(array![[1e200, 1e-200, 1e9], [3e200, 3e-200, 1e9 + 1.]]);
+    let expected = array![[-1., -1., -1.], [1., 1., 1.]];
+    assert_close(&prepared(&data, 2, true, None), &expected);
+}
+
+#[test]
+fn an_unseen_or_missing_category_is_all_zeros() {
+    let mut data = table(array![[0.], [2.], [1.], [NAN]]);
+    data.columns[0].categories = Some(vec!["a".into(), "b".into(), "c".into()]);
+    let indicators = array![[1., 0.], [0., 1.], [0., 0.], [0., 0.]];
+    assert_eq!(prepared(&data, 2, false, None), indicators);
+    assert_eq!(prepared(&data, 2, true, None), indicators * 2. - 1.);
+}
+
+#[test]
+fn with_every_distinct_row_a_landmark_the_features_give_the_kernel_exactly() {
+    let x = array![[0., 1.], [2., 0.], [0., 1.], [-0., 1.], [1., 3.], [5., 2.]];
+    let rbf = Rbf {
+        landmarks: 3,
+        width: 0.5,
+    };
+    let features = prepared(&table(x.clone()), 5, false, Some(rbf));
+    let kernel = Array2::from_shape_fn((6, 5), |(i, j)| {
+        (-0.25 * (&x.row(i) - &x.row(j)).pow2().sum()).exp()
+    });
+    assert_eq!(features.ncols(), 3);
+    assert_close(&features.dot(&features.slice(s![..5, ..]).t()), &kernel);
+}
+
+#[test]
+fn the_affine_map_is_a_matrix_product() {
+    let x = examples::noisy_ranks(37, 5, 3).x;
+    let map = Affine {
+        weights: examples::noisy_ranks(5, 3, 2).x,
+        intercepts: array![1., -2., 0.5],
+    };
+    let margins = map.apply(x.view());
+    let expected = x.dot(&map.weights) + &map.intercepts;
+    assert_close(&margins, &expected.reversed_axes());
+    assert_eq!(map.apply_own(x.view(), &[2; 37]), margins.row(2).to_vec());
+}

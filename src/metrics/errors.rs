@@ -1,0 +1,80 @@
+//! Metrics of the predicted values.
+
+use super::metric::Sample;
+
+pub fn mae(sample: &Sample) -> f64 {
+    sample.mean(sample.pairs().map(|(y, p)| (y - p).abs()))
+}
+
+pub fn mze(sample: &Sample) -> f64 {
+    sample.mean(sample.pairs().map(|(y, p)| f64::from(y != p)))
+}
+
+pub fn accuracy(sample: &Sample) -> f64 {
+    sample.mean(sample.pairs().map(|(y, p)| f64::from(y == p)))
+}
+
+pub fn amae(sample: &Sample) -> f64 {
+    let errors = mae_by_rank(sample);
+    errors.iter().sum::<f64>() / errors.len() as f64
+}
+
+pub fn mmae(sample: &Sample) -> f64 {
+    mae_by_rank(sample).into_iter().fold(0.0, f64::max)
+}
+
+/// For the ranks that occur in the truth.
+fn mae_by_rank(sample: &Sample) -> Vec<f64> {
+    let mut totals = vec![(0.0, 0.0); sample.labels];
+    for (y, p) in sample.pairs() {
+        let (error, count) = &mut totals[y as usize];
+        *error += (y - p).abs();
+        *count += 1.0;
+    }
+    let present = totals.into_iter().filter(|&(_, count)| count > 0.0);
+    present.map(|(error, count)| error / count).collect()
+}
+
+/// With quadratic weights, the disagreement expected by chance follows from the means and
+/// variances, so no confusion matrix is needed and absent ranks keep their distances.
+pub fn qwk(sample: &Sample) -> f64 {
+    let moments = |values: &[f64]| {
+        let mean = sample.mean(values.iter().copied());
+        (mean, sample.mean(values.iter().map(|v| (v - mean).powi(2))))
+    };
+    let (true_mean, true_variance) = moments(sample.truth);
+    let (mean, variance) = moments(sample.values);
+    1.0 - mse(sample) / (true_variance + variance + (true_mean - mean).powi(2))
+}
+
+fn mse(sample: &Sample) -> f64 {
+    sample.mean(sample.pairs().map(|(y, p)| (y - p).powi(2)))
+}
+
+pub fn rmse(sample: &Sample) -> f64 {
+    mse(sample).sqrt()
+}
+
+pub fn r2(sample: &Sample) -> f64 {
+    explained_variance(&Sample {
+        tasks: None,
+        ..*sample
+    })
+}
+
+/// Against each task's own mean on these rows.
+pub fn explained_variance(sample: &Sample) -> f64 {
+    let task_of = |row: usize| sample.tasks.map_or(0, |tasks| tasks[row]);
+    let last_task = (0..sample.truth.len()).map(task_of).max().unwrap_or(0);
+    // Welford's update gives a constant target exactly no variance.
+    let mut tasks = vec![(0.0, 0.0); last_task + 1];
+    let mut squares = 0.0;
+    for (row, &y) in sample.truth.iter().enumerate() {
+        let (count, mean) = &mut tasks[task_of(row)];
+        let before = y - *mean;
+        *count += 1.0;
+        *mean += before / *count;
+        squares += before * (y - *mean);
+    }
+    1.0 - mse(sample) * sample.truth.len() as f64 / squares
+}

@@ -1,0 +1,54 @@
+//! Which ranks a training set holds.
+
+use serde::{Deserialize, Serialize};
+
+/// A rank without training rows takes no part in a fit, but keeps its place in the list.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ranks {
+    /// The positions of the ranks that have rows, ascending.
+    pub present: Vec<usize>,
+    /// The rows of each of those.
+    pub counts: Vec<usize>,
+    /// The length of the whole list.
+    pub total: usize,
+}
+
+impl Ranks {
+    /// Counts positions in a list of `total` ranks. NaN is a missing value.
+    pub fn of(values: impl IntoIterator<Item = f64>, total: usize) -> Self {
+        let mut counts = vec![0; total];
+        for value in values.into_iter().filter(|value| !value.is_nan()) {
+            counts[value as usize] += 1;
+        }
+        let present = (0..total).filter(|&rank| counts[rank] > 0).collect();
+        counts.retain(|&count| count > 0);
+        Self {
+            present,
+            counts,
+            total,
+        }
+    }
+
+    /// For each position in the whole list, how many present ranks lie below it: for a present
+    /// rank, its row in the code matrix.
+    pub fn index_of(&self) -> Vec<usize> {
+        (0..self.total)
+            .map(|rank| self.present.partition_point(|&other| other < rank))
+            .collect()
+    }
+
+    /// The weight of a row of each present rank that makes the ranks count equally.
+    pub fn balanced_weights(&self) -> Vec<f64> {
+        let share = self.counts.iter().sum::<usize>() as f64 / self.counts.len() as f64;
+        self.counts.iter().map(|&n| share / n as f64).collect()
+    }
+
+    /// Whether a value that was read from a file fits a target with this many labels.
+    pub fn is_sound(&self, labels: usize) -> bool {
+        self.total == labels
+            && self.present.last().is_some_and(|&last| last < labels)
+            && self.present.is_sorted_by(|a, b| a < b)
+            && self.counts.len() == self.present.len()
+            && !self.counts.contains(&0)
+    }
+}
