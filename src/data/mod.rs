@@ -1,6 +1,8 @@
 //! Data sets, their targets and their splits: arrays only.
 
 mod dataset;
+#[cfg(test)]
+pub mod examples;
 mod split;
 pub mod synthetic;
 

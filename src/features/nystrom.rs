@@ -56,7 +56,10 @@ impl Nystrom {
         });
         let (values, vectors) = symmetric_eigen(gram.view())?;
         let floor = NOISE * values.last()?;
-        let kept: Vec<usize> = (0..values.len()).rev().filter(|&i| values[i] > floor).collect();
+        let kept: Vec<usize> = (0..values.len())
+            .rev()
+            .filter(|&i| values[i] > floor)
+            .collect();
         let projection = Array2::from_shape_fn((seen.len(), kept.len()), |(landmark, j)| {
             vectors[(landmark, kept[j])] / values[kept[j]].sqrt()
         });

@@ -35,7 +35,13 @@ impl Preparation {
         let fill = |i: usize, out: &mut [f64]| scaling.fill(cells(data.x.view(), rows[i]), out);
         let random = &mut seed.stream(Purpose::Landmarks);
         let kernel = match recipe.rbf {
-            Some(rbf) => Some(Nystrom::fit(rows.len(), scaling.width(), fill, rbf, random)?),
+            Some(rbf) => Some(Nystrom::fit(
+                rows.len(),
+                scaling.width(),
+                fill,
+                rbf,
+                random,
+            )?),
             None => None,
         };
         Some(Self { scaling, kernel })
@@ -70,7 +76,9 @@ impl Preparation {
 
     /// The features' names, unless a kernel has mixed the columns.
     pub fn names(&self, columns: &[Column]) -> Option<Vec<String>> {
-        self.scaling.names(columns).filter(|_| self.kernel.is_none())
+        self.scaling
+            .names(columns)
+            .filter(|_| self.kernel.is_none())
     }
 
     /// What each column is multiplied by, if every feature is one numeric column.

@@ -90,12 +90,7 @@ impl Order {
 
     /// Sums `beaten(label, passed)` over the rows, each weighted by its share of its label.
     /// `passed` is the share of every label that scores lower, with ties counting a half.
-    fn wins(
-        &self,
-        sample: &Sample,
-        shares: &[f64],
-        beaten: impl Fn(usize, &[f64]) -> f64,
-    ) -> f64 {
+    fn wins(&self, sample: &Sample, shares: &[f64], beaten: impl Fn(usize, &[f64]) -> f64) -> f64 {
         let mut passed = vec![0.0; sample.labels];
         let mut wins = 0.0;
         for tie in self.ties() {

@@ -101,7 +101,11 @@ fn undefined_values_are_none() {
 #[test]
 fn missing_targets_are_left_out() {
     let prediction = predicted(&[2., 100., 3.], &[0.; 3]);
-    assert_scores(&data(Real, &[1., f64::NAN, 4.]), &prediction, &[("rmse", 1.)]);
+    assert_scores(
+        &data(Real, &[1., f64::NAN, 4.]),
+        &prediction,
+        &[("rmse", 1.)],
+    );
 }
 
 #[test]

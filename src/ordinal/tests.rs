@@ -95,7 +95,11 @@ fn coupling_recovers_consistent_probabilities_and_survives_certainty() {
 fn coupling_minimises_its_objective_on_inconsistent_chances() {
     let ballot = ballot(OneAgainstOne, 3);
     let p = ballot.probabilities(&one_row(&[0.9, 0.2, 0.6]));
-    let q = array![[0.85, -0.09, -0.16], [-0.09, 0.37, -0.24], [-0.16, -0.24, 0.8]];
+    let q = array![
+        [0.85, -0.09, -0.16],
+        [-0.09, 0.37, -0.24],
+        [-0.16, -0.24, 0.8]
+    ];
     let gradient = q.dot(&p.row(0));
     assert!(gradient.iter().all(|g| (g - gradient[0]).abs() < 1e-12));
 }
