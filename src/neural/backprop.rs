@@ -33,9 +33,9 @@ impl Passes {
         rows: &[usize],
     ) -> &mut [f64] {
         self.rows = rows.len();
-        let mut input = matrix_mut(&mut self.units[0], rows.len(), x.ncols());
-        for (mut place, &row) in input.rows_mut().into_iter().zip(rows) {
-            place.assign(&x.row(row));
+        let (cells, width) = (x.as_slice().expect("`train` lays x out by rows"), x.ncols());
+        for (place, row) in rows.iter().enumerate() {
+            self.units[0][place * width..][..width].copy_from_slice(&cells[row * width..][..width]);
         }
         let last = self.layers.len() - 1;
         for (depth, layer) in self.layers.iter().enumerate() {

@@ -138,7 +138,7 @@ impl Objective<'_> {
     }
 
     /// Scores one row's `outputs`, and overwrites them with `factor` times the loss's gradient.
-    #[inline]
+    #[inline(always)]
     pub(super) fn score(&self, row: usize, outputs: &mut [f64], factor: f64) -> Tally {
         let value = self.values[row];
         if value.is_nan() {

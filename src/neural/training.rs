@@ -31,6 +31,7 @@ pub fn train(
     settings: &NetworkSettings,
     mut random: Random,
 ) -> Result<Trained, Diverged> {
+    let x = x.as_standard_layout();
     let rows = Rows::draw(strata, &mut random);
     let heads_in_a_network = match settings.weighting {
         Weighting::Separate => 1,
