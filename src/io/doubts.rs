@@ -3,7 +3,7 @@
 use super::column::{ColumnReader, drop_line};
 use super::roles::is_unnamed;
 use super::table::{Cell, Header};
-use super::words::{quoted, yaml};
+use super::words::{fold, quoted, yaml};
 use super::{InputError, number};
 
 /// Whether a column with so many different values names its rows and does not describe them.
@@ -18,6 +18,19 @@ fn has_unit(text: &str) -> bool {
         .trim_start_matches(['$', '€', '£', '¥', ' '])
         .trim_end_matches(is_unit);
     number::value(amount).is_some()
+}
+
+/// Without what a slip of the hand changes: spacing, a full stop at the end, full-width letters.
+fn outline(text: &str) -> String {
+    let narrow = |c: char| match c {
+        '\u{ff01}'..='\u{ff5e}' => char::from((u32::from(c) - 0xfee0) as u8),
+        _ => c,
+    };
+    let kept = text
+        .trim_end_matches('.')
+        .chars()
+        .filter(|c| !c.is_whitespace());
+    fold(&kept.map(narrow).collect::<String>())
 }
 
 pub fn about_feature(
@@ -52,13 +65,15 @@ pub fn about_feature(
                 .remedy(drop_line(header, column)),
         );
     }
-    let (later, earlier) = reader.spellings.case_twins()?;
-    let (reading, remedy) = match is_listed {
-        true => (
+    let case_twins = reader.spellings.twins(fold);
+    let (later, earlier) = case_twins.or_else(|| reader.spellings.twins(outline))?;
+    let (reading, remedy) = if case_twins.is_some() && !is_listed {
+        ("one category", format!("to keep them apart, add {listing}"))
+    } else {
+        (
             "two categories",
-            format!("if they are one, spell them alike or remove {listing}"),
-        ),
-        false => ("one category", format!("to keep them apart, add {listing}")),
+            "if they are one, spell them alike".to_owned(),
+        )
     };
     let cause = format!(
         "{} and {} are read as {reading}",

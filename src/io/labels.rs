@@ -70,12 +70,11 @@ impl Spellings {
         sorted
     }
 
-    /// A spelling, and an earlier one that differs from it only in letter case.
-    pub fn case_twins(&self) -> Option<(&Spelling, &Spelling)> {
+    /// A spelling, and an earlier one with the same `key`.
+    pub fn twins(&self, key: fn(&str) -> String) -> Option<(&Spelling, &Spelling)> {
         let mut seen = HashMap::new();
         let mut spellings = self.all.iter();
-        spellings
-            .find_map(|spelling| Some((spelling, seen.insert(fold(&spelling.text), spelling)?)))
+        spellings.find_map(|spelling| Some((spelling, seen.insert(key(&spelling.text), spelling)?)))
     }
 }
 

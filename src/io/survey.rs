@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::column::{ColumnReader, Expect};
 use super::doubts::is_id_like;
-use super::labels::likely_order;
+use super::labels::{Spellings, likely_order};
 use super::limits::{MAX_CATEGORIES, MAX_RANKS};
 use super::roles::is_unnamed;
 use super::table::{self, Cell, Header, Reading};
@@ -109,7 +109,7 @@ pub fn propose(path: &Path, target: &str, reading: &Reading) -> Result<Proposal,
         counts_rows: true,
     };
     let mut columns: Vec<_> = (0..header.names.len()).map(findings).collect();
-    let (mut values, mut labels) = (Vec::new(), super::labels::Spellings::default());
+    let (mut values, mut labels) = (Vec::new(), Spellings::default());
     (table.rows)(header, &mut |row, cells| {
         if cells[target].is_missing() {
             return Ok(());

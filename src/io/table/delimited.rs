@@ -18,7 +18,10 @@ use crate::io::words::counted;
 
 /// Very wide rows end the search for the header early.
 const SEARCHED_BYTES: u64 = 1 << 19;
-const BATCH_BYTES: usize = 1 << 24;
+const BATCH_BYTES: usize = 1 << 22;
+/// Polars sets up buffers for each column of each chunk, which on 20,000 columns takes seconds
+/// and twenty times the memory of the data. Wider tables than this skip it.
+const WIDEST_BATCH: usize = 256;
 
 pub fn open(path: &Path, reading: &Reading, expected: &[&str]) -> Result<Table, InputError> {
     let (separator, above) = find_header(path, reading, expected)?;
@@ -29,6 +32,9 @@ pub fn open(path: &Path, reading: &Reading, expected: &[&str]) -> Result<Table, 
     let mut header = read_header(path, &mut records, separator)?;
     header.semicolons = separator == b';';
     let rows = move |header: &Header, visit: &mut Visit<'_>| {
+        if header.names.len() > WIDEST_BATCH {
+            return visit_checked(records, header, visit);
+        }
         let mut batch = Batch::default();
         visit_checked(records, header, &mut |line, cells| {
             batch.push(line, cells);

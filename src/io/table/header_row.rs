@@ -40,7 +40,6 @@ pub fn find(rows: &[Vec<String>], expected: &[&str]) -> Option<(usize, Likeness)
             .map(|n| fold(n))
             .collect();
         let below = &rows[index + 1..];
-        // One cell more or less is a separator at the end of the line.
         let fitting = below
             .iter()
             .filter(|other| other.len() == row.len() || used_width(other) == used_width(row));

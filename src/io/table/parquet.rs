@@ -41,7 +41,13 @@ pub fn open(path: &Path) -> Result<Table, InputError> {
                 continue;
             }
             // Polars aborts when memory runs out, so try for the mapped and the decoded cells.
-            limits::reserve(path, &mut Vec::new(), length, width.saturating_mul(2))?;
+            limits::reserve(path, &mut Vec::new(), length, 2 * width).map_err(|_| {
+                header
+                    .error(format!(
+                        "there is not enough memory to decode {length} rows at once"
+                    ))
+                    .remedy("allow more memory, or write the file with smaller row groups")
+            })?;
             let mut reader = ParquetReader::new(open_file(path)?)
                 .with_slice(Some((start, length)))
                 .with_projection(Some(projection.clone()));

@@ -76,6 +76,9 @@ fn doubtful_columns_get_one_warning_each() {
     column(30, |row| format!("{} kg", row % 3)).warns(&["'0 kg'", "units"]);
     column(30, |_| "NA".into()).warns(&["no values"]);
     column(30, |row| ["red", "Red", "blue"][row % 3].into()).warns(&["line 3", "one category"]);
+    for twin in ["dark red.", "dark  red", "ｄａｒｋ red"] {
+        column(30, |row| ["dark red", twin][row % 2].into()).warns(&["line 3", "two categories"]);
+    }
 }
 
 #[test]
