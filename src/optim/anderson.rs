@@ -17,7 +17,6 @@ pub struct Anderson {
     image: Vec<Quad>,
     /// Points seen since the last restart.
     seen: usize,
-    pub before: Vec<Quad>,
 }
 
 impl Anderson {
@@ -29,7 +28,6 @@ impl Anderson {
             residual: vec![Quad::ZERO; length],
             image: vec![Quad::ZERO; length],
             seen: 0,
-            before: Vec::new(),
         }
     }
 
@@ -48,8 +46,8 @@ impl Anderson {
     }
 
     /// Moves `point`, whose residual is given, to the next one.
-    pub fn advance(&mut self, point: &mut [Quad], residual: &[Quad]) {
-        update(1.0, point, 1.0, residual);
+    pub fn advance(&mut self, point: &mut [Quad], residual: &[Quad], relaxation: f64) {
+        update(1.0, point, relaxation, residual);
         let (length, count) = (point.len(), self.seen.min(MEMORY));
         let newest = (self.seen + MEMORY - 1) % MEMORY;
         let slot = newest * length..(newest + 1) * length;

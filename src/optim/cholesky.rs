@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::kernels::lane_dot;
 use super::panel::Panel;
 use super::pass::{Curvature, Derivatives, WORK_FOR_THREADS};
-use super::simd::{Isa, LANES, Quad, flat, vectorized};
+use super::simd::{Isa, LANES, Quad, Vector, flat, vectorized};
 
 /// Pivots are kept above this share of their diagonal, so singular Hessians give finite steps.
 const LEAST_PIVOT: f64 = 1e-13;
@@ -114,12 +114,43 @@ fn factorise<I: Isa>(isa: I, factor: &mut [Quad], size: usize) {
         let pivot = (original - lane_dot(isa, pivot_row, pivot_row)).max(original * LEAST_PIVOT);
         let reciprocal = isa.splat(1.0) / pivot.sqrt();
         diagonal[0] = reciprocal.quad();
-        let mut later = later;
-        for row in column + 1..size {
-            let (entries, rest) = later.split_at_mut(row + 1);
-            let entry = isa.load(entries[column]) - lane_dot(isa, pivot_row, entries);
-            entries[column] = (entry * reciprocal).quad();
-            later = rest;
+        let (mut later, mut row) = (later, column + 1);
+        while row < size {
+            let rows = if size - row >= 4 {
+                eliminate::<I, 4>(isa, later, row, pivot_row, reciprocal)
+            } else {
+                eliminate::<I, 1>(isa, later, row, pivot_row, reciprocal)
+            };
+            later = &mut later[row_start(row + rows) - row_start(row)..];
+            row += rows;
         }
     }
+}
+
+/// Finishes the pivot's column in N rows, which start with row `first` at the head of `rows`.
+#[inline(always)]
+fn eliminate<I: Isa, const N: usize>(
+    isa: I,
+    rows: &mut [Quad],
+    first: usize,
+    pivot_row: &[Quad],
+    reciprocal: Vector<I>,
+) -> usize {
+    let column = pivot_row.len();
+    let (mut known, mut sums) = ([pivot_row; N], [isa.splat(0.0); N]);
+    for n in 0..N {
+        known[n] = &rows[row_start(first + n) - row_start(first)..][..column];
+    }
+    for at in 0..column {
+        for n in 0..N {
+            sums[n] = isa
+                .load(known[n][at])
+                .mul_add(isa.load(pivot_row[at]), sums[n]);
+        }
+    }
+    for (n, sum) in sums.into_iter().enumerate() {
+        let cell = &mut rows[row_start(first + n) - row_start(first) + column];
+        *cell = ((isa.load(*cell) - sum) * reciprocal).quad();
+    }
+    N
 }

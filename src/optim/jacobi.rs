@@ -4,7 +4,7 @@
 //! orthogonal. Q is kept between calls, so one sweep usually restores the decomposition. Unlike
 //! the eigenvalues of a Gram matrix, small singular values keep their accuracy.
 
-use super::kernels::{combine, lane_dot};
+use super::kernels::{add_dots, combine, lane_dot};
 use super::panel::Panel;
 use super::simd::{Isa, LANES, Quad, flat, vectorized};
 
@@ -20,6 +20,7 @@ pub struct Jacobi {
     rounds: Vec<Vec<(usize, usize)>>,
     values: Vec<f64>,
     factors: Vec<f64>,
+    products: Vec<Quad>,
 }
 
 impl Jacobi {
@@ -32,18 +33,65 @@ impl Jacobi {
             rounds: round_robin(short),
             values: vec![0.0; short],
             factors: vec![0.0; short],
+            products: vec![Quad::ZERO; short.div_ceil(LANES)],
         }
     }
 
     /// The singular values, unsorted, of as many top rows as `new` was given. Sweeps go on until
-    /// one meets no cosine above `cosine`, which leaves errors of about its square.
+    /// one meets no cosine above `cosine`, which leaves errors of about its square. However
+    /// rough, the values' sum is never below the trace norm.
     pub fn decompose(&mut self, matrix: &Panel, cosine: f64) -> &[f64] {
+        self.load(matrix);
+        for _ in 0..MOST_SWEEPS {
+            if self.sweep(cosine) {
+                break;
+            }
+        }
+        let Self {
+            rotated, values, ..
+        } = self;
+        vectorized!(isa => for (row, value) in values.iter_mut().enumerate() {
+            *value = lane_dot(isa, rotated.row(row), rotated.row(row)).total().sqrt();
+        });
+        &self.values
+    }
+
+    /// An upper bound on the largest singular value, whose excess is small beside that value's
+    /// distance from `reference`. Near an optimum the largest values coincide, and separating
+    /// them would take many sweeps; Gershgorin's discs bound them after one or two.
+    pub fn largest(&mut self, matrix: &Panel, reference: f64) -> f64 {
+        self.load(matrix);
+        let mut upper = 0.0;
+        for _ in 0..MOST_SWEEPS {
+            self.sweep(0.0);
+            let Self {
+                rotated, products, ..
+            } = self;
+            let (mut longest, mut widest) = (0.0, 0.0);
+            vectorized!(isa => for row in 0..rotated.rows() {
+                products.fill(Quad::ZERO);
+                add_dots(isa, products, rotated.row(row), &rotated.quads, rotated.rows());
+                let mut disc = isa.splat(0.0);
+                for &quad in products.iter() {
+                    disc = disc + isa.load(quad).abs();
+                }
+                longest = flat(products)[row].max(longest);
+                widest = std::cmp::max_by(disc.total(), widest, f64::total_cmp);
+            });
+            let lower = longest.sqrt();
+            upper = widest.sqrt();
+            if upper - lower <= 0.25 * (lower - reference).abs() + 1e-14 * lower {
+                break;
+            }
+        }
+        upper
+    }
+
+    fn load(&mut self, matrix: &Panel) {
         let Self {
             basis,
             rotated,
             transposed,
-            rounds,
-            values,
             ..
         } = self;
         let matrix = match transposed {
@@ -51,28 +99,30 @@ impl Jacobi {
                 matrix.transpose_into(transposed);
                 &transposed.quads
             }
-            None => matrix.top(values.len()),
+            None => matrix.top(basis.rows()),
         };
-        vectorized!(isa => {
-            for row in 0..values.len() {
-                combine(isa, rotated.row_mut(row), &flat(basis.row(row))[..values.len()], matrix);
-            }
-            // Rows of rounding errors need not be orthogonal to each other.
-            let noise = 1e-30 * lane_dot(isa, matrix, matrix).total() + f64::MIN_POSITIVE;
-            for _ in 0..MOST_SWEEPS {
-                let mut settled = true;
-                for pairs in rounds.iter() {
-                    settled &= rotate(isa, rotated, basis, pairs, cosine, noise);
-                }
-                if settled {
-                    break;
-                }
-            }
-            for (row, value) in values.iter_mut().enumerate() {
-                *value = lane_dot(isa, rotated.row(row), rotated.row(row)).total().sqrt();
-            }
+        vectorized!(isa => for row in 0..basis.rows() {
+            combine(isa, rotated.row_mut(row), &flat(basis.row(row))[..basis.rows()], matrix);
         });
-        &self.values
+    }
+
+    /// Rotates every pair of rows once. Returns whether all were within `cosine` before.
+    fn sweep(&mut self, cosine: f64) -> bool {
+        let Self {
+            basis,
+            rotated,
+            rounds,
+            ..
+        } = self;
+        vectorized!(isa => {
+            // Rows of rounding errors need not be orthogonal to each other.
+            let noise = 1e-30 * lane_dot(isa, &rotated.quads, &rotated.quads).total() + 1e-150;
+            let mut settled = true;
+            for pairs in rounds.iter() {
+                settled &= rotate(isa, rotated, basis, pairs, cosine, noise);
+            }
+            settled
+        })
     }
 
     /// Writes the last matrix, with each singular value multiplied by its `factor`, to the top
@@ -157,7 +207,7 @@ fn rotate<I: Isa>(
 
     // The smaller root of t^2 + t (second - first) / product = 1 is the angle's tangent.
     let half = (second - first) * 0.5;
-    let run = half.abs() + half.mul_add(half, product * product).sqrt() + noise.max(1e-150);
+    let run = half.abs() + half.mul_add(half, product * product).sqrt() + noise;
     let rise = half.if_below(zero, zero - product, product);
     let scale = one / run.mul_add(run, rise * rise).sqrt();
     let (Quad(cosines), Quad(sines)) = ((run * scale).quad(), (rise * scale).quad());

@@ -8,12 +8,16 @@ use super::kernels::{dot, mix, update};
 use super::objective::Objective;
 use super::panel::Panel;
 use super::problem::{FitReport, Loss, Options, Penalty, Status, Step};
-use super::splitting::{KNOBS, Quadratic, Splitting, count};
+use super::simd::Quad;
+use super::splitting::{Accuracy, Quadratic, Splitting};
 use super::system::{System, suits_hessians};
 use super::tasks::Tasks;
 
 const MOST_STEPS: usize = 500;
-const MOST_HALVINGS: usize = 40;
+const MOST_HALVINGS: i32 = 40;
+const MOST_PRUNINGS: usize = 3;
+/// The typical change in a task's margins after which its Hessian is computed again.
+const STALE_DRIFT: f64 = 0.1;
 /// Steps in a row that improve neither the objective nor the gap, before a solve gives up.
 const PATIENCE: usize = 15;
 
@@ -63,40 +67,50 @@ impl<'a> Newton<'a> {
     pub fn solve(&mut self, gamma: f64) -> FitReport {
         let tol = self.options.tol;
         let mut trace = vec![self.measure(0, gamma)];
-        // The share of `tol` left to the inner solver. It shrinks whenever the gap stalls.
-        let mut inner_share = KNOBS[5];
-        let (mut stalls, mut slow, mut best) = (0, false, trace[0]);
+        // What is asked of the inner solver. It shrinks whenever its steps disappoint.
+        let mut laxity = 0.5;
+        let (mut best, mut stalls, mut slow, mut prunings) = (trace[0], 0, false, 0);
         let status = loop {
             let last = trace[trace.len() - 1];
             if !last.objective.is_finite() {
                 break Status::Failed;
             } else if last.gap.is_some_and(|gap| gap <= tol) {
-                break Status::Converged;
+                if prunings == MOST_PRUNINGS || !self.prune() {
+                    break Status::Converged;
+                }
+                trace.pop();
+                trace.push(self.measure(last.iteration, gamma));
+                (best, laxity, prunings) = (trace[trace.len() - 1], laxity * 0.05, prunings + 1);
+                continue;
             } else if last.iteration == MOST_STEPS || stalls == PATIENCE {
                 break Status::MaxIterations;
             }
-            let slack = self.choose_step(gamma, inner_share * tol * last.objective);
+
+            let accuracy = Accuracy {
+                absolute: laxity * tol * last.objective,
+                relative: laxity,
+            };
+            let slack = self.choose_step(gamma, accuracy);
             // Without a penalty there is no gap; Newton's decrement estimates the same distance.
-            if gamma == 0.0
-                && dot(&self.step.quads, &self.descent.quads)
-                    <= 1e-3 * tol * last.objective.max(1.0)
-            {
+            let negligible = 1e-3 * tol * last.objective.max(1.0);
+            if gamma == 0.0 && dot(&self.step.quads, &self.descent.quads) <= negligible {
                 break Status::Converged;
             }
-            self.take_step(gamma, slack, slow);
+            let length = self.take_step(gamma, slack, slow);
             let next = self.measure(last.iteration + 1, gamma);
+            trace.push(next);
+
             slow = next
                 .gap
                 .zip(last.gap)
                 .is_none_or(|(next, last)| next > 0.5 * last);
-            if slow && last.objective - next.objective < tol * last.objective {
-                inner_share *= 0.3;
+            if slow && (length < 0.2 || last.objective - next.objective < tol * last.objective) {
+                laxity = f64::max(laxity * 0.3, 1e-4);
             }
             let improves = next.objective < best.objective * (1.0 - 1e-14) || next.gap < best.gap;
             stalls = if improves { 0 } else { stalls + 1 };
             best.objective = best.objective.min(next.objective);
             best.gap = best.gap.zip(next.gap).map(|(a, b)| a.min(b));
-            trace.push(next);
         };
         FitReport::ending(trace, status)
     }
@@ -110,8 +124,8 @@ impl<'a> Newton<'a> {
         }
     }
 
-    /// Returns by how much the step may miss the minimum of its model.
-    fn choose_step(&mut self, gamma: f64, enough: f64) -> f64 {
+    /// Returns by how much the step may raise the objective, because it is inexact.
+    fn choose_step(&mut self, gamma: f64, accuracy: Accuracy) -> f64 {
         let Self {
             objective,
             system,
@@ -125,14 +139,18 @@ impl<'a> Newton<'a> {
             (0..model.rows()).for_each(|at| descent[(at, task)] = sums.descent(at));
         }
         if let Some(splitting) = self.splitting.as_mut().filter(|_| gamma > 0.0) {
-            let quadratic = &mut Quadratic {
-                objective,
-                system,
-                model,
-                descent,
-                gamma,
-            };
-            return splitting.minimise(quadratic, enough, step).min(enough);
+            splitting.minimise(
+                &mut Quadratic {
+                    objective,
+                    system,
+                    model,
+                    descent,
+                    gamma,
+                },
+                accuracy,
+                step,
+            );
+            return accuracy.absolute;
         }
         let features = objective.tasks.features;
         trial.quads.copy_from_slice(&descent.quads);
@@ -147,31 +165,57 @@ impl<'a> Newton<'a> {
         0.0
     }
 
-    /// Moves along the step as far as the objective allows; an inexact step may raise it by `slack`.
-    fn take_step(&mut self, gamma: f64, slack: f64, renew_all: bool) {
+    /// Moves along the step as far as the objective allows, and returns the share that it took.
+    fn take_step(&mut self, gamma: f64, slack: f64, renew_all: bool) -> f64 {
         let before = self.objective.value(gamma);
-        let mut length = 1.0;
-        for _ in 0..MOST_HALVINGS {
+        for length in (0..MOST_HALVINGS).map(|halvings| 0.5f64.powi(halvings)) {
             mix(
                 &mut self.trial.quads,
                 (1.0, &self.model.quads),
                 (length, &self.step.quads),
             );
-            self.mark_stale_hessians(renew_all);
-            count(2);
-            self.objective.evaluate(&self.trial);
+            self.evaluate_trial(renew_all);
             if self.objective.value(gamma) <= before * (1.0 + 1e-14) + length * slack {
-                return std::mem::swap(&mut self.model, &mut self.trial);
+                std::mem::swap(&mut self.model, &mut self.trial);
+                return length;
             }
-            length *= 0.5;
         }
         self.trial.quads.copy_from_slice(&self.model.quads);
-        self.mark_stale_hessians(true);
-        self.objective.evaluate(&self.model);
+        self.evaluate_trial(true);
+        0.0
+    }
+
+    /// Under feature selection, gives the features that are not selected weights of exactly zero.
+    /// Returns whether that moved the model.
+    fn prune(&mut self) -> bool {
+        let Some(splitting) = self
+            .splitting
+            .as_ref()
+            .filter(|_| self.options.penalty == Penalty::RowSum)
+        else {
+            return false;
+        };
+        self.trial.quads.copy_from_slice(&self.model.quads);
+        for row in 0..splitting.shrunk.rows() {
+            if splitting
+                .shrunk
+                .row(row)
+                .iter()
+                .all(|&quad| quad == Quad::ZERO)
+            {
+                self.trial.row_mut(row).fill(Quad::ZERO);
+            }
+        }
+        let moves = self.trial.quads != self.model.quads;
+        if moves {
+            self.evaluate_trial(false);
+            std::mem::swap(&mut self.model, &mut self.trial);
+        }
+        moves
     }
 
     /// A task keeps its Hessian while its margins stay near those that it was computed from.
-    fn mark_stale_hessians(&mut self, renew_all: bool) {
+    fn evaluate_trial(&mut self, renew_all: bool) {
         let Objective {
             derivatives,
             spreads,
@@ -186,7 +230,7 @@ impl<'a> Newton<'a> {
                 .map(|(at, spread)| spread * moved(at))
                 .sum();
             sums.renew = match self.options.loss {
-                Loss::Logistic => always || drift > KNOBS[4].powi(2),
+                Loss::Logistic => always || drift > STALE_DRIFT.powi(2),
                 Loss::Svm => true,
                 Loss::Squared => false,
             };
@@ -194,5 +238,6 @@ impl<'a> Newton<'a> {
                 (0..spreads.len()).for_each(|at| self.anchors[(at, task)] = self.trial[(at, task)]);
             }
         }
+        self.objective.evaluate(&self.trial);
     }
 }

@@ -90,7 +90,7 @@ impl<'a> Objective<'a> {
         if gamma == 0.0 {
             return None;
         }
-        let dual = self.dual.unwrap_or_else(|| self.dual_point(model));
+        let dual = self.dual.unwrap_or_else(|| self.dual_point(model, gamma));
         self.dual = Some(dual);
         let penalty = gamma * self.norm * self.norm;
         let slack = dual.row_slack + penalty + dual.norm.powi(2) / (4.0 * gamma) - dual.alignment;
@@ -108,7 +108,7 @@ impl<'a> Objective<'a> {
         f64::EPSILON * self.tasks.count as f64
     }
 
-    fn dual_point(&mut self, model: &Panel) -> Dual {
+    fn dual_point(&mut self, model: &Panel, gamma: f64) -> Dual {
         let features = self.tasks.features;
         let mut row_slack = 0.0;
         for (task, sums) in self.derivatives.iter().enumerate() {
@@ -135,7 +135,9 @@ impl<'a> Objective<'a> {
         }
         Dual {
             row_slack,
-            norm: self.dual_norm.dual_of(&self.correlations),
+            norm: self
+                .dual_norm
+                .dual_of(&self.correlations, 2.0 * gamma * self.norm),
             alignment: dot(&self.correlations.quads, model.top(features)),
         }
     }

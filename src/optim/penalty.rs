@@ -8,10 +8,10 @@ use super::kernels::{dot, mix};
 use super::panel::Panel;
 use super::problem::Penalty;
 
-/// For norms that enter the certificate: exact to rounding.
-const EXACT: f64 = 1e-7;
-/// For proximal maps. Each call refines the last, so their error shrinks as the iterates settle.
-const ROUGH: f64 = 1e-2;
+/// For the norm in the objective, whose error is about the fourth power of this.
+const EXACT: f64 = 1e-3;
+/// For proximal maps: one sweep. Each refines the last, so the error shrinks as iterates settle.
+const ROUGH: f64 = 2.0;
 
 /// Acts on the first `features` rows of a panel, which leaves out the intercepts.
 #[derive(Clone)]
@@ -59,7 +59,19 @@ impl Norm {
         self.measure(matrix, EXACT).iter().sum()
     }
 
-    pub fn dual_of(&mut self, matrix: &Panel) -> f64 {
+    /// Of the order of the norm, without a decomposition.
+    pub fn estimate(&mut self, matrix: &Panel) -> f64 {
+        match self.kind {
+            Kind::Rows => self.of(matrix),
+            _ => dot(matrix.top(self.features), matrix.top(self.features)).sqrt(),
+        }
+    }
+
+    /// Never less than the dual norm, and above it by little beside its distance from `reference`.
+    pub fn dual_of(&mut self, matrix: &Panel, reference: f64) -> f64 {
+        if let Kind::SingularValues(jacobi) = &mut self.kind {
+            return jacobi.largest(matrix, reference);
+        }
         self.measure(matrix, EXACT)
             .iter()
             .copied()
@@ -112,7 +124,7 @@ mod tests {
         let matrix = Panel::from_fn(3, 3, |i, j| if i == j { [3.0, -4.0, 0.5][i] } else { 0.0 });
         for penalty in [Penalty::Trace, Penalty::RowSum] {
             let (mut norm, mut shrunk) = (Norm::new(penalty, 3, 3), Panel::zeros(3, 3));
-            assert_eq!((norm.of(&matrix), norm.dual_of(&matrix)), (7.5, 4.0));
+            assert_eq!((norm.of(&matrix), norm.dual_of(&matrix, 0.0)), (7.5, 4.0));
             // c = (3 - c) + (4 - c) gives c = 7/3, which removes the third part.
             assert!((norm.shrink(&matrix, 0.5, &mut shrunk) - 7.0 / 3.0).abs() < 1e-14);
             for (i, expected) in [2.0 / 3.0, -5.0 / 3.0, 0.0].into_iter().enumerate() {

@@ -100,7 +100,7 @@ macro_rules! vectorized {
         }
     };
 }
-pub(super) use vectorized;
+pub(crate) use vectorized;
 
 /// The `FnOnce` bound matters: any other closure is called through a shim that is not inlined.
 #[cfg(target_arch = "x86_64")]

@@ -11,32 +11,15 @@ use super::objective::Objective;
 use super::panel::Panel;
 use super::penalty::Norm;
 use super::problem::Penalty;
+use super::simd::flat;
 use super::system::System;
 
-pub fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name)
-        .ok()
-        .map_or(default, |v| v.parse().unwrap())
-}
-pub static KNOBS: std::sync::LazyLock<[f64; 8]> = std::sync::LazyLock::new(|| {
-    [
-        knob("RHO", 6.0),
-        knob("ETA", 0.1),
-        knob("RELAX", 1.6),
-        knob("PERIOD", 20.0),
-        knob("DRIFT", 0.1),
-        knob("FLOOR", 0.5),
-        knob("A", 0.0),
-        knob("B", 0.0),
-    ]
-});
-pub static COUNTS: [std::sync::atomic::AtomicUsize; 4] =
-    [const { std::sync::atomic::AtomicUsize::new(0) }; 4];
-pub fn count(i: usize) {
-    COUNTS[i].fetch_add(1, std::sync::atomic::Ordering::Relaxed);
-}
-
 const MOST_ITERATIONS: usize = 1000;
+const RELAXATION: f64 = 1.6;
+/// Rho is reconsidered this often, from the movement since the start of each period.
+const PERIOD: usize = 20;
+/// The iterations at the start of a period, whose movement says little about the slow modes.
+const SETTLING: usize = 2;
 
 /// The quadratic model around `model`. Panels are coefficients by tasks.
 pub struct Quadratic<'a> {
@@ -46,6 +29,14 @@ pub struct Quadratic<'a> {
     /// Minus the gradient.
     pub descent: &'a Panel,
     pub gamma: f64,
+}
+
+/// A step is good enough once it is within either distance of the model's minimum.
+#[derive(Clone, Copy)]
+pub struct Accuracy {
+    pub absolute: f64,
+    /// Relative to step' H step, which is about twice what the step gains.
+    pub relative: f64,
 }
 
 /// Carries its primal and dual points from one model, and one gamma, to the next.
@@ -59,7 +50,9 @@ pub struct Splitting {
     subgradient: Panel,
     residual: Panel,
     right: Panel,
-    /// What rebalancing has learned about rho.
+    /// Z and S some iterations ago.
+    mark: [Panel; 2],
+    /// What earlier solves have learned about rho.
     correction: f64,
 }
 
@@ -74,75 +67,75 @@ impl Splitting {
             subgradient: zeros(),
             residual: zeros(),
             right: model.clone(),
+            mark: [zeros(), zeros()],
             correction: 1.0,
         }
     }
 
-    /// Writes the step. It is accurate relative to its own size, or else to `enough` in the
-    /// objective's units. Returns an estimate of the model's duality gap there.
-    pub fn minimise(&mut self, quadratic: &mut Quadratic, enough: f64, step: &mut Panel) -> f64 {
+    pub fn minimise(&mut self, quadratic: &mut Quadratic, accuracy: Accuracy, step: &mut Panel) {
         let gamma = quadratic.gamma;
-        let usual_rho = (KNOBS[0] * gamma * typical_curvature(quadratic.objective))
+        // Between the penalty's curvature and the loss's, where splitting converges fastest.
+        let usual_rho = (4.0 * gamma * typical_curvature(quadratic.objective))
             .sqrt()
             .max(gamma);
         let mut rho = usual_rho * self.correction;
         self.restart(quadratic, rho);
-        let (mut slack, mut last_size, mut moves) = (0.0, f64::INFINITY, [0.0; 2]);
-        for iteration in 1..=MOST_ITERATIONS {
-            count(0);
-            let rebalances = iteration % KNOBS[3] as usize == 0;
-            if rebalances {
-                self.subgradient.quads.copy_from_slice(&self.shrunk.quads);
-            }
+        let mut last_size = f64::INFINITY;
+        for iteration in 1.. {
             let norm = self.norm.shrink(&self.state, gamma / rho, &mut self.shrunk);
             let unsolved = self.solve_loss_part(quadratic, rho, step);
+
+            // At W, the model's gradient is a subgradient at Z plus rho (W - Z).
             let size = dot(&self.residual.quads, &self.residual.quads).sqrt();
-            let error = (2.0 * gamma + rho) * size + unsolved;
-            slack = error * (norm + error / (4.0 * gamma));
+            let error = 2.0 * gamma * self.norm.estimate(&self.residual) + rho * size + unsolved;
+            let slack = error * (norm + error / (4.0 * gamma));
             let weights = step.top(self.state.rows());
             let curving = dot(&step.quads, &self.right.quads) - rho * dot(weights, weights);
-            if slack <= enough.max(KNOBS[1] * curving) || !slack.is_finite() {
+            let enough = accuracy.absolute.max(accuracy.relative * curving);
+            if slack <= enough || !slack.is_finite() || iteration >= MOST_ITERATIONS {
+                if iteration > SETTLING + 1 {
+                    self.correct(self.imbalance().sqrt());
+                }
                 break;
             }
-            if rebalances {
-                // The state's last move, split into what Z took and what the subgradient took.
-                update(-1.0, &mut self.subgradient.quads, 1.0, &self.shrunk.quads);
-                moves[0] = dot(&self.subgradient.quads, &self.subgradient.quads);
-                update(-1.0, &mut self.subgradient.quads, 1.0, &self.state.quads);
-                update(
-                    1.0,
-                    &mut self.subgradient.quads,
-                    -1.0,
-                    &self.anderson.before,
-                );
-                moves[1] = dot(&self.subgradient.quads, &self.subgradient.quads);
-                let factor = (moves[1] / moves[0]).powf(0.25).clamp(0.2, 5.0);
-                if factor < 0.6 || factor > 1.6 {
-                    self.keep_subgradient(rho / gamma);
-                    self.correction *= factor;
-                    rho = usual_rho * self.correction;
-                    self.restart(quadratic, rho);
-                    last_size = f64::INFINITY;
-                    continue;
-                }
+
+            if iteration % PERIOD == SETTLING {
+                self.mark[0].quads.copy_from_slice(&self.shrunk.quads);
+                self.mark[1].quads.copy_from_slice(&self.state.quads);
             }
-            self.anderson.before.clone_from(&self.state.quads);
-            if size > 2.0 * last_size && self.anderson.retreat(&mut self.state.quads) {
-                continue;
+            if iteration % PERIOD == 0 && !(0.6..1.6).contains(&self.imbalance()) {
+                self.keep_subgradient(rho / gamma);
+                self.correct(self.imbalance());
+                (rho, last_size) = (usual_rho * self.correction, f64::INFINITY);
+                self.restart(quadratic, rho);
+            } else if size <= 2.0 * last_size || !self.anderson.retreat(&mut self.state.quads) {
+                last_size = size;
+                self.anderson
+                    .advance(&mut self.state.quads, &self.residual.quads, RELAXATION);
             }
-            last_size = size;
-            let quads = &mut self.residual.quads;
-            super::simd::flat_mut(quads)
-                .iter_mut()
-                .for_each(|cell| *cell *= KNOBS[2]);
-            self.anderson.advance(&mut self.state.quads, quads);
         }
         self.keep_subgradient(rho / gamma);
-        slack
+    }
+
+    /// By what factor rho should grow for Z and S - Z to share the state's movement evenly.
+    fn imbalance(&self) -> f64 {
+        let (mut primal, mut dual) = (f64::MIN_POSITIVE, f64::MIN_POSITIVE);
+        let now = flat(&self.shrunk.quads).iter().zip(flat(&self.state.quads));
+        let then = flat(&self.mark[0].quads)
+            .iter()
+            .zip(flat(&self.mark[1].quads));
+        for ((shrunk, state), (old_shrunk, old_state)) in now.zip(then) {
+            primal += (shrunk - old_shrunk).powi(2);
+            dual += ((state - old_state) - (shrunk - old_shrunk)).powi(2);
+        }
+        (dual / primal).sqrt().sqrt().clamp(0.2, 5.0)
+    }
+
+    fn correct(&mut self, factor: f64) {
+        self.correction = (self.correction * factor).clamp(1e-8, 1e8);
     }
 
     fn restart(&mut self, quadratic: &mut Quadratic, rho: f64) {
-        count(1);
         quadratic.system.prepare(quadratic.objective, rho);
         let dual = (quadratic.gamma / rho, &self.subgradient.quads[..]);
         mix(&mut self.state.quads, (1.0, &self.shrunk.quads), dual);
@@ -175,20 +168,19 @@ impl Splitting {
     }
 }
 
-/// The geometric mean, over the tasks, of a typical diagonal entry of the Hessian.
+/// A typical diagonal entry of the tasks' Hessians.
 fn typical_curvature(objective: &Objective) -> f64 {
     fn geometric_mean(values: impl Iterator<Item = f64>) -> f64 {
         let logs = values.filter(|&value| value > 0.0).map(f64::ln);
         let (sum, count) = logs.fold((0.0, 0.0), |(sum, count), log| (sum + log, count + 1.0));
         (sum / f64::max(count, 1.0)).exp()
     }
+    let curvatures = objective
+        .derivatives
+        .iter()
+        .map(|sums| sums.total_curvature());
     let spreads = objective.spreads[..objective.tasks.features]
         .iter()
         .copied();
-    geometric_mean(
-        objective
-            .derivatives
-            .iter()
-            .map(|sums| sums.total_curvature()),
-    ) * geometric_mean(spreads)
+    geometric_mean(curvatures) * geometric_mean(spreads)
 }

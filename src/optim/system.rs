@@ -18,9 +18,9 @@ pub enum System {
 /// system many times, so a factorisation pays for longer.
 pub fn suits_hessians(size: usize, tasks: usize, penalty: Penalty) -> bool {
     let largest = if penalty == Penalty::Frobenius {
-        400
+        256
     } else {
-        1000
+        600
     };
     size <= largest && 2 * size * size * tasks <= HESSIAN_BUDGET
 }
