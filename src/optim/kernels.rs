@@ -19,11 +19,11 @@ fn tile<I: Isa, const M: usize, const N: usize>(
     length: usize,
 ) -> [Vector<I>; M] {
     let (mut lefts, mut rights) = ([&left[..length]; M], [&right[..length]; N]);
-    for m in 0..M {
-        lefts[m] = vector(left, length, m);
+    for (m, slot) in lefts.iter_mut().enumerate() {
+        *slot = vector(left, length, m);
     }
-    for n in 0..N {
-        rights[n] = vector(right, length, n);
+    for (n, slot) in rights.iter_mut().enumerate() {
+        *slot = vector(right, length, n);
     }
     let mut sums = [[isa.splat(0.0); LANES]; M];
     for at in 0..length {

@@ -1,0 +1,1 @@
+"""The Python programs that rankbench is timed against."""
