@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::features::{Rbf, Recipe};
 use crate::neural::NetworkSettings;
 use crate::optim::{Epsilon, Loss, Solver};
 use crate::ordinal::{Decomposition, Voting};
@@ -76,6 +77,16 @@ impl Settings {
     /// Posterior voting balances the probabilities afterwards; everything else weights the loss.
     pub fn weights_rows(&self) -> bool {
         self.balanced && self.voting != Voting::Posterior
+    }
+
+    pub fn recipe(&self) -> Recipe {
+        Recipe {
+            standardize: self.standardize,
+            rbf: (self.kernel == Kernel::Rbf).then_some(Rbf {
+                landmarks: self.landmarks,
+                width: self.width,
+            }),
+        }
     }
 
     /// These settings without what only acts after fitting. Equal results mean one shared fit.

@@ -3,8 +3,9 @@
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
+use crate::data::Dataset;
 use crate::learners::Settings;
-use crate::metrics::Prediction;
+use crate::metrics::{Metric, Prediction};
 use crate::neural::TargetHistory;
 use crate::optim::FitReport;
 
@@ -24,4 +25,18 @@ pub struct Record {
     pub histories: Vec<TargetHistory>,
     /// The leading learned features, where the data set has a true subspace to hold them against.
     pub subspace: Option<Array2<f64>>,
+}
+
+impl Record {
+    /// `rows` are the split's test rows.
+    pub fn score(
+        &self,
+        metric: &Metric,
+        data: &Dataset,
+        target: usize,
+        rows: &[usize],
+    ) -> Option<f64> {
+        let of_subspace = || metric.score_subspace(data, self.subspace.as_ref()?.view());
+        (metric.score(data, target, rows, &self.predictions[target])).or_else(of_subspace)
+    }
 }

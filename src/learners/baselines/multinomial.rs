@@ -1,0 +1,125 @@
+//! `multinomial`: softmax regression, which is blind to the order of the ranks.
+
+use ndarray::Array2;
+
+use super::newton::ScoreLoss;
+use super::{Labelled, Reading};
+use crate::learners::linear::Readout;
+use crate::learners::{Fit, FitError, Settings, Training};
+use crate::metrics::Prediction;
+use crate::ordinal::Ranks;
+use crate::ordinal::distribution::{expectation, mode};
+
+pub fn fit(training: &Training, path: &[Settings]) -> Vec<Result<Fit, FitError>> {
+    let rows = Labelled::new(training, &path[0]);
+    let mut loss = CrossEntropy {
+        probabilities: vec![0.0; rows.weights.len() * rows.of_row.len()],
+        row_weights: rows.of_row.iter().map(|&rank| rows.weights[rank]).collect(),
+        rows,
+    };
+    super::solve(training, path, &mut loss)
+}
+
+/// The likeliest rank, scored by the expected one. `logits` are present ranks by rows.
+pub fn predict(ranks: &Ranks, logits: Array2<f64>) -> Prediction {
+    let mut probabilities = Array2::zeros((logits.ncols(), ranks.total));
+    let mut row = Vec::new();
+    for (mut out, logits) in probabilities.rows_mut().into_iter().zip(logits.columns()) {
+        row.clear();
+        row.extend(logits);
+        softmax(&mut row);
+        for (&rank, &p) in ranks.present.iter().zip(&row) {
+            out[rank] = p;
+        }
+    }
+    let rows = || {
+        probabilities
+            .rows()
+            .into_iter()
+            .map(|row| row.into_iter().copied())
+    };
+    Prediction {
+        values: rows().map(|row| mode(row) as f64).collect(),
+        scores: rows().map(expectation).collect(),
+        probabilities: Some(probabilities),
+    }
+}
+
+/// Turns logits into probabilities, and gives the log of the sum of their exponentials.
+fn softmax(logits: &mut [f64]) -> f64 {
+    let largest = logits.iter().copied().fold(f64::MIN, f64::max);
+    logits.iter_mut().for_each(|f| *f = (*f - largest).exp());
+    let total: f64 = logits.iter().sum();
+    logits.iter_mut().for_each(|p| *p /= total);
+    largest + total.ln()
+}
+
+struct CrossEntropy {
+    rows: Labelled,
+    row_weights: Vec<f64>,
+    /// Ranks by rows.
+    probabilities: Vec<f64>,
+}
+
+impl ScoreLoss for CrossEntropy {
+    fn outputs(&self) -> usize {
+        self.rows.weights.len()
+    }
+
+    fn start(&self) -> Vec<f64> {
+        self.rows.masses().into_iter().map(f64::ln).collect()
+    }
+
+    fn evaluate(&mut self, at: &[f64], gradient: &mut [f64], diagonal: &mut [f64]) -> f64 {
+        let (n, k) = (self.row_weights.len(), self.outputs());
+        let (mut loss, mut logits) = (0.0, vec![0.0; k]);
+        for (row, (&truth, weight)) in self.rows.of_row.iter().zip(&self.row_weights).enumerate() {
+            for (rank, logit) in logits.iter_mut().enumerate() {
+                *logit = at[rank * n + row] + at[k * n + rank];
+            }
+            let own = logits[truth];
+            loss += weight * (softmax(&mut logits) - own);
+            for (rank, &p) in logits.iter().enumerate() {
+                self.probabilities[rank * n + row] = p;
+                for place in [rank * n + row, k * n + rank] {
+                    gradient[place] += weight * (p - f64::from(rank == truth));
+                    diagonal[place] += weight * p * (1.0 - p);
+                }
+            }
+        }
+        // Adding one number to every intercept changes nothing, so hold the last one still.
+        diagonal[k * n + k - 1] = 0.0;
+        loss
+    }
+
+    fn bend(&self, direction: &[f64], out: &mut [f64]) {
+        let (n, k) = (self.row_weights.len(), self.outputs());
+        let (scores, intercepts) = direction.split_at(k * n);
+        let ranks = || {
+            self.probabilities
+                .chunks(n)
+                .zip(scores.chunks(n))
+                .zip(intercepts)
+        };
+        let mut means = vec![0.0; n];
+        for ((probabilities, scores), intercept) in ranks() {
+            for ((mean, p), score) in means.iter_mut().zip(probabilities).zip(scores) {
+                *mean += p * (score + intercept);
+            }
+        }
+        let (on_scores, on_intercepts) = out.split_at_mut(k * n);
+        let outs = on_scores.chunks_mut(n).zip(on_intercepts);
+        for (((p, scores), intercept), (forces, total)) in ranks().zip(outs) {
+            for row in 0..n {
+                forces[row] =
+                    self.row_weights[row] * p[row] * (scores[row] + intercept - means[row]);
+            }
+            *total = ndarray::aview1(forces).sum();
+        }
+    }
+
+    fn reading(&self, offsets: &[f64]) -> Reading {
+        let readout = Readout::Softmax(self.rows.ranks.clone());
+        (offsets.to_vec().into(), readout)
+    }
+}

@@ -1,0 +1,129 @@
+//! `rank-svm`: the squared hinge max(0, 1 - f_high + f_low)^2 on every pair of rows of different
+//! rank.
+//!
+//! No pair is ever built. With the rows sorted by score, the partners that are within the margin
+//! of a row are a prefix of that order, so running sums by rank give the loss and its derivatives.
+
+use ndarray::array;
+
+use super::newton::ScoreLoss;
+use super::{Cuts, Labelled, Reading};
+use crate::learners::linear::Readout;
+use crate::learners::{Fit, FitError, Settings, Training};
+
+pub fn fit(training: &Training, path: &[Settings]) -> Vec<Result<Fit, FitError>> {
+    let rows = Labelled::new(training, &path[0]);
+    let entry = |(row, &rank): (usize, &usize)| Entry {
+        row,
+        rank,
+        weight: rows.weights[rank],
+        score: 0.0,
+    };
+    let mut loss = PairwiseHinge {
+        sorted: rows.of_row.iter().enumerate().map(entry).collect(),
+        degrees: Vec::new(),
+        rows,
+    };
+    super::solve(training, path, &mut loss)
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    row: usize,
+    rank: usize,
+    /// A pair weighs the product of its rows' weights.
+    weight: f64,
+    score: f64,
+}
+
+struct PairwiseHinge {
+    rows: Labelled,
+    /// By the scores of the last evaluation.
+    sorted: Vec<Entry>,
+    /// For each row, the weight of its pairs that are within the margin.
+    degrees: Vec<f64>,
+}
+
+impl PairwiseHinge {
+    /// Adds to `out`, for each row, the weighted sum of `value` over its partners within the
+    /// margin: those of higher rank, and then those of lower rank.
+    fn add_partners(&self, value: impl Fn(usize) -> f64, factors: [f64; 2], out: &mut [f64]) {
+        let mut sums = vec![0.0; self.rows.weights.len()];
+        let mut rising = self.sorted.iter().peekable();
+        for low in &self.sorted {
+            while let Some(high) = rising.next_if(|high| high.score - low.score < 1.0) {
+                let term = high.weight * value(high.row);
+                sums[..high.rank].iter_mut().for_each(|sum| *sum += term);
+            }
+            out[low.row] += factors[0] * low.weight * sums[low.rank];
+        }
+        sums.fill(0.0);
+        let mut falling = self.sorted.iter().rev().peekable();
+        for high in self.sorted.iter().rev() {
+            while let Some(low) = falling.next_if(|low| high.score - low.score < 1.0) {
+                let term = low.weight * value(low.row);
+                sums[low.rank + 1..].iter_mut().for_each(|sum| *sum += term);
+            }
+            out[high.row] += factors[1] * high.weight * sums[high.rank];
+        }
+    }
+
+    /// The cut between the ranks up to `below` and the rest that misplaces the least weight.
+    /// Together these cuts minimise the absolute error on the training rows.
+    fn best_cut(&self, below: usize) -> f64 {
+        let ties: Vec<_> = self.sorted.chunk_by(|a, b| a.score == b.score).collect();
+        let (mut change, mut best) = (0.0, (0.0, self.sorted[0].score - 1.0));
+        for (i, tie) in ties.iter().enumerate() {
+            for entry in *tie {
+                change += entry.weight * if entry.rank > below { 1.0 } else { -1.0 };
+            }
+            if change < best.0 {
+                let score = tie[0].score;
+                let next = ties.get(i + 1).map_or(score + 2.0, |next| next[0].score);
+                best = (change, score.midpoint(next));
+            }
+        }
+        best.1
+    }
+}
+
+impl ScoreLoss for PairwiseHinge {
+    fn start(&self) -> Vec<f64> {
+        Vec::new()
+    }
+
+    fn evaluate(&mut self, at: &[f64], gradient: &mut [f64], diagonal: &mut [f64]) -> f64 {
+        for entry in &mut self.sorted {
+            entry.score = at[entry.row];
+        }
+        self.sorted.sort_by(|a, b| a.score.total_cmp(&b.score));
+        self.add_partners(|_| 1.0, [2.0, 2.0], diagonal);
+        self.degrees.clear();
+        self.degrees
+            .extend(diagonal.iter().map(|twice| twice / 2.0));
+
+        // On these pairs the loss is a quadratic: their weight + slope.f + f'Hf / 2.
+        let dot = |a: &[f64]| a.iter().zip(at).map(|(a, f)| a * f).sum::<f64>();
+        self.bend(at, gradient);
+        let quadratic = dot(gradient);
+        self.add_partners(|_| 1.0, [2.0, -2.0], gradient);
+        (self.degrees.iter().sum::<f64>() / 2.0 + dot(gradient) - quadratic / 2.0).max(0.0)
+    }
+
+    fn bend(&self, direction: &[f64], out: &mut [f64]) {
+        for ((out, degree), step) in out.iter_mut().zip(&self.degrees).zip(direction) {
+            *out = 2.0 * degree * step;
+        }
+        self.add_partners(|row| direction[row], [-2.0, -2.0], out);
+    }
+
+    fn reading(&self, _: &[f64]) -> Reading {
+        let gaps = 0..self.rows.weights.len() - 1;
+        let cuts = Cuts {
+            ranks: self.rows.ranks.clone(),
+            thresholds: gaps.map(|below| self.best_cut(below)).collect(),
+            log_odds: false,
+        };
+        (array![0.0], Readout::Cuts(cuts))
+    }
+}

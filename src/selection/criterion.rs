@@ -1,0 +1,106 @@
+//! What inner folds measure, and which candidate wins.
+
+use std::cmp::Ordering;
+
+use crate::data::Dataset;
+use crate::learners::Settings;
+use crate::metrics::{self, Metric, Prediction};
+
+/// Mean scores that are equal on paper differ by less than this share after rounding.
+const TIE: f64 = 1e-12;
+
+/// A metric for each target.
+pub struct Criterion<'a> {
+    data: &'a Dataset,
+    metrics: Vec<&'static Metric>,
+}
+
+impl<'a> Criterion<'a> {
+    pub fn new(data: &'a Dataset, wanted: &'static Metric) -> Self {
+        let metrics = data
+            .targets
+            .iter()
+            .map(|target| match wanted.suits(target.kind) {
+                true => wanted,
+                false => metrics::loss_for(target.kind),
+            });
+        Self {
+            data,
+            metrics: metrics.collect(),
+        }
+    }
+
+    pub fn needs_probabilities(&self) -> bool {
+        self.metrics
+            .iter()
+            .any(|metric| metric.needs_probabilities())
+    }
+
+    /// One target's score; for several, the geometric mean of their losses, in which no target's
+    /// units can outweigh another's.
+    pub fn score(&self, rows: &[usize], predictions: &[Prediction]) -> Option<f64> {
+        let of_target = |target: usize| {
+            let prediction = &predictions[target];
+            let mut metric = self.metrics[target];
+            if metric.needs_probabilities() && prediction.probabilities.is_none() {
+                // Such a learner is certain of its answer, and the rps of that is its MAE.
+                metric = metrics::find(match metric.name {
+                    "rps" => "mae",
+                    "auc" => "accuracy",
+                    _ => "mze",
+                })?;
+            }
+            metric.score(self.data, target, rows, prediction)
+        };
+        if self.metrics.len() == 1 {
+            return of_target(0);
+        }
+        let log_loss = |target: usize| {
+            let loss = as_loss(self.metrics[target], of_target(target)?);
+            Some(loss.max(f64::MIN_POSITIVE).ln())
+        };
+        mean((0..self.metrics.len()).filter_map(log_loss)).map(f64::exp)
+    }
+
+    /// The position of the winner among `eligible`. Without any score, the tie rule decides.
+    pub fn choose(
+        &self,
+        candidates: &[Settings],
+        scores: &[Option<f64>],
+        eligible: &[usize],
+    ) -> Option<usize> {
+        let loss = |i: usize| match (scores[i], self.metrics.as_slice()) {
+            (None, _) => f64::INFINITY,
+            (Some(score), [metric]) => as_loss(metric, score),
+            (Some(loss), _) => loss,
+        };
+        let least = eligible.iter().map(|&i| loss(i)).reduce(f64::min)?;
+        let tied = eligible
+            .iter()
+            .filter(|&&i| loss(i) <= least + TIE * least.abs());
+        tied.copied()
+            .min_by(|&a, &b| simpler(&candidates[a], &candidates[b]))
+    }
+}
+
+fn as_loss(metric: &Metric, score: f64) -> f64 {
+    if metric.lower_is_better {
+        score
+    } else {
+        1.0 - score
+    }
+}
+
+/// The strongest penalty comes first, then the smoothest kernel, then the fewest landmarks.
+fn simpler(a: &Settings, b: &Settings) -> Ordering {
+    let flexibility = |settings: &Settings| {
+        let rbf = settings.recipe().rbf.map(|rbf| (rbf.width, rbf.landmarks));
+        (-settings.gamma.unwrap_or(0.0), rbf)
+    };
+    (flexibility(a).partial_cmp(&flexibility(b))).unwrap_or(Ordering::Equal)
+}
+
+pub fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
+    let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    (count > 0.0).then(|| sum / count)
+}

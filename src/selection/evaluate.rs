@@ -1,0 +1,131 @@
+//! Chooses a candidate by inner folds, refits it on all training rows, and tests it.
+
+use super::Record;
+use super::criterion::Criterion;
+use super::inner::{InnerFolds, Trial};
+use crate::data::{Dataset, Split};
+use crate::features::Preparation;
+use crate::learners::{self, Fit, FitError, Model, Settings, TargetShape, Training};
+use crate::metrics::Metric;
+use crate::neural::TargetHistory;
+use crate::optim::FitReport;
+use crate::random::Seed;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Tuning {
+    pub folds: usize,
+    /// A target that it does not suit is tuned on the usual loss of its kind.
+    pub metric: &'static Metric,
+}
+
+/// A method's final model, and how it came about.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Selected {
+    pub model: Model,
+    pub report: FitReport,
+    pub histories: Vec<TargetHistory>,
+    /// The mean inner-fold score of each candidate. Empty without tuning.
+    pub inner_scores: Vec<Option<f64>>,
+    pub unconverged_inner_fits: usize,
+}
+
+/// A record for each method, which is a grid of candidates. Methods share the fits that they have
+/// in common, and each gets the record that it would get alone.
+pub fn evaluate(
+    data: &Dataset,
+    split: &Split,
+    methods: &[&[Settings]],
+    tuning: Tuning,
+    seed: Seed,
+) -> Vec<Result<Record, FitError>> {
+    let test = |selected: Selected| Record {
+        predictions: selected.model.predict_rows(data, &split.test),
+        subspace: (data.true_subspace.as_ref())
+            .and_then(|truth| selected.model.subspace(truth.ncols())),
+        chosen: selected.model.settings,
+        inner_scores: selected.inner_scores,
+        unconverged_inner_fits: selected.unconverged_inner_fits,
+        fit: selected.report,
+        histories: selected.histories,
+    };
+    let models = select(data, &split.train, methods, tuning, seed);
+    models.into_iter().map(|model| model.map(test)).collect()
+}
+
+/// A model for each method, from `rows` alone. Every candidate must have passed
+/// [`learners::check`].
+pub fn select(
+    data: &Dataset,
+    rows: &[usize],
+    methods: &[&[Settings]],
+    tuning: Tuning,
+    seed: Seed,
+) -> Vec<Result<Selected, FitError>> {
+    if rows.is_empty() {
+        return vec![Err(FitError("there are no training rows".into())); methods.len()];
+    }
+    let criterion = Criterion::new(data, tuning.metric);
+    let inner = InnerFolds {
+        data,
+        methods,
+        criterion: &criterion,
+        seed,
+    };
+    let trials = inner.run(rows, tuning.folds);
+
+    let mut refits = Vec::new();
+    let finish = |(candidates, trials): (&&[Settings], Vec<Trial>)| {
+        let mut inner_scores: Vec<_> = trials.iter().map(|trial| trial.score).collect();
+        let eligible: Vec<usize> = (0..trials.len())
+            .filter(|&i| trials[i].error.is_none())
+            .collect();
+        let Some(winner) = criterion.choose(candidates, &inner_scores, &eligible) else {
+            let error = trials.into_iter().find_map(|trial| trial.error);
+            return Err(error.unwrap_or_else(|| FitError("the grid is empty".into())));
+        };
+        if candidates.len() == 1 {
+            inner_scores.clear();
+        }
+
+        let settings = candidates[winner].clone();
+        let key = settings.fit_part();
+        let known = refits.iter().position(|(other, _)| *other == key);
+        let refit = known.unwrap_or_else(|| {
+            let result = refit(data, rows, &key, seed);
+            refits.push((key, result));
+            refits.len() - 1
+        });
+        let (preparation, fit) = refits[refit].1.clone()?;
+        Ok(Selected {
+            model: Model {
+                settings,
+                targets: TargetShape::all(data),
+                preparation,
+                predictor: fit.predictor,
+            },
+            report: fit.report,
+            histories: fit.histories,
+            inner_scores,
+            unconverged_inner_fits: trials.iter().map(|trial| trial.unconverged).sum(),
+        })
+    };
+    methods.iter().zip(trials).map(finish).collect()
+}
+
+fn refit(
+    data: &Dataset,
+    rows: &[usize],
+    settings: &Settings,
+    seed: Seed,
+) -> Result<(Preparation, Fit), FitError> {
+    let preparation =
+        Preparation::fit(data, rows, settings.recipe(), seed).ok_or_else(FitError::overflow)?;
+    let training = Training {
+        data,
+        rows,
+        preparation: &preparation,
+        seed,
+    };
+    let fit = learners::fit_path(&training, std::slice::from_ref(settings)).remove(0)?;
+    Ok((preparation, fit))
+}
