@@ -57,4 +57,10 @@ impl Dataset {
     pub fn rows(&self) -> usize {
         self.x.nrows()
     }
+
+    /// The most features that a learner sees, with an indicator for each category.
+    pub fn prepared_width(&self) -> usize {
+        let width = |column: &Column| column.categories.as_ref().map_or(1, Vec::len);
+        self.columns.iter().map(width).sum()
+    }
 }

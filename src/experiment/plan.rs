@@ -1,7 +1,9 @@
 //! A spec with its data loaded, its defaults filled in and its lists expanded.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::keys::KEYS;
 use crate::data::{Dataset, Split};
 use crate::learners::Settings;
 
@@ -18,6 +20,8 @@ pub struct Plan {
     pub tune_metric: String,
     /// The resolved spec, for the manifest. It holds no absolute path.
     pub resolved: serde_json::Value,
+    /// The spec and its data files, which results must never replace.
+    pub inputs: Vec<PathBuf>,
 }
 
 #[derive(Debug)]
@@ -41,4 +45,21 @@ pub struct Method {
     pub traits: Vec<(String, String)>,
     /// The grid that inner folds choose from; one entry when nothing is tuned.
     pub candidates: Vec<Settings>,
+}
+
+impl PlannedDataset {
+    pub fn most_training_rows(&self) -> usize {
+        let sizes = self.splits.iter().map(|split| split.train.len());
+        sizes.max().unwrap_or(0)
+    }
+}
+
+impl Method {
+    /// Each key that the method uses, with its value as a spec spells it, or several if it is tuned.
+    pub fn settings(&self) -> impl Iterator<Item = (&'static str, Vec<String>)> {
+        let all = KEYS
+            .iter()
+            .map(|key| (key.name, key.values(&self.candidates)));
+        all.filter(|(_, values)| !values.is_empty())
+    }
 }

@@ -31,7 +31,7 @@ pub enum Value {
     Map(Vec<(Node, Node)>),
 }
 
-/// A map whose keys are all known.
+/// A map, to be read key by key.
 #[derive(Clone, Copy)]
 pub struct Fields<'a> {
     map: &'a Node,
@@ -127,6 +127,11 @@ impl Node {
             .ok_or_else(|| self.expected(&format!("a whole number from {least} to {most}")))
     }
 
+    pub fn seed(&self) -> Result<u64, InputError> {
+        let seed = self.scalar().and_then(|text| text.parse().ok());
+        seed.ok_or_else(|| self.expected("a whole number of 0 or more, below 2^64"))
+    }
+
     pub fn flag(&self) -> Result<bool, InputError> {
         match self.scalar().map(str::to_lowercase).as_deref() {
             Some("true" | "yes" | "on") => Ok(true),
@@ -175,10 +180,15 @@ impl Node {
         }
     }
 
+    /// A map whose keys are checked elsewhere.
+    pub fn any_fields(&self) -> Result<Fields<'_>, InputError> {
+        let entries = self.entries()?;
+        Ok(Fields { map: self, entries })
+    }
+
     /// A map with no keys but `known`. Keys that start with `x-` are free, to hold anchors.
     pub fn fields(&self, known: &[&str]) -> Result<Fields<'_>, InputError> {
-        let entries = self.entries()?;
-        for (key, _) in entries {
+        for (key, _) in self.entries()? {
             let name = key.text()?;
             if let Some((start, rest)) = name.split_once(':').filter(|p| known.contains(&p.0)) {
                 let error = key.error(format!("unknown key '{name}'"));
@@ -188,7 +198,7 @@ impl Node {
                 key.choice("key", known)?;
             }
         }
-        Ok(Fields { map: self, entries })
+        self.any_fields()
     }
 
     /// Tells each value its key, refuses repeated keys and applies `<<`.

@@ -1,0 +1,187 @@
+//! Loads the data sets of a spec, sweeps them and splits them.
+
+use std::sync::Arc;
+
+use super::PlannedDataset;
+use super::limits::MAX_EVALUATIONS;
+use super::memory::{self, Budget};
+use super::protocol::Scheme;
+use super::sources::Entry;
+use crate::data::{self, Dataset};
+use crate::io::{self, InputError, Origin, Source, Synthetic};
+
+/// Plans the entries one by one, keeping count so as to stop before a limit is passed.
+pub struct Planner {
+    seed: u64,
+    methods: usize,
+    evaluations: usize,
+    pub budget: Budget,
+    pub warnings: Vec<String>,
+}
+
+impl Planner {
+    pub fn new(seed: u64, methods: usize, limit: f64) -> Self {
+        Self {
+            seed,
+            methods,
+            evaluations: 0,
+            budget: Budget { limit, held: 0.0 },
+            warnings: Vec::new(),
+        }
+    }
+
+    /// A data set for each point of the entry's sweeps.
+    pub fn family(&mut self, entry: &Entry<'_>) -> Result<Vec<PlannedDataset>, InputError> {
+        let (scheme, sizes) = (&entry.sampling.scheme, &entry.sampling.train_size);
+        let mut family = Vec::new();
+        for &bins in &entry.bins.values {
+            let data = Arc::new(self.load(entry, bins)?);
+            let hash = content_hash(&data);
+            self.admit(entry, &data)?;
+            let whole = scheme.splits(&data, self.seed);
+            for &size in &sizes.values {
+                let mut splits = whole.clone();
+                if let Some(size) = size {
+                    data::cap_training_rows(&data, &mut splits, size, self.seed);
+                }
+                let points = [
+                    ("bins", bins.filter(|_| entry.bins.listed)),
+                    ("train_size", size.filter(|_| sizes.listed)),
+                ];
+                let point = |(key, value): (&str, Option<usize>)| Some((key.to_owned(), value?));
+                let sweep: Vec<_> = points.into_iter().filter_map(point).collect();
+                let planned = PlannedDataset {
+                    name: swept_name(&entry.name, &sweep),
+                    family: entry.name.clone(),
+                    sweep,
+                    data: Arc::clone(&data),
+                    hash: hash.clone(),
+                    splits,
+                };
+                let rows = planned.most_training_rows();
+                if sizes.listed && size.is_some_and(|size| size > rows) {
+                    let name = &planned.name;
+                    self.warnings
+                        .push(format!("{name} has only {rows} training rows"));
+                }
+                family.push(planned);
+            }
+        }
+        Ok(family)
+    }
+
+    fn load(&mut self, entry: &Entry<'_>, bins: Option<usize>) -> Result<Dataset, InputError> {
+        let generated = match entry.source.origin {
+            Origin::Synthetic(Synthetic::Subspace {
+                rows,
+                features,
+                dimensions,
+                ..
+            }) => memory::of_table(rows + dimensions, features + dimensions),
+            Origin::Synthetic(Synthetic::Shop { rows, .. }) => memory::of_table(rows, 16),
+            _ => 0.0,
+        };
+        self.reserve(entry, generated, "generate fewer rows or features")?;
+        let source = Source {
+            bins,
+            ..entry.source.clone()
+        };
+        let loaded = io::load(&source).map_err(|error| match source.origin {
+            Origin::File(_) | Origin::Partitions(_) => {
+                let origin = entry.node.error("");
+                let (spec, line) = (origin.file.display(), entry.node.place());
+                let cause = format!("{} (the data set of {spec}, {line})", error.cause);
+                InputError { cause, ..error }
+            }
+            // Such data is sound, so the fault lies with the spec.
+            _ => InputError {
+                remedy: error.remedy,
+                ..entry.node.error(format!("{}: {}", entry.name, error.cause))
+            },
+        })?;
+        self.warnings.extend(loaded.warnings);
+        self.budget.held += memory::of_table(loaded.data.rows(), loaded.data.columns.len());
+        Ok(loaded.data)
+    }
+
+    /// Refuses splits that the data cannot give, or that would be too many, before any is made.
+    fn admit(&mut self, entry: &Entry<'_>, data: &Dataset) -> Result<(), InputError> {
+        let (name, rows, sampling) = (&entry.name, data.rows(), &entry.sampling);
+        let node = sampling.scheme_node.unwrap_or(entry.node);
+        if let Scheme::Folds { folds, .. } = sampling.scheme
+            && folds > rows
+        {
+            let error = node.error(format!(
+                "'{name}' has {rows} rows, too few for {folds} folds"
+            ));
+            return Err(error.remedy(format!("use at most {rows} folds")));
+        }
+        let (splits, variants) = (
+            sampling.scheme.count(data),
+            sampling.train_size.values.len(),
+        );
+        let evaluations = splits.saturating_mul(variants).saturating_mul(self.methods);
+        self.evaluations = self.evaluations.saturating_add(evaluations);
+        if self.evaluations > MAX_EVALUATIONS {
+            let cause = format!(
+                "with '{name}', methods times splits come to {} jobs; the limit is {MAX_EVALUATIONS}",
+                self.evaluations
+            );
+            let remedy = "use fewer repeats, methods or sweep values, or several specs";
+            return Err(node.error(cause).remedy(remedy));
+        }
+        let tested = sampling.scheme.tested_rows(data);
+        let records = memory::of_results(data, splits, tested, self.methods);
+        let results = variants as f64 * (records + memory::of_table(rows, splits));
+        self.reserve(
+            entry,
+            results,
+            "use fewer repeats or methods, or several specs",
+        )?;
+        self.budget.held += results;
+        Ok(())
+    }
+
+    fn reserve(&self, entry: &Entry<'_>, bytes: f64, remedy: &str) -> Result<(), InputError> {
+        let what = format!("with '{}', the data and the results", entry.name);
+        self.budget.check(bytes, entry.node, &what, remedy)
+    }
+}
+
+fn swept_name(family: &str, sweep: &[(String, usize)]) -> String {
+    let point = |(key, value): &(String, usize)| format!("{key}={value}");
+    let points: Vec<String> = sweep.iter().map(point).collect();
+    match points.is_empty() {
+        true => family.to_owned(),
+        false => format!("{family}[{}]", points.join(",")),
+    }
+}
+
+/// Of the data as it was read, so the same table hashes alike in any file format.
+fn content_hash(data: &Dataset) -> String {
+    let targets = data.targets.iter().map(|t| (&t.name, t.kind, &t.labels));
+    let groups = data.groups.as_ref().map(|g| (&g.names, &g.of_row));
+    let splits = data.given_splits.iter().flatten();
+    let outline = (
+        data.rows(),
+        &data.columns,
+        targets.collect::<Vec<_>>(),
+        groups,
+        splits.map(|s| (&s.train, &s.test)).collect::<Vec<_>>(),
+    );
+    let mut hasher = blake3::Hasher::new();
+    hasher.update(&postcard::to_stdvec(&outline).expect("the outline is plain data"));
+    let values = data.targets.iter().flat_map(|target| &target.values);
+    let numbers = (data.x.iter().chain(values)).chain(data.true_subspace.iter().flatten());
+    let mut block = Vec::with_capacity(1 << 16);
+    for &number in numbers {
+        // Missing is missing, whatever the bits of its NaN.
+        let number = if number.is_nan() { f64::NAN } else { number };
+        block.extend_from_slice(&number.to_le_bytes());
+        if block.len() == block.capacity() {
+            hasher.update(&block);
+            block.clear();
+        }
+    }
+    hasher.update(&block).finalize().to_hex().to_string()
+}

@@ -1,0 +1,173 @@
+//! Estimates of the memory that a plan needs, and of what this process may have.
+//!
+//! They are good to a small factor. They are meant to refuse the hopeless before it starts, and to
+//! keep large fits from running side by side. Sizes are bytes, as `f64` so that they cannot overflow.
+
+use std::fs;
+use std::sync::Arc;
+
+use super::yaml::Node;
+use super::{Method, Plan};
+use crate::data::Dataset;
+use crate::io::InputError;
+use crate::learners::{Kernel, Learner, Settings};
+use crate::ordinal::Decomposition;
+
+/// Gibibytes to assume in place of what the system reports.
+const VARIABLE: &str = "RANKBENCH_MEMORY_GIB";
+const GIB: f64 = (1u64 << 30) as f64;
+/// For a system that does not tell.
+const ASSUMED: f64 = 64.0 * GIB;
+const NUMBER: f64 = size_of::<f64>() as f64;
+/// A record without its predictions.
+const RECORD: f64 = 2048.0;
+/// The solver forms Hessians only for about this many features.
+const HESSIAN_WIDTH: f64 = 128.0;
+
+/// The least of the machine's memory, the control group's limit and `ulimit -v`.
+pub fn available() -> f64 {
+    let given = std::env::var(VARIABLE).ok();
+    if let Some(gibibytes) = given.and_then(|text| text.parse::<f64>().ok()) {
+        return gibibytes * GIB;
+    }
+    let word_after = |file: &str, label: &str| {
+        let text = fs::read_to_string(file).ok()?;
+        let rest = text.lines().find_map(|line| line.strip_prefix(label))?;
+        rest.split_whitespace().next().map(str::to_owned)
+    };
+    let number_after = |file: &str, label| word_after(file, label)?.parse::<f64>().ok();
+    let group = word_after("/proc/self/cgroup", "0::").unwrap_or_default();
+    let group_limits = (std::path::Path::new(&group).ancestors())
+        .map(|group| number_after(&format!("/sys/fs/cgroup{}/memory.max", group.display()), ""));
+    let limits = [
+        number_after("/proc/meminfo", "MemTotal:").map(|kibibytes| kibibytes * 1024.0),
+        number_after("/proc/self/limits", "Max address space"),
+    ];
+    let limits = limits.into_iter().chain(group_limits).flatten();
+    limits.reduce(f64::min).unwrap_or(ASSUMED)
+}
+
+/// The memory that a plan may take, and how much of it is spoken for.
+pub(super) struct Budget {
+    pub limit: f64,
+    pub held: f64,
+}
+
+impl Budget {
+    /// Refuses `what`, at `node`, if there is no room for `more` bytes.
+    pub fn check(
+        &self,
+        more: f64,
+        node: &Node,
+        what: &str,
+        remedy: &str,
+    ) -> Result<(), InputError> {
+        if self.held + more <= self.limit {
+            return Ok(());
+        }
+        let (needed, limit) = (in_words(self.held + more), in_words(self.limit));
+        let cause = format!("{what} would need about {needed} of memory; the limit is {limit}");
+        let remedy = format!("{remedy}. If the jobs will have more memory, say so with {VARIABLE}");
+        Err(node.error(cause).remedy(remedy))
+    }
+}
+
+pub fn in_words(bytes: f64) -> String {
+    match bytes < GIB {
+        true => format!("{:.0} MiB", (bytes * 1024.0 / GIB).ceil()),
+        false => format!("{:.1} GiB", bytes / GIB),
+    }
+}
+
+pub fn of_table(rows: usize, columns: usize) -> f64 {
+    NUMBER * rows as f64 * columns as f64
+}
+
+/// The records of `methods` methods on one data set, which keep their predictions.
+pub fn of_results(data: &Dataset, splits: usize, tested_rows: f64, methods: usize) -> f64 {
+    let per_row: usize = data.targets.iter().map(|t| 2 + t.labels.len()).sum();
+    (NUMBER * tested_rows * per_row as f64 + RECORD * splits as f64) * methods as f64
+}
+
+/// What fitting a method to `rows` training rows holds at its peak.
+pub fn of_fit(data: &Dataset, rows: usize, method: &Method) -> f64 {
+    let features = data.prepared_width() as f64;
+    let path = method.candidates.len().min(20) as f64;
+    let numbers = |settings: &Settings| {
+        let rows = rows as f64;
+        let (tasks, tasks_per_row) = task_counts(data, settings);
+        match settings.learner {
+            Learner::Majority => rows,
+            Learner::Network => {
+                let hidden = settings.network.hidden.iter().map(|&size| size as f64);
+                let layers: Vec<f64> = [features]
+                    .into_iter()
+                    .chain(hidden)
+                    .chain([tasks])
+                    .collect();
+                let weights: f64 = layers.windows(2).map(|pair| pair[0] * pair[1]).sum();
+                let batch = rows.min(settings.network.batch_size as f64);
+                rows * (features + tasks) + 5.0 * weights + 2.0 * batch * layers.iter().sum::<f64>()
+            }
+            _ => {
+                let (width, kernel) = match settings.kernel {
+                    Kernel::Linear => (features, 0.0),
+                    Kernel::Rbf => {
+                        let landmarks = rows.min(settings.landmarks as f64);
+                        (landmarks, landmarks * (features + 4.0 * landmarks))
+                    }
+                };
+                let hessians = tasks * width.min(rows).min(HESSIAN_WIDTH).powi(2);
+                let weights = tasks * width * (path + 8.0);
+                rows * (width + 3.0 * tasks_per_row) + kernel + hessians + weights
+            }
+        }
+    };
+    NUMBER * method.candidates.iter().map(numbers).fold(0.0, f64::max)
+}
+
+/// How many tasks or outputs there are, and in how many of them a row takes part.
+pub fn task_counts(data: &Dataset, settings: &Settings) -> (f64, f64) {
+    let outputs = data.targets.iter().map(|target| target.labels.len().max(1));
+    let ranks = outputs.sum::<usize>() as f64;
+    match (&data.groups, settings.decomposition) {
+        (Some(groups), _) => (groups.names.len() as f64, 1.0),
+        (None, Some(Decomposition::OneAgainstOne)) => (ranks * (ranks - 1.0) / 2.0, ranks - 1.0),
+        (None, _) => (ranks, ranks),
+    }
+}
+
+/// What a plan needs.
+#[derive(Default)]
+pub struct Needs {
+    /// The data sets and their splits.
+    pub data: f64,
+    /// The records, held until the report is written.
+    pub results: f64,
+    /// The largest single job.
+    pub job: f64,
+}
+
+impl Needs {
+    pub fn of(plan: &Plan) -> Self {
+        let mut needs = Self::default();
+        for (index, dataset) in plan.datasets.iter().enumerate() {
+            let (data, splits) = (&dataset.data, &dataset.splits);
+            if index == 0 || !Arc::ptr_eq(data, &plan.datasets[index - 1].data) {
+                needs.data += of_table(data.rows(), data.columns.len());
+            }
+            needs.data += of_table(data.rows(), splits.len());
+            let tested: usize = splits.iter().map(|split| split.test.len()).sum();
+            needs.results += of_results(data, splits.len(), tested as f64, plan.methods.len());
+            let rows = dataset.most_training_rows();
+            let fits = plan.methods.iter().map(|method| of_fit(data, rows, method));
+            needs.job = fits.fold(needs.job, f64::max);
+        }
+        needs
+    }
+
+    /// How many jobs have room to run side by side; at least one.
+    pub fn room_for_jobs(&self) -> usize {
+        (((available() - self.data - self.results) / self.job) as usize).max(1)
+    }
+}

@@ -1,0 +1,147 @@
+//! Checks that can be made only once the data is loaded: do methods and metrics suit it?
+
+use std::collections::BTreeSet;
+
+use super::memory::{self, Budget};
+use super::methods::Draft;
+use super::yaml::{Node, suggest};
+use super::{Method, PlannedDataset, protocol};
+use crate::data::TargetKind;
+use crate::io::InputError;
+use crate::learners;
+use crate::metrics::{self, Metric};
+use crate::neural::Weighting;
+
+pub fn check_method(
+    draft: &Draft<'_>,
+    method: &Method,
+    datasets: &[PlannedDataset],
+    tune_folds: usize,
+    budget: &Budget,
+) -> Result<(), InputError> {
+    let refuse = |cause: String, remedy: String| Err(draft.entry.error(cause).remedy(remedy));
+    let targets = datasets.iter().flat_map(|dataset| &dataset.data.targets);
+    let targets: BTreeSet<&str> = targets.map(|target| target.name.as_str()).collect();
+    for settings in &method.candidates {
+        if let Weighting::Fixed(weights) = &settings.network.weighting
+            && let Some((name, _)) = weights.iter().find(|w| !targets.contains(w.0.as_str()))
+        {
+            let cause = format!("'{name}' has a weight, but is not a target of any data set");
+            return refuse(cause, suggest(name, &Vec::from_iter(targets)));
+        }
+    }
+    for dataset in datasets {
+        let pair = format!("method '{}' on '{}'", method.name, dataset.name);
+        for settings in &method.candidates {
+            if let Err(reason) = learners::check(settings, &dataset.data) {
+                let (cause, remedy) = (reason.split_once("; "))
+                    .unwrap_or((&reason, "change the method, or run it in a spec of its own"));
+                return refuse(format!("cannot run {pair}: {cause}"), remedy.to_owned());
+            }
+        }
+        let fewest = dataset.splits.iter().map(|split| split.train.len()).min();
+        if let Some(rows) = fewest.filter(|&rows| method.candidates.len() > 1 && rows < tune_folds)
+        {
+            let cause = format!("cannot tune {pair} by {tune_folds} folds of {rows} training rows");
+            let remedy =
+                "use fewer folds or more training rows, or fix the tuned keys (`gamma: 1`)";
+            return refuse(cause, remedy.to_owned());
+        }
+    }
+    let need = |d: &PlannedDataset| memory::of_fit(&d.data, d.most_training_rows(), method);
+    if let Some(largest) = datasets.iter().max_by(|a, b| need(a).total_cmp(&need(b))) {
+        let pair = format!("method '{}' on '{}'", method.name, largest.name);
+        let remedy = "cap `train_size`, or use fewer ranks, categories, landmarks or hidden units";
+        budget.check(need(largest), draft.entry, &pair, remedy)?;
+    }
+    Ok(())
+}
+
+/// The metrics listed, or else those that suit the targets.
+pub fn metrics(
+    list: Option<&Node>,
+    datasets: &[PlannedDataset],
+) -> Result<Vec<String>, InputError> {
+    let mut chosen = Vec::new();
+    match list {
+        None => chosen.extend(datasets.iter().flat_map(|d| metrics::defaults(&d.data))),
+        Some(list) => {
+            for node in list.some_items()? {
+                chosen.push(applicable_metric(node, datasets)?);
+            }
+            let unscored = |d: &&PlannedDataset| !chosen.iter().any(|metric| applies(metric, d));
+            if let Some(dataset) = datasets.iter().find(unscored) {
+                let error = list.error(format!("none of these metrics suits '{}'", dataset.name));
+                let names = applicable_names(std::slice::from_ref(dataset));
+                return Err(error.remedy(format!("add one of: {names}")));
+            }
+        }
+    }
+    let mut seen = BTreeSet::new();
+    let names = chosen.iter().map(|metric| metric.name);
+    let distinct = names.filter(|&name| seen.insert(name));
+    Ok(distinct.map(str::to_owned).collect())
+}
+
+pub fn applicable_metric(
+    node: &Node,
+    datasets: &[PlannedDataset],
+) -> Result<&'static Metric, InputError> {
+    let metric = protocol::metric(node)?;
+    if datasets.iter().any(|dataset| applies(metric, dataset)) {
+        return Ok(metric);
+    }
+    let error = node.error(format!("'{}' suits no target of any data set", metric.name));
+    Err(error.remedy(format!("use one of: {}", applicable_names(datasets))))
+}
+
+fn applies(metric: &Metric, dataset: &PlannedDataset) -> bool {
+    (0..dataset.data.targets.len()).any(|target| metric.applies(&dataset.data, target))
+}
+
+fn applicable_names(datasets: &[PlannedDataset]) -> String {
+    let suits = |metric: &&Metric| datasets.iter().any(|dataset| applies(metric, dataset));
+    let names: Vec<&str> = metrics::ALL.iter().filter(suits).map(|m| m.name).collect();
+    names.join(", ")
+}
+
+/// One warning for a family whose rarest ranks are absent from some training rows. Folds are
+/// stratified, so a rank misses an inner fold's training rows only if the split has just one of it.
+pub fn rare_ranks(family: &[PlannedDataset], tuned: bool) -> Option<String> {
+    let enough = if tuned { 2 } else { 1 };
+    let mut rare = BTreeSet::new();
+    for dataset in family {
+        let targets = dataset.data.targets.iter().enumerate();
+        for (index, target) in targets.filter(|(_, target)| target.kind != TargetKind::Real) {
+            let count = |rows: &mut dyn Iterator<Item = usize>| {
+                let mut counts = vec![0usize; target.labels.len()];
+                let known = rows.map(|row| target.values[row]).filter(|v| !v.is_nan());
+                known.for_each(|label| counts[label as usize] += 1);
+                counts
+            };
+            let overall = count(&mut (0..dataset.data.rows()));
+            for split in &dataset.splits {
+                let counts = count(&mut split.train.iter().copied());
+                let absent = (0..counts.len()).filter(|&r| overall[r] > 0 && counts[r] < enough);
+                rare.extend(absent.map(|rank| (index, rank, &target.labels[rank])));
+            }
+        }
+    }
+    let first = family.first().filter(|_| !rare.is_empty())?;
+    let label = |&(target, _, label): &(usize, usize, &String)| match &first.data.targets[..] {
+        [_] => format!("'{label}'"),
+        targets => format!("'{label}' of {}", targets[target].name),
+    };
+    let labels: Vec<String> = rare.iter().map(label).collect();
+    let (ranks, are) = if rare.len() == 1 {
+        ("rank", "is")
+    } else {
+        ("ranks", "are")
+    };
+    Some(format!(
+        "{}: {ranks} {} {are} absent from some training folds, whose models cannot predict \
+         what they have not seen; `levels` can merge a rare rank with its neighbour",
+        first.family,
+        labels.join(", ")
+    ))
+}
