@@ -1,9 +1,15 @@
 //! The command line: a file a command.
 
+mod check;
 mod completions;
 mod datasets;
 mod init;
+mod interrupt;
+mod progress;
+mod run;
+mod shard;
 mod terminal;
+mod threads;
 
 use std::process::ExitCode;
 
@@ -34,7 +40,11 @@ struct Cli {
 enum Command {
     Init(init::Args),
     Datasets(datasets::Args),
+    Run(run::Args),
+    Check(check::Args),
     Completions(completions::Args),
+    #[command(hide = true)]
+    Shard(shard::Args),
 }
 
 /// Runs the command named by the process's arguments.
@@ -42,6 +52,9 @@ pub fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Init(args) => init::run(args),
         Command::Datasets(args) => datasets::run(args),
+        Command::Run(args) => run::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Shard(args) => shard::run(args),
         Command::Completions(args) => completions::run(args),
     };
     result.unwrap_or_else(|error| {

@@ -1,0 +1,185 @@
+//! `rankbench check`
+
+use std::fmt::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use super::terminal::{self, counted};
+use crate::data::{Column, Dataset, Target, TargetKind};
+use crate::experiment::{self, Plan, PlannedDataset, memory};
+use crate::runner::Ledger;
+
+const EXAMPLES: &str = "\
+Examples:
+  rankbench check experiments/oao.yaml
+  rankbench check experiments/*.yaml";
+
+/// The most column names in one list, and the most categories of one column.
+const SHOWN_NAMES: usize = 100;
+const SHOWN_CATEGORIES: usize = 8;
+
+/// Validate a spec and its data, and show how they are read, without fitting anything
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The YAML specs to check
+    #[arg(required = true, value_name = "SPEC")]
+    specs: Vec<PathBuf>,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    for spec in &args.specs {
+        let (plan, warnings) = experiment::load(spec, None)?;
+        let mut text = String::new();
+        describe(&mut text, &plan)?;
+        terminal::print(text)?;
+        warnings.iter().for_each(terminal::warn);
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn describe(out: &mut String, plan: &Plan) -> fmt::Result {
+    for variants in plan
+        .datasets
+        .chunk_by(|a, b| a.family == b.family && a.hash == b.hash)
+    {
+        let data = &variants[0].data;
+        let names: Vec<&str> = variants.iter().map(|d| d.name.as_str()).collect();
+        let features = counted(data.columns.len(), "feature");
+        writeln!(
+            out,
+            "{}: {} rows, {features}",
+            names.join(", "),
+            data.rows()
+        )?;
+        describe_columns(out, data)?;
+        for dataset in variants {
+            writeln!(out, "  splits       {}", describe_splits(dataset))?;
+        }
+        writeln!(out)?;
+    }
+    writeln!(out, "methods")?;
+    let lengths = plan
+        .methods
+        .iter()
+        .map(|method| method.name.chars().count());
+    let width = lengths.max().unwrap_or(0);
+    for method in &plan.methods {
+        let settings = method.settings().map(|(key, values)| match &values[..] {
+            [value] => format!("{key}={value}"),
+            _ => format!("{key}=tuned({})", values.join(", ")),
+        });
+        let settings: Vec<String> = settings.collect();
+        writeln!(out, "  {:width$}  {}", method.name, settings.join(" "))?;
+    }
+    let grids = plan.methods.iter().map(|method| method.candidates.len());
+    if let Some(largest) = grids.max().filter(|&size| size > 1) {
+        let (folds, metric) = (plan.tune_folds, &plan.tune_metric);
+        writeln!(
+            out,
+            "tuning: up to {largest} candidates, by {metric} on {folds} inner folds"
+        )?;
+    }
+    writeln!(out, "metrics: {}", plan.metrics.join(", "))?;
+    let needs = memory::Needs::of(plan);
+    let (held, fit) = (
+        memory::in_words(needs.data + needs.results),
+        memory::in_words(needs.job),
+    );
+    writeln!(
+        out,
+        "memory: about {held}, and up to {fit} for each running job"
+    )?;
+    writeln!(
+        out,
+        "{}: {}, {}, {}",
+        plan.name,
+        counted(plan.datasets.len(), "data set"),
+        counted(plan.methods.len(), "method"),
+        counted(Ledger::new(plan).missing_jobs().len(), "job"),
+    )
+}
+
+fn describe_columns(out: &mut String, data: &Dataset) -> fmt::Result {
+    for target in &data.targets {
+        writeln!(out, "  target       {}", describe_target(target))?;
+    }
+    if let Some(groups) = &data.groups {
+        let tasks = counted(groups.names.len(), "task");
+        writeln!(out, "  task         {}: {tasks}", groups.column)?;
+    }
+    let (mut numeric, mut categorical) = (Vec::new(), Vec::new());
+    for (Column { name, categories }, cells) in data.columns.iter().zip(data.x.columns()) {
+        let name = format!("{name}{}", missing(cells.iter()));
+        match categories {
+            None => numeric.push(name),
+            Some(all) => categorical.push(format!("{name}: {}", abridged(all, SHOWN_CATEGORIES))),
+        }
+    }
+    if !numeric.is_empty() {
+        writeln!(out, "  numeric      {}", abridged(&numeric, SHOWN_NAMES))?;
+    }
+    (categorical.iter()).try_for_each(|column| writeln!(out, "  categorical  {column}"))
+}
+
+fn describe_target(target: &Target) -> String {
+    let known = || {
+        target
+            .values
+            .iter()
+            .copied()
+            .filter(|value| !value.is_nan())
+    };
+    let name = format!("{}{}", target.name, missing(target.values.iter()));
+    let (kind, separator) = match target.kind {
+        TargetKind::Ordinal => ("ranks", " < "),
+        TargetKind::Class => ("classes", ", "),
+        TargetKind::Real => {
+            let (least, most) = (
+                known().fold(f64::NAN, f64::min),
+                known().fold(f64::NAN, f64::max),
+            );
+            return format!("{name}: real, from {least} to {most}");
+        }
+    };
+    let mut counts = vec![0usize; target.labels.len()];
+    known().for_each(|label| counts[label as usize] += 1);
+    let labels = target.labels.iter().zip(&counts);
+    let labels: Vec<String> = labels
+        .map(|(label, rows)| format!("{label} ({rows})"))
+        .collect();
+    format!(
+        "{name}: {} {kind}, {}",
+        labels.len(),
+        labels.join(separator)
+    )
+}
+
+fn describe_splits(dataset: &PlannedDataset) -> String {
+    let range = |sizes: Vec<usize>| match (sizes.iter().min(), sizes.iter().max()) {
+        (Some(least), Some(most)) if least < most => format!("{least} to {most}"),
+        (least, _) => least.unwrap_or(&0).to_string(),
+    };
+    let splits = &dataset.splits;
+    let train = range(splits.iter().map(|split| split.train.len()).collect());
+    let test = range(splits.iter().map(|split| split.test.len()).collect());
+    format!("{}, of {train} training and {test} test rows", splits.len())
+}
+
+fn missing<'a>(cells: impl Iterator<Item = &'a f64>) -> String {
+    match cells.filter(|cell| cell.is_nan()).count() {
+        0 => String::new(),
+        count => format!(" ({count} missing)"),
+    }
+}
+
+fn abridged(names: &[String], most: usize) -> String {
+    match names.len() > most {
+        true => format!(
+            "{} and {} more",
+            names[..most].join(", "),
+            names.len() - most
+        ),
+        false => names.join(", "),
+    }
+}

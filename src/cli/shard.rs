@@ -1,0 +1,28 @@
+//! `rankbench shard`, which the batch script of `run --slurm` starts on a node.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use super::progress::Progress;
+use super::threads;
+use crate::experiment;
+use crate::runner::slurm;
+
+/// Fit one shard of a Slurm job array; `run --slurm` starts this for you
+#[derive(clap::Args)]
+pub struct Args {
+    spec: PathBuf,
+    seed: u64,
+    submission: PathBuf,
+    index: usize,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    threads::start(None)?;
+    let plan = experiment::load_for_shard(&args.spec, args.seed)?;
+    let progress = Progress::new();
+    slurm::run_shard(&plan, &args.submission, args.index, &|event| {
+        progress.show(event)
+    })?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,98 @@
+//! Runs jobs on this machine's threads.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, Once, PoisonError};
+use std::time::Instant;
+
+use super::cache::{Cache, Key};
+use super::job::{self, Job};
+use super::ledger::Ledger;
+use super::{Event, Observer};
+use crate::experiment::Plan;
+use crate::experiment::memory::Needs;
+use crate::metrics;
+use crate::selection::{self, Record, Tuning};
+
+/// Is handed each evaluation as soon as it ends: its key, its result and its seconds.
+pub(super) type Sink<'a> = &'a (dyn Fn(Key, Result<Record, String>, f64) + Sync);
+
+/// Computes what the ledger lacks. A cache that cannot be written costs only a warning.
+pub fn run(ledger: &mut Ledger<'_>, cache: Option<&Cache>, observer: Observer<'_>) {
+    let (plan, jobs) = (ledger.plan, ledger.missing_jobs());
+    let (ledger, warned) = (Mutex::new(ledger), Once::new());
+    let keep = |key, result: Result<Record, String>, seconds| {
+        if let (Some(cache), Ok(record)) = (cache, &result)
+            && let Err(error) = cache.put(key, record, seconds)
+        {
+            let warning = format!("some jobs are not cached, and will be fitted again: {error}");
+            warned.call_once(|| observer(Event::Warning(warning)));
+        }
+        let mut ledger = ledger.lock().unwrap_or_else(PoisonError::into_inner);
+        ledger.record(key, (result, Some(seconds)));
+    };
+    execute(
+        plan,
+        &jobs,
+        Needs::of(plan).room_for_jobs(),
+        &keep,
+        observer,
+    );
+}
+
+/// Runs `jobs` in order on the rayon pool, at most `workers` at a time.
+pub(super) fn execute(
+    plan: &Plan,
+    jobs: &[Job],
+    workers: usize,
+    sink: Sink<'_>,
+    observer: Observer<'_>,
+) {
+    observer(Event::Started { jobs: jobs.len() });
+    let next = AtomicUsize::new(0);
+    // Unlike the pieces of a parallel iterator, a broadcast cannot be stolen by a thread that waits
+    // inside a fit. A thread that finds no job left goes back to the pool and helps the others' fits.
+    rayon::broadcast(|context| {
+        while context.index() < workers
+            && let Some(job) = jobs.get(next.fetch_add(1, Ordering::Relaxed))
+        {
+            let (start, count) = (Instant::now(), job.evaluations.len());
+            let results = contain_panic(count, || fit(plan, job));
+            let seconds = start.elapsed().as_secs_f64() / count as f64;
+            for (evaluation, result) in job.evaluations.iter().zip(results) {
+                sink(evaluation.key, result, seconds);
+            }
+            observer(Event::Advanced { jobs: 1 });
+        }
+    });
+}
+
+fn fit(plan: &Plan, job: &Job) -> Vec<Result<Record, String>> {
+    let first = job.evaluations[0];
+    let dataset = &plan.datasets[first.dataset];
+    let grids: Vec<&[_]> = (job.evaluations.iter())
+        .map(|evaluation| &plan.methods[evaluation.method].candidates[..])
+        .collect();
+    let tuning = Tuning {
+        folds: plan.tune_folds,
+        metric: metrics::find(&plan.tune_metric).expect("a plan names known metrics"),
+    };
+    let (split, seed) = (&dataset.splits[first.split], job::seed(plan, first.split));
+    let results = selection::evaluate(&dataset.data, split, &grids, tuning, seed).into_iter();
+    results
+        .map(|result| result.map_err(|error| error.to_string()))
+        .collect()
+}
+
+/// A panic fails the `count` evaluations of its own job and no others.
+fn contain_panic<T>(
+    count: usize,
+    job: impl FnOnce() -> Vec<Result<T, String>>,
+) -> Vec<Result<T, String>> {
+    catch_unwind(AssertUnwindSafe(job)).unwrap_or_else(|panic| {
+        let formatted = panic.downcast_ref::<String>().map(String::as_str);
+        let message = formatted.or(panic.downcast_ref::<&str>().copied());
+        let failure = format!("internal error: {}", message.unwrap_or("a panic"));
+        (0..count).map(|_| Err(failure.clone())).collect()
+    })
+}

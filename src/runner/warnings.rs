@@ -1,0 +1,99 @@
+//! What went wrong in a run, each kind said once however many jobs it touched.
+
+use std::collections::BTreeMap;
+
+use super::Outcome;
+use crate::experiment::Plan;
+use crate::learners::Learner;
+use crate::optim::Status;
+
+/// How many data sets, methods or causes a message names.
+const NAMED: usize = 5;
+
+impl Outcome {
+    /// Why there is no usable result, if there is none.
+    fn failure(&self) -> Option<&str> {
+        match &self.result {
+            Err(cause) => Some(cause),
+            Ok(record) if record.fit.status == Status::Failed => Some("the solver broke down"),
+            Ok(_) => None,
+        }
+    }
+}
+
+/// A message for each cause of failure.
+pub fn failures(plan: &Plan, outcomes: &[Outcome]) -> Vec<String> {
+    let mut by_cause: BTreeMap<&str, Vec<&Outcome>> = BTreeMap::new();
+    for outcome in outcomes {
+        if let Some(cause) = outcome.failure() {
+            by_cause.entry(cause).or_default().push(outcome);
+        }
+    }
+    let total = outcomes.len();
+    let message = |(cause, failed): (&&str, &Vec<&Outcome>)| {
+        let (count, places) = (failed.len(), places(plan, failed));
+        format!("{count} of {total} fits failed ({places}): {cause}")
+    };
+    let mut messages: Vec<String> = by_cause.iter().take(NAMED).map(message).collect();
+    let others: usize = by_cause.values().skip(NAMED).map(Vec::len).sum();
+    if others > 0 {
+        messages.push(format!(
+            "{others} more failed for other reasons; see fits.csv"
+        ));
+    }
+    messages
+}
+
+pub fn non_convergence(plan: &Plan, outcomes: &[Outcome]) -> Option<String> {
+    let (mut affected, mut final_fits, mut inner_fits) = (Vec::new(), 0, 0);
+    let mut remedy = "a larger gamma or tol helps";
+    for outcome in outcomes {
+        let Ok(record) = &outcome.result else {
+            continue;
+        };
+        let stopped = record.fit.status == Status::MaxIterations;
+        if stopped || record.unconverged_inner_fits > 0 {
+            affected.push(outcome);
+            final_fits += usize::from(stopped);
+            inner_fits += record.unconverged_inner_fits;
+            if record.chosen.learner == Learner::Network {
+                remedy = "more `epochs` help a network, and a larger gamma or tol the others";
+            }
+        }
+    }
+    let total = outcomes.len();
+    let fits = match (final_fits, inner_fits) {
+        (0, 0) => return None,
+        (0, _) => format!("{inner_fits} fits in inner folds"),
+        (_, 0) => format!("{final_fits} of {total} final fits (see fits.csv)"),
+        _ => format!(
+            "{final_fits} of {total} final fits (see fits.csv) and {inner_fits} in inner folds"
+        ),
+    };
+    Some(format!(
+        "{fits} did not converge ({}); {remedy}",
+        places(plan, &affected)
+    ))
+}
+
+/// "mtl-feat, pom on era, lev"
+fn places(plan: &Plan, outcomes: &[&Outcome]) -> String {
+    let list = |names: BTreeMap<usize, &str>| {
+        let shown: Vec<&str> = names.values().copied().take(NAMED).collect();
+        match names.len() - shown.len() {
+            0 => shown.join(", "),
+            more => format!("{} and {more} more", shown.join(", ")),
+        }
+    };
+    let methods = outcomes
+        .iter()
+        .map(|o| (o.method, &*plan.methods[o.method].name));
+    let datasets = outcomes
+        .iter()
+        .map(|o| (o.dataset, &*plan.datasets[o.dataset].name));
+    format!(
+        "{} on {}",
+        list(methods.collect()),
+        list(datasets.collect())
+    )
+}
