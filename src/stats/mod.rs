@@ -1,1 +1,36 @@
-//! Significance tests.
+//! Significance tests, effect sizes and intervals.
+//!
+//! Paired tests take *gains*: one method's advantage over another, made by [`differences`] so that
+//! rounding neither makes nor breaks a tie. Every input is finite.
+
+mod bayes;
+mod describe;
+mod friedman;
+mod holm;
+mod nemenyi;
+mod ranks;
+mod resampled;
+#[cfg(test)]
+mod simulation;
+mod wilcoxon;
+
+pub use bayes::{Posterior, bayesian_signed_rank};
+pub use describe::{Estimate, Tally, mean, sd, standard_error, t_quantile};
+pub use friedman::Friedman;
+pub use holm::holm;
+pub use nemenyi::Nemenyi;
+pub use ranks::{differences, ranks};
+pub use resampled::CorrectedT;
+pub use wilcoxon::{Wilcoxon, fewest_pairs};
+
+/// The level of every test. Intervals cover 1 - `ALPHA`.
+pub const ALPHA: f64 = 0.05;
+
+#[cfg(test)]
+#[track_caller]
+fn assert_close(actual: f64, expected: f64, relative: f64) {
+    assert!(
+        (actual - expected).abs() <= relative * expected.abs(),
+        "{actual} is not {expected}"
+    );
+}
