@@ -1,8 +1,10 @@
 //! The command line: a file a command.
 
 mod check;
+mod compare;
 mod completions;
 mod datasets;
+mod diff;
 mod init;
 mod interrupt;
 mod progress;
@@ -39,6 +41,8 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Init(init::Args),
+    Diff(diff::Args),
+    Compare(compare::Args),
     Datasets(datasets::Args),
     Run(run::Args),
     Check(check::Args),
@@ -51,6 +55,8 @@ enum Command {
 pub fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Init(args) => init::run(args),
+        Command::Diff(args) => diff::run(args),
+        Command::Compare(args) => compare::run(args),
         Command::Datasets(args) => datasets::run(args),
         Command::Run(args) => run::run(args),
         Command::Check(args) => check::run(args),

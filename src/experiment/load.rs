@@ -12,7 +12,7 @@ use super::methods::{self, Context};
 use super::protocol::{self, Protocol};
 use super::sources::{self, Entry};
 use super::yaml::{self, Fields, Node};
-use super::{Method, Plan, memory, naming, suitability};
+use super::{Method, Plan, Reporting, memory, naming, suitability};
 use crate::data::TargetKind;
 use crate::io::{InputError, Origin};
 use crate::optim::Loss;
@@ -106,7 +106,7 @@ pub(super) fn plan(
             Origin::File(path) => Some(path.clone()),
             _ => None,
         });
-    let plan = Plan {
+    let mut plan = Plan {
         name,
         description: description.map(|text| text.trim().to_owned()),
         seed,
@@ -117,7 +117,9 @@ pub(super) fn plan(
         tune_metric: protocol.tune_metric.to_owned(),
         resolved,
         inputs: files.chain([spec.to_owned()]).collect(),
+        reporting: Reporting::default(),
     };
+    plan.reporting = Reporting::read(fields, &plan)?;
     let mut seen = BTreeSet::new();
     planner
         .warnings

@@ -1,5 +1,6 @@
 //! The spec, its validation and its expansion into a plan.
 
+mod claims;
 mod datasets;
 mod keys;
 mod limits;
@@ -9,11 +10,17 @@ mod methods;
 mod naming;
 mod plan;
 mod protocol;
+mod published;
+mod reporting;
 mod sources;
 mod suitability;
 #[cfg(test)]
 mod tests;
 mod yaml;
 
+pub use claims::{Band, Claim, Condition, Difference, Figures, Gain, Party};
 pub use load::{load, load_for_shard};
 pub use plan::{Method, Plan, PlannedDataset};
+pub use published::Published;
+pub use reporting::{DEFAULT_ROPE, FIT_COLUMNS, Reporting};
+pub use yaml::suggest;

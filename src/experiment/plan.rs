@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::Reporting;
 use super::keys::KEYS;
 use crate::data::{Dataset, Split};
 use crate::learners::Settings;
@@ -22,6 +23,7 @@ pub struct Plan {
     pub resolved: serde_json::Value,
     /// The spec and its data files, which results must never replace.
     pub inputs: Vec<PathBuf>,
+    pub reporting: Reporting,
 }
 
 #[derive(Debug)]

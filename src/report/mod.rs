@@ -1,16 +1,24 @@
 //! Summaries, claims, tables, plots and the page.
 
-use crate::experiment::Plan;
-use crate::runner::Outcome;
+mod analysis;
+mod compare;
+pub mod diff;
+mod files;
+mod manifest;
+mod page;
+mod plots;
+mod render;
+mod run;
+mod scores;
+mod sheet;
+mod standing;
+mod tables;
+mod text;
+mod verdicts;
 
-#[derive(Default)]
-pub struct Report {
-    pub files: Vec<(String, Vec<u8>)>,
-    pub terminal: String,
-    pub warnings: Vec<String>,
-}
+pub use compare::{Question, compare};
+pub use manifest::Manifest;
+pub use render::render;
 
-/// A placeholder that renders nothing yet.
-pub fn render(_: &Plan, _: &[Outcome]) -> Report {
-    Report::default()
-}
+/// A path within a result folder, and the content.
+pub type File = (String, Vec<u8>);

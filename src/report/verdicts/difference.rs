@@ -1,0 +1,327 @@
+//! Claims that a difference is positive (`beats`, `gain`) or negligible (`equivalent`).
+
+use super::{Evidence, NO_FIGURES, Verdict, by_split};
+use crate::experiment::{Difference, Gain};
+use crate::report::plots::Intervals;
+use crate::report::scores::{Measure, Scores};
+use crate::report::text::{count, exact, p_value, with_interval};
+use crate::stats::{self, ALPHA, CorrectedT, Estimate, Posterior, Tally, Wilcoxon};
+
+/// One independent sample: a data set, or the mean of a family's variants.
+struct Sample<'a> {
+    name: &'a str,
+    /// By split, two merits whose difference is the claimed one.
+    splits: Vec<(f64, f64)>,
+    test_ratio: f64,
+}
+
+impl Sample<'_> {
+    fn test(&self) -> Option<CorrectedT> {
+        CorrectedT::test(&stats::differences(&self.splits), self.test_ratio)
+    }
+
+    fn means(&self) -> (f64, f64) {
+        mean_pair(self.splits.iter().copied())
+    }
+
+    fn estimate(&self) -> Estimate {
+        self.test().map_or(
+            Estimate::point(stats::differences(&[self.means()])[0]),
+            CorrectedT::gain,
+        )
+    }
+}
+
+pub fn judge(scores: &Scores, measure: &Measure, claim: &Difference) -> Evidence {
+    let (samples, left_out) = samples(scores, measure, claim);
+    let what = describe(measure, claim);
+    let across = samples.len() > 1 && !claim.every_dataset;
+    let mut evidence = match samples.as_slice() {
+        [] => return Evidence::inconclusive(NO_FIGURES).without(&left_out, false),
+        [only] => on_one(only, claim.rope),
+        _ if across => across_all(&samples, claim.rope),
+        _ => on_each(&samples, claim.rope),
+    };
+    evidence.datasets = samples.len();
+    evidence.text = format!("{what}: {}", evidence.text);
+    let mut chart = Intervals::single(
+        &what,
+        samples
+            .iter()
+            .map(|sample| (sample.name.to_owned(), sample.estimate())),
+    );
+    chart.reference = Some(0.0);
+    chart.band = claim.rope.map(|rope| (-rope, rope));
+    let mut caption =
+        "The mean on each data set, with its 95% interval by the corrected t-test.".to_owned();
+    if let Some(estimate) = evidence.estimate.filter(|_| across) {
+        chart.add_total(vec![Some(estimate)]);
+        caption += " The last row is the Hodges-Lehmann estimate across them.";
+    }
+    if claim.rope.is_some() {
+        caption += " The band is the region of practical equivalence.";
+    }
+    evidence.chart = Some((chart, caption));
+    // Only a test across data sets can speak for those that it did not see.
+    evidence.without(&left_out, !across)
+}
+
+fn describe(measure: &Measure, claim: &Difference) -> String {
+    let words = |gain: &Gain| {
+        let at = if gain.at.is_empty() {
+            String::new()
+        } else {
+            format!(" at {}", gain.at.join(", "))
+        };
+        format!("{} over {}{at}", gain.of.label, gain.over.label)
+    };
+    let kind = if claim.relative {
+        "Relative gain"
+    } else {
+        "Gain"
+    };
+    let less = claim
+        .less
+        .as_ref()
+        .map(|less| format!(", less that of {}", words(less)));
+    format!(
+        "{kind} in {} of {}{}",
+        measure.title,
+        words(&claim.gain),
+        less.unwrap_or_default()
+    )
+}
+
+/// The complete samples, and the names of the others.
+fn samples<'a>(
+    scores: &'a Scores,
+    measure: &Measure,
+    claim: &Difference,
+) -> (Vec<Sample<'a>>, Vec<&'a str>) {
+    let groups = match claim.every_dataset && claim.less.is_none() {
+        true => claim.gain.datasets.iter().map(|&d| vec![d]).collect(),
+        false => scores.families(claim.gain.datasets.iter().copied()),
+    };
+    let (mut samples, mut left_out) = (Vec::new(), Vec::new());
+    for group in groups {
+        let first = &scores.datasets[group[0]];
+        let name = if group.len() == 1 && claim.gain.at.is_empty() {
+            &first.name
+        } else {
+            &first.family
+        };
+        let mut splits = merits(measure, &claim.gain, &group, claim.relative);
+        let mut used = group;
+        if let Some(less) = &claim.less {
+            let kin: Vec<usize> = less
+                .datasets
+                .iter()
+                .copied()
+                .filter(|&d| scores.datasets[d].family == first.family)
+                .collect();
+            splits =
+                splits
+                    .zip(merits(measure, less, &kin, claim.relative))
+                    .map(|(first, second)| {
+                        first
+                            .iter()
+                            .zip(second)
+                            .map(|(first, second)| (first.0 + second.1, first.1 + second.0))
+                            .collect()
+                    });
+            used.extend(kin);
+        }
+        let test_ratio = used
+            .iter()
+            .filter_map(|&d| scores.datasets[d].test_ratio)
+            .fold(0.0, f64::max);
+        match splits {
+            Some(splits) => samples.push(Sample {
+                name,
+                splits,
+                test_ratio,
+            }),
+            None => left_out.push(name.as_str()),
+        }
+    }
+    (samples, left_out)
+}
+
+/// The merits of a gain's two parties by split, averaged over `variants`.
+fn merits(
+    measure: &Measure,
+    gain: &Gain,
+    variants: &[usize],
+    relative: bool,
+) -> Option<Vec<(f64, f64)>> {
+    let on = |dataset: usize| {
+        let (of, over) = (
+            by_split(measure, &gain.of, dataset)?,
+            by_split(measure, &gain.over, dataset)?,
+        );
+        let unit = if relative {
+            stats::mean(&over)?.abs()
+        } else {
+            1.0
+        };
+        let merit =
+            |value: f64| Some(measure.merit(value) / unit).filter(|merit| merit.is_finite());
+        of.into_iter()
+            .zip(over)
+            .map(|(a, b)| merit(a).zip(merit(b)))
+            .collect::<Option<Vec<_>>>()
+    };
+    let variants: Vec<Vec<(f64, f64)>> = variants.iter().map(|&d| on(d)).collect::<Option<_>>()?;
+    let splits = variants.iter().map(Vec::len).min()?;
+    Some(
+        (0..splits)
+            .map(|split| mean_pair(variants.iter().map(|variant| variant[split])))
+            .collect(),
+    )
+}
+
+fn mean_pair(pairs: impl Iterator<Item = (f64, f64)>) -> (f64, f64) {
+    let (first, second): (Vec<f64>, Vec<f64>) = pairs.unzip();
+    stats::mean(&first)
+        .zip(stats::mean(&second))
+        .expect("a sample has splits")
+}
+
+fn by_significance(p: f64, direction: f64, level: f64) -> Verdict {
+    Verdict::from(p < ALPHA && direction > 0.0, p < level && direction < 0.0)
+}
+
+/// A vague posterior has little mass in the rope too, so only a confident side contradicts.
+fn by_posterior(posterior: Posterior, level: f64) -> Verdict {
+    let differs = posterior.a_better.max(posterior.b_better) >= 1.0 - level;
+    Verdict::from(posterior.equivalent >= 1.0 - ALPHA, differs)
+}
+
+fn tell_posterior(posterior: Posterior, rope: f64) -> String {
+    format!(
+        "probability {:.3} that it is within ±{}, {:.3} above and {:.3} below",
+        posterior.equivalent,
+        exact(rope),
+        posterior.a_better,
+        posterior.b_better
+    )
+}
+
+/// Adds the caution that a failed test of difference calls for.
+fn tell_p(test: &str, p: f64) -> String {
+    let caution = if p < ALPHA {
+        ""
+    } else {
+        ", which shows neither a difference nor equivalence"
+    };
+    format!("{test} p = {}{caution}", p_value(p))
+}
+
+fn on_one(sample: &Sample, rope: Option<f64>) -> Evidence {
+    let estimate = sample.estimate();
+    let start = format!("{} on {}", with_interval(estimate), sample.name);
+    let mut evidence = Evidence::inconclusive(format!("{start}. One split is too few for a test."));
+    evidence.estimate = Some(estimate);
+    let Some(test) = sample.test() else {
+        return evidence;
+    };
+    let outcome = if let Some(rope) = rope {
+        let posterior = test.posterior(rope);
+        (evidence.verdict, evidence.probability) =
+            (by_posterior(posterior, ALPHA), Some(posterior.equivalent));
+        tell_posterior(posterior, rope)
+    } else {
+        (evidence.verdict, evidence.p) = (
+            by_significance(test.p(), estimate.value, ALPHA),
+            Some(test.p()),
+        );
+        tell_p("corrected t-test", test.p())
+    };
+    let tally = Tally::of(&stats::differences(&sample.splits));
+    evidence.text = format!(
+        "{start}; wins/ties/losses {tally} on {}; {outcome}.",
+        count(sample.splits.len(), "split")
+    );
+    evidence
+}
+
+fn across_all(samples: &[Sample], rope: Option<f64>) -> Evidence {
+    let gains = stats::differences(&samples.iter().map(Sample::means).collect::<Vec<_>>());
+    let test = Wilcoxon::test(&gains).expect("there are samples");
+    let mut evidence = Evidence::inconclusive("");
+    let fewest = stats::fewest_pairs(1);
+    let outcome = if gains.len() < fewest {
+        format!(
+            "too few data sets for a test across them, which needs {fewest} (`every: dataset` tests each one)"
+        )
+    } else if let Some(rope) = rope {
+        let posterior = stats::bayesian_signed_rank(std::slice::from_ref(&gains), rope)[0];
+        (evidence.verdict, evidence.probability) =
+            (by_posterior(posterior, ALPHA), Some(posterior.equivalent));
+        tell_posterior(posterior, rope)
+    } else {
+        (evidence.verdict, evidence.p) =
+            (by_significance(test.p, test.effect, ALPHA), Some(test.p));
+        tell_p("Wilcoxon", test.p)
+    };
+    evidence.estimate = Some(test.gain);
+    evidence.text = format!(
+        "{}; wins/ties/losses {} on {} data sets; {outcome}.",
+        with_interval(test.gain),
+        Tally::of(&gains),
+        gains.len()
+    );
+    evidence
+}
+
+/// Support needs every test to pass, so it needs no adjustment. One test can contradict, so that does.
+fn on_each(samples: &[Sample], rope: Option<f64>) -> Evidence {
+    let level = ALPHA / samples.len() as f64;
+    let tests: Vec<Option<CorrectedT>> = samples.iter().map(Sample::test).collect();
+    let verdicts: Vec<Verdict> = (tests.iter())
+        .map(|&test| match (test, rope) {
+            (None, _) => Verdict::Inconclusive,
+            (Some(test), Some(rope)) => by_posterior(test.posterior(rope), level),
+            (Some(test), None) => by_significance(test.p(), test.gain().value, level),
+        })
+        .collect();
+    let parts = [
+        Verdict::Supported,
+        Verdict::Contradicted,
+        Verdict::Inconclusive,
+    ]
+    .into_iter()
+    .filter_map(|verdict| {
+        let with_it = samples
+            .iter()
+            .zip(&verdicts)
+            .filter(|(_, v)| **v == verdict);
+        let names: Vec<&str> = with_it.map(|(sample, _)| sample.name).collect();
+        (!names.is_empty()).then(|| format!("{} on {}", verdict.name(), names.join(", ")))
+    });
+    let question = rope.map_or("above 0".to_owned(), |rope| {
+        format!("within ±{}", exact(rope))
+    });
+    let text = format!(
+        "that it is {question} is {} (corrected t-tests).",
+        parts.collect::<Vec<_>>().join("; ")
+    );
+    let tests = tests.iter().flatten();
+    Evidence {
+        verdict: Verdict::from(
+            verdicts.iter().all(|&v| v == Verdict::Supported),
+            verdicts.contains(&Verdict::Contradicted),
+        ),
+        p: tests
+            .clone()
+            .map(|test| test.p())
+            .reduce(f64::max)
+            .filter(|_| rope.is_none()),
+        probability: rope.and_then(|rope| {
+            tests
+                .map(|test| test.posterior(rope).equivalent)
+                .reduce(f64::min)
+        }),
+        ..Evidence::inconclusive(text)
+    }
+}

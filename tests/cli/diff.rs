@@ -1,0 +1,195 @@
+use std::process::Command;
+
+use crate::support::{Sandbox, assert_mentions};
+
+const FILES: [(&str, &str); 5] = [
+    (
+        "manifest.json",
+        r#"{"format_version": 1, "program": "rankbench", "program_version": "0.1.0"}"#,
+    ),
+    (
+        "scores.csv",
+        "dataset,method,split,metric,value\nera,a,0,mae,1.25\nera,a,1,mae,1.5\nera,a,0,rmse:x,4\n",
+    ),
+    (
+        "fits.csv",
+        "dataset,method,split,gamma,objective,gap,iterations,status\nera,a,0,1,250.5,3e-7,5,converged\n",
+    ),
+    (
+        "tests.csv",
+        "metric,dataset,test,a,b,statistic,p,p_adjusted\nmae,,friedman,,,6,0.04,\n",
+    ),
+    (
+        "claims.csv",
+        "claim,verdict,metric,estimate,evidence\nA | <b>,supported,gap,3e-7,about 3e-7\n",
+    ),
+];
+
+/// Folders `old` and `new`, with these replacements made in the second.
+fn folders(replacements: &[(&str, &str)]) -> Sandbox {
+    let sandbox = Sandbox::new();
+    for (name, text) in FILES {
+        sandbox.write(&format!("old/{name}"), text);
+        sandbox.write(
+            &format!("new/{name}"),
+            replacements
+                .iter()
+                .fold(text.to_owned(), |text, (from, to)| text.replace(from, to)),
+        );
+    }
+    sandbox
+}
+
+#[test]
+fn order_spelling_and_line_ends_are_no_difference() {
+    let sandbox = folders(&[
+        (
+            "0,mae,1.25\nera,a,1,mae,1.5",
+            "1,mae,15e-1\nera,a,0,mae,1.2500001",
+        ),
+        ("\n", "\r\n"),
+        ("0.1.0", "0.2.0"),
+    ]);
+    assert_mentions(
+        &sandbox.succeeds("diff old new").stdout,
+        &["No differences in 6 rows", "0.2.0"],
+    );
+}
+
+#[test]
+fn a_number_may_move_within_either_tolerance() {
+    let sandbox = folders(&[("1.25", "1.26")]);
+    assert_mentions(
+        &sandbox.exits(1, "diff old new").stdout,
+        &["scores.csv: 1 row changed", "1.25", "1.26", "0.0100"],
+    );
+    for (options, status) in [
+        ("--abs 0.011", 0),
+        ("--abs 0.009", 1),
+        ("--rel 0.009", 0),
+        ("--rel 0.007", 1),
+        ("--abs mae=0.02", 0),
+        ("--abs rmse=0.02", 1),
+    ] {
+        sandbox.exits(status, &format!("diff old new {options}"));
+    }
+}
+
+#[test]
+fn added_and_missing_rows_files_and_values_are_differences() {
+    let sandbox = folders(&[("era,a,1", "era,b,1"), ("0.04", "")]);
+    std::fs::remove_file(sandbox.path("new/fits.csv")).unwrap();
+    let output = sandbox.exits(1, "diff old new --abs 100").stdout;
+    assert_mentions(
+        &output,
+        &[
+            "1 row missing, 1 row added",
+            "fits.csv: the file is missing",
+            "tests.csv: 1 row changed",
+        ],
+    );
+}
+
+#[test]
+fn a_new_column_is_a_note_and_a_lost_one_a_difference() {
+    let sandbox = folders(&[
+        ("p_adjusted\n", "p_adjusted,power\n"),
+        ("0.04,", "0.04,,0.8"),
+    ]);
+    assert_mentions(
+        &sandbox.succeeds("diff old new").stdout,
+        &["the column power is new"],
+    );
+    assert_mentions(
+        &sandbox.exits(1, "diff new old").stdout,
+        &["the column power is missing"],
+    );
+}
+
+#[test]
+fn solver_columns_can_be_loosened_without_hiding_the_rest() {
+    const LOOSE: &str = "diff old new --abs gap=1e-5 --ignore iterations";
+    let other_cpu = [("3e-7", "8e-6"), (",5,", ",6,")];
+    folders(&other_cpu).exits(1, "diff old new");
+    folders(&other_cpu).succeeds(LOOSE);
+    for change in [
+        ("3e-7", "1e-3"),
+        ("converged", "failed"),
+        ("250.5", "251"),
+        ("1.25", "1.25001"),
+        ("supported", "inconclusive"),
+    ] {
+        folders(&[change]).exits(1, LOOSE);
+    }
+    folders(&[]).refuses(
+        "diff old new --ignore iteration",
+        &["did you mean 'iterations'"],
+    );
+}
+
+#[test]
+fn a_changed_verdict_leads_the_markdown() {
+    let output = folders(&[("supported", "contradicted"), ("1.25", "2")])
+        .exits(1, "diff old new --markdown --limit 0")
+        .stdout;
+    assert!(
+        output.starts_with("**The results differ in 2 files, and 1 verdict changed.**"),
+        "{output}"
+    );
+    assert_mentions(
+        &output,
+        &[r"| changed | A \| &lt;b&gt; | verdict | supported | contradicted |"],
+    );
+}
+
+#[test]
+fn either_side_may_be_a_git_revision() {
+    let sandbox = folders(&[]);
+    for arguments in [
+        "init -q",
+        "add .",
+        "-c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false commit -qm results",
+    ] {
+        assert!(
+            Command::new("git")
+                .args(arguments.split(' '))
+                .current_dir(sandbox.path(""))
+                .status()
+                .unwrap()
+                .success()
+        );
+    }
+    sandbox.succeeds("diff HEAD new");
+    sandbox.write("new/scores.csv", FILES[1].1.replace("1.25", "2"));
+    for arguments in ["HEAD new", "new HEAD", "HEAD:old new", "HEAD ."] {
+        assert_mentions(
+            &sandbox.exits(1, &format!("diff {arguments}")).stdout,
+            &["scores.csv: 1 row changed"],
+        );
+    }
+    sandbox.succeeds("diff HEAD:old HEAD:new");
+    sandbox.refuses(
+        "diff no-such-branch new",
+        &["no-such-branch", "no such folder"],
+    );
+}
+
+#[test]
+fn what_cannot_be_compared_is_refused() {
+    for (change, parts) in [
+        (
+            ("\"format_version\": 1", "\"format_version\": 2"),
+            &["newer format 2", "upgrade"][..],
+        ),
+        (("era,a,1,mae,1.5", "era,a,1"), &["scores.csv, line 3"]),
+        (("era,a,1", "era,a,0"), &["line 3", "repeats"]),
+        (("split,metric", "fold,metric"), &["no column 'split'"]),
+    ] {
+        folders(&[change]).refuses("diff old new", parts);
+    }
+    let sandbox = folders(&[]);
+    sandbox.write("empty/notes.txt", "");
+    sandbox.refuses("diff empty empty", &["no results"]);
+    sandbox.refuses("diff old .", &["a folder of them"]);
+    sandbox.refuses("diff old new --abs -1", &["0 or more"]);
+}
