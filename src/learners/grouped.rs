@@ -59,13 +59,14 @@ pub fn fit(training: &Training, path: &[Settings]) -> Vec<Result<Fit, FitError>>
     })
 }
 
-/// A group without training rows gets the mean of the others' weights.
+/// A group without training rows gets the mean of the others' weights, and so does one more
+/// output, which serves groups that the data set never had.
 fn for_every_group(mut map: Affine, trained: &[usize], groups: usize) -> Affine {
     let count = trained.len();
     let mean = map.weights.sum_axis(Axis(1)) / count as f64;
     map.weights.push_column(mean.view()).expect("it is as long");
     let intercept = map.intercepts.sum() / count as f64;
-    let sources: Vec<usize> = (0..groups)
+    let sources: Vec<usize> = (0..=groups)
         .map(|group| trained.binary_search(&group).unwrap_or(count))
         .collect();
     let intercept_of = |&source: &usize| *map.intercepts.get(source).unwrap_or(&intercept);

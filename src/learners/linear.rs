@@ -1,6 +1,6 @@
 //! The predictor of every learner that is linear in the features.
 
-use ndarray::{Array2, ArrayView2};
+use ndarray::{Array2, ArrayView2, s};
 use serde::{Deserialize, Serialize};
 
 use super::baselines::{Cuts, multinomial};
@@ -29,7 +29,7 @@ pub enum Readout {
     Cuts(Cuts),
     /// One output: the value, rounded if the target has labels.
     Number,
-    /// The same, from the output of the row's own group.
+    /// The same, from the output of the row's own group. The last output serves unknown groups.
     OwnNumber,
     /// The output of the row's own group is the log-odds of the later of two labels.
     OwnSign,
@@ -72,6 +72,12 @@ impl Linear {
         matches!(self.readout, Readout::OwnNumber | Readout::OwnSign)
     }
 
+    /// Features by the tasks that were fitted.
+    pub fn task_weights(&self) -> ArrayView2<'_, f64> {
+        let tasks = self.map.outputs() - usize::from(self.reads_groups());
+        self.map.weights.slice(s![.., ..tasks])
+    }
+
     pub fn is_sound(&self, width: usize, target: TargetShape, groups: usize) -> bool {
         let (outputs, labels) = (self.map.outputs(), target.labels);
         self.map.is_sound(width)
@@ -81,8 +87,8 @@ impl Linear {
                 Readout::Softmax(ranks) => ranks.is_sound(labels) && outputs == ranks.present.len(),
                 Readout::Cuts(cuts) => cuts.is_sound(labels) && outputs == 1,
                 Readout::Number => outputs == 1,
-                Readout::OwnNumber => outputs == groups,
-                Readout::OwnSign => outputs == groups && labels == 2,
+                Readout::OwnNumber => outputs == groups + 1,
+                Readout::OwnSign => outputs == groups + 1 && labels == 2,
             }
     }
 }

@@ -11,11 +11,12 @@ mod predictor;
 mod registry;
 mod settings;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod training;
 mod voted;
 
 pub use learned_features::LearnedFeatures;
+pub use linear::{Linear, Readout};
 pub use model::Model;
 pub use predictor::{Decision, Predictor, TargetShape};
 pub use registry::{check, fit_path};

@@ -58,7 +58,7 @@ impl Model {
     /// An orthonormal basis, in the data's own units, of the leading learned features.
     pub fn subspace(&self, dimensions: usize) -> Option<Array2<f64>> {
         let factors = ndarray::Array1::from(self.preparation.factors()?);
-        let weights = &self.linear()?.map.weights * &factors.insert_axis(Axis(1));
+        let weights = &self.linear()?.task_weights() * &factors.insert_axis(Axis(1));
         let mut basis = LearnedFeatures::of(weights.view())?.directions;
         basis.slice_axis_inplace(Axis(1), (..dimensions.min(basis.ncols())).into());
         Some(basis.as_standard_layout().into_owned())

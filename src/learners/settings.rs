@@ -30,7 +30,9 @@ pub enum Kernel {
 }
 
 /// A field that the learner does not use holds its default, so equal fits have equal settings.
+/// So does a field that an older model file lacks.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Settings {
     pub learner: Learner,
     /// `None` for a learner that takes none, and for a network with a head for each target.

@@ -1,0 +1,62 @@
+//! The fixture holds optimal objectives on all rows of bundled data sets, from two independent
+//! solvers: a NumPy proximal Newton method run to a gap of 1e-8, and Clarabel.
+
+use super::{bundled, fit};
+use crate::learners::{Learner, Settings};
+use crate::optim::{Epsilon, Loss, Solver, Status};
+use crate::ordinal::Decomposition;
+
+fn optima() -> Vec<(String, Settings, f64)> {
+    let table = include_str!("../../../tests/fixtures/optima.csv");
+    let row = |row: csv::Result<(String, Decomposition, Learner, Loss, f64, f64)>| {
+        let (dataset, decomposition, learner, loss, gamma, objective) = row.unwrap();
+        let settings = Settings {
+            learner,
+            decomposition: Some(decomposition),
+            loss,
+            gamma: Some(gamma),
+            ..Settings::default()
+        };
+        (dataset, settings, objective)
+    };
+    let mut reader = csv::Reader::from_reader(table.as_bytes());
+    reader.deserialize().map(row).collect()
+}
+
+#[test]
+fn newton_meets_every_known_optimum_within_its_own_gap() {
+    let optima = optima();
+    assert_eq!(optima.len(), 78);
+    for rows in optima.chunk_by(|a, b| a.0 == b.0) {
+        let data = bundled(&rows[0].0);
+        for (name, settings, optimum) in rows {
+            let report = fit(&data, settings).report;
+            let (excess, gap) = (
+                1.0 - optimum / report.objective.unwrap(),
+                report.gap.unwrap(),
+            );
+            let context = format!("{name} {settings:?} {report:?}");
+            assert_eq!(report.status, Status::Converged, "{context}");
+            assert!(excess.abs() <= 1e-5 && gap <= 1e-5, "{context}");
+            // The fixture has eight or nine digits.
+            assert!(excess <= gap + 1e-7, "{context}");
+        }
+    }
+}
+
+#[test]
+fn alternating_with_decaying_epsilon_meets_them_too() {
+    let data = bundled("lev");
+    let cases = optima().into_iter().filter(|row| row.0 == "lev");
+    for (_, settings, optimum) in cases.filter(|row| row.1.gamma == Some(1.0)) {
+        let settings = Settings {
+            solver: Solver::Alternating,
+            epsilon: Epsilon::Decay,
+            tol: 1e-7,
+            ..settings
+        };
+        let objective = fit(&data, &settings).report.objective.unwrap();
+        let excess = objective / optimum - 1.0;
+        assert!(excess.abs() <= 1e-5, "{settings:?} is off by {excess}");
+    }
+}
