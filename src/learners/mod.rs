@@ -7,6 +7,7 @@ mod linear;
 mod majority;
 mod model;
 mod multitask;
+mod network;
 mod predictor;
 mod registry;
 mod settings;

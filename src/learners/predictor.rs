@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::Settings;
 use super::linear::Linear;
 use super::majority::Constant;
+use super::network::Networks;
 use crate::data::{Dataset, TargetKind};
 use crate::metrics::Prediction;
 use crate::ordinal::Voting;
@@ -19,6 +20,7 @@ pub enum Predictor {
     /// One for each target.
     Constant(Vec<Constant>),
     Linear(Linear),
+    Network(Networks),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -73,6 +75,7 @@ impl Predictor {
             match self {
                 Self::Constant(all) => all.iter().map(|one| one.predict(x.nrows())).collect(),
                 Self::Linear(linear) => vec![linear.predict(x, groups, targets[0], decision)],
+                Self::Network(networks) => networks.predict(x, targets, decision),
             }
         });
         join(blocks)
@@ -88,6 +91,7 @@ impl Predictor {
             Self::Linear(linear) => {
                 targets.len() == 1 && linear.is_sound(width, targets[0], groups)
             }
+            Self::Network(networks) => networks.is_sound(width, targets),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Which code serves which learner.
 
 use super::baselines::{multinomial, rank_svm, ridge, thresholds};
-use super::{Fit, FitError, Learner, Settings, Training, majority, multitask};
+use super::{Fit, FitError, Learner, Settings, Training, majority, multitask, network};
 use crate::data::{Dataset, TargetKind};
 
 type Check = fn(&Settings, &Dataset) -> Result<(), String>;
@@ -12,7 +12,7 @@ fn entry(learner: Learner) -> (Check, FitPath) {
         Learner::SingleTask | Learner::MtlFeat | Learner::MtlSelect => {
             (multitask::check, multitask::fit)
         }
-        Learner::Network => (|_, _| Err("no network yet".into()), majority::fit),
+        Learner::Network => (network::check, network::fit),
         Learner::Pom | Learner::LogisticAt => (needs_order, thresholds::fit),
         Learner::Multinomial => (needs_labels, multinomial::fit),
         Learner::Ridge => (ridge::check, ridge::fit),

@@ -2,11 +2,13 @@
 
 use ndarray::Array2;
 
+use super::Scale;
+
 /// How some of a network's outputs are read and scored.
 #[derive(Clone, Debug)]
 pub enum Head {
-    /// One output, scored by its squared error from `(value - mean) / deviation`.
-    Real { mean: f64, deviation: f64 },
+    /// One output, scored by its squared error from the standardised value.
+    Real(Scale),
     /// An output for each class, scored by the cross-entropy of their softmax.
     Softmax { classes: usize },
     /// An output for each column of a code matrix (labels by outputs, in {-1, 0, +1}), scored
@@ -22,7 +24,7 @@ pub struct Objective<'a> {
     /// For each row, a real value or a label's position. NaN is masked out of the loss.
     pub values: &'a [f64],
     /// The weight of a row with each label, where they differ.
-    pub label_weights: Option<&'a [f64]>,
+    pub label_weights: Option<Vec<f64>>,
 }
 
 /// A weighted sum of losses, and the sum of its weights.
@@ -44,36 +46,22 @@ impl Tally {
 }
 
 impl Head {
-    /// The head for these values, of which at least one is present.
-    pub fn real(values: &[f64]) -> Self {
-        let present = || values.iter().copied().filter(|value| !value.is_nan());
-        // In units of the largest value no square overflows, and a constant stays exact.
-        let unit = present().fold(f64::MIN_POSITIVE, |unit, value| unit.max(value.abs()));
-        let count = present().count() as f64;
-        let mean = present().map(|value| value / unit).sum::<f64>() / count;
-        let squares: f64 = present().map(|value| (value / unit - mean).powi(2)).sum();
-        Self::Real {
-            mean: mean * unit,
-            deviation: (squares / count).sqrt() * unit,
-        }
-    }
-
     pub fn outputs(&self) -> usize {
         match self {
-            Self::Real { .. } => 1,
+            Self::Real(_) => 1,
             Self::Softmax { classes } => *classes,
             Self::Logistic { code } => code.ncols(),
         }
     }
 
     pub(super) fn is_real(&self) -> bool {
-        matches!(self, Self::Real { .. })
+        matches!(self, Self::Real(_))
     }
 
     /// What one standardised unit is in the target's own units.
     pub(super) fn unit(&self) -> f64 {
         match self {
-            Self::Real { deviation, .. } => *deviation,
+            Self::Real(scale) => scale.deviation,
             _ => 1.0,
         }
     }
@@ -81,7 +69,9 @@ impl Head {
 
 impl Objective<'_> {
     fn weight(&self, label: usize) -> f64 {
-        self.label_weights.map_or(1.0, |weights| weights[label])
+        self.label_weights
+            .as_ref()
+            .map_or(1.0, |weights| weights[label])
     }
 
     /// The total weight of each label.
@@ -108,7 +98,7 @@ impl Objective<'_> {
     /// A constant target has nothing to teach: its loss can reach 0 and its weight infinity.
     pub(super) fn varies(&self) -> bool {
         match &self.head {
-            Head::Real { deviation, .. } => *deviation > 0.0,
+            Head::Real(scale) => scale.deviation > 0.0,
             Head::Softmax { classes } => {
                 let masses = self.label_masses(*classes);
                 masses.iter().filter(|&&mass| mass > 0.0).count() > 1
@@ -126,7 +116,7 @@ impl Objective<'_> {
     pub(super) fn prior(&self) -> Vec<f64> {
         let log = |mass: f64| (mass + 0.5).ln();
         match &self.head {
-            Head::Real { .. } => vec![0.0],
+            Head::Real(_) => vec![0.0],
             Head::Softmax { classes } => self.label_masses(*classes).into_iter().map(log).collect(),
             Head::Logistic { code } => {
                 let sides = self.side_masses(code).into_iter();
@@ -147,9 +137,8 @@ impl Objective<'_> {
         }
         let label = value as usize;
         match &self.head {
-            Head::Real { mean, deviation } => {
-                // Halved, so that the difference of two finite values is finite.
-                let error = outputs[0] - (0.5 * value - 0.5 * mean) / (0.5 * deviation);
+            Head::Real(scale) => {
+                let error = outputs[0] - scale.standardise(value);
                 outputs[0] = 2.0 * factor * error;
                 Tally {
                     loss: error * error,

@@ -6,6 +6,7 @@ mod descent;
 mod head;
 mod history;
 mod network;
+mod scale;
 mod settings;
 #[cfg(test)]
 mod tests;
@@ -14,6 +15,7 @@ mod training;
 mod weighting;
 
 pub use head::{Head, Objective, softmax};
-pub use network::{Network, parameter_count};
+pub use network::Network;
+pub use scale::Scale;
 pub use settings::{NetworkSettings, TargetHistory, Weighting};
 pub use training::train;

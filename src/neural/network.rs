@@ -25,7 +25,7 @@ pub(super) struct Layer {
 }
 
 /// The weights and biases between layers of these widths; `None` if the count overflows.
-pub fn parameter_count(widths: &[usize]) -> Option<usize> {
+fn parameter_count(widths: &[usize]) -> Option<usize> {
     widths.windows(2).try_fold(0usize, |count, pair| {
         count.checked_add(pair[0].checked_add(1)?.checked_mul(pair[1])?)
     })

@@ -6,7 +6,7 @@ use proptest::test_runner::{Config, RngSeed};
 
 use crate::neural::head::Tally;
 use crate::neural::total::{Point, TotalLoss};
-use crate::neural::{Head, Network, NetworkSettings, Objective, Weighting};
+use crate::neural::{Head, Network, NetworkSettings, Objective, Scale, Weighting};
 use crate::random::Random;
 
 const ROWS: usize = 24;
@@ -45,8 +45,12 @@ impl Sample {
         let logistic = |code| Head::Logistic { code };
         let thresholds = array![[-1, -1, -1], [1, -1, -1], [1, 1, -1], [1, 1, 1]];
         let heads = [
-            ("real", Head::real(&self.real), &self.real),
-            ("constant", Head::real(&self.constant), &self.constant),
+            ("real", Head::Real(Scale::of(&self.real)), &self.real),
+            (
+                "constant",
+                Head::Real(Scale::of(&self.constant)),
+                &self.constant,
+            ),
             ("two", logistic(array![[-1], [1]]), &self.two),
             ("four", Head::Softmax { classes: 4 }, &self.four),
             ("ranks", logistic(thresholds), &self.four),
@@ -56,7 +60,7 @@ impl Sample {
             name: name.into(),
             head,
             values,
-            label_weights: balanced.then_some(&LABEL_WEIGHTS[..]),
+            label_weights: balanced.then(|| LABEL_WEIGHTS.to_vec()),
         });
         objectives.collect()
     }

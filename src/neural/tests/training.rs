@@ -5,7 +5,7 @@ use ndarray::{Array2, Axis, array, s};
 use crate::data::{Dataset, TargetKind, synthetic};
 use crate::neural::descent::Diverged;
 use crate::neural::training::Trained;
-use crate::neural::{Head, NetworkSettings, Objective, Weighting, train};
+use crate::neural::{Head, NetworkSettings, Objective, Scale, Weighting, train};
 use crate::optim::Status;
 use crate::random::Random;
 
@@ -13,7 +13,7 @@ fn fit(data: &Dataset, settings: &NetworkSettings) -> Result<Trained, Diverged> 
     let objectives = data.targets.iter().map(|target| Objective {
         name: target.name.clone(),
         head: match target.kind {
-            TargetKind::Real => Head::real(&target.values),
+            TargetKind::Real => Head::Real(Scale::of(&target.values)),
             _ => Head::Logistic {
                 code: array![[-1], [1]],
             },

@@ -1,0 +1,162 @@
+//! Which heads a target gets, and how their outputs become its prediction.
+
+use ndarray::{Array2, ArrayView1, ArrayView2, Axis, array};
+use serde::{Deserialize, Serialize};
+
+use crate::data::{Target, TargetKind};
+use crate::learners::{Decision, TargetShape, voted};
+use crate::metrics::Prediction;
+use crate::neural::{Head, Scale, softmax};
+use crate::ordinal::distribution::{expectation, mode};
+use crate::ordinal::{Ballot, Decomposition, Ranks, Voting};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Readout {
+    Real(Scale),
+    /// A logit for each label; of two labels, for the later alone.
+    Classes(Ranks),
+    /// A margin for each binary task.
+    Votes(Ballot),
+}
+
+impl Readout {
+    /// The readout for a target's training `values`, and its heads with their names.
+    pub fn new(
+        target: &Target,
+        values: &[f64],
+        decomposition: Option<Decomposition>,
+        has_siblings: bool,
+    ) -> (Self, Vec<(String, Head)>) {
+        let whole = |head| vec![(target.name.clone(), head)];
+        if target.kind == TargetKind::Real {
+            let scale = Scale::of(values);
+            return (Self::Real(scale), whole(Head::Real(scale)));
+        }
+        let ranks = Ranks::of(values.iter().copied(), target.labels.len());
+        let votes = decomposition.is_some() || target.kind == TargetKind::Ordinal;
+        if !votes || ranks.present.len() < 2 {
+            let head = match ranks.total {
+                2 => Head::Logistic {
+                    code: array![[-1], [1]],
+                },
+                classes => Head::Softmax { classes },
+            };
+            return (Self::Classes(ranks), whole(head));
+        }
+
+        let ballot = Ballot::new(decomposition.unwrap_or(Decomposition::Threshold), ranks);
+        let mut code = Array2::zeros((ballot.ranks.total, ballot.tasks()));
+        for (&label, sides) in ballot.ranks.present.iter().zip(ballot.code().rows()) {
+            code.row_mut(label).assign(&sides);
+        }
+        let Some(decomposition) = decomposition else {
+            return (Self::Votes(ballot), whole(Head::Logistic { code }));
+        };
+        let heads = code.columns().into_iter().map(|sides| {
+            let task = task_name(decomposition, sides, &target.labels);
+            let name = if has_siblings {
+                format!("{}: {task}", target.name)
+            } else {
+                task
+            };
+            let code = sides.insert_axis(Axis(1)).to_owned();
+            (name, Head::Logistic { code })
+        });
+        (Self::Votes(ballot), heads.collect())
+    }
+
+    pub fn ranks(&self) -> Option<&Ranks> {
+        match self {
+            Self::Real(_) => None,
+            Self::Classes(ranks) | Self::Votes(Ballot { ranks, .. }) => Some(ranks),
+        }
+    }
+
+    pub fn outputs(&self) -> usize {
+        match self {
+            Self::Real(_) | Self::Classes(Ranks { total: 2, .. }) => 1,
+            Self::Classes(ranks) => ranks.total,
+            Self::Votes(ballot) => ballot.tasks(),
+        }
+    }
+
+    pub fn is_sound(&self, target: TargetShape) -> bool {
+        match self {
+            Self::Real(scale) => target.kind == TargetKind::Real && scale.is_sound(),
+            Self::Classes(ranks) => ranks.is_sound(target.labels),
+            Self::Votes(ballot) => ballot.is_sound(target.labels) && ballot.ranks.present.len() > 1,
+        }
+    }
+
+    /// `outputs` are rows by this readout's outputs.
+    pub fn predict(
+        &self,
+        outputs: ArrayView2<f64>,
+        kind: TargetKind,
+        decision: Decision,
+    ) -> Prediction {
+        match self {
+            Self::Real(scale) => {
+                let values: Vec<f64> = outputs
+                    .iter()
+                    .map(|&output| scale.restore(output))
+                    .collect();
+                Prediction {
+                    scores: values.clone(),
+                    values,
+                    probabilities: None,
+                }
+            }
+            Self::Classes(ranks) => classify(ranks, outputs, decision),
+            Self::Votes(ballot) => {
+                let margins = outputs.t().as_standard_layout().into_owned();
+                voted::vote(ballot, margins, decision, kind)
+            }
+        }
+    }
+}
+
+/// The likeliest of the classes that training saw.
+fn classify(ranks: &Ranks, logits: ArrayView2<f64>, decision: Decision) -> Prediction {
+    let weights = match decision.balanced && decision.voting == Voting::Posterior {
+        true => ranks.balanced_weights(),
+        false => vec![1.0; ranks.present.len()],
+    };
+    let mut probabilities = Array2::zeros((logits.nrows(), ranks.total));
+    let implicit = ranks.total - logits.ncols();
+    probabilities
+        .slice_mut(ndarray::s![.., implicit..])
+        .assign(&logits);
+    let (mut values, mut scores) = (Vec::new(), Vec::new());
+    for mut row in probabilities.rows_mut() {
+        softmax(row.as_slice_mut().expect("the layout is standard"));
+        let masses = ranks
+            .present
+            .iter()
+            .zip(&weights)
+            .map(|(&class, w)| row[class] * w);
+        values.push(ranks.present[mode(masses)] as f64);
+        scores.push(expectation(row.iter().copied()));
+    }
+    Prediction {
+        values,
+        scores,
+        probabilities: Some(probabilities),
+    }
+}
+
+fn task_name(decomposition: Decomposition, sides: ArrayView1<i8>, labels: &[String]) -> String {
+    let highest = |side| {
+        let members = labels
+            .iter()
+            .zip(sides)
+            .filter(|(_, other)| **other == side);
+        members.last().map_or("", |(label, _)| label.as_str())
+    };
+    match decomposition {
+        Decomposition::OneAgainstAll => format!("{} vs rest", highest(1)),
+        Decomposition::OneAgainstOne => format!("{} vs {}", highest(1), highest(-1)),
+        Decomposition::Threshold => format!("above {}", highest(-1)),
+    }
+}
