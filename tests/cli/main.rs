@@ -3,5 +3,7 @@
 mod claims;
 mod compare;
 mod diff;
+mod objectives;
 mod report;
 mod support;
+mod task_groups;

@@ -9,10 +9,10 @@ use crate::metrics;
 use crate::report::run::Run;
 use crate::stats;
 
-const MOST_LINES: usize = 12;
+pub const MOST_LINES: usize = 12;
 
 /// The last variant of each of the first `most` families.
-fn shown_datasets(run: Run, most: usize) -> Vec<usize> {
+pub fn shown_datasets(run: Run, most: usize) -> Vec<usize> {
     let all = &run.plan.datasets;
     (0..all.len())
         .filter(|&d| {

@@ -15,6 +15,7 @@ mod scatter;
 mod sweeps;
 #[cfg(test)]
 mod tests;
+mod training;
 
 use rayon::prelude::*;
 
@@ -103,5 +104,7 @@ pub fn of_fits(run: Run) -> Vec<Plot> {
     let mut plots = Vec::new();
     plots.extend(fitting::gamma_path(run));
     plots.extend(fitting::convergence(run));
+    plots.extend(training::sigmas(run));
+    plots.extend(training::losses(run));
     plots
 }
