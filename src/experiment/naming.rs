@@ -85,16 +85,19 @@ fn traits(
 }
 
 fn compose(given: Option<&str>, profile: &Profile, varying: &[usize], grids: bool) -> String {
-    let part =
-        |(key, value): (&Key, String)| match SELF_EVIDENT.contains(&key.name) && value != TUNED {
-            true => value,
-            false => format!("{}={value}", key.name),
-        };
+    let part = |(key, value): (&Key, String)| match SELF_EVIDENT.contains(&key.name)
+        && ![TUNED, "none"].contains(&&*value)
+    {
+        true => value,
+        false => format!("{}={value}", key.name),
+    };
     let mut parts: Vec<String> = given.iter().map(|&name| name.to_owned()).collect();
     parts.extend(traits(profile, varying, grids).map(part));
-    if parts.len() > 1 {
-        // It goes without saying, since it is the default.
-        parts.retain(|part| *part != format!("gamma={TUNED}"));
+    // These defaults go without saying, where anything else is said.
+    for default in [format!("gamma={TUNED}"), "decomposition=none".to_owned()] {
+        if parts.len() > 1 {
+            parts.retain(|part| *part != default);
+        }
     }
     if parts.is_empty() {
         let learner = KEYS.iter().position(|key| key.name == "learner");

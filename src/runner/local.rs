@@ -96,3 +96,15 @@ fn contain_panic<T>(
         (0..count).map(|_| Err(failure.clone())).collect()
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_on_any_thread_of_a_job_becomes_its_failure() {
+        let results = contain_panic::<()>(2, || rayon::join(Vec::new, || panic!("row {}", 7)).0);
+        assert_eq!(results, vec![Err("internal error: row 7".to_owned()); 2]);
+        assert_eq!(contain_panic(1, || vec![Ok(3)]), [Ok(3)]);
+    }
+}

@@ -10,22 +10,11 @@ use crate::optim::Status;
 /// How many data sets, methods or causes a message names.
 const NAMED: usize = 5;
 
-impl Outcome {
-    /// Why there is no usable result, if there is none.
-    fn failure(&self) -> Option<&str> {
-        match &self.result {
-            Err(cause) => Some(cause),
-            Ok(record) if record.fit.status == Status::Failed => Some("the solver broke down"),
-            Ok(_) => None,
-        }
-    }
-}
-
 /// A message for each cause of failure.
 pub fn failures(plan: &Plan, outcomes: &[Outcome]) -> Vec<String> {
     let mut by_cause: BTreeMap<&str, Vec<&Outcome>> = BTreeMap::new();
     for outcome in outcomes {
-        if let Some(cause) = outcome.failure() {
+        if let Err(cause) = &outcome.result {
             by_cause.entry(cause).or_default().push(outcome);
         }
     }

@@ -109,3 +109,35 @@ pub fn assert_mentions(text: &str, parts: &[&str]) {
         assert!(text.contains(part), "no {part:?} in:\n{text}");
     }
 }
+
+/// The files of a result folder that must be the same in every run: all but the timings.
+pub fn results(sandbox: &Sandbox, folder: &str) -> BTreeMap<PathBuf, Vec<u8>> {
+    let mut files = sandbox.files(folder);
+    files.remove(Path::new("timings.csv"));
+    assert!(files.contains_key(Path::new("scores.csv")));
+    files
+}
+
+/// The entries of the cache in the sandbox, without any that is still being written.
+pub fn cache_entries(sandbox: &Sandbox) -> Vec<PathBuf> {
+    let list = |folder: PathBuf| {
+        fs::read_dir(folder)
+            .into_iter()
+            .flatten()
+            .map(|e| e.unwrap().path())
+    };
+    let entries = list(sandbox.path(".rankbench/cache")).flat_map(list);
+    entries
+        .filter(|path| path.file_name().unwrap().len() == 64)
+        .collect()
+}
+
+/// Polls until `condition` holds. The deadline only keeps a broken test from hanging.
+#[track_caller]
+pub fn wait_until(mut condition: impl FnMut() -> bool) {
+    let deadline = std::time::Instant::now() + std::time::Duration::from_secs(300);
+    while !condition() {
+        assert!(std::time::Instant::now() < deadline, "waited in vain");
+        std::thread::sleep(std::time::Duration::from_millis(2));
+    }
+}

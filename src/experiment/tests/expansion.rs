@@ -29,7 +29,7 @@ fn the_smallest_spec_takes_the_defaults() {
 
 #[test]
 fn methods_are_named_by_what_sets_them_apart() {
-    let cases: [(&str, &[&str]); 7] = [
+    let cases: [(&str, &[&str]); 8] = [
         (
             "[{learner: [single-task, mtl-feat], voting: [standard, weighted]}, \
              {name: fixed, decomposition: threshold, gamma: 1}]",
@@ -49,6 +49,10 @@ fn methods_are_named_by_what_sets_them_apart() {
         (
             "[{learner: [pom, majority]}, {decomposition: [oaa, oao]}]",
             &["pom", "majority", "oaa/mtl-feat", "oao/mtl-feat"],
+        ),
+        (
+            "[{learner: network, decomposition: [none, oao]}, {learner: pom}]",
+            &["network", "oao/network", "pom"],
         ),
         ("[{gamma: 1}, {}]", &["gamma=1", "gamma=tuned"]),
         (

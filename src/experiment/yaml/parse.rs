@@ -34,7 +34,9 @@ impl Document {
     }
 
     pub fn line_of(self: &Rc<Self>, id: usize) -> Option<usize> {
-        Some(self.walk(Some(id)).err()?.location()?.line())
+        let line = self.walk(Some(id)).err()?.location()?.line();
+        // An empty value at the very end is placed after the last line.
+        Some(line.min(self.text.lines().count().max(1)))
     }
 
     fn walk(self: &Rc<Self>, stop_at: Option<usize>) -> Result<Node, serde_yaml::Error> {
