@@ -151,7 +151,7 @@ pub static KEYS: [Key; 21] = [
     key!("landmarks", landmarks, RBF, size, usize::to_string),
     key!("width", width, RBF, positive, show_number),
     key!("epsilon", epsilon, SMOOTHED, epsilon, show_epsilon),
-    key!("tol", tol, PENALISED, tolerance, show_number),
+    key!("tol", tol, PENALISED, tolerance, |tol| format!("{tol:e}")),
     key!("gamma", gamma, PENALISED, gamma, |gamma| gamma.iter().map(show_number).collect()),
 ];
 

@@ -73,11 +73,11 @@ pub(super) fn plan(
                 .error(format!("another data set is named '{}'", twin.name));
             return Err(error.remedy("give this one its own `name`"));
         }
-        planner
-            .warnings
-            .extend(suitability::rare_ranks(&family, tuned));
         datasets.extend(family);
     }
+    planner
+        .warnings
+        .extend(suitability::rare_ranks(&datasets, tuned));
     for (draft, method) in drafts.iter().zip(&methods) {
         suitability::check_method(
             draft,

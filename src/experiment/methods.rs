@@ -7,7 +7,7 @@ use super::keys::{self, Key, PENALISED, Setter, TASK_LEARNERS};
 use super::limits::{MAX_CANDIDATES, MAX_METHODS, MAX_SETTINGS};
 use super::yaml::{Fields, Node};
 use crate::io::InputError;
-use crate::learners::Settings;
+use crate::learners::{Learner, Settings};
 use crate::optim::Loss;
 
 const DEFAULT_GAMMAS: [f64; 6] = [100.0, 10.0, 1.0, 0.1, 0.01, 0.001];
@@ -78,6 +78,7 @@ pub fn expand<'a>(list: &'a Node, context: Context) -> Result<Vec<Draft<'a>>, In
         for axis in compared.iter().chain(grids.iter().flatten()) {
             refuse_if_unused(axis, &methods, context)?;
         }
+        refuse_if_ill_posed(entry, &methods)?;
         for candidates in methods {
             if seen.insert((name, identity(&candidates))) {
                 drafts.push(Draft {
@@ -227,4 +228,16 @@ fn refuse_if_unused(
         }
         _ => Ok(()),
     }
+}
+
+fn refuse_if_ill_posed(entry: &Node, methods: &[Vec<Settings>]) -> Result<(), InputError> {
+    for settings in methods.iter().flatten() {
+        if settings.gamma == Some(0.0) && settings.learner != Learner::Pom {
+            let fields = entry.any_fields()?;
+            let node = fields.get("gamma").or(fields.get("tune")).unwrap_or(entry);
+            let error = node.error("only `learner: pom` takes a gamma of 0");
+            return Err(error.remedy("use a small gamma, such as 1e-6, so that an optimum exists"));
+        }
+    }
+    Ok(())
 }

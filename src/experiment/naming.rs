@@ -10,7 +10,7 @@ use crate::io::InputError;
 const SEPARATOR: &str = "/";
 const TUNED: &str = "tuned";
 
-/// Keys whose values say by themselves what they are: `oao`, where others need `tol=0.001`.
+/// Keys whose values say by themselves what they are: `oao`, where others need `tol=1e-3`.
 const SELF_EVIDENT: [&str; 7] = [
     "decomposition",
     "learner",

@@ -242,7 +242,7 @@ fn synthetic(entry: &Node, generator: &Node) -> Result<Synthetic, InputError> {
         rows,
         features,
         dimensions: count("dimensions", 1..=features, features.min(2))?,
-        ranks: count("ranks", 2..=rows, 5)?,
+        ranks: count("ranks", 2..=rows.min(io::MAX_RANKS), 5)?,
         noise: fields.read("noise", noise)?.unwrap_or(0.1),
         seed,
     })

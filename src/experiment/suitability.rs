@@ -105,43 +105,52 @@ fn applicable_names(datasets: &[PlannedDataset]) -> String {
     names.join(", ")
 }
 
-/// One warning for a family whose rarest ranks are absent from some training rows. Folds are
-/// stratified, so a rank misses an inner fold's training rows only if the split has just one of it.
-pub fn rare_ranks(family: &[PlannedDataset], tuned: bool) -> Option<String> {
+/// One warning for all the ranks that are absent from some training rows.
+pub fn rare_ranks(datasets: &[PlannedDataset], tuned: bool) -> Option<String> {
+    // Folds are stratified, so inner training rows lack a rank only if the split has just one of it.
     let enough = if tuned { 2 } else { 1 };
-    let mut rare = BTreeSet::new();
-    for dataset in family {
-        let targets = dataset.data.targets.iter().enumerate();
-        for (index, target) in targets.filter(|(_, target)| target.kind != TargetKind::Real) {
-            let count = |rows: &mut dyn Iterator<Item = usize>| {
-                let mut counts = vec![0usize; target.labels.len()];
-                let known = rows.map(|row| target.values[row]).filter(|v| !v.is_nan());
-                known.for_each(|label| counts[label as usize] += 1);
-                counts
-            };
-            let overall = count(&mut (0..dataset.data.rows()));
-            for split in &dataset.splits {
-                let counts = count(&mut split.train.iter().copied());
-                let absent = (0..counts.len()).filter(|&r| overall[r] > 0 && counts[r] < enough);
-                rare.extend(absent.map(|rank| (index, rank, &target.labels[rank])));
-            }
+    let mut places = Vec::new();
+    for family in datasets.chunk_by(|a, b| a.family == b.family) {
+        let rare: BTreeSet<_> = family
+            .iter()
+            .flat_map(|d| scarce_labels(d, enough))
+            .collect();
+        let label = |&(target, _, label): &(usize, usize, &str)| match &family[0].data.targets[..] {
+            [_] => label.to_owned(),
+            targets => format!("{} {label}", targets[target].name),
+        };
+        let labels: Vec<String> = rare.iter().map(label).collect();
+        if !labels.is_empty() {
+            places.push(format!("{} ({})", family[0].family, labels.join(", ")));
         }
     }
-    let first = family.first().filter(|_| !rare.is_empty())?;
-    let label = |&(target, _, label): &(usize, usize, &String)| match &first.data.targets[..] {
-        [_] => format!("'{label}'"),
-        targets => format!("'{label}' of {}", targets[target].name),
-    };
-    let labels: Vec<String> = rare.iter().map(label).collect();
-    let (ranks, are) = if rare.len() == 1 {
-        ("rank", "is")
-    } else {
-        ("ranks", "are")
-    };
-    Some(format!(
-        "{}: {ranks} {} {are} absent from some training folds, whose models cannot predict \
-         what they have not seen; `levels` can merge a rare rank with its neighbour",
-        first.family,
-        labels.join(", ")
-    ))
+    (!places.is_empty()).then(|| {
+        format!(
+            "some ranks are absent from some training folds, whose models do without them: {}\n  \
+             help: an inner list in `levels` merges a rare rank with its neighbour",
+            places.join(", ")
+        )
+    })
+}
+
+/// The target, position and text of each label that occurs, but in some split has fewer than
+/// `enough` training rows.
+fn scarce_labels(dataset: &PlannedDataset, enough: usize) -> BTreeSet<(usize, usize, &str)> {
+    let mut scarce = BTreeSet::new();
+    let targets = dataset.data.targets.iter().enumerate();
+    for (index, target) in targets.filter(|(_, target)| target.kind != TargetKind::Real) {
+        let count = |rows: &mut dyn Iterator<Item = usize>| {
+            let mut counts = vec![0usize; target.labels.len()];
+            let known = rows.map(|row| target.values[row]).filter(|v| !v.is_nan());
+            known.for_each(|label| counts[label as usize] += 1);
+            counts
+        };
+        let overall = count(&mut (0..dataset.data.rows()));
+        for split in &dataset.splits {
+            let counts = count(&mut split.train.iter().copied());
+            let few = (0..counts.len()).filter(|&r| overall[r] > 0 && counts[r] < enough);
+            scarce.extend(few.map(|rank| (index, rank, target.labels[rank].as_str())));
+        }
+    }
+    scarce
 }

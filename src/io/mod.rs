@@ -28,6 +28,7 @@ pub use bundled::{BUNDLED, bundled_names};
 pub use error::InputError;
 pub use features::read_features;
 pub use formula::{shield, unshield};
+pub use limits::MAX_RANKS;
 pub use load::{Loaded, load};
 pub use score_table::{Score, read_scores};
 pub use source::{Level, Origin, Source, Synthetic};

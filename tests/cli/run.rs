@@ -110,7 +110,7 @@ methods: [{decomposition: [oaa, oao, threshold]}]",
     );
     let stderr = sandbox.succeeds("run trial.yaml").stderr;
     assert_eq!(stderr.matches("warning:").count(), 1, "{stderr}");
-    assert_mentions(&stderr, &["ranks '3', '4' are absent"]);
+    assert_mentions(&stderr, &["absent", "data (3, 4)"]);
     let fits = sandbox.table("results/trial/fits.csv");
     assert!(fits.len() == 24 && fits.iter().all(|fit| fit["status"] == "converged"));
 }

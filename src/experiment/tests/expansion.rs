@@ -41,7 +41,7 @@ fn methods_are_named_by_what_sets_them_apart() {
                 "fixed",
             ],
         ),
-        ("[{tol: [1e-3, 0.00001]}]", &["tol=0.001", "tol=1e-5"]),
+        ("[{tol: [1e-3, 0.00001]}]", &["tol=1e-3", "tol=1e-5"]),
         (
             "[{name: bdmt, loss: [logistic, svm]}]",
             &["bdmt/logistic", "bdmt/svm"],
