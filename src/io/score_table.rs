@@ -150,6 +150,8 @@ pub fn read_scores(
                 .remedy("put the names of the data sets first, in a column named 'dataset'"));
         }
         let (method, split) = (name(shape.method)?, name(shape.split)?.unwrap_or_default());
+        // Split 3.0 is split 3.
+        let split = Cell::Text(&split).label().into_owned();
         if let Some(first) =
             first_rows.insert((dataset.clone(), method.clone(), split.clone()), row)
         {
@@ -195,7 +197,7 @@ fn read_name(header: &Header, row: usize, column: usize, cell: Cell) -> Result<S
         true => Err(header
             .at_cell(row, column, "the cell is empty")
             .remedy("fill it in on every row")),
-        false => Ok(unshield(&cell.label()).to_owned()),
+        false => Ok(unshield(&cell.spelling()).to_owned()),
     }
 }
 

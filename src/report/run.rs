@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::scores::{Measure, Scores, Subject, slug};
 use crate::experiment::{FIT_COLUMNS, Plan, PlannedDataset};
-use crate::optim::FitReport;
+use crate::optim::{FitReport, Status};
 use crate::runner::Outcome;
 use crate::selection::Record;
 
@@ -26,9 +26,7 @@ impl<'a> Run<'a> {
 
     /// The records of the splits that did not fail.
     pub fn records(self, dataset: usize, method: usize) -> impl Iterator<Item = &'a Record> {
-        self.outcomes_of(dataset, method)
-            .iter()
-            .filter_map(|outcome| outcome.result.as_ref().ok())
+        self.outcomes_of(dataset, method).iter().filter_map(usable)
     }
 
     pub fn scores(self) -> Scores {
@@ -101,7 +99,7 @@ impl<'a> Run<'a> {
         value: &(dyn Fn(&Outcome, &Record) -> Option<f64> + Sync),
     ) -> Vec<Vec<Vec<Option<f64>>>> {
         let found: Vec<Option<f64>> = (self.outcomes.par_iter())
-            .map(|outcome| value(outcome, outcome.result.as_ref().ok()?).filter(|v| v.is_finite()))
+            .map(|outcome| value(outcome, usable(outcome)?).filter(|v| v.is_finite()))
             .collect();
         let mut values: Vec<_> = (self.plan.datasets.iter())
             .map(|dataset| vec![vec![None; dataset.splits.len()]; self.plan.methods.len()])
@@ -111,6 +109,15 @@ impl<'a> Run<'a> {
         }
         values
     }
+}
+
+/// A solver that broke down leaves a record, but no predictions worth scoring.
+fn usable(outcome: &Outcome) -> Option<&Record> {
+    outcome
+        .result
+        .as_ref()
+        .ok()
+        .filter(|record| record.fit.status != Status::Failed)
 }
 
 fn subject(dataset: &PlannedDataset) -> Subject {

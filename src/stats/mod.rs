@@ -8,6 +8,8 @@ mod describe;
 mod friedman;
 mod holm;
 mod nemenyi;
+#[cfg(test)]
+mod properties;
 mod ranks;
 mod resampled;
 #[cfg(test)]

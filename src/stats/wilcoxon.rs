@@ -98,19 +98,20 @@ fn hodges_lehmann(gains: &[f64]) -> Option<Estimate> {
                 .map(move |&other| gains[i].midpoint(other))
         })
         .collect();
-    means.sort_by(f64::total_cmp);
     let last = means.len().checked_sub(1)?;
     let null = Null::new(
         &(1..=gains.len())
             .map(|rank| rank as f64)
             .collect::<Vec<_>>(),
     );
-    let trimmed = (0..=last / 2)
-        .take_while(|&sum| null.at_most(sum as f64) <= ALPHA / 2.0)
-        .last();
+    let sums: Vec<usize> = (0..=last / 2).collect();
+    let significant = sums.partition_point(|&sum| null.at_most(sum as f64) <= ALPHA / 2.0);
+    let mut nth = |position| *means.select_nth_unstable_by(position, f64::total_cmp).1;
     Some(Estimate {
-        value: means[last / 2].midpoint(means[last.div_ceil(2)]),
-        interval: trimmed.map(|count| (means[count], means[last - count])),
+        value: nth(last / 2).midpoint(nth(last.div_ceil(2))),
+        interval: significant
+            .checked_sub(1)
+            .map(|trimmed| (nth(trimmed), nth(last - trimmed))),
     })
 }
 

@@ -1,5 +1,8 @@
 //! Finding the methods and data sets that a claim names.
 
+use std::collections::BTreeSet;
+use std::fmt::Display;
+
 use super::{Figures, Party};
 use crate::experiment::yaml::{Node, Value};
 use crate::experiment::{Plan, Published};
@@ -48,17 +51,11 @@ impl Scope<'_> {
         let sweep = |d: usize| &self.plan.datasets[d].sweep;
         for (key, node) in at.map(Node::entries).transpose()?.unwrap_or_default() {
             let wanted = (key.text()?.to_owned(), node.count(0..=usize::MAX)?);
-            let mut known: Vec<_> = datasets.iter().flat_map(|&d| sweep(d)).collect();
-            if !known.contains(&&wanted) {
-                known.sort();
-                known.dedup();
-                let known: Vec<String> = known
-                    .iter()
-                    .map(|(key, value)| format!("{key}: {value}"))
-                    .collect();
-                let remedy = match known.as_slice() {
-                    [] => "remove `at`: these data sets have no sweep".to_owned(),
-                    known => format!("use one of {}", known.join(", ")),
+            let known: BTreeSet<_> = datasets.iter().flat_map(|&d| sweep(d)).collect();
+            if !known.contains(&wanted) {
+                let remedy = match spell(known) {
+                    None => "remove `at`: these data sets have no sweep".to_owned(),
+                    Some(known) => format!("use one of {known}"),
                 };
                 return Err(key
                     .error(format!("no data set has {} = {}", wanted.0, wanted.1))
@@ -149,7 +146,7 @@ impl Scope<'_> {
             let same = |other: &str| {
                 other == text || other.parse::<f64>().is_ok_and(|n| text.parse() == Ok(n))
             };
-            let mut known: Vec<_> = methods.iter().flat_map(|&m| &all[m].traits).collect();
+            let known: BTreeSet<_> = methods.iter().flat_map(|&m| &all[m].traits).collect();
             methods.retain(|&m| {
                 let fixed = all[m]
                     .settings()
@@ -158,18 +155,9 @@ impl Scope<'_> {
             });
             words.push(format!("{key}={text}"));
             if methods.is_empty() {
-                known.sort();
-                known.dedup();
-                let known: Vec<String> = known
-                    .iter()
-                    .map(|(key, value)| format!("{key}: {value}"))
-                    .collect();
-                let remedy = match known.as_slice() {
-                    [] => "write the method's name".to_owned(),
-                    known => format!(
-                        "write a method's name, or a trait that sets methods apart: {}",
-                        known.join(", ")
-                    ),
+                let remedy = match spell(known) {
+                    None => "write the method's name".to_owned(),
+                    Some(known) => format!("write a method's name, or one of {known}"),
                 };
                 return Err(value
                     .error(format!("no method has {}", words.join(" and ")))
@@ -185,4 +173,12 @@ impl Scope<'_> {
             figures: Figures::Methods(methods),
         })
     }
+}
+
+/// "bins: 5, bins: 10"
+fn spell(settings: BTreeSet<&(String, impl Display)>) -> Option<String> {
+    let words = settings
+        .into_iter()
+        .map(|(key, value)| format!("{key}: {value}"));
+    words.reduce(|all, next| format!("{all}, {next}"))
 }

@@ -4,8 +4,11 @@ use super::{Evidence, NO_FIGURES, Verdict, by_split};
 use crate::experiment::{Difference, Gain};
 use crate::report::plots::Intervals;
 use crate::report::scores::{Measure, Scores};
-use crate::report::text::{count, exact, p_value, with_interval};
+use crate::report::text::{count, exact, p_value, short, with_interval};
 use crate::stats::{self, ALPHA, CorrectedT, Estimate, Posterior, Tally, Wilcoxon};
+
+/// More data sets than this are counted, not named.
+const MOST_NAMED: usize = 5;
 
 /// One independent sample: a data set, or the mean of a family's variants.
 struct Sample<'a> {
@@ -297,13 +300,25 @@ fn on_each(samples: &[Sample], rope: Option<f64>) -> Evidence {
             .zip(&verdicts)
             .filter(|(_, v)| **v == verdict);
         let names: Vec<&str> = with_it.map(|(sample, _)| sample.name).collect();
-        (!names.is_empty()).then(|| format!("{} on {}", verdict.name(), names.join(", ")))
+        let places = match names.len() {
+            0 => return None,
+            1..=MOST_NAMED => names.join(", "),
+            many => format!("{many} of {} data sets", samples.len()),
+        };
+        Some(format!("{} on {places}", verdict.name()))
     });
     let question = rope.map_or("above 0".to_owned(), |rope| {
         format!("within ±{}", exact(rope))
     });
+    let mut means: Vec<(f64, &str)> = samples
+        .iter()
+        .map(|sample| (sample.estimate().value, sample.name))
+        .collect();
+    means.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let [least, most] =
+        [means[0], means[means.len() - 1]].map(|(mean, name)| format!("{} on {name}", short(mean)));
     let text = format!(
-        "that it is {question} is {} (corrected t-tests).",
+        "from {least} to {most}. That it is {question} is {} (corrected t-tests).",
         parts.collect::<Vec<_>>().join("; ")
     );
     let tests = tests.iter().flatten();
