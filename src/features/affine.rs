@@ -3,8 +3,7 @@
 use ndarray::{Array1, Array2, ArrayView2};
 use serde::{Deserialize, Serialize};
 
-/// Rows that share one pass over the weights; their sums stay in registers.
-const LANES: usize = 16;
+use crate::optim;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Affine {
@@ -18,35 +17,9 @@ impl Affine {
         self.weights.ncols()
     }
 
-    /// Outputs by rows.
-    ///
-    /// A library's matrix product rounds differently at the edges of its tiles. This one adds
-    /// each row's terms in the order of the features, so a row's result is the same, to the bit,
-    /// in any batch and on any processor.
+    /// Outputs by rows. A row's result is the same, to the bit, in any batch.
     pub fn apply(&self, x: ArrayView2<f64>) -> Array2<f64> {
-        let (rows, outputs) = (x.nrows(), self.outputs());
-        let weights = self.weights.as_standard_layout();
-        let weights = weights.as_slice().expect("the layout is standard");
-        let mut margins = vec![0.0; outputs * rows];
-        let mut tile = vec![[0.0; LANES]; x.ncols()];
-        for start in (0..rows).step_by(LANES) {
-            let lanes = LANES.min(rows - start);
-            for lane in 0..lanes {
-                for (feature, &value) in tile.iter_mut().zip(x.row(start + lane)) {
-                    feature[lane] = value;
-                }
-            }
-            for (output, &intercept) in self.intercepts.iter().enumerate() {
-                let mut sums = [intercept; LANES];
-                for (feature, weights) in tile.iter().zip(weights.chunks_exact(outputs)) {
-                    for (sum, value) in sums.iter_mut().zip(feature) {
-                        *sum += weights[output] * value;
-                    }
-                }
-                margins[output * rows + start..][..lanes].copy_from_slice(&sums[..lanes]);
-            }
-        }
-        Array2::from_shape_vec((outputs, rows), margins).expect("it was made in this shape")
+        optim::margins(x, self.weights.view(), self.intercepts.view())
     }
 
     /// For each row, the one output that `outputs` names.

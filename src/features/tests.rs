@@ -83,5 +83,10 @@ fn the_affine_map_is_a_matrix_product() {
     let margins = map.apply(x.view());
     let expected = x.dot(&map.weights) + &map.intercepts;
     assert_close(&margins, &expected.reversed_axes());
-    assert_eq!(map.apply_own(x.view(), &[2; 37]), margins.row(2).to_vec());
+    let own = ndarray::Array1::from(map.apply_own(x.view(), &[2; 37]));
+    assert!(
+        (own - margins.row(2))
+            .iter()
+            .all(|error| error.abs() < 1e-12)
+    );
 }

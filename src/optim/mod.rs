@@ -18,6 +18,7 @@ mod jacobi;
 pub(crate) mod kernels;
 pub mod linalg;
 mod loss;
+mod margins;
 mod newton;
 mod objective;
 pub(crate) mod panel;
@@ -28,12 +29,14 @@ mod problem;
 mod row_space;
 pub(crate) mod simd;
 mod splitting;
+mod start;
 mod system;
 pub(crate) mod tasks;
 #[cfg(test)]
 mod tests;
 
 pub use elementary::sigmoid_in_place;
+pub use margins::margins;
 pub use path::solve_path;
 pub use problem::{Epsilon, FitReport, Loss, Options, Penalty, Solution, Solver, Status, Step};
 pub use tasks::Tasks;

@@ -47,19 +47,12 @@ struct Dual {
 impl<'a> Objective<'a> {
     pub fn new(tasks: &'a Tasks, options: &Options, with_hessians: bool) -> Self {
         let size = tasks.features + usize::from(options.intercept);
-        let rows = tasks.distinct_rows().max(1) as f64;
-        let squares = |at| {
-            tasks
-                .chunks()
-                .map(|c| dot(c.column(at), c.column(at)))
-                .sum::<f64>()
-        };
         let norm = Norm::new(options.penalty, tasks.features, tasks.count);
         let centres = options.loss == Loss::Squared && options.intercept;
         Self {
             tasks,
             derivatives: vec![Derivatives::new(size, with_hessians); tasks.count],
-            spreads: (0..size).map(|at| squares(at) / rows).collect(),
+            spreads: tasks.spreads(size),
             options: *options,
             primal_norm: norm.clone(),
             dual_norm: norm,

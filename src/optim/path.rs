@@ -7,13 +7,12 @@ use super::newton::Newton;
 use super::panel::Panel;
 use super::problem::{FitReport, Options, Solution, Solver, Status};
 use super::row_space::RowSpace;
+use super::start::starting_model;
 use super::tasks::Tasks;
 
 /// A solution for each gamma, in the order given. Newton's method takes them from the strongest
 /// down, each from the last one's optimum.
 pub fn solve_path(tasks: &Tasks, options: &Options, gammas: &[f64]) -> Vec<Solution> {
-    let zeros =
-        |tasks: &Tasks| Panel::zeros(tasks.features + usize::from(options.intercept), tasks.count);
     let solution = |model: &Panel, report| Solution {
         weights: model.to_array(tasks.features),
         intercepts: Array1::from_shape_fn(tasks.count, |task| match options.intercept {
@@ -22,7 +21,8 @@ pub fn solve_path(tasks: &Tasks, options: &Options, gammas: &[f64]) -> Vec<Solut
         }),
         report,
     };
-    if zeros(tasks).quads.is_empty() {
+    if tasks.count == 0 || (tasks.features == 0 && !options.intercept) {
+        let empty = Panel::zeros(tasks.features + 1, tasks.count);
         let report = FitReport {
             objective: None,
             gap: None,
@@ -32,7 +32,7 @@ pub fn solve_path(tasks: &Tasks, options: &Options, gammas: &[f64]) -> Vec<Solut
         };
         return gammas
             .iter()
-            .map(|_| solution(&zeros(tasks), report.clone()))
+            .map(|_| solution(&empty, report.clone()))
             .collect();
     }
     if options.solver == Solver::Alternating {
@@ -44,7 +44,12 @@ pub fn solve_path(tasks: &Tasks, options: &Options, gammas: &[f64]) -> Vec<Solut
 
     let span = RowSpace::of(tasks, options.penalty);
     let working = span.as_ref().map_or(tasks, |span| &span.tasks);
-    let mut newton = Newton::new(working, options, zeros(working));
+    let strongest = gammas.iter().copied().fold(0.0, f64::max);
+    let mut newton = Newton::new(
+        working,
+        options,
+        starting_model(working, options, strongest),
+    );
     let mut order: Vec<usize> = (0..gammas.len()).collect();
     order.sort_by(|&a, &b| gammas[b].total_cmp(&gammas[a]));
     let mut solutions: Vec<(usize, Solution)> = Vec::new();

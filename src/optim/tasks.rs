@@ -9,7 +9,7 @@ use std::ops::Range;
 use ndarray::{Array2, ArrayView2};
 use rayon::prelude::*;
 
-use super::kernels::vector;
+use super::kernels::{dot, vector};
 use super::panel::Panel;
 use super::simd::{Quad, flat, flat_mut};
 
@@ -209,6 +209,51 @@ impl Tasks {
 
     pub(super) fn distinct_rows(&self) -> usize {
         self.chunks().map(Chunk::rows).sum()
+    }
+
+    /// The mean squares of the first `count` columns.
+    pub(super) fn spreads(&self, count: usize) -> Vec<f64> {
+        let mut spreads = vec![0.0; count];
+        let rows = self.distinct_rows() as f64;
+        for chunk in self.chunks() {
+            for (at, spread) in spreads.iter_mut().enumerate() {
+                *spread += dot(chunk.column(at), chunk.column(at)) / rows;
+            }
+        }
+        spreads
+    }
+
+    /// Every `step`-th chunk of each block, weighted to stand for the whole block. `None` if the
+    /// blocks are too short for that to drop most of the rows.
+    pub(super) fn thinned(&self, step: usize) -> Option<Self> {
+        let weight = |chunks: &[Chunk]| {
+            chunks
+                .iter()
+                .flat_map(|chunk| flat(chunk.weights()))
+                .sum::<f64>()
+        };
+        let thin = |block: &Block| {
+            let mut chunks: Vec<Chunk> = block.chunks.iter().step_by(step).cloned().collect();
+            let scale = weight(&block.chunks) / weight(&chunks);
+            for Chunk(columns) in &mut chunks {
+                flat_mut(columns.row_mut(self.features + 1))
+                    .iter_mut()
+                    .for_each(|cell| *cell *= scale);
+            }
+            Block {
+                chunks,
+                uses: block.uses.clone(),
+            }
+        };
+        let kept = self
+            .blocks
+            .iter()
+            .flat_map(|block| block.chunks.iter().step_by(step));
+        let worthwhile = 4 * kept.map(Chunk::rows).sum::<usize>() < self.distinct_rows();
+        worthwhile.then(|| Self {
+            blocks: self.blocks.iter().map(thin).collect(),
+            ..*self
+        })
     }
 
     /// The distinct rows by features, in the order of [`Self::chunks`].

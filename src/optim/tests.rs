@@ -230,6 +230,30 @@ fn random_shapes_reach_a_gap_that_a_plain_dual_confirms() {
 }
 
 #[test]
+fn a_start_from_a_sample_of_sorted_rows_still_reaches_the_optimum() {
+    let mut case = Case::new(&[4000, 30, 4000], 2, 1.0, 14);
+    for (row, cell) in case.x.column_mut(1).indexed_iter_mut() {
+        *cell = row as f64 / 1000.0;
+    }
+    assert!(case.tasks().thinned(8).is_some());
+    for loss in LOSSES {
+        case.assert_certified("sorted rows", &options(loss, Penalty::Trace));
+    }
+}
+
+#[test]
+fn a_nearly_hard_margin_converges_without_a_path() {
+    let mut case = Case::new(&[30, 5, 20, 40, 2, 25], 40, 0.5, 15);
+    case.x *= &Array1::logspace(10.0, -2.0, 4.0, 40);
+    let options = options(Loss::Svm, Penalty::Frobenius);
+    let report = solve_path(&case.tasks(), &options, &[1e-3])
+        .remove(0)
+        .report;
+    assert_eq!(report.status, Status::Converged);
+    assert!(report.iterations < 30, "{report:?}");
+}
+
+#[test]
 fn hessian_free_steps_reach_the_same_optimum() {
     let tasks = Case::new(&[40, 50, 30], 25, 1.5, 8).tasks();
     for (loss, penalty) in LOSSES.into_iter().flat_map(|l| PENALTIES.map(|p| (l, p))) {
