@@ -18,7 +18,7 @@ mod suitability;
 mod tests;
 mod yaml;
 
-pub use claims::{Band, Claim, Condition, Difference, Figures, Gain, Party};
+pub use claims::{Band, Claim, Condition, Difference, Every, Figures, Gain, Party};
 pub use load::{load, load_for_shard};
 pub use plan::{Method, Plan, PlannedDataset};
 pub use published::Published;

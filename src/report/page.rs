@@ -47,7 +47,7 @@ impl Page<'_> {
             self.sections
                 .iter()
                 .flat_map(|section| &section.tables)
-                .flat_map(Table::files),
+                .flat_map(|table| table.files(self.title)),
         );
         files.extend(figures.into_iter().flat_map(Figure::files));
         files

@@ -73,7 +73,7 @@ pub fn render(plan: &Plan, outcomes: &[Outcome]) -> Report {
     files.extend(
         tables::claims(&findings)
             .iter()
-            .flat_map(tables::Table::files),
+            .flat_map(|table| table.files(&plan.name)),
     );
     files.push(manifest::of_run(plan, &files));
     Report {

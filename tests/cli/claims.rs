@@ -29,7 +29,7 @@ fn each_kind_of_condition_gets_its_verdict() {
             "supported",
         ),
         (
-            "equivalent: [loose, tight], metric: objective, relative: true, rope: 0.02, every: dataset",
+            "equivalent: [loose, tight], metric: objective, relative: true, rope: 0.02, every: split",
             "supported",
         ),
         (

@@ -185,3 +185,45 @@ metrics: [rmse, auc]
     );
     assert!(sandbox.path("out/tables/scores-rmse-seconds.tex").exists());
 }
+
+#[test]
+fn a_method_whose_jobs_fail_leaves_empty_cells_and_the_others_their_tests() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "spec.yaml",
+        "\
+datasets: [esl, newthyroid]
+protocol: {split: {holdout: 0.3, repeats: 2}}
+metrics: [mae]
+methods:
+  - {learner: [majority, ridge]}
+  - {name: wild, learner: network, hidden: [4], epochs: 3, learning_rate: 1e200}
+claims: [{claim: It is tame., beats: [wild, majority]}]
+",
+    );
+    let output = sandbox.exits(1, "run spec.yaml --out out");
+    assert_mentions(
+        &output.stdout,
+        &["wild has no mae, so it is not ranked", "inconclusive"],
+    );
+    assert_mentions(
+        &sandbox.read("out/report.html"),
+        &["<h2>Warnings", "fits failed"],
+    );
+    for (file, column, failed) in [
+        ("scores", "value", ""),
+        ("fits", "status", "failed"),
+        ("summary", "n", "0"),
+    ] {
+        let rows = sandbox.table(&format!("out/{file}.csv"));
+        assert!(
+            rows.iter()
+                .all(|row| (row[column] == failed) == (row["method"] == "wild")),
+            "{rows:?}"
+        );
+    }
+    assert_mentions(
+        &sandbox.read("out/tests.csv"),
+        &["mae,,wilcoxon,majority,ridge,0,0.5,0.5"],
+    );
+}

@@ -43,8 +43,14 @@ pub struct Difference {
     pub rope: Option<f64>,
     /// Each gain is a share of the value that it is a gain over.
     pub relative: bool,
-    /// It must hold on each data set, not across them.
-    pub every_dataset: bool,
+    /// Where it must hold each time. `None` is across the data sets.
+    pub every: Option<Every>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Every {
+    Dataset,
+    Split,
 }
 
 /// How much better one party is than another, on these data sets of the plan.

@@ -1,7 +1,7 @@
 //! The syntax of a claim.
 
 use super::scope::Scope;
-use super::{Band, Claim, Condition, Difference, Figures, Gain, Party};
+use super::{Band, Claim, Condition, Difference, Every, Figures, Gain, Party};
 use crate::experiment::reporting::{FIT_COLUMNS, Measured, read_width};
 use crate::experiment::yaml::{Fields, Node};
 use crate::experiment::{Plan, Reporting};
@@ -211,10 +211,7 @@ impl Reader<'_> {
             less,
             rope,
             relative: self.fields.read("relative", Node::flag)?.unwrap_or(false),
-            every_dataset: self
-                .fields
-                .read("every", |node| node.choice("unit", &["dataset"]))?
-                .is_some(),
+            every: self.every()?,
         }))
     }
 
@@ -257,14 +254,12 @@ impl Reader<'_> {
     fn bound(&self, band: fn(f64) -> Band) -> Result<Condition, InputError> {
         let bound = self.body.fields(&["method", "value"])?;
         let method = self.scope.party(bound.require("method", "mtl-feat")?)?;
-        let every = self.fields.read("every", |node| {
-            node.one_of("unit", &[("dataset", false), ("split", true)])
-        })?;
+
         Ok(Condition::Level {
             datasets: self.datasets(&[&method])?,
             method,
             band: band(bound.require("value", "1e-5")?.number()?),
-            every_split: every.unwrap_or(false),
+            every_split: self.every()? == Some(Every::Split),
         })
     }
 
@@ -291,6 +286,12 @@ impl Reader<'_> {
             others,
             datasets,
         })
+    }
+
+    fn every(&self) -> Result<Option<Every>, InputError> {
+        let units = [("dataset", Every::Dataset), ("split", Every::Split)];
+        self.fields
+            .read("every", |node| node.one_of("unit", &units))
     }
 
     fn datasets(&self, parties: &[&Party]) -> Result<Vec<usize>, InputError> {

@@ -108,6 +108,16 @@ impl Scale {
             + (self.to - self.from) * ((value - self.low) / (self.high - self.low)).clamp(0.0, 1.0)
     }
 
+    /// The same values and ticks between other positions.
+    pub fn moved(&self, from: f64, to: f64) -> Self {
+        Self {
+            from,
+            to,
+            ticks: self.ticks.clone(),
+            ..*self
+        }
+    }
+
     pub fn label_width(&self) -> f64 {
         font::widest(self.ticks.iter().map(|(_, label)| label), SMALL)
     }
@@ -179,10 +189,20 @@ fn linear_ticks(low: f64, high: f64, most: usize, whole: bool) -> Vec<(f64, Stri
         .collect()
 }
 
-/// Powers of ten between two exponents, or ordinary numbers where fewer than two lie between.
+/// Powers of ten between two exponents, or other round numbers where fewer than two lie between.
 fn log_ticks(low: f64, high: f64, most: usize) -> Vec<(f64, String)> {
     let powers = low.ceil() as i32..=high.floor() as i32;
     if powers.clone().count() < 2 {
+        let near = (*powers.start() - 1..=*powers.end())
+            .flat_map(|power| [1, 2, 5].map(|digit| format!("{digit}e{power}")));
+        let inside = near
+            .flat_map(|text| text.parse())
+            .filter(|value: &f64| (low..=high).contains(&value.log10()));
+        let ticks: Vec<_> = inside.map(|value| (value, exact(value))).collect();
+        if ticks.len() > 2 {
+            let step = ticks.len().div_ceil(most);
+            return ticks.into_iter().step_by(step).collect();
+        }
         return linear_ticks(10f64.powf(low), 10f64.powf(high), most, false);
     }
     let step = powers.clone().count().div_ceil(most) as i32;

@@ -128,6 +128,11 @@ pub fn convergence(run: Run) -> Option<Plot> {
         ..Axis::linear("Iteration")
     };
     let mut chart = lines(run, &datasets, x, Axis::log("Relative duality gap"), &line)?;
+    // Runs that differ in `tol` alone share a path, and the longest would hide where the others end.
+    let end = |series: &Series| series.points.last().map_or(0.0, |point| point.0);
+    for panel in &mut chart.panels {
+        panel.series.sort_by(|a, b| end(b).total_cmp(&end(a)));
+    }
     let series = chart.panels.iter().flat_map(|panel| &panel.series);
     if series
         .flat_map(|series| &series.points)

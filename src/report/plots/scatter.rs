@@ -84,10 +84,8 @@ fn draw_panel(canvas: &mut Canvas, panel: &Pairing, (left, top): Point, side: f6
         log: least > 0.0 && values.iter().any(|&value| value > 100.0 * least),
         ..Axis::default()
     };
-    let (x, y) = (
-        axis.scale(&values, left, right),
-        axis.scale(&values, bottom, top),
-    );
+    let x = axis.scale(&values, left, right);
+    let y = x.moved(bottom, top);
     y.draw_vertical(canvas, left, right);
     x.draw_horizontal(canvas, top, bottom);
     canvas.title(&panel.title, (left - 10.0, right + 4.0), top);

@@ -54,7 +54,7 @@ pub fn curves(analysis: &Analysis, pairs: &[Pair]) -> Vec<Plot> {
         };
         let axis = Axis {
             label: label.to_owned(),
-            log: least > 0 && most / least >= 8,
+            log: least > 0 && most / least >= 5,
             ticks: Ticks::Values,
         };
         let name = format!("{}-{}", slug(key, &[]), measure.slug);

@@ -1,6 +1,7 @@
 //! Tables in LaTeX. They need the booktabs package and no other.
 
 use super::{Cell, Table};
+use crate::report::scores::slug;
 use crate::report::text::{printable, wrap};
 
 /// Characters of `\footnotesize` across the text of a one-column article.
@@ -66,11 +67,12 @@ fn number(cell: &Cell) -> String {
 
 impl Table {
     /// One float, or several where the table is too wide or too long for a page.
-    pub fn latex(&self) -> String {
+    /// `experiment` goes into the label, since a paper may take tables from several.
+    pub fn latex(&self, experiment: &str) -> String {
         let mut widths = self.cell_widths();
         let room = LABEL_WIDTH[usize::from(self.labels == widths.len())];
         if self.labels == 2 && widths[0] + widths[1] > room {
-            return self.with_one_label().latex();
+            return self.with_one_label().latex(experiment);
         }
         while widths[..self.labels].iter().sum::<usize>() > room {
             *widths[..self.labels]
@@ -147,10 +149,11 @@ impl Table {
                 floats.push(text + "\\bottomrule\n\\end{tabular}");
             }
         }
+        let label = format!("tab:{}:{}", slug(experiment, &[]), self.name);
         let floats = floats
             .iter()
             .enumerate()
-            .map(|(i, tabular)| self.float(tabular, i == 0, i + 1 == floats.len()));
+            .map(|(i, tabular)| self.float(tabular, &label, i == 0, i + 1 == floats.len()));
         format!(
             "% Needs \\usepackage{{booktabs}}.\n{}",
             floats.collect::<Vec<_>>().join("\n")
@@ -173,7 +176,7 @@ impl Table {
         }
     }
 
-    fn float(&self, tabular: &str, first: bool, last: bool) -> String {
+    fn float(&self, tabular: &str, label: &str, first: bool, last: bool) -> String {
         let legend = if self.has_bold() {
             " The best of each row is in bold."
         } else {
@@ -181,11 +184,10 @@ impl Table {
         };
         let caption = match first {
             true => format!(
-                "\\caption{{{}{legend}}}\n\\label{{tab:{}}}",
-                escape(&self.caption),
-                self.name
+                "\\caption{{{}{legend}}}\n\\label{{{label}}}",
+                escape(&self.caption)
             ),
-            false => format!("\\caption{{Table~\\ref{{tab:{}}}, continued.}}", self.name),
+            false => format!("Table~\\ref{{{label}}}, continued.\\par"),
         };
         let notes = match last && !self.notes.is_empty() {
             true => format!(

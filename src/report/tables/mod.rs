@@ -70,8 +70,8 @@ impl Table {
         }
     }
 
-    pub fn files(&self) -> [File; 2] {
-        [("md", self.markdown()), ("tex", self.latex())].map(|(extension, text)| {
+    pub fn files(&self, experiment: &str) -> [File; 2] {
+        [("md", self.markdown()), ("tex", self.latex(experiment))].map(|(extension, text)| {
             (
                 format!("tables/{}.{extension}", self.name),
                 text.into_bytes(),

@@ -1,7 +1,8 @@
 //! Claims that a difference is positive (`beats`, `gain`) or negligible (`equivalent`).
 
-use super::{Evidence, NO_FIGURES, Verdict, by_split};
-use crate::experiment::{Difference, Gain};
+use super::samples::{Sample, samples};
+use super::{Evidence, NO_FIGURES, Verdict};
+use crate::experiment::{Difference, Every, Gain};
 use crate::report::plots::Intervals;
 use crate::report::scores::{Measure, Scores};
 use crate::report::text::{count, exact, p_value, short, with_interval};
@@ -10,53 +11,36 @@ use crate::stats::{self, ALPHA, CorrectedT, Estimate, Posterior, Tally, Wilcoxon
 /// More data sets than this are counted, not named.
 const MOST_NAMED: usize = 5;
 
-/// One independent sample: a data set, or the mean of a family's variants.
-struct Sample<'a> {
-    name: &'a str,
-    /// By split, two merits whose difference is the claimed one.
-    splits: Vec<(f64, f64)>,
-    test_ratio: f64,
-}
-
-impl Sample<'_> {
-    fn test(&self) -> Option<CorrectedT> {
-        CorrectedT::test(&stats::differences(&self.splits), self.test_ratio)
-    }
-
-    fn means(&self) -> (f64, f64) {
-        mean_pair(self.splits.iter().copied())
-    }
-
-    fn estimate(&self) -> Estimate {
-        self.test().map_or(
-            Estimate::point(stats::differences(&[self.means()])[0]),
-            CorrectedT::gain,
-        )
-    }
-}
-
 pub fn judge(scores: &Scores, measure: &Measure, claim: &Difference) -> Evidence {
     let (samples, left_out) = samples(scores, measure, claim);
     let what = describe(measure, claim);
-    let across = samples.len() > 1 && !claim.every_dataset;
+    let across = samples.len() > 1 && claim.every.is_none();
+    let every_split = claim.every == Some(Every::Split);
     let mut evidence = match samples.as_slice() {
         [] => return Evidence::inconclusive(NO_FIGURES).without(&left_out, false),
+        _ if every_split => on_every_split(&samples, claim.rope),
         [only] => on_one(only, claim.rope),
         _ if across => across_all(&samples, claim.rope),
         _ => on_each(&samples, claim.rope),
     };
     evidence.datasets = samples.len();
     evidence.text = format!("{what}: {}", evidence.text);
+    let (shown, spread): (fn(&Sample) -> Estimate, _) = match every_split {
+        true => (|sample| sample.range(), "the range over its splits"),
+        false => (
+            |sample| sample.estimate(),
+            "its 95% interval by the corrected t-test",
+        ),
+    };
     let mut chart = Intervals::single(
         &what,
         samples
             .iter()
-            .map(|sample| (sample.name.to_owned(), sample.estimate())),
+            .map(|sample| (sample.name.to_owned(), shown(sample))),
     );
     chart.reference = Some(0.0);
     chart.band = claim.rope.map(|rope| (-rope, rope));
-    let mut caption =
-        "The mean on each data set, with its 95% interval by the corrected t-test.".to_owned();
+    let mut caption = format!("The mean on each data set, with {spread}.");
     if let Some(estimate) = evidence.estimate.filter(|_| across) {
         chart.add_total(vec![Some(estimate)]);
         caption += " The last row is the Hodges-Lehmann estimate across them.";
@@ -93,101 +77,6 @@ fn describe(measure: &Measure, claim: &Difference) -> String {
         words(&claim.gain),
         less.unwrap_or_default()
     )
-}
-
-/// The complete samples, and the names of the others.
-fn samples<'a>(
-    scores: &'a Scores,
-    measure: &Measure,
-    claim: &Difference,
-) -> (Vec<Sample<'a>>, Vec<&'a str>) {
-    let groups = match claim.every_dataset && claim.less.is_none() {
-        true => claim.gain.datasets.iter().map(|&d| vec![d]).collect(),
-        false => scores.families(claim.gain.datasets.iter().copied()),
-    };
-    let (mut samples, mut left_out) = (Vec::new(), Vec::new());
-    for group in groups {
-        let first = &scores.datasets[group[0]];
-        let name = if group.len() == 1 && claim.gain.at.is_empty() {
-            &first.name
-        } else {
-            &first.family
-        };
-        let mut splits = merits(measure, &claim.gain, &group, claim.relative);
-        let mut used = group;
-        if let Some(less) = &claim.less {
-            let kin: Vec<usize> = less
-                .datasets
-                .iter()
-                .copied()
-                .filter(|&d| scores.datasets[d].family == first.family)
-                .collect();
-            splits =
-                splits
-                    .zip(merits(measure, less, &kin, claim.relative))
-                    .map(|(first, second)| {
-                        first
-                            .iter()
-                            .zip(second)
-                            .map(|(first, second)| (first.0 + second.1, first.1 + second.0))
-                            .collect()
-                    });
-            used.extend(kin);
-        }
-        let test_ratio = used
-            .iter()
-            .filter_map(|&d| scores.datasets[d].test_ratio)
-            .fold(0.0, f64::max);
-        match splits {
-            Some(splits) => samples.push(Sample {
-                name,
-                splits,
-                test_ratio,
-            }),
-            None => left_out.push(name.as_str()),
-        }
-    }
-    (samples, left_out)
-}
-
-/// The merits of a gain's two parties by split, averaged over `variants`.
-fn merits(
-    measure: &Measure,
-    gain: &Gain,
-    variants: &[usize],
-    relative: bool,
-) -> Option<Vec<(f64, f64)>> {
-    let on = |dataset: usize| {
-        let (of, over) = (
-            by_split(measure, &gain.of, dataset)?,
-            by_split(measure, &gain.over, dataset)?,
-        );
-        let unit = if relative {
-            stats::mean(&over)?.abs()
-        } else {
-            1.0
-        };
-        let merit =
-            |value: f64| Some(measure.merit(value) / unit).filter(|merit| merit.is_finite());
-        of.into_iter()
-            .zip(over)
-            .map(|(a, b)| merit(a).zip(merit(b)))
-            .collect::<Option<Vec<_>>>()
-    };
-    let variants: Vec<Vec<(f64, f64)>> = variants.iter().map(|&d| on(d)).collect::<Option<_>>()?;
-    let splits = variants.iter().map(Vec::len).min()?;
-    Some(
-        (0..splits)
-            .map(|split| mean_pair(variants.iter().map(|variant| variant[split])))
-            .collect(),
-    )
-}
-
-fn mean_pair(pairs: impl Iterator<Item = (f64, f64)>) -> (f64, f64) {
-    let (first, second): (Vec<f64>, Vec<f64>) = pairs.unzip();
-    stats::mean(&first)
-        .zip(stats::mean(&second))
-        .expect("a sample has splits")
 }
 
 fn by_significance(p: f64, direction: f64, level: f64) -> Verdict {
@@ -307,9 +196,7 @@ fn on_each(samples: &[Sample], rope: Option<f64>) -> Evidence {
         };
         Some(format!("{} on {places}", verdict.name()))
     });
-    let question = rope.map_or("above 0".to_owned(), |rope| {
-        format!("within ±{}", exact(rope))
-    });
+    let question = question(rope);
     let mut means: Vec<(f64, &str)> = samples
         .iter()
         .map(|sample| (sample.estimate().value, sample.name))
@@ -337,6 +224,44 @@ fn on_each(samples: &[Sample], rope: Option<f64>) -> Evidence {
                 .map(|test| test.posterior(rope).equivalent)
                 .reduce(f64::min)
         }),
+        ..Evidence::inconclusive(text)
+    }
+}
+
+fn question(rope: Option<f64>) -> String {
+    rope.map_or("above 0".to_owned(), |rope| {
+        format!("within ±{}", exact(rope))
+    })
+}
+
+/// A statement about these very fits, which needs no test.
+fn on_every_split(samples: &[Sample], rope: Option<f64>) -> Evidence {
+    let gains: Vec<(f64, &str)> = (samples.iter())
+        .flat_map(|sample| {
+            stats::differences(&sample.splits)
+                .into_iter()
+                .map(|gain| (gain, sample.name))
+        })
+        .collect();
+    let holds = |gain: f64| match rope {
+        Some(rope) => stats::differences(&[(gain.abs(), rope)])[0] <= 0.0,
+        None => gain > 0.0,
+    };
+    let badness = |gain: f64| if rope.is_some() { gain.abs() } else { -gain };
+    let worst = gains
+        .iter()
+        .max_by(|a, b| badness(a.0).total_cmp(&badness(b.0)));
+    let &(worst, place) = worst.expect("a sample has splits");
+    let text = format!(
+        "{} on {} of {}. The worst is {} on {place}.",
+        question(rope),
+        gains.iter().filter(|(gain, _)| holds(*gain)).count(),
+        count(gains.len(), "split"),
+        short(worst)
+    );
+    Evidence {
+        verdict: Verdict::from(holds(worst), !holds(worst)),
+        estimate: Some(Estimate::point(worst)),
         ..Evidence::inconclusive(text)
     }
 }

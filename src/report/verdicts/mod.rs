@@ -3,6 +3,7 @@
 mod difference;
 mod level;
 mod outranks;
+mod samples;
 #[cfg(test)]
 mod tests;
 

@@ -1,6 +1,6 @@
 use super::Verdict::{Contradicted, Inconclusive, Supported};
 use super::*;
-use crate::experiment::{Band, Difference, Gain};
+use crate::experiment::{Band, Difference, Every, Gain};
 use crate::report::scores::Subject;
 
 /// Errors by data set, method and split. A name's first letter is its family; NaN is a failed job.
@@ -77,14 +77,14 @@ fn ask(scores: &Scores, change: impl FnOnce(&mut Difference)) -> Evidence {
         less: None,
         rope: None,
         relative: false,
-        every_dataset: false,
+        every: None,
     };
     change(&mut claim);
     difference::judge(scores, &scores.measures[0], &claim)
 }
 
 /// The verdicts on "0 beats 1", "1 beats 0" and "they are equivalent".
-fn verdicts(scores: &Scores, every_dataset: bool) -> [Verdict; 3] {
+fn verdicts(scores: &Scores, every: Option<Every>) -> [Verdict; 3] {
     let changes: [fn(&mut Difference); 3] = [
         |_| (),
         |claim| std::mem::swap(&mut claim.gain.of, &mut claim.gain.over),
@@ -92,7 +92,7 @@ fn verdicts(scores: &Scores, every_dataset: bool) -> [Verdict; 3] {
     ];
     changes.map(|change| {
         let change = |claim: &mut Difference| {
-            claim.every_dataset = every_dataset;
+            claim.every = every;
             change(claim);
         };
         ask(scores, change).verdict
@@ -111,12 +111,12 @@ fn not_significant_is_not_equivalent() {
         (TINY, [Inconclusive, Inconclusive, Supported]),
     ] {
         assert_eq!(
-            verdicts(&with_mean_gains(gains), false),
+            verdicts(&with_mean_gains(gains), None),
             expected,
             "across data sets"
         );
         assert_eq!(
-            verdicts(&with_gains(&[gains]), false),
+            verdicts(&with_gains(&[gains]), None),
             expected,
             "within one"
         );
@@ -130,7 +130,7 @@ fn too_few_data_sets_or_splits_decide_nothing() {
         with_mean_gains(&TINY[..5]),
         with_mean_gains(&[0.5]),
     ] {
-        assert_eq!(verdicts(&scores, false), [Inconclusive; 3]);
+        assert_eq!(verdicts(&scores, None), [Inconclusive; 3]);
         assert!(ask(&scores, |_| ()).text.contains("too few"));
     }
     assert_eq!(
@@ -142,17 +142,31 @@ fn too_few_data_sets_or_splits_decide_nothing() {
 #[test]
 fn a_claim_about_every_data_set_is_as_weak_as_the_weakest() {
     assert_eq!(
-        verdicts(&with_gains(&[CLEAR, CLEAR]), true),
+        verdicts(&with_gains(&[CLEAR, CLEAR]), Some(Every::Dataset)),
         [Supported, Contradicted, Contradicted]
     );
     assert_eq!(
-        verdicts(&with_gains(&[CLEAR, NOISY]), true),
+        verdicts(&with_gains(&[CLEAR, NOISY]), Some(Every::Dataset)),
         [Inconclusive, Contradicted, Contradicted]
     );
     assert_eq!(
-        verdicts(&with_gains(&[TINY, NOISY]), true),
+        verdicts(&with_gains(&[TINY, NOISY]), Some(Every::Dataset)),
         [Inconclusive; 3]
     );
+}
+
+#[test]
+fn one_split_contradicts_a_claim_about_every_split() {
+    let on = |gains: &[&[f64]]| verdicts(&with_gains(gains), Some(Every::Split));
+    assert_eq!(
+        on(&[CLEAR, &[0.005]]),
+        [Supported, Contradicted, Contradicted]
+    );
+    assert_eq!(
+        on(&[TINY, &[0.01]]),
+        [Contradicted, Contradicted, Supported]
+    );
+    assert_eq!(on(&[TINY, &[0.0, -0.011]]), [Contradicted; 3]);
 }
 
 #[test]
@@ -177,9 +191,9 @@ fn a_failed_job_leaves_its_data_set_out_and_is_named() {
         "{}",
         evidence.text
     );
-    assert_eq!(verdicts(&scores, true)[0], Inconclusive);
+    assert_eq!(verdicts(&scores, Some(Every::Dataset))[0], Inconclusive);
     assert_eq!(
-        verdicts(&with_gains(&[&[f64::NAN]]), false),
+        verdicts(&with_gains(&[&[f64::NAN]]), None),
         [Inconclusive; 3]
     );
 }
