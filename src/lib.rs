@@ -1,4 +1,22 @@
 //! Reproducible experiments in ranking with ordered classes and multitask learning.
+//!
+//! Experiments are run by the `rankbench` command. This library offers its main method as a
+//! [linfa](https://docs.rs/linfa/0.8) estimator, on ndarray 0.16. [`Ranker`] splits the ranks into
+//! binary tasks, learns those jointly, and lets them vote. Its defaults are BDMT:
+//!
+//! ```
+//! use linfa::prelude::*;
+//! use ndarray::array;
+//! use rankbench::Ranker;
+//!
+//! let hours = array![[1.], [2.], [3.], [11.], [12.], [13.], [21.], [22.], [23.]];
+//! let grades = array![6, 6, 6, 8, 8, 8, 10, 10, 10];
+//! let model = Ranker::params().fit(&Dataset::new(hours, grades))?;
+//!
+//! assert_eq!(model.predict(&array![[0.], [12.], [30.]]), array![6, 8, 10]);
+//! assert!(model.gap() <= 1e-5);
+//! # Ok::<(), rankbench::Error>(())
+//! ```
 
 // A module imports only from those listed before it.
 
@@ -22,6 +40,8 @@ mod learners;
 
 mod selection;
 
+mod api;
+
 // Nothing above touches files, YAML, polars or the terminal.
 
 mod io;
@@ -34,3 +54,7 @@ mod report;
 
 #[doc(hidden)]
 pub mod cli;
+
+pub use api::{Error, Ranker, RankerParams, Sharing};
+pub use optim::Loss;
+pub use ordinal::{Decomposition, Voting};

@@ -5,8 +5,12 @@ mod compare;
 mod completions;
 mod datasets;
 mod diff;
+mod explain;
+mod fit;
 mod init;
 mod interrupt;
+mod output;
+mod predict;
 mod progress;
 mod run;
 mod shard;
@@ -46,6 +50,9 @@ enum Command {
     Datasets(datasets::Args),
     Run(run::Args),
     Check(check::Args),
+    Fit(fit::Args),
+    Predict(predict::Args),
+    Explain(explain::Args),
     Completions(completions::Args),
     #[command(hide = true)]
     Shard(shard::Args),
@@ -61,6 +68,9 @@ pub fn main() -> ExitCode {
         Command::Run(args) => run::run(args),
         Command::Check(args) => check::run(args),
         Command::Shard(args) => shard::run(args),
+        Command::Fit(args) => fit::run(args),
+        Command::Predict(args) => predict::run(args),
+        Command::Explain(args) => explain::run(args),
         Command::Completions(args) => completions::run(args),
     };
     result.unwrap_or_else(|error| {

@@ -3,10 +3,12 @@
 mod analysis;
 mod compare;
 pub mod diff;
+mod explain;
 mod files;
 mod manifest;
 mod page;
 mod plots;
+mod predictions;
 mod render;
 mod run;
 mod scores;
@@ -17,7 +19,9 @@ mod text;
 mod verdicts;
 
 pub use compare::{Question, compare};
+pub use explain::explain;
 pub use manifest::Manifest;
+pub use predictions::predictions;
 pub use render::render;
 
 /// A path within a result folder, and the content.

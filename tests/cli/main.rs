@@ -4,6 +4,7 @@ mod cache;
 mod claims;
 mod compare;
 mod diff;
+mod models;
 mod objectives;
 mod report;
 mod run;

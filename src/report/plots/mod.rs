@@ -7,6 +7,7 @@ mod dots;
 mod export;
 mod fitting;
 mod font;
+mod heat_map;
 mod intervals;
 mod layout;
 mod lines;
@@ -20,6 +21,7 @@ mod training;
 use rayon::prelude::*;
 
 use canvas::Canvas;
+pub use heat_map::HeatMap;
 pub use intervals::Intervals;
 
 use super::File;

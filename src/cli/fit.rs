@@ -1,0 +1,138 @@
+//! `rankbench fit`
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use super::{FAILURE, output, terminal, threads};
+use crate::data::Dataset;
+use crate::experiment::{self, Method, Plan};
+use crate::io::{self, InputError};
+use crate::learners::{Learner, NamedModel};
+use crate::metrics;
+use crate::optim::Status;
+use crate::random::Seed;
+use crate::selection::{self, Selected, Tuning};
+
+const EXAMPLES: &str = "\
+Examples:
+  rankbench fit grades.yaml --out grades.json
+  rankbench fit experiments/tocuco.yaml --dataset car --method flagship --out car.json";
+
+/// Tune and train one method on all rows of one data set, and save the model
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The YAML spec
+    spec: PathBuf,
+    /// Which data set, if the spec has several
+    #[arg(long, value_name = "NAME")]
+    dataset: Option<String>,
+    /// Which method, if the spec has several; `rankbench check` lists their names
+    #[arg(long, value_name = "NAME")]
+    method: Option<String>,
+    /// The model file to write
+    #[arg(long, value_name = "MODEL")]
+    out: PathBuf,
+    /// Replaces the spec's seed
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Threads [default: one for each CPU]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=threads::MAX_THREADS))]
+    jobs: Option<u16>,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    threads::start(args.jobs)?;
+    let (plan, warnings) = experiment::load(&args.spec, args.seed)?;
+    let names = plan.datasets.iter().map(|dataset| dataset.name.as_str());
+    let dataset = &plan.datasets[pick(&args.spec, "dataset", names.collect(), args.dataset)?];
+    let names = plan.methods.iter().map(|method| method.name.as_str());
+    let method = &plan.methods[pick(&args.spec, "method", names.collect(), args.method)?];
+    output::spare_inputs(&args.out, &plan.inputs)?;
+    warnings.iter().for_each(terminal::warn);
+
+    let rows = every_row_once(&dataset.data);
+    let tuning = Tuning {
+        folds: plan.tune_folds,
+        metric: metrics::find(&plan.tune_metric).expect("the plan was validated"),
+    };
+    let seed = Seed {
+        value: plan.seed,
+        split: 0,
+    };
+    let mut results = selection::select(&dataset.data, &rows, &[&method.candidates], tuning, seed);
+    let selected = match results.remove(0) {
+        Ok(selected) => selected,
+        Err(error) => {
+            terminal::note(format_args!(
+                "error: {} failed on {}: {error}",
+                method.name, dataset.name
+            ));
+            return Ok(ExitCode::from(FAILURE));
+        }
+    };
+    if selected.report.status != Status::Converged {
+        terminal::warn(match selected.model.settings.learner {
+            Learner::Network => "the network was still improving; raise `epochs`",
+            _ => "the fit stopped before it converged; try a larger `gamma` or `tol`",
+        });
+    }
+    let details = describe(&plan, method, &selected);
+    let model = NamedModel::new(&dataset.name, &method.name, &dataset.data, selected.model);
+    io::save_model(&args.out, &model)?;
+    let (rows, out) = (terminal::counted(rows.len(), "row"), args.out.display());
+    terminal::print(format!(
+        "{} on {rows} of {}\n{details}wrote {out}\n",
+        method.name, dataset.name
+    ))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn pick(
+    spec: &Path,
+    flag: &str,
+    names: Vec<&str>,
+    wanted: Option<String>,
+) -> Result<usize, InputError> {
+    let cause = match wanted {
+        None if names.len() == 1 => return Ok(0),
+        None => format!("a model has one {flag}, and the spec has {}", names.len()),
+        Some(wanted) => match names.iter().position(|&name| name == wanted) {
+            Some(position) => return Ok(position),
+            None => format!("the spec has no {flag} '{wanted}'"),
+        },
+    };
+    let remedy = format!("give --{flag} one of: {}", names.join(", "));
+    Err(InputError::new(spec, cause).remedy(remedy))
+}
+
+/// A folder of partitions holds the same rows in each of them.
+fn every_row_once(data: &Dataset) -> Vec<usize> {
+    let Some([first, ..]) = data.given_splits.as_deref() else {
+        return (0..data.rows()).collect();
+    };
+    let mut rows = [&first.train[..], &first.test[..]].concat();
+    rows.sort_unstable();
+    rows
+}
+
+fn describe(plan: &Plan, method: &Method, selected: &Selected) -> String {
+    let mut text = String::new();
+    let chosen = Method {
+        candidates: vec![selected.model.settings.clone()],
+        ..method.clone()
+    };
+    let settings = chosen
+        .settings()
+        .map(|(key, values)| format!(" {key}={}", values[0]));
+    text += &format!("  settings  {}\n", settings.collect::<String>());
+    if !selected.inner_scores.is_empty() {
+        let (count, folds) = (method.candidates.len(), plan.tune_folds);
+        text += &format!("  tuning     the best of {count} candidates on {folds} inner folds\n");
+    }
+    if let Some(objective) = selected.report.objective {
+        let gap = selected.report.gap.map(|gap| format!(", gap {gap:.1e}"));
+        text += &format!("  objective  {objective:.6}{}\n", gap.unwrap_or_default());
+    }
+    text
+}

@@ -1,0 +1,207 @@
+//! Model files: JSON with a format version and a checksum.
+//!
+//! The content is [`NamedModel`] as serde writes it. Files of every earlier version must go on
+//! opening, which the fixtures in `tests/fixtures/models` check.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::{InputError, write_atomically};
+use crate::learners::NamedModel;
+
+const FORMAT: &str = "rankbench-model";
+
+/// Raise it whenever an older release would misread a new file.
+const VERSION: u64 = 1;
+
+pub fn save_model(path: &Path, model: &NamedModel) -> Result<(), InputError> {
+    let content = serde_json::to_value(model).expect("a model has only text for keys");
+    write_atomically(path, format!("{}\n", seal(content)).as_bytes())
+}
+
+pub fn load_model(path: &Path) -> Result<NamedModel, InputError> {
+    let bytes = std::fs::read(path).map_err(|error| {
+        InputError::new(path, format!("cannot read the model: {error}"))
+            .remedy("give the file that `rankbench fit SPEC --out MODEL` wrote")
+    })?;
+    parse(path, &bytes)
+}
+
+fn seal(content: Value) -> Value {
+    json!({
+        "format": FORMAT,
+        "format_version": VERSION,
+        "written_by": concat!("rankbench ", env!("CARGO_PKG_VERSION")),
+        "checksum": checksum(&content),
+        "content": content,
+    })
+}
+
+fn parse(path: &Path, bytes: &[u8]) -> Result<NamedModel, InputError> {
+    let damaged = |cause: &str| {
+        InputError::new(path, format!("the model file is damaged: {cause}"))
+            .remedy("restore it from a copy, or write it again with `rankbench fit`")
+    };
+    let foreign = || {
+        InputError::new(
+            path,
+            "this is not a model file, or its beginning is damaged",
+        )
+        .remedy("give the file that `rankbench fit SPEC --out MODEL` wrote, before any data")
+    };
+    let mut file: Value = serde_json::from_slice(bytes).map_err(|error| {
+        match String::from_utf8_lossy(&bytes[..bytes.len().min(100)]).contains(FORMAT) {
+            true => damaged(&error.to_string()),
+            false => foreign(),
+        }
+    })?;
+    if file["format"] != FORMAT {
+        return Err(foreign());
+    }
+    match file["format_version"].as_u64() {
+        Some(1..=VERSION) => {}
+        Some(newer) if newer > VERSION => {
+            let cause = format!(
+                "the model has format version {newer}, which is newer than this rankbench \
+                 reads (up to {VERSION})"
+            );
+            return Err(InputError::new(path, cause).remedy("upgrade rankbench"));
+        }
+        _ => return Err(damaged("it has no valid format version")),
+    }
+    if file["checksum"] != checksum(&file["content"]) {
+        return Err(damaged("its content does not match its checksum"));
+    }
+    let model: NamedModel = serde_json::from_value(file["content"].take())
+        .map_err(|error| damaged(&error.to_string()))?;
+    match model.is_sound() {
+        true => Ok(model),
+        false => Err(damaged("the sizes of its parts do not fit each other")),
+    }
+}
+
+/// Of the values, not of their spelling: spacing, key order and the way that a number is written
+/// may change, in an editor or in a later JSON library, without harm.
+fn checksum(content: &Value) -> String {
+    fn feed(value: &Value, bytes: &mut Vec<u8>) {
+        let mut mark = |tag: u8, number: u64| {
+            bytes.push(tag);
+            bytes.extend(number.to_le_bytes());
+        };
+        match value {
+            Value::Null => mark(b'n', 0),
+            Value::Bool(flag) => mark(b'b', u64::from(*flag)),
+            Value::Number(number) => mark(b'f', number.as_f64().map_or(0, |n| (n + 0.0).to_bits())),
+            Value::String(text) => {
+                mark(b's', text.len() as u64);
+                bytes.extend(text.as_bytes());
+            }
+            Value::Array(items) => {
+                mark(b'a', items.len() as u64);
+                items.iter().for_each(|item| feed(item, bytes));
+            }
+            Value::Object(entries) => {
+                mark(b'o', entries.len() as u64);
+                let mut keys: Vec<&String> = entries.keys().collect();
+                keys.sort();
+                for key in keys {
+                    feed(&key.as_str().into(), bytes);
+                    feed(&entries[key], bytes);
+                }
+            }
+        }
+    }
+    let mut bytes = Vec::new();
+    feed(content, &mut bytes);
+    blake3::hash(&bytes).to_hex().to_string()
+}
+
+#[cfg(test)]
+mod tests {
+    use ndarray::Array2;
+
+    use super::*;
+    use crate::data::examples;
+    use crate::learners::tests::{LINEAR_LEARNERS, all_rows, fit, settings};
+    use crate::learners::{Kernel, Learner, Settings};
+
+    fn read(file: &Value) -> Result<NamedModel, InputError> {
+        parse(Path::new("model.json"), format!("{file:#}").as_bytes())
+    }
+
+    #[test]
+    fn every_model_reads_back_to_the_bit() {
+        let data = examples::noisy_ranks(60, 3, 3);
+        for learner in LINEAR_LEARNERS.into_iter().chain([Learner::Majority]) {
+            for kernel in [Kernel::Linear, Kernel::Rbf] {
+                let settings = Settings {
+                    kernel,
+                    landmarks: 8,
+                    ..settings(learner)
+                };
+                let saved = NamedModel::new("d", "m", &data, fit(&data, &settings).model);
+                let loaded = read(&seal(serde_json::to_value(&saved).unwrap())).unwrap();
+                assert_eq!(loaded, saved);
+                let [before, after] =
+                    [saved, loaded].map(|named| named.model.predict_rows(&data, &all_rows(&data)));
+                assert_eq!(before, after);
+            }
+        }
+    }
+
+    /// Every value that differs from this one in one place.
+    fn mutations(value: &Value) -> Vec<Value> {
+        let mut all = vec![Value::Null];
+        match value {
+            Value::Number(number) if number.is_u64() => all.extend([0, 1, 99].map(Value::from)),
+            Value::Array(items) if !items.is_empty() => {
+                let doubled = [&items[..], &items[..1]].concat();
+                all.extend([json!([]), items[1..].into(), doubled.into()]);
+                for mutant in mutations(&items[0]) {
+                    all.push([&[mutant], &items[1..]].concat().into());
+                }
+            }
+            Value::Object(entries) => {
+                for (key, entry) in entries {
+                    all.extend(mutations(entry).into_iter().map(|mutant| {
+                        let mut copy = value.clone();
+                        copy[key] = mutant;
+                        copy
+                    }));
+                }
+            }
+            _ => {}
+        }
+        all
+    }
+
+    #[test]
+    fn content_of_the_wrong_shape_is_refused_or_harmless_even_with_a_fresh_checksum() {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/models/1");
+        let mut refused = 0;
+        for entry in std::fs::read_dir(folder).unwrap() {
+            let path = entry.unwrap().path();
+            if path.extension().is_none_or(|extension| extension != "json") {
+                continue;
+            }
+            let file: Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
+            for content in mutations(&file["content"]) {
+                let Ok(named) = read(&seal(content)) else {
+                    refused += 1;
+                    continue;
+                };
+                let x = Array2::zeros((1, named.columns.len()));
+                let predictions = named.model.predict(x.view(), &[named.groups().len()], &[0]);
+                assert_eq!(predictions.len(), named.targets.len());
+                if let Some(linear) = named.model.linear() {
+                    assert_eq!(
+                        named.task_names(linear).len(),
+                        linear.task_weights().ncols()
+                    );
+                }
+            }
+        }
+        assert!(refused > 500, "{refused}");
+    }
+}

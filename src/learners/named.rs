@@ -1,0 +1,92 @@
+//! A model with the names of what it reads and predicts: all that a model file holds.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Linear, Model, Readout};
+use crate::data::{Column, Dataset};
+use crate::ordinal::{Ballot, Decomposition};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct NamedModel {
+    pub dataset: String,
+    pub method: String,
+    pub columns: Vec<Column>,
+    /// The column whose categories are the tasks, if each has weights of its own.
+    pub task: Option<Column>,
+    pub targets: Vec<NamedTarget>,
+    pub model: Model,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct NamedTarget {
+    pub name: String,
+    pub labels: Vec<String>,
+}
+
+impl NamedModel {
+    pub fn new(dataset: &str, method: &str, data: &Dataset, model: Model) -> Self {
+        let reads_groups = model.linear().is_some_and(Linear::reads_groups);
+        let groups = data.groups.as_ref().filter(|_| reads_groups);
+        let targets = data.targets.iter().map(|target| NamedTarget {
+            name: target.name.clone(),
+            labels: target.labels.clone(),
+        });
+        Self {
+            dataset: dataset.to_owned(),
+            method: method.to_owned(),
+            columns: data.columns.clone(),
+            task: groups.map(|groups| Column {
+                name: groups.column.clone(),
+                categories: Some(groups.names.clone()),
+            }),
+            targets: targets.collect(),
+            model,
+        }
+    }
+
+    /// The values of the task column.
+    pub fn groups(&self) -> &[String] {
+        let names = self
+            .task
+            .as_ref()
+            .and_then(|task| task.categories.as_deref());
+        names.unwrap_or_default()
+    }
+
+    /// A name for each column of [`Linear::task_weights`].
+    pub fn task_names(&self, linear: &Linear) -> Vec<String> {
+        let labels = &self.targets[0].labels;
+        match &linear.readout {
+            Readout::Votes(ballot) => binary_task_names(ballot, labels),
+            Readout::Softmax(ranks) => ranks.present.iter().map(|&r| labels[r].clone()).collect(),
+            Readout::OwnNumber | Readout::OwnSign => self.groups().to_vec(),
+            Readout::Cuts(_) | Readout::Number => vec![self.targets[0].name.clone()],
+        }
+    }
+
+    /// Whether the parts of a value that was read from a file fit each other.
+    pub fn is_sound(&self) -> bool {
+        let counts = self.targets.iter().map(|target| target.labels.len());
+        let reads_groups = self.model.linear().is_some_and(Linear::reads_groups);
+        counts.eq(self.model.targets.iter().map(|target| target.labels))
+            && reads_groups == self.task.is_some()
+            && reads_groups != self.groups().is_empty()
+            && self.model.is_sound(&self.columns, self.groups().len())
+    }
+}
+
+/// Each names its +1 side first.
+fn binary_task_names(ballot: &Ballot, labels: &[String]) -> Vec<String> {
+    let name = |sides: ndarray::ArrayView1<i8>| {
+        let highest = |side: i8| {
+            let index = sides.iter().rposition(|&other| other == side).unwrap_or(0);
+            &labels[ballot.ranks.present[index]]
+        };
+        match ballot.decomposition {
+            Decomposition::OneAgainstAll => format!("{} vs rest", highest(1)),
+            Decomposition::OneAgainstOne => format!("{} vs {}", highest(1), highest(-1)),
+            Decomposition::Threshold => format!("above {}", highest(-1)),
+        }
+    };
+    ballot.code().columns().into_iter().map(name).collect()
+}

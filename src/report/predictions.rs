@@ -1,0 +1,109 @@
+//! The table that `predict` writes.
+
+use std::borrow::Cow;
+
+use super::text::exact;
+use crate::io::shield;
+use crate::learners::{NamedModel, NamedTarget};
+use crate::metrics::Prediction;
+use crate::ordinal::distribution::expectation;
+
+/// A header, and the cell of each row.
+type Column<'a> = (String, Box<dyn Fn(usize) -> Cow<'a, str> + 'a>);
+
+/// CSV: the `passed` columns, and then what the model says. With `weights`, which are targets'
+/// positions with a factor each, the rows are sorted by that sum, highest first.
+pub fn predictions(
+    named: &NamedModel,
+    passed: &[(String, Vec<String>)],
+    predictions: &[Prediction],
+    weights: &[(usize, f64)],
+) -> Vec<u8> {
+    let mut order: Vec<usize> = (0..predictions[0].values.len()).collect();
+    let mut own: Vec<Column> = Vec::new();
+    if !weights.is_empty() {
+        let term =
+            |row, &(target, weight): &(usize, f64)| weight * expected(&predictions[target], row);
+        let sum = |&row: &usize| weights.iter().map(|weight| term(row, weight)).sum::<f64>() + 0.0;
+        let sums: Vec<f64> = order.iter().map(sum).collect();
+        order.sort_by(|&a, &b| sums[b].total_cmp(&sums[a]));
+        let descending: Vec<f64> = order.iter().map(|&row| sums[row]).collect();
+        let ahead = |sum: &f64| descending.partition_point(|other| other > sum);
+        let places: Vec<usize> = sums.iter().map(ahead).collect();
+        own.push(numbers("row".into(), |row| (row + 1) as f64));
+        own.push(numbers("rank".into(), move |row| (places[row] + 1) as f64));
+        own.push(numbers("score".into(), move |row| sums[row]));
+    }
+    for (target, prediction) in named.targets.iter().zip(predictions) {
+        let suffix = match named.targets.len() > 1 || !weights.is_empty() {
+            true => format!(":{}", target.name),
+            false => String::new(),
+        };
+        own.extend(of_target(target, prediction, &suffix));
+    }
+
+    let mut columns: Vec<Column> = Vec::new();
+    for (name, cells) in passed {
+        let mut header = name.clone();
+        let is_taken = |header: &String| {
+            own.iter().any(|column| column.0 == *header)
+                || (header != name && passed.iter().any(|column| column.0 == *header))
+        };
+        while is_taken(&header) {
+            header.insert_str(0, "input:");
+        }
+        columns.push((header, Box::new(|row| shield(&cells[row]))));
+    }
+    columns.extend(own);
+
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    let mut write = |cells: &mut dyn Iterator<Item = Cow<str>>| {
+        for cell in cells {
+            writer.write_field(&*cell)?;
+        }
+        writer.write_record(None::<&str>)
+    };
+    write(&mut columns.iter().map(|column| shield(&column.0))).expect(IN_MEMORY);
+    for row in order {
+        write(&mut columns.iter().map(|column| column.1(row))).expect(IN_MEMORY);
+    }
+    writer.into_inner().expect(IN_MEMORY)
+}
+
+const IN_MEMORY: &str = "memory takes any write";
+
+/// A real value, the probability of the later of two classes, or the expected rank's position.
+fn expected(prediction: &Prediction, row: usize) -> f64 {
+    match &prediction.probabilities {
+        Some(all) => expectation(all.row(row).iter().copied()),
+        None => prediction.values[row],
+    }
+}
+
+fn of_target<'a>(
+    target: &'a NamedTarget,
+    prediction: &'a Prediction,
+    suffix: &str,
+) -> Vec<Column<'a>> {
+    let value = |row: usize| match target.labels.get(prediction.values[row] as usize) {
+        Some(label) => shield(label),
+        None => exact(prediction.values[row]).into(),
+    };
+    let mut columns: Vec<Column> = vec![
+        (format!("prediction{suffix}"), Box::new(value)),
+        numbers(format!("score{suffix}"), |row| prediction.scores[row]),
+    ];
+    if let Some(all) = &prediction.probabilities {
+        let labels = target.labels.iter().enumerate();
+        columns.extend(labels.map(|(position, label)| {
+            numbers(format!("p{suffix}:{label}"), move |row| {
+                all[(row, position)]
+            })
+        }));
+    }
+    columns
+}
+
+fn numbers<'a>(header: String, of_row: impl Fn(usize) -> f64 + 'a) -> Column<'a> {
+    (header, Box::new(move |row| exact(of_row(row)).into()))
+}
