@@ -217,9 +217,9 @@ fn bundled(node: &Node) -> Result<String, InputError> {
     let (text, names) = (node.text()?, io::bundled_names());
     match node.choice("bundled data set", &names) {
         Ok(_) => Ok(text.to_owned()),
-        Err(error) if text.contains(['.', '/']) => Err(error.remedy(format!(
-            "for a file of your own, write `{{path: {text}, target: COLUMN}}`"
-        ))),
+        Err(error) if text.trim_end_matches('.').contains(['.', '/']) => Err(error.remedy(
+            format!("for a file of your own, write `{{path: {text}, target: COLUMN}}`"),
+        )),
         Err(error) => Err(error),
     }
 }

@@ -7,7 +7,13 @@ use crate::support::{Output, Sandbox, assert_mentions, cache_entries, results, w
 
 fn spec(datasets: &str, methods: &str, rest: &str) -> String {
     let protocol = "{split: {repeats: 3}}";
-    format!("datasets: [{datasets}]\nprotocol: {protocol}\nmethods: [{methods}]\n{rest}")
+    // Each metric has its own plots, and drawing them is most of a small run.
+    let metrics = if rest.contains("metrics") {
+        ""
+    } else {
+        "metrics: [mae]\n"
+    };
+    format!("datasets: [{datasets}]\nprotocol: {protocol}\nmethods: [{methods}]\n{metrics}{rest}")
 }
 
 /// Runs `spec` and asserts how many jobs the cache had and how many were fitted.

@@ -166,6 +166,8 @@ fn what_does_not_suit_the_data_is_refused_at_its_line() {
 #[test]
 fn broken_yaml_is_explained() {
     refused("datasets:\n\t- era #!\n", &["tabs"]);
+    refused("```yaml #!\ndatasets: [era]\n```", &["``` lines"]);
+    refused("datasets:\u{a0}[era]\nmethods: [{}] #!", &["no-break"]);
     top_level("metrics: *none", &["anchor"]);
     top_level("name: a: b", &["quote"]);
     top_level("name: !tag x", &["tag"]);

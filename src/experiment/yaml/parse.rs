@@ -60,6 +60,10 @@ impl Document {
             "use fewer aliases, and none inside its own anchor"
         } else if line.is_some_and(|line| line.trim_start_matches(' ').starts_with('\t')) {
             "indent with spaces, not tabs"
+        } else if self.text.contains('\u{a0}') {
+            "replace the no-break spaces, which come with text copied from a page, by plain ones"
+        } else if self.text.lines().any(|line| line.starts_with("```")) {
+            "remove the ``` lines around the spec"
         } else {
             "check the indentation and brackets, and quote text that holds any of : # [ ] { } , !"
         };
