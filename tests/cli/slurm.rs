@@ -12,6 +12,7 @@ const SPEC: &str = "\
 datasets: [newthyroid, balance-scale]
 protocol: {split: {repeats: 4}}
 methods: [{learner: [single-task, mtl-feat], voting: [standard, weighted]}]
+metrics: [mae]
 ";
 
 /// These tests cancel jobs, so they never touch a cluster that they happen to find.
@@ -180,14 +181,15 @@ fn a_shard_uses_the_cpus_that_it_was_granted() {
 #[ignore = "needs scripts/local-slurm"]
 fn paths_with_spaces_quotes_and_signs_stay_paths() {
     let sandbox = with_spec(SPEC);
-    let folder = "Zoë's \"data\" $HOME 100%a; (new)";
-    sandbox.write(&format!("{folder}/trial.yaml"), SPEC);
-    let mut run =
-        sandbox.command("run trial.yaml --slurm --shards 2 --no-cache --out ../results/trial");
-    let output = Output::from(run.current_dir(sandbox.path(folder)).output().unwrap());
-    assert_eq!(output.status, Some(0), "{}", output.stderr);
-    assert_same_as_a_local_run(&sandbox, 0);
-    assert_eq!(sandbox.files(&format!("{folder}/.rankbench")).len(), 1);
+    sandbox.succeeds("run trial.yaml --no-cache --out local");
+    for folder in ["Zoë's \"data\" $HOME 100%a; (new)", "back\\slash"] {
+        sandbox.write(&format!("{folder}/trial.yaml"), SPEC);
+        let mut run = sandbox.command("run trial.yaml --slurm --shards 2 --no-cache --out out");
+        let output = Output::from(run.current_dir(sandbox.path(folder)).output().unwrap());
+        assert_eq!(output.status, Some(0), "{}", output.stderr);
+        assert!(results(&sandbox, &format!("{folder}/out")) == results(&sandbox, "local"));
+        assert_eq!(sandbox.files(&format!("{folder}/.rankbench")).len(), 1);
+    }
 }
 
 #[test]

@@ -136,7 +136,7 @@ fn missing_keys_come_with_an_example() {
         &["'methods' is missing", "methods: ["],
     );
     refused("#!", &["'datasets' is missing"]);
-    refused("a,b,grade #!\n1,2,3\n", &["not a spec", "rankbench init"]);
+    refused("a,b,grade#!\n1,2,3\n", &["not a spec", "rankbench init"]);
     dataset("{path: a.csv}", &["target: COLUMN"]);
 }
 

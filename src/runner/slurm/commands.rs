@@ -55,25 +55,30 @@ impl fmt::Display for JobId {
     }
 }
 
-/// Submits `script` as an array of `tasks` tasks that work in the script's folder.
-pub fn submit(script: &Path, tasks: usize, options: &[String]) -> Result<JobId, SlurmError> {
+/// Submits `script` as an array of `tasks` tasks, which log to `N.log` in the folder `logs`.
+pub fn submit(
+    script: &Path,
+    logs: &Path,
+    tasks: usize,
+    options: &[String],
+) -> Result<JobId, SlurmError> {
     let mut sbatch = Command::new("sbatch");
-    sbatch.args([
-        "--parsable",
-        "--output=%a.log",
-        &format!("--array=0-{}", tasks - 1),
-    ]);
-    sbatch.args(
-        script
-            .parent()
-            .iter()
-            .flat_map(|folder| [Path::new("--chdir"), folder]),
-    );
+    sbatch.arg("--parsable");
+    sbatch.arg(format!("--array=0-{}", tasks - 1));
+    sbatch.arg(format!("--output={}", log_pattern(logs)));
     let printed = output(sbatch.args(options).arg(script))?;
     JobId::parse(&printed).ok_or_else(|| SlurmError::Refused {
         program: "sbatch".to_owned(),
         message: format!("it printed no job id, but {:?}", printed.trim()),
     })
+}
+
+/// Slurm expands `%` anywhere in the path, and a backslash turns that off for the whole of it.
+fn log_pattern(folder: &Path) -> String {
+    match folder.to_str().filter(|folder| !folder.contains('\\')) {
+        Some(folder) => format!("{}/%a.log", folder.replace('%', "%%")),
+        None => "/dev/null".to_owned(),
+    }
 }
 
 /// The most tasks that this cluster allows in an array, if it tells.

@@ -63,7 +63,7 @@ impl Submission {
         };
         let shards: Vec<BTreeSet<Key>> = shards.iter().map(keys).collect();
         // It removes itself unless sbatch accepts the array.
-        let scratch = cache.new_folder(FOLDER)?;
+        let mut scratch = cache.new_folder(FOLDER)?;
         let folder = std::path::absolute(scratch.path())?;
         let listing = postcard::to_stdvec(&shards).expect("keys are plain data");
         write_atomically(&folder.join("shards"), &listing)?;
@@ -73,8 +73,8 @@ impl Submission {
         let mut arguments = vec![format!("--job-name=rankbench-{}", plan.name)];
         arguments.extend(options.cpus.map(|cpus| format!("--cpus-per-task={cpus}")));
         arguments.extend_from_slice(options.sbatch);
-        let id = commands::submit(&script, shards.len(), &arguments)?;
-        let folder = scratch.keep();
+        let id = commands::submit(&script, &folder, shards.len(), &arguments)?;
+        scratch.disable_cleanup(true);
         write_atomically(&folder.join("job-id"), id.to_string().as_bytes())?;
         Ok((Self { folder, shards }, id))
     }
