@@ -12,7 +12,8 @@ const NEGLIGIBLE: f64 = 1e-6;
 pub struct LearnedFeatures {
     /// The eigenvalues of D, which sum to 1: each singular value's share of the trace norm.
     pub shares: Vec<f64>,
-    /// U: input features by learned features. The largest entry of each column is positive.
+    /// U: input features by learned features. Each points the way that raises the tasks' margins on
+    /// the whole, so that more of it usually means a higher rank.
     pub directions: Array2<f64>,
     /// A = U'W: learned features by tasks.
     pub loadings: Array2<f64>,
@@ -38,9 +39,9 @@ impl LearnedFeatures {
         if is_tall {
             directions = product(weights, directions.view()) / &singular;
         }
+        let totals = weights.sum_axis(Axis(1));
         for mut direction in directions.columns_mut() {
-            let largest = direction.iter().max_by(|a, b| a.abs().total_cmp(&b.abs()));
-            direction *= largest?.signum();
+            direction *= direction.dot(&totals).signum();
         }
         Some(Self {
             shares: (&singular / singular.sum()).to_vec(),
@@ -65,10 +66,10 @@ mod tests {
         let close = |a: &Array2<f64>, b: Array2<f64>| (a - b).iter().all(|e| e.abs() < 1e-12);
         assert!(close(
             &tall.directions,
-            array![[0.6, 0.], [0.8, 0.], [0., 1.]]
+            array![[0.6, 0.], [0.8, 0.], [0., -1.]]
         ));
-        assert!(close(&tall.loadings, array![[10., 0.], [0., -5.]]));
-        assert!(close(&wide.loadings, array![[6., 8., 0.], [0., 0., -5.]]));
+        assert!(close(&tall.loadings, array![[10., 0.], [0., 5.]]));
+        assert!(close(&wide.loadings, array![[6., 8., 0.], [0., 0., 5.]]));
         assert!((tall.shares[0] - 2. / 3.).abs() < 1e-12);
     }
 

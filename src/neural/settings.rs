@@ -14,6 +14,7 @@ pub enum Weighting {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct NetworkSettings {
     pub hidden: Vec<usize>,
     pub weighting: Weighting,

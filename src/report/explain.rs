@@ -11,6 +11,8 @@ use crate::learners::{LearnedFeatures, NamedModel};
 /// What fits a page; the tables hold everything.
 const PLOTTED_FEATURES: usize = 12;
 const PLOTTED_ROWS: usize = 45;
+/// A smaller eigenvalue prints as zero, and is mostly what the solver's tolerance left.
+const VISIBLE: f64 = 5e-4;
 /// In the terminal.
 const LISTED_FEATURES: usize = 5;
 const LISTED_COLUMNS: usize = 4;
@@ -105,6 +107,10 @@ fn table(
     (format!("{stem}.csv"), bytes)
 }
 
+fn visible(shares: &[f64]) -> usize {
+    shares.partition_point(|&share| share >= VISIBLE).max(1)
+}
+
 /// The positions of the `most` largest sizes, largest first.
 fn largest(sizes: &Array1<f64>, most: usize) -> Vec<usize> {
     let mut order: Vec<usize> = (0..sizes.len()).collect();
@@ -115,7 +121,7 @@ fn largest(sizes: &Array1<f64>, most: usize) -> Vec<usize> {
 
 /// The strongest features, and the rows that matter most to them, in their own order.
 fn leading_part(title: &str, rows: &[String], values: ArrayView2<f64>, shares: &[f64]) -> HeatMap {
-    let shown = &shares[..shares.len().min(PLOTTED_FEATURES)];
+    let shown = &shares[..visible(shares).min(PLOTTED_FEATURES)];
     let values: Array2<f64> = values.split_at(Axis(1), shown.len()).0.to_owned();
     let sizes = (values.pow2() * ndarray::aview1(shown)).sum_axis(Axis(1));
     let mut kept = largest(&sizes, PLOTTED_ROWS);
@@ -136,11 +142,14 @@ fn summary(named: &NamedModel, learned: &LearnedFeatures, columns: Option<&[Stri
         "{} on {}: {} for {}",
         named.method,
         named.dataset,
-        count(learned.shares.len(), "learned feature"),
+        count(visible(&learned.shares), "learned feature"),
         count(learned.loadings.ncols(), "task"),
     )];
     let features = learned.shares.iter().zip(learned.directions.columns());
-    for (i, (share, direction)) in features.take(LISTED_FEATURES).enumerate() {
+    for (i, (share, direction)) in features
+        .take(visible(&learned.shares).min(LISTED_FEATURES))
+        .enumerate()
+    {
         let mut line = format!("  f{}  {:5.1}%", i + 1, 100.0 * share);
         if let Some(columns) = columns {
             for column in largest(&direction.abs(), LISTED_COLUMNS) {
