@@ -6,9 +6,6 @@ use super::history::Epoch;
 use super::total::{Point, TotalLoss};
 use super::{Network, NetworkSettings};
 
-/// Adam's rate for log sigma^2: quick enough to keep up with the losses, whatever the weights'
-/// rate, while it jitters sigma by only a percent or two.
-const LOG_VARIANCE_RATE: f64 = 0.01;
 /// Standardised errors and cross-entropies start near 1, so a mean above this has blown up.
 const DIVERGED_LOSS: f64 = 100.0;
 
@@ -33,6 +30,7 @@ pub(super) struct Descent<'a> {
     gradient: Point,
     parameter_steps: Adam,
     log_variance_steps: Adam,
+    learning_rate: f64,
     batch_size: usize,
 }
 
@@ -43,11 +41,12 @@ impl<'a> Descent<'a> {
             log_variances: loss.parts.iter().map(|part| part.term.start).collect(),
         };
         Self {
-            parameter_steps: Adam::new(point.parameters.len(), settings.learning_rate),
-            log_variance_steps: Adam::new(loss.parts.len(), LOG_VARIANCE_RATE),
+            parameter_steps: Adam::new(point.parameters.len()),
+            log_variance_steps: Adam::new(loss.parts.len()),
             gradient: point.clone(),
             point,
             loss,
+            learning_rate: settings.learning_rate,
             batch_size: settings.batch_size,
         }
     }
@@ -65,10 +64,14 @@ impl<'a> Descent<'a> {
         for batch in even_batches(order, self.batch_size) {
             let estimate = loss.evaluate(point, batch, &mut training, Some(gradient));
             total += estimate * batch.len() as f64 / order.len() as f64;
-            self.parameter_steps
-                .step(&mut point.parameters, &gradient.parameters);
+            self.parameter_steps.step(
+                &mut point.parameters,
+                &gradient.parameters,
+                self.learning_rate,
+            );
+            let rate = log_variance_rate(self.log_variance_steps.steps());
             self.log_variance_steps
-                .step(&mut point.log_variances, &gradient.log_variances);
+                .step(&mut point.log_variances, &gradient.log_variances, rate);
             for (s, part) in point.log_variances.iter_mut().zip(&loss.parts) {
                 *s = part.term.bound(*s);
             }
@@ -99,6 +102,12 @@ impl<'a> Descent<'a> {
         }
         Ok(())
     }
+}
+
+/// Adam's rate for log sigma^2. It starts high, to keep up while the losses fall by orders of
+/// magnitude, and ends where it jitters sigma by only a percent or two.
+fn log_variance_rate(steps: f64) -> f64 {
+    (0.1 / (1.0 + steps / 25.0).sqrt()).max(0.01)
 }
 
 /// Batches of `size` rows. A remainder of under half that shares the rows of the batch before

@@ -69,6 +69,28 @@ fn sigmas_find_the_known_noise_with_half_of_one_target_missing() {
 }
 
 #[test]
+fn sigma_keeps_up_with_a_loss_that_falls_fast_on_few_rows() {
+    let mut data = synthetic::shop(1000, 1);
+    let mut random = Random::new(2);
+    data.targets[2].values = data
+        .x
+        .column(0)
+        .mapv(|x| x + 0.1 * random.normal())
+        .to_vec();
+    let settings = NetworkSettings {
+        epochs: 25,
+        patience: 25,
+        ..Default::default()
+    };
+    let history = &fit(&data, &settings).unwrap().histories[2];
+    let (sigma, error) = (history.sigmas[24], history.training_losses[24].sqrt());
+    assert!(
+        error < 0.15 && (sigma / error - 1.0).abs() < 0.15,
+        "{sigma} against {error}"
+    );
+}
+
+#[test]
 fn a_negative_total_is_no_fault_and_raw_losses_are_reported() {
     let mut data = synthetic::shop(1000, 1);
     data.targets.pop();
@@ -149,9 +171,11 @@ fn a_separable_class_cannot_take_over() {
         ..small(Weighting::Uncertainty)
     };
     let bought = &fit(&data, &settings).unwrap().histories[0];
-    let shrinkage = bought.sigmas[149] / bought.sigmas[0];
+    let share = data.targets[0].values.iter().sum::<f64>() / 1000.0;
+    let first_loss = -share * share.ln() - (1.0 - share) * (1.0 - share).ln();
+    let shrinkage = bought.sigmas[149] / (2.0 * first_loss).sqrt();
     assert!(bought.training_losses[149] < 1e-3);
-    assert!((0.099..0.12).contains(&shrinkage), "{shrinkage}");
+    assert!((0.098..0.102).contains(&shrinkage), "{shrinkage}");
 }
 
 #[test]
