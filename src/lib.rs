@@ -20,6 +20,9 @@
 
 // A module imports only from those listed before it.
 
+#[cfg(test)]
+mod testing;
+
 mod random;
 
 mod optim;

@@ -170,11 +170,16 @@ fn load(args: &Args) -> Result<Vec<Experiment<'_>>, InputError> {
     }
     let mut experiments = Vec::new();
     for (spec, plan) in args.specs.iter().zip(plans) {
-        let folder = ResultFolder::open(match &args.out {
+        let path = match &args.out {
             Some(out) if args.specs.len() == 1 => out.clone(),
             Some(out) => out.join(&plan.name),
             None => Path::new("results").join(&plan.name),
-        })?;
+        };
+        if report::Manifest::in_folder(&path)?.is_some_and(|manifest| !manifest.is_of_run()) {
+            let error = InputError::new(path, "this folder holds the results of `compare`");
+            return Err(error.remedy("choose another folder with --out"));
+        }
+        let folder = ResultFolder::open(path)?;
         experiments.push(Experiment { spec, plan, folder });
     }
     Ok(experiments)

@@ -151,7 +151,6 @@ fn stream(value: u64, index: usize, purpose: Purpose) -> Random {
 mod tests {
     use ndarray::Array2;
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
     use crate::data::{Groups, Target};
@@ -238,12 +237,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            cases: 64,
-            rng_seed: RngSeed::Fixed(1),
-            failure_persistence: None,
-            ..ProptestConfig::default()
-        })]
+        #![proptest_config(crate::testing::seeded(64))]
 
         #[test]
         fn folds_test_each_row_once_and_share_each_rank_evenly(

@@ -11,6 +11,7 @@ use super::{Method, Plan};
 use crate::data::Dataset;
 use crate::io::InputError;
 use crate::learners::{Kernel, Learner, Settings};
+use crate::optim::{Penalty, suits_hessians};
 use crate::ordinal::Decomposition;
 
 /// Gibibytes to assume in place of what the system reports.
@@ -21,8 +22,6 @@ const ASSUMED: f64 = 64.0 * GIB;
 const NUMBER: f64 = size_of::<f64>() as f64;
 /// A record without its predictions.
 const RECORD: f64 = 2048.0;
-/// The solver forms Hessians only for about this many features.
-const HESSIAN_WIDTH: f64 = 128.0;
 
 /// The least of the machine's memory, the control group's limit and `ulimit -v`.
 pub fn available() -> f64 {
@@ -117,7 +116,13 @@ pub fn of_fit(data: &Dataset, rows: usize, method: &Method) -> f64 {
                         (landmarks, landmarks * (features + 4.0 * landmarks))
                     }
                 };
-                let hessians = tasks * width.min(rows).min(HESSIAN_WIDTH).powi(2);
+                let size = width.min(rows) + 1.0;
+                let formed = suits_hessians(size as usize, tasks as usize, Penalty::Trace);
+                let hessians = if formed {
+                    2.0 * tasks * size * size
+                } else {
+                    0.0
+                };
                 let weights = tasks * width * (path + 8.0);
                 rows * (width + 3.0 * tasks_per_row) + kernel + hessians + weights
             }

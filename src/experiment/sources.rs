@@ -29,6 +29,9 @@ const KINDS: [(&str, TargetKind); 3] = [
     ("real", TargetKind::Real),
 ];
 
+/// A target's name, unless it is the only one, and its ranks.
+type TargetLevels = (Option<String>, Vec<Level>);
+
 /// One entry: a family of data sets, with a member for each point of its sweeps.
 pub struct Entry<'a> {
     pub node: &'a Node,
@@ -276,7 +279,7 @@ fn targets(fields: Fields<'_>) -> Result<Vec<(String, TargetKind)>, InputError> 
 }
 
 /// A list of ranks, or a map from target to such a list. A rank that is itself a list merges.
-fn levels(node: &Node) -> Result<Vec<(Option<String>, Vec<Level>)>, InputError> {
+fn levels(node: &Node) -> Result<Vec<TargetLevels>, InputError> {
     let ranks = |list: &Node| {
         if list.items().len() < 2 {
             let error = list.error("`levels` needs at least two ranks");

@@ -39,4 +39,5 @@ pub use elementary::sigmoid_in_place;
 pub use margins::margins;
 pub use path::solve_path;
 pub use problem::{Epsilon, FitReport, Loss, Options, Penalty, Solution, Solver, Status, Step};
+pub use system::suits_hessians;
 pub use tasks::Tasks;

@@ -203,10 +203,15 @@ fn results_replace_no_input_and_trust_no_foreign_manifest() {
     );
     sandbox.write("site/manifest.json", r#"{"files": ["index.html"]}"#);
     sandbox.refuses("run trial.yaml --out site", &["another program"]);
+    for (version, cause) in [(1, "`compare`"), (999, "newer format")] {
+        let manifest = format!(r#"{{"program": "rankbench", "format_version": {version}}}"#);
+        sandbox.write("other/manifest.json", manifest);
+        sandbox.refuses("run trial.yaml --out other", &[cause]);
+    }
     sandbox.write("notes.txt", "mine");
     sandbox.write(
         "out/manifest.json",
-        r#"{"program": "rankbench", "files": ["../notes.txt"]}"#,
+        r#"{"program": "rankbench", "format_version": 1, "spec": {}, "files": ["../notes.txt"]}"#,
     );
     sandbox.succeeds("run trial.yaml --out out");
     assert_eq!(

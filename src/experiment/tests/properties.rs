@@ -1,6 +1,5 @@
 use proptest::prelude::*;
 use proptest::sample::{Index, select, subsequence};
-use proptest::test_runner::RngSeed;
 use serde_json::json;
 
 use super::{plan, read};
@@ -29,12 +28,7 @@ const SLIPS: [&str; 24] = [
 ];
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 300,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::testing::seeded(300))]
 
     #[test]
     fn a_damaged_spec_gives_a_plan_or_a_line_and_a_remedy(
