@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use super::terminal::{self, counted};
 use crate::data::{Column, Dataset, Target, TargetKind};
 use crate::experiment::{self, Plan, PlannedDataset, memory};
+use crate::metrics;
 use crate::runner::Ledger;
 
 const EXAMPLES: &str = "\
@@ -74,7 +75,11 @@ fn describe(out: &mut String, plan: &Plan) -> fmt::Result {
     }
     let grids = plan.methods.iter().map(|method| method.candidates.len());
     if let Some(largest) = grids.max().filter(|&size| size > 1) {
-        let (folds, metric) = (plan.tune_folds, &plan.tune_metric);
+        let (folds, mut metric) = (plan.tune_folds, plan.tune_metric.clone());
+        let mut targets = plan.datasets.iter().flat_map(|d| &d.data.targets);
+        if metrics::find(&metric).is_some_and(|m| targets.any(|target| !m.suits(target.kind))) {
+            metric += " (or a target's own loss, where that does not suit)";
+        }
         writeln!(
             out,
             "tuning: up to {largest} candidates, by {metric} on {folds} inner folds"
