@@ -87,6 +87,18 @@ pub fn about_feature(
     )
 }
 
+pub fn about_classes(header: &Header, reader: &ColumnReader) -> Option<InputError> {
+    let spellings = reader.spellings.all.iter();
+    let (numbers, texts): (Vec<_>, Vec<_>) =
+        spellings.partition(|s| number::value(&s.text).is_some());
+    let stray = texts.first().filter(|_| !numbers.is_empty())?;
+    let cause = format!(
+        "{} is read as a class, among classes that are numbers",
+        quoted(&stray.text)
+    );
+    Some(header.at_cell(stray.first_row, reader.column, cause))
+}
+
 /// Watches for cells that are no part of the data: under no name, or in a row of totals.
 pub struct Strays {
     unnamed: Vec<usize>,

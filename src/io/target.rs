@@ -7,7 +7,7 @@ use super::labels::{Lookup, likely_order};
 use super::limits::MAX_RANKS;
 use super::table::{Cell, Header};
 use super::words::{counted, fold, listed, quoted, yaml, yaml_list};
-use super::{InputError, Level, bins};
+use super::{InputError, Level, bins, doubts};
 use crate::data::{Target, TargetKind};
 
 /// How a target's cells become its values.
@@ -82,7 +82,10 @@ impl TargetColumn {
             Scale::Real => Vec::new(),
             Scale::Bins(bins) => bins::cut(&mut self.values, bins),
             Scale::Levels(levels) => self.rank_by_levels(header, &levels, warnings)?,
-            Scale::Classes => self.sort_labels(),
+            Scale::Classes => {
+                warnings.extend(doubts::about_classes(header, &self.reader));
+                self.sort_labels()
+            }
             Scale::Numbers if self.reader.spellings.all.is_empty() => self.rank_numbers(header)?,
             Scale::Numbers => self.rank_booleans(header)?,
         };

@@ -1,7 +1,7 @@
 //! CSV, TSV and space-separated tables.
 //!
 //! Polars pads short rows, keeps blank ones and reports no line numbers, so each row's shape is
-//! checked first and polars is given the sound rows, a batch at a time.
+//! checked first and polars is given the sound rows.
 
 use std::io::Cursor;
 use std::path::Path;
@@ -18,10 +18,11 @@ use crate::io::words::counted;
 
 /// Very wide rows end the search for the header early.
 const SEARCHED_BYTES: u64 = 1 << 19;
-const BATCH_BYTES: usize = 1 << 22;
-/// Polars sets up buffers for each column of each chunk, which on 20,000 columns takes seconds
-/// and twenty times the memory of the data. Wider tables than this skip it.
-const WIDEST_BATCH: usize = 256;
+
+/// Larger and wider tables are streamed without polars. It is built unoptimised, and it sets up
+/// buffers for each column of each chunk, so on those it would take most of the time and memory.
+const FRAME_BYTES: u64 = 1 << 24;
+const FRAME_COLUMNS: usize = 256;
 
 pub fn open(path: &Path, reading: &Reading, expected: &[&str]) -> Result<Table, InputError> {
     let (separator, above) = find_header(path, reading, expected)?;
@@ -31,19 +32,17 @@ pub fn open(path: &Path, reading: &Reading, expected: &[&str]) -> Result<Table, 
     }
     let mut header = read_header(path, &mut records, separator)?;
     header.semicolons = separator == b';';
+    let is_small = path.metadata().is_ok_and(|file| file.len() <= FRAME_BYTES);
     let rows = move |header: &Header, visit: &mut Visit<'_>| {
-        if header.names.len() > WIDEST_BATCH {
+        if !is_small || header.names.len() > FRAME_COLUMNS {
             return visit_checked(records, header, visit);
         }
-        let mut batch = Batch::default();
+        let mut tidy = Tidy::default();
         visit_checked(records, header, &mut |line, cells| {
-            batch.push(line, cells);
-            if batch.csv.len() >= BATCH_BYTES {
-                std::mem::take(&mut batch).visit(header, visit)?;
-            }
+            tidy.push(line, cells);
             Ok(())
         })?;
-        batch.visit(header, visit)
+        tidy.visit(header, visit)
     };
     Ok(Table {
         header,
@@ -95,7 +94,10 @@ fn find_header(
                 }
             }
         }
-        found.extend(header_row::find(&rows, expected).map(|row| (separator, row)));
+        // In "a, b, grade" the spaces only pad the commas.
+        let pads = |row: &[String]| separator == SPACES && row[0].ends_with([',', ';']);
+        let row = header_row::find(&rows, expected).filter(|(index, _)| !pads(&rows[*index]));
+        found.extend(row.map(|row| (separator, row)));
     }
     // Of equal maxima the last one is taken.
     let best = found
@@ -160,12 +162,12 @@ pub fn wrong_length(header: &Header, row: usize, length: usize) -> InputError {
 
 /// Checked rows, in the one dialect that polars is sure to read rightly.
 #[derive(Default)]
-struct Batch {
+struct Tidy {
     csv: String,
     lines: Vec<usize>,
 }
 
-impl Batch {
+impl Tidy {
     fn push(&mut self, line: usize, cells: &[Cell<'_>]) {
         self.lines.push(line);
         for cell in cells {

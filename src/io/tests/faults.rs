@@ -42,6 +42,7 @@ fn stray_text_is_found_far_down_a_long_file() {
 fn faults_of_the_whole_file_are_named() {
     Case::csv("").fails(&["empty"]);
     Case::csv("\u{feff}\n \n").fails(&["empty"]);
+    Case::csv("a, b, grade\n1,5, 2,5, 1\n3,5, 4,5, 2\n").fails(&["line 2", "5 cells"]);
     Case::csv("a,grade\n").fails(&["no rows"]);
     Case::csv("grade\n1\n2\n").fails(&["no column is left"]);
     Case::csv("a,b,a,grade\n1,2,3,4\n").fails(&["line 1", "columns 1 and 3", "'a'"]);

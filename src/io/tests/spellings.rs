@@ -158,6 +158,16 @@ fn listed_categories_keep_their_spelling() {
 }
 
 #[test]
+fn a_table_too_wide_for_polars_is_read_by_the_same_rules() {
+    let names: Vec<_> = (0..300).map(|column| format!("unused{column}")).collect();
+    let wide = CLEAN.replace('\n', &format!("{}\n", ",0".repeat(300)));
+    let wide = wide.replacen(&",0".repeat(300), &format!(",{}", names.join(",")), 1);
+    Case::csv(wide)
+        .with(|source| source.drop = names)
+        .is_clean();
+}
+
+#[test]
 fn a_quote_inside_a_cell_is_text() {
     let data = Case::csv("disk,grade\n5\" disk,1\n\"a,\n\"\"b\"\"\",2\n5\" disk,1\n").data();
     assert_eq!(

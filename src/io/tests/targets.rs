@@ -101,6 +101,16 @@ fn a_real_target_needs_bins() {
 }
 
 #[test]
+fn text_among_numbered_classes_is_pointed_out() {
+    let case = grades("0,1,o,1.0").with(|source| source.targets[0].1 = TargetKind::Class);
+    assert_ranks(
+        &case.warns(&["line 4", "'o'"]).targets[0],
+        "0,1,o",
+        "0,1,2,1",
+    );
+}
+
+#[test]
 fn several_targets_mask_their_missing_cells() {
     let table = "a,bought,seconds,stars\n1,yes,2.5,good\n2,,3,bad\n3,,,\n4,no,NA,\n";
     let case = Case::csv(table).with(|source| {
