@@ -7,16 +7,18 @@ datasets: [abalone, airfoil, auto-mpg, balance-scale, car, concrete, era, esl, l
            maternal-risk, newthyroid, skillcraft, swd, wine-red, wine-white]
 
 protocol:
-  split: {holdout: 0.3, repeats: 5}
+  split: {holdout: 0.3, repeats: 20}
   train_size: 100
 
+# Epsilon 0 gets a tight tol, so that stopping early is not to blame. Decay solves once for each
+# epsilon, which at that tol would take minutes.
 methods:
   - &fit {name: oao/optimum, decomposition: oao, learner: mtl-feat, gamma: 1, tol: 1e-7}
   - {<<: *fit, name: oao/zero, solver: alternating, epsilon: 0}
-  - {<<: *fit, name: oao/decay, solver: alternating, epsilon: decay}
+  - {<<: *fit, name: oao/decay, solver: alternating, epsilon: decay, tol: 1e-5}
   - {<<: *fit, name: threshold/optimum, decomposition: threshold}
   - {<<: *fit, name: threshold/zero, decomposition: threshold, solver: alternating, epsilon: 0}
-  - {<<: *fit, name: threshold/decay, decomposition: threshold, solver: alternating, epsilon: decay}
+  - {<<: *fit, name: threshold/decay, decomposition: threshold, solver: alternating, epsilon: decay, tol: 1e-5}
 
 metrics: [mae, mze]
 

@@ -6,7 +6,7 @@ datasets: [abalone, airfoil, auto-mpg, balance-scale, car, concrete, era, esl, l
            maternal-risk, newthyroid, skillcraft, swd, wine-red, wine-white]
 
 protocol:
-  split: {holdout: 0.3, repeats: 5}
+  split: {holdout: 0.3, repeats: 20}
   train_size: 100
 
 methods:
@@ -32,5 +32,5 @@ claims:
     relative: true
     rope: 0.001
   - claim: Even tol 1e-3 is within 0.01 of tol 1e-7 in MAE.
-    equivalent: [tol=1e-3, tol=1e-7]
+    equivalent: [tol=0.001, tol=1e-7]
     rope: 0.01

@@ -4,6 +4,7 @@ mod cache;
 mod claims;
 mod compare;
 mod diff;
+mod init;
 mod models;
 mod objectives;
 mod report;

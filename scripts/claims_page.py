@@ -1,0 +1,108 @@
+#!/usr/bin/env python3
+"""Writes docs/claims.md from the claims.csv of each folder in results/."""
+
+import argparse
+import csv
+import json
+import os
+import re
+import sys
+from collections import Counter
+from pathlib import Path
+from urllib.parse import quote
+
+ROOT = Path(__file__).resolve().parent.parent
+VERDICTS = ["supported", "contradicted", "inconclusive"]
+
+# What each experiment puts to the test, in the order of the page. Others follow by name.
+QUESTIONS = {
+    "oao": "Thesis: learning the binary tasks jointly beats learning them one by one",
+    "decomposition": "Thesis: one-against-one gains the most from it",
+    "learning-curve": "Thesis: the gain is largest when each task has few rows",
+    "ranks": "The same, with more ranks in place of fewer rows",
+    "tolerance": "Thesis: `tol` 1e-5 is enough",
+    "epsilon": "Thesis: epsilon 0 reaches the optimum in practice",
+    "loss": "Thesis: an SVM in place of logistic regression makes no difference",
+    "voting": "Which voting scheme is best",
+    "subspace": "Whether MTL-FEAT recovers a known subspace",
+    "baselines": "How the method fares against the usual baselines",
+    "tocuco": "How it fares against published figures",
+    "uncertainty": "Whether learned loss weights help with several objectives",
+}
+
+INTRODUCTION = """\
+# Claims
+
+`scripts/regenerate` runs every experiment and writes this page from the results; do not edit it.
+"Thesis" marks a claim of L. Žagar, *Ranking by Multitask Learning* (Ljubljana, 2014), tested here
+on the bundled data. Its last claim, that the learned features can be read, is shown in
+[models.md](models.md). [statistics.md](statistics.md) says how a verdict is reached. A positive
+gain favours the first method, and inconclusive does not mean equivalent.
+"""
+
+
+def literal(text: str) -> str:
+    """Text that Markdown shows as it is, on one line."""
+    return re.sub(r"([\\`*_\[\]<>|&~$])", r"\\\1", " ".join(text.split()))
+
+
+def table(header: list[str], rows: list[list[str]]) -> str:
+    lines = [header, ["---"] * len(header), *rows]
+    return "".join(f"| {' | '.join(cells)} |\n" for cells in lines)
+
+
+def read_claims(folder: Path) -> list[dict[str, str]]:
+    with (folder / "claims.csv").open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def overview(folders: list[Path]) -> str:
+    rows = []
+    for folder in folders:
+        counts = Counter(claim["verdict"] for claim in read_claims(folder))
+        link = f"[{literal(folder.name)}](#{quote(folder.name)})"
+        question = QUESTIONS.get(folder.name, "")
+        rows.append([link, question, *(str(counts[verdict]) for verdict in VERDICTS)])
+    return table(["Experiment", "Tests", *map(str.capitalize, VERDICTS)], rows)
+
+
+def section(folder: Path, page: Path) -> str:
+    def link(text: str, file: str) -> str:
+        relative = Path(os.path.relpath(folder / file, page.parent))
+        return f"[{text}]({quote(relative.as_posix())})"
+
+    manifest = json.loads((folder / "manifest.json").read_text(encoding="utf-8"))
+    description = literal(manifest["spec"].get("description") or "")
+    rows = [
+        [
+            literal(claim["claim"]),
+            f"**{claim['verdict']}**",
+            literal(claim["evidence"]),
+            link("plot", claim["plot"]) if claim["plot"] else "",
+        ]
+        for claim in read_claims(folder)
+    ]
+    return (
+        f"## {literal(folder.name)}\n\n"
+        f"{description} {link('Full report', 'report.html')}.\n\n"
+        + table(["Claim", "Verdict", "Evidence", "Figure"], rows)
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--results", type=Path, default=ROOT / "results")
+    parser.add_argument("--out", type=Path, default=ROOT / "docs" / "claims.md")
+    args = parser.parse_args()
+    found = {file.parent.name: file.parent for file in args.results.glob("*/claims.csv")}
+    if not found:
+        sys.exit(f"{args.results} holds no claims.csv: run scripts/regenerate")
+    names = dict.fromkeys([*QUESTIONS, *sorted(found)])
+    folders = [found[name] for name in names if name in found]
+    sections = [section(folder, args.out) for folder in folders]
+    text = "\n".join([INTRODUCTION, overview(folders), *sections])
+    args.out.write_text(text, encoding="utf-8", newline="\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,102 @@
+//! `init` and `datasets`.
+
+use crate::support::{Sandbox, assert_mentions};
+
+/// Forty pupils, with a name, a row counter, and `target(row)` in the column `Grade`.
+fn pupils(target: impl Fn(usize) -> String) -> String {
+    let row = |i: usize| {
+        let rooms = ["1", "2", "3+"][i % 3];
+        format!("{i};pupil {i};{},5;{rooms};{}\n", i * 7 % 10, target(i))
+    };
+    let rows: String = (0..40).map(row).collect();
+    format!("Class list\nno;name: full;hours;rooms;Grade\n{rows}")
+}
+
+fn text_grades() -> String {
+    pupils(|i| ["high", "low", "medium"][i * 7 % 10 / 4].into())
+}
+
+#[test]
+fn the_spec_for_bundled_data_is_valid_and_is_never_overwritten() {
+    let sandbox = Sandbox::new();
+    assert_mentions(
+        &sandbox.succeeds("init").stdout,
+        &["rankbench run experiment.yaml"],
+    );
+    sandbox.succeeds("check experiment.yaml");
+    sandbox.write("experiment.yaml", "mine");
+    sandbox.refuses("init", &["experiment.yaml", "--out"]);
+    assert_eq!(sandbox.read("experiment.yaml"), "mine");
+}
+
+#[test]
+fn the_spec_for_a_messy_table_runs_as_it_is() {
+    let sandbox = Sandbox::new();
+    sandbox.write("data/my pupils.csv", text_grades());
+    let output = sandbox.succeeds("init 'data/my pupils.csv' --target grade --out specs/a.yaml");
+    assert_mentions(&output.stderr, &["low < medium < high", "guess"]);
+    assert_mentions(
+        &sandbox.read("specs/a.yaml"),
+        &[
+            "../data/my pupils.csv",
+            "CHECK THIS ORDER",
+            "levels: [low, medium, high]",
+            "- no  # counts the rows",
+            "- \"name: full\"  # looks like an identifier",
+            "categorical: [rooms]",
+        ],
+    );
+    sandbox.succeeds("run specs/a.yaml --out out");
+    assert_eq!(sandbox.table("out/summary.csv").len(), 2 * 3);
+}
+
+#[test]
+fn a_real_target_gets_bins() {
+    let sandbox = Sandbox::new();
+    sandbox.write("pupils.csv", pupils(|i| format!("{i},25")));
+    sandbox.succeeds("init pupils.csv --target Grade");
+    assert_mentions(&sandbox.read("pupils.yaml"), &["bins: 5"]);
+    sandbox.succeeds("check pupils.yaml");
+}
+
+#[test]
+fn a_table_with_a_fault_gets_no_spec() {
+    let sandbox = Sandbox::new();
+    sandbox.write("stray.csv", text_grades().replacen("7,5", "1.2.3", 1));
+    sandbox.refuses(
+        "init stray.csv --target grade",
+        &["line 4, column 'hours'", "'1.2.3'"],
+    );
+    sandbox.refuses("init stray.csv --target grad", &["did you mean 'Grade'"]);
+    sandbox.refuses("init stray.csv", &["--target"]);
+    assert!(!sandbox.path("stray.yaml").exists());
+}
+
+#[test]
+fn the_encoding_is_asked_for_as_a_flag_and_kept_in_the_spec() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "old.csv",
+        [b"\xe9cole\n", text_grades().as_bytes()].concat(),
+    );
+    sandbox.refuses(
+        "init old.csv --target grade",
+        &["line 1", "--encoding windows-1252"],
+    );
+    sandbox.succeeds("init old.csv --target grade --encoding windows-1252");
+    sandbox.succeeds("check old.yaml");
+}
+
+#[test]
+fn datasets_lists_each_bundled_set_with_its_shape() {
+    let listing = Sandbox::new().succeeds("datasets").stdout;
+    assert_eq!(listing.lines().count(), 1 + 16);
+    let era = listing
+        .lines()
+        .find(|line| line.starts_with("era "))
+        .unwrap();
+    assert_eq!(
+        era.split_whitespace().take(5).collect::<Vec<_>>(),
+        ["era", "1000", "4", "9", "out"]
+    );
+}
