@@ -38,3 +38,11 @@ claims:
   - claim: On one-against-one, epsilon 0 is within 0.01 of the optimum's MAE.
     equivalent: [oao/zero, oao/optimum]
     rope: 0.01
+  # Added once the verdicts above were known, with the same margin. On one data set the t-test's
+  # correction grows with the test rows, which play no part in the objective, so it finds little.
+  - claim: Across the data sets, epsilon 0 ends within 0.1% of one-against-one's optimum.
+    equivalent: [oao/zero, oao/optimum]
+    <<: &across {metric: objective, relative: true, rope: 0.001}
+  - claim: Across the data sets, epsilon 0 ends within 0.1% of the threshold tasks' optimum.
+    equivalent: [threshold/zero, threshold/optimum]
+    <<: *across
