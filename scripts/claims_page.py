@@ -94,7 +94,9 @@ def main() -> None:
     parser.add_argument("--results", type=Path, default=ROOT / "results")
     parser.add_argument("--out", type=Path, default=ROOT / "docs" / "claims.md")
     args = parser.parse_args()
-    found = {file.parent.name: file.parent for file in args.results.glob("*/claims.csv")}
+    found = {
+        file.parent.name: file.parent for file in args.results.glob("*/claims.csv")
+    }
     if not found:
         sys.exit(f"{args.results} holds no claims.csv: run scripts/regenerate")
     names = dict.fromkeys([*QUESTIONS, *sorted(found)])

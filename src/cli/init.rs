@@ -116,7 +116,10 @@ fn entry(proposal: &Proposal, path: &Path) -> anyhow::Result<String> {
     let path = path
         .to_str()
         .context("a spec cannot name a path that is not UTF-8: rename it")?;
-    let mut text = format!("  - path: {}  # relative to this file\n", yaml(path));
+    let mut text = format!(
+        "  - path: {}  # a relative path starts from this file\n",
+        yaml(path)
+    );
     let mut line = |line: String| writeln!(text, "    {line}");
     line(format!("target: {}", yaml(&source.targets[0].0)))?;
     for (_, levels) in &source.levels {

@@ -94,6 +94,7 @@ pub(super) fn plan(
 
     let resolved = json!({
         "name": name,
+        "description": description.map(str::trim),
         "seed": seed,
         "datasets": entries.iter().map(resolved_entry).collect::<Vec<_>>(),
         "tune": {"folds": protocol.tune_folds, "metric": protocol.tune_metric},

@@ -1,6 +1,6 @@
 //! `init` and `datasets`.
 
-use crate::support::{Sandbox, assert_mentions};
+use crate::support::{Output, Sandbox, assert_mentions};
 
 /// Forty pupils, with a name, a row counter, and `target(row)` in the column `Grade`.
 fn pupils(target: impl Fn(usize) -> String) -> String {
@@ -99,4 +99,22 @@ fn datasets_lists_each_bundled_set_with_its_shape() {
         era.split_whitespace().take(5).collect::<Vec<_>>(),
         ["era", "1000", "4", "9", "out"]
     );
+}
+
+#[test]
+fn a_damaged_parquet_file_never_shows_a_panic() {
+    let sandbox = Sandbox::new();
+    let sound = include_bytes!("../fixtures/tables/plain.parquet");
+    // The first column's pages, whose headers hold lengths and counts.
+    for position in 4..90 {
+        let mut bytes = sound.to_vec();
+        bytes[position] ^= 0x7e;
+        sandbox.write("damaged.parquet", bytes);
+        let arguments = format!("init damaged.parquet --target grade --out {position}.yaml");
+        let output = Output::from(sandbox.command(&arguments).output().unwrap());
+        assert!(
+            matches!(output.status, Some(0 | 2)) && !output.stderr.contains("panicked"),
+            "{output:?}"
+        );
+    }
 }

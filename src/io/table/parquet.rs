@@ -1,7 +1,9 @@
 //! Parquet files, a few row groups at a time.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
+use std::sync::Once;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
 use polars::prelude::{ArrowDataType, ParquetReader, PolarsResult, SerReader};
 
@@ -98,9 +100,22 @@ fn declared(kind: &ArrowDataType) -> Declared {
     }
 }
 
-/// Polars panics on some damaged files.
+/// Polars panics on some damaged files, in any of its threads. That becomes a plain error.
 fn guarded<T>(path: &Path, read: impl FnOnce() -> PolarsResult<T>) -> Result<T, InputError> {
-    let cause = match catch_unwind(AssertUnwindSafe(read)) {
+    static READS: AtomicUsize = AtomicUsize::new(0);
+    static HOOK: Once = Once::new();
+    HOOK.call_once(|| {
+        let report = panic::take_hook();
+        panic::set_hook(Box::new(move |info| {
+            if READS.load(SeqCst) == 0 {
+                report(info);
+            }
+        }));
+    });
+    READS.fetch_add(1, SeqCst);
+    let outcome = panic::catch_unwind(AssertUnwindSafe(read));
+    READS.fetch_sub(1, SeqCst);
+    let cause = match outcome {
         Ok(Ok(value)) => return Ok(value),
         Ok(Err(error)) => error.to_string(),
         Err(_) => "it is damaged".to_owned(),
