@@ -2,6 +2,7 @@ description: >
   The published alternating solver with and without smoothing, beside the certified optimum of the
   Newton solver, with gamma 1 and up to 100 training rows. With epsilon 0 it cannot regain a
   direction that it has lost, which should matter most where the tasks are fewer than the features.
+  The last two claims were added once the other verdicts were known.
 
 datasets: [abalone, airfoil, auto-mpg, balance-scale, car, concrete, era, esl, lev, machine,
            maternal-risk, newthyroid, skillcraft, swd, wine-red, wine-white]
@@ -38,8 +39,8 @@ claims:
   - claim: On one-against-one, epsilon 0 is within 0.01 of the optimum's MAE.
     equivalent: [oao/zero, oao/optimum]
     rope: 0.01
-  # Added once the verdicts above were known, with the same margin. On one data set the t-test's
-  # correction grows with the test rows, which play no part in the objective, so it finds little.
+  # On one data set the t-test's correction grows with the test rows, which play no part in the
+  # objective, so it finds little. These keep the margin and test across the data sets.
   - claim: Across the data sets, epsilon 0 ends within 0.1% of one-against-one's optimum.
     equivalent: [oao/zero, oao/optimum]
     <<: &across {metric: objective, relative: true, rope: 0.001}

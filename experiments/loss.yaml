@@ -1,7 +1,8 @@
 description: >
   Logistic regression against a linear SVM (squared hinge) as the base learner of one-against-one,
   on up to 300 training rows. Weighted voting takes sigmoid(margin) for a probability, which it is
-  only for logistic regression; standard voting uses the sign alone.
+  only for logistic regression; standard voting uses the sign alone. The last claim was added once
+  the other verdicts were known, to tell the loss from the voting.
 
 datasets: [abalone, airfoil, auto-mpg, balance-scale, car, concrete, era, esl, lev, machine,
            maternal-risk, newthyroid, skillcraft, swd, wine-red, wine-white]
@@ -28,7 +29,6 @@ claims:
     rope: 0.01
   - claim: With the SVM too, joint learning beats single-task learning.
     beats: [mtl-feat/svm/weighted, single-task/svm/weighted]
-  # Added once the verdicts above were known, to tell the loss from the voting.
   - claim: With joint learning and standard voting, the SVM and logistic regression are within 0.01 in MAE.
     equivalent: [mtl-feat/svm/standard, mtl-feat/logistic/standard]
     rope: 0.01

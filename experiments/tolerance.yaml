@@ -32,5 +32,5 @@ claims:
     relative: true
     rope: 0.001
   - claim: Even tol 1e-3 is within 0.01 of tol 1e-7 in MAE.
-    equivalent: [tol=0.001, tol=1e-7]
+    equivalent: [{tol: 1e-3}, {tol: 1e-7}]
     rope: 0.01

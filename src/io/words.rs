@@ -46,6 +46,7 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     let name = fold(name);
     candidates
         .into_iter()
+        .filter(|candidate| candidate.len() <= 2 * name.len() + 8)
         .map(|candidate| (strsim::jaro_winkler(&name, &fold(candidate)), candidate))
         .filter(|(likeness, _)| *likeness > 0.8)
         .max_by(|a, b| a.0.total_cmp(&b.0))

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use crate::io::number;
-use crate::io::words::fold;
+use crate::io::words::{fold, nearest};
 
 /// The header must be among this many first rows, blank ones aside.
 pub const SEARCHED_ROWS: usize = 100;
@@ -14,6 +14,8 @@ pub const SEARCHED_ROWS: usize = 100;
 pub struct Likeness {
     pub expected_names: usize,
     has_several_names: bool,
+    /// So that a misspelt target is held against the true header.
+    nearly_has_first_name: bool,
     fits_the_rows_below: bool,
     words: usize,
     earliness: Reverse<usize>,
@@ -25,6 +27,7 @@ impl Likeness {
         (
             self.expected_names,
             self.has_several_names,
+            self.nearly_has_first_name,
             self.fits_the_rows_below,
         )
     }
@@ -32,6 +35,7 @@ impl Likeness {
 
 /// The position of the row that looks most like the header.
 pub fn find(rows: &[Vec<String>], expected: &[&str]) -> Option<(usize, Likeness)> {
+    let first = expected.first();
     let expected: HashSet<_> = expected.iter().map(|name| fold(name.trim())).collect();
     let likeness = |(index, row): (usize, &Vec<String>)| {
         let names: HashSet<_> = row
@@ -46,6 +50,9 @@ pub fn find(rows: &[Vec<String>], expected: &[&str]) -> Option<(usize, Likeness)
         let likeness = Likeness {
             expected_names: names.intersection(&expected).count(),
             has_several_names: names.len() > 1,
+            nearly_has_first_name: first
+                .and_then(|name| nearest(name, row.iter().map(String::as_str)))
+                .is_some(),
             fits_the_rows_below: 2 * fitting.count() > below.len(),
             words: names
                 .iter()
