@@ -148,11 +148,11 @@ fn classify(ranks: &Ranks, logits: ArrayView2<f64>, decision: Decision) -> Predi
 
 fn task_name(decomposition: Decomposition, sides: ArrayView1<i8>, labels: &[String]) -> String {
     let highest = |side| {
-        let members = labels
+        let mut members = labels
             .iter()
             .zip(sides)
             .filter(|(_, other)| **other == side);
-        members.last().map_or("", |(label, _)| label.as_str())
+        members.next_back().map_or("", |(label, _)| label.as_str())
     };
     match decomposition {
         Decomposition::OneAgainstAll => format!("{} vs rest", highest(1)),

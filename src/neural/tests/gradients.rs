@@ -2,7 +2,6 @@
 
 use ndarray::{Array2, array};
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 use crate::neural::head::Tally;
 use crate::neural::total::{Point, TotalLoss};
@@ -88,12 +87,7 @@ fn weightings() -> impl Strategy<Value = Weighting> {
 }
 
 proptest! {
-    #![proptest_config(Config {
-        cases: 64,
-        rng_seed: RngSeed::Fixed(5),
-        failure_persistence: None,
-        ..Config::default()
-    })]
+    #![proptest_config(crate::testing::seeded(64))]
 
     #[test]
     fn every_slope_matches_central_differences(
