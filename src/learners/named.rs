@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 
 use super::{Linear, Model, Readout};
 use crate::data::{Column, Dataset};
-use crate::ordinal::{Ballot, Decomposition};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct NamedModel {
@@ -57,7 +56,7 @@ impl NamedModel {
     pub fn task_names(&self, linear: &Linear) -> Vec<String> {
         let labels = &self.targets[0].labels;
         match &linear.readout {
-            Readout::Votes(ballot) => binary_task_names(ballot, labels),
+            Readout::Votes(ballot) => ballot.task_names(labels),
             Readout::Softmax(ranks) => ranks.present.iter().map(|&r| labels[r].clone()).collect(),
             Readout::OwnNumber | Readout::OwnSign => self.groups().to_vec(),
             Readout::Cuts(_) | Readout::Number => vec![self.targets[0].name.clone()],
@@ -73,20 +72,4 @@ impl NamedModel {
             && reads_groups != self.groups().is_empty()
             && self.model.is_sound(&self.columns, self.groups().len())
     }
-}
-
-/// Each names its +1 side first.
-fn binary_task_names(ballot: &Ballot, labels: &[String]) -> Vec<String> {
-    let name = |sides: ndarray::ArrayView1<i8>| {
-        let highest = |side: i8| {
-            let index = sides.iter().rposition(|&other| other == side).unwrap_or(0);
-            &labels[ballot.ranks.present[index]]
-        };
-        match ballot.decomposition {
-            Decomposition::OneAgainstAll => format!("{} vs rest", highest(1)),
-            Decomposition::OneAgainstOne => format!("{} vs {}", highest(1), highest(-1)),
-            Decomposition::Threshold => format!("above {}", highest(-1)),
-        }
-    };
-    ballot.code().columns().into_iter().map(name).collect()
 }

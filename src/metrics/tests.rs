@@ -1,6 +1,5 @@
 use ndarray::{Array2, array};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::data::TargetKind::{self, Class, Ordinal, Real};
@@ -131,11 +130,7 @@ fn subspace_error_is_the_mean_squared_sine() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::testing::seeded(256))]
 
     #[test]
     fn c_index_counts_what_a_visit_to_every_pair_counts(

@@ -1,6 +1,6 @@
 //! From the margins of binary tasks to a rank.
 
-use ndarray::{Array2, Axis, azip};
+use ndarray::{Array2, ArrayView1, Axis, azip};
 use serde::{Deserialize, Serialize};
 
 use super::distribution::TIE;
@@ -47,6 +47,22 @@ impl Ballot {
             Decomposition::OneAgainstOne => ranks * ranks.saturating_sub(1) / 2,
             Decomposition::Threshold => ranks.saturating_sub(1),
         }
+    }
+
+    /// Each names its +1 side first. `labels` are those of all ranks.
+    pub fn task_names(&self, labels: &[String]) -> Vec<String> {
+        let name = |sides: ArrayView1<i8>| {
+            let highest = |side: i8| {
+                let index = sides.iter().rposition(|&other| other == side);
+                &labels[self.ranks.present[index.unwrap_or(0)]]
+            };
+            match self.decomposition {
+                Decomposition::OneAgainstAll => format!("{} vs rest", highest(1)),
+                Decomposition::OneAgainstOne => format!("{} vs {}", highest(1), highest(-1)),
+                Decomposition::Threshold => format!("above {}", highest(-1)),
+            }
+        };
+        self.code().columns().into_iter().map(name).collect()
     }
 
     pub fn is_sound(&self, labels: usize) -> bool {

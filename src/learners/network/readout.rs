@@ -1,6 +1,6 @@
 //! Which heads a target gets, and how their outputs become its prediction.
 
-use ndarray::{Array2, ArrayView1, ArrayView2, Axis, array};
+use ndarray::{Array2, ArrayView2, Axis, array};
 use serde::{Deserialize, Serialize};
 
 use crate::data::{Target, TargetKind};
@@ -50,11 +50,11 @@ impl Readout {
         for (&label, sides) in ballot.ranks.present.iter().zip(ballot.code().rows()) {
             code.row_mut(label).assign(&sides);
         }
-        let Some(decomposition) = decomposition else {
+        if decomposition.is_none() {
             return (Self::Votes(ballot), whole(Head::Logistic { code }));
-        };
-        let heads = code.columns().into_iter().map(|sides| {
-            let task = task_name(decomposition, sides, &target.labels);
+        }
+        let tasks = ballot.task_names(&target.labels);
+        let heads = code.columns().into_iter().zip(tasks).map(|(sides, task)| {
             let name = if has_siblings {
                 format!("{}: {task}", target.name)
             } else {
@@ -143,20 +143,5 @@ fn classify(ranks: &Ranks, logits: ArrayView2<f64>, decision: Decision) -> Predi
         values,
         scores,
         probabilities: Some(probabilities),
-    }
-}
-
-fn task_name(decomposition: Decomposition, sides: ArrayView1<i8>, labels: &[String]) -> String {
-    let highest = |side| {
-        let mut members = labels
-            .iter()
-            .zip(sides)
-            .filter(|(_, other)| **other == side);
-        members.next_back().map_or("", |(label, _)| label.as_str())
-    };
-    match decomposition {
-        Decomposition::OneAgainstAll => format!("{} vs rest", highest(1)),
-        Decomposition::OneAgainstOne => format!("{} vs {}", highest(1), highest(-1)),
-        Decomposition::Threshold => format!("above {}", highest(-1)),
     }
 }
