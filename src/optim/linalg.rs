@@ -1,8 +1,7 @@
 //! Dense linear algebra by faer. Its generics are slow to compile, so they are used here alone.
 
-use faer::linalg::solvers::Solve;
 use faer::{Accum, MatMut, MatRef, Par, Side};
-use ndarray::{Array1, Array2, ArrayView1, ArrayView2, ArrayViewMut2};
+use ndarray::{Array1, Array2, ArrayView2, ArrayViewMut2};
 
 fn borrow<'a>(matrix: ArrayView2<'a, f64>) -> MatRef<'a, f64> {
     let ((rows, columns), strides) = (matrix.dim(), matrix.strides());
@@ -37,18 +36,6 @@ pub fn symmetric_eigen(matrix: ArrayView2<f64>) -> Option<(Array1<f64>, Array2<f
     ))
 }
 
-/// Solves `matrix x = right`. `None` unless the matrix is positive definite.
-pub fn solve_positive(matrix: ArrayView2<f64>, right: ArrayView1<f64>) -> Option<Array1<f64>> {
-    let factor = borrow(matrix).llt(Side::Lower).ok()?;
-    let mut solution = right.to_vec();
-    factor.solve_in_place(MatMut::from_column_major_slice_mut(
-        &mut solution,
-        right.len(),
-        1,
-    ));
-    Some(solution.into())
-}
-
 #[cfg(test)]
 mod tests {
     use ndarray::array;
@@ -62,13 +49,10 @@ mod tests {
     }
 
     #[test]
-    fn solves_and_diagonalises_a_small_matrix() {
+    fn diagonalises_a_small_matrix() {
         let matrix = array![[2.0, 1.0], [1.0, 2.0]];
         let (values, vectors) = symmetric_eigen(matrix.view()).unwrap();
         assert!((values[0] - 1.0).abs() + (values[1] - 3.0).abs() < 1e-14);
         assert!((vectors[(0, 1)] - vectors[(1, 1)]).abs() < 1e-14);
-        let x = solve_positive(matrix.view(), array![4.0, 5.0].view()).unwrap();
-        assert!((x[0] - 1.0).abs() + (x[1] - 2.0).abs() < 1e-14);
-        assert!(solve_positive((-matrix).view(), x.view()).is_none());
     }
 }
