@@ -36,6 +36,14 @@ PEERS = {
     "sklearn-single": "single-task",
 }
 
+# A child's peak memory starts at its parent's, so a small process launches and measures it.
+MEASURE = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
 
 @dataclass
 class Run:
@@ -57,25 +65,26 @@ class Bench:
         path, out = self.folder / "spec.yaml", self.folder / "out"
         path.write_text(json.dumps({**spec, "metrics": ["mae"]}))
         command = [self.binary, "run", path, "--out", out, "--no-cache"]
-        with tempfile.TemporaryFile("w+") as log:
-            start = time.perf_counter()
-            process = subprocess.Popen(
-                [*map(str, command), f"--jobs={jobs}"], stdout=log, stderr=log
-            )
-            _, status, usage = os.wait4(process.pid, 0)
-            seconds = time.perf_counter() - start
-            log.seek(0)
-            if status != 0 or (pd.read_csv(out / "fits.csv").gap > 1e-5).any():
-                sys.exit(f"a fit failed or is not certified:\n{log.read()}")
+        done = subprocess.run(
+            [sys.executable, "-S", "-c", MEASURE, *map(str, command), f"--jobs={jobs}"],
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+        if done.returncode != 0 or (pd.read_csv(out / "fits.csv").gap > 1e-5).any():
+            sys.exit(f"a fit failed or is not certified:\n{done.stderr}")
+        seconds, peak = done.stdout.split()
         return Run(
-            seconds,
+            float(seconds),
             pd.read_csv(out / "timings.csv").seconds.sum(),
-            usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024),
+            int(peak) * (1 if sys.platform == "darwin" else 1024),
             pd.read_csv(out / "scores.csv").value.mean(),
         )
 
-    def quickest(self, spec: dict[str, Any], jobs: int = 1) -> Run:
-        return min((self.run(spec, jobs) for _ in range(3)), key=lambda r: r.seconds)
+    def quickest(self, *setups: tuple[dict[str, Any], int]) -> list[Run]:
+        """The best of five runs of each spec and thread count, taken in turns."""
+        rounds = [[self.run(*setup) for setup in setups] for _ in range(5)]
+        return [min(runs, key=lambda run: run.job_seconds) for runs in zip(*rounds)]
 
     def ranked(self, name: str, table: pd.DataFrame, bins: int | None) -> Path:
         """Writes the table with its last column as ranks, for both sides to read."""
@@ -167,10 +176,10 @@ def peers(bench: Bench) -> None:
 def threads(bench: Bench) -> None:
     header("Work", "One thread, s", "Two threads, s", "Ratio")
     spec = nested(small_sets(bench), "mtl-feat", 200)
-    one, two = (bench.quickest(spec, jobs).seconds for jobs in (1, 2))
+    one, two = (run.seconds for run in bench.quickest((spec, 1), (spec, 2)))
     row("800 small jobs, whole run", f"{one:.2f}", f"{two:.2f}", f"{one / two:.2f}")
     spec = one_fit(1_000_000, 50, 10)
-    one, two = (bench.quickest(spec, jobs).job_seconds for jobs in (1, 2))
+    one, two = (run.job_seconds for run in bench.quickest((spec, 1), (spec, 2)))
     row("One fit, 1,000,000 rows", f"{one:.2f}", f"{two:.2f}", f"{one / two:.2f}")
 
 
@@ -179,7 +188,7 @@ def scaling(bench: Bench) -> None:
     tall = [(100_000, 50, 10), (1_000_000, 50, 10)]
     wide = [(200, 2_000, 5), (200, 20_000, 5)]
     for shapes in (tall, wide):
-        runs = [bench.quickest(one_fit(*shape)) for shape in shapes]
+        runs = bench.quickest(*((one_fit(*shape), 1) for shape in shapes))
         for (rows, features, ranks), run in zip(shapes, runs, strict=True):
             row(
                 *(f"{count:,}" for count in (rows, features, ranks)),
