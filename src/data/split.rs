@@ -3,6 +3,8 @@
 //! A split depends on the seed, on its index and on the rows' strata, and on nothing else: not on
 //! the features, the labels' names or the methods that will use it.
 
+use rayon::prelude::*;
+
 use super::{Dataset, TargetKind};
 use crate::random::{Purpose, Random, Seed};
 
@@ -69,6 +71,7 @@ pub fn holdouts(data: &Dataset, fraction: f64, repeats: usize, seed: u64) -> Vec
     let tested = ((fraction * rows.len() as f64).round() as usize).max(1);
     let size = rows.len().saturating_sub(tested).max(1);
     (0..repeats)
+        .into_par_iter()
         .map(|repeat| {
             let mut random = stream(seed, repeat, Purpose::Split);
             sample(&rows, &strata, size, &mut random)

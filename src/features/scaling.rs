@@ -1,6 +1,7 @@
 //! Imputing, indicators for categories, and standardising.
 
 use ndarray::ArrayView2;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::data::{Column, Dataset};
@@ -86,13 +87,13 @@ impl Tally {
 impl Scaling {
     pub fn fit(data: &Dataset, rows: &[usize], standardize: bool) -> Self {
         let mut tallies: Vec<Tally> = data.columns.iter().map(Tally::new).collect();
-        for_each_known(data, rows, |column, value| tallies[column].add(value));
+        fold_known(data, rows, &mut tallies, |tally, _, value| tally.add(value));
         let spans: Vec<(f64, f64)> = tallies.iter().map(Tally::mean_and_range).collect();
         // In units of the range, so that neither huge nor tiny values are lost by squaring.
         let mut squares = vec![0.0; spans.len()];
-        for_each_known(data, rows, |column, value| {
+        fold_known(data, rows, &mut squares, |square, column, value| {
             let (mean, range) = spans[column];
-            squares[column] += ((value - mean) / range).powi(2);
+            *square += ((value - mean) / range).powi(2);
         });
 
         let n = rows.len() as f64;
@@ -164,15 +165,37 @@ impl Scaling {
     }
 }
 
-/// Visits the cells that are not missing, in the order in which they lie in memory.
-fn for_each_known(data: &Dataset, rows: &[usize], mut visit: impl FnMut(usize, f64)) {
-    for &row in rows {
-        for (column, &value) in cells(data.x.view(), row).iter().enumerate() {
-            if !value.is_nan() {
-                visit(column, value);
+/// Adds the cells that are not missing to their columns' sums. Threads share out the columns, so
+/// each sum takes its cells in the order of the rows.
+fn fold_known<Sum: Clone + Send>(
+    data: &Dataset,
+    rows: &[usize],
+    sums: &mut [Sum],
+    add: impl Fn(&mut Sum, usize, f64) + Sync,
+) {
+    const CELLS_FOR_THREADS: usize = 1 << 20;
+    let is_large = rows.len() * sums.len() >= CELLS_FOR_THREADS;
+    let threads = if is_large {
+        rayon::current_num_threads()
+    } else {
+        1
+    };
+    let share = sums.len().div_ceil(threads).max(1);
+    sums.par_chunks_mut(share)
+        .enumerate()
+        .for_each(|(part, sums)| {
+            // A copy, or neighbouring threads would fight over one cache line.
+            let (first, mut own) = (part * share, sums.to_vec());
+            for &row in rows {
+                let cells = own.iter_mut().zip(&cells(data.x.view(), row)[first..]);
+                for (at, (sum, &value)) in cells.enumerate() {
+                    if !value.is_nan() {
+                        add(sum, first + at, value);
+                    }
+                }
             }
-        }
-    }
+            sums.clone_from_slice(&own);
+        });
 }
 
 pub fn cells(x: ArrayView2<'_, f64>, row: usize) -> &[f64] {

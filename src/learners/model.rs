@@ -40,7 +40,17 @@ impl Model {
             return block(rows);
         }
         let in_parallel = |rows: &[usize]| rows.par_chunks(BLOCK).map(block).collect::<Vec<_>>();
-        join(rows.chunks(BLOCKS_AT_ONCE * BLOCK).flat_map(in_parallel))
+        // Joining takes one thread, so it runs beside the next rows' predictions.
+        let mut blocks = Vec::new();
+        for rows in rows.chunks(BLOCKS_AT_ONCE * BLOCK) {
+            let (earlier, next) = rayon::join(|| join(blocks.into_iter()), || in_parallel(rows));
+            blocks = [earlier]
+                .into_iter()
+                .filter(|all| !all.is_empty())
+                .chain(next)
+                .collect();
+        }
+        join(blocks.into_iter())
     }
 
     pub fn predict_rows(&self, data: &Dataset, rows: &[usize]) -> Vec<Prediction> {

@@ -16,7 +16,7 @@ use super::simd::{Quad, flat, flat_mut};
 /// Enough rows to amortise a kernel's set-up, and few enough to stay in cache between kernels.
 pub const CHUNK_ROWS: usize = 256;
 
-/// Below this many cells, packing is quicker on one thread.
+/// Below this many cells, a job is quicker on one thread.
 const CELLS_FOR_THREADS: usize = 1 << 18;
 
 /// Writes the features of a row.
@@ -213,14 +213,17 @@ impl Tasks {
 
     /// The mean squares of the first `count` columns.
     pub(super) fn spreads(&self, count: usize) -> Vec<f64> {
-        let mut spreads = vec![0.0; count];
-        let rows = self.distinct_rows() as f64;
-        for chunk in self.chunks() {
-            for (at, spread) in spreads.iter_mut().enumerate() {
-                *spread += dot(chunk.column(at), chunk.column(at)) / rows;
-            }
-        }
-        spreads
+        let rows = self.distinct_rows();
+        let spread = |at: usize| {
+            let share = |chunk: &Chunk| dot(chunk.column(at), chunk.column(at)) / rows as f64;
+            self.chunks().map(share).sum()
+        };
+        let least = CELLS_FOR_THREADS.div_ceil(rows.max(1));
+        (0..count)
+            .into_par_iter()
+            .with_min_len(least)
+            .map(spread)
+            .collect()
     }
 
     /// Every `step`-th chunk of each block, weighted to stand for the whole block. `None` if the
@@ -251,7 +254,7 @@ impl Tasks {
             .flat_map(|block| block.chunks.iter().step_by(step));
         let worthwhile = 4 * kept.map(Chunk::rows).sum::<usize>() < self.distinct_rows();
         worthwhile.then(|| Self {
-            blocks: self.blocks.iter().map(thin).collect(),
+            blocks: self.blocks.par_iter().map(thin).collect(),
             ..*self
         })
     }

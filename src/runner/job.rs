@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
+
 use super::cache::Key;
 use crate::experiment::{Method, Plan, PlannedDataset, memory};
 use crate::learners::{Kernel, Learner, Settings};
@@ -43,7 +45,7 @@ pub fn evaluations(plan: &Plan) -> Vec<Evaluation> {
     let methods: Vec<Key> = plan.methods.iter().map(method_key).collect();
     let mut evaluations = Vec::new();
     for (dataset, planned) in plan.datasets.iter().enumerate() {
-        let splits: Vec<Key> = (planned.splits.iter().enumerate())
+        let splits: Vec<Key> = (planned.splits.par_iter().enumerate())
             .map(|(index, s)| Key::of(&(&planned.hash, &s.train, &s.test, seed(plan, index))))
             .collect();
         for (method, method_key) in methods.iter().enumerate() {
