@@ -19,7 +19,9 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -62,7 +64,8 @@ class Bench:
     peer_seconds: float
 
     def run(self, spec: dict[str, Any], jobs: int = 1) -> Run:
-        path, out = self.folder / "spec.yaml", self.folder / "out"
+        own = Path(tempfile.mkdtemp(dir=self.folder))
+        path, out = own / "spec.yaml", own / "out"
         path.write_text(json.dumps({**spec, "metrics": ["mae"]}))
         command = [self.binary, "run", path, "--out", out, "--no-cache"]
         done = subprocess.run(
@@ -81,9 +84,9 @@ class Bench:
             pd.read_csv(out / "scores.csv").value.mean(),
         )
 
-    def quickest(self, *setups: tuple[dict[str, Any], int]) -> list[Run]:
-        """The best of five runs of each spec and thread count, taken in turns."""
-        rounds = [[self.run(*setup) for setup in setups] for _ in range(5)]
+    def quickest(self, specs: list[dict[str, Any]]) -> list[Run]:
+        """The best of five runs of each spec, taken in turns."""
+        rounds = [[self.run(spec) for spec in specs] for _ in range(5)]
         return [min(runs, key=lambda run: run.job_seconds) for runs in zip(*rounds)]
 
     def ranked(self, name: str, table: pd.DataFrame, bins: int | None) -> Path:
@@ -174,13 +177,21 @@ def peers(bench: Bench) -> None:
 
 
 def threads(bench: Bench) -> None:
-    header("Work", "One thread, s", "Two threads, s", "Ratio")
-    spec = nested(small_sets(bench), "mtl-feat", 200)
-    one, two = (run.seconds for run in bench.quickest((spec, 1), (spec, 2)))
-    row("800 small jobs, whole run", f"{one:.2f}", f"{two:.2f}", f"{one / two:.2f}")
-    spec = one_fit(1_000_000, 50, 10)
-    one, two = (run.job_seconds for run in bench.quickest((spec, 1), (spec, 2)))
-    row("One fit, 1,000,000 rows", f"{one:.2f}", f"{two:.2f}", f"{one / two:.2f}")
+    """Two one-thread runs at once show what the machine's second core is worth."""
+    times = ["One thread, s", "Two threads, s"]
+    header("Work", *times, "Ratio", "Ratio of two separate processes")
+    small, large = nested(small_sets(bench), "mtl-feat", 200), one_fit(10**6, 50, 10)
+    for name, spec, seconds in [
+        ("800 small jobs, whole run", small, attrgetter("seconds")),
+        ("One fit on 1,000,000 rows", large, attrgetter("job_seconds")),
+    ]:
+        one = two = pair = float("inf")
+        for _ in range(5):
+            one = min(one, seconds(bench.run(spec, 1)))
+            two = min(two, seconds(bench.run(spec, 2)))
+            with ThreadPoolExecutor(2) as pool:
+                pair = min(pair, max(map(seconds, pool.map(bench.run, [spec] * 2))))
+        row(name, *(f"{x:.2f}" for x in (one, two, one / two, 2 * one / pair)))
 
 
 def scaling(bench: Bench) -> None:
@@ -188,7 +199,7 @@ def scaling(bench: Bench) -> None:
     tall = [(100_000, 50, 10), (1_000_000, 50, 10)]
     wide = [(200, 2_000, 5), (200, 20_000, 5)]
     for shapes in (tall, wide):
-        runs = bench.quickest(*((one_fit(*shape), 1) for shape in shapes))
+        runs = bench.quickest([one_fit(*shape) for shape in shapes])
         for (rows, features, ranks), run in zip(shapes, runs, strict=True):
             row(
                 *(f"{count:,}" for count in (rows, features, ranks)),

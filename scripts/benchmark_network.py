@@ -2,9 +2,9 @@
 """Times an epoch of `learner: network` beside scikit-learn's MLPRegressor, on one thread.
 
 Both get the same table of doubles, ReLU layers, batch size, Adam rate and validation share, and
-never stop early. An epoch's time is the difference between a long and a short run, divided by
-the difference in epochs, so start-up and loading cancel. Each run is the quickest of several.
-The R2 on the table after the long run shows that both have learned as much.
+never stop early. An epoch's time is that of the whole fit and one prediction, without loading,
+divided by the epochs. Each is the quickest of several runs. The R2 on the table shows that both
+have learned as much.
 
 Needs numpy and scikit-learn.
 """
@@ -20,8 +20,6 @@ import subprocess
 import tempfile
 import time
 import warnings
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,13 +31,18 @@ from sklearn.neural_network import MLPRegressor
 Matrix = NDArray[np.float64]
 
 ROWS, FEATURES, TARGETS = 10_000, 20, 3
-SHORT, LONG = 2, 22
+EPOCHS = 30
 RATE = 0.003
 
 
 class Shape(NamedTuple):
     hidden: list[int]
     batch_size: int
+
+
+class Run(NamedTuple):
+    seconds: float
+    r2: float
 
 
 SHAPES = [
@@ -59,28 +62,30 @@ def make_data() -> tuple[Matrix, Matrix]:
     return x, y / y.std(axis=0) + 0.3 * random.normal(size=y.shape)
 
 
-def run_sklearn(x: Matrix, y: Matrix, shape: Shape, epochs: int) -> float:
+def run_sklearn(x: Matrix, y: Matrix, shape: Shape) -> Run:
+    start = time.perf_counter()
     model = MLPRegressor(
         hidden_layer_sizes=shape.hidden,
         batch_size=shape.batch_size,
         learning_rate_init=RATE,
         alpha=0,
-        max_iter=epochs,
+        max_iter=EPOCHS,
         early_stopping=True,
         validation_fraction=0.15,
-        n_iter_no_change=LONG,
+        n_iter_no_change=EPOCHS,
         random_state=0,
     ).fit(x, y)
-    assert model.n_iter_ == epochs
-    return float(model.score(x, y))
+    assert model.n_iter_ == EPOCHS
+    r2 = float(model.score(x, y))
+    return Run(time.perf_counter() - start, r2)
 
 
-def run_rankbench(binary: str, table: Path, shape: Shape, epochs: int) -> float:
+def run_rankbench(binary: str, table: Path, shape: Shape) -> Run:
     method = {
         "learner": "network",
         "learning_rate": RATE,
-        "epochs": epochs,
-        "patience": LONG,
+        "epochs": EPOCHS,
+        "patience": EPOCHS,
     }
     spec = {
         "datasets": [
@@ -96,24 +101,14 @@ def run_rankbench(binary: str, table: Path, shape: Shape, epochs: int) -> float:
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode:
         raise SystemExit(done.stderr)
-    assert column(out / "fits.csv", "iterations") == [epochs]
-    return float(np.mean(column(out / "scores.csv", "value")))
+    assert column(out / "fits.csv", "iterations") == [EPOCHS]
+    (seconds,) = column(out / "timings.csv", "seconds")
+    return Run(seconds, float(np.mean(column(out / "scores.csv", "value"))))
 
 
 def column(path: Path, name: str) -> list[float]:
     with path.open(newline="") as file:
         return [float(row[name]) for row in csv.DictReader(file)]
-
-
-def time_epoch(run: Callable[[int], float], repeats: int) -> tuple[float, float]:
-    """Milliseconds an epoch, and the long run's R2."""
-    quickest = {SHORT: float("inf"), LONG: float("inf")}
-    for _ in range(repeats):
-        for epochs in (SHORT, LONG):
-            start = time.perf_counter()
-            r2 = run(epochs)
-            quickest[epochs] = min(quickest[epochs], time.perf_counter() - start)
-    return 1000 * (quickest[LONG] - quickest[SHORT]) / (LONG - SHORT), r2
 
 
 def main() -> None:
@@ -133,15 +128,13 @@ def main() -> None:
             table, np.hstack([x, y]), delimiter=",", header=",".join(names), comments=""
         )
         for shape in SHAPES:
-            ours, our_r2 = time_epoch(
-                partial(run_rankbench, args.binary, table, shape), args.repeats
-            )
-            theirs, their_r2 = time_epoch(
-                partial(run_sklearn, x, y, shape), args.repeats
-            )
+            turns = range(args.repeats)
+            ours = min(run_rankbench(args.binary, table, shape) for _ in turns)
+            theirs = min(run_sklearn(x, y, shape) for _ in turns)
             print(
-                f"| {shape.hidden} | {shape.batch_size} | {ours:.1f} | {theirs:.1f} "
-                f"| {theirs / ours:.1f} | {our_r2:.3f}, {their_r2:.3f} |"
+                f"| {shape.hidden} | {shape.batch_size} "
+                f"| {1000 * ours.seconds / EPOCHS:.1f} | {1000 * theirs.seconds / EPOCHS:.1f} "
+                f"| {theirs.seconds / ours.seconds:.1f} | {ours.r2:.3f}, {theirs.r2:.3f} |"
             )
 
 
