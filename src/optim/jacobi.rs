@@ -58,8 +58,9 @@ impl Jacobi {
 
     /// An upper bound on the largest singular value, whose excess is small beside that value's
     /// distance from `reference`. Near an optimum the largest values coincide, and separating
-    /// them would take many sweeps; Gershgorin's discs bound them after one or two.
-    pub fn largest(&mut self, matrix: &Panel, reference: f64) -> f64 {
+    /// them would take many sweeps; Gershgorin's discs bound them after one or two. Without a
+    /// reference the bound is exact.
+    pub fn largest(&mut self, matrix: &Panel, reference: Option<f64>) -> f64 {
         self.load(matrix);
         let mut upper = 0.0;
         for _ in 0..MOST_SWEEPS {
@@ -80,7 +81,8 @@ impl Jacobi {
             });
             let lower = longest.sqrt();
             upper = widest.sqrt();
-            if upper - lower <= 0.25 * (lower - reference).abs() + 1e-14 * lower {
+            let allowed = reference.map_or(0.0, |reference| 0.25 * (lower - reference).abs());
+            if upper - lower <= allowed + 1e-14 * lower {
                 break;
             }
         }

@@ -13,6 +13,7 @@ mod anderson;
 mod base_learner;
 mod cholesky;
 mod conjugate;
+mod distinct;
 mod elementary;
 mod jacobi;
 pub(crate) mod kernels;

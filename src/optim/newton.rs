@@ -64,6 +64,12 @@ impl<'a> Newton<'a> {
         }
     }
 
+    /// Solves from a start that is probably optimal, so that a loose gap costs no needless step.
+    pub fn confirm(&mut self, gamma: f64) -> FitReport {
+        self.objective.sharpen_gap(&self.model);
+        self.solve(gamma)
+    }
+
     pub fn solve(&mut self, gamma: f64) -> FitReport {
         let tol = self.options.tol;
         let mut trace = vec![self.measure(0, gamma)];

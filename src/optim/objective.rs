@@ -83,7 +83,9 @@ impl<'a> Objective<'a> {
         if gamma == 0.0 {
             return None;
         }
-        let dual = self.dual.unwrap_or_else(|| self.dual_point(model, gamma));
+        let dual = self
+            .dual
+            .unwrap_or_else(|| self.dual_point(model, Some(2.0 * gamma * self.norm)));
         self.dual = Some(dual);
         let penalty = gamma * self.norm * self.norm;
         let slack = dual.row_slack + penalty + dual.norm.powi(2) / (4.0 * gamma) - dual.alignment;
@@ -96,12 +98,17 @@ impl<'a> Objective<'a> {
         })
     }
 
+    /// Makes the next gap use the exact dual norm, and not a quick bound on it.
+    pub fn sharpen_gap(&mut self, model: &Panel) {
+        self.dual = Some(self.dual_point(model, None));
+    }
+
     /// Objectives below this count as zero.
     fn rounding(&self) -> f64 {
         f64::EPSILON * self.tasks.count as f64
     }
 
-    fn dual_point(&mut self, model: &Panel, gamma: f64) -> Dual {
+    fn dual_point(&mut self, model: &Panel, optimal_norm: Option<f64>) -> Dual {
         let features = self.tasks.features;
         let mut row_slack = 0.0;
         for (task, sums) in self.derivatives.iter().enumerate() {
@@ -128,9 +135,7 @@ impl<'a> Objective<'a> {
         }
         Dual {
             row_slack,
-            norm: self
-                .dual_norm
-                .dual_of(&self.correlations, 2.0 * gamma * self.norm),
+            norm: self.dual_norm.dual_of(&self.correlations, optimal_norm),
             alignment: dot(&self.correlations.quads, model.top(features)),
         }
     }

@@ -62,7 +62,7 @@ pub fn solve_path(tasks: &Tasks, options: &Options, gammas: &[f64]) -> Vec<Solut
                 // direction to rounding, a few Hessian-free steps make it up.
                 let mut check =
                     Newton::with_system(tasks, options, span.lift(&newton.model), false);
-                let report = report.followed_by(check.solve(gammas[at]));
+                let report = report.followed_by(check.confirm(gammas[at]));
                 solution(&check.model, report)
             }
         };

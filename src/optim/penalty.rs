@@ -68,7 +68,7 @@ impl Norm {
     }
 
     /// Never less than the dual norm, and above it by little beside its distance from `reference`.
-    pub fn dual_of(&mut self, matrix: &Panel, reference: f64) -> f64 {
+    pub fn dual_of(&mut self, matrix: &Panel, reference: Option<f64>) -> f64 {
         if let Kind::SingularValues(jacobi) = &mut self.kind {
             return jacobi.largest(matrix, reference);
         }
@@ -124,7 +124,7 @@ mod tests {
         let matrix = Panel::from_fn(3, 3, |i, j| if i == j { [3.0, -4.0, 0.5][i] } else { 0.0 });
         for penalty in [Penalty::Trace, Penalty::RowSum] {
             let (mut norm, mut shrunk) = (Norm::new(penalty, 3, 3), Panel::zeros(3, 3));
-            assert_eq!((norm.of(&matrix), norm.dual_of(&matrix, 0.0)), (7.5, 4.0));
+            assert_eq!((norm.of(&matrix), norm.dual_of(&matrix, None)), (7.5, 4.0));
             // c = (3 - c) + (4 - c) gives c = 7/3, which removes the third part.
             assert!((norm.shrink(&matrix, 0.5, &mut shrunk) - 7.0 / 3.0).abs() < 1e-14);
             for (i, expected) in [2.0 / 3.0, -5.0 / 3.0, 0.0].into_iter().enumerate() {

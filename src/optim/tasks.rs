@@ -9,6 +9,7 @@ use std::ops::Range;
 use ndarray::{Array2, ArrayView2};
 use rayon::prelude::*;
 
+use super::distinct::distinct_rows;
 use super::kernels::{dot, vector};
 use super::panel::Panel;
 use super::simd::{Quad, flat, flat_mut};
@@ -20,7 +21,7 @@ pub const CHUNK_ROWS: usize = 256;
 const CELLS_FOR_THREADS: usize = 1 << 18;
 
 /// Writes the features of a row.
-type Fill<'a> = &'a (dyn Fn(usize, &mut [f64]) + Sync);
+pub(super) type Fill<'a> = &'a (dyn Fn(usize, &mut [f64]) + Sync);
 
 /// Up to [`CHUNK_ROWS`] rows of one block, column by column: the features, a column of ones, the
 /// weights and the targets. Padding rows have no weight.
@@ -92,10 +93,10 @@ pub struct Tasks {
 
 /// What a row brings besides its features.
 #[derive(Clone, Copy)]
-struct Label {
+pub(super) struct Label {
     block: usize,
-    weight: f64,
-    target: f64,
+    pub weight: f64,
+    pub target: f64,
 }
 
 impl Tasks {
@@ -294,56 +295,4 @@ impl Tasks {
             blocks: blocks.collect(),
         }
     }
-}
-
-/// The first row of each set of equal rows, with the weight of the whole set.
-fn distinct_rows(
-    rows: &[usize],
-    features: usize,
-    fill: Fill,
-    label: &dyn Fn(usize) -> Label,
-) -> Vec<(usize, f64)> {
-    const EMPTY: usize = usize::MAX;
-    let (mut cells, mut earlier) = (vec![0.0; features + 1], vec![0.0; features + 1]);
-    let read = |row: usize, cells: &mut [f64]| {
-        fill(row, &mut cells[..features]);
-        cells[features] = label(row).target;
-    };
-    // Open addressing on the rows' hashes: the rows themselves are not kept.
-    let mut slots = vec![(0, EMPTY); (2 * rows.len()).next_power_of_two()];
-    let mask = slots.len() - 1;
-    let mut distinct: Vec<(usize, f64)> = Vec::with_capacity(rows.len());
-    for &row in rows {
-        read(row, &mut cells);
-        let hash = hash(&cells);
-        let mut at = hash as usize & mask;
-        loop {
-            let (known, index) = slots[at];
-            if index == EMPTY {
-                slots[at] = (hash, distinct.len());
-                distinct.push((row, label(row).weight));
-                break;
-            }
-            if known == hash {
-                read(distinct[index].0, &mut earlier);
-                if earlier
-                    .iter()
-                    .zip(&cells)
-                    .all(|(a, b)| a.to_bits() == b.to_bits())
-                {
-                    distinct[index].1 += label(row).weight;
-                    break;
-                }
-            }
-            at = (at + 1) & mask;
-        }
-    }
-    distinct
-}
-
-fn hash(cells: &[f64]) -> u64 {
-    cells.iter().fold(0, |hash: u64, cell| {
-        let product = u128::from(hash ^ cell.to_bits() ^ 1) * 0x9E37_79B9_7F4A_7C15;
-        (product >> 64) as u64 ^ product as u64
-    })
 }
