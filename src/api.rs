@@ -4,17 +4,13 @@ use linfa::dataset::DatasetBase;
 use linfa::traits::{Fit, PredictInplace};
 use ndarray::{Array1, Array2, ArrayBase, ArrayView2, Data, Ix1, Ix2};
 
-use crate::data::{Column, Dataset, Target, TargetKind};
+use crate::data::{Column, Dataset, MAX_RANKS, Target, TargetKind};
 use crate::learners::{Kernel, Learner, Settings};
 use crate::metrics::{self, Prediction};
 use crate::optim::{Loss, Status};
 use crate::ordinal::{Decomposition, Voting};
 use crate::random::Seed;
 use crate::selection::{self, Selected, Tuning};
-
-/// One-against-one has a task for each pair of ranks, so labels that are really measurements must
-/// be refused before they exhaust memory.
-const MOST_RANKS: usize = 100;
 
 /// What the binary tasks share, which is the norm of their weight matrix that is penalised.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -138,8 +134,8 @@ impl RankerParams {
                 format!("there are {rows} rows and {labels} labels"),
             ),
             (
-                !(2..=MOST_RANKS).contains(&distinct),
-                format!("there must be 2 to {MOST_RANKS} distinct labels, not {distinct}"),
+                !(2..=MAX_RANKS).contains(&distinct),
+                format!("there must be 2 to {MAX_RANKS} distinct labels, not {distinct}"),
             ),
             (x.ncols() == 0, "there are no columns".into()),
             (

@@ -4,9 +4,10 @@ use std::fmt::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::terminal::{self, counted};
+use super::terminal;
 use crate::data::{Column, Dataset, Target, TargetKind};
 use crate::experiment::{self, Plan, PlannedDataset, memory};
+use crate::io::counted;
 use crate::metrics;
 use crate::runner::Ledger;
 

@@ -80,7 +80,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let details = describe(&plan, method, &selected);
     let model = NamedModel::new(&dataset.name, &method.name, &dataset.data, selected.model);
     io::save_model(&args.out, &model)?;
-    let (rows, out) = (terminal::counted(rows.len(), "row"), args.out.display());
+    let (rows, out) = (io::counted(rows.len(), "row"), args.out.display());
     terminal::print(format!(
         "{} on {rows} of {}\n{details}wrote {out}\n",
         method.name, dataset.name

@@ -6,10 +6,9 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use super::progress::Progress;
-use super::terminal::{self, counted};
-use super::{FAILURE, interrupt, threads};
+use super::{FAILURE, interrupt, terminal, threads};
 use crate::experiment::{self, Plan};
-use crate::io::InputError;
+use crate::io::{InputError, counted};
 use crate::report;
 use crate::runner::slurm::{self, Ending};
 use crate::runner::{self, Cache, Ledger, ResultFolder, local};

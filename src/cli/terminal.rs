@@ -26,8 +26,3 @@ pub fn note(line: impl Display) {
 pub fn warn(warning: impl Display) {
     note(format_args!("warning: {warning}"));
 }
-
-/// "1 job", "2 jobs".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}

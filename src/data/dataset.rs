@@ -5,6 +5,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Split;
 
+/// One-against-one makes 4,950 tasks of this many ranks. Labels that are really measurements must
+/// be refused before they exhaust memory.
+pub const MAX_RANKS: usize = 100;
+
 #[derive(Clone, Debug)]
 pub struct Dataset {
     pub columns: Vec<Column>,

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::limits::{MAX_ROWS, MAX_SIZE};
 use super::protocol::{Sampling, Scheme, Sweep};
 use super::yaml::{Fields, Node, Value};
-use crate::data::TargetKind;
+use crate::data::{MAX_RANKS, TargetKind};
 use crate::io::{self, InputError, Level, Origin, Source, Synthetic};
 
 const ORIGINS: [&str; 4] = ["path", "bundled", "partitions", "synthetic"];
@@ -245,7 +245,7 @@ fn synthetic(entry: &Node, generator: &Node) -> Result<Synthetic, InputError> {
         rows,
         features,
         dimensions: count("dimensions", 1..=features, features.min(2))?,
-        ranks: count("ranks", 2..=rows.min(io::MAX_RANKS), 5)?,
+        ranks: count("ranks", 2..=rows.min(MAX_RANKS), 5)?,
         noise: fields.read("noise", noise)?.unwrap_or(0.1),
         seed,
     })

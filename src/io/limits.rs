@@ -4,9 +4,6 @@ use std::path::Path;
 
 use super::InputError;
 
-/// One-against-one makes 4,950 tasks of this many ranks.
-pub const MAX_RANKS: usize = 100;
-
 /// Distinct values in a categorical, task or split column.
 pub const MAX_CATEGORIES: usize = 5_000;
 

@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use super::assemble::assemble;
-use super::limits::{self, MAX_RANKS};
+use super::limits;
 use super::roles::{Roles, UsualTarget};
 use super::target::Scale;
 use super::{InputError, Origin, Source, Synthetic, bundled, table};
-use crate::data::{Dataset, synthetic};
+use crate::data::{Dataset, MAX_RANKS, synthetic};
 
 #[derive(Debug)]
 pub struct Loaded {

@@ -1,12 +1,11 @@
 //! What a spec makes of each column.
 
 use super::column::Expect;
-use super::limits::MAX_RANKS;
 use super::table::{Declared, Header};
 use super::target::Scale;
 use super::words::{fold, quoted};
 use super::{InputError, Source};
-use crate::data::TargetKind;
+use crate::data::{MAX_RANKS, TargetKind};
 
 pub struct Roles {
     pub features: Vec<Feature>,

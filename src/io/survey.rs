@@ -6,13 +6,13 @@ use std::path::Path;
 use super::column::{ColumnReader, Expect};
 use super::doubts::is_id_like;
 use super::labels::{Spellings, likely_order};
-use super::limits::{MAX_CATEGORIES, MAX_RANKS};
+use super::limits::MAX_CATEGORIES;
 use super::roles::is_unnamed;
 use super::table::{self, Cell, Header, Reading};
 use super::target::{are_booleans, distinct, looks_real};
 use super::words::fold;
 use super::{InputError, Origin, Source};
-use crate::data::TargetKind;
+use crate::data::{MAX_RANKS, TargetKind};
 
 const PROPOSED_BINS: usize = 5;
 

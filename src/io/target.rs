@@ -4,11 +4,10 @@ use std::collections::HashSet;
 
 use super::column::{ColumnReader, Expect};
 use super::labels::{Lookup, likely_order};
-use super::limits::MAX_RANKS;
 use super::table::{Cell, Header};
 use super::words::{counted, fold, listed, quoted, yaml, yaml_list};
 use super::{InputError, Level, bins, doubts};
-use crate::data::{Target, TargetKind};
+use crate::data::{MAX_RANKS, Target, TargetKind};
 
 /// How a target's cells become its values.
 #[derive(Clone, Debug, PartialEq)]
