@@ -11,11 +11,12 @@ mod random;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
+use optim::chunk::CHUNK_ROWS;
+use optim::derivatives::Derivatives;
 use optim::kernels::{GRAM_STRIP, add_weighted_gram};
 use optim::panel::Panel;
-use optim::pass::{Derivatives, evaluate};
+use optim::pass::evaluate;
 use optim::simd::{Isa, LANES, Quad, vectorized};
-use optim::tasks::CHUNK_ROWS;
 use optim::{Loss, Tasks};
 use random::Random;
 

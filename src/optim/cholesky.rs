@@ -5,9 +5,10 @@
 
 use rayon::prelude::*;
 
+use super::derivatives::{Curvature, Derivatives};
 use super::kernels::lane_dot;
 use super::panel::Panel;
-use super::pass::{Curvature, Derivatives, WORK_FOR_THREADS};
+use super::pass::WORK_FOR_THREADS;
 use super::simd::{Isa, LANES, Quad, Vector, flat, vectorized};
 
 /// Pivots are kept above this share of their diagonal, so singular Hessians give finite steps.
@@ -16,11 +17,14 @@ const LEAST_PIVOT: f64 = 1e-13;
 /// The shift on an intercept, whose curvature vanishes when its task is separable.
 pub const INTERCEPT_SHIFT: f64 = 1e-12;
 
+/// Quads of tasks that share the short loops of a substitution.
+const BATCH: usize = 4;
+
 pub struct Cholesky {
     size: usize,
     /// For each four tasks, the rows of L end to end, with reciprocals on the diagonal.
     factors: Vec<Quad>,
-    column: Vec<Quad>,
+    column: Vec<[Quad; BATCH]>,
 }
 
 #[inline(always)]
@@ -34,7 +38,7 @@ impl Cholesky {
         Self {
             size,
             factors,
-            column: vec![Quad::ZERO; size],
+            column: vec![[Quad::ZERO; BATCH]; size],
         }
     }
 
@@ -69,25 +73,74 @@ impl Cholesky {
 
     /// Both panels are coefficients by tasks.
     pub fn solve(&mut self, right: &Panel, solution: &mut Panel) {
-        let (stride, column) = (right.stride(), &mut self.column[..]);
-        let factors = self.factors.chunks(row_start(self.size));
-        vectorized!(isa => for (four, factor) in factors.enumerate() {
-            for row in 0..column.len() {
-                let (below, diagonal) = factor[row_start(row)..][..=row].split_at(row);
-                let rest = isa.load(right.quads[row * stride + four]) - lane_dot(isa, below, column);
-                column[row] = (rest * isa.load(diagonal[0])).quad();
-            }
-            for row in (0..column.len()).rev() {
-                let (below, diagonal) = factor[row_start(row)..][..=row].split_at(row);
-                let value = isa.load(column[row]) * isa.load(diagonal[0]);
-                solution.quads[row * stride + four] = value.quad();
-                let minus = isa.splat(0.0) - value;
-                for (cell, &entry) in column.iter_mut().zip(below) {
-                    *cell = isa.load(entry).mul_add(minus, isa.load(*cell)).quad();
-                }
+        let (length, column) = (row_start(self.size), &mut self.column[..]);
+        vectorized!(isa => for (batch, factors) in self.factors.chunks(BATCH * length).enumerate() {
+            let first = batch * BATCH;
+            match BATCH.min(right.stride() - first) {
+                1 => substitute::<_, 1>(isa, factors, first, right, column, solution),
+                2 => substitute::<_, 2>(isa, factors, first, right, column, solution),
+                3 => substitute::<_, 3>(isa, factors, first, right, column, solution),
+                _ => substitute::<_, BATCH>(isa, factors, first, right, column, solution),
             }
         })
     }
+}
+
+/// Forward and back substitution for N quads of tasks, from quad `first` on.
+#[inline(always)]
+fn substitute<I: Isa, const N: usize>(
+    isa: I,
+    factors: &[Quad],
+    first: usize,
+    right: &Panel,
+    column: &mut [[Quad; BATCH]],
+    solution: &mut Panel,
+) {
+    for row in 0..column.len() {
+        let rows = factor_rows::<N>(factors, row);
+        let (known, unknown) = column.split_at_mut(row);
+        let mut sums = [isa.splat(0.0); N];
+        for at in 0..row {
+            for n in 0..N {
+                sums[n] = isa
+                    .load(rows[n][at])
+                    .mul_add(isa.load(known[at][n]), sums[n]);
+            }
+        }
+        let given = &right.row(row)[first..][..N];
+        for n in 0..N {
+            unknown[0][n] = ((isa.load(given[n]) - sums[n]) * isa.load(rows[n][row])).quad();
+        }
+    }
+    for row in (0..column.len()).rev() {
+        let rows = factor_rows::<N>(factors, row);
+        let (found, mut minus) = (
+            &mut solution.row_mut(row)[first..][..N],
+            [isa.splat(0.0); N],
+        );
+        for n in 0..N {
+            let value = isa.load(column[row][n]) * isa.load(rows[n][row]);
+            (found[n], minus[n]) = (value.quad(), minus[n] - value);
+        }
+        for at in 0..row {
+            for n in 0..N {
+                column[at][n] = isa
+                    .load(rows[n][at])
+                    .mul_add(minus[n], isa.load(column[at][n]))
+                    .quad();
+            }
+        }
+    }
+}
+
+/// The same row of each of N factors.
+#[inline(always)]
+fn factor_rows<const N: usize>(factors: &[Quad], row: usize) -> [&[Quad]; N] {
+    let mut rows = [&factors[..row + 1]; N];
+    for (n, slot) in rows.iter_mut().enumerate() {
+        *slot = &factors[n * (factors.len() / N) + row_start(row)..][..row + 1];
+    }
+    rows
 }
 
 /// Interleaves the Hessians of up to four tasks. A spare lane repeats the last.
@@ -96,10 +149,14 @@ fn gather(factor: &mut [Quad], tasks: &[Derivatives]) {
         Curvature::Hessian(hessian) => hessian,
         Curvature::Rows(_) => unreachable!("row curvatures go to conjugate gradients"),
     });
-    for row in 0..hessians[0].rows() {
-        let [a, b, c, d] = hessians.map(|hessian| &flat(hessian.row(row))[..=row]);
-        for (at, cell) in factor[row_start(row)..][..=row].iter_mut().enumerate() {
-            *cell = Quad([a[at], b[at], c[at], d[at]]);
+    let [a, b, c, d] = hessians.map(|hessian| flat(&hessian.quads));
+    let (b, c, d) = (&b[..a.len()], &c[..a.len()], &d[..a.len()]);
+    let (width, mut row, mut at) = (hessians[0].stride() * LANES, 0, 0);
+    for cell in factor {
+        *cell = Quad([a[at], b[at], c[at], d[at]]);
+        at += 1;
+        if at > row * width + row {
+            (row, at) = (row + 1, (row + 1) * width);
         }
     }
 }

@@ -4,45 +4,59 @@ use std::f64::consts::{LN_2, LOG2_E, SQRT_2};
 
 use super::simd::{Isa, LANES, Quad, Vector, vectorized};
 
-/// exp(-x) for x >= 0. It levels off at exp(-300), so its products are never subnormal and slow.
+/// Where [`exp`] levels off, so that its products neither overflow nor become subnormal and slow.
+pub const LARGEST_EXPONENT: f64 = 300.0;
+
+/// Its error grows with |x|, but only as that from the rounding of x itself does.
 #[inline(always)]
-pub fn exp_of_minus<I: Isa>(isa: I, x: Vector<I>) -> Vector<I> {
+pub fn exp<I: Isa>(isa: I, x: Vector<I>) -> Vector<I> {
     // Adding this rounds to an integer k and leaves k's biased exponent in the low bits.
     const ROUNDER: f64 = (3u64 << 51) as f64 + 1023.0;
-    // ln 2 in two parts; the first is short enough for k times it to be exact.
-    const LN_2_HEAD: f64 = 0.693_147_180_369_123_8;
-    const LN_2_TAIL: f64 = 1.908_214_929_270_587_7e-10;
-    const TAYLOR: [f64; 14] = {
-        let (mut terms, mut n) = ([1.0; 14], 2);
-        while n < 14 {
-            terms[n] = terms[n - 1] / n as f64;
-            n += 1;
-        }
-        terms
-    };
-    // With the floor first, the maximum lets a NaN through.
-    let x = isa.splat(-300.0).max(isa.splat(0.0) - x);
+    // 1 + r + r^2 q(r), where q meets exp at the Chebyshev points of |r| <= ln(2) / 2.
+    const TERMS: [f64; 12] = [
+        1.0,
+        1.0,
+        0.5000000000000001,
+        0.16666666666666669,
+        0.04166666666662413,
+        0.008333333333330062,
+        0.0013888888917213717,
+        0.00019841269863053618,
+        2.4801521295954376e-5,
+        2.7557268459997064e-6,
+        2.7620088445409746e-7,
+        2.510038549551032e-8,
+    ];
+    // With the limits first, a NaN gets through.
+    let x = isa
+        .splat(LARGEST_EXPONENT)
+        .min(isa.splat(-LARGEST_EXPONENT).max(x));
     let rounded = x.mul_add(isa.splat(LOG2_E), isa.splat(ROUNDER));
-    let k = rounded - ROUNDER;
-    let rest = k.mul_add(isa.splat(-LN_2_TAIL), k.mul_add(isa.splat(-LN_2_HEAD), x));
-    polynomial(isa, rest, &TAYLOR) * rounded.low_bits_as_exponent()
+    let rest = (rounded - ROUNDER).mul_add(isa.splat(-LN_2), x);
+    polynomial(isa, rest, &TERMS) * rounded.low_bits_as_exponent()
 }
 
-/// ln(1 + x) for x in [0, 1], by the series of 2 atanh(x / (2 + x)).
+/// ln(1 + x) for finite x >= 0, as 2 atanh(s) with s = x / (2 + x).
 #[inline(always)]
 pub fn ln_one_plus<I: Isa>(isa: I, x: Vector<I>) -> Vector<I> {
-    const SERIES: [f64; 10] = {
-        let (mut terms, mut n) = ([0.0; 10], 0);
-        while n < 10 {
-            terms[n] = 2.0 / (2 * n + 1) as f64;
-            n += 1;
-        }
-        terms
-    };
-    // Above the square root of 2, halving 1 + x keeps the series short.
+    // 2 atanh(s) / s in powers of s^2, fitted in the same way for |s| <= 3 - 2 sqrt(2).
+    const TERMS: [f64; 8] = [
+        2.0,
+        0.666666666666667,
+        0.39999999999899444,
+        0.2857142862600327,
+        0.22222211130259878,
+        0.18182889455674947,
+        0.15331710618210773,
+        0.14616585424888623,
+    ];
+    // Below 1, x itself has the digits that adding 1 would lose.
+    let (mantissa, exponent) = (x + 1.0).mantissa_and_exponent();
+    let x = exponent.if_below(isa.splat(1.0), x, mantissa - 1.0);
+    // Above the square root of 2, halving 1 + x keeps s small.
     let halved = x.if_below(isa.splat(SQRT_2 - 1.0), isa.splat(0.0), isa.splat(1.0));
     let s = (x - halved) / (x + halved + 2.0);
-    s.mul_add(polynomial(isa, s * s, &SERIES), halved * LN_2)
+    s.mul_add(polynomial(isa, s * s, &TERMS), (exponent + halved) * LN_2)
 }
 
 /// Horner's rule on the even and the odd terms at once, which halves the chain of latencies.
@@ -59,11 +73,8 @@ fn polynomial<I: Isa, const N: usize>(isa: I, x: Vector<I>, terms: &[f64; N]) ->
 
 #[inline(always)]
 fn sigmoid<I: Isa>(isa: I, values: [f64; LANES]) -> [f64; LANES] {
-    let x = isa.load(Quad(values));
-    let small = exp_of_minus(isa, x.abs());
-    (x.if_below(isa.splat(0.0), small, isa.splat(1.0)) / (small + 1.0))
-        .quad()
-        .0
+    let odds = exp(isa, isa.splat(0.0) - isa.load(Quad(values)));
+    (isa.splat(1.0) / (odds + 1.0)).quad().0
 }
 
 /// 1 / (1 + exp(-x)) of each value. A value's result does not depend on its position.
@@ -96,9 +107,12 @@ mod tests {
     fn agree_with_the_standard_library() {
         let mut random = Random::new(1);
         for _ in 0..20_000 {
-            let x = 300.0 * random.uniform().powi(6);
-            let found = vectorized!(isa => exp_of_minus(isa, isa.splat(x)).quad().0[0]);
-            assert_close(found, (-x).exp());
+            let x = LARGEST_EXPONENT * (2.0 * random.uniform() - 1.0).powi(7);
+            let found = vectorized!(isa => exp(isa, isa.splat(x)).quad().0[0]);
+            assert!(
+                (found / x.exp() - 1.0).abs() <= 4e-16 * (2.0 + x.abs()),
+                "{x}"
+            );
             let logarithm = vectorized!(isa => ln_one_plus(isa, isa.splat(found)).quad().0[0]);
             assert_close(logarithm, found.ln_1p());
         }

@@ -6,6 +6,7 @@
 
 use super::kernels::{add_dots, combine, lane_dot};
 use super::panel::Panel;
+use super::rotations::Sweep;
 use super::simd::{Isa, LANES, Quad, flat, vectorized};
 
 const MOST_SWEEPS: usize = 30;
@@ -16,8 +17,7 @@ pub struct Jacobi {
     rotated: Panel,
     /// The matrix along its shorter side, where that is its columns.
     transposed: Option<Panel>,
-    /// Rounds of up to four disjoint pairs of rows, whose angles are computed together.
-    rounds: Vec<Vec<(usize, usize)>>,
+    sweep: Sweep,
     values: Vec<f64>,
     factors: Vec<f64>,
     products: Vec<Quad>,
@@ -30,7 +30,7 @@ impl Jacobi {
             basis: Panel::from_fn(short, short, |i, j| f64::from(i == j)),
             rotated: Panel::zeros(short, long),
             transposed: (rows > columns).then(|| Panel::zeros(short, long)),
-            rounds: round_robin(short),
+            sweep: Sweep::new(short),
             values: vec![0.0; short],
             factors: vec![0.0; short],
             products: vec![Quad::ZERO; short.div_ceil(LANES)],
@@ -43,7 +43,7 @@ impl Jacobi {
     pub fn decompose(&mut self, matrix: &Panel, cosine: f64) -> &[f64] {
         self.load(matrix);
         for _ in 0..MOST_SWEEPS {
-            if self.sweep(cosine) {
+            if self.sweep.run(&mut self.rotated, &mut self.basis, cosine) {
                 break;
             }
         }
@@ -64,7 +64,7 @@ impl Jacobi {
         self.load(matrix);
         let mut upper = 0.0;
         for _ in 0..MOST_SWEEPS {
-            self.sweep(0.0);
+            self.sweep.run(&mut self.rotated, &mut self.basis, 0.0);
             let Self {
                 rotated, products, ..
             } = self;
@@ -89,6 +89,11 @@ impl Jacobi {
         upper
     }
 
+    /// Takes over the singular vectors of a matrix that is close to the next one.
+    pub fn follow(&mut self, other: &Self) {
+        self.basis.quads.copy_from_slice(&other.basis.quads);
+    }
+
     fn load(&mut self, matrix: &Panel) {
         let Self {
             basis,
@@ -108,25 +113,6 @@ impl Jacobi {
         });
     }
 
-    /// Rotates every pair of rows once. Returns whether all were within `cosine` before.
-    fn sweep(&mut self, cosine: f64) -> bool {
-        let Self {
-            basis,
-            rotated,
-            rounds,
-            ..
-        } = self;
-        vectorized!(isa => {
-            // Rows of rounding errors need not be orthogonal to each other.
-            let noise = 1e-30 * lane_dot(isa, &rotated.quads, &rotated.quads).total() + 1e-150;
-            let mut settled = true;
-            for pairs in rounds.iter() {
-                settled &= rotate(isa, rotated, basis, pairs, cosine, noise);
-            }
-            settled
-        })
-    }
-
     /// Writes the last matrix, with each singular value multiplied by its `factor`, to the top
     /// rows of `out`.
     pub fn recompose(&mut self, factor: impl Fn(f64) -> f64, out: &mut Panel) {
@@ -141,9 +127,10 @@ impl Jacobi {
         let scales: &mut [f64] = values;
         scales.iter_mut().for_each(|value| *value = factor(*value));
         let target = transposed.as_mut().unwrap_or(out);
+        let (width, basis) = (basis.stride() * LANES, flat(&basis.quads));
         vectorized!(isa => for row in 0..factors.len() {
-            for (at, factor) in factors.iter_mut().enumerate() {
-                *factor = basis[(at, row)] * scales[at];
+            for (at, (factor, scale)) in factors.iter_mut().zip(&*scales).enumerate() {
+                *factor = basis[at * width + row] * scale;
             }
             combine(isa, target.row_mut(row), factors, &rotated.quads);
         });
@@ -160,71 +147,6 @@ impl Jacobi {
             Some(_) => 0.0,
         }
     }
-}
-
-/// Every pair once, by the circle method of tournaments.
-fn round_robin(count: usize) -> Vec<Vec<(usize, usize)>> {
-    let circle = (count + count % 2).saturating_sub(1);
-    let mut rounds = Vec::new();
-    for round in 0..circle {
-        let across =
-            (1..=circle / 2).map(|k| ((round + k) % circle, (round + circle - k) % circle));
-        let all = across.chain((circle < count).then_some((round, circle)));
-        let pairs: Vec<_> = all.map(|(a, b)| (a.min(b), a.max(b))).collect();
-        rounds.extend(pairs.chunks(LANES).map(<[_]>::to_vec));
-    }
-    rounds
-}
-
-/// Makes each pair of rows orthogonal. Returns whether all were within `cosine` before.
-#[inline(always)]
-fn rotate<I: Isa>(
-    isa: I,
-    rotated: &mut Panel,
-    basis: &mut Panel,
-    pairs: &[(usize, usize)],
-    cosine: f64,
-    noise: f64,
-) -> bool {
-    let (zero, one) = (isa.splat(0.0), isa.splat(1.0));
-    let (mut firsts, mut seconds, mut products) = ([zero; LANES], [zero; LANES], [zero; LANES]);
-    for (lane, &(i, j)) in pairs.iter().enumerate().take(LANES) {
-        let (mut first, mut second, mut product) = (zero, zero, zero);
-        for (&a, &b) in rotated.row(i).iter().zip(rotated.row(j)) {
-            let (a, b) = (isa.load(a), isa.load(b));
-            (first, second) = (a.mul_add(a, first), b.mul_add(b, second));
-            product = a.mul_add(b, product);
-        }
-        (firsts[lane], seconds[lane], products[lane]) = (first, second, product);
-    }
-    let (first, second, product) = (
-        isa.totals(firsts),
-        isa.totals(seconds),
-        isa.totals(products),
-    );
-    let allowed = (first * second)
-        .sqrt()
-        .mul_add(isa.splat(cosine), isa.splat(noise));
-    let unsettled = allowed.if_below(product.abs(), one, zero);
-
-    // The smaller root of t^2 + t (second - first) / product = 1 is the angle's tangent.
-    let half = (second - first) * 0.5;
-    let run = half.abs() + half.mul_add(half, product * product).sqrt() + noise;
-    let rise = half.if_below(zero, zero - product, product);
-    let scale = one / run.mul_add(run, rise * rise).sqrt();
-    let (Quad(cosines), Quad(sines)) = ((run * scale).quad(), (rise * scale).quad());
-    for (lane, &(i, j)) in pairs.iter().enumerate().take(LANES) {
-        let (cos, sin) = (isa.splat(cosines[lane]), isa.splat(sines[lane]));
-        for panel in [&mut *rotated, &mut *basis] {
-            let stride = panel.stride();
-            let (above, below) = panel.quads.split_at_mut(j * stride);
-            for (a, b) in above[i * stride..][..stride].iter_mut().zip(below) {
-                let (x, y) = (isa.load(*a), isa.load(*b));
-                (*a, *b) = ((x * cos - y * sin).quad(), x.mul_add(sin, y * cos).quad());
-            }
-        }
-    }
-    unsettled.total() == 0.0
 }
 
 #[cfg(test)]

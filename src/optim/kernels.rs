@@ -1,5 +1,7 @@
 //! The matrix kernels. A matrix here is a slice of equally long vectors, end to end.
 
+use std::cell::Cell;
+
 use super::panel::Panel;
 use super::simd::{Isa, LANES, Quad, Vector, vectorized};
 
@@ -7,6 +9,16 @@ use super::simd::{Isa, LANES, Quad, Vector, vectorized};
 #[inline(always)]
 pub fn vector(matrix: &[Quad], length: usize, index: usize) -> &[Quad] {
     &matrix[index * length..][..length]
+}
+
+/// The first N vectors of a matrix.
+#[inline(always)]
+fn vectors<T, const N: usize>(mut matrix: &[T], length: usize) -> [&[T]; N] {
+    let mut vectors = [&matrix[..length]; N];
+    for slot in &mut vectors {
+        (*slot, matrix) = matrix.split_at(length);
+    }
+    vectors
 }
 
 /// The dot products of the first M vectors of `left` with the first N of `right`, all held in
@@ -18,13 +30,10 @@ fn tile<I: Isa, const M: usize, const N: usize>(
     right: &[Quad],
     length: usize,
 ) -> [Vector<I>; M] {
-    let (mut lefts, mut rights) = ([&left[..length]; M], [&right[..length]; N]);
-    for (m, slot) in lefts.iter_mut().enumerate() {
-        *slot = vector(left, length, m);
-    }
-    for (n, slot) in rights.iter_mut().enumerate() {
-        *slot = vector(right, length, n);
-    }
+    let (lefts, rights) = (
+        vectors::<_, M>(left, length),
+        vectors::<_, N>(right, length),
+    );
     let mut sums = [[isa.splat(0.0); LANES]; M];
     for at in 0..length {
         for n in 0..N {
@@ -78,24 +87,36 @@ pub const GRAM_STRIP: usize = 3;
 /// Adds `sum(weights * matrix[i] * matrix[j])` to the lower triangle of `gram`: the Hessian
 /// kernel. `strip` is room for [`GRAM_STRIP`] vectors.
 pub fn add_weighted_gram(gram: &mut Panel, matrix: &[Quad], weights: &[Quad], strip: &mut [Quad]) {
-    let (size, stride, length) = (gram.rows(), gram.stride(), weights.len());
-    vectorized!(isa => for first in (0..size).step_by(GRAM_STRIP) {
-        let height = GRAM_STRIP.min(size - first);
-        for row in 0..height {
-            let weighted = &mut strip[row * length..][..length];
-            let values = vector(matrix, length, first + row);
-            for at in 0..length {
-                weighted[at] = (isa.load(values[at]) * isa.load(weights[at])).quad();
-            }
-        }
-        let out = &mut gram.quads[first * stride..][..height * stride];
-        let weighted = &strip[..height * length];
-        match height {
-            1 => add_tiles::<_, 1>(isa, out, weighted, matrix, first + height),
-            2 => add_tiles::<_, 2>(isa, out, weighted, matrix, first + height),
-            _ => add_tiles::<_, GRAM_STRIP>(isa, out, weighted, matrix, first + height),
+    vectorized!(isa => for first in (0..gram.rows()).step_by(GRAM_STRIP) {
+        match gram.rows() - first {
+            1 => add_gram_rows::<_, 1>(isa, gram, first, matrix, weights, strip),
+            2 => add_gram_rows::<_, 2>(isa, gram, first, matrix, weights, strip),
+            _ => add_gram_rows::<_, GRAM_STRIP>(isa, gram, first, matrix, weights, strip),
         }
     })
+}
+
+/// M rows of the Hessian, from row `first` on.
+#[inline(always)]
+fn add_gram_rows<I: Isa, const M: usize>(
+    isa: I,
+    gram: &mut Panel,
+    first: usize,
+    matrix: &[Quad],
+    weights: &[Quad],
+    strip: &mut [Quad],
+) {
+    let (stride, length) = (gram.stride(), weights.len());
+    let values = vectors::<_, M>(&matrix[first * length..], length);
+    let weighted = vectors::<_, M>(Cell::from_mut(&mut *strip).as_slice_of_cells(), length);
+    for at in 0..length {
+        let weight = isa.load(weights[at]);
+        for m in 0..M {
+            weighted[m][at].set((isa.load(values[m][at]) * weight).quad());
+        }
+    }
+    let out = &mut gram.quads[first * stride..][..M * stride];
+    add_tiles::<_, M>(isa, out, &strip[..M * length], matrix, first + M);
 }
 
 /// `out = sum(factors[j] * matrix[j])`.
@@ -123,8 +144,11 @@ fn combine_part<I: Isa, const N: usize>(
     matrix: &[Quad],
 ) -> usize {
     let mut sums = [isa.splat(0.0); N];
-    for (index, &factor) in factors.iter().enumerate() {
-        let values = &matrix[index * out.len() + start..][..N];
+    let mut rest = matrix;
+    for &factor in factors {
+        let (vector, later) = rest.split_at(out.len());
+        let values = &vector[start..][..N];
+        rest = later;
         for n in 0..N {
             sums[n] = isa.load(values[n]).mul_add(isa.splat(factor), sums[n]);
         }

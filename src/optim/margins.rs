@@ -1,13 +1,13 @@
 //! A linear model's outputs on new rows.
 
-use ndarray::{Array2, ArrayView1, ArrayView2};
+use ndarray::{Array2, ArrayView1, ArrayView2, s};
 
 use super::kernels::combine;
-use super::panel::Panel;
-use super::simd::{LANES, Quad, flat, vectorized};
+use super::simd::{LANES, Quad, flat, flat_mut, vectorized};
 
 /// Rows that share one pass over the weights; their sums stay in registers.
-const TILE_ROWS: usize = 8 * LANES;
+const TILE_ROWS: usize = TILE_QUADS * LANES;
+const TILE_QUADS: usize = 8;
 
 /// `x weights + intercepts`, as outputs by rows.
 ///
@@ -19,25 +19,34 @@ pub fn margins(
     intercepts: ArrayView1<f64>,
 ) -> Array2<f64> {
     let (rows, features) = x.dim();
-    let columns = weights.columns().into_iter().zip(intercepts);
-    let coefficients: Vec<f64> = columns
-        .flat_map(|(column, intercept)| column.into_iter().chain([intercept]))
-        .copied()
-        .collect();
+    let mut coefficients = Array2::zeros((intercepts.len(), features + 1));
+    coefficients
+        .slice_mut(s![.., ..features])
+        .assign(&weights.t());
+    coefficients.column_mut(features).assign(&intercepts);
+    let coefficients = coefficients.as_slice().expect("it was made row-major");
+    let x = x.as_standard_layout();
+    let cells = x.as_slice().expect("the layout is standard");
+
     let mut margins = vec![0.0; intercepts.len() * rows];
-    let mut tile = Panel::from_fn(features + 1, TILE_ROWS, |_, _| 1.0);
-    let mut sums = [Quad::ZERO; TILE_ROWS / LANES];
-    for start in (0..rows).step_by(TILE_ROWS) {
+    let mut tile = vec![[Quad([1.0; LANES]); TILE_QUADS]; features + 1];
+    vectorized!(isa => for start in (0..rows).step_by(TILE_ROWS) {
         let count = TILE_ROWS.min(rows - start);
-        for lane in 0..count {
-            for (feature, &value) in x.row(start + lane).iter().enumerate() {
-                tile[(feature, lane)] = value;
+        for at in 0..count {
+            for (column, &cell) in tile.iter_mut().zip(&cells[(start + at) * features..][..features]) {
+                flat_mut(column)[at] = cell;
             }
         }
-        vectorized!(isa => for (output, factors) in coefficients.chunks(features + 1).enumerate() {
-            combine(isa, &mut sums, factors, &tile.quads);
-            margins[output * rows + start..][..count].copy_from_slice(&flat(&sums)[..count]);
-        });
-    }
+        for (output, factors) in coefficients.chunks(features + 1).enumerate() {
+            let mut sums = [Quad::ZERO; TILE_QUADS];
+            combine(isa, &mut sums, factors, tile.as_flattened());
+            let out = &mut margins[output * rows + start..];
+            // A copy of a known length needs no call.
+            match count {
+                TILE_ROWS => out[..TILE_ROWS].copy_from_slice(flat(&sums)),
+                _ => out[..count].copy_from_slice(&flat(&sums)[..count]),
+            }
+        }
+    });
     Array2::from_shape_vec((intercepts.len(), rows), margins).expect("a cell for each")
 }

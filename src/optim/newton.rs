@@ -156,6 +156,7 @@ impl<'a> Newton<'a> {
                 accuracy,
                 step,
             );
+            objective.primal_norm.follow(&splitting.norm);
             return accuracy.absolute;
         }
         let features = objective.tasks.features;

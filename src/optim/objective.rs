@@ -10,9 +10,10 @@
 //!
 //! Both follow from sums that the pass makes anyway, so the certificate costs no pass of its own.
 
+use super::derivatives::Derivatives;
 use super::kernels::dot;
 use super::panel::Panel;
-use super::pass::{Derivatives, evaluate};
+use super::pass::evaluate;
 use super::penalty::Norm;
 use super::problem::{Loss, Options};
 use super::simd::flat;
@@ -25,7 +26,7 @@ pub struct Objective<'a> {
     pub spreads: Vec<f64>,
     options: Options,
     /// Two, since each follows the singular vectors of its own matrix.
-    primal_norm: Norm,
+    pub primal_norm: Norm,
     dual_norm: Norm,
     /// For the squared loss with intercepts: each task's weighted column sums.
     column_sums: Option<Panel>,
@@ -91,10 +92,11 @@ impl<'a> Objective<'a> {
         let slack = dual.row_slack + penalty + dual.norm.powi(2) / (4.0 * gamma) - dual.alignment;
         // A perfect fit has no scale but rounding. No objective is below 0, so no gap is above 1.
         let gap = slack / self.value(gamma).max(self.rounding());
+        // Rounding can make the slack vanish, which proves no more than rounding allows.
         Some(if gap.is_nan() {
             1.0
         } else {
-            gap.clamp(0.0, 1.0)
+            gap.clamp(f64::EPSILON, 1.0)
         })
     }
 

@@ -38,7 +38,9 @@ impl Panel {
     }
 
     pub fn set_top(&mut self, rows: ArrayView2<f64>) {
-        rows.indexed_iter().for_each(|(at, &cell)| self[at] = cell);
+        for (at, row) in rows.outer_iter().enumerate() {
+            row.assign_to(&mut flat_mut(self.row_mut(at))[..row.len()]);
+        }
     }
 
     pub fn clear(&mut self) {

@@ -1,142 +1,95 @@
-//! One pass over the rows: each task's loss, gradient and, where asked, curvature.
+//! One pass over the rows, for all tasks and on all threads.
 //!
-//! A chunk stays in cache while all its tasks use it. Threads share out the tasks, and each task
-//! adds up its chunks in their order, so the sums do not depend on the number of threads.
+//! A chunk stays in cache while all its tasks use it. Many rows are cut into stripes, whose sums
+//! are added up in a fixed tree; threads that outnumber the stripes share out the tasks as well.
+//! The stripes depend only on the data, so the sums do not depend on the number of threads.
+
+use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::kernels::{GRAM_STRIP, add_dots, add_weighted_gram, combine};
-use super::loss::{Totals, differentiate};
+use super::chunk::CHUNK_QUADS;
+use super::derivatives::{Curvature, Derivatives, Room};
+use super::kernels::{add_dots, combine};
 use super::panel::Panel;
 use super::problem::Loss;
-use super::simd::{Isa, LANES, Quad, flat, flat_mut, vectorized};
-use super::tasks::{CHUNK_ROWS, Chunk, Tasks};
-
-const CHUNK_QUADS: usize = CHUNK_ROWS / LANES;
+use super::simd::{Quad, flat, flat_mut, vectorized};
+use super::tasks::Tasks;
 
 /// Below this many multiplications, a job is quicker on one thread.
 pub const WORK_FOR_THREADS: usize = 1 << 20;
 
-/// The rows of one label in one task.
-#[derive(Clone, Debug)]
-pub struct Side {
-    pub totals: Totals,
-    /// The sum of slope times row; the intercept's entry is the sum of the slopes.
-    pub pull: Vec<Quad>,
-}
-
-#[derive(Clone, Debug)]
-pub enum Curvature {
-    /// The lower triangle of the Hessian.
-    Hessian(Panel),
-    /// Each row's second derivative, in the order of the chunks, for Hessian-free steps.
-    Rows(Vec<Quad>),
-}
-
-/// What a pass learns about one task.
-#[derive(Clone, Debug)]
-pub struct Derivatives {
-    /// The negative side, then the positive.
-    pub sides: [Side; 2],
-    pub curvature: Curvature,
-    /// Whether the next pass renews the curvature.
-    pub renew: bool,
-    /// This task's weights and intercept.
-    coefficients: Vec<f64>,
-}
-
-impl Derivatives {
-    /// For `size` coefficients.
-    pub fn new(size: usize, with_hessian: bool) -> Self {
-        let side = Side {
-            totals: Totals::default(),
-            pull: vec![Quad::ZERO; size.div_ceil(LANES)],
-        };
-        Self {
-            sides: [side.clone(), side],
-            curvature: match with_hessian {
-                true => Curvature::Hessian(Panel::zeros(size, size)),
-                false => Curvature::Rows(Vec::new()),
-            },
-            renew: true,
-            coefficients: vec![0.0; size],
-        }
-    }
-
-    /// Minus the gradient of the loss in one coefficient.
-    pub fn descent(&self, coefficient: usize) -> f64 {
-        flat(&self.sides[1].pull)[coefficient] - flat(&self.sides[0].pull)[coefficient]
-    }
-
-    pub fn total_curvature(&self) -> f64 {
-        self.sides[0].totals.curvature + self.sides[1].totals.curvature
-    }
-
-    fn reset(&mut self, model: &Panel, task: usize) {
-        for (row, coefficient) in self.coefficients.iter_mut().enumerate() {
-            *coefficient = model[(row, task)];
-        }
-        for side in &mut self.sides {
-            side.totals = Totals::default();
-            side.pull.fill(Quad::ZERO);
-        }
-        match &mut self.curvature {
-            Curvature::Hessian(hessian) if self.renew => hessian.quads.fill(Quad::ZERO),
-            Curvature::Rows(rows) if self.renew => rows.clear(),
-            _ => {}
-        }
-    }
-
-    fn add(&mut self, chunk: &Chunk, sign: f64, loss: Loss, room: &mut Room) {
-        let slopes = &mut room.slopes[..chunk.length()];
-        let curvatures = &mut room.curvatures[..chunk.length()];
-        let side = &mut self.sides[usize::from(sign > 0.0)];
-        vectorized!(isa => {
-            combine(isa, slopes, &self.coefficients, chunk.design());
-            for margin in slopes.iter_mut() {
-                *margin = (isa.load(*margin) * sign).quad();
-            }
-            differentiate(isa, loss, chunk, slopes, curvatures, &mut side.totals);
-            add_dots(isa, &mut side.pull, slopes, chunk.design(), self.coefficients.len());
-        });
-        match &mut self.curvature {
-            Curvature::Hessian(hessian) if self.renew => {
-                add_weighted_gram(hessian, chunk.design(), curvatures, &mut room.strip);
-            }
-            Curvature::Rows(rows) if self.renew => rows.extend_from_slice(curvatures),
-            _ => {}
-        }
-    }
-}
-
-/// One thread's working memory.
-struct Room {
-    slopes: [Quad; CHUNK_QUADS],
-    curvatures: [Quad; CHUNK_QUADS],
-    strip: [Quad; GRAM_STRIP * CHUNK_QUADS],
-}
+/// The fewest rows that are worth sums of their own.
+const STRIPE_ROWS: usize = 4096;
 
 /// Evaluates every task at `model`, which is coefficients by tasks.
 pub fn evaluate(tasks: &Tasks, loss: Loss, model: &Panel, derivatives: &mut [Derivatives]) {
-    for (task, sums) in derivatives.iter_mut().enumerate() {
-        sums.reset(model, task);
-    }
-    let row_cost = |sums: &Derivatives| {
-        let hessian = sums.renew && matches!(sums.curvature, Curvature::Hessian(_));
-        40 + model.rows() * (4 + if hessian { model.rows() / 2 } else { 0 })
+    let size = model.rows();
+    let mut coefficients = Panel::zeros(tasks.count, size);
+    model.transpose_into(&mut coefficients);
+    derivatives.iter_mut().for_each(Derivatives::reset);
+    let row_costs: usize = derivatives.iter().map(|sums| sums.row_cost(size)).sum();
+    let stripes = stripes(tasks, size);
+    let pass = Pass {
+        tasks,
+        loss,
+        coefficients,
+        threads_per_stripe: threads_for(row_costs * (tasks.visited_rows() / tasks.count))
+            .div_ceil(stripes),
     };
-    let costs = tasks.rows_by_task().into_iter().zip(&*derivatives);
-    let costs: Vec<usize> = costs.map(|(rows, sums)| rows * row_cost(sums)).collect();
-    share_out(derivatives, &costs, &|first, derivatives| {
-        let mut room = Room {
-            slopes: [Quad::ZERO; CHUNK_QUADS],
-            curvatures: [Quad::ZERO; CHUNK_QUADS],
-            strip: [Quad::ZERO; GRAM_STRIP * CHUNK_QUADS],
-        };
-        for (chunk, task, sign) in tasks.visits(first..first + derivatives.len()) {
-            derivatives[task - first].add(chunk, sign, loss, &mut room);
+    pass.add_stripes(0..tasks.chunk_count(), stripes, derivatives);
+}
+
+/// A power of two, and so few that their Hessians take at most a quarter of the rows' memory.
+pub(super) fn stripes(tasks: &Tasks, size: usize) -> usize {
+    let rows = STRIPE_ROWS.max(4 * tasks.count * size);
+    1 << (tasks.distinct_rows() / rows).max(1).ilog2()
+}
+
+struct Pass<'a> {
+    tasks: &'a Tasks,
+    loss: Loss,
+    /// Tasks by coefficients.
+    coefficients: Panel,
+    threads_per_stripe: usize,
+}
+
+impl Pass<'_> {
+    fn add_stripes(&self, chunks: Range<usize>, stripes: usize, derivatives: &mut [Derivatives]) {
+        if stripes == 1 {
+            return self.add_stripe(chunks, derivatives);
         }
-    });
+        let (size, middle) = (
+            self.coefficients.columns(),
+            chunks.start.midpoint(chunks.end),
+        );
+        let mut later: Vec<_> = derivatives.iter().map(|sums| sums.blank(size)).collect();
+        rayon::join(
+            || self.add_stripes(chunks.start..middle, stripes / 2, derivatives),
+            || self.add_stripes(middle..chunks.end, stripes / 2, &mut later),
+        );
+        for (sums, later) in derivatives.iter_mut().zip(&later) {
+            sums.absorb(later);
+        }
+    }
+
+    fn add_stripe(&self, stripe: Range<usize>, derivatives: &mut [Derivatives]) {
+        let size = self.coefficients.columns();
+        let work = |first: usize, derivatives: &mut [Derivatives]| {
+            let (mut room, wanted) = (Room::EMPTY, first..first + derivatives.len());
+            (self.tasks.visits_in(stripe.clone(), wanted)).for_each(|(chunk, task, sign)| {
+                let coefficients = &flat(self.coefficients.row(task))[..size];
+                derivatives[task - first].add(chunk, sign, coefficients, self.loss, &mut room);
+            });
+        };
+        if self.threads_per_stripe == 1 {
+            return work(0, derivatives);
+        }
+        let costs = costs(self.tasks, stripe.clone(), |task| {
+            derivatives[task].row_cost(size)
+        });
+        share_out(derivatives, self.threads_per_stripe, &costs, &work);
+    }
 }
 
 /// Each task's Hessian times its row of `directions`, from the rows' curvatures.
@@ -153,12 +106,9 @@ pub fn hessian_products(
         Curvature::Hessian(_) => unreachable!("explicit Hessians are factorised"),
     });
     let mut parts: Vec<_> = products.quads.chunks_mut(stride).zip(unread).collect();
-    let costs: Vec<usize> = tasks
-        .rows_by_task()
-        .iter()
-        .map(|rows| 4 * rows * size)
-        .collect();
-    share_out(&mut parts, &costs, &|first, parts| {
+    let threads = threads_for(4 * size * tasks.visited_rows());
+    let costs = costs(tasks, 0..tasks.chunk_count(), |_| 1);
+    share_out(&mut parts, threads, &costs, &|first, parts| {
         let mut room = [Quad::ZERO; CHUNK_QUADS];
         for (chunk, task, _) in tasks.visits(first..first + parts.len()) {
             let (product, unread) = &mut parts[task - first];
@@ -176,17 +126,33 @@ pub fn hessian_products(
     });
 }
 
+fn threads_for(multiplications: usize) -> usize {
+    match multiplications < WORK_FOR_THREADS {
+        true => 1,
+        false => rayon::current_num_threads(),
+    }
+}
+
+/// What each task costs in a stripe.
+fn costs(tasks: &Tasks, stripe: Range<usize>, row_cost: impl Fn(usize) -> usize) -> Vec<usize> {
+    let mut costs = vec![0; tasks.count];
+    for (chunk, task, _) in tasks.visits_in(stripe, 0..tasks.count) {
+        costs[task] += chunk.rows() * row_cost(task);
+    }
+    costs
+}
+
 /// Calls `work` on runs of items of about equal cost, one for each thread, with their offsets.
-fn share_out<T: Send>(items: &mut [T], costs: &[usize], work: &(dyn Fn(usize, &mut [T]) + Sync)) {
-    let total: usize = costs.iter().sum();
-    let threads = if total < WORK_FOR_THREADS {
-        1
-    } else {
-        rayon::current_num_threads()
-    };
+fn share_out<T: Send>(
+    items: &mut [T],
+    threads: usize,
+    costs: &[usize],
+    work: &(dyn Fn(usize, &mut [T]) + Sync),
+) {
     if threads == 1 {
         return work(0, items);
     }
+    let total: usize = costs.iter().sum();
     let (mut runs, mut rest, mut first, mut spent) = (Vec::new(), items, 0, 0);
     for thread in 1..=threads {
         let mut end = first;

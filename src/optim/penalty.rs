@@ -59,6 +59,15 @@ impl Norm {
         self.measure(matrix, EXACT).iter().sum()
     }
 
+    /// Starts the next decomposition from the last one of `other`.
+    pub fn follow(&mut self, other: &Self) {
+        if let (Kind::SingularValues(own), Kind::SingularValues(other)) =
+            (&mut self.kind, &other.kind)
+        {
+            own.follow(other);
+        }
+    }
+
     /// Of the order of the norm, without a decomposition.
     pub fn estimate(&mut self, matrix: &Panel) -> f64 {
         match self.kind {

@@ -25,10 +25,12 @@ impl Quad {
     pub const ZERO: Self = Self([0.0; LANES]);
 }
 
+#[inline(always)]
 pub fn flat(quads: &[Quad]) -> &[f64] {
     pulp::bytemuck::cast_slice(quads)
 }
 
+#[inline(always)]
 pub fn flat_mut(quads: &mut [Quad]) -> &mut [f64] {
     pulp::bytemuck::cast_slice_mut(quads)
 }
@@ -175,6 +177,11 @@ impl<I: Isa> Vector<I> {
         Self(self.1.max_f64s(self.0, other.0), self.1)
     }
 
+    #[inline(always)]
+    pub fn min(self, other: Self) -> Self {
+        Self(self.1.min_f64s(self.0, other.0), self.1)
+    }
+
     /// In each lane, `then` if `self < bound` and `otherwise` if not.
     #[inline(always)]
     pub fn if_below(self, bound: Self, then: Self, otherwise: Self) -> Self {
@@ -187,5 +194,22 @@ impl<I: Isa> Vector<I> {
     pub fn low_bits_as_exponent(self) -> Self {
         let [a, b, c, d]: [u64; LANES] = cast(self.0);
         Self(cast([a << 52, b << 52, c << 52, d << 52]), self.1)
+    }
+
+    /// A positive number as m 2^k with m in [1, 2): m, then k.
+    #[inline(always)]
+    pub fn mantissa_and_exponent(self) -> (Self, Self) {
+        // From here up floats are the integers, so small ones can be written into the low bits.
+        const INTEGERS: f64 = (1u64 << 52) as f64;
+        let (mut mantissas, mut exponents): ([u64; LANES], [u64; LANES]) =
+            (cast(self.0), cast(self.0));
+        for lane in 0..LANES {
+            mantissas[lane] = (mantissas[lane] << 12 >> 12) | 1f64.to_bits();
+            exponents[lane] = (exponents[lane] >> 52) | INTEGERS.to_bits();
+        }
+        (
+            Self(cast(mantissas), self.1),
+            Self(cast(exponents), self.1) - (INTEGERS + 1023.0),
+        )
     }
 }

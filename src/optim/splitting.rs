@@ -41,7 +41,7 @@ pub struct Accuracy {
 
 /// Carries its primal and dual points from one model, and one gamma, to the next.
 pub struct Splitting {
-    norm: Norm,
+    pub norm: Norm,
     anderson: Anderson,
     state: Panel,
     /// Z. Its rank and its zero rows are exact.

@@ -14,7 +14,7 @@ const ROWS_PER_COEFFICIENT: usize = 30;
 /// The optimum on a sample, if the rows are plentiful, and else the best model without features.
 pub fn starting_model(tasks: &Tasks, options: &Options, gamma: f64) -> Panel {
     let size = tasks.features + usize::from(options.intercept);
-    let rows = tasks.rows_by_task().iter().sum::<usize>() / tasks.count;
+    let rows = tasks.visited_rows() / tasks.count;
     if rows >= THINNING * ROWS_PER_COEFFICIENT * size
         && let Some(sample) = tasks.thinned(THINNING)
     {

@@ -315,22 +315,41 @@ fn without_epsilon_the_alternating_solver_stays_in_its_first_span_and_says_so() 
 
 #[test]
 fn threads_change_no_bit_of_a_large_fit() {
-    let case = Case::new(&[3000, 1500, 2500, 2000], 30, 1.0, 11);
-    let [one, five] = [1, 5].map(|threads| {
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(threads)
-            .build()
-            .unwrap();
-        pool.install(|| {
-            solve_path(
-                &case.tasks(),
-                &options(Loss::Logistic, Penalty::Trace),
-                &[1.0],
-            )
-            .remove(0)
-        })
-    });
-    assert_eq!((one.weights, one.report), (five.weights, five.report));
+    for (sizes, stripes) in [
+        (&[900, 700, 800, 600][..], 1),
+        (&[3000, 1500, 2500, 2000], 2),
+        (&[30_000, 5000], 8),
+    ] {
+        let case = Case::new(sizes, 30, 1.0, 11);
+        assert_eq!(pass::stripes(&case.tasks(), 31), stripes);
+        let options = options(Loss::Logistic, Penalty::Trace);
+        let [one, five] = [1, 5].map(|threads| {
+            let pool = rayon::ThreadPoolBuilder::new()
+                .num_threads(threads)
+                .build()
+                .unwrap();
+            pool.install(|| solve_path(&case.tasks(), &options, &[1.0]).remove(0))
+        });
+        assert_eq!((one.weights, one.report), (five.weights, five.report));
+    }
+}
+
+#[test]
+fn stripes_add_up_to_the_whole_with_and_without_hessians() {
+    let case = Case::new(&[9000, 300, 9000], 3, 1.0, 16);
+    let tasks = case.tasks();
+    assert_eq!(pass::stripes(&tasks, 4), 4);
+    for loss in LOSSES {
+        let options = options(loss, Penalty::Frobenius);
+        case.assert_certified("stripes", &options);
+        for hessians in [true, false] {
+            // Wrong curvatures would still converge, but not at Newton's pace.
+            let report =
+                Newton::with_system(&tasks, &options, Panel::zeros(4, 3), hessians).solve(1.0);
+            assert_eq!(report.status, Status::Converged);
+            assert!(report.iterations <= 8, "{loss:?} {hessians} {report:?}");
+        }
+    }
 }
 
 #[test]
