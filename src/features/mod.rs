@@ -4,6 +4,7 @@ mod affine;
 mod nystrom;
 mod preparation;
 mod scaling;
+mod summary;
 #[cfg(test)]
 mod tests;
 

@@ -4,7 +4,8 @@ use ndarray::{Array2, ArrayView2};
 use serde::{Deserialize, Serialize};
 
 use super::nystrom::Nystrom;
-use super::scaling::{Scaling, cells};
+use super::scaling::Scaling;
+use super::summary::cells;
 use crate::data::{Column, Dataset};
 use crate::random::{Purpose, Seed};
 

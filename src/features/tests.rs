@@ -90,3 +90,26 @@ fn the_affine_map_is_a_matrix_product() {
             .all(|error| error.abs() < 1e-12)
     );
 }
+
+#[test]
+fn a_table_of_many_stripes_is_summarised_as_a_whole_on_any_threads() {
+    let rows = 200_000;
+    let x = Array2::from_shape_fn((rows, 4), |(row, column)| match column {
+        0 => row as f64,
+        1 if row < rows / 2 => NAN,
+        1 => 0.1,
+        2 => f64::from(row == rows - 1),
+        _ => f64::from(row >= rows / 4),
+    });
+    let mut data = table(x);
+    data.columns[3].categories = Some(vec!["a".into(), "b".into()]);
+    let [one, three] = [1, 3].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        pool.unwrap().install(|| prepared(&data, rows, true, None))
+    });
+    assert_eq!(one, three);
+    let (n, third) = (rows as f64, 3f64.sqrt().recip());
+    let uniform = (3. * (n - 1.) / (n + 1.)).sqrt();
+    let last = array![[uniform, 0., (n - 1.).sqrt(), -third, third]];
+    assert_close(&one.slice(s![-1.., ..]).to_owned(), &last);
+}

@@ -1,6 +1,7 @@
 //! A file a learner, and the model that they all produce.
 
 mod baselines;
+mod blocks;
 mod grouped;
 mod learned_features;
 mod linear;

@@ -1,18 +1,14 @@
 //! A fitted model: from rows of the data to predictions.
 
 use ndarray::{Array2, ArrayView2, Axis};
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::blocks::by_blocks;
 use super::linear::Linear;
-use super::predictor::{BLOCK, join};
 use super::{Decision, LearnedFeatures, Predictor, Settings, TargetShape};
 use crate::data::{Column, Dataset, TargetKind};
 use crate::features::Preparation;
 use crate::metrics::Prediction;
-
-/// Blocks that threads predict at once. It bounds what is held twice before it is joined.
-const BLOCKS_AT_ONCE: usize = 256;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Model {
@@ -27,7 +23,8 @@ impl Model {
     /// every row of `x`, or is empty if the model reads none.
     pub fn predict(&self, x: ArrayView2<f64>, groups: &[usize], rows: &[usize]) -> Vec<Prediction> {
         let decision = Decision::new(&self.settings, true);
-        let block = |rows: &[usize]| {
+        by_blocks(rows.len(), &|block| {
+            let rows = &rows[block];
             let features = self.preparation.matrix(x, rows);
             let groups: Vec<usize> = rows
                 .iter()
@@ -35,22 +32,7 @@ impl Model {
                 .copied()
                 .collect();
             (self.predictor).predict(features.view(), &groups, &self.targets, decision)
-        };
-        if rows.len() <= 8 * BLOCK {
-            return block(rows);
-        }
-        let in_parallel = |rows: &[usize]| rows.par_chunks(BLOCK).map(block).collect::<Vec<_>>();
-        // Joining takes one thread, so it runs beside the next rows' predictions.
-        let mut blocks = Vec::new();
-        for rows in rows.chunks(BLOCKS_AT_ONCE * BLOCK) {
-            let (earlier, next) = rayon::join(|| join(blocks.into_iter()), || in_parallel(rows));
-            blocks = [earlier]
-                .into_iter()
-                .filter(|all| !all.is_empty())
-                .chain(next)
-                .collect();
-        }
-        join(blocks.into_iter())
+        })
     }
 
     pub fn predict_rows(&self, data: &Dataset, rows: &[usize]) -> Vec<Prediction> {

@@ -4,15 +4,13 @@ use ndarray::{ArrayView2, s};
 use serde::{Deserialize, Serialize};
 
 use super::Settings;
+use super::blocks::by_blocks;
 use super::linear::Linear;
 use super::majority::Constant;
 use super::network::Networks;
 use crate::data::{Dataset, TargetKind};
 use crate::metrics::Prediction;
 use crate::ordinal::Voting;
-
-/// Rows that are predicted together: enough to fill vectors, and few enough to stay in cache.
-pub const BLOCK: usize = 256;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -68,8 +66,7 @@ impl Predictor {
         targets: &[TargetShape],
         decision: Decision,
     ) -> Vec<Prediction> {
-        let blocks = (0..x.nrows().max(1)).step_by(BLOCK).map(|start| {
-            let rows = start..x.nrows().min(start + BLOCK);
+        by_blocks(x.nrows(), &|rows| {
             let groups = groups.get(rows.clone()).unwrap_or_default();
             let x = x.slice(s![rows, ..]);
             match self {
@@ -77,8 +74,7 @@ impl Predictor {
                 Self::Linear(linear) => vec![linear.predict(x, groups, targets[0], decision)],
                 Self::Network(networks) => networks.predict(x, targets, decision),
             }
-        });
-        join(blocks)
+        })
     }
 
     /// Whether a value that was read from a file fits the rest of its model.
@@ -94,15 +90,4 @@ impl Predictor {
             Self::Network(networks) => networks.is_sound(width, targets),
         }
     }
-}
-
-/// Puts blocks of rows end to end, for each target.
-pub fn join(blocks: impl Iterator<Item = Vec<Prediction>>) -> Vec<Prediction> {
-    let joined = blocks.reduce(|mut all, block| {
-        all.iter_mut()
-            .zip(block)
-            .for_each(|(all, next)| all.append(next));
-        all
-    });
-    joined.unwrap_or_default()
 }

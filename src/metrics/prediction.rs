@@ -1,6 +1,6 @@
 //! What a model says about one target.
 
-use ndarray::{Array2, Axis};
+use ndarray::{Array2, ArrayViewMut2, Axis};
 use serde::{Deserialize, Serialize};
 
 /// One entry for each row asked about.
@@ -25,13 +25,45 @@ impl Prediction {
         }
     }
 
-    /// Appends the same model's prediction of further rows.
-    pub fn append(&mut self, next: Self) {
-        self.values.extend(next.values);
-        self.scores.extend(next.scores);
-        if let (Some(all), Some(more)) = (&mut self.probabilities, next.probabilities) {
-            all.append(Axis(0), more.view())
-                .expect("one model has one list of labels");
+    /// Room for the same model's prediction of `rows` rows.
+    pub fn blank(&self, rows: usize) -> Self {
+        Self {
+            values: vec![0.0; rows],
+            scores: vec![0.0; rows],
+            probabilities: (self.probabilities.as_ref())
+                .map(|all| Array2::zeros((rows, all.ncols()))),
+        }
+    }
+
+    /// Runs of `length` rows, which threads can fill side by side.
+    pub fn parts(&mut self, length: usize) -> impl Iterator<Item = Part<'_>> {
+        let mut probabilities =
+            (self.probabilities.as_mut()).map(|all| all.axis_chunks_iter_mut(Axis(0), length));
+        let columns = self
+            .values
+            .chunks_mut(length)
+            .zip(self.scores.chunks_mut(length));
+        columns.map(move |(values, scores)| Part {
+            values,
+            scores,
+            probabilities: probabilities.as_mut().and_then(Iterator::next),
+        })
+    }
+}
+
+/// Some rows of a [`Prediction`].
+pub struct Part<'a> {
+    values: &'a mut [f64],
+    scores: &'a mut [f64],
+    probabilities: Option<ArrayViewMut2<'a, f64>>,
+}
+
+impl Part<'_> {
+    pub fn assign(&mut self, prediction: &Prediction) {
+        self.values.copy_from_slice(&prediction.values);
+        self.scores.copy_from_slice(&prediction.scores);
+        if let (Some(part), Some(all)) = (&mut self.probabilities, &prediction.probabilities) {
+            part.assign(all);
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Decompositions as code matrices, and voting.
 
+mod coupling;
 mod decomposition;
 pub mod distribution;
 mod probabilities;

@@ -1,10 +1,13 @@
 //! From the margins of binary tasks to a rank.
 
+use std::hint::select_unpredictable;
+
 use ndarray::{Array2, ArrayView1, Axis, azip};
 use serde::{Deserialize, Serialize};
 
 use super::distribution::TIE;
 use super::{Decomposition, Ranks};
+use crate::optim::simd::vectorized;
 
 /// How the binary tasks decide on a rank.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -93,13 +96,18 @@ impl Ballot {
     fn winners(&self, totals: &Array2<f64>) -> Vec<f64> {
         let mut best = vec![f64::NEG_INFINITY; totals.ncols()];
         let mut winners = vec![self.ranks.present[0] as f64; totals.ncols()];
-        for (&rank, totals) in self.ranks.present.iter().zip(totals.rows()) {
-            azip!((best in &mut best, winner in &mut winners, &total in totals) {
+        let totals = totals.as_slice().expect("a tally is row-major");
+        let by_rank = self
+            .ranks
+            .present
+            .iter()
+            .zip(totals.chunks(best.len().max(1)));
+        vectorized!(_isa => for (&rank, totals) in by_rank {
+            for ((best, winner), &total) in best.iter_mut().zip(&mut winners).zip(totals) {
                 let ahead = total > *best + TIE;
-                *winner = if ahead { rank as f64 } else { *winner };
-                *best = if ahead { total } else { *best };
-            });
-        }
+                (*winner, *best) = (select_unpredictable(ahead, rank as f64, *winner), select_unpredictable(ahead, total, *best));
+            }
+        });
         winners
     }
 }
@@ -107,17 +115,21 @@ impl Ballot {
 /// Present ranks by rows: what each rank gets when every task gives `share` of its vote to its
 /// +1 side and the remainder to its -1 side.
 fn tally(code: &Array2<i8>, outputs: &Array2<f64>, share: impl Fn(f64) -> f64) -> Array2<f64> {
-    let rows = outputs.ncols();
+    let ((ranks, tasks), rows) = (code.dim(), outputs.ncols());
     let outputs = outputs.as_standard_layout();
     let outputs = outputs.as_slice().expect("the layout is standard");
-    let mut totals = vec![0.0; code.nrows() * rows];
-    for (totals, sides) in totals.chunks_mut(rows.max(1)).zip(code.rows()) {
-        for (outputs, &side) in outputs.chunks(rows).zip(sides).filter(|task| *task.1 != 0) {
+    let mut totals = vec![0.0; ranks * rows];
+    let code = code.as_slice().expect("a code is row-major");
+    vectorized!(_isa => for (rank, totals) in totals.chunks_mut(rows.max(1)).enumerate() {
+        for (task, &side) in code[rank * tasks..][..tasks].iter().enumerate() {
+            if side == 0 {
+                continue;
+            }
             let (base, sign) = (f64::from(side < 0), f64::from(side));
-            for (total, &output) in totals.iter_mut().zip(outputs) {
+            for (total, &output) in totals.iter_mut().zip(&outputs[task * rows..]) {
                 *total += base + sign * share(output);
             }
         }
-    }
-    Array2::from_shape_vec((code.nrows(), rows), totals).expect("it was made in this shape")
+    });
+    Array2::from_shape_vec((ranks, rows), totals).expect("it was made in this shape")
 }
