@@ -37,6 +37,7 @@ PEERS = {
     "numpy-mtl": "mtl-feat",
     "sklearn-single": "single-task",
 }
+THREAD_ROUNDS = 16
 
 # A child's peak memory starts at its parent's, so a small process launches and measures it.
 MEASURE = """
@@ -102,7 +103,8 @@ class Bench:
 
     def beside(self, peer: str, data: Path, repeats: int) -> float:
         """Prints a row of the comparison, and returns its ratio."""
-        ours = self.run(nested([data], PEERS[peer], repeats))
+        spec = nested([data], PEERS[peer], repeats)
+        before = self.run(spec)
         table = pd.read_csv(data)
         y, x = table.pop("rank").to_numpy(), table.to_numpy(float)
         maes: list[float] = []
@@ -110,15 +112,17 @@ class Bench:
         while not maes or time.perf_counter() - start < self.peer_seconds:
             maes.append(holdout_mae(peer, x, y, seed=len(maes)))
         theirs = (time.perf_counter() - start) / len(maes)
-        ratio = theirs / (ours.seconds / repeats)
+        # A run on each side of the peer's evens out a drift in the machine's speed.
+        ours = (before.seconds + self.run(spec).seconds) / (2 * repeats)
+        ratio = theirs / ours
         row(
             f"`{peer}`",
             data.stem,
             f"{1000 * theirs:,.0f}",
-            f"{1000 * ours.seconds / repeats:,.1f}",
+            f"{1000 * ours:,.1f}",
             f"{ratio:,.0f}",
             f"{statistics.mean(maes):.3f} ({len(maes)})",
-            f"{ours.mae:.3f} ({repeats})",
+            f"{before.mae:.3f} ({repeats})",
         )
         return ratio
 
@@ -179,19 +183,31 @@ def peers(bench: Bench) -> None:
 def threads(bench: Bench) -> None:
     """Two one-thread runs at once show what the machine's second core is worth."""
     times = ["One thread, s", "Two threads, s"]
-    header("Work", *times, "Ratio", "Ratio of two separate processes")
-    small, large = nested(small_sets(bench), "mtl-feat", 200), one_fit(10**6, 50, 10)
+    header("Work", *times, "Ratio", "Quartiles", "Ratio of two separate processes")
+    small = nested(small_sets(bench), "mtl-feat", 200)
+    whole, job = attrgetter("seconds"), attrgetter("job_seconds")
     for name, spec, seconds in [
-        ("800 small jobs, whole run", small, attrgetter("seconds")),
-        ("One fit on 1,000,000 rows", large, attrgetter("job_seconds")),
+        ("800 small jobs, whole run", small, whole),
+        ("One fit on 1,000,000 rows, 45 tasks", one_fit(10**6, 50, 10), job),
+        ("The same with one task", one_fit(10**6, 50, 2), job),
     ]:
-        one = two = pair = float("inf")
-        for _ in range(5):
-            one = min(one, seconds(bench.run(spec, 1)))
-            two = min(two, seconds(bench.run(spec, 2)))
+        ones, twos, pairs = np.zeros((3, THREAD_ROUNDS))
+        for at in range(THREAD_ROUNDS):
+            # They take turns to go first, since memory just freed is quicker to claim.
+            order = (1, 2) if at % 2 else (2, 1)
+            taken = {jobs: seconds(bench.run(spec, jobs)) for jobs in order}
+            ones[at], twos[at] = taken[1], taken[2]
             with ThreadPoolExecutor(2) as pool:
-                pair = min(pair, max(map(seconds, pool.map(bench.run, [spec] * 2))))
-        row(name, *(f"{x:.2f}" for x in (one, two, one / two, 2 * one / pair)))
+                pair = pool.map(bench.run, [spec] * 2)
+                pairs[at] = statistics.harmonic_mean(map(seconds, pair))
+        # Within a round, so that both times of a ratio see a like load on the host.
+        low, ratio, high = np.quantile(ones / twos, [0.25, 0.5, 0.75])
+        row(
+            name,
+            *(f"{x:.2f}" for x in (np.median(ones), np.median(twos), ratio)),
+            f"{low:.2f} to {high:.2f}",
+            f"{np.median(2 * ones / pairs):.2f}",
+        )
 
 
 def scaling(bench: Bench) -> None:
