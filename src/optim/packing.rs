@@ -1,5 +1,6 @@
 //! Sorts rows into blocks of chunks. Equal rows of a block are stored once, with their weights added.
 
+use rayon::iter::{MaxLen, MinLen};
 use rayon::prelude::*;
 
 use super::chunk::{CHUNK_ROWS, Chunk};
@@ -30,26 +31,22 @@ impl Rows<'_> {
     /// A block's rows are scattered through the data, and fetching them a block at a time would
     /// miss the cache on each. So both readings, for the hashes and for the chunks, follow the data.
     pub fn pack(&self, blocks: usize) -> Vec<Vec<Chunk>> {
-        let is_small = self.count * self.features < CELLS_FOR_THREADS;
-        let least = |count: usize| if is_small { usize::MAX } else { count };
         let hashes = || -> Vec<u64> {
-            let rows = (0..self.count).into_par_iter();
-            (rows
-                .with_min_len(least(CHUNK_ROWS))
-                .with_max_len(least(64 * CHUNK_ROWS)))
-            .map_init(|| self.room(), |cells, row| hash(self.read(row, cells)))
-            .collect()
+            self.in_runs(0..self.count, 16 * CHUNK_ROWS)
+                .map_init(|| self.room(), |cells, row| hash(self.read(row, cells)))
+                .collect()
         };
         let members = || {
             let mut members = vec![Vec::new(); blocks];
             (0..self.count).for_each(|row| members[(self.label)(row).block].push(row));
             members
         };
-        let (members, hashes) = match is_small {
+        let (members, hashes) = match self.is_small() {
             true => (members(), hashes()),
             false => rayon::join(members, hashes),
         };
-        let distinct: Vec<Vec<(usize, f64)>> = (members.into_par_iter().with_min_len(least(1)))
+        let distinct: Vec<Vec<(usize, f64)>> = self
+            .in_runs(members, 1)
             .map(|rows| self.distinct(&rows, &hashes))
             .collect();
 
@@ -57,17 +54,32 @@ impl Rows<'_> {
             .flat_map(|rows| rows.chunks(CHUNK_ROWS))
             .collect();
         pieces.sort_unstable_by_key(|rows| rows[0].0);
-        let chunks: Vec<Chunk> = (pieces
-            .par_iter()
-            .with_min_len(least(1))
-            .with_max_len(least(16)))
-        .map(|rows| self.chunk(rows))
-        .collect();
+        let chunks: Vec<Chunk> = self
+            .in_runs(&pieces, 16)
+            .map(|rows| self.chunk(rows))
+            .collect();
         let mut packed = vec![Vec::new(); blocks];
         for (rows, chunk) in pieces.iter().zip(chunks) {
             packed[(self.label)(rows[0].0).block].push(chunk);
         }
         packed
+    }
+
+    fn is_small(&self) -> bool {
+        self.count * self.features < CELLS_FOR_THREADS
+    }
+
+    /// Hands threads at most `run` items at a time, so that none is left with a long tail.
+    fn in_runs<Items>(&self, items: Items, run: usize) -> MaxLen<MinLen<Items::Iter>>
+    where
+        Items: IntoParallelIterator<Iter: IndexedParallelIterator>,
+    {
+        let least = if self.is_small() {
+            usize::MAX
+        } else {
+            run.div_ceil(4)
+        };
+        items.into_par_iter().with_min_len(least).with_max_len(run)
     }
 
     /// The first row of each set of equal rows, with the weight of the whole set. Rows without a

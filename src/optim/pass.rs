@@ -29,13 +29,13 @@ pub fn evaluate(tasks: &Tasks, loss: Loss, model: &Panel, derivatives: &mut [Der
     model.transpose_into(&mut coefficients);
     derivatives.iter_mut().for_each(Derivatives::reset);
     let row_costs: usize = derivatives.iter().map(|sums| sums.row_cost(size)).sum();
+    let threads = threads_for(row_costs * (tasks.visited_rows() / tasks.count));
     let stripes = stripes(tasks, size);
     let pass = Pass {
         tasks,
         loss,
         coefficients,
-        threads_per_stripe: threads_for(row_costs * (tasks.visited_rows() / tasks.count))
-            .div_ceil(stripes),
+        threads_per_stripe: threads.div_ceil(stripes),
     };
     pass.add_stripes(0..tasks.chunk_count(), stripes, derivatives);
 }
@@ -59,10 +59,8 @@ impl Pass<'_> {
         if stripes == 1 {
             return self.add_stripe(chunks, derivatives);
         }
-        let (size, middle) = (
-            self.coefficients.columns(),
-            chunks.start.midpoint(chunks.end),
-        );
+        let size = self.coefficients.columns();
+        let middle = chunks.start.midpoint(chunks.end);
         let mut later: Vec<_> = derivatives.iter().map(|sums| sums.blank(size)).collect();
         rayon::join(
             || self.add_stripes(chunks.start..middle, stripes / 2, derivatives),
