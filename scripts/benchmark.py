@@ -37,7 +37,15 @@ PEERS = {
     "numpy-mtl": "mtl-feat",
     "sklearn-single": "single-task",
 }
-THREAD_ROUNDS = 16
+THREAD_COLUMNS = [
+    "Work",
+    "Rounds",
+    "One thread, s",
+    "Two threads, s",
+    "Ratio",
+    "Quartiles",
+    "Ratio of two separate processes",
+]
 
 # A child's peak memory starts at its parent's, so a small process launches and measures it.
 MEASURE = """
@@ -180,34 +188,43 @@ def peers(bench: Bench) -> None:
     bench.beside("numpy-mtl", communities(bench), 10)
 
 
-def threads(bench: Bench) -> None:
+def two_threads(
+    bench: Bench, name: str, spec: dict[str, Any], timed: str, rounds: int
+) -> None:
     """Two one-thread runs at once show what the machine's second core is worth."""
-    times = ["One thread, s", "Two threads, s"]
-    header("Work", *times, "Ratio", "Quartiles", "Ratio of two separate processes")
-    small = nested(small_sets(bench), "mtl-feat", 200)
-    whole, job = attrgetter("seconds"), attrgetter("job_seconds")
-    for name, spec, seconds in [
-        ("800 small jobs, whole run", small, whole),
-        ("One fit on 1,000,000 rows, 45 tasks", one_fit(10**6, 50, 10), job),
-        ("The same with one task", one_fit(10**6, 50, 2), job),
-    ]:
-        ones, twos, pairs = np.zeros((3, THREAD_ROUNDS))
-        for at in range(THREAD_ROUNDS):
-            # They take turns to go first, since memory just freed is quicker to claim.
-            order = (1, 2) if at % 2 else (2, 1)
-            taken = {jobs: seconds(bench.run(spec, jobs)) for jobs in order}
-            ones[at], twos[at] = taken[1], taken[2]
-            with ThreadPoolExecutor(2) as pool:
-                pair = pool.map(bench.run, [spec] * 2)
-                pairs[at] = statistics.harmonic_mean(map(seconds, pair))
-        # Within a round, so that both times of a ratio see a like load on the host.
-        low, ratio, high = np.quantile(ones / twos, [0.25, 0.5, 0.75])
-        row(
-            name,
-            *(f"{x:.2f}" for x in (np.median(ones), np.median(twos), ratio)),
-            f"{low:.2f} to {high:.2f}",
-            f"{np.median(2 * ones / pairs):.2f}",
-        )
+    seconds = attrgetter(timed)
+    ones, twos, pairs = np.zeros((3, rounds))
+    for at in range(rounds):
+        # They take turns to go first, since memory just freed is quicker to claim.
+        order = (1, 2) if at % 2 else (2, 1)
+        taken = {jobs: seconds(bench.run(spec, jobs)) for jobs in order}
+        ones[at], twos[at] = taken[1], taken[2]
+        with ThreadPoolExecutor(2) as pool:
+            pair = pool.map(bench.run, [spec] * 2)
+            pairs[at] = statistics.harmonic_mean(map(seconds, pair))
+    # Within a round, so that both times of a ratio see a like load on the host.
+    low, ratio, high = np.quantile(ones / twos, [0.25, 0.5, 0.75])
+    row(
+        name,
+        str(rounds),
+        *(f"{x:.2f}" for x in (np.median(ones), np.median(twos), ratio)),
+        f"{low:.2f} to {high:.2f}",
+        f"{np.median(2 * ones / pairs):.2f}",
+    )
+
+
+def threads(bench: Bench) -> None:
+    header(*THREAD_COLUMNS)
+    small, single = nested(small_sets(bench), "mtl-feat", 200), one_fit(10**6, 50, 2)
+    two_threads(bench, "800 small jobs, whole run", small, "seconds", 16)
+    two_threads(bench, "One fit on 1,000,000 rows, one task", single, "job_seconds", 16)
+
+
+def large(bench: Bench) -> None:
+    """Its ratio varies most from round to round, so it gets more rounds."""
+    header(*THREAD_COLUMNS)
+    spec = one_fit(10**6, 50, 10)
+    two_threads(bench, "One fit on 1,000,000 rows, 45 tasks", spec, "job_seconds", 40)
 
 
 def scaling(bench: Bench) -> None:
@@ -227,7 +244,7 @@ def scaling(bench: Bench) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (peers, threads, scaling)}
+    parts = {part.__name__: part for part in (peers, threads, large, scaling)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts, help="run one part")
     parser.add_argument(
