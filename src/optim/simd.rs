@@ -50,6 +50,18 @@ pub trait Isa: Simd<f64s = f64x4> {
         Vector(cast(quad), self)
     }
 
+    /// `b` if either is NaN, as on x86. `f64::max` would hide a NaN, and with it an overflow.
+    #[inline(always)]
+    fn larger(self, a: Vector<Self>, b: Vector<Self>) -> Vector<Self> {
+        b.if_below(a, a, b)
+    }
+
+    /// `b` if either is NaN.
+    #[inline(always)]
+    fn smaller(self, a: Vector<Self>, b: Vector<Self>) -> Vector<Self> {
+        a.if_below(b, a, b)
+    }
+
     /// Lane i is the sum of the lanes of vector i.
     #[inline(always)]
     fn totals(self, [a, b, c, d]: [Vector<Self>; LANES]) -> Vector<Self> {
@@ -64,6 +76,16 @@ impl Isa for pulp::Scalar256b {
 #[cfg(target_arch = "x86_64")]
 impl Isa for pulp::x86::V3 {
     const FUSED: bool = true;
+
+    #[inline(always)]
+    fn larger(self, a: Vector<Self>, b: Vector<Self>) -> Vector<Self> {
+        Vector(self.max_f64s(a.0, b.0), self)
+    }
+
+    #[inline(always)]
+    fn smaller(self, a: Vector<Self>, b: Vector<Self>) -> Vector<Self> {
+        Vector(self.min_f64s(a.0, b.0), self)
+    }
 
     #[inline(always)]
     fn totals(self, [a, b, c, d]: [Vector<Self>; LANES]) -> Vector<Self> {
@@ -174,12 +196,12 @@ impl<I: Isa> Vector<I> {
 
     #[inline(always)]
     pub fn max(self, other: Self) -> Self {
-        Self(self.1.max_f64s(self.0, other.0), self.1)
+        self.1.larger(self, other)
     }
 
     #[inline(always)]
     pub fn min(self, other: Self) -> Self {
-        Self(self.1.min_f64s(self.0, other.0), self.1)
+        self.1.smaller(self, other)
     }
 
     /// In each lane, `then` if `self < bound` and `otherwise` if not.
