@@ -59,10 +59,13 @@ impl Derivatives {
         self.sides[0].totals.curvature + self.sides[1].totals.curvature
     }
 
+    fn renews_hessian(&self) -> bool {
+        self.renew && matches!(self.curvature, Curvature::Hessian(_))
+    }
+
     /// Multiplications for each row in the next pass, roughly.
     pub fn row_cost(&self, size: usize) -> usize {
-        let hessian = self.renew && matches!(self.curvature, Curvature::Hessian(_));
-        40 + size * (4 + if hessian { size / 2 } else { 0 })
+        40 + size * (4 + if self.renews_hessian() { size / 2 } else { 0 })
     }
 
     pub fn reset(&mut self) {
@@ -79,10 +82,9 @@ impl Derivatives {
 
     /// Empty sums for other rows of the same pass.
     pub fn blank(&self, size: usize) -> Self {
-        let with_hessian = self.renew && matches!(self.curvature, Curvature::Hessian(_));
         Self {
             renew: self.renew,
-            ..Self::new(size, with_hessian)
+            ..Self::new(size, self.renews_hessian())
         }
     }
 

@@ -80,13 +80,17 @@ impl Pass<'_> {
                 derivatives[task - first].add(chunk, sign, coefficients, self.loss, &mut room);
             });
         };
-        if self.threads_per_stripe == 1 {
-            return work(0, derivatives);
-        }
-        let costs = costs(self.tasks, stripe.clone(), |task| {
-            derivatives[task].row_cost(size)
+        let (threads, row_cost) = (self.threads_per_stripe, |sums: &Derivatives| {
+            sums.row_cost(size)
         });
-        share_out(derivatives, self.threads_per_stripe, &costs, &work);
+        share_out(
+            self.tasks,
+            stripe.clone(),
+            threads,
+            derivatives,
+            row_cost,
+            &work,
+        );
     }
 }
 
@@ -105,8 +109,7 @@ pub fn hessian_products(
     });
     let mut parts: Vec<_> = products.quads.chunks_mut(stride).zip(unread).collect();
     let threads = threads_for(4 * size * tasks.visited_rows());
-    let costs = costs(tasks, 0..tasks.chunk_count(), |_| 1);
-    share_out(&mut parts, threads, &costs, &|first, parts| {
+    let work = |first: usize, parts: &mut [(&mut [Quad], &[Quad])]| {
         let mut room = [Quad::ZERO; CHUNK_QUADS];
         for (chunk, task, _) in tasks.visits(first..first + parts.len()) {
             let (product, unread) = &mut parts[task - first];
@@ -121,7 +124,15 @@ pub fn hessian_products(
                 add_dots(isa, product, changes, chunk.design(), size);
             });
         }
-    });
+    };
+    share_out(
+        tasks,
+        0..tasks.chunk_count(),
+        threads,
+        &mut parts,
+        |_| 1,
+        &work,
+    );
 }
 
 fn threads_for(multiplications: usize) -> usize {
@@ -131,24 +142,22 @@ fn threads_for(multiplications: usize) -> usize {
     }
 }
 
-/// What each task costs in a stripe.
-fn costs(tasks: &Tasks, stripe: Range<usize>, row_cost: impl Fn(usize) -> usize) -> Vec<usize> {
-    let mut costs = vec![0; tasks.count];
-    for (chunk, task, _) in tasks.visits_in(stripe, 0..tasks.count) {
-        costs[task] += chunk.rows() * row_cost(task);
-    }
-    costs
-}
-
-/// Calls `work` on runs of items of about equal cost, one for each thread, with their offsets.
+/// `items` has one for each task. Calls `work` on a run of them for each thread, with its offset.
+/// The runs cost about the same within `stripe`.
 fn share_out<T: Send>(
-    items: &mut [T],
+    tasks: &Tasks,
+    stripe: Range<usize>,
     threads: usize,
-    costs: &[usize],
+    items: &mut [T],
+    row_cost: impl Fn(&T) -> usize,
     work: &(dyn Fn(usize, &mut [T]) + Sync),
 ) {
     if threads == 1 {
         return work(0, items);
+    }
+    let mut costs = vec![0; tasks.count];
+    for (chunk, task, _) in tasks.visits_in(stripe, 0..tasks.count) {
+        costs[task] += chunk.rows() * row_cost(&items[task]);
     }
     let total: usize = costs.iter().sum();
     let (mut runs, mut rest, mut first, mut spent) = (Vec::new(), items, 0, 0);

@@ -68,6 +68,6 @@ fn solve<I: Isa>(isa: I, system: &mut [Quad], p: &mut [Quad]) {
             known = known + isa.load(row[j]) * isa.load(p[j]);
         }
         let mass = (isa.load(p[i]) - known) / isa.load(row[i]);
-        p[i] = zero.if_below(mass, mass, zero).quad();
+        p[i] = mass.max(zero).quad();
     }
 }
