@@ -18,6 +18,9 @@
 //! # Ok::<(), rankbench::Error>(())
 //! ```
 
+// The layers below `io` hold much that only the command reads.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 // A module imports only from those listed before it.
 
 #[cfg(test)]
@@ -47,14 +50,19 @@ mod api;
 
 // Nothing above touches files, YAML, polars or the terminal.
 
+#[cfg(feature = "cli")]
 mod io;
 
+#[cfg(feature = "cli")]
 mod experiment;
 
+#[cfg(feature = "cli")]
 mod runner;
 
+#[cfg(feature = "cli")]
 mod report;
 
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 
