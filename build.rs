@@ -36,8 +36,10 @@ fn hash(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
         let mut paths = entries.collect::<io::Result<Vec<_>>>()?;
         paths.sort();
         paths.iter().try_for_each(|path| hash(path, hasher))?;
-    } else if path.is_file() {
-        fs::read(path)?.hash(hasher);
+    } else {
+        // A path that has moved must stop the build: skipping it would leave the cache stale.
+        let missing = |error| io::Error::other(format!("{}: {error}", path.display()));
+        fs::read(path).map_err(missing)?.hash(hasher);
     }
     Ok(())
 }
