@@ -189,19 +189,16 @@ fn dataset(x: ArrayView2<f64>, y: &[usize], ranks: &[usize]) -> Dataset {
         categories: None,
     };
     let position = |label| ranks.partition_point(|rank| rank < label) as f64;
-    Dataset {
-        columns: vec![column; x.ncols()],
-        x: x.as_standard_layout().into_owned(),
-        targets: vec![Target {
+    Dataset::new(
+        vec![column; x.ncols()],
+        x.as_standard_layout().into_owned(),
+        vec![Target {
             name: String::new(),
             kind: TargetKind::Ordinal,
             labels: ranks.iter().map(usize::to_string).collect(),
             values: y.iter().map(position).collect(),
         }],
-        groups: None,
-        given_splits: None,
-        true_subspace: None,
-    }
+    )
 }
 
 impl<X, Y> Fit<ArrayBase<X, Ix2>, ArrayBase<Y, Ix1>, Error> for RankerParams

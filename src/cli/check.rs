@@ -110,9 +110,9 @@ fn describe_columns(out: &mut String, data: &Dataset) -> fmt::Result {
     for target in &data.targets {
         writeln!(out, "  target       {}", describe_target(target))?;
     }
-    if let Some(groups) = &data.groups {
-        let tasks = counted(groups.names.len(), "task");
-        writeln!(out, "  task         {}: {tasks}", groups.column)?;
+    if let Some(column) = &data.tasks {
+        let tasks = counted(column.names.len(), "task");
+        writeln!(out, "  task         {}: {tasks}", column.column)?;
     }
     let (mut numeric, mut categorical) = (Vec::new(), Vec::new());
     for (Column { name, categories }, cells) in data.columns.iter().zip(data.x.columns()) {

@@ -17,7 +17,15 @@ pub struct Dataset {
     /// At least one.
     pub targets: Vec<Target>,
     /// With `task:`, the task of each row.
-    pub groups: Option<Groups>,
+    pub tasks: Option<Grouping>,
+    /// With `group:`, rows that no split may part. Each query lies within one group.
+    pub groups: Option<Grouping>,
+    /// With `query:`, rows that are ranked against each other.
+    pub queries: Option<Grouping>,
+    /// With `split: {time: ...}`, the finite time of each row.
+    pub times: Option<Vec<f64>>,
+    /// With `weight:`, how many times each row counts: finite, not negative and not all 0.
+    pub weights: Option<Vec<f64>>,
     /// Splits that come with the data: `partitions:` or `split: {column: ...}`.
     pub given_splits: Option<Vec<Split>>,
     /// For synthetic data, an orthonormal basis (columns by dimensions) of the true subspace.
@@ -49,8 +57,9 @@ pub struct Target {
     pub values: Vec<f64>,
 }
 
+/// The rows, sorted into the values of a column.
 #[derive(Clone, Debug)]
-pub struct Groups {
+pub struct Grouping {
     pub column: String,
     pub names: Vec<String>,
     /// For each row, a position in `names`.
@@ -58,6 +67,31 @@ pub struct Groups {
 }
 
 impl Dataset {
+    /// With independent rows of equal weight.
+    pub fn new(columns: Vec<Column>, x: Array2<f64>, targets: Vec<Target>) -> Self {
+        Self {
+            columns,
+            x,
+            targets,
+            tasks: None,
+            groups: None,
+            queries: None,
+            times: None,
+            weights: None,
+            given_splits: None,
+            true_subspace: None,
+        }
+    }
+
+    /// The sets of rows that every split keeps whole.
+    pub fn unparted(&self) -> Option<&Grouping> {
+        self.groups.as_ref().or(self.queries.as_ref())
+    }
+
+    pub fn weight(&self, row: usize) -> f64 {
+        self.weights.as_ref().map_or(1.0, |weights| weights[row])
+    }
+
     pub fn rows(&self) -> usize {
         self.x.nrows()
     }

@@ -15,19 +15,16 @@ pub fn dataset(x: Array2<f64>, kind: TargetKind, values: &[f64]) -> Dataset {
         name: format!("x{j}"),
         categories: None,
     };
-    Dataset {
-        columns: (0..x.ncols()).map(column).collect(),
+    Dataset::new(
+        (0..x.ncols()).map(column).collect(),
         x,
-        targets: vec![Target {
+        vec![Target {
             name: "y".into(),
             kind,
             labels: (0..labels).map(|label| label.to_string()).collect(),
             values: values.to_vec(),
         }],
-        groups: None,
-        given_splits: None,
-        true_subspace: None,
-    }
+    )
 }
 
 /// Row i has rank i modulo `ranks`, which the first two columns show through noise.

@@ -6,5 +6,5 @@ pub mod examples;
 mod split;
 pub mod synthetic;
 
-pub use dataset::{Column, Dataset, Groups, MAX_RANKS, Target, TargetKind};
+pub use dataset::{Column, Dataset, Grouping, MAX_RANKS, Target, TargetKind};
 pub use split::{Split, cap_training_rows, folds, holdouts, repeated_folds, strata};

@@ -29,14 +29,14 @@ pub fn strata(data: &Dataset, rows: &[usize]) -> Vec<usize> {
         value if value.is_nan() => target.labels.len(),
         value => value as usize,
     };
-    let stratum = |row: usize| match &data.groups {
+    let stratum = |row: usize| match &data.tasks {
         Some(groups) if target.kind == TargetKind::Class => {
             groups.of_row[row] * (target.labels.len() + 1) + label(row)
         }
         Some(groups) => groups.of_row[row],
         None => label(row),
     };
-    if labelled.is_some() || data.groups.is_some() {
+    if labelled.is_some() || data.tasks.is_some() {
         return rows.iter().map(|&row| stratum(row)).collect();
     }
     let values = || rows.iter().map(|&row| target.values[row]);
@@ -156,22 +156,19 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::data::{Groups, Target};
+    use crate::data::{Grouping, Target};
 
     fn with_target(kind: TargetKind, values: Vec<f64>, labels: usize) -> Dataset {
-        Dataset {
-            columns: Vec::new(),
-            x: Array2::zeros((values.len(), 0)),
-            targets: vec![Target {
+        Dataset::new(
+            Vec::new(),
+            Array2::zeros((values.len(), 0)),
+            vec![Target {
                 name: "y".into(),
                 kind,
                 labels: (0..labels).map(|label| label.to_string()).collect(),
                 values,
             }],
-            groups: None,
-            given_splits: None,
-            true_subspace: None,
-        }
+        )
     }
 
     fn with_rank_sizes(sizes: &[usize]) -> Dataset {
@@ -221,7 +218,7 @@ mod tests {
     #[test]
     fn grouped_data_is_split_within_each_task() {
         let mut data = with_target(TargetKind::Real, (0..60).map(f64::from).collect(), 0);
-        data.groups = Some(Groups {
+        data.tasks = Some(Grouping {
             column: "school".into(),
             names: vec!["a".into(), "b".into()],
             of_row: (0..60).map(|row| usize::from(row >= 20)).collect(),

@@ -160,13 +160,13 @@ fn swept_name(family: &str, sweep: &[(String, usize)]) -> String {
 /// Of the data as it was read, so the same table hashes alike in any file format.
 fn content_hash(data: &Dataset) -> String {
     let targets = data.targets.iter().map(|t| (&t.name, t.kind, &t.labels));
-    let groups = data.groups.as_ref().map(|g| (&g.names, &g.of_row));
+    let tasks = data.tasks.as_ref().map(|g| (&g.names, &g.of_row));
     let splits = data.given_splits.iter().flatten();
     let outline = (
         data.rows(),
         &data.columns,
         targets.collect::<Vec<_>>(),
-        groups,
+        tasks,
         splits.map(|s| (&s.train, &s.test)).collect::<Vec<_>>(),
     );
     let mut hasher = blake3::Hasher::new();

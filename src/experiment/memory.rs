@@ -135,7 +135,7 @@ pub fn of_fit(data: &Dataset, rows: usize, method: &Method) -> f64 {
 pub fn task_counts(data: &Dataset, settings: &Settings) -> (f64, f64) {
     let outputs = data.targets.iter().map(|target| target.labels.len().max(1));
     let ranks = outputs.sum::<usize>() as f64;
-    match (&data.groups, settings.decomposition) {
+    match (&data.tasks, settings.decomposition) {
         (Some(groups), _) => (groups.names.len() as f64, 1.0),
         (None, Some(Decomposition::OneAgainstOne)) => (ranks * (ranks - 1.0) / 2.0, ranks - 1.0),
         (None, _) => (ranks, ranks),

@@ -9,7 +9,7 @@ use super::table::{Cell, Header, Table};
 use super::target::TargetColumn;
 use super::words::{counted, yaml};
 use super::{InputError, Loaded, limits};
-use crate::data::{Column, Dataset, Groups, Split};
+use crate::data::{Column, Dataset, Grouping, Split};
 
 /// A column that sorts the rows into tasks or folds.
 struct Grouping {
@@ -34,9 +34,9 @@ impl Grouping {
         Ok(())
     }
 
-    fn finish(self, header: &Header) -> Groups {
+    fn finish(self, header: &Header) -> Grouping {
         let sorted = self.reader.spellings.sorted(false);
-        Groups {
+        Grouping {
             column: header.names[self.reader.column].clone(),
             of_row: self
                 .of_row
@@ -164,12 +164,9 @@ pub fn assemble(table: Table, roles: Roles, decimal: Option<char>) -> Result<Loa
         .into_iter()
         .map(|target| target.finish(header, &mut warnings));
     let data = Dataset {
-        columns,
-        x,
-        targets: targets.collect::<Result<_, _>>()?,
-        groups: task.map(|task| task.finish(header)),
+        tasks: task.map(|task| task.finish(header)),
         given_splits: split.map(|split| split.into_folds(header)).transpose()?,
-        true_subspace: None,
+        ..Dataset::new(columns, x, targets.collect::<Result<_, _>>()?)
     };
     Ok(Loaded {
         data,

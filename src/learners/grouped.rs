@@ -31,7 +31,7 @@ pub fn check(settings: &Settings, data: &Dataset) -> Result<(), String> {
 }
 
 pub fn fit(training: &Training, path: &[Settings]) -> Vec<Result<Fit, FitError>> {
-    let groups = training.data.groups.as_ref();
+    let groups = training.data.tasks.as_ref();
     let group_of = |row: &usize| groups.map_or(0, |groups| groups.of_row[*row]);
     let mut trained: Vec<usize> = training.rows.iter().map(group_of).collect();
     trained.sort_unstable();

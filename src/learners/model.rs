@@ -36,7 +36,7 @@ impl Model {
     }
 
     pub fn predict_rows(&self, data: &Dataset, rows: &[usize]) -> Vec<Prediction> {
-        let groups = data.groups.as_ref().map(|groups| &groups.of_row[..]);
+        let groups = data.tasks.as_ref().map(|groups| &groups.of_row[..]);
         self.predict(data.x.view(), groups.unwrap_or_default(), rows)
     }
 

@@ -11,7 +11,7 @@ use crate::optim::{self, Options, Penalty, Tasks};
 /// The tasks are groups of rows or, failing those, a decomposition. A real target without groups
 /// is one group.
 fn is_grouped(data: &Dataset) -> bool {
-    data.groups.is_some() || data.targets[0].kind == TargetKind::Real
+    data.tasks.is_some() || data.targets[0].kind == TargetKind::Real
 }
 
 pub fn check(settings: &Settings, data: &Dataset) -> Result<(), String> {

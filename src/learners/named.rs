@@ -25,7 +25,7 @@ pub struct NamedTarget {
 impl NamedModel {
     pub fn new(dataset: &str, method: &str, data: &Dataset, model: Model) -> Self {
         let reads_groups = model.linear().is_some_and(Linear::reads_groups);
-        let groups = data.groups.as_ref().filter(|_| reads_groups);
+        let groups = data.tasks.as_ref().filter(|_| reads_groups);
         let targets = data.targets.iter().map(|target| NamedTarget {
             name: target.name.clone(),
             labels: target.labels.clone(),

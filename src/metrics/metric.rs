@@ -103,7 +103,7 @@ impl Metric {
             let rows: Vec<usize> = known.iter().map(|&i| rows[i]).collect();
             return self.score(data, target, &rows, &prediction.select(&known));
         }
-        let tasks: Option<Vec<usize>> = (data.groups.as_ref())
+        let tasks: Option<Vec<usize>> = (data.tasks.as_ref())
             .map(|groups| rows.iter().map(|&row| groups.of_row[row]).collect());
         let sample = Sample {
             truth: &truth,

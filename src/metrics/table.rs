@@ -63,7 +63,7 @@ pub fn defaults(data: &Dataset) -> Vec<&'static Metric> {
         match kind {
             Ordinal => &["mae", "mze", "c-index"],
             Class => &["auc", "log-loss"],
-            Real if data.groups.is_some() => &["rmse", "explained-variance"],
+            Real if data.tasks.is_some() => &["rmse", "explained-variance"],
             Real => &["rmse", "r2"],
         }
     };

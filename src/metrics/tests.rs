@@ -3,7 +3,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::data::TargetKind::{self, Class, Ordinal, Real};
-use crate::data::{Dataset, Groups, examples};
+use crate::data::{Dataset, Grouping, examples};
 
 fn data(kind: TargetKind, truth: &[f64]) -> Dataset {
     examples::dataset(Array2::zeros((truth.len(), 1)), kind, truth)
@@ -110,7 +110,7 @@ fn missing_targets_are_left_out() {
 #[test]
 fn explained_variance_is_against_the_mean_of_each_task() {
     let mut data = data(Real, &[0., 10., 2., 14.]);
-    data.groups = Some(Groups {
+    data.tasks = Some(Grouping {
         column: "school".into(),
         names: vec!["a".into(), "b".into()],
         of_row: vec![0, 1, 0, 1],

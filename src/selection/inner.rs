@@ -137,7 +137,7 @@ impl InnerFolds<'_> {
             seed: self.seed,
         };
         let targets = TargetShape::all(data);
-        let groups: Vec<usize> = (data.groups.iter())
+        let groups: Vec<usize> = (data.tasks.iter())
             .flat_map(|groups| fold.test.iter().map(|&row| groups.of_row[row]))
             .collect();
         let mut held_out = None;

@@ -57,21 +57,18 @@ pub fn shop(rows: usize, seed: u64) -> Dataset {
         labels: labels.iter().map(|&label| label.into()).collect(),
         values,
     };
-    Dataset {
-        columns: Vec::from(COLUMNS.map(|name| Column {
+    Dataset::new(
+        Vec::from(COLUMNS.map(|name| Column {
             name: name.into(),
             categories: None,
         })),
         x,
-        targets: vec![
+        vec![
             target("bought", TargetKind::Class, &["no", "yes"], bought),
             target("clicks", TargetKind::Real, &[], clicks),
             target("seconds", TargetKind::Real, &[], seconds),
         ],
-        groups: None,
-        given_splits: None,
-        true_subspace: None,
-    }
+    )
 }
 
 fn sigmoid(z: f64) -> f64 {

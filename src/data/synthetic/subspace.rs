@@ -47,17 +47,17 @@ pub fn subspace(
         categories: None,
     };
     Dataset {
-        columns: (1..=features).map(column).collect(),
-        x,
-        targets: vec![Target {
-            name: "rank".into(),
-            kind: TargetKind::Ordinal,
-            labels: (1..=ranks).map(|rank| rank.to_string()).collect(),
-            values,
-        }],
-        groups: None,
-        given_splits: None,
         true_subspace: Some(directions.t().as_standard_layout().into_owned()),
+        ..Dataset::new(
+            (1..=features).map(column).collect(),
+            x,
+            vec![Target {
+                name: "rank".into(),
+                kind: TargetKind::Ordinal,
+                labels: (1..=ranks).map(|rank| rank.to_string()).collect(),
+                values,
+            }],
+        )
     }
 }
 

@@ -144,9 +144,9 @@ fn task_and_split_columns_group_the_rows_and_are_no_features() {
     };
     let data = case("10.0,b").data();
     assert_eq!(data.columns.len(), 1);
-    let groups = data.groups.unwrap();
+    let tasks = data.tasks.unwrap();
     assert_eq!(
-        (groups.names.join(","), groups.of_row),
+        (tasks.names.join(","), tasks.of_row),
         ("9,10".into(), vec![1, 0, 1])
     );
     let (a, b) = (vec![1], vec![0, 2]);

@@ -35,7 +35,7 @@ fn decomposition_of(settings: &Settings, data: &Dataset, target: usize) -> Optio
 }
 
 pub fn check(settings: &Settings, data: &Dataset) -> Result<(), String> {
-    if let Some(groups) = &data.groups {
+    if let Some(groups) = &data.tasks {
         return Err(format!(
             "a network has no head for each group of rows; use `learner: mtl-feat`, or replace \
              `task` with `categorical: [{}]`",

@@ -1,6 +1,6 @@
 use ndarray::Array2;
 
-use crate::data::{Dataset, Groups, Target, TargetKind, synthetic};
+use crate::data::{Dataset, Grouping, Target, TargetKind, synthetic};
 use crate::learners::{FitError, Learner, Model, Settings, check};
 use crate::metrics;
 use crate::neural::{NetworkSettings, Weighting};
@@ -267,7 +267,7 @@ fn settings_that_do_not_suit_the_data_are_refused() {
         "binary tasks",
     );
 
-    shop.groups = Some(Groups {
+    shop.groups = Some(Grouping {
         column: "store".into(),
         names: vec!["a".into()],
         of_row: vec![0; 20],

@@ -1,20 +1,20 @@
 use ndarray::Array2;
 
 use super::{all_rows, fit, fit_rows, settings};
-use crate::data::{Dataset, Groups, TargetKind, examples};
+use crate::data::{Dataset, Grouping, TargetKind, examples};
 use crate::learners::{Learner, Settings};
 use crate::optim::Loss;
 
 /// Three tasks of two rows, at x = -1 and x = 1.
 fn schools(kind: TargetKind, y: [f64; 6]) -> Dataset {
     let x = Array2::from_shape_fn((6, 1), |(row, _)| [-1.0, 1.0][row % 2]);
-    let groups = Groups {
+    let groups = Grouping {
         column: "school".into(),
         names: vec!["a".into(), "b".into(), "c".into()],
         of_row: vec![0, 0, 1, 1, 2, 2],
     };
     Dataset {
-        groups: Some(groups),
+        tasks: Some(groups),
         ..examples::dataset(x, kind, &y)
     }
 }
