@@ -15,6 +15,7 @@ pub enum Purpose {
     Network = 5,
     Synthetic = 6,
     Posterior = 7,
+    Bags = 8,
 }
 
 /// The spec's seed and the split's index: all that a fit's randomness may depend on.

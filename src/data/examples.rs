@@ -36,3 +36,26 @@ pub fn noisy_ranks(rows: usize, columns: usize, ranks: usize) -> Dataset {
     });
     dataset(x, TargetKind::Ordinal, &values)
 }
+
+/// Panics unless both sides hold whole groups, share no row, and follow each other in time.
+#[track_caller]
+pub fn assert_no_leak(data: &Dataset, train: &[usize], test: &[usize]) {
+    let group = |row: usize| data.unparted().map_or(row, |groups| groups.of_row[row]);
+    let fellows = |row: usize| (0..data.rows()).filter(move |&other| group(other) == group(row));
+    assert!(
+        train.iter().all(|row| !test.contains(row)),
+        "a row is on both sides"
+    );
+    for side in [train, test] {
+        let whole = |&row: &usize| fellows(row).all(|other| side.contains(&other));
+        assert!(side.iter().all(whole), "a group is parted");
+    }
+    if let Some(times) = &data.times {
+        let time = |&row: &usize| fellows(row).map(|r| times[r]).fold(f64::MIN, f64::max);
+        let latest = train.iter().map(time).fold(f64::MIN, f64::max);
+        assert!(
+            test.iter().all(|row| time(row) > latest),
+            "it trains on a later time"
+        );
+    }
+}

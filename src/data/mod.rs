@@ -7,4 +7,4 @@ mod split;
 pub mod synthetic;
 
 pub use dataset::{Column, Dataset, Grouping, MAX_RANKS, Target, TargetKind};
-pub use split::{Split, cap_training_rows, folds, holdouts, repeated_folds, strata};
+pub use split::{Split, Splitter, cap_training_rows, holdouts, repeated_folds};

@@ -6,10 +6,11 @@ use super::descent::{Descent, Diverged};
 use super::history::{Epoch, history, idle_history};
 use super::total::TotalLoss;
 use super::{Network, NetworkSettings, Objective, TargetHistory, Weighting};
+use crate::data::{Split, Splitter};
 use crate::optim::{FitReport, Status};
 use crate::random::Random;
 
-/// The share of each stratum that is set aside to decide when to stop.
+/// The share of the rows that is set aside to decide when to stop.
 const VALIDATION_SHARE: f64 = 0.15;
 /// A smaller fall in the mean log of the validation losses does not renew the patience.
 const LEAST_PROGRESS: f64 = 1e-4;
@@ -23,16 +24,16 @@ pub struct Trained {
     pub report: FitReport,
 }
 
-/// Trains on the rows of `x`. The rows set aside for early stopping are drawn within `strata`.
+/// Trains on the rows of `x`. `splitter` is of the same rows, and sets some aside to stop on.
 pub fn train(
     x: ArrayView2<f64>,
     objectives: &[Objective],
-    strata: &[usize],
+    splitter: &Splitter,
     settings: &NetworkSettings,
     mut random: Random,
 ) -> Result<Trained, Diverged> {
     let x = x.as_standard_layout();
-    let rows = Rows::draw(strata, &mut random);
+    let rows = splitter.early_stopping(VALIDATION_SHARE, &mut random);
     let heads_in_a_network = match settings.weighting {
         Weighting::Separate => 1,
         _ => objectives.len().max(1),
@@ -62,30 +63,6 @@ pub fn train(
     Ok(trained)
 }
 
-struct Rows {
-    training: Vec<usize>,
-    validation: Vec<usize>,
-}
-
-impl Rows {
-    /// A stratum of up to three rows trains whole.
-    fn draw(strata: &[usize], random: &mut Random) -> Self {
-        let mut rows: Vec<usize> = (0..strata.len()).collect();
-        random.shuffle(&mut rows);
-        rows.sort_by_key(|&row| strata[row]);
-        let (mut training, mut validation) = (Vec::new(), Vec::new());
-        for stratum in rows.chunk_by(|&a, &b| strata[a] == strata[b]) {
-            let held = (stratum.len() as f64 * VALIDATION_SHARE).round() as usize;
-            validation.extend(&stratum[..held]);
-            training.extend(&stratum[held..]);
-        }
-        Self {
-            training,
-            validation,
-        }
-    }
-}
-
 struct Run {
     network: Network,
     histories: Vec<TargetHistory>,
@@ -98,22 +75,22 @@ struct Run {
 fn train_one<'a>(
     x: ArrayView2<'a, f64>,
     objectives: &'a [Objective<'a>],
-    rows: &Rows,
+    rows: &Split,
     settings: &NetworkSettings,
     mut random: Random,
 ) -> Result<Run, Diverged> {
     let prior: Vec<f64> = objectives.iter().flat_map(Objective::prior).collect();
     let mut network = Network::new(x.ncols(), &settings.hidden, &prior, &mut random);
-    let loss = TotalLoss::new(&network, x, objectives, &rows.training, settings);
+    let loss = TotalLoss::new(&network, x, objectives, &rows.train, settings);
     let mut descent = Descent::new(loss, &network, settings);
 
-    let mut order = rows.training.clone();
+    let mut order = rows.train.clone();
     let mut epochs: Vec<Epoch> = Vec::new();
     let (mut best, mut kept, mut last_progress) = (f64::INFINITY, 0, 0);
     let mut stopped_early = descent.loss.parts.is_empty();
     while !stopped_early && epochs.len() < settings.epochs {
         random.shuffle(&mut order);
-        let epoch = descent.epoch(&order, &rows.validation);
+        let epoch = descent.epoch(&order, &rows.test);
         let number = epochs.len() + 1;
         descent.check(&epoch, number)?;
         let score = epoch.score(&descent.loss.parts);

@@ -85,7 +85,7 @@ impl InnerFolds<'_> {
             Vec::new()
         } else {
             let random = &mut self.seed.stream(Purpose::InnerFolds);
-            data::folds(rows, &data::strata(self.data, rows), folds, random)
+            data::Splitter::new(self.data, rows).folds(folds, random)
         };
         let recipes = group(paths.iter().map(|path| path.fits[0].recipe()));
         let units: Vec<_> = (folds.iter())

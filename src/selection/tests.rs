@@ -100,7 +100,7 @@ fn an_inner_score_is_the_mean_of_separate_fits_on_the_folds() {
 
     let rows = halves(120).train;
     let random = &mut SEED.stream(Purpose::InnerFolds);
-    let folds = data::folds(&rows, &data::strata(&data, &rows), 3, random);
+    let folds = data::Splitter::new(&data, &rows).folds(3, random);
     for (settings, found) in candidates.iter().zip(&found.inner_scores) {
         let score = |fold: &Split| {
             let model = fit_rows(&data, &fold.train, settings).model;

@@ -127,7 +127,7 @@ fn fit_one(training: &Training, settings: &Settings) -> Result<Fit, FitError> {
     let trained = neural::train(
         training.matrix().view(),
         &objectives,
-        &crate::data::strata(data, training.rows),
+        &crate::data::Splitter::new(data, training.rows),
         &settings.network,
         training.seed.stream(Purpose::Network),
     )

@@ -2,7 +2,7 @@
 
 use ndarray::{Array2, Axis, array, s};
 
-use crate::data::{Dataset, TargetKind, synthetic};
+use crate::data::{Dataset, Splitter, TargetKind, synthetic};
 use crate::neural::descent::Diverged;
 use crate::neural::training::Trained;
 use crate::neural::{Head, NetworkSettings, Objective, Scale, Weighting, train};
@@ -21,11 +21,11 @@ fn fit(data: &Dataset, settings: &NetworkSettings) -> Result<Trained, Diverged> 
         values: &target.values,
         label_weights: None,
     });
-    let (objectives, strata) = (objectives.collect::<Vec<_>>(), vec![0; data.rows()]);
+    let (objectives, rows): (Vec<_>, Vec<_>) = (objectives.collect(), (0..data.rows()).collect());
     train(
         data.x.view(),
         &objectives,
-        &strata,
+        &Splitter::new(data, &rows),
         settings,
         Random::new(1),
     )
