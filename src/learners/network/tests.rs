@@ -267,7 +267,7 @@ fn settings_that_do_not_suit_the_data_are_refused() {
         "binary tasks",
     );
 
-    shop.groups = Some(Grouping {
+    shop.tasks = Some(Grouping {
         column: "store".into(),
         names: vec!["a".into()],
         of_row: vec![0; 20],
