@@ -5,10 +5,11 @@ use std::process::ExitCode;
 
 use super::terminal;
 use crate::experiment::DEFAULT_ROPE;
-use crate::io::{self, InputError, Reading};
+use crate::io::manifest::{Command, Manifest};
+use crate::io::output::ResultFolder;
+use crate::io::{self, Reading};
 use crate::metrics;
 use crate::report::{self, Question};
-use crate::runner::ResultFolder;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -53,14 +54,7 @@ fn fraction(text: &str) -> Result<f64, &'static str> {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     if let Some(folder) = args.table.parent() {
-        report::Manifest::in_folder(folder)?;
-    }
-    if report::Manifest::in_folder(&args.out)?.is_some_and(|manifest| manifest.is_of_run()) {
-        let error = InputError::new(
-            &args.out,
-            "this folder holds the results of a run, which would be lost",
-        );
-        return Err(error.remedy("choose another folder with --out").into());
+        Manifest::in_folder(folder)?;
     }
     let (rows, warnings) = io::read_scores(&args.table, &args.metric, &args.reading)?;
     warnings.iter().for_each(terminal::warn);
@@ -83,10 +77,16 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         test_fraction: args.test_fraction,
     };
     let report = report::compare(&args.table, &rows, &question)?;
-    let folder = ResultFolder::open(args.out)?;
-    folder.replace(&report.files, &[args.table])?;
+    let folder = ResultFolder::open(args.out, Command::Compare, &[args.table])?;
+    let removed = folder.replace(&report.manifest, &report.files)?;
     terminal::print(&report.terminal)?;
     report.warnings.iter().for_each(terminal::warn);
+    if !removed.is_empty() {
+        terminal::warn(format_args!(
+            "this replaces an earlier comparison, and removed its {}",
+            removed.join(", ")
+        ));
+    }
     terminal::note(format_args!("wrote {}", folder.path().display()));
     Ok(ExitCode::SUCCESS)
 }

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::{output, terminal};
-use crate::io::{self, InputError};
+use super::terminal;
+use crate::io::{self, InputError, output};
 use crate::report;
 
 const EXAMPLES: &str = "\
@@ -31,12 +31,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             "fit a learner other than network or majority, such as mtl-feat, to columns that vary",
         )
     })?;
-    for (name, _) in &explanation.files {
-        output::spare_inputs(&args.out.join(name), std::slice::from_ref(&args.model))?;
-    }
-    for (name, bytes) in &explanation.files {
-        io::write_atomically(&args.out.join(name), bytes)?;
-    }
+    output::write_explanation(&args.out, &explanation.files, &[args.model])?;
     explanation.warnings.iter().for_each(terminal::warn);
     terminal::print(format!(
         "{}wrote {}\n",

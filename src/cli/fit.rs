@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use super::{FAILURE, output, terminal, threads};
+use super::{FAILURE, terminal, threads};
 use crate::data::Dataset;
 use crate::experiment::{self, Method, Plan};
-use crate::io::{self, InputError};
+use crate::io::{self, InputError, output};
 use crate::learners::{Learner, NamedModel};
 use crate::metrics;
 use crate::optim::Status;
@@ -81,10 +81,14 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let model = NamedModel::new(&dataset.name, &method.name, &dataset.data, selected.model);
     io::save_model(&args.out, &model)?;
     let (rows, out) = (io::counted(rows.len(), "row"), args.out.display());
-    terminal::print(format!(
-        "{} on {rows} of {}\n{details}wrote {out}\n",
+    let summary = format!(
+        "{} on {rows} of {}\n{details}wrote {out}",
         method.name, dataset.name
-    ))?;
+    );
+    match output::is_standard_output(&args.out) {
+        true => terminal::note(summary),
+        false => terminal::print(summary + "\n")?,
+    }
     Ok(ExitCode::SUCCESS)
 }
 

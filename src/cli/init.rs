@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::Context;
 
 use super::terminal;
-use crate::io::{self, InputError, Proposal, Reading, yaml, yaml_list};
+use crate::io::{self, InputError, Proposal, Reading, output, yaml, yaml_list};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -49,7 +49,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         )
     };
     let spec = args.out.unwrap_or_else(|| named().into());
-    if spec.symlink_metadata().is_ok() {
+    if output::would_replace(&spec) {
         let error = InputError::new(&spec, "it exists already, and init overwrites nothing");
         return Err(error.remedy("choose another name with --out").into());
     }
@@ -63,10 +63,13 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         }
         None => BUNDLED_ENTRIES.to_owned(),
     };
-    io::write_atomically(
+    output::write_output(
         &spec,
         TEMPLATE.replacen("  - ENTRIES\n", &entries, 1).as_bytes(),
     )?;
+    if output::is_standard_output(&spec) {
+        return Ok(ExitCode::SUCCESS);
+    }
     let shown = spec.to_string_lossy();
     terminal::print(format!(
         "Wrote {shown}. Run it with: rankbench run {}\n",

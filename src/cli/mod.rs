@@ -9,7 +9,6 @@ mod explain;
 mod fit;
 mod init;
 mod interrupt;
-mod output;
 mod predict;
 mod progress;
 mod run;

@@ -5,9 +5,9 @@ use std::process::ExitCode;
 
 use ndarray::Axis;
 
-use super::{output, terminal};
+use super::terminal;
 use crate::data::TargetKind;
-use crate::io::{self, InputError, Reading};
+use crate::io::{self, InputError, Reading, output};
 use crate::learners::NamedModel;
 use crate::report;
 
@@ -76,7 +76,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 
     let csv = report::predictions(&named, &table.others, &predictions, &weights);
     match &args.out {
-        Some(out) => io::write_atomically(out, &csv)?,
+        Some(out) => output::write_output(out, &csv)?,
         None => terminal::print(csv)?,
     }
     Ok(ExitCode::SUCCESS)

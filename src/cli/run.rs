@@ -8,10 +8,12 @@ use std::time::Instant;
 use super::progress::Progress;
 use super::{FAILURE, interrupt, terminal, threads};
 use crate::experiment::{self, Plan};
+use crate::io::manifest::Command;
+use crate::io::output::ResultFolder;
 use crate::io::{InputError, counted};
 use crate::report;
 use crate::runner::slurm::{self, Ending};
-use crate::runner::{self, Cache, Ledger, ResultFolder, local};
+use crate::runner::{self, Cache, Ledger, local};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -174,11 +176,7 @@ fn load(args: &Args) -> Result<Vec<Experiment<'_>>, InputError> {
             Some(out) => out.join(&plan.name),
             None => Path::new("results").join(&plan.name),
         };
-        if report::Manifest::in_folder(&path)?.is_some_and(|manifest| !manifest.is_of_run()) {
-            let error = InputError::new(path, "this folder holds the results of `compare`");
-            return Err(error.remedy("choose another folder with --out"));
-        }
-        let folder = ResultFolder::open(path)?;
+        let folder = ResultFolder::open(path, Command::Run, &plan.inputs)?;
         experiments.push(Experiment { spec, plan, folder });
     }
     Ok(experiments)
@@ -212,7 +210,7 @@ fn publish(
     let Experiment { plan, folder, .. } = experiment;
     let outcomes = ledger.into_outcomes();
     let report = report::render(plan, &outcomes);
-    interrupt::deferred(|| folder.replace(&report.files, &plan.inputs))?;
+    interrupt::deferred(|| folder.replace(&report.manifest, &report.files))?;
     terminal::print(&report.terminal)?;
     let unconverged = runner::non_convergence(plan, &outcomes);
     unconverged

@@ -8,9 +8,14 @@ fn is_formula(text: &str) -> bool {
     bare.starts_with(['=', '+', '-', '@', '\t', '\r']) && !bare.parse().is_ok_and(f64::is_finite)
 }
 
+/// A label such as `++` or `+/-`, which has nothing to compute with and is shown as it is.
+fn is_only_signs(text: &str) -> bool {
+    text == "=" || text.chars().all(|c| "+-/ ".contains(c))
+}
+
 /// Puts an apostrophe before a name that a spreadsheet would take for a formula.
 pub fn shield(text: &str) -> Cow<'_, str> {
-    if is_formula(text) {
+    if is_formula(text) && !is_only_signs(text) {
         format!("'{text}").into()
     } else {
         text.into()
@@ -37,5 +42,14 @@ mod tests {
             assert_eq!(unshield(&shield(name)), name);
         }
         assert_eq!(shield("-1.5"), "-1.5");
+    }
+
+    #[test]
+    fn bare_signs_are_written_as_they_are_and_read_with_or_without_an_apostrophe() {
+        for label in ["-", "+", "++", "---", "+/-", "="] {
+            assert_eq!(shield(label), label);
+            assert_eq!(unshield(&format!("'{label}")), label);
+        }
+        assert_eq!(unshield(&shield("'-")), "'-");
     }
 }

@@ -1,7 +1,6 @@
 //! Tables, bundled data and model files.
 
 mod assemble;
-mod atomic;
 mod bins;
 mod bundled;
 mod column;
@@ -12,8 +11,10 @@ mod formula;
 mod labels;
 mod limits;
 mod load;
+pub mod manifest;
 mod model_file;
 mod number;
+pub mod output;
 mod roles;
 mod score_table;
 mod source;
@@ -24,7 +25,6 @@ mod target;
 mod tests;
 mod words;
 
-pub use atomic::write_atomically;
 pub use bundled::{BUNDLED, bundled_names};
 pub use error::InputError;
 pub use features::read_features;

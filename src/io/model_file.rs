@@ -7,7 +7,8 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::{InputError, write_atomically};
+use super::InputError;
+use super::output::write_output;
 use crate::learners::NamedModel;
 
 const FORMAT: &str = "rankbench-model";
@@ -17,7 +18,7 @@ const VERSION: u64 = 1;
 
 pub fn save_model(path: &Path, model: &NamedModel) -> Result<(), InputError> {
     let content = serde_json::to_value(model).expect("a model has only text for keys");
-    write_atomically(path, format!("{}\n", seal(content)).as_bytes())
+    write_output(path, format!("{}\n", seal(content)).as_bytes())
 }
 
 pub fn load_model(path: &Path) -> Result<NamedModel, InputError> {

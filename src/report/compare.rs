@@ -10,6 +10,7 @@ use super::render::{Report, analyse, left_out, sections, size};
 use super::scores::{Measure, Scores, Subject, slug};
 use super::{files, manifest};
 use crate::experiment::Reporting;
+use crate::io::manifest::Command;
 use crate::io::{InputError, Score};
 use crate::metrics;
 
@@ -61,8 +62,8 @@ pub fn compare(table: &Path, rows: &[Score], question: &Question) -> Result<Repo
         "rope": question.rope,
         "test_fraction": question.test_fraction,
     });
-    files.push(manifest::manifest([("compare", settings)], &files));
     Ok(Report {
+        manifest: manifest::of(Command::Compare, settings),
         files,
         terminal,
         warnings,

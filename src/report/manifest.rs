@@ -1,114 +1,59 @@
-//! `manifest.json`: what made a result folder, and in which format.
+//! What a result folder's manifest says of how the results were made.
 
-use std::path::Path;
+use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::{File, sheet};
+use super::sheet::REPRODUCIBLE;
 use crate::experiment::Plan;
-use crate::io::InputError;
+use crate::io::manifest::{Command, Fingerprint, Manifest};
 
-pub const FILE: &str = "manifest.json";
-
-/// Raised when a file or column changes its meaning. A new file or column does not raise it.
-pub const FORMAT_VERSION: u64 = 1;
-
-pub fn of_run(plan: &Plan, files: &[File]) -> File {
-    let datasets: Vec<Value> = (plan.datasets.iter())
-        .map(|dataset| {
-            json!({
-                "name": dataset.name,
-                "hash": dataset.hash,
-                "rows": dataset.data.rows(),
-                "columns": dataset.data.columns.len(),
-                "splits": dataset.splits.len(),
-            })
-        })
-        .collect();
-    manifest(
-        [
-            ("spec", plan.resolved.clone()),
-            ("datasets", datasets.into()),
-        ],
-        files,
-    )
-}
-
-pub fn manifest<const N: usize>(content: [(&str, Value); N], files: &[File]) -> File {
-    let mut manifest = json!({
-        "format_version": FORMAT_VERSION,
-        "program": "rankbench",
-        "program_version": env!("CARGO_PKG_VERSION"),
+pub fn of_run(plan: &Plan) -> Manifest {
+    let datasets = plan.datasets.iter().map(|dataset| Fingerprint {
+        name: dataset.name.clone(),
+        hash: dataset.hash.clone(),
+        rows: dataset.data.rows(),
+        columns: dataset.data.columns.len(),
+        splits: dataset.splits.len(),
     });
-    for (key, value) in content {
-        manifest[key] = value;
+    Manifest {
+        datasets: datasets.collect(),
+        ..of(Command::Run, plan.resolved.clone())
     }
-    let mut names: Vec<&String> = files
-        .iter()
-        .map(|(name, _)| name)
-        .filter(|name| *name != sheet::TIMINGS.file)
-        .collect();
-    names.sort();
-    manifest["files"] = json!(names);
-    (FILE.to_owned(), format!("{manifest:#}\n").into_bytes())
 }
 
-/// The manifest of a folder that this release can read.
-pub struct Manifest(Value);
+/// The folder adds the list of files as it writes them.
+pub fn of(command: Command, settings: Value) -> Manifest {
+    Manifest {
+        command,
+        program_version: env!("CARGO_PKG_VERSION").to_owned(),
+        settings,
+        datasets: Vec::new(),
+        packages: BTreeMap::new(),
+        known_files: REPRODUCIBLE.iter().map(|l| l.file.to_owned()).collect(),
+        files: BTreeSet::new(),
+    }
+}
 
-impl Manifest {
-    pub(super) fn parse(path: &Path, bytes: &[u8]) -> Result<Self, InputError> {
-        let damaged = |cause: String| {
-            InputError::new(path, cause).remedy("restore the file, or run the experiment again")
-        };
-        let manifest: Value = serde_json::from_slice(bytes)
-            .map_err(|error| damaged(format!("this is not JSON: {error}")))?;
-        match manifest["format_version"].as_u64() {
-            Some(..=FORMAT_VERSION) => Ok(Self(manifest)),
-            Some(newer) => Err(InputError::new(path, format!("these results have the newer format {newer}; this rankbench reads up to {FORMAT_VERSION}"))
-                .remedy("upgrade rankbench")),
-            None => Err(damaged("it has no format_version".to_owned())),
+/// What differs in how the results were made, in sentences.
+pub(super) fn differences(old: &Manifest, new: &Manifest) -> Vec<String> {
+    let (was, is) = (&old.program_version, &new.program_version);
+    let mut notes = Vec::from_iter(
+        (was != is).then(|| format!("the program's version went from {was:?} to {is:?}.")),
+    );
+    let settings = old.settings.as_object().into_iter().flatten();
+    let changed = settings.filter(|(key, value)| new.settings[key] != **value);
+    notes.extend(changed.map(|(key, _)| format!("the setting '{key}' differs.")));
+    let changed = (old.datasets.iter()).filter(|old| {
+        (new.datasets.iter()).any(|new| new.name == old.name && new.hash != old.hash)
+    });
+    notes.extend(changed.map(|dataset| format!("the data of {:?} differ.", dataset.name)));
+    for (package, was) in &old.packages {
+        if let Some(is) = new.packages.get(package).filter(|&is| is != was) {
+            notes.push(format!(
+                "the version of {package} went from {was:?} to {is:?}."
+            ));
         }
     }
-
-    /// `None` unless rankbench wrote the folder. A newer format is an error.
-    pub fn in_folder(folder: &Path) -> Result<Option<Self>, InputError> {
-        let path = folder.join(FILE);
-        let bytes = std::fs::read(&path).unwrap_or_default();
-        let is_ours = serde_json::from_slice::<Value>(&bytes)
-            .is_ok_and(|manifest| manifest["program"] == "rankbench");
-        is_ours.then(|| Self::parse(&path, &bytes)).transpose()
-    }
-
-    pub fn is_of_run(&self) -> bool {
-        self.0.get("spec").is_some()
-    }
-
-    /// What differs in how the results were made, in sentences.
-    pub(super) fn differences(&self, new: &Self) -> impl Iterator<Item = String> {
-        let (old, new) = (&self.0, &new.0);
-        let (was, is) = (&old["program_version"], &new["program_version"]);
-        let mut notes = Vec::from_iter(
-            (was != is).then(|| format!("the program's version went from {was} to {is}.")),
-        );
-        for part in ["spec", "compare"] {
-            let changed = old[part]
-                .as_object()
-                .into_iter()
-                .flatten()
-                .filter(|(key, value)| new[part][key] != **value);
-            notes.extend(changed.map(|(key, _)| format!("the setting '{key}' differs.")));
-        }
-        let [old, new] = [old, new].map(|manifest| {
-            manifest["datasets"]
-                .as_array()
-                .map_or(&[][..], Vec::as_slice)
-        });
-        let changed = old.iter().filter(|old| {
-            new.iter()
-                .any(|new| new["name"] == old["name"] && new["hash"] != old["hash"])
-        });
-        notes.extend(changed.map(|dataset| format!("the data of {} differ.", dataset["name"])));
-        notes.into_iter()
-    }
+    notes
 }

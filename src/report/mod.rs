@@ -20,9 +20,7 @@ mod verdicts;
 
 pub use compare::{Question, compare};
 pub use explain::explain;
-pub use manifest::Manifest;
 pub use predictions::predictions;
 pub use render::render;
 
-/// A path within a result folder, and the content.
-pub type File = (String, Vec<u8>);
+use crate::io::output::File;

@@ -12,13 +12,14 @@ use super::text::{count, printable, wrap};
 use super::verdicts::{self, Finding};
 use super::{File, files, manifest, plots, tables};
 use crate::experiment::{Plan, Reporting};
+use crate::io::manifest::Manifest;
 use crate::runner::{self, Outcome};
 
 /// With more pairs of methods than this, the terminal leaves their table to the files.
 const MOST_PAIRS_IN_TERMINAL: usize = 6;
 
 pub struct Report {
-    /// The manifest comes last.
+    pub manifest: Manifest,
     pub files: Vec<File>,
     pub terminal: String,
     pub warnings: Vec<String>,
@@ -75,8 +76,8 @@ pub fn render(plan: &Plan, outcomes: &[Outcome]) -> Report {
             .iter()
             .flat_map(|table| table.files(&plan.name)),
     );
-    files.push(manifest::of_run(plan, &files));
     Report {
+        manifest: manifest::of_run(plan),
         files,
         terminal,
         warnings,

@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::io::{InputError, write_atomically};
+use crate::io::InputError;
+use crate::io::output::write_atomically;
 use crate::selection::Record;
 
 pub const FOLDER: &str = ".rankbench";

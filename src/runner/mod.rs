@@ -1,7 +1,6 @@
 //! Local and Slurm execution, the cache and progress events.
 
 mod cache;
-mod folder;
 mod job;
 mod ledger;
 pub mod local;
@@ -10,7 +9,6 @@ pub mod slurm;
 mod warnings;
 
 pub use cache::Cache;
-pub use folder::ResultFolder;
 pub use ledger::Ledger;
 pub use outcome::Outcome;
 pub use warnings::{failures, non_convergence};

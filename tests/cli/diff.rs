@@ -1,6 +1,6 @@
 use std::process::Command;
 
-use crate::support::{Sandbox, assert_mentions};
+use crate::support::{Output, Sandbox, assert_mentions};
 
 const FILES: [(&str, &str); 5] = [
     (
@@ -142,23 +142,126 @@ fn a_changed_verdict_leads_the_markdown() {
     );
 }
 
-#[test]
-fn either_side_may_be_a_git_revision() {
+/// A hook's variables would point git at the repository that runs these tests.
+fn outside_any_hook(mut command: Command) -> Command {
+    for (name, _) in std::env::vars().filter(|(name, _)| name.starts_with("GIT_")) {
+        command.env_remove(name);
+    }
+    command
+}
+
+fn git(sandbox: &Sandbox, arguments: &str) {
+    let mut git = outside_any_hook(Command::new("git"));
+    git.args("-c user.name=test -c user.email=test@example.invalid".split(' '));
+    git.args(["-c", "commit.gpgsign=false"]);
+    git.args(shlex::split(arguments).unwrap());
+    assert!(
+        git.current_dir(sandbox.path(""))
+            .status()
+            .unwrap()
+            .success()
+    );
+}
+
+/// The folders, in a repository that has one commit of them.
+fn committed() -> Sandbox {
     let sandbox = folders(&[]);
-    for arguments in [
-        "init -q",
-        "add .",
-        "-c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false commit -qm results",
+    for arguments in ["init -q", "add .", "commit -qm 'results: the first'"] {
+        git(&sandbox, arguments);
+    }
+    sandbox
+}
+
+#[test]
+fn a_revision_may_hold_a_colon() {
+    let sandbox = committed();
+    sandbox.write("new/scores.csv", FILES[1].1.replace("1.25", "2"));
+    git(&sandbox, "commit -qam second");
+    for revision in [
+        ":/first",
+        ":/results: the",
+        "HEAD^{/results: the}",
+        "HEAD^{/results: the}:new",
     ] {
-        assert!(
-            Command::new("git")
-                .args(arguments.split(' '))
-                .current_dir(sandbox.path(""))
-                .status()
-                .unwrap()
-                .success()
+        let output = sandbox.exits(1, &format!("diff '{revision}' new"));
+        assert_mentions(&output.stdout, &["scores.csv: 1 row changed"]);
+    }
+    sandbox.succeeds("diff :/second new");
+    sandbox.succeeds("diff 'HEAD@{2090-01-01 10:00:00}' new");
+    sandbox.refuses("diff :/third new", &[":/third", "no such folder"]);
+}
+
+#[test]
+fn a_revision_is_found_whatever_a_hook_has_set() {
+    let sandbox = committed();
+    sandbox.write("new/scores.csv", FILES[1].1.replace("1.25", "2"));
+    let differs = |folder: &str, arguments: &str, variables: &[(&str, &str)]| {
+        let mut diff = outside_any_hook(sandbox.command(arguments));
+        diff.current_dir(sandbox.path(folder));
+        let output = Output::from(diff.envs(variables.iter().copied()).output().unwrap());
+        let said = output.stdout + &output.stderr;
+        assert_mentions(&said, &["differ in 1 file", "scores.csv: 1 row changed"]);
+    };
+    let absolute = sandbox.path(".git").display().to_string();
+    for directory in [".git", &absolute] {
+        for arguments in ["diff HEAD new", "diff HEAD:old new"] {
+            differs("", arguments, &[("GIT_DIR", directory)]);
+            differs(
+                "",
+                arguments,
+                &[("GIT_DIR", directory), ("GIT_WORK_TREE", ".")],
+            );
+        }
+    }
+    differs("old", "diff HEAD ../new", &[("GIT_DIR", &absolute)]);
+    std::fs::rename(sandbox.path(".git"), sandbox.path("apart")).unwrap();
+    differs(
+        "",
+        "diff HEAD new",
+        &[("GIT_DIR", "apart"), ("GIT_WORK_TREE", ".")],
+    );
+}
+
+#[test]
+fn a_kind_of_file_that_a_release_did_not_know_is_a_note() {
+    let sandbox = folders(&[]);
+    let knowing = |files: &str| {
+        FILES[0]
+            .1
+            .replace('}', &format!(r#", "known_files": {files}}}"#))
+    };
+    std::fs::remove_file(sandbox.path("old/fits.csv")).unwrap();
+    sandbox.write("new/timings.html", "<p>1 s</p>");
+    sandbox.write("old/manifest.json", knowing(r#"["scores.csv"]"#));
+    for arguments in ["diff old new", "diff new old"] {
+        let output = sandbox.succeeds(arguments).stdout;
+        assert_mentions(&output, &["Note: fits.csv: the release"]);
+        assert!(!output.contains("timings"), "{output}");
+    }
+    sandbox.write("old/manifest.json", knowing(r#"["fits.csv"]"#));
+    let output = sandbox.exits(1, "diff old new").stdout;
+    assert_mentions(&output, &["fits.csv: the file is new"]);
+}
+
+#[test]
+fn another_version_of_an_outside_package_is_a_note() {
+    let sandbox = folders(&[]);
+    for (side, version) in [("old", "4.5"), ("new", "4.6")] {
+        let packages = format!(r#", "packages": {{"lightgbm": "{version}"}}}}"#);
+        sandbox.write(
+            &format!("{side}/manifest.json"),
+            FILES[0].1.replace('}', &packages),
         );
     }
+    assert_mentions(
+        &sandbox.succeeds("diff old new").stdout,
+        &["lightgbm", "4.5", "4.6"],
+    );
+}
+
+#[test]
+fn either_side_may_be_a_git_revision() {
+    let sandbox = committed();
     sandbox.succeeds("diff HEAD new");
     sandbox.write("new/scores.csv", FILES[1].1.replace("1.25", "2"));
     for arguments in ["HEAD new", "new HEAD", "HEAD:old new", "HEAD ."] {

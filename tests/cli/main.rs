@@ -12,3 +12,4 @@ mod run;
 mod slurm;
 mod support;
 mod task_groups;
+mod writing;

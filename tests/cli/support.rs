@@ -113,9 +113,17 @@ pub fn assert_mentions(text: &str, parts: &[&str]) {
 /// The files of a result folder that must be the same in every run: all but the timings.
 pub fn results(sandbox: &Sandbox, folder: &str) -> BTreeMap<PathBuf, Vec<u8>> {
     let mut files = sandbox.files(folder);
-    files.remove(Path::new("timings.csv"));
+    files.retain(|name, _| name.file_stem().is_none_or(|stem| stem != "timings"));
     assert!(files.contains_key(Path::new("scores.csv")));
     files
+}
+
+/// Copies a folder of `tests/fixtures` into the sandbox.
+pub fn copy_fixture(sandbox: &Sandbox, fixture: &str, to: &str) {
+    let from = format!("{}/tests/fixtures/{fixture}", env!("CARGO_MANIFEST_DIR"));
+    for (name, bytes) in sandbox.files(&from) {
+        sandbox.write(&format!("{to}/{}", name.display()), bytes);
+    }
 }
 
 /// The entries of the cache in the sandbox, without any that is still being written.

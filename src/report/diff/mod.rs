@@ -1,5 +1,6 @@
 //! What changed between two sets of results.
 
+mod git;
 mod output;
 mod rows;
 mod snapshot;
@@ -12,9 +13,10 @@ use rows::{Change, Rows};
 use snapshot::Snapshot;
 pub use tolerances::Tolerances;
 
-use super::manifest::{self, Manifest};
+use super::manifest::differences;
 use super::sheet::REPRODUCIBLE;
 use crate::io::InputError;
+use crate::io::manifest::{self, Manifest};
 
 #[derive(Default)]
 pub struct Changes {
@@ -56,12 +58,13 @@ pub fn between(old: &Path, new: &Path, tolerances: &Tolerances) -> Result<Change
     for folder in folders {
         let [old, new] = sides.each_ref().map(|side| {
             let file = side.file(&format!("{folder}{}", manifest::FILE));
-            file.map(|(path, bytes)| Manifest::parse(&path, bytes))
-                .transpose()
+            file.map_or(Ok(None), |(path, bytes)| Manifest::parse(&path, bytes))
         });
-        if let (Some(old), Some(new)) = (old?, new?) {
+        let manifests = [old?, new?];
+        if let [Some(old), Some(new)] = &manifests {
             changes.notes.extend(
-                old.differences(&new)
+                differences(old, new)
+                    .iter()
                     .map(|note| format!("{folder}{}: {note}", manifest::FILE)),
             );
         }
@@ -70,6 +73,18 @@ pub fn between(old: &Path, new: &Path, tolerances: &Tolerances) -> Result<Change
             .filter(|layout| !tolerances.ignores(layout.file))
         {
             let name = format!("{folder}{}", layout.file);
+            let predates = |(side, manifest): (&Snapshot, &Option<Manifest>)| {
+                side.file(&name).is_none()
+                    && !Manifest::release_knew(manifest.as_ref(), layout.file)
+            };
+            if sides.iter().zip(&manifests).any(predates) {
+                if sides.iter().any(|side| side.file(&name).is_some()) {
+                    changes.notes.push(format!(
+                        "{name}: the release that wrote the other folder had no such file."
+                    ));
+                }
+                continue;
+            }
             let [old, new] = sides.each_ref().map(|side| {
                 side.file(&name)
                     .map(|(path, bytes)| Rows::parse(&path, bytes, layout))

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use crate::io::InputError;
-use crate::report::{manifest, sheet};
+use super::git::{self, Tree};
+use crate::io::{InputError, manifest};
+use crate::report::sheet;
 
 pub struct Snapshot {
     /// As the user wrote it.
@@ -91,68 +91,23 @@ fn from_folder(folder: &Path) -> Result<BTreeMap<String, Vec<u8>>, InputError> {
 }
 
 fn from_git(revision: &Path, other: &Path) -> Result<BTreeMap<String, Vec<u8>>, InputError> {
-    let text = revision.to_string_lossy();
-    let refuse = |cause: &str| {
+    let refuse = |cause: String| {
         InputError::new(revision, cause)
             .remedy("name a result folder, a git revision such as HEAD, or REVISION:PATH")
     };
-    let (place, tree) = match text.contains(':') {
-        _ if revision.exists() => return Err(refuse("this is a file, not a folder")),
-        true => (Path::new("."), text.to_string()),
-        false if other.is_dir() => (other, format!("{text}:./")),
-        false => {
-            return Err(refuse(&format!(
-                "there is no such folder, nor is {} one",
-                other.display()
-            )));
-        }
+    let text = revision.to_string_lossy();
+    let tree = match git::has_path(&text) {
+        _ if revision.exists() => Err("this is a file, not a folder".to_owned()),
+        true => Tree::named(&text),
+        false if other.is_dir() => Tree::of_folder(other, &text),
+        false => Err(format!(
+            "there is no such folder, nor is {} one",
+            other.display()
+        )),
     };
-    let git = |arguments: &[&str]| {
-        let output = Command::new("git")
-            .arg("-C")
-            .arg(place)
-            .args(arguments)
-            .output();
-        let output = output.map_err(|error| {
-            refuse(&format!(
-                "there is no such folder, and git cannot be run: {error}"
-            ))
-        })?;
-        if output.status.success() {
-            return Ok(output.stdout);
-        }
-        let complaint = String::from_utf8_lossy(&output.stderr);
-        let complaint = complaint
-            .lines()
-            .next()
-            .unwrap_or_default()
-            .trim_start_matches("fatal: ");
-        Err(refuse(&format!(
-            "there is no such folder, and no such results in git ({complaint})"
-        )))
+    let read_all = |tree: Tree| {
+        let read = |name: String| tree.read(&name).map(|bytes| (name, bytes));
+        results_among(tree.paths()?).into_iter().map(read).collect()
     };
-    let listing = git(&[
-        "ls-tree",
-        "-r",
-        "-z",
-        "--full-tree",
-        "--name-only",
-        "--end-of-options",
-        &tree,
-    ])?;
-    let paths = String::from_utf8_lossy(&listing)
-        .split('\0')
-        .map(str::to_owned)
-        .collect();
-    let separator = if tree.ends_with([':', '/']) { "" } else { "/" };
-    let read = |name: String| {
-        let bytes = git(&[
-            "cat-file",
-            "blob",
-            "--end-of-options",
-            &format!("{tree}{separator}{name}"),
-        ])?;
-        Ok((name, bytes))
-    };
-    results_among(paths).into_iter().map(read).collect()
+    tree.and_then(read_all).map_err(refuse)
 }

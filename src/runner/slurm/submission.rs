@@ -16,7 +16,8 @@ use std::path::{Path, PathBuf};
 use super::commands::{self, JobId};
 use super::{Options, SlurmError};
 use crate::experiment::Plan;
-use crate::io::{InputError, write_atomically};
+use crate::io::InputError;
+use crate::io::output::write_atomically;
 use crate::runner::cache::{Cache, Key};
 use crate::runner::job::Job;
 

@@ -1,0 +1,15 @@
+//! All writing. A reader sees the old content or the new, and no file is replaced unless rankbench
+//! wrote it or `--out` names it.
+
+mod explanation;
+mod file;
+mod folder;
+mod results;
+mod staged;
+
+pub use explanation::write_explanation;
+pub use file::{is_standard_output, spare_inputs, would_replace, write_atomically, write_output};
+pub use results::ResultFolder;
+
+/// A path within a folder, and the content.
+pub type File = (String, Vec<u8>);
