@@ -187,7 +187,7 @@ fn resume<'a>(plan: &'a Plan, cache: Option<&Cache>) -> Ledger<'a> {
     let mut ledger = Ledger::new(plan);
     let all = ledger.missing_jobs().len();
     if let Some(cache) = cache {
-        ledger.restore(cache, false);
+        ledger.restore(cache);
     }
     let missing = ledger.missing_jobs().len();
     terminal::note(format_args!(

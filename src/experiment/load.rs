@@ -17,7 +17,7 @@ use crate::data::TargetKind;
 use crate::io::{InputError, Origin};
 use crate::optim::Loss;
 
-const SPEC_KEYS: [&str; 10] = [
+pub(super) const SPEC_KEYS: [&str; 10] = [
     "name",
     "description",
     "seed",
@@ -120,7 +120,7 @@ pub(super) fn plan(
         inputs: files.chain([spec.to_owned()]).collect(),
         reporting: Reporting::default(),
     };
-    plan.reporting = Reporting::read(fields, &plan)?;
+    plan.reporting = Reporting::read(fields, &plan.outline())?;
     let mut seen = BTreeSet::new();
     planner
         .warnings
@@ -128,7 +128,7 @@ pub(super) fn plan(
     Ok((plan, planner.warnings))
 }
 
-fn read_text(spec: &Path) -> Result<String, InputError> {
+pub(super) fn read_text(spec: &Path) -> Result<String, InputError> {
     const REMEDY: &str = "give the path of a YAML spec; `rankbench init` writes one";
     let refuse = |cause: String| InputError::new(spec, cause).remedy(REMEDY);
     let mut bytes = Vec::new();

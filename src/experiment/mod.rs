@@ -8,6 +8,7 @@ mod load;
 pub mod memory;
 mod methods;
 mod naming;
+mod outline;
 mod plan;
 mod protocol;
 mod published;
@@ -20,6 +21,7 @@ mod yaml;
 
 pub use claims::{Band, Claim, Condition, Difference, Every, Figures, Gain, Party};
 pub use load::{load, load_for_shard};
+pub use outline::{Outline, OutlinedDataset, OutlinedMethod, OutlinedMetric};
 pub use plan::{Method, Plan, PlannedDataset};
 pub use published::Published;
 pub use reporting::{DEFAULT_ROPE, FIT_COLUMNS, Reporting};

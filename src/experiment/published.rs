@@ -1,7 +1,6 @@
 //! `published:`, figures from a paper to set beside a run's own.
 
-use super::Plan;
-use super::reporting::Measured;
+use super::Outline;
 use super::yaml::Node;
 use crate::io::InputError;
 
@@ -16,14 +15,10 @@ pub struct Published {
     pub scores: Vec<Option<Vec<f64>>>,
 }
 
-pub(super) fn read(
-    node: &Node,
-    plan: &Plan,
-    measured: &[Measured],
-) -> Result<Vec<Published>, InputError> {
+pub(super) fn read(node: &Node, outline: &Outline) -> Result<Vec<Published>, InputError> {
     let mut tables: Vec<Published> = Vec::new();
     for item in node.items() {
-        let table = read_table(item, plan, measured)?;
+        let table = read_table(item, outline)?;
         if tables.iter().any(|other| other.metric == table.metric) {
             let cause = format!("there are two tables of published '{}'", table.metric);
             return Err(item
@@ -35,10 +30,10 @@ pub(super) fn read(
     Ok(tables)
 }
 
-fn read_table(node: &Node, plan: &Plan, measured: &[Measured]) -> Result<Published, InputError> {
+fn read_table(node: &Node, outline: &Outline) -> Result<Published, InputError> {
     let fields = node.fields(&["source", "note", "metric", "methods", "scores"])?;
-    let metrics: Vec<&str> = measured.iter().map(|m| m.name.as_str()).collect();
-    let measured = &measured[fields
+    let metrics = outline.metric_names();
+    let measured = &outline.metrics[fields
         .require("metric", "mae")?
         .choice("metric of this experiment", &metrics)?];
 
@@ -47,7 +42,7 @@ fn read_table(node: &Node, plan: &Plan, measured: &[Measured]) -> Result<Publish
         let name = item.text()?;
         if methods
             .iter()
-            .chain(plan.methods.iter().map(|m| &m.name))
+            .chain(outline.methods.iter().map(|m| &m.name))
             .any(|other| other == name)
         {
             let error = item.error(format!("two methods are named '{name}'"));
@@ -56,11 +51,11 @@ fn read_table(node: &Node, plan: &Plan, measured: &[Measured]) -> Result<Publish
         methods.push(name.to_owned());
     }
 
-    let datasets: Vec<&str> = plan.datasets.iter().map(|d| d.name.as_str()).collect();
+    let datasets: Vec<&str> = outline.datasets.iter().map(|d| d.name.as_str()).collect();
     let mut scores = vec![None; datasets.len()];
     for (key, row) in fields.require("scores", "{era: [1.35, 1.29]}")?.entries()? {
         let dataset = key.choice("data set", &datasets)?;
-        if measured.targets[dataset].is_none() {
+        if !measured.on_dataset[dataset] {
             let cause = format!(
                 "'{}' is not measured on '{}'",
                 measured.name, datasets[dataset]

@@ -1,7 +1,10 @@
 //! What a spec asks of its report: the figures to measure, claims to judge and published columns.
 
-use super::yaml::{Fields, Node, Value};
-use super::{Claim, Plan, Published, claims, published};
+use std::path::Path;
+
+use super::load::{SPEC_KEYS, read_text};
+use super::yaml::{self, Fields, Node, Value};
+use super::{Claim, Outline, Plan, Published, claims, published};
 use crate::io::InputError;
 use crate::metrics::{self, Metric};
 
@@ -59,22 +62,45 @@ impl Plan {
 }
 
 impl Reporting {
-    /// Reads the top-level keys `rope`, `published` and `claims`, which refer to the rest of `plan`.
-    pub(super) fn read(spec: Fields, plan: &Plan) -> Result<Self, InputError> {
-        let measured = plan.measured();
-        let mut reporting = Self {
-            claims: Vec::new(),
-            published: spec
-                .read("published", |node| published::read(node, plan, &measured))?
-                .unwrap_or_default(),
-            ropes: spec
-                .read("rope", |node| read_ropes(node, &measured))?
-                .unwrap_or_default(),
-        };
-        if let Some(node) = spec.get("claims") {
-            reporting.claims = claims::read(node, plan, &measured, &reporting)?;
+    /// Reads the top-level keys `rope`, `published` and `claims`.
+    pub(super) fn read(spec: Fields, outline: &Outline) -> Result<Self, InputError> {
+        Self::default().extended(spec, outline)
+    }
+
+    /// No claims, and this rope for every metric if one is given.
+    pub fn with_rope(rope: Option<f64>) -> Self {
+        Self {
+            ropes: Vec::from_iter(rope.map(|rope| (None, rope))),
+            ..Self::default()
         }
-        Ok(reporting)
+    }
+
+    /// Adds what a file asks for: a list of claims, or a spec, of which only `claims`,
+    /// `published` and `rope` are read. A rope that is set already stays.
+    pub fn with_file(mut self, path: &Path, outline: &Outline) -> Result<Self, InputError> {
+        let root = yaml::parse(path, &read_text(path)?)?;
+        if let Value::List(_) = root.value() {
+            self.claims = claims::read(&root, outline, &self)?;
+            return Ok(self);
+        }
+        let fields = root.fields(&SPEC_KEYS)?;
+        if fields.get("published").is_none() {
+            fields.require("claims", "[{claim: A is better., beats: [A, B]}]")?;
+        }
+        self.extended(fields, outline)
+    }
+
+    fn extended(mut self, spec: Fields, outline: &Outline) -> Result<Self, InputError> {
+        let published = spec.read("published", |node| published::read(node, outline))?;
+        self.published = published.unwrap_or_default();
+        let ropes = spec.read("rope", |node| read_ropes(node, outline))?;
+        if self.ropes.is_empty() {
+            self.ropes = ropes.unwrap_or_default();
+        }
+        if let Some(node) = spec.get("claims") {
+            self.claims = claims::read(node, outline, &self)?;
+        }
+        Ok(self)
     }
 
     /// `rmse:clicks` takes its own entry, or else that of `rmse`.
@@ -95,16 +121,12 @@ pub(super) fn read_width(node: &Node) -> Result<f64, InputError> {
     node.number_where("a number of 0 or more", |width| width >= 0.0)
 }
 
-fn read_ropes(
-    node: &Node,
-    measured: &[Measured],
-) -> Result<Vec<(Option<String>, f64)>, InputError> {
+fn read_ropes(node: &Node, outline: &Outline) -> Result<Vec<(Option<String>, f64)>, InputError> {
     let Value::Map(entries) = node.value() else {
         return Ok(vec![(None, read_width(node)?)]);
     };
-    let mut names: Vec<&str> = measured
-        .iter()
-        .flat_map(|m| [m.metric.name, &m.name])
+    let mut names: Vec<&str> = (outline.metric_names().into_iter())
+        .flat_map(|name| [name.split(':').next().unwrap_or(name), name])
         .collect();
     names.sort_unstable();
     names.dedup();

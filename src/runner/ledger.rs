@@ -10,7 +10,7 @@ use super::job::{self, Evaluation, Job};
 use crate::experiment::Plan;
 use crate::selection::Record;
 
-/// A record or why there is none, and the seconds that this run spent on it.
+/// A record or why there is none, and the seconds that it took, in this run or an earlier one.
 pub type Finished = (Result<Record, String>, Option<f64>);
 
 pub struct Ledger<'a> {
@@ -29,11 +29,11 @@ impl<'a> Ledger<'a> {
         }
     }
 
-    /// Takes from the cache what it can. With `timed`, those records count as this run's work.
-    pub fn restore(&mut self, cache: &Cache, timed: bool) {
+    /// Takes from the cache what it can.
+    pub fn restore(&mut self, cache: &Cache) {
         let restore = |key: Key| {
             let (record, seconds) = cache.get(key)?;
-            Some((key, (Ok(record), timed.then_some(seconds))))
+            Some((key, (Ok(record), Some(seconds))))
         };
         let keys = Vec::from_iter(self.missing());
         let restored: Vec<_> = keys.into_par_iter().filter_map(restore).collect();
@@ -72,7 +72,7 @@ impl<'a> Ledger<'a> {
             } = *evaluation;
             let finished = match last_use[&key] == index {
                 true => self.finished.remove(&key),
-                false => (self.finished.get(&key)).map(|(result, _)| (result.clone(), None)),
+                false => self.finished.get(&key).cloned(),
             };
             let (result, seconds) = finished.unwrap_or((Err("it was never run".to_owned()), None));
             Outcome {

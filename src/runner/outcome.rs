@@ -10,6 +10,6 @@ pub struct Outcome {
     pub split: usize,
     /// The record, or why there is none.
     pub result: Result<Record, String>,
-    /// This method's share of its job's time; `None` when it came from the cache.
+    /// This method's share of its job's time, even if an earlier run spent it.
     pub seconds: Option<f64>,
 }

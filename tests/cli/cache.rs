@@ -31,6 +31,16 @@ fn assert_same_as_a_fresh_run(sandbox: &Sandbox) {
 }
 
 #[test]
+fn a_cached_fit_keeps_the_time_that_it_took() {
+    let (sandbox, spec) = (Sandbox::new(), spec("newthyroid", "{gamma: 1}", ""));
+    run(&sandbox, &spec, 0, 3);
+    let timings = sandbox.table("results/trial/timings.csv");
+    assert!(timings.iter().all(|row| !row["seconds"].is_empty()));
+    run(&sandbox, &spec, 3, 0);
+    assert_eq!(sandbox.table("results/trial/timings.csv"), timings);
+}
+
+#[test]
 fn only_what_is_new_is_fitted() {
     let sandbox = Sandbox::new();
     let (a, b) = ("{learner: single-task}", "{learner: mtl-feat}");

@@ -2,9 +2,9 @@
 
 use super::scope::Scope;
 use super::{Band, Claim, Condition, Difference, Every, Figures, Gain, Party};
-use crate::experiment::reporting::{FIT_COLUMNS, Measured, read_width};
+use crate::experiment::reporting::read_width;
 use crate::experiment::yaml::{Fields, Node};
-use crate::experiment::{Plan, Reporting};
+use crate::experiment::{Outline, Reporting};
 use crate::io::InputError;
 
 const COMMON_KEYS: [&str; 4] = ["claim", "metric", "datasets", "at"];
@@ -23,13 +23,12 @@ const CONDITIONS: [(&str, &[&str]); 7] = [
 
 pub fn read(
     node: &Node,
-    plan: &Plan,
-    measured: &[Measured],
+    outline: &Outline,
     reporting: &Reporting,
 ) -> Result<Vec<Claim>, InputError> {
     let mut claims: Vec<Claim> = Vec::new();
     for item in node.items() {
-        let claim = read_claim(item, plan, measured, reporting)?;
+        let claim = read_claim(item, outline, reporting)?;
         if claims.iter().any(|other| other.sentence == claim.sentence) {
             let error = item.error("two claims have this sentence");
             return Err(error.remedy("reword one: `diff` knows a claim by its sentence"));
@@ -39,12 +38,7 @@ pub fn read(
     Ok(claims)
 }
 
-fn read_claim(
-    node: &Node,
-    plan: &Plan,
-    measured: &[Measured],
-    reporting: &Reporting,
-) -> Result<Claim, InputError> {
+fn read_claim(node: &Node, outline: &Outline, reporting: &Reporting) -> Result<Claim, InputError> {
     let keys = [
         &COMMON_KEYS[..],
         &CONDITIONS.map(|(kind, _)| kind),
@@ -57,10 +51,8 @@ fn read_claim(
         .text()?;
     let (kind, body) = find_condition(node, fields)?;
 
-    let metrics: Vec<&str> = measured
-        .iter()
-        .map(|m| m.name.as_str())
-        .chain(FIT_COLUMNS)
+    let metrics: Vec<&str> = (outline.metric_names().into_iter())
+        .chain(outline.fit_columns.iter().copied())
         .collect();
     let position = fields
         .read("metric", |node| {
@@ -68,15 +60,12 @@ fn read_claim(
         })?
         .unwrap_or(0);
     let metric = metrics[position];
-    let has_metric = |&d: &usize| {
-        measured
-            .get(position)
-            .is_none_or(|m| m.targets[d].is_some())
-    };
+    let has_metric =
+        |&d: &usize| (outline.metrics.get(position)).is_none_or(|metric| metric.on_dataset[d]);
     let mut scope = Scope {
-        plan,
+        outline,
         published: reporting.published_for(metric),
-        datasets: (0..plan.datasets.len()).filter(has_metric).collect(),
+        datasets: (0..outline.datasets.len()).filter(has_metric).collect(),
         listed: false,
     };
     fields.read("datasets", |list| scope.restrict(list))?;
@@ -224,7 +213,7 @@ impl Reader<'_> {
                 label: value.text()?.to_owned(),
                 figures: Figures::Given(vec![
                     Some(value.number()?);
-                    self.scope.plan.datasets.len()
+                    self.scope.outline.datasets.len()
                 ]),
             },
             (None, Some(name)) => {

@@ -5,12 +5,12 @@ use std::fmt::Display;
 
 use super::{Figures, Party};
 use crate::experiment::yaml::{Node, Value};
-use crate::experiment::{Plan, Published};
+use crate::experiment::{Outline, Published};
 use crate::io::InputError;
 
 /// What the names in one claim can refer to.
 pub struct Scope<'a> {
-    pub plan: &'a Plan,
+    pub outline: &'a Outline,
     /// The published figures of the claim's metric.
     pub published: Option<&'a Published>,
     /// The data sets that the claim is restricted to, before any sweep value.
@@ -22,7 +22,7 @@ pub struct Scope<'a> {
 impl Scope<'_> {
     /// Keeps the data sets whose name or family is listed.
     pub fn restrict(&mut self, list: &Node) -> Result<(), InputError> {
-        let all = &self.plan.datasets;
+        let all = &self.outline.datasets;
         let mut names: Vec<&str> = Vec::new();
         for name in self
             .datasets
@@ -48,7 +48,7 @@ impl Scope<'_> {
     /// The data sets at the sweep values of `at`, and those values in words.
     pub fn at(&self, at: Option<&Node>) -> Result<(Vec<usize>, Vec<String>), InputError> {
         let (mut datasets, mut words) = (self.datasets.clone(), Vec::new());
-        let sweep = |d: usize| &self.plan.datasets[d].sweep;
+        let sweep = |d: usize| &self.outline.datasets[d].sweep;
         for (key, node) in at.map(Node::entries).transpose()?.unwrap_or_default() {
             let wanted = (key.text()?.to_owned(), node.count(0..=usize::MAX)?);
             let known: BTreeSet<_> = datasets.iter().flat_map(|&d| sweep(d)).collect();
@@ -85,7 +85,7 @@ impl Scope<'_> {
             if self.listed || datasets.is_empty() {
                 let cause = format!(
                     "{} has no figure for '{}'",
-                    party.label, self.plan.datasets[missing].name
+                    party.label, self.outline.datasets[missing].name
                 );
                 return Err(claim
                     .error(cause)
@@ -100,11 +100,15 @@ impl Scope<'_> {
         if let Value::Map(traits) = node.value() {
             return self.with_traits(node, traits);
         }
-        let own = self.plan.methods.iter().map(|method| method.name.as_str());
+        let own = self
+            .outline
+            .methods
+            .iter()
+            .map(|method| method.name.as_str());
         let published = self.published.iter().flat_map(|table| &table.methods);
         let names: Vec<&str> = own.chain(published.map(String::as_str)).collect();
         let position = node.choice("method", &names)?;
-        Ok(match position.checked_sub(self.plan.methods.len()) {
+        Ok(match position.checked_sub(self.outline.methods.len()) {
             Some(column) => self.published_parties().swap_remove(column),
             None => Party {
                 label: names[position].to_owned(),
@@ -137,7 +141,7 @@ impl Scope<'_> {
                 .error("this names no method")
                 .remedy("give a name, or traits such as {learner: mtl-feat}"));
         }
-        let all = &self.plan.methods;
+        let all = &self.outline.methods;
         let mut methods: Vec<usize> = (0..all.len()).collect();
         let mut words = Vec::new();
         for (key, value) in traits {
@@ -148,9 +152,7 @@ impl Scope<'_> {
             };
             let known: BTreeSet<_> = methods.iter().flat_map(|&m| &all[m].traits).collect();
             methods.retain(|&m| {
-                let fixed = all[m]
-                    .settings()
-                    .any(|(k, values)| k == key && matches!(&values[..], [v] if same(v)));
+                let fixed = all[m].settings.iter().any(|(k, v)| k == key && same(v));
                 fixed || all[m].traits.iter().any(|(k, v)| k == key && v == text)
             });
             words.push(format!("{key}={text}"));

@@ -175,7 +175,7 @@ fn wait(
 }
 
 fn collect(ledger: &mut Ledger<'_>, cache: &Cache, ended: &[Submission]) {
-    ledger.restore(cache, true);
+    ledger.restore(cache);
     for (key, cause) in ended.iter().flat_map(Submission::failures) {
         ledger.record(key, (Err(cause), None));
     }
