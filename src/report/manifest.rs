@@ -4,18 +4,21 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
+use super::scores::Scores;
 use super::sheet::REPRODUCIBLE;
 use crate::experiment::Plan;
 use crate::io::manifest::{Command, Fingerprint, Manifest};
 
-pub fn of_run(plan: &Plan) -> Manifest {
-    let datasets = plan.datasets.iter().map(|dataset| Fingerprint {
-        name: dataset.name.clone(),
-        hash: dataset.hash.clone(),
-        rows: dataset.data.rows(),
-        columns: dataset.data.columns.len(),
-        splits: dataset.splits.len(),
-    });
+pub fn of_run(plan: &Plan, scores: &Scores) -> Manifest {
+    let datasets =
+        (plan.datasets.iter().zip(&scores.datasets)).map(|(dataset, subject)| Fingerprint {
+            name: dataset.name.clone(),
+            hash: dataset.hash.clone(),
+            rows: dataset.data.rows(),
+            columns: dataset.data.columns.len(),
+            splits: dataset.splits.len(),
+            test_ratio: subject.test_ratio,
+        });
     Manifest {
         datasets: datasets.collect(),
         ..of(Command::Run, plan.resolved.clone())

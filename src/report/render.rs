@@ -77,7 +77,7 @@ pub fn render(plan: &Plan, outcomes: &[Outcome]) -> Report {
             .flat_map(|table| table.files(&plan.name)),
     );
     Report {
-        manifest: manifest::of_run(plan),
+        manifest: manifest::of_run(plan, &scores),
         files,
         terminal,
         warnings,

@@ -43,6 +43,8 @@ pub struct Fingerprint {
     pub rows: usize,
     pub columns: usize,
     pub splits: usize,
+    /// Test rows over training rows, where known.
+    pub test_ratio: Option<f64>,
 }
 
 /// What a file named `manifest.json` may turn out to be.
@@ -155,6 +157,7 @@ impl Manifest {
             rows: d.rows,
             columns: d.columns,
             splits: d.splits,
+            test_ratio: d.test_ratio,
         });
         pretty(v1::Manifest {
             format_version: v1::VERSION,
@@ -178,6 +181,7 @@ impl From<v1::Manifest> for Manifest {
             rows: d.rows,
             columns: d.columns,
             splits: d.splits,
+            test_ratio: d.test_ratio,
         });
         Self {
             command: Command::of(stored.spec.is_some()),

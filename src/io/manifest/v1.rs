@@ -52,6 +52,9 @@ pub struct Dataset {
     pub rows: usize,
     pub columns: usize,
     pub splits: usize,
+    /// The first release did not say.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub test_ratio: Option<f64>,
 }
 
 /// What stands in the manifest's place while files are moved in. The version lies within, so that
