@@ -10,3 +10,4 @@ mod tests;
 
 pub use affine::Affine;
 pub use preparation::{Preparation, Rbf, Recipe};
+pub use summary::varies;

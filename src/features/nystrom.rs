@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 
 use super::Rbf;
 use crate::optim::linalg::symmetric_eigen;
-use crate::random::Random;
 
 /// Directions of the landmarks' kernel matrix below this share of the largest are rounding noise.
 const NOISE: f64 = 1e-12;
@@ -25,16 +24,14 @@ pub struct Nystrom {
 }
 
 impl Nystrom {
-    /// `fill(i, out)` writes scaled training row i. `None` if the rows are not finite.
+    /// The landmarks are the first distinct rows in `order`, which `fill(row, out)` writes scaled.
+    /// `None` if the rows are not finite.
     pub fn fit(
-        rows: usize,
+        order: Vec<usize>,
         columns: usize,
         fill: impl Fn(usize, &mut [f64]),
         rbf: Rbf,
-        random: &mut Random,
     ) -> Option<Self> {
-        let mut order: Vec<usize> = (0..rows).collect();
-        random.shuffle(&mut order);
         let mut landmarks = Array2::zeros((0, columns));
         let mut seen = HashSet::new();
         let mut row = vec![0.0; columns];

@@ -30,18 +30,17 @@ pub struct Preparation {
 }
 
 impl Preparation {
-    /// Reads `rows` and no others. `None` if the kernel's matrix cannot be decomposed.
+    /// Reads `rows`, whose weights are above 0, and no others.
+    /// `None` if the kernel's matrix cannot be decomposed.
     pub fn fit(data: &Dataset, rows: &[usize], recipe: Recipe, seed: Seed) -> Option<Self> {
         let scaling = Scaling::fit(data, rows, recipe.standardize);
-        let fill = |i: usize, out: &mut [f64]| scaling.fill(cells(data.x.view(), rows[i]), out);
-        let random = &mut seed.stream(Purpose::Landmarks);
+        let fill = |row: usize, out: &mut [f64]| scaling.fill(cells(data.x.view(), row), out);
         let kernel = match recipe.rbf {
             Some(rbf) => Some(Nystrom::fit(
-                rows.len(),
+                drawn(data, rows, seed),
                 scaling.width(),
                 fill,
                 rbf,
-                random,
             )?),
             None => None,
         };
@@ -92,4 +91,22 @@ impl Preparation {
         self.scaling.names(columns).is_some()
             && (self.kernel.iter()).all(|kernel| kernel.is_sound(self.scaling.width()))
     }
+}
+
+/// The rows in a random order, in which a row of weight 2 comes as early as the first of two would.
+fn drawn(data: &Dataset, rows: &[usize], seed: Seed) -> Vec<usize> {
+    let mut order = rows.to_vec();
+    seed.stream(Purpose::Landmarks).shuffle(&mut order);
+    let Some(weights) = &data.weights else {
+        return order;
+    };
+    // A race of exponential clocks. Their times are the quantiles of the shuffle, so that equal
+    // weights leave it as it is.
+    let time = |(place, row): (usize, usize)| {
+        let quantile = (place as f64 + 0.5) / rows.len() as f64;
+        (-(-quantile).ln_1p() / weights[row], row)
+    };
+    let mut race: Vec<_> = order.into_iter().enumerate().map(time).collect();
+    race.sort_by(|a, b| a.0.total_cmp(&b.0));
+    race.into_iter().map(|(_, row)| row).collect()
 }

@@ -9,7 +9,11 @@ use crate::data::Dataset;
 const STRIPE_CELLS: usize = 1 << 18;
 /// However wide the rows, so that the stripes' sums stay small beside them.
 const LEAST_STRIPE_ROWS: usize = 64;
+/// Values that differ by less than this share of their size differ by rounding alone: that of a few
+/// dozen operations, or of being printed with 15 digits.
+const ROUNDING: f64 = 64.0 * f64::EPSILON;
 
+/// With each row counted by its weight.
 pub struct Summary {
     /// Of the cells that are not missing. A constant column's is exact.
     pub mean: f64,
@@ -21,6 +25,8 @@ pub struct Summary {
 
 /// The known cells of each column. It has an array for each quantity, so that loops vectorise.
 struct Tallies {
+    /// Of all the rows.
+    weight: f64,
     counts: Vec<f64>,
     sums: Vec<f64>,
     least: Vec<f64>,
@@ -37,21 +43,24 @@ impl Tallies {
         let mut categories: Vec<_> = (data.columns.iter().enumerate())
             .filter_map(|(at, column)| Some((at, vec![0.0; column.categories.as_ref()?.len()])))
             .collect();
+        let mut total = 0.0;
         for &row in rows {
-            let row = cells(data.x.view(), row);
+            let (weight, row) = (data.weight(row), cells(data.x.view(), row));
+            total += weight;
             for ((count, sum), &value) in counts.iter_mut().zip(&mut sums).zip(row) {
-                *count += if value.is_nan() { 0.0 } else { 1.0 };
-                *sum += if value.is_nan() { 0.0 } else { value };
+                *count += if value.is_nan() { 0.0 } else { weight };
+                *sum += if value.is_nan() { 0.0 } else { weight * value };
             }
             for ((least, most), &value) in least.iter_mut().zip(&mut most).zip(row) {
                 *least = if value < *least { value } else { *least };
                 *most = if value > *most { value } else { *most };
             }
             for (at, counts) in categories.iter_mut().filter(|(at, _)| !row[*at].is_nan()) {
-                counts[row[*at] as usize] += 1.0;
+                counts[row[*at] as usize] += weight;
             }
         }
         Self {
+            weight: total,
             counts,
             sums,
             least,
@@ -61,6 +70,7 @@ impl Tallies {
     }
 
     fn absorb(&mut self, later: &Self) {
+        self.weight += later.weight;
         add(&mut self.counts, &later.counts);
         add(&mut self.sums, &later.sums);
         for at in 0..self.sums.len() {
@@ -72,29 +82,40 @@ impl Tallies {
         }
     }
 
+    /// The range of a constant column is 0.
     fn mean_and_range(&self, at: usize) -> (f64, f64) {
         let (count, least, most) = (self.counts[at], self.least[at], self.most[at]);
-        match least < most {
+        match varies(least, most) {
             true => (self.sums[at] / count, most - least),
-            false => (if count > 0.0 { least } else { 0.0 }, 1.0),
+            false => (if count > 0.0 { least } else { 0.0 }, 0.0),
         }
     }
 }
 
+/// Whether a column with these extremes is more than a constant and its rounding errors.
+pub fn varies(least: f64, most: f64) -> bool {
+    let is_exact = |value: f64| value.fract() == 0.0 && value.abs() <= 2.0 / f64::EPSILON;
+    least < most
+        && (most - least > ROUNDING * least.abs().max(most.abs())
+            || (is_exact(least) && is_exact(most)))
+}
+
 /// A summary of each column.
 pub fn summarise(data: &Dataset, rows: &[usize]) -> Vec<Summary> {
-    let (width, n) = (data.columns.len(), rows.len() as f64);
+    let width = data.columns.len();
     let tallies = by_stripes(rows, width, |rows| Tallies::of(data, rows), Tallies::absorb);
+    let n = tallies.weight;
     let (means, ranges): (Vec<f64>, Vec<f64>) =
         (0..width).map(|at| tallies.mean_and_range(at)).unzip();
     // In units of the range, so that neither huge nor tiny values are lost by squaring.
     let squares_of = |rows: &[usize]| {
         let mut squares = vec![0.0; width];
         for &row in rows {
+            let weight = data.weight(row);
             let terms = cells(data.x.view(), row).iter().zip(&means).zip(&ranges);
             for (square, ((value, mean), range)) in squares.iter_mut().zip(terms) {
                 let term = ((value - mean) / range).powi(2);
-                *square += if value.is_nan() { 0.0 } else { term };
+                *square += if value.is_nan() { 0.0 } else { weight * term };
             }
         }
         squares
@@ -103,7 +124,11 @@ pub fn summarise(data: &Dataset, rows: &[usize]) -> Vec<Summary> {
 
     let summary = |at: usize| Summary {
         mean: means[at],
-        deviation: ranges[at] * (squares[at] / n).sqrt(),
+        deviation: if ranges[at] > 0.0 {
+            ranges[at] * (squares[at] / n).sqrt()
+        } else {
+            0.0
+        },
         shares: Vec::new(),
     };
     let mut summaries: Vec<Summary> = (0..width).map(summary).collect();

@@ -113,3 +113,42 @@ fn a_table_of_many_stripes_is_summarised_as_a_whole_on_any_threads() {
     let last = array![[uniform, 0., (n - 1.).sqrt(), -third, third]];
     assert_close(&one.slice(s![-1.., ..]).to_owned(), &last);
 }
+
+#[test]
+fn a_column_that_differs_by_rounding_alone_is_constant() {
+    let data = table(array![[0.3, 1e15], [0.1 + 0.2, 1e15 + 2.], [0.31, 1e15]]);
+    let expected = array![[0., -1.], [0., 1.], [0., -1.]];
+    assert_eq!(prepared(&data, 2, true, None), expected);
+}
+
+#[test]
+fn a_row_of_weight_two_is_prepared_as_the_row_twice() {
+    let x = array![[1., 0.], [NAN, 1.], [5., 1.], [-2., NAN]];
+    let twice = x.select(ndarray::Axis(0), &[0, 1, 2, 3, 0, 1, 1]);
+    let [mut weighted, repeated] = [x, twice.as_standard_layout().into_owned()].map(|x| {
+        let mut data = table(x);
+        data.columns[1].categories = Some(vec!["a".into(), "b".into()]);
+        data
+    });
+    weighted.weights = Some(vec![2., 3., 1., 1.]);
+    let expected = prepared(&repeated, 7, true, None).slice_move(s![..4, ..]);
+    assert_close(&prepared(&weighted, 4, true, None), &expected);
+}
+
+#[test]
+fn landmarks_follow_the_weights_and_ignore_equal_ones() {
+    let mut data = examples::noisy_ranks(40, 2, 2);
+    let rbf = Some(Rbf {
+        landmarks: 1,
+        width: 1.0,
+    });
+    let plain = prepared(&data, 40, false, rbf);
+    data.weights = Some(vec![0.5; 40]);
+    assert_eq!(prepared(&data, 40, false, rbf), plain);
+    data.weights = Some(
+        (0..40)
+            .map(|row| if row == 17 { 1e6 } else { 1.0 })
+            .collect(),
+    );
+    assert_eq!(prepared(&data, 40, false, rbf)[(17, 0)].abs(), 1.0);
+}
