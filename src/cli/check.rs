@@ -77,8 +77,11 @@ fn describe(out: &mut String, plan: &Plan) -> fmt::Result {
     let grids = plan.methods.iter().map(|method| method.candidates.len());
     if let Some(largest) = grids.max().filter(|&size| size > 1) {
         let (folds, mut metric) = (plan.tune_folds, plan.tune_metric.clone());
-        let mut targets = plan.datasets.iter().flat_map(|d| &d.data.targets);
-        if metrics::find(&metric).is_some_and(|m| targets.any(|target| !m.suits(target.kind))) {
+        let mut targets = plan
+            .datasets
+            .iter()
+            .flat_map(|d| (0..d.data.targets.len()).map(|at| (&d.data, at)));
+        if metrics::find(&metric).is_some_and(|m| targets.any(|(data, at)| !m.applies(data, at))) {
             metric += " (or a target's own loss, where that does not suit)";
         }
         writeln!(

@@ -9,10 +9,10 @@ use serde_json::json;
 use super::datasets::Planner;
 use super::limits::MAX_SPEC_BYTES;
 use super::methods::{self, Context};
-use super::protocol::{self, Protocol};
+use super::protocol::Protocol;
 use super::sources::{self, Entry};
 use super::yaml::{self, Fields, Node};
-use super::{Method, Plan, Reporting, memory, naming, suitability};
+use super::{Method, Plan, Reporting, memory, naming, scoring, suitability};
 use crate::data::TargetKind;
 use crate::io::{InputError, Origin};
 use crate::optim::Loss;
@@ -59,7 +59,7 @@ pub(super) fn plan(
     let drafts = methods::expand(listed, context(&entries, &protocol))?;
     let methods = naming::name(&drafts)?;
     for node in fields.get("metrics").map_or(&[][..], Node::items) {
-        protocol::metric(node)?;
+        scoring::metric(node)?;
     }
 
     let tuned = methods.iter().any(|method| method.candidates.len() > 1);
@@ -87,17 +87,16 @@ pub(super) fn plan(
             &planner.budget,
         )?;
     }
-    if let Some(node) = protocol.tune_metric_node {
-        suitability::applicable_metric(node, &datasets)?;
-    }
-    let metrics = suitability::metrics(fields.get("metrics"), &datasets)?;
+    let tune_metric = scoring::tuning_metric(&protocol, &datasets)?;
+    let metrics = scoring::metrics(fields, &datasets)?;
+    (planner.warnings).extend(scoring::queries_without_gain(&metrics, &datasets));
 
     let resolved = json!({
         "name": name,
         "description": description.map(str::trim),
         "seed": seed,
         "datasets": entries.iter().map(resolved_entry).collect::<Vec<_>>(),
-        "tune": {"folds": protocol.tune_folds, "metric": protocol.tune_metric},
+        "tune": {"folds": protocol.tune_folds, "metric": tune_metric},
         "methods": methods.iter().map(resolved_method).collect::<Vec<_>>(),
         "metrics": metrics,
     });
@@ -115,7 +114,7 @@ pub(super) fn plan(
         methods,
         metrics,
         tune_folds: protocol.tune_folds,
-        tune_metric: protocol.tune_metric.to_owned(),
+        tune_metric: tune_metric.to_owned(),
         resolved,
         inputs: files.chain([spec.to_owned()]).collect(),
         reporting: Reporting::default(),

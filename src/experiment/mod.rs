@@ -13,6 +13,7 @@ mod plan;
 mod protocol;
 mod published;
 mod reporting;
+mod scoring;
 mod sources;
 mod suitability;
 #[cfg(test)]

@@ -6,7 +6,7 @@ use super::limits::{MAX_ROWS, MAX_SPLITS};
 use super::yaml::{Fields, Node};
 use crate::data::{self, Dataset, Split};
 use crate::io::InputError;
-use crate::metrics::{self, Metric};
+use crate::metrics::Metric;
 
 const DEFAULT_HOLDOUT: f64 = 0.3;
 const DEFAULT_HOLDOUT_REPEATS: usize = 20;
@@ -189,13 +189,8 @@ impl Sweep {
     }
 }
 
-pub fn metric(node: &Node) -> Result<&'static Metric, InputError> {
-    let names: Vec<&str> = metrics::ALL.iter().map(|metric| metric.name).collect();
-    Ok(&metrics::ALL[node.choice("metric", &names)?])
-}
-
 fn tuning_metric(node: &Node) -> Result<&'static Metric, InputError> {
-    let metric = metric(node)?;
+    let metric = super::scoring::metric(node)?;
     if !metric.tunes() {
         let error = node.error(format!("inner folds cannot measure '{}'", metric.name));
         return Err(error.remedy("tune on a metric of the predictions, such as mae"));

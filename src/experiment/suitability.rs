@@ -1,15 +1,14 @@
-//! Checks that can be made only once the data is loaded: do methods and metrics suit it?
+//! Checks that can be made only once the data is loaded: do the methods suit it?
 
 use std::collections::BTreeSet;
 
 use super::memory::{self, Budget};
 use super::methods::Draft;
-use super::yaml::{Node, suggest};
-use super::{Method, PlannedDataset, protocol};
+use super::yaml::suggest;
+use super::{Method, PlannedDataset};
 use crate::data::TargetKind;
 use crate::io::InputError;
 use crate::learners;
-use crate::metrics::{self, Metric};
 use crate::neural::Weighting;
 
 pub fn check_method(
@@ -55,54 +54,6 @@ pub fn check_method(
         budget.check(need(largest), draft.entry, &pair, remedy)?;
     }
     Ok(())
-}
-
-/// The metrics listed, or else those that suit the targets.
-pub fn metrics(
-    list: Option<&Node>,
-    datasets: &[PlannedDataset],
-) -> Result<Vec<String>, InputError> {
-    let mut chosen = Vec::new();
-    match list {
-        None => chosen.extend(datasets.iter().flat_map(|d| metrics::defaults(&d.data))),
-        Some(list) => {
-            for node in list.some_items()? {
-                chosen.push(applicable_metric(node, datasets)?);
-            }
-            let unscored = |d: &&PlannedDataset| !chosen.iter().any(|metric| applies(metric, d));
-            if let Some(dataset) = datasets.iter().find(unscored) {
-                let error = list.error(format!("none of these metrics suits '{}'", dataset.name));
-                let names = applicable_names(std::slice::from_ref(dataset));
-                return Err(error.remedy(format!("add one of: {names}")));
-            }
-        }
-    }
-    let mut seen = BTreeSet::new();
-    let names = chosen.iter().map(|metric| metric.name);
-    let distinct = names.filter(|&name| seen.insert(name));
-    Ok(distinct.map(str::to_owned).collect())
-}
-
-pub fn applicable_metric(
-    node: &Node,
-    datasets: &[PlannedDataset],
-) -> Result<&'static Metric, InputError> {
-    let metric = protocol::metric(node)?;
-    if datasets.iter().any(|dataset| applies(metric, dataset)) {
-        return Ok(metric);
-    }
-    let error = node.error(format!("'{}' suits no target of any data set", metric.name));
-    Err(error.remedy(format!("use one of: {}", applicable_names(datasets))))
-}
-
-fn applies(metric: &Metric, dataset: &PlannedDataset) -> bool {
-    (0..dataset.data.targets.len()).any(|target| metric.applies(&dataset.data, target))
-}
-
-fn applicable_names(datasets: &[PlannedDataset]) -> String {
-    let suits = |metric: &&Metric| datasets.iter().any(|dataset| applies(metric, dataset));
-    let names: Vec<&str> = metrics::ALL.iter().filter(suits).map(|m| m.name).collect();
-    names.join(", ")
 }
 
 /// One warning for all the ranks that are absent from some training rows.

@@ -1,6 +1,6 @@
 //! Metrics of the predicted values.
 
-use super::metric::Sample;
+use super::sample::Sample;
 
 pub fn mae(sample: &Sample) -> f64 {
     sample.mean(sample.pairs().map(|(y, p)| (y - p).abs()))
@@ -26,10 +26,10 @@ pub fn mmae(sample: &Sample) -> f64 {
 /// For the ranks that occur in the truth.
 fn mae_by_rank(sample: &Sample) -> Vec<f64> {
     let mut totals = vec![(0.0, 0.0); sample.labels];
-    for (y, p) in sample.pairs() {
+    for (row, (y, p)) in sample.pairs().enumerate() {
         let (error, count) = &mut totals[y as usize];
-        *error += (y - p).abs();
-        *count += 1.0;
+        *error += sample.weight(row) * (y - p).abs();
+        *count += sample.weight(row);
     }
     let present = totals.into_iter().filter(|&(_, count)| count > 0.0);
     present.map(|(error, count)| error / count).collect()
@@ -39,6 +39,10 @@ fn mae_by_rank(sample: &Sample) -> Vec<f64> {
 /// variances, so no confusion matrix is needed and absent ranks keep their distances.
 pub fn qwk(sample: &Sample) -> f64 {
     let moments = |values: &[f64]| {
+        if values.iter().all(|&value| value == values[0]) {
+            // A weighted mean could miss the constant by a rounding error.
+            return (values[0], 0.0);
+        }
         let mean = sample.mean(values.iter().copied());
         (mean, sample.mean(values.iter().map(|v| (v - mean).powi(2))))
     };
@@ -71,10 +75,10 @@ pub fn explained_variance(sample: &Sample) -> f64 {
     let mut squares = 0.0;
     for (row, &y) in sample.truth.iter().enumerate() {
         let (count, mean) = &mut tasks[task_of(row)];
-        let before = y - *mean;
-        *count += 1.0;
-        *mean += before / *count;
-        squares += before * (y - *mean);
+        let (before, weight) = (y - *mean, sample.weight(row));
+        *count += weight;
+        *mean += before / (*count / weight);
+        squares += weight * before * (y - *mean);
     }
-    1.0 - mse(sample) * sample.truth.len() as f64 / squares
+    1.0 - mse(sample) * sample.total_weight() / squares
 }

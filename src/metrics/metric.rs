@@ -1,8 +1,10 @@
 //! What a metric is, and how it meets a data set.
 
-use ndarray::{ArrayView1, ArrayView2};
+use ndarray::ArrayView2;
 
-use super::Prediction;
+use super::queries::{self, Item, QueryScore};
+use super::sample::Sample;
+use super::{Prediction, gain};
 use crate::data::{Dataset, TargetKind};
 
 #[derive(Debug)]
@@ -13,51 +15,25 @@ pub struct Metric {
     pub title: &'static str,
     /// If so the best value is 0, and otherwise 1.
     pub lower_is_better: bool,
+    /// Whether it is a weighted mean over rows or queries, so that small test folds do not bias it.
+    pub is_mean: bool,
     pub(super) kinds: &'static [TargetKind],
     pub(super) formula: Formula,
 }
 
 /// A metric's definition, by what it reads. A result that is not finite means "undefined".
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(super) enum Formula {
     /// The predicted values or the ranking scores.
     Predictions(fn(&Sample) -> f64),
     /// The probabilities, rows by labels.
     Probabilities(fn(&Sample, ArrayView2<f64>) -> f64),
+    /// The scores if there are two labels, and else the probabilities.
+    Separation(fn(&Sample) -> f64, fn(&Sample, ArrayView2<f64>) -> f64),
+    /// One query's items from the highest score down, and how many places count.
+    Queries(fn(&[Item], usize) -> f64, usize),
     /// Orthonormal bases of the learned subspace and the true one.
     Subspace(fn(ArrayView2<f64>, ArrayView2<f64>) -> f64),
-}
-
-/// The rows that are scored: at least one, and none with a missing target.
-pub(super) struct Sample<'a> {
-    pub truth: &'a [f64],
-    pub values: &'a [f64],
-    pub scores: &'a [f64],
-    /// How many labels the target has, whether or not they occur here.
-    pub labels: usize,
-    /// The task of each row, for a data set with tasks.
-    pub tasks: Option<&'a [usize]>,
-}
-
-impl Sample<'_> {
-    /// The truth and the predicted value of each row.
-    pub fn pairs(&self) -> impl Iterator<Item = (f64, f64)> {
-        self.truth.iter().copied().zip(self.values.iter().copied())
-    }
-
-    pub fn mean(&self, terms: impl Iterator<Item = f64>) -> f64 {
-        terms.sum::<f64>() / self.truth.len() as f64
-    }
-
-    /// The mean over the rows of a function of the true label and the probabilities.
-    pub fn mean_over(
-        &self,
-        probabilities: ArrayView2<f64>,
-        term: impl Fn(usize, ArrayView1<f64>) -> f64,
-    ) -> f64 {
-        let rows = self.truth.iter().zip(probabilities.rows());
-        self.mean(rows.map(|(&label, row)| term(label as usize, row)))
-    }
 }
 
 impl PartialEq for Metric {
@@ -67,13 +43,24 @@ impl PartialEq for Metric {
 }
 
 impl Metric {
-    pub fn suits(&self, kind: TargetKind) -> bool {
+    fn suits(&self, kind: TargetKind) -> bool {
         self.kinds.contains(&kind)
     }
 
     /// Whether this target of this data set gets a row in the results.
     pub fn applies(&self, data: &Dataset, target: usize) -> bool {
-        self.suits(data.targets[target].kind) && (self.tunes() || data.true_subspace.is_some())
+        let target = &data.targets[target];
+        self.suits(target.kind)
+            && match self.formula {
+                Formula::Subspace(_) => data.true_subspace.is_some(),
+                Formula::Queries(..) => data.queries.is_some() && gain::has_gains(target),
+                _ => true,
+            }
+    }
+
+    /// Whether it is a mean over queries, not over rows.
+    pub fn needs_queries(&self) -> bool {
+        matches!(self.formula, Formula::Queries(..))
     }
 
     /// Whether inner folds may choose by it: the true subspace is not theirs to know.
@@ -82,10 +69,13 @@ impl Metric {
     }
 
     pub fn needs_probabilities(&self) -> bool {
-        matches!(self.formula, Formula::Probabilities(_))
+        matches!(
+            self.formula,
+            Formula::Probabilities(_) | Formula::Separation(..)
+        )
     }
 
-    /// Scores a prediction of `rows`, leaving out those whose target is missing.
+    /// Scores a prediction of `rows`, leaving out those whose target is missing or whose weight is 0.
     pub fn score(
         &self,
         data: &Dataset,
@@ -97,29 +87,58 @@ impl Metric {
         if !self.suits(column.kind) || rows.is_empty() {
             return None;
         }
+        if self.needs_queries() {
+            return queries::mean(&self.by_query(data, target, rows, prediction)?);
+        }
         let truth: Vec<f64> = rows.iter().map(|&row| column.values[row]).collect();
-        if truth.iter().any(|value| value.is_nan()) {
-            let known: Vec<usize> = (0..rows.len()).filter(|&i| !truth[i].is_nan()).collect();
+        let weights: Option<Vec<f64>> = data.weights.as_ref().map(|weights| {
+            // In units of the largest, so that no pair's weight overflows.
+            let of_rows = rows.iter().map(|&row| weights[row]);
+            let unit = of_rows.clone().fold(f64::MIN_POSITIVE, f64::max);
+            of_rows.map(|weight| weight / unit).collect()
+        });
+        if truth.iter().any(|value| value.is_nan()) || weights.iter().any(|w| w.contains(&0.0)) {
+            let counts = |&i: &usize| !truth[i].is_nan() && weights.iter().all(|w| w[i] > 0.0);
+            let known: Vec<usize> = (0..rows.len()).filter(counts).collect();
             let rows: Vec<usize> = known.iter().map(|&i| rows[i]).collect();
             return self.score(data, target, &rows, &prediction.select(&known));
         }
-        let tasks: Option<Vec<usize>> = (data.tasks.as_ref())
-            .map(|groups| rows.iter().map(|&row| groups.of_row[row]).collect());
+        let tasks: Option<Vec<usize>> =
+            (data.tasks.as_ref()).map(|tasks| rows.iter().map(|&row| tasks.of_row[row]).collect());
         let sample = Sample {
             truth: &truth,
             values: &prediction.values,
             scores: &prediction.scores,
             labels: column.labels.len(),
             tasks: tasks.as_deref(),
+            weights: weights.as_deref(),
         };
         let value = match self.formula {
             Formula::Predictions(formula) => formula(&sample),
-            Formula::Probabilities(formula) => {
+            // Probabilities near 0 and 1 round to ties that the scores do not have.
+            Formula::Separation(formula, _) if sample.labels == 2 => formula(&sample),
+            Formula::Probabilities(formula) | Formula::Separation(_, formula) => {
                 formula(&sample, prediction.probabilities.as_ref()?.view())
             }
-            Formula::Subspace(_) => return None,
+            Formula::Queries(..) | Formula::Subspace(_) => return None,
         };
         value.is_finite().then_some(value)
+    }
+
+    /// For a metric of queries, the terms of [`Self::score`], which is their weighted mean: one
+    /// for each query among `rows` that has some gain and some weight, in ascending order.
+    pub fn by_query(
+        &self,
+        data: &Dataset,
+        target: usize,
+        rows: &[usize],
+        prediction: &Prediction,
+    ) -> Option<Vec<QueryScore>> {
+        let Formula::Queries(formula, places) = self.formula else {
+            return None;
+        };
+        let formula = |items: &[Item]| formula(items, places);
+        queries::score_each(data, target, rows, &prediction.scores, formula)
     }
 
     /// Scores learned features, columns by dimensions. `None` for a metric of predictions.

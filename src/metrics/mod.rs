@@ -1,15 +1,19 @@
 //! One table of metric definitions.
 
 mod errors;
+mod gain;
 mod metric;
 mod ordering;
 mod prediction;
 mod probabilistic;
+mod queries;
+mod sample;
 mod subspace;
 mod table;
 #[cfg(test)]
 mod tests;
 
+pub use gain::{expected_gain, first_negative_gain, gains, queries_without_gain};
 pub use metric::Metric;
 pub use prediction::Prediction;
-pub use table::{ALL, defaults, find, loss_for};
+pub use table::{ALL, DEFAULT_FOR_QUERIES, defaults, find, loss_for};

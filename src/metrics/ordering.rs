@@ -2,7 +2,7 @@
 
 use ndarray::ArrayView2;
 
-use super::metric::Sample;
+use super::sample::Sample;
 
 pub fn c_index(sample: &Sample) -> f64 {
     Pairs::count(sample).map_or(f64::NAN, |pairs| {
@@ -17,10 +17,13 @@ pub fn kendall(sample: &Sample) -> f64 {
 }
 
 pub fn spearman(sample: &Sample) -> f64 {
-    let (Some(a), Some(b)) = (centred_ranks(sample.truth), centred_ranks(sample.scores)) else {
+    let (Some(a), Some(b)) = (
+        centred_ranks(sample.truth, sample),
+        centred_ranks(sample.scores, sample),
+    ) else {
         return f64::NAN;
     };
-    let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
+    let dot = |a: &[f64], b: &[f64]| sample.sum(a.iter().zip(b).map(|(a, b)| a * b));
     dot(&a, &b) / (dot(&a, &a) * dot(&b, &b)).sqrt()
 }
 
@@ -29,7 +32,7 @@ pub fn m_auc(sample: &Sample) -> f64 {
     let Some(order) = Order::of(sample.scores) else {
         return f64::NAN;
     };
-    let (shares, present) = row_shares(sample);
+    let (shares, present) = unit_shares(sample);
     let wins = order.wins(sample, &shares, |label, passed| {
         passed[..label].iter().sum()
     });
@@ -39,11 +42,7 @@ pub fn m_auc(sample: &Sample) -> f64 {
 /// Hand and Till's measure, which is the usual AUC for two classes: the mean, over ordered
 /// pairs of classes, of how well the first one's probability tells them apart.
 pub fn auc(sample: &Sample, probabilities: ArrayView2<f64>) -> f64 {
-    if sample.labels == 2 {
-        // Probabilities near 0 and 1 round to ties that the scores do not have.
-        return c_index(sample);
-    }
-    let (shares, present) = row_shares(sample);
+    let (shares, present) = unit_shares(sample);
     let wins_of = |class: usize| {
         Order::of(&probabilities.column(class).to_vec()).map_or(f64::NAN, |order| {
             order.wins(sample, &shares, |label, passed| match label == class {
@@ -55,11 +54,11 @@ pub fn auc(sample: &Sample, probabilities: ArrayView2<f64>) -> f64 {
     (0..sample.labels).map(wins_of).sum::<f64>() / (present * (present - 1.0))
 }
 
-/// One row's share of each label, and how many labels occur.
-fn row_shares(sample: &Sample) -> (Vec<f64>, f64) {
+/// The share of each label that a unit of weight is, and how many labels occur.
+fn unit_shares(sample: &Sample) -> (Vec<f64>, f64) {
     let mut counts = vec![0.0; sample.labels];
-    for &label in sample.truth {
-        counts[label as usize] += 1.0;
+    for (row, &label) in sample.truth.iter().enumerate() {
+        counts[label as usize] += sample.weight(row);
     }
     let present = counts.iter().filter(|&&count| count > 0.0).count();
     (counts.into_iter().map(f64::recip).collect(), present as f64)
@@ -83,9 +82,14 @@ impl Order {
         self.0.chunk_by(|a, b| a.0 == b.0)
     }
 
-    fn unequal_pairs(&self) -> f64 {
-        let pairs = |n: usize| n as f64 * (n as f64 - 1.0) / 2.0;
-        pairs(self.0.len()) - self.ties().map(|tie| pairs(tie.len())).sum::<f64>()
+    /// A pair weighs the product of its rows' weights.
+    fn unequal_pairs(&self, sample: &Sample) -> f64 {
+        let (mut pairs, mut passed) = (0.0, 0.0);
+        for weight in self.ties().map(|tie| weight_of(tie, sample)) {
+            pairs += passed * weight;
+            passed += weight;
+        }
+        pairs
     }
 
     /// Sums `beaten(label, passed)` over the rows, each weighted by its share of its label.
@@ -94,24 +98,34 @@ impl Order {
         let mut passed = vec![0.0; sample.labels];
         let mut wins = 0.0;
         for tie in self.ties() {
-            let labels = || tie.iter().map(|&(_, row)| sample.truth[row] as usize);
-            labels().for_each(|label| passed[label] += 0.5 * shares[label]);
-            labels().for_each(|label| wins += shares[label] * beaten(label, &passed));
-            labels().for_each(|label| passed[label] += 0.5 * shares[label]);
+            let rows = || {
+                tie.iter().map(|&(_, row)| {
+                    let label = sample.truth[row] as usize;
+                    (label, sample.weight(row) * shares[label])
+                })
+            };
+            rows().for_each(|(label, share)| passed[label] += 0.5 * share);
+            rows().for_each(|(label, share)| wins += share * beaten(label, &passed));
+            rows().for_each(|(label, share)| passed[label] += 0.5 * share);
         }
         wins
     }
 }
 
-/// Mid-ranks, less their mean.
-fn centred_ranks(values: &[f64]) -> Option<Vec<f64>> {
+fn weight_of(tie: &[(f64, usize)], sample: &Sample) -> f64 {
+    tie.iter().map(|&(_, row)| sample.weight(row)).sum()
+}
+
+/// Mid-ranks, less their mean. `None` if all are tied, where rounding could leave them a spread.
+fn centred_ranks(values: &[f64], sample: &Sample) -> Option<Vec<f64>> {
+    let order = Order::of(values).filter(|order| order.ties().nth(1).is_some())?;
     let mut ranks = vec![0.0; values.len()];
-    let mut start = -(values.len() as f64) / 2.0;
-    for tie in Order::of(values)?.ties() {
-        for &(_, row) in tie {
-            ranks[row] = start + tie.len() as f64 / 2.0;
-        }
-        start += tie.len() as f64;
+    let mut start = -sample.total_weight() / 2.0;
+    for tie in order.ties() {
+        let weight = weight_of(tie, sample);
+        tie.iter()
+            .for_each(|&(_, row)| ranks[row] = start + weight / 2.0);
+        start += weight;
     }
     Some(ranks)
 }
@@ -130,37 +144,38 @@ impl Pairs {
         for (level, tie) in by_truth.ties().enumerate() {
             tie.iter().for_each(|&(_, row)| level_of[row] = level);
         }
-        let mut seen = Counts(vec![0; by_truth.ties().count()]);
-        let (mut surplus, mut passed) = (0, 0);
+        let mut seen = Counts(vec![0.0; by_truth.ties().count()]);
+        let (mut surplus, mut passed) = (0.0, 0.0);
         for tie in by_score.ties() {
             for &(_, row) in tie {
                 let higher = passed - seen.below(level_of[row] + 1);
-                surplus += seen.below(level_of[row]) - higher;
+                surplus += sample.weight(row) * (seen.below(level_of[row]) - higher);
             }
-            tie.iter().for_each(|&(_, row)| seen.add(level_of[row]));
-            passed += tie.len() as i64;
+            tie.iter()
+                .for_each(|&(_, row)| seen.add(level_of[row], sample.weight(row)));
+            passed += weight_of(tie, sample);
         }
         Some(Self {
-            surplus: surplus as f64,
-            different_truth: by_truth.unequal_pairs(),
-            different_score: by_score.unequal_pairs(),
+            surplus,
+            different_truth: by_truth.unequal_pairs(sample),
+            different_score: by_score.unequal_pairs(sample),
         })
     }
 }
 
-/// A Fenwick tree of how often each level has been seen.
-struct Counts(Vec<i64>);
+/// A Fenwick tree of the weight that each level has been seen with.
+struct Counts(Vec<f64>);
 
 impl Counts {
-    fn add(&mut self, mut level: usize) {
+    fn add(&mut self, mut level: usize, weight: f64) {
         while level < self.0.len() {
-            self.0[level] += 1;
+            self.0[level] += weight;
             level |= level + 1;
         }
     }
 
-    fn below(&self, mut level: usize) -> i64 {
-        let mut count = 0;
+    fn below(&self, mut level: usize) -> f64 {
+        let mut count = 0.0;
         while level > 0 {
             count += self.0[level - 1];
             level &= level - 1;

@@ -2,7 +2,7 @@
 
 use ndarray::ArrayView2;
 
-use super::metric::Sample;
+use super::sample::Sample;
 
 /// Keeps one confident mistake from making the log loss infinite.
 const LEAST_PROBABILITY: f64 = f64::EPSILON;

@@ -17,13 +17,14 @@ pub struct Criterion<'a> {
 
 impl<'a> Criterion<'a> {
     pub fn new(data: &'a Dataset, wanted: &'static Metric) -> Self {
-        let metrics = data
-            .targets
-            .iter()
-            .map(|target| match wanted.suits(target.kind) {
-                true => wanted,
-                false => metrics::loss_for(target.kind),
-            });
+        let metrics =
+            data.targets
+                .iter()
+                .enumerate()
+                .map(|(at, target)| match wanted.applies(data, at) {
+                    true => wanted,
+                    false => metrics::loss_for(target.kind),
+                });
         Self {
             data,
             metrics: metrics.collect(),

@@ -67,7 +67,10 @@ pub fn gamma_path(run: Run) -> Option<Plot> {
     let metric = metrics::find(&run.plan.tune_metric)?;
     let datasets = shown_datasets(run, MOST_PANELS);
     // Where the metric does not suit the target, a loss stands in for it.
-    let uses_metric = |d: usize| matches!(&run.plan.datasets[d].data.targets[..], [only] if metric.suits(only.kind));
+    let uses_metric = |d: usize| {
+        let data = &run.plan.datasets[d].data;
+        data.targets.len() == 1 && metric.applies(data, 0)
+    };
     let line = |d: usize, m: usize| {
         let sign = if uses_metric(d) && !metric.lower_is_better {
             -1.0
