@@ -3,6 +3,7 @@
 use ndarray::Array2;
 
 use super::Scale;
+use crate::optim::softmax;
 
 /// How some of a network's outputs are read and scored.
 #[derive(Clone, Debug)]
@@ -171,13 +172,4 @@ impl Objective<'_> {
             }
         }
     }
-}
-
-/// Turns logits into probabilities, and returns the log of the sum of their exponentials.
-pub fn softmax(logits: &mut [f64]) -> f64 {
-    let largest = logits.iter().copied().fold(f64::NEG_INFINITY, f64::max);
-    logits.iter_mut().for_each(|z| *z = (*z - largest).exp());
-    let total: f64 = logits.iter().sum();
-    logits.iter_mut().for_each(|z| *z /= total);
-    largest + total.ln()
 }

@@ -14,7 +14,7 @@ mod total;
 mod training;
 mod weighting;
 
-pub use head::{Head, Objective, softmax};
+pub use head::{Head, Objective};
 pub use network::Network;
 pub use scale::Scale;
 pub use settings::{NetworkSettings, TargetHistory, Weighting};

@@ -1,4 +1,4 @@
-//! Exponential, logarithm and sigmoid on vectors, to a few units in the last place.
+//! Exponential, logarithm, sigmoid and softmax on vectors, to a few units in the last place.
 
 use std::f64::consts::{LN_2, LOG2_E, SQRT_2};
 
@@ -89,6 +89,15 @@ pub fn sigmoid_in_place(values: &mut [f64]) {
         padded = sigmoid(isa, padded);
     });
     rest.copy_from_slice(&padded[..rest.len()]);
+}
+
+/// Turns logits into probabilities, and returns the log of the sum of their exponentials.
+pub fn softmax(logits: &mut [f64]) -> f64 {
+    let largest = logits.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+    logits.iter_mut().for_each(|z| *z = (*z - largest).exp());
+    let total: f64 = logits.iter().sum();
+    logits.iter_mut().for_each(|z| *z /= total);
+    largest + total.ln()
 }
 
 #[cfg(test)]

@@ -120,13 +120,13 @@ fn quadratic<I: Isa>(
     let (weights, targets) = (&chunk.weights()[..length], &chunk.targets()[..length]);
     let (floor, zero) = (isa.splat(floor), isa.splat(0.0));
     let (mut loss, mut curvature) = (zero, zero);
-    for (at, bend) in curvatures[..length].iter_mut().enumerate() {
+    for (at, second) in curvatures[..length].iter_mut().enumerate() {
         let weight = isa.load(weights[at]);
         let residual = floor.max(isa.load(targets[at]) - isa.load(margins[at]) * sign);
         margins[at] = (weight * residual * 2.0).quad();
-        *bend = floor.if_below(residual, weight * 2.0, zero).quad();
+        *second = floor.if_below(residual, weight * 2.0, zero).quad();
         loss = (weight * residual).mul_add(residual, loss);
-        curvature = curvature + isa.load(*bend);
+        curvature = curvature + isa.load(*second);
     }
     [loss, curvature, loss]
 }

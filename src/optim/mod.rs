@@ -39,7 +39,7 @@ mod tasks;
 #[cfg(test)]
 mod tests;
 
-pub use elementary::sigmoid_in_place;
+pub use elementary::{sigmoid_in_place, softmax};
 pub use margins::margins;
 pub use path::solve_path;
 pub use problem::{Epsilon, FitReport, Loss, Options, Penalty, Solution, Solver, Status, Step};

@@ -20,6 +20,24 @@ const MOST_PRUNINGS: usize = 3;
 const STALE_DRIFT: f64 = 0.1;
 /// Steps in a row that improve neither the objective nor the gap, before a solve gives up.
 const PATIENCE: usize = 15;
+/// A relative change of the objective that may be rounding alone.
+const ROUNDING: f64 = 1e-14;
+/// Without a penalty, a solve ends when Newton's decrement is this share of the tolerance.
+const NEGLIGIBLE_DECREMENT: f64 = 1e-3;
+/// A step is slow if it leaves more than this share of the gap.
+const SLOW_RATE: f64 = 0.5;
+/// A step that was cut to less than this share had a poor direction.
+const SHORT_STEP: f64 = 0.2;
+
+// The forcing term is the relative error that the inner solver is allowed.
+/// Loose, since early steps gain little from being exact.
+const FIRST_FORCING: f64 = 0.5;
+/// Its factor after a slow step that was short or gained next to nothing.
+const FORCING_AFTER_SLOW_STEP: f64 = 0.3;
+/// Its factor after pruning, so that the next step agrees on which features are selected.
+const FORCING_AFTER_PRUNING: f64 = 0.05;
+/// Slow steps take it no lower, where the inner solver's work would outgrow a pass.
+const LEAST_FORCING: f64 = 1e-4;
 
 pub struct Newton<'a> {
     /// Coefficients by tasks; any intercepts are the last row.
@@ -73,8 +91,7 @@ impl<'a> Newton<'a> {
     pub fn solve(&mut self, gamma: f64) -> FitReport {
         let tol = self.options.tol;
         let mut trace = vec![self.measure(0, gamma)];
-        // What is asked of the inner solver. It shrinks whenever its steps disappoint.
-        let mut laxity = 0.5;
+        let mut forcing = FIRST_FORCING;
         let (mut best, mut stalls, mut slow, mut prunings) = (trace[0], 0, false, 0);
         let status = loop {
             let last = trace[trace.len() - 1];
@@ -86,19 +103,20 @@ impl<'a> Newton<'a> {
                 }
                 trace.pop();
                 trace.push(self.measure(last.iteration, gamma));
-                (best, laxity, prunings) = (trace[trace.len() - 1], laxity * 0.05, prunings + 1);
+                (best, prunings) = (trace[trace.len() - 1], prunings + 1);
+                forcing *= FORCING_AFTER_PRUNING;
                 continue;
             } else if last.iteration == MOST_STEPS || stalls == PATIENCE {
                 break Status::MaxIterations;
             }
 
             let accuracy = Accuracy {
-                absolute: laxity * tol * last.objective,
-                relative: laxity,
+                absolute: forcing * tol * last.objective,
+                relative: forcing,
             };
             let slack = self.choose_step(gamma, accuracy);
             // Without a penalty there is no gap; Newton's decrement estimates the same distance.
-            let negligible = 1e-3 * tol * last.objective.max(1.0);
+            let negligible = NEGLIGIBLE_DECREMENT * tol * last.objective.max(1.0);
             if gamma == 0.0 && dot(&self.step.quads, &self.descent.quads) <= negligible {
                 break Status::Converged;
             }
@@ -109,11 +127,14 @@ impl<'a> Newton<'a> {
             slow = next
                 .gap
                 .zip(last.gap)
-                .is_none_or(|(next, last)| next > 0.5 * last);
-            if slow && (length < 0.2 || last.objective - next.objective < tol * last.objective) {
-                laxity = f64::max(laxity * 0.3, 1e-4);
+                .is_none_or(|(next, last)| next > SLOW_RATE * last);
+            if slow
+                && (length < SHORT_STEP || last.objective - next.objective < tol * last.objective)
+            {
+                forcing = f64::max(forcing * FORCING_AFTER_SLOW_STEP, LEAST_FORCING);
             }
-            let improves = next.objective < best.objective * (1.0 - 1e-14) || next.gap < best.gap;
+            let improves =
+                next.objective < best.objective * (1.0 - ROUNDING) || next.gap < best.gap;
             stalls = if improves { 0 } else { stalls + 1 };
             best.objective = best.objective.min(next.objective);
             best.gap = best.gap.zip(next.gap).map(|(a, b)| a.min(b));
@@ -182,7 +203,7 @@ impl<'a> Newton<'a> {
                 (length, &self.step.quads),
             );
             self.evaluate_trial(renew_all);
-            if self.objective.value(gamma) <= before * (1.0 + 1e-14) + length * slack {
+            if self.objective.value(gamma) <= before * (1.0 + ROUNDING) + length * slack {
                 std::mem::swap(&mut self.model, &mut self.trial);
                 return length;
             }

@@ -61,7 +61,7 @@ pub fn solve_path(tasks: &Tasks, options: &Options, gammas: &[f64]) -> Vec<Solut
                 // The certificate must hold on the features themselves. Where the span lost a
                 // direction to rounding, a few Hessian-free steps make it up.
                 let mut check =
-                    Newton::with_system(tasks, options, span.lift(&newton.model), false);
+                    Newton::with_system(tasks, options, span.in_features(&newton.model), false);
                 let report = report.followed_by(check.confirm(gammas[at]));
                 solution(&check.model, report)
             }

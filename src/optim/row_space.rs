@@ -45,7 +45,7 @@ impl RowSpace {
     }
 
     /// A model on the span's basis, as one on the features.
-    pub fn lift(&self, model: &Panel) -> Panel {
+    pub fn in_features(&self, model: &Panel) -> Panel {
         let (dimensions, features) = (self.tasks.features, self.rows.ncols());
         let of_rows = product(self.combinations.view(), model.to_array(dimensions).view());
         let weights = product(self.rows.t(), of_rows.view());

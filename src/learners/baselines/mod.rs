@@ -29,7 +29,7 @@ fn solve(
     loss: &mut dyn ScoreLoss,
 ) -> Vec<Result<Fit, FitError>> {
     let mut fits = vec![Err(FitError::overflow()); path.len()];
-    let Some(axes) = Axes::of(training.matrix()) else {
+    let Some(axes) = Axes::of(training.matrix(), &gammas(path)) else {
         return fits;
     };
     let gammas = gammas(path);

@@ -7,6 +7,7 @@ use super::{Labelled, Reading};
 use crate::learners::linear::Readout;
 use crate::learners::{Fit, FitError, Settings, Training};
 use crate::metrics::Prediction;
+use crate::optim::softmax;
 use crate::ordinal::Ranks;
 use crate::ordinal::distribution::{expectation, mode};
 
@@ -43,15 +44,6 @@ pub fn predict(ranks: &Ranks, logits: Array2<f64>) -> Prediction {
         scores: rows().map(expectation).collect(),
         probabilities: Some(probabilities),
     }
-}
-
-/// Turns logits into probabilities, and gives the log of the sum of their exponentials.
-fn softmax(logits: &mut [f64]) -> f64 {
-    let largest = logits.iter().copied().fold(f64::MIN, f64::max);
-    logits.iter_mut().for_each(|f| *f = (*f - largest).exp());
-    let total: f64 = logits.iter().sum();
-    logits.iter_mut().for_each(|p| *p /= total);
-    largest + total.ln()
 }
 
 struct CrossEntropy {
@@ -92,7 +84,7 @@ impl ScoreLoss for CrossEntropy {
         loss
     }
 
-    fn bend(&self, direction: &[f64], out: &mut [f64]) {
+    fn hessian_product(&self, direction: &[f64], out: &mut [f64]) {
         let (n, k) = (self.row_weights.len(), self.outputs());
         let (scores, intercepts) = direction.split_at(k * n);
         let ranks = || {

@@ -20,6 +20,12 @@ const FORCING: f64 = 1e-3;
 const ARMIJO: f64 = 1e-4;
 /// A relative change of the objective that may be rounding alone.
 const ROUNDING: f64 = 1e-13;
+/// The relative error of each term of a gradient.
+const ROUNDING_IN_TERMS: f64 = 4.0 * f64::EPSILON;
+/// Along an axis whose sum of squares is this many times gamma, those errors would show in the gap.
+const HUGE_AXIS: f64 = 1e16;
+/// Rows that are squared at once.
+const BLOCK: usize = 512;
 
 /// A convex loss. Its slices hold the scores, outputs by rows, and then the offsets.
 pub trait ScoreLoss {
@@ -32,11 +38,11 @@ pub trait ScoreLoss {
     fn start(&self) -> Vec<f64>;
 
     /// The loss, infinite outside its domain. Adds the gradient and the Hessian's diagonal to
-    /// their zeroed slices, and remembers what `bend` needs.
+    /// their zeroed slices, and remembers what `hessian_product` needs.
     fn evaluate(&mut self, at: &[f64], gradient: &mut [f64], diagonal: &mut [f64]) -> f64;
 
     /// Adds the Hessian of the last `evaluate` times `direction` to the zeroed `out`.
-    fn bend(&self, direction: &[f64], out: &mut [f64]);
+    fn hessian_product(&self, direction: &[f64], out: &mut [f64]);
 
     /// How to predict at the point of the last `evaluate`, which has these offsets.
     fn reading(&self, offsets: &[f64]) -> Reading;
@@ -45,6 +51,8 @@ pub trait ScoreLoss {
 /// Parameters are one vector: W, outputs by axes, and then the offsets.
 pub struct Solver<'a> {
     rows: ArrayView2<'a, f64>,
+    /// Each axis's sum of squares.
+    spreads: Array1<f64>,
     loss: &'a mut dyn ScoreLoss,
     gamma: f64,
     parameters: Array1<f64>,
@@ -62,8 +70,13 @@ impl<'a> Solver<'a> {
         let buffer = vec![0.0; loss.outputs() * rows.nrows() + offsets.len()];
         let mut parameters = vec![0.0; loss.outputs() * rows.ncols()];
         parameters.extend(offsets);
+        let mut spreads = Array1::zeros(rows.ncols());
+        for row in rows.rows() {
+            azip!((spread in &mut spreads, &cell in row) *spread += cell * cell);
+        }
         Self {
             rows,
+            spreads,
             loss,
             gamma: 0.0,
             parameters: parameters.into(),
@@ -105,7 +118,7 @@ impl<'a> Solver<'a> {
             // when Newton's method has next to nothing left to promise.
             let least = (tol * tol).max(ROUNDING) * self.objective.max(1.0);
             let is_flat = gamma == 0.0 && promised.is_some_and(|decrease| decrease <= least);
-            if !self.objective.is_finite() {
+            if !(self.objective.is_finite() && self.spreads.iter().all(|s| s.is_finite())) {
                 break Status::Failed;
             } else if is_flat || gap.is_some_and(|gap| gap <= tol) {
                 break Status::Converged;
@@ -124,8 +137,24 @@ impl<'a> Solver<'a> {
 
     /// The relative duality gap, provided that the offsets are settled.
     fn gap(&self) -> f64 {
-        let slope = self.gradient.slice(s![..self.weight_count()]);
+        let mut slope = self.gradient.slice(s![..self.weight_count()]).to_owned();
+        for (at, slope) in slope.iter_mut().enumerate() {
+            let (output, axis) = (at / self.rows.ncols(), at % self.rows.ncols());
+            if self.spreads[axis] > HUGE_AXIS * self.gamma {
+                *slope = (slope.abs() - self.rounding_in_gradient(output, axis)).max(0.0);
+            }
+        }
         slope.dot(&slope) / (4.0 * self.gamma) / self.objective.max(f64::MIN_POSITIVE)
+    }
+
+    /// What a change in the last bits of the cells and the scores would do to one weight's
+    /// gradient. No weight that can be written down need bring it nearer to zero than that.
+    fn rounding_in_gradient(&self, output: usize, axis: usize) -> f64 {
+        let cells = (output * self.rows.nrows()..).zip(self.rows.column(axis));
+        let term = |(at, cell): (usize, &f64)| {
+            (self.output[at].abs() + self.diagonal[at] * self.input[at].abs()) * cell.abs()
+        };
+        ROUNDING_IN_TERMS * cells.map(term).sum::<f64>()
     }
 
     fn settle_offsets(&mut self) {
@@ -166,16 +195,16 @@ impl<'a> Solver<'a> {
             if size <= enough {
                 break;
             }
-            self.lift(&search);
+            self.forward(&search);
             self.output.fill(0.0);
-            self.loss.bend(&self.input, &mut self.output);
-            let bent = self.lower(&search);
-            let length = size / search.dot(&bent);
+            self.loss.hessian_product(&self.input, &mut self.output);
+            let product = self.backward(&search);
+            let length = size / search.dot(&product);
             if !(length.is_finite() && length > 0.0) {
                 break;
             }
             direction.scaled_add(length, &search);
-            residual.scaled_add(-length, &bent);
+            residual.scaled_add(-length, &product);
             let scaled = &residual * &scaling;
             let previous = std::mem::replace(&mut size, residual.dot(&scaled));
             search = scaled + search * (size / previous);
@@ -190,8 +219,8 @@ impl<'a> Solver<'a> {
         if moves_weights {
             let curvatures = leading(of_scores, self.score_shape());
             let mut part = of_weights.clone();
-            let blocks = self.rows.axis_chunks_iter(Axis(0), 512);
-            for (rows, curvatures) in blocks.zip(curvatures.axis_chunks_iter(Axis(1), 512)) {
+            let blocks = self.rows.axis_chunks_iter(Axis(0), BLOCK);
+            for (rows, curvatures) in blocks.zip(curvatures.axis_chunks_iter(Axis(1), BLOCK)) {
                 multiply(part.view_mut(), curvatures, rows.pow2().view());
                 of_weights += &part;
             }
@@ -208,18 +237,18 @@ impl<'a> Solver<'a> {
     }
 
     fn move_to(&mut self, parameters: Array1<f64>) {
-        self.lift(&parameters);
+        self.forward(&parameters);
         self.output.fill(0.0);
         self.diagonal.fill(0.0);
         let loss = (self.loss).evaluate(&self.input, &mut self.output, &mut self.diagonal);
         let weights = parameters.slice(s![..self.weight_count()]);
         self.objective = loss + self.gamma * weights.dot(&weights);
-        self.gradient = self.lower(&parameters);
+        self.gradient = self.backward(&parameters);
         self.parameters = parameters;
     }
 
     /// Writes the scores and offsets of these parameters to `input`.
-    fn lift(&mut self, parameters: &Array1<f64>) {
+    fn forward(&mut self, parameters: &Array1<f64>) {
         let (weights, offsets) = flat(parameters).split_at(self.weight_count());
         let (weights, shape) = (leading(weights, self.weight_shape()), self.score_shape());
         multiply(leading_mut(&mut self.input, shape), weights, self.rows.t());
@@ -227,7 +256,7 @@ impl<'a> Solver<'a> {
     }
 
     /// Takes `output` back to the parameters, and adds the penalty's gradient at `point`.
-    fn lower(&self, point: &Array1<f64>) -> Array1<f64> {
+    fn backward(&self, point: &Array1<f64>) -> Array1<f64> {
         let (scores, offsets) = self.output.split_at(self.score_count());
         let mut all = vec![0.0; self.weight_count()];
         let mut weights = leading_mut(&mut all, self.weight_shape());

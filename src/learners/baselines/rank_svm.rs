@@ -104,13 +104,13 @@ impl ScoreLoss for PairwiseHinge {
 
         // On these pairs the loss is a quadratic: their weight + slope.f + f'Hf / 2.
         let dot = |a: &[f64]| a.iter().zip(at).map(|(a, f)| a * f).sum::<f64>();
-        self.bend(at, gradient);
+        self.hessian_product(at, gradient);
         let quadratic = dot(gradient);
         self.add_partners(|_| 1.0, [2.0, -2.0], gradient);
         (self.degrees.iter().sum::<f64>() / 2.0 + dot(gradient) - quadratic / 2.0).max(0.0)
     }
 
-    fn bend(&self, direction: &[f64], out: &mut [f64]) {
+    fn hessian_product(&self, direction: &[f64], out: &mut [f64]) {
         for ((out, degree), step) in out.iter_mut().zip(&self.degrees).zip(direction) {
             *out = 2.0 * degree * step;
         }

@@ -52,7 +52,7 @@ impl ScoreLoss for SquaredError {
         loss
     }
 
-    fn bend(&self, direction: &[f64], out: &mut [f64]) {
+    fn hessian_product(&self, direction: &[f64], out: &mut [f64]) {
         let n = self.y.len();
         for (row, weight) in self.weights.iter().enumerate() {
             out[row] = 2.0 * weight * (direction[row] + direction[n]);

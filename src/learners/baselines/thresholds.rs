@@ -112,7 +112,7 @@ impl ScoreLoss for ThresholdLoss {
         loss
     }
 
-    fn bend(&self, direction: &[f64], out: &mut [f64]) {
+    fn hessian_product(&self, direction: &[f64], out: &mut [f64]) {
         let n = self.rows.of_row.len();
         let (scores, cuts) = direction.split_at(n);
         let (on_scores, on_cuts) = out.split_at_mut(n);

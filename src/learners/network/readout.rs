@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use crate::data::{Target, TargetKind};
 use crate::learners::{Decision, TargetShape, voted};
 use crate::metrics::Prediction;
-use crate::neural::{Head, Scale, softmax};
+use crate::neural::{Head, Scale};
+use crate::optim::softmax;
 use crate::ordinal::distribution::{expectation, mode};
 use crate::ordinal::{Ballot, Decomposition, Ranks, Voting};
 

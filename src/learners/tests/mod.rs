@@ -3,6 +3,7 @@
 mod groups;
 mod optima;
 mod predictions;
+mod scales;
 
 use super::{Learner, Settings, check};
 use crate::data::Dataset;
