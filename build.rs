@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::{fs, io};
 
-const NUMERICS: [&str; 10] = [
+const NUMERICS: [&str; 11] = [
     "Cargo.lock",
     "src/random.rs",
     "src/optim",
@@ -12,6 +12,7 @@ const NUMERICS: [&str; 10] = [
     "src/ordinal",
     "src/features",
     "src/neural",
+    "src/trees",
     "src/metrics",
     "src/learners",
     "src/selection",

@@ -81,7 +81,7 @@ fn pass(features: usize, random: &mut Random) -> [f64; 2] {
         .collect();
     let fill =
         |row: usize, out: &mut [f64]| out.copy_from_slice(&cells[row * features..][..features]);
-    let tasks = Tasks::from_groups(ROWS, features, fill, &[0; ROWS], 1, &labels);
+    let tasks = Tasks::from_rows(ROWS, features, fill, &[0; ROWS], 1, &labels, None);
     let model = Panel::from_fn(features + 1, 1, |_, _| 0.1);
     [false, true].map(|renew| {
         let mut derivatives = [Derivatives::new(features + 1, true)];

@@ -5,9 +5,9 @@ use linfa::traits::{Fit, PredictInplace};
 use ndarray::{Array1, Array2, ArrayBase, ArrayView2, Data, Ix1, Ix2};
 
 use crate::data::{Column, Dataset, MAX_RANKS, Target, TargetKind};
-use crate::learners::{Kernel, Learner, Settings};
+use crate::learners::{Context, GAMMAS, Kernel, Multitask, Settings};
 use crate::metrics::{self, Prediction};
-use crate::optim::{Loss, Status};
+use crate::optim::{Loss, Penalty, Status};
 use crate::ordinal::{Decomposition, Voting};
 use crate::random::Seed;
 use crate::selection::{self, Selected, Tuning};
@@ -63,7 +63,7 @@ pub enum Error {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct RankerParams {
-    settings: Settings,
+    settings: Multitask,
     gammas: Vec<f64>,
     seed: u64,
 }
@@ -77,10 +77,10 @@ impl RankerParams {
 
     /// What the tasks share.
     pub fn sharing(mut self, sharing: Sharing) -> Self {
-        self.settings.learner = match sharing {
-            Sharing::Nothing => Learner::SingleTask,
-            Sharing::Features => Learner::MtlFeat,
-            Sharing::Columns => Learner::MtlSelect,
+        self.settings.penalty = match sharing {
+            Sharing::Nothing => Penalty::Frobenius,
+            Sharing::Features => Penalty::Trace,
+            Sharing::Columns => Penalty::RowSum,
         };
         self
     }
@@ -93,20 +93,20 @@ impl RankerParams {
 
     /// How the tasks decide on a rank.
     pub fn voting(mut self, voting: Voting) -> Self {
-        self.settings.voting = voting;
+        self.settings.decision.voting = voting;
         self
     }
 
     /// Makes every rank count equally, however rare, and tunes gamma by AMAE.
     pub fn balanced(mut self, balanced: bool) -> Self {
-        self.settings.balanced = balanced;
+        self.settings.decision.balanced = balanced;
         self
     }
 
     /// Learns on Nyström features of the kernel exp(-width |x - z|² / columns).
     pub fn rbf(mut self, landmarks: usize, width: f64) -> Self {
-        self.settings.kernel = Kernel::Rbf;
-        (self.settings.landmarks, self.settings.width) = (landmarks, width);
+        let own = &mut self.settings.penalised;
+        (own.kernel, own.landmarks, own.width) = (Kernel::Rbf, landmarks, width);
         self
     }
 
@@ -147,7 +147,8 @@ impl RankerParams {
                 "give at least one gamma, and only finite ones above 0".into(),
             ),
             (
-                self.settings.landmarks == 0 || !is_positive(&self.settings.width),
+                self.settings.penalised.landmarks == 0
+                    || !is_positive(&self.settings.penalised.width),
                 "the kernel needs landmarks, and a finite width above 0".into(),
             ),
         ];
@@ -155,12 +156,9 @@ impl RankerParams {
             return Err(Error::Input(cause));
         }
 
-        let candidate = |&gamma: &f64| Settings {
-            gamma: Some(gamma),
-            ..self.settings.clone()
-        };
+        let candidate = |&gamma: &f64| Settings::new(self.settings.clone()).with("gamma", gamma);
         let candidates: Vec<Settings> = self.gammas.iter().map(candidate).collect();
-        let metric = if self.settings.balanced {
+        let metric = if self.settings.decision.balanced {
             "amae"
         } else {
             "mae"
@@ -175,8 +173,10 @@ impl RankerParams {
         };
         let (data, rows) = (dataset(x, &y, &ranks), Vec::from_iter(0..rows));
         let selected = selection::select(&data, &rows, &[&candidates], tuning, seed).remove(0);
+        let selected = selected.map_err(|error| Error::Fit(error.to_string()))?;
         Ok(Ranker {
-            selected: selected.map_err(|error| Error::Fit(error.to_string()))?,
+            gamma: self.gammas[selected.chosen],
+            selected,
             ranks,
             columns: x.ncols(),
         })
@@ -232,6 +232,7 @@ where
 #[derive(Clone, Debug)]
 pub struct Ranker {
     selected: Selected,
+    gamma: f64,
     ranks: Vec<usize>,
     columns: usize,
 }
@@ -240,8 +241,8 @@ impl Ranker {
     /// The defaults, to change and then `fit`.
     pub fn params() -> RankerParams {
         RankerParams {
-            settings: Settings::default(),
-            gammas: vec![100.0, 10.0, 1.0, 0.1, 0.01, 0.001],
+            settings: Multitask::new(Penalty::Trace, Context::default()),
+            gammas: GAMMAS.to_vec(),
             seed: 1,
         }
     }
@@ -253,7 +254,7 @@ impl Ranker {
 
     /// The penalty strength that was used.
     pub fn gamma(&self) -> f64 {
-        self.selected.model.settings.gamma.unwrap_or_default()
+        self.gamma
     }
 
     /// The relative duality gap: the objective is proven to be within this share of its minimum.
@@ -299,7 +300,7 @@ mod tests {
 
     use super::*;
     use crate::data::examples;
-    use crate::learners::tests::fit;
+    use crate::learners::tests::{bdmt, fit};
 
     #[test]
     fn it_fits_what_a_spec_fits_from_any_memory_layout() {
@@ -309,7 +310,7 @@ mod tests {
         let params = Ranker::params().gammas(&[1.0]);
         let model = params.fit(&Dataset::new(by_columns.clone(), y)).unwrap();
 
-        let expected = fit(&data, &Settings::default()).model;
+        let expected = fit(&data, &bdmt()).model;
         let expected = expected
             .predict_rows(&data, &Vec::from_iter(0..60))
             .remove(0);

@@ -40,6 +40,8 @@ mod features;
 
 mod neural;
 
+mod trees;
+
 mod metrics;
 
 mod learners;

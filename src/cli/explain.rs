@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use super::terminal;
 use crate::io::{self, InputError, output};
+use crate::learners::DEFAULT;
 use crate::report;
 
 const EXAMPLES: &str = "\
@@ -27,9 +28,9 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let named = io::load_model(&args.model)?;
     let explanation = report::explain(&named).ok_or_else(|| {
         let cause = format!("'{}' has no linear weights to explain", named.method);
-        InputError::new(&args.model, cause).remedy(
-            "fit a learner other than network or majority, such as mtl-feat, to columns that vary",
-        )
+        InputError::new(&args.model, cause).remedy(format!(
+            "fit a linear learner, such as {DEFAULT}, to columns that vary"
+        ))
     })?;
     output::write_explanation(&args.out, &explanation.files, &[args.model])?;
     explanation.warnings.iter().for_each(terminal::warn);

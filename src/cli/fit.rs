@@ -7,7 +7,7 @@ use super::{FAILURE, terminal, threads};
 use crate::data::Dataset;
 use crate::experiment::{self, Method, Plan};
 use crate::io::{self, InputError, output};
-use crate::learners::{Learner, NamedModel};
+use crate::learners::NamedModel;
 use crate::metrics;
 use crate::optim::Status;
 use crate::random::Seed;
@@ -71,14 +71,22 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             return Ok(ExitCode::from(FAILURE));
         }
     };
+    let chosen = &method.candidates[selected.chosen];
     if selected.report.status != Status::Converged {
-        terminal::warn(match selected.model.settings.learner {
-            Learner::Network => "the network was still improving; raise `epochs`",
-            _ => "the fit stopped before it converged; try a larger `gamma` or `tol`",
-        });
+        terminal::warn(format!(
+            "the fit stopped before it converged; {}",
+            chosen.advice()
+        ));
     }
+    selected.notes.warnings.iter().for_each(terminal::warn);
     let details = describe(&plan, method, &selected);
-    let model = NamedModel::new(&dataset.name, &method.name, &dataset.data, selected.model);
+    let model = NamedModel::new(
+        &dataset.name,
+        &method.name,
+        &dataset.data,
+        chosen,
+        selected.model,
+    );
     io::save_model(&args.out, &model)?;
     let (rows, out) = (io::counted(rows.len(), "row"), args.out.display());
     let summary = format!(
@@ -123,7 +131,7 @@ fn every_row_once(data: &Dataset) -> Vec<usize> {
 fn describe(plan: &Plan, method: &Method, selected: &Selected) -> String {
     let mut text = String::new();
     let chosen = Method {
-        candidates: vec![selected.model.settings.clone()],
+        candidates: vec![method.candidates[selected.chosen].clone()],
         ..method.clone()
     };
     let settings = chosen

@@ -55,17 +55,17 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     table.warnings.iter().for_each(terminal::warn);
 
     let (x, tasks) = table.x.view().split_at(Axis(1), named.columns.len());
-    let unknown = named.groups().len();
-    let group = |&cell: &f64| {
+    let unknown = named.tasks().len();
+    let task = |&cell: &f64| {
         if cell.is_nan() {
             unknown
         } else {
             cell as usize
         }
     };
-    let groups: Vec<usize> = tasks.iter().map(group).collect();
+    let tasks: Vec<usize> = tasks.iter().map(task).collect();
     let rows: Vec<usize> = (0..x.nrows()).collect();
-    let predictions = (named.model).predict(x.as_standard_layout().view(), &groups, &rows);
+    let predictions = (named.model).predict(x.as_standard_layout().view(), &tasks, &rows);
     let overflows = |&row: &usize| predictions.iter().any(|one| !one.scores[row].is_finite());
     if let Some(row) = rows.into_iter().find(overflows) {
         let error = InputError::new(&args.data, "the model's score overflows");

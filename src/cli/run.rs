@@ -215,6 +215,7 @@ fn publish(
     let unconverged = runner::non_convergence(plan, &outcomes);
     unconverged
         .iter()
+        .chain(&runner::notes(plan, &outcomes))
         .chain(&report.warnings)
         .for_each(terminal::warn);
     let failures = runner::failures(plan, &outcomes);

@@ -88,6 +88,11 @@ impl Dataset {
         self.groups.as_ref().or(self.queries.as_ref())
     }
 
+    /// Empty without `task`.
+    pub fn task_of_rows(&self) -> &[usize] {
+        self.tasks.as_ref().map_or(&[], |tasks| &tasks.of_row)
+    }
+
     pub fn weight(&self, row: usize) -> f64 {
         self.weights.as_ref().map_or(1.0, |weights| weights[row])
     }

@@ -8,14 +8,13 @@ use serde_json::json;
 
 use super::datasets::Planner;
 use super::limits::MAX_SPEC_BYTES;
-use super::methods::{self, Context};
 use super::protocol::Protocol;
 use super::sources::{self, Entry};
 use super::yaml::{self, Fields, Node};
-use super::{Method, Plan, Reporting, memory, naming, scoring, suitability};
+use super::{Method, Plan, Reporting, memory, methods, naming, scoring, suitability};
 use crate::data::TargetKind;
 use crate::io::{InputError, Origin};
-use crate::optim::Loss;
+use crate::learners::{self, Context};
 
 pub(super) const SPEC_KEYS: [&str; 10] = [
     "name",
@@ -55,7 +54,12 @@ pub(super) fn plan(
     let folder = spec.parent().unwrap_or(Path::new(""));
     let listed = fields.require("datasets", "[era, lev]")?;
     let entries = sources::read(listed, folder, &protocol.sampling)?;
-    let listed = fields.require("methods", "[{learner: [single-task, mtl-feat]}]")?;
+    let example = format!(
+        "[{{learner: [{}, {}]}}]",
+        learners::RIVAL,
+        learners::DEFAULT
+    );
+    let listed = fields.require("methods", &example)?;
     let drafts = methods::expand(listed, context(&entries, &protocol))?;
     let methods = naming::name(&drafts)?;
     for node in fields.get("metrics").map_or(&[][..], Node::items) {
@@ -87,6 +91,7 @@ pub(super) fn plan(
             &planner.budget,
         )?;
     }
+    (planner.warnings).extend(suitability::ignored_tasks(&methods, &datasets));
     let tune_metric = scoring::tuning_metric(&protocol, &datasets)?;
     let metrics = scoring::metrics(fields, &datasets)?;
     (planner.warnings).extend(scoring::queries_without_gain(&metrics, &datasets));
@@ -160,7 +165,7 @@ fn top_level(root: &Node) -> Result<Fields<'_>, InputError> {
         let name = key.text()?;
         let home = match name {
             "split" | "train_size" | "tune" | "standardize" => "`protocol:`",
-            _ if super::keys::find(name).is_some() => "an entry of `methods:`",
+            _ if super::keys::names().contains(&name) => "an entry of `methods:`",
             _ => continue,
         };
         let error = key.error(format!("unknown key '{name}' at the top level"));
@@ -189,11 +194,8 @@ fn context(entries: &[Entry<'_>], protocol: &Protocol<'_>) -> Context {
     let real = |entry: &Entry<'_>| matches!(entry.source.targets[..], [(_, TargetKind::Real)]);
     Context {
         standardize: protocol.standardize,
-        grouped: entries.iter().all(|entry| entry.source.task.is_some()),
-        loss: match entries.iter().all(real) {
-            true => Loss::Squared,
-            false => Loss::Logistic,
-        },
+        has_tasks: entries.iter().all(|entry| entry.source.task.is_some()),
+        is_real: entries.iter().all(real),
     }
 }
 

@@ -6,13 +6,10 @@
 use std::fs;
 use std::sync::Arc;
 
+use super::Plan;
 use super::yaml::Node;
-use super::{Method, Plan};
 use crate::data::Dataset;
 use crate::io::InputError;
-use crate::learners::{Kernel, Learner, Settings};
-use crate::optim::{Penalty, suits_hessians};
-use crate::ordinal::Decomposition;
 
 /// Gibibytes to assume in place of what the system reports.
 const VARIABLE: &str = "RANKBENCH_MEMORY_GIB";
@@ -88,60 +85,6 @@ pub fn of_results(data: &Dataset, splits: usize, tested_rows: f64, methods: usiz
     (NUMBER * tested_rows * per_row as f64 + RECORD * splits as f64) * methods as f64
 }
 
-/// What fitting a method to `rows` training rows holds at its peak.
-pub fn of_fit(data: &Dataset, rows: usize, method: &Method) -> f64 {
-    let features = data.prepared_width() as f64;
-    let path = method.candidates.len().min(20) as f64;
-    let numbers = |settings: &Settings| {
-        let rows = rows as f64;
-        let (tasks, tasks_per_row) = task_counts(data, settings);
-        match settings.learner {
-            Learner::Majority => rows,
-            Learner::Network => {
-                let hidden = settings.network.hidden.iter().map(|&size| size as f64);
-                let layers: Vec<f64> = [features]
-                    .into_iter()
-                    .chain(hidden)
-                    .chain([tasks])
-                    .collect();
-                let weights: f64 = layers.windows(2).map(|pair| pair[0] * pair[1]).sum();
-                let batch = rows.min(settings.network.batch_size as f64);
-                rows * (features + tasks) + 5.0 * weights + 2.0 * batch * layers.iter().sum::<f64>()
-            }
-            _ => {
-                let (width, kernel) = match settings.kernel {
-                    Kernel::Linear => (features, 0.0),
-                    Kernel::Rbf => {
-                        let landmarks = rows.min(settings.landmarks as f64);
-                        (landmarks, landmarks * (features + 4.0 * landmarks))
-                    }
-                };
-                let size = width.min(rows) + 1.0;
-                let formed = suits_hessians(size as usize, tasks as usize, Penalty::Trace);
-                let hessians = if formed {
-                    2.0 * tasks * size * size
-                } else {
-                    0.0
-                };
-                let weights = tasks * width * (path + 8.0);
-                rows * (width + 3.0 * tasks_per_row) + kernel + hessians + weights
-            }
-        }
-    };
-    NUMBER * method.candidates.iter().map(numbers).fold(0.0, f64::max)
-}
-
-/// How many tasks or outputs there are, and in how many of them a row takes part.
-pub fn task_counts(data: &Dataset, settings: &Settings) -> (f64, f64) {
-    let outputs = data.targets.iter().map(|target| target.labels.len().max(1));
-    let ranks = outputs.sum::<usize>() as f64;
-    match (&data.tasks, settings.decomposition) {
-        (Some(groups), _) => (groups.names.len() as f64, 1.0),
-        (None, Some(Decomposition::OneAgainstOne)) => (ranks * (ranks - 1.0) / 2.0, ranks - 1.0),
-        (None, _) => (ranks, ranks),
-    }
-}
-
 /// What a plan needs.
 #[derive(Default)]
 pub struct Needs {
@@ -165,7 +108,7 @@ impl Needs {
             let tested: usize = splits.iter().map(|split| split.test.len()).sum();
             needs.results += of_results(data, splits.len(), tested as f64, plan.methods.len());
             let rows = dataset.most_training_rows();
-            let fits = plan.methods.iter().map(|method| of_fit(data, rows, method));
+            let fits = plan.methods.iter().map(|method| method.memory(data, rows));
             needs.job = fits.fold(needs.job, f64::max);
         }
         needs

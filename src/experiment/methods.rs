@@ -1,26 +1,13 @@
 //! Expands the entries of `methods:`. A list compares; a list under `tune` makes candidates.
 
 use std::collections::BTreeSet;
-use std::rc::Rc;
 
-use super::keys::{self, Key, PENALISED, Setter, TASK_LEARNERS};
+use super::axes::{Axis, Choice, Learners, choices, combinations};
+use super::keys::{self, LEARNER};
 use super::limits::{MAX_CANDIDATES, MAX_METHODS, MAX_SETTINGS};
 use super::yaml::{Fields, Node};
 use crate::io::InputError;
-use crate::learners::{Learner, Settings};
-use crate::optim::Loss;
-
-const DEFAULT_GAMMAS: [f64; 6] = [100.0, 10.0, 1.0, 0.1, 0.01, 0.001];
-
-/// What the rest of the spec decides for every method.
-#[derive(Clone, Copy)]
-pub struct Context {
-    pub standardize: bool,
-    /// Every data set has a `task` column, so nothing is decomposed and nothing votes.
-    pub grouped: bool,
-    /// The default loss: squared where every target is real.
-    pub loss: Loss,
-}
+use crate::learners::{self, Context, Settings};
 
 /// A method before it is named.
 pub struct Draft<'a> {
@@ -31,29 +18,20 @@ pub struct Draft<'a> {
     pub candidates: Vec<Settings>,
 }
 
-/// A key of an entry, with the values listed for it.
-#[derive(Clone)]
-struct Axis<'a> {
-    key: &'static Key,
-    /// `None` for the default grid.
-    written: Option<&'a Node>,
-    values: Vec<Setter>,
-}
-
-/// One value from each of several axes.
-type Choice<'a> = Vec<(&'static Key, &'a Setter)>;
-
 pub fn expand<'a>(list: &'a Node, context: Context) -> Result<Vec<Draft<'a>>, InputError> {
     let (mut drafts, mut seen, mut total) = (Vec::new(), BTreeSet::new(), 0);
     for (position, entry) in list.some_items()?.iter().enumerate() {
         if let Some(text) = entry.scalar() {
             let error = entry.error(format!("a method must be a map of keys, not '{text}'"));
-            return Err(error.remedy("write it as, for example, `- {learner: mtl-feat}`"));
+            return Err(error.remedy(format!("write it as, for example, `- {{learner: {text}}}`")));
         }
         let fields = entry.fields(&[keys::names(), vec!["name", "tune"]].concat())?;
         let name = fields.read("name", Node::text)?;
-        let compared = axes(entry)?;
-        let grids = grids(fields)?;
+        let tuned = fields.read("tune", Node::some_items)?.unwrap_or_default();
+        tuned.iter().try_for_each(|map| check_grid(map, fields))?;
+        let learners = Learners::named_in(entry, tuned, context)?;
+        let compared = learners.axes(entry)?;
+        let grids = grids(&learners, tuned, &compared)?;
         let sizes = grids.iter().map(|grid| combinations(grid));
         let (count, size) = (
             combinations(&compared),
@@ -73,12 +51,12 @@ pub fn expand<'a>(list: &'a Node, context: Context) -> Result<Vec<Draft<'a>>, In
             }
         }
         let methods: Vec<Vec<Settings>> = choices(&compared)
-            .map(|choice| candidates(&choice, &grids, context))
+            .map(|choice| candidates(&learners, &choice, &grids))
             .collect();
         for axis in compared.iter().chain(grids.iter().flatten()) {
-            refuse_if_unused(axis, &methods, context)?;
+            refuse_if_unused(axis, &methods)?;
         }
-        refuse_if_ill_posed(entry, &methods)?;
+        refuse_if_invalid(entry, &methods)?;
         for candidates in methods {
             if seen.insert((name, identity(&candidates))) {
                 drafts.push(Draft {
@@ -98,43 +76,27 @@ pub fn identity(candidates: &[Settings]) -> Vec<u8> {
     postcard::to_stdvec(candidates).expect("settings are plain data")
 }
 
-/// The method keys of a map, in the order written.
-fn axes(map: &Node) -> Result<Vec<Axis<'_>>, InputError> {
-    let mut axes = Vec::new();
-    for (name, values) in map.entries()? {
-        if let Some(key) = keys::find(name.text()?) {
-            axes.push(Axis {
-                key,
-                written: Some(name),
-                values: (key.read)(values)?,
-            });
-        }
-    }
-    Ok(axes)
-}
-
-/// The grids under `tune`: a map is one, a list of maps several. Each tunes gamma, unless the
-/// entry fixes it.
-fn grids(entry: Fields<'_>) -> Result<Vec<Vec<Axis<'_>>>, InputError> {
-    let mut grids = Vec::new();
-    for map in entry.read("tune", Node::some_items)?.unwrap_or_default() {
-        check_grid(map, entry)?;
-        grids.push(axes(map)?);
-    }
+/// The grids under `tune`: a map is one, a list of maps several. Each also has the learners' own
+/// grids, for the keys that the entry leaves open.
+fn grids<'a>(
+    learners: &Learners,
+    maps: &'a [Node],
+    compared: &[Axis<'_>],
+) -> Result<Vec<Vec<Axis<'a>>>, InputError> {
+    let grids = maps.iter().map(|map| learners.axes(map));
+    let mut grids = grids.collect::<Result<Vec<_>, _>>()?;
     if grids.is_empty() {
         grids.push(Vec::new());
     }
     for grid in &mut grids {
-        if entry.get("gamma").is_none() && grid.iter().all(|axis| axis.key.name != "gamma") {
-            let setter = |gamma| Rc::new(move |s: &mut Settings| s.gamma = Some(gamma)) as Setter;
-            grid.extend(keys::find("gamma").map(|key| Axis {
-                key,
-                written: None,
-                values: DEFAULT_GAMMAS.map(setter).into(),
-            }));
+        for default in learners.default_axes() {
+            let is_given = |axis: &Axis<'_>| axis.name == default.name;
+            if !compared.iter().any(is_given) && !grid.iter().any(is_given) {
+                grid.push(default);
+            }
         }
         // The order in which the keys are written must not change the method.
-        grid.sort_by_key(|axis| keys::KEYS.iter().position(|key| key.name == axis.key.name));
+        grid.sort_by_key(|axis| keys::place(axis.name));
     }
     Ok(grids)
 }
@@ -154,7 +116,7 @@ fn check_grid(map: &Node, entry: Fields<'_>) -> Result<(), InputError> {
             let cause = format!("'{name}' is tuned here but set on {}", fixed.place());
             return Err(key.error(cause).remedy("remove one of the two"));
         }
-        if name == "hidden" && values.items().len() > 1 && !keys::lists_layers(values) {
+        if name == "hidden" && values.items().len() > 1 && !keys::has_lists(values) {
             let error = key.error("this is one network's layers, so there is nothing to tune");
             return Err(error.remedy("list the candidates' layers, as in [[64], [64, 32]]"));
         }
@@ -162,82 +124,45 @@ fn check_grid(map: &Node, entry: Fields<'_>) -> Result<(), InputError> {
     Ok(())
 }
 
-fn combinations(axes: &[Axis<'_>]) -> usize {
-    let lengths = axes.iter().map(|axis| axis.values.len());
-    lengths.fold(1, usize::saturating_mul)
-}
-
-/// Every combination of values, the last axis varying fastest.
-fn choices<'a>(axes: &'a [Axis<'_>]) -> impl Iterator<Item = Choice<'a>> {
-    (0..combinations(axes)).map(move |mut rest| {
-        let pick = |axis: &'a Axis<'_>| {
-            let value = &axis.values[rest % axis.values.len()];
-            rest /= axis.values.len();
-            (axis.key, value)
-        };
-        axes.iter().rev().map(pick).collect()
-    })
-}
-
-fn candidates(fixed: &Choice<'_>, grids: &[Vec<Axis<'_>>], context: Context) -> Vec<Settings> {
+fn candidates<'a>(
+    learners: &Learners,
+    fixed: &Choice<'a>,
+    grids: &'a [Vec<Axis<'a>>],
+) -> Vec<Settings> {
     let mut seen = BTreeSet::new();
     (grids.iter().flat_map(|grid| choices(grid)))
-        .map(|tuned| settings(&[fixed.as_slice(), &tuned].concat(), context))
+        .map(|tuned| learners.settings(&[fixed.as_slice(), &tuned].concat()))
         .filter(|settings| seen.insert(identity(std::slice::from_ref(settings))))
         .collect()
 }
 
-/// Applies the chosen values that have an effect, so that equal fits get equal settings.
-fn settings(choice: &Choice<'_>, context: Context) -> Settings {
-    let mut written = Settings::default();
-    choice.iter().for_each(|(_, set)| set(&mut written));
-    let mut settings = Settings::default();
-    let learns_tasks = (TASK_LEARNERS.include)(&written);
-    if learns_tasks {
-        settings.loss = context.loss;
-    }
-    if !learns_tasks || context.grouped {
-        settings.decomposition = None;
-    }
-    if !(PENALISED.include)(&written) {
-        settings.gamma = None;
-    }
-    settings.standardize = context.standardize;
-    let effective = choice
-        .iter()
-        .filter(|(key, _)| acts(key, &written, context));
-    effective.for_each(|(_, set)| set(&mut settings));
-    settings
+fn refuse_if_unused(axis: &Axis<'_>, methods: &[Vec<Settings>]) -> Result<(), InputError> {
+    let (name, all) = (axis.name, || methods.iter().flatten());
+    let is_used = name == LEARNER || all().any(|settings| settings.value(name).is_some());
+    let Some(written) = axis.written.filter(|_| !is_used) else {
+        return Ok(());
+    };
+    let users = match all().find_map(|settings| keys::find(settings, name)?.lacks) {
+        Some(condition) => condition.to_owned(),
+        None => {
+            let mut users = learners::all(Context::default());
+            users.retain(|learner| keys::find(learner, name).is_some());
+            let users = users
+                .iter()
+                .map(|user| format!("`learner: {}`", user.name()));
+            users.collect::<Vec<_>>().join(", ")
+        }
+    };
+    let error = written.error(format!("no method of this entry uses '{name}'"));
+    Err(error.remedy(format!("remove it; it applies only to {users}")))
 }
 
-fn acts(key: &Key, settings: &Settings, context: Context) -> bool {
-    key.acts_on(settings) && !(context.grouped && matches!(key.name, "decomposition" | "voting"))
-}
-
-fn refuse_if_unused(
-    axis: &Axis<'_>,
-    methods: &[Vec<Settings>],
-    context: Context,
-) -> Result<(), InputError> {
+fn refuse_if_invalid(entry: &Node, methods: &[Vec<Settings>]) -> Result<(), InputError> {
     let mut all = methods.iter().flatten();
-    match axis.written {
-        Some(written) if !all.any(|settings| acts(axis.key, settings, context)) => {
-            let (name, users) = (axis.key.name, axis.key.users.description);
-            let error = written.error(format!("no method of this entry uses '{name}'"));
-            Err(error.remedy(format!("remove it; it applies only to {users}")))
-        }
-        _ => Ok(()),
-    }
-}
-
-fn refuse_if_ill_posed(entry: &Node, methods: &[Vec<Settings>]) -> Result<(), InputError> {
-    for settings in methods.iter().flatten() {
-        if settings.gamma == Some(0.0) && settings.learner != Learner::Pom {
-            let fields = entry.any_fields()?;
-            let node = fields.get("gamma").or(fields.get("tune")).unwrap_or(entry);
-            let error = node.error("only `learner: pom` takes a gamma of 0");
-            return Err(error.remedy("use a small gamma, such as 1e-6, so that an optimum exists"));
-        }
-    }
-    Ok(())
+    let Err((key, fault)) = all.try_for_each(|settings| settings.validate()) else {
+        return Ok(());
+    };
+    let fields = entry.any_fields()?;
+    let node = fields.get(key).or(fields.get("tune")).unwrap_or(entry);
+    Err(node.error(fault.cause).remedy(fault.remedy))
 }

@@ -1,5 +1,6 @@
 //! The spec, its validation and its expansion into a plan.
 
+mod axes;
 mod claims;
 mod datasets;
 mod keys;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Method;
-use super::keys::{KEYS, Key};
+use super::keys::{self, LEARNER};
 use super::methods::Draft;
 use crate::io::InputError;
 
@@ -13,7 +13,7 @@ const TUNED: &str = "tuned";
 /// Keys whose values say by themselves what they are: `oao`, where others need `tol=1e-3`.
 const SELF_EVIDENT: [&str; 7] = [
     "decomposition",
-    "learner",
+    LEARNER,
     "loss",
     "solver",
     "kernel",
@@ -21,11 +21,11 @@ const SELF_EVIDENT: [&str; 7] = [
     "voting",
 ];
 
-/// For each of `KEYS`, the values that a method gives it: none if unused, several if tuned.
-type Profile = Vec<Vec<String>>;
+/// The values that a method gives each key that it uses: several if the key is tuned.
+type Profile = BTreeMap<&'static str, Vec<String>>;
 
 pub fn name(drafts: &[Draft<'_>]) -> Result<Vec<Method>, InputError> {
-    let profile = |draft: &Draft<'_>| KEYS.iter().map(|k| k.values(&draft.candidates)).collect();
+    let profile = |draft: &Draft<'_>| Profile::from_iter(keys::profile(&draft.candidates));
     let profiles: Vec<Profile> = drafts.iter().map(profile).collect();
 
     // An entry with a name is told apart within itself; all the others, from each other.
@@ -53,43 +53,46 @@ pub fn name(drafts: &[Draft<'_>]) -> Result<Vec<Method>, InputError> {
     let methods = methods.map(|((draft, name), profile)| Method {
         name,
         traits: (traits(profile, &varying, false))
-            .map(|(key, value)| (key.name.to_owned(), value))
+            .map(|(key, value)| (key.to_owned(), value))
             .collect(),
         candidates: draft.candidates.clone(),
     });
     Ok(methods.collect())
 }
 
-/// Positions in `KEYS` of those on which the methods that use them disagree.
-fn varying_keys(group: &[&Profile]) -> Vec<usize> {
-    let varies = |&key: &usize| {
-        let values = group.iter().map(|profile| &profile[key]);
-        let mut used = values.filter(|values| !values.is_empty());
+/// The keys on which the methods that use them disagree, in order.
+fn varying_keys(group: &[&Profile]) -> Vec<&'static str> {
+    let varies = |key: &&str| {
+        let mut used = group.iter().filter_map(|profile| profile.get(key));
         let first = used.next();
         used.any(|values| Some(values) != first)
     };
-    (0..KEYS.len()).filter(varies).collect()
+    keys::names().into_iter().filter(varies).collect()
 }
 
 /// With `grids`, a tuned key shows its values.
 fn traits(
     profile: &Profile,
-    keys: &[usize],
+    keys: &[&'static str],
     grids: bool,
-) -> impl Iterator<Item = (&'static Key, String)> {
-    let used = keys.iter().filter(|&&key| !profile[key].is_empty());
-    used.map(move |&key| match profile[key].len() > 1 && !grids {
-        true => (&KEYS[key], TUNED.to_owned()),
-        false => (&KEYS[key], profile[key].join(",")),
+) -> impl Iterator<Item = (&'static str, String)> {
+    keys.iter().filter_map(move |&key| match profile.get(key)? {
+        values if values.len() > 1 && !grids => Some((key, TUNED.to_owned())),
+        values => Some((key, values.join(","))),
     })
 }
 
-fn compose(given: Option<&str>, profile: &Profile, varying: &[usize], grids: bool) -> String {
-    let part = |(key, value): (&Key, String)| match SELF_EVIDENT.contains(&key.name)
+fn compose(
+    given: Option<&str>,
+    profile: &Profile,
+    varying: &[&'static str],
+    grids: bool,
+) -> String {
+    let part = |(key, value): (&str, String)| match SELF_EVIDENT.contains(&key)
         && ![TUNED, "none"].contains(&&*value)
     {
         true => value,
-        false => format!("{}={value}", key.name),
+        false => format!("{key}={value}"),
     };
     let mut parts: Vec<String> = given.iter().map(|&name| name.to_owned()).collect();
     parts.extend(traits(profile, varying, grids).map(part));
@@ -100,8 +103,7 @@ fn compose(given: Option<&str>, profile: &Profile, varying: &[usize], grids: boo
         }
     }
     if parts.is_empty() {
-        let learner = KEYS.iter().position(|key| key.name == "learner");
-        parts.extend(traits(profile, learner.as_slice(), grids).map(part));
+        parts.extend(traits(profile, &[LEARNER], grids).map(part));
     }
     parts.join(SEPARATOR)
 }

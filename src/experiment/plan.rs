@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::Reporting;
-use super::keys::KEYS;
+use super::{Reporting, keys};
 use crate::data::{Dataset, Split};
-use crate::learners::Settings;
+use crate::learners::{Settings, Size};
 
 #[derive(Debug)]
 pub struct Plan {
@@ -59,9 +58,24 @@ impl PlannedDataset {
 impl Method {
     /// Each key that the method uses, with its value as a spec spells it, or several if it is tuned.
     pub fn settings(&self) -> impl Iterator<Item = (&'static str, Vec<String>)> {
-        let all = KEYS
-            .iter()
-            .map(|key| (key.name, key.values(&self.candidates)));
-        all.filter(|(_, values)| !values.is_empty())
+        keys::profile(&self.candidates).into_iter()
+    }
+
+    /// A rough count of the operations in tuning and refitting on `rows` training rows.
+    pub fn cost(&self, data: &Dataset, rows: usize, folds: usize) -> f64 {
+        let count = self.candidates.len();
+        let size = Size::new(data, rows, count);
+        let grid: f64 = self.candidates.iter().map(|one| one.cost(size)).sum();
+        match count {
+            1 => grid,
+            _ => grid * ((folds - 1) as f64 + 1.0 / count as f64),
+        }
+    }
+
+    /// The bytes that fitting to `rows` training rows holds at its peak.
+    pub fn memory(&self, data: &Dataset, rows: usize) -> f64 {
+        let size = Size::new(data, rows, self.candidates.len());
+        let needs = self.candidates.iter().map(|one| one.memory(size));
+        needs.fold(0.0, f64::max)
     }
 }

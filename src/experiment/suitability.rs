@@ -2,14 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::memory::{self, Budget};
+use super::memory::Budget;
 use super::methods::Draft;
 use super::yaml::suggest;
 use super::{Method, PlannedDataset};
 use crate::data::TargetKind;
 use crate::io::InputError;
-use crate::learners;
-use crate::neural::Weighting;
+use crate::learners::Value;
 
 pub fn check_method(
     draft: &Draft<'_>,
@@ -22,7 +21,7 @@ pub fn check_method(
     let targets = datasets.iter().flat_map(|dataset| &dataset.data.targets);
     let targets: BTreeSet<&str> = targets.map(|target| target.name.as_str()).collect();
     for settings in &method.candidates {
-        if let Weighting::Fixed(weights) = &settings.network.weighting
+        if let Some(Value::Weights(weights)) = settings.value("weighting")
             && let Some((name, _)) = weights.iter().find(|w| !targets.contains(w.0.as_str()))
         {
             let cause = format!("'{name}' has a weight, but is not a target of any data set");
@@ -32,10 +31,8 @@ pub fn check_method(
     for dataset in datasets {
         let pair = format!("method '{}' on '{}'", method.name, dataset.name);
         for settings in &method.candidates {
-            if let Err(reason) = learners::check(settings, &dataset.data) {
-                let (cause, remedy) = (reason.split_once("; "))
-                    .unwrap_or((&reason, "change the method, or run it in a spec of its own"));
-                return refuse(format!("cannot run {pair}: {cause}"), remedy.to_owned());
+            if let Err(fault) = settings.check(&dataset.data) {
+                return refuse(format!("cannot run {pair}: {}", fault.cause), fault.remedy);
             }
         }
         let fewest = dataset.splits.iter().map(|split| split.train.len()).min();
@@ -47,13 +44,27 @@ pub fn check_method(
             return refuse(cause, remedy.to_owned());
         }
     }
-    let need = |d: &PlannedDataset| memory::of_fit(&d.data, d.most_training_rows(), method);
+    let need = |d: &PlannedDataset| method.memory(&d.data, d.most_training_rows());
     if let Some(largest) = datasets.iter().max_by(|a, b| need(a).total_cmp(&need(b))) {
         let pair = format!("method '{}' on '{}'", method.name, largest.name);
         let remedy = "cap `train_size`, or use fewer ranks, categories, landmarks or hidden units";
         budget.check(need(largest), draft.entry, &pair, remedy)?;
     }
     Ok(())
+}
+
+/// One warning for all the methods that fit one model to the rows of all tasks.
+pub fn ignored_tasks(methods: &[Method], datasets: &[PlannedDataset]) -> Option<String> {
+    let column = &datasets.iter().find_map(|d| d.data.tasks.as_ref())?.column;
+    let ignores = |method: &&Method| method.candidates.iter().any(|one| !one.uses_tasks());
+    let names: Vec<&str> = methods.iter().filter(ignores).map(|m| &*m.name).collect();
+    (!names.is_empty()).then(|| {
+        format!(
+            "`task` has no effect on {}: one model is fitted to all rows, without '{column}'\n  \
+             help: with `categorical: [{column}]` in place of `task`, the column is a feature",
+            names.join(", ")
+        )
+    })
 }
 
 /// One warning for all the ranks that are absent from some training rows.

@@ -12,12 +12,12 @@ use super::{InputError, Loaded, limits};
 use crate::data::{Column, Dataset, Grouping, Split};
 
 /// A column that sorts the rows into tasks or folds.
-struct GroupingReaderReader {
+struct GroupingReader {
     reader: ColumnReader,
     of_row: Vec<usize>,
 }
 
-impl GroupingReaderReader {
+impl GroupingReader {
     fn read(&mut self, header: &Header, row: usize, cells: &[Cell<'_>]) -> Result<(), InputError> {
         let column = self.reader.column;
         let number = self.reader.read(header, row, cells[column])?;
@@ -80,7 +80,7 @@ pub fn assemble(table: Table, roles: Roles, decimal: Option<char>) -> Result<Loa
     let header = &table.header;
     let reader = |column, expect| ColumnReader::new(header, column, expect, decimal);
     let grouping = |column| {
-        reader(column, Expect::Labels).map(|reader| GroupingReaderReader {
+        reader(column, Expect::Labels).map(|reader| GroupingReader {
             reader,
             of_row: Vec::new(),
         })

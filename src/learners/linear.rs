@@ -4,7 +4,7 @@ use ndarray::{Array2, ArrayView2, s};
 use serde::{Deserialize, Serialize};
 
 use super::baselines::{Cuts, multinomial};
-use super::{Decision, Fit, FitError, Predictor, TargetShape, voted};
+use super::{Block, Fit, FitError, Predictor, Shape, TargetShape, voted};
 use crate::data::TargetKind;
 use crate::features::Affine;
 use crate::metrics::Prediction;
@@ -29,71 +29,76 @@ pub enum Readout {
     Cuts(Cuts),
     /// One output: the value, rounded if the target has labels.
     Number,
-    /// The same, from the output of the row's own group. The last output serves unknown groups.
+    /// The same, from the output of the row's own task. The last output serves unknown tasks.
     OwnNumber,
-    /// The output of the row's own group is the log-odds of the later of two labels.
+    /// The output of the row's own task is the log-odds of the later of two labels.
     OwnSign,
 }
 
 impl Linear {
     pub fn into_fit(mut self, report: FitReport) -> Result<Fit, FitError> {
         if report.status == Status::Failed || !self.map.is_sound(self.map.weights.nrows()) {
-            return Err(FitError::overflow());
+            return Err(FitError::Overflow);
         }
         if !self.map.weights.is_standard_layout() {
             self.map.weights = self.map.weights.as_standard_layout().into_owned();
         }
-        Ok(Fit {
-            predictor: Predictor::Linear(self),
-            report,
-            histories: Vec::new(),
-        })
-    }
-
-    pub fn predict(
-        &self,
-        x: ArrayView2<f64>,
-        groups: &[usize],
-        target: TargetShape,
-        decision: Decision,
-    ) -> Prediction {
-        let only_output = || self.map.apply(x).into_raw_vec_and_offset().0;
-        match &self.readout {
-            Readout::Votes(ballot) => voted::vote(ballot, self.map.apply(x), decision, target.kind),
-            Readout::Softmax(ranks) => multinomial::predict(ranks, self.map.apply(x)),
-            Readout::Cuts(cuts) => cuts.predict(only_output(), decision),
-            Readout::Number => numbers(only_output(), target),
-            Readout::OwnNumber => numbers(self.map.apply_own(x, groups), target),
-            Readout::OwnSign => signs(self.map.apply_own(x, groups)),
-        }
-    }
-
-    pub fn reads_groups(&self) -> bool {
-        matches!(self.readout, Readout::OwnNumber | Readout::OwnSign)
+        Ok(Fit::new(self, report))
     }
 
     /// Features by the tasks that were fitted.
     pub fn task_weights(&self) -> ArrayView2<'_, f64> {
-        let tasks = self.map.outputs() - usize::from(self.reads_groups());
+        let tasks = self.map.outputs() - usize::from(self.reads_tasks());
         self.map.weights.slice(s![.., ..tasks])
     }
+}
 
-    pub fn is_sound(&self, width: usize, target: TargetShape, groups: usize) -> bool {
-        let (outputs, labels) = (self.map.outputs(), target.labels);
-        self.map.is_sound(width)
+#[typetag::serde(name = "linear")]
+impl Predictor for Linear {
+    fn predict(&self, block: Block) -> Vec<Prediction> {
+        let (x, target) = (block.x, block.targets[0]);
+        let only_output = || self.map.apply(x).into_raw_vec_and_offset().0;
+        let own_output = || {
+            let tasks: Vec<usize> = block.rows.iter().map(|&row| block.tasks[row]).collect();
+            self.map.apply_own(x, &tasks)
+        };
+        vec![match &self.readout {
+            Readout::Votes(ballot) => voted::vote(ballot, self.map.apply(x), block, target.kind),
+            Readout::Softmax(ranks) => multinomial::predict(ranks, self.map.apply(x)),
+            Readout::Cuts(cuts) => cuts.predict(only_output(), block.probabilities),
+            Readout::Number => numbers(only_output(), target),
+            Readout::OwnNumber => numbers(own_output(), target),
+            Readout::OwnSign => signs(own_output()),
+        }]
+    }
+
+    fn is_sound(&self, shape: Shape) -> bool {
+        let (outputs, &[TargetShape { labels, .. }]) = (self.map.outputs(), shape.targets) else {
+            return false;
+        };
+        self.map.is_sound(shape.width)
             && outputs > 0
             && match &self.readout {
                 Readout::Votes(ballot) => ballot.is_sound(labels) && outputs == ballot.tasks(),
                 Readout::Softmax(ranks) => ranks.is_sound(labels) && outputs == ranks.present.len(),
                 Readout::Cuts(cuts) => cuts.is_sound(labels) && outputs == 1,
                 Readout::Number => outputs == 1,
-                Readout::OwnNumber => outputs == groups + 1,
-                Readout::OwnSign => outputs == groups + 1 && labels == 2,
+                Readout::OwnNumber => outputs == shape.tasks + 1,
+                Readout::OwnSign => outputs == shape.tasks + 1 && labels == 2,
             }
+    }
+
+    fn reads_tasks(&self) -> bool {
+        matches!(self.readout, Readout::OwnNumber | Readout::OwnSign)
+    }
+
+    fn linear(&self) -> Option<&Linear> {
+        Some(self)
     }
 }
 
-fn numbers(scores: Vec<f64>, target: TargetShape) -> Prediction {
+/// Scores as they are for a real target, and otherwise rounded to the nearest label.
+pub fn numbers(scores: Vec<f64>, target: TargetShape) -> Prediction {
     let highest = target.labels as f64 - 1.0;
     let value = |&score: &f64| match target.kind {
         TargetKind::Real => score,

@@ -3,52 +3,100 @@
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
-use super::{Fit, FitError, Predictor, Settings, TargetShape, Training};
-use crate::data::TargetKind;
+use super::{
+    Block, Decision, Fit, FitError, Key, Learner, Predictor, Shape, Size, TargetShape, Training,
+    Unsuited, register,
+};
+use crate::data::{Dataset, TargetKind};
+use crate::features::Recipe;
 use crate::metrics::Prediction;
-use crate::optim::{FitReport, Status};
 use crate::ordinal::distribution::mode;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Constant {
+register!(|_| Majority { balanced: false });
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Majority {
+    pub balanced: bool,
+}
+
+impl Learner for Majority {
+    fn name(&self) -> &'static str {
+        "majority"
+    }
+
+    fn keys(&mut self) -> Vec<Key<'_>> {
+        vec![Key::flag("balanced", &mut self.balanced)]
+    }
+
+    fn check(&self, _: &Dataset) -> Result<(), Unsuited> {
+        Ok(())
+    }
+
+    fn recipe(&self) -> Option<Recipe> {
+        None
+    }
+
+    fn fit(&self, training: &Training) -> Result<Fit, FitError> {
+        training.needs_values()?;
+        let targets = 0..training.data.targets.len();
+        let constants = targets.map(|target| Constant::fit(training, target, self.balanced));
+        Ok(Fit::direct(Constants(constants.collect())))
+    }
+
+    fn decision(&self) -> Decision {
+        Decision {
+            balanced: self.balanced,
+            ..Decision::default()
+        }
+    }
+
+    fn cost(&self, size: Size) -> f64 {
+        size.rows
+    }
+
+    fn memory(&self, size: Size) -> f64 {
+        Size::NUMBER * size.outputs()
+    }
+}
+
+/// One for each target.
+#[derive(Debug, Serialize, Deserialize)]
+struct Constants(Vec<Constant>);
+
+#[typetag::serde(name = "constant")]
+impl Predictor for Constants {
+    fn predict(&self, block: Block) -> Vec<Prediction> {
+        let predictions = self.0.iter().map(|one| one.predict(block.rows.len()));
+        predictions.collect()
+    }
+
+    fn is_sound(&self, shape: Shape) -> bool {
+        self.0.len() == shape.targets.len()
+            && (self.0.iter().zip(shape.targets)).all(|(one, &target)| one.is_sound(target))
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct Constant {
     /// The commonest label's position, or a real target's mean.
     value: f64,
     /// Of each label among the training rows.
     frequencies: Vec<f64>,
 }
 
-pub fn fit(training: &Training, path: &[Settings]) -> Vec<Result<Fit, FitError>> {
-    let targets = 0..training.data.targets.len();
-    let constants = targets.map(|target| Constant::fit(training, target, path[0].balanced));
-    let fit = constants.collect::<Result<_, _>>().map(|constants| Fit {
-        predictor: Predictor::Constant(constants),
-        report: FitReport {
-            objective: None,
-            gap: None,
-            iterations: 0,
-            status: Status::Converged,
-            trace: Vec::new(),
-        },
-        histories: Vec::new(),
-    });
-    vec![fit; path.len()]
-}
-
 impl Constant {
-    fn fit(training: &Training, target: usize, balanced: bool) -> Result<Self, FitError> {
+    fn fit(training: &Training, target: usize, balanced: bool) -> Self {
         let column = &training.data.targets[target];
-        let known = || training.values(target).filter(|value| !value.is_nan());
-        let count = known().count() as f64;
-        if count == 0.0 {
-            return Err(FitError(format!("no training row has a '{}'", column.name)));
-        }
+        let known =
+            || (training.values(target).zip(training.weights())).filter(|(v, _)| !v.is_nan());
+        let count: f64 = known().map(|(_, weight)| weight).sum();
         let mut frequencies = vec![0.0; column.labels.len()];
         let value = if column.kind == TargetKind::Real {
-            known().map(|value| value / count).sum()
+            known().map(|(value, weight)| value * weight / count).sum()
         } else {
             let ranks = training.ranks(target);
             for (&rank, &rows) in ranks.present.iter().zip(&ranks.counts) {
-                frequencies[rank] = rows as f64 / count;
+                frequencies[rank] = rows / count;
             }
             match balanced {
                 // Every rank then weighs the same, and the middle one has the least AMAE.
@@ -56,10 +104,10 @@ impl Constant {
                 false => mode(frequencies.iter().copied()) as f64,
             }
         };
-        Ok(Self { value, frequencies })
+        Self { value, frequencies }
     }
 
-    pub fn predict(&self, rows: usize) -> Prediction {
+    fn predict(&self, rows: usize) -> Prediction {
         let shape = (rows, self.frequencies.len());
         Prediction {
             values: vec![self.value; rows],
@@ -69,7 +117,7 @@ impl Constant {
         }
     }
 
-    pub fn is_sound(&self, target: TargetShape) -> bool {
+    fn is_sound(&self, target: TargetShape) -> bool {
         self.frequencies.len() == target.labels
             && (target.labels == 0 || (0.0..target.labels as f64).contains(&self.value))
     }

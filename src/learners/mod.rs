@@ -1,28 +1,53 @@
-//! A file a learner, and the model that they all produce.
+//! The contract that every learner keeps, and a file or folder for each learner.
 
-mod baselines;
+// The contract, and what is built on it alone.
 mod blocks;
-mod grouped;
-mod learned_features;
-mod linear;
-mod majority;
+mod contract;
+mod error;
+mod inputs;
+mod keys;
 mod model;
-mod multitask;
 mod named;
-mod network;
+mod paths;
 mod predictor;
 mod registry;
 mod settings;
-#[cfg(test)]
-pub mod tests;
 mod training;
+mod value;
+
+// What several learners share.
+mod by_task;
+mod learned_features;
+mod linear;
+mod penalised;
+pub mod suits;
 mod voted;
 
+// The learners.
+mod baselines;
+mod boost;
+mod majority;
+mod multitask;
+mod network;
+mod stack;
+
+#[cfg(test)]
+pub mod tests;
+
+pub use contract::{Context, Learner, Size};
+pub use error::{FitError, Unsuited};
+pub use inputs::Inputs;
+pub use keys::{Domain, Key, Range, SIZES};
 pub use learned_features::LearnedFeatures;
 pub use linear::{Linear, Readout};
 pub use model::Model;
+pub use multitask::Multitask;
 pub use named::{NamedModel, NamedTarget};
-pub use predictor::{Decision, Predictor, TargetShape};
-pub use registry::{check, fit_path};
-pub use settings::{Kernel, Learner, Settings};
-pub use training::{Fit, FitError, Training};
+pub use paths::{Path, distinct, fit_path, paths};
+pub use penalised::{GAMMAS, Kernel};
+pub use predictor::{Block, Decision, Fitted, Predictor, Shape, TargetShape};
+pub(crate) use registry::register;
+pub use registry::{DEFAULT, RIVAL, Registration, all, find};
+pub use settings::{Member, Setting, Settings};
+pub use training::{Fit, MemberWeight, Notes, RankedRows, Training};
+pub use value::Value;

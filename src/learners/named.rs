@@ -2,13 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Linear, Model, Readout};
+use super::{Linear, Model, Readout, Settings};
 use crate::data::{Column, Dataset};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct NamedModel {
     pub dataset: String,
     pub method: String,
+    /// The learner and each key that it used, as a spec would give them. Predicting reads none.
+    pub settings: serde_json::Map<String, serde_json::Value>,
     pub columns: Vec<Column>,
     /// The column whose categories are the tasks, if each has weights of its own.
     pub task: Option<Column>,
@@ -23,9 +25,14 @@ pub struct NamedTarget {
 }
 
 impl NamedModel {
-    pub fn new(dataset: &str, method: &str, data: &Dataset, model: Model) -> Self {
-        let reads_groups = model.linear().is_some_and(Linear::reads_groups);
-        let groups = data.tasks.as_ref().filter(|_| reads_groups);
+    pub fn new(
+        dataset: &str,
+        method: &str,
+        data: &Dataset,
+        settings: &Settings,
+        model: Model,
+    ) -> Self {
+        let tasks = (data.tasks.as_ref()).filter(|_| model.predictor.reads_tasks());
         let targets = data.targets.iter().map(|target| NamedTarget {
             name: target.name.clone(),
             labels: target.labels.clone(),
@@ -33,10 +40,11 @@ impl NamedModel {
         Self {
             dataset: dataset.to_owned(),
             method: method.to_owned(),
+            settings: settings.to_json(),
             columns: data.columns.clone(),
-            task: groups.map(|groups| Column {
-                name: groups.column.clone(),
-                categories: Some(groups.names.clone()),
+            task: tasks.map(|tasks| Column {
+                name: tasks.column.clone(),
+                categories: Some(tasks.names.clone()),
             }),
             targets: targets.collect(),
             model,
@@ -44,7 +52,7 @@ impl NamedModel {
     }
 
     /// The values of the task column.
-    pub fn groups(&self) -> &[String] {
+    pub fn tasks(&self) -> &[String] {
         let names = self
             .task
             .as_ref()
@@ -58,7 +66,7 @@ impl NamedModel {
         match &linear.readout {
             Readout::Votes(ballot) => ballot.task_names(labels),
             Readout::Softmax(ranks) => ranks.present.iter().map(|&r| labels[r].clone()).collect(),
-            Readout::OwnNumber | Readout::OwnSign => self.groups().to_vec(),
+            Readout::OwnNumber | Readout::OwnSign => self.tasks().to_vec(),
             Readout::Cuts(_) | Readout::Number => vec![self.targets[0].name.clone()],
         }
     }
@@ -66,10 +74,10 @@ impl NamedModel {
     /// Whether the parts of a value that was read from a file fit each other.
     pub fn is_sound(&self) -> bool {
         let counts = self.targets.iter().map(|target| target.labels.len());
-        let reads_groups = self.model.linear().is_some_and(Linear::reads_groups);
+        let reads_tasks = self.model.predictor.reads_tasks();
         counts.eq(self.model.targets.iter().map(|target| target.labels))
-            && reads_groups == self.task.is_some()
-            && reads_groups != self.groups().is_empty()
-            && self.model.is_sound(&self.columns, self.groups().len())
+            && reads_tasks == self.task.is_some()
+            && reads_tasks != self.tasks().is_empty()
+            && self.model.is_sound(&self.columns, self.tasks().len())
     }
 }

@@ -1,102 +1,174 @@
-//! Everything that decides one fit and its predictions.
+//! The parameters of any learner, behind one type.
 
-use serde::{Deserialize, Serialize};
+use std::fmt;
+use std::ops::Deref;
+use std::sync::Arc;
 
-use crate::features::{Rbf, Recipe};
-use crate::neural::NetworkSettings;
-use crate::optim::{Epsilon, Loss, Solver};
-use crate::ordinal::{Decomposition, Voting};
+use serde::{Serialize, Serializer};
+use serde_json::json;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Learner {
-    SingleTask,
-    MtlFeat,
-    MtlSelect,
-    Network,
-    Pom,
-    LogisticAt,
-    Multinomial,
-    Ridge,
-    RankSvm,
-    Majority,
-}
+use super::{Domain, Learner, Unsuited, Value};
+use crate::data::Dataset;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Kernel {
-    Linear,
-    Rbf,
-}
-
-/// A field that the learner does not use holds its default, so equal fits have equal settings.
-/// So does a field that an older model file lacks.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+/// Everything that decides one fit and its predictions.
+#[derive(Clone)]
 pub struct Settings {
-    pub learner: Learner,
-    /// `None` for a learner that takes none, and for a network with a head for each target.
-    pub decomposition: Option<Decomposition>,
-    pub voting: Voting,
-    pub loss: Loss,
-    /// `None` for a learner without a penalty.
-    pub gamma: Option<f64>,
-    pub solver: Solver,
-    pub epsilon: Epsilon,
-    pub tol: f64,
-    pub intercept: bool,
-    pub balanced: bool,
-    pub standardize: bool,
-    pub kernel: Kernel,
-    pub landmarks: usize,
-    pub width: f64,
-    pub network: NetworkSettings,
+    learner: Arc<dyn Parameters>,
+    /// Equal exactly when the learners and their parameters are.
+    identity: Arc<[u8]>,
 }
 
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            learner: Learner::MtlFeat,
-            decomposition: Some(Decomposition::OneAgainstOne),
-            voting: Voting::Weighted,
-            loss: Loss::Logistic,
-            gamma: Some(1.0),
-            solver: Solver::Newton,
-            epsilon: Epsilon::Fixed(0.0),
-            tol: 1e-5,
-            intercept: true,
-            balanced: false,
-            standardize: true,
-            kernel: Kernel::Linear,
-            landmarks: 100,
-            width: 0.5,
-            network: NetworkSettings::default(),
-        }
+/// What a key of some settings holds.
+#[derive(Clone)]
+pub struct Setting {
+    pub name: &'static str,
+    pub domain: Domain,
+    pub value: Value,
+    /// As a spec would spell it.
+    pub shown: String,
+    /// The values that are tuned over, unless a spec gives the key.
+    pub grid: &'static [f64],
+    /// What the key would need to have an effect, if it has none now.
+    pub lacks: Option<&'static str>,
+}
+
+/// A method within a method.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Member {
+    pub name: String,
+    /// The grid to choose from; one entry when nothing is tuned.
+    pub candidates: Vec<Settings>,
+}
+
+trait Parameters: Learner {
+    fn copy(&self) -> Box<dyn Parameters>;
+    fn identity(&self) -> Vec<u8>;
+}
+
+impl<L: Learner + Clone + Serialize> Parameters for L {
+    fn copy(&self) -> Box<dyn Parameters> {
+        Box::new(self.clone())
+    }
+
+    fn identity(&self) -> Vec<u8> {
+        postcard::to_stdvec(&(self.name(), self)).expect("parameters are plain data")
     }
 }
 
 impl Settings {
-    /// Posterior voting balances the probabilities afterwards; everything else weights the loss.
-    pub fn weights_rows(&self) -> bool {
-        self.balanced && self.voting != Voting::Posterior
+    pub fn new(learner: impl Learner + Clone + Serialize) -> Self {
+        Self::sealed(Box::new(learner))
     }
 
-    pub fn recipe(&self) -> Recipe {
-        Recipe {
-            standardize: self.standardize,
-            rbf: (self.kernel == Kernel::Rbf).then_some(Rbf {
-                landmarks: self.landmarks,
-                width: self.width,
-            }),
-        }
-    }
-
-    /// These settings without what only acts after fitting. Equal results mean one shared fit.
-    pub fn fit_part(&self) -> Self {
+    fn sealed(learner: Box<dyn Parameters>) -> Self {
         Self {
-            voting: Voting::Weighted,
-            balanced: self.weights_rows(),
-            ..self.clone()
+            identity: learner.identity().into(),
+            learner: learner.into(),
         }
+    }
+
+    /// With those of `values` that have an effect, so that equal fits get equal settings.
+    pub fn with_all(&self, values: &[(&str, &Value)]) -> Self {
+        let apply = |values: &[(&str, &Value)]| {
+            let mut learner = self.learner.copy();
+            for key in learner.keys() {
+                if let Some((_, value)) = values.iter().find(|given| given.0 == key.name) {
+                    (key.set)(value);
+                }
+            }
+            learner
+        };
+        let mut written = apply(values);
+        let keys = written.keys();
+        let acts = |name: &str| keys.iter().any(|k| k.name == name && k.lacks.is_none());
+        let effective: Vec<_> = values.iter().copied().filter(|v| acts(v.0)).collect();
+        Self::sealed(apply(&effective))
+    }
+
+    pub fn with(&self, name: &str, value: impl Into<Value>) -> Self {
+        self.with_all(&[(name, &value.into())])
+    }
+
+    /// Without what only acts after fitting. Equal results mean one shared fit.
+    pub fn fit_part(&self) -> Self {
+        let mut learner = self.learner.copy();
+        learner.forget_decision();
+        Self::sealed(learner)
+    }
+
+    /// Every key that the learner has, in the order that it lists them.
+    pub fn all(&self) -> Vec<Setting> {
+        let mut learner = self.learner.copy();
+        let settings = learner.keys().into_iter().map(|key| Setting {
+            name: key.name,
+            domain: key.domain,
+            shown: (key.show)(&key.value),
+            value: key.value,
+            grid: key.grid,
+            lacks: key.lacks,
+        });
+        settings.collect()
+    }
+
+    /// The keys that have an effect.
+    pub fn used(&self) -> impl Iterator<Item = Setting> + use<> {
+        self.all().into_iter().filter(|one| one.lacks.is_none())
+    }
+
+    /// Of a key that has an effect.
+    pub fn value(&self, name: &str) -> Option<Value> {
+        self.used()
+            .find(|one| one.name == name)
+            .map(|one| one.value)
+    }
+
+    /// As an entry of `methods:` would have them.
+    pub fn to_json(&self) -> serde_json::Map<String, serde_json::Value> {
+        let used = self.used().map(|one| (one.name, one.value.to_json()));
+        let all = [("learner", json!(self.name()))].into_iter().chain(used);
+        all.map(|(name, value)| (name.to_owned(), value)).collect()
+    }
+}
+
+impl Member {
+    pub(super) fn check(&self, data: &Dataset) -> Result<(), Unsuited> {
+        self.candidates.iter().try_for_each(|one| one.check(data))
+    }
+
+    pub(super) fn to_json(&self) -> serde_json::Value {
+        let grid: Vec<_> = self.candidates.iter().map(Settings::to_json).collect();
+        let mut entry = match &grid[..] {
+            [only] => json!(only),
+            _ => json!({"tune": grid}),
+        };
+        entry["name"] = json!(self.name);
+        entry
+    }
+}
+
+impl Deref for Settings {
+    type Target = dyn Learner;
+
+    fn deref(&self) -> &dyn Learner {
+        &*self.learner
+    }
+}
+
+impl PartialEq for Settings {
+    fn eq(&self, other: &Self) -> bool {
+        self.identity == other.identity
+    }
+}
+
+/// For cache keys. Settings are read from specs, and never back from these bytes.
+impl Serialize for Settings {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(&self.identity)
+    }
+}
+
+impl fmt::Debug for Settings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.learner.fmt(f)
     }
 }

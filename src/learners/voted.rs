@@ -3,55 +3,90 @@
 use ndarray::Array2;
 
 use super::linear::Readout;
-use super::registry::needs_order;
-use super::{Decision, Fit, FitError, Settings, Training, multitask};
+use super::suits::needs_order;
+use super::{Block, Fit, FitError, Key, Multitask, RankedRows, Size, Training, Unsuited};
 use crate::data::{Dataset, TargetKind};
 use crate::metrics::Prediction;
 use crate::optim::{Tasks, sigmoid_in_place};
 use crate::ordinal::distribution::{expectation, median, mode};
-use crate::ordinal::{Ballot, Decomposition, Voting};
+use crate::ordinal::{Ballot, Decomposition, Ranks, Voting};
 
-pub fn check(settings: &Settings, data: &Dataset) -> Result<(), String> {
-    match settings.decomposition {
-        Some(Decomposition::Threshold) => needs_order(settings, data),
+const DECOMPOSITIONS: [(&str, Option<Decomposition>); 4] = [
+    ("oaa", Some(Decomposition::OneAgainstAll)),
+    ("oao", Some(Decomposition::OneAgainstOne)),
+    ("threshold", Some(Decomposition::Threshold)),
+    ("none", None),
+];
+const VOTINGS: [(&str, Voting); 3] = [
+    ("standard", Voting::Standard),
+    ("weighted", Voting::Weighted),
+    ("posterior", Voting::Posterior),
+];
+
+pub fn keys<'a>(
+    decomposition: &'a mut Option<Decomposition>,
+    voting: &'a mut Voting,
+) -> [Key<'a>; 2] {
+    [
+        Key::word("decomposition", decomposition, &DECOMPOSITIONS),
+        Key::word("voting", voting, &VOTINGS),
+    ]
+}
+
+pub fn check(decomposition: Decomposition, data: &Dataset) -> Result<(), Unsuited> {
+    match decomposition {
+        Decomposition::Threshold => needs_order(data),
         _ => Ok(()),
     }
 }
 
-pub fn fit(training: &Training, path: &[Settings]) -> Vec<Result<Fit, FitError>> {
-    let (ranks, of_row) = training.ranked_rows();
-    let weights = path[0].weights_rows().then(|| ranks.balanced_weights());
-    let decomposition = path[0].decomposition;
-    let ballot = Ballot::new(decomposition.unwrap_or(Decomposition::OneAgainstOne), ranks);
+/// About how many tasks there are, and in how many of them a row takes part.
+pub fn task_counts(decomposition: Option<Decomposition>, size: Size) -> (f64, f64) {
+    let ranks = size.outputs();
+    match decomposition {
+        Some(Decomposition::OneAgainstOne) => (ranks * (ranks - 1.0) / 2.0, ranks - 1.0),
+        _ => (ranks, ranks),
+    }
+}
+
+pub fn fit(
+    learner: &Multitask,
+    decomposition: Decomposition,
+    training: &Training,
+    gammas: &[f64],
+) -> Vec<Result<Fit, FitError>> {
+    let RankedRows {
+        ranks,
+        of_row,
+        weights,
+        ..
+    } = training.ranked_rows(learner.decision.weights_rows());
+    let ballot = Ballot::new(decomposition, ranks);
     let tasks = Tasks::from_code(
         of_row.len(),
         training.width(),
         |i, out| training.fill(i, out),
         &of_row,
         ballot.code().view(),
-        weights.as_deref(),
+        Some(&weights),
     );
-    multitask::solve(&tasks, path, |map| (map, Readout::Votes(ballot.clone())))
+    learner.solve(&tasks, gammas, |map| (map, Readout::Votes(ballot.clone())))
 }
 
 /// `margins` are tasks by rows.
-pub fn vote(
-    ballot: &Ballot,
-    margins: Array2<f64>,
-    decision: Decision,
-    kind: TargetKind,
-) -> Prediction {
+pub fn vote(ballot: &Ballot, margins: Array2<f64>, block: Block, kind: TargetKind) -> Prediction {
+    let decision = block.decision;
     let kept_margins = (decision.voting == Voting::Standard).then(|| margins.clone());
     let mut chances = margins;
     sigmoid_in_place(chances.as_slice_memory_order_mut().expect("it is whole"));
 
     let scores_by_expectation = decision.voting == Voting::Posterior || kind == TargetKind::Class;
     let probabilities =
-        (decision.probabilities || scores_by_expectation).then(|| ballot.probabilities(&chances));
+        (block.probabilities || scores_by_expectation).then(|| ballot.probabilities(&chances));
     let values = match (kept_margins, &probabilities) {
         (Some(margins), _) => ballot.standard(&margins, &chances),
         (None, Some(probabilities)) if decision.voting == Voting::Posterior => {
-            posterior(ballot, probabilities, decision.balanced, kind)
+            posterior(&ballot.ranks, probabilities, decision.balanced, kind)
         }
         _ => ballot.weighted(&chances),
     };
@@ -68,16 +103,31 @@ pub fn vote(
     }
 }
 
+/// Scored by the expected position.
+pub fn from_probabilities(
+    ranks: &Ranks,
+    probabilities: Array2<f64>,
+    balanced: bool,
+    kind: TargetKind,
+) -> Prediction {
+    let rows = probabilities.rows().into_iter();
+    Prediction {
+        values: posterior(ranks, &probabilities, balanced, kind),
+        scores: rows.map(|row| expectation(row.iter().copied())).collect(),
+        probabilities: Some(probabilities),
+    }
+}
+
 /// The median rank or, where the labels have no order, the likeliest class.
 fn posterior(
-    ballot: &Ballot,
+    ranks: &Ranks,
     probabilities: &Array2<f64>,
     balanced: bool,
     kind: TargetKind,
 ) -> Vec<f64> {
-    let present = &ballot.ranks.present;
+    let present = &ranks.present;
     let weights = match balanced {
-        true => ballot.ranks.balanced_weights(),
+        true => ranks.balanced_weights(),
         false => vec![1.0; present.len()],
     };
     let decide = |row: ndarray::ArrayView1<f64>| {

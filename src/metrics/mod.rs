@@ -13,7 +13,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub use gain::{expected_gain, first_negative_gain, gains, queries_without_gain};
+pub use gain::{first_negative_gain, queries_without_gain};
 pub use metric::Metric;
 pub use prediction::Prediction;
 pub use table::{ALL, DEFAULT_FOR_QUERIES, defaults, find, loss_for};

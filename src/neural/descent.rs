@@ -3,13 +3,16 @@
 use super::adam::Adam;
 use super::head::Tally;
 use super::history::Epoch;
+use super::network::Layer;
 use super::total::{Point, TotalLoss};
 use super::{Network, NetworkSettings};
 
 /// Standardised errors and cross-entropies start near 1, so a mean above this has blown up.
 const DIVERGED_LOSS: f64 = 100.0;
+/// The running mean is mostly of the latest one in this many steps (Shamir and Zhang, 2013).
+const RECENCY: f64 = 9.0;
 
-#[derive(Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Diverged {
     #[error(
         "training diverged in epoch {epoch}: the loss of '{objective}' blew up; \
@@ -27,6 +30,11 @@ pub enum Diverged {
 pub(super) struct Descent<'a> {
     pub loss: TotalLoss<'a>,
     pub point: Point,
+    /// The running mean of the points, where that is the model.
+    mean: Option<Point>,
+    /// What weight decay leaves of a weight after one step.
+    kept_share: f64,
+    layers: Vec<Layer>,
     gradient: Point,
     parameter_steps: Adam,
     log_variance_steps: Adam,
@@ -44,11 +52,19 @@ impl<'a> Descent<'a> {
             parameter_steps: Adam::new(point.parameters.len()),
             log_variance_steps: Adam::new(loss.parts.len()),
             gradient: point.clone(),
+            mean: settings.averaging.then(|| point.clone()),
+            kept_share: (1.0 - settings.learning_rate * settings.weight_decay).max(0.0),
+            layers: network.layers(),
             point,
             loss,
             learning_rate: settings.learning_rate,
             batch_size: settings.batch_size,
         }
+    }
+
+    /// The point that is validated, and kept if it is the best.
+    pub fn model(&self) -> &Point {
+        self.mean.as_ref().unwrap_or(&self.point)
     }
 
     pub fn epoch(&mut self, order: &[usize], validation_rows: &[usize]) -> Epoch {
@@ -75,9 +91,25 @@ impl<'a> Descent<'a> {
             for (s, part) in point.log_variances.iter_mut().zip(&loss.parts) {
                 *s = part.term.bound(*s);
             }
+            for layer in self.layers.iter().filter(|_| self.kept_share < 1.0) {
+                let weights = &mut point.parameters[layer.weights.clone()];
+                weights
+                    .iter_mut()
+                    .for_each(|weight| *weight *= self.kept_share);
+            }
+            if let Some(mean) = &mut self.mean {
+                let share = RECENCY / (self.parameter_steps.steps() + RECENCY - 1.0);
+                let pairs = mean.parameters.iter_mut().zip(&point.parameters);
+                pairs.for_each(|(mean, latest)| *mean += share * (latest - *mean));
+            }
         }
         for batch in validation_rows.chunks(self.batch_size) {
-            loss.evaluate(point, batch, &mut validation, None);
+            loss.evaluate(
+                self.mean.as_ref().unwrap_or(point),
+                batch,
+                &mut validation,
+                None,
+            );
         }
         Epoch {
             total,

@@ -24,8 +24,8 @@ pub struct Objective<'a> {
     pub head: Head,
     /// For each row, a real value or a label's position. NaN is masked out of the loss.
     pub values: &'a [f64],
-    /// The weight of a row with each label, where they differ.
-    pub label_weights: Option<Vec<f64>>,
+    /// The weight of each row, where they differ.
+    pub weights: Option<Vec<f64>>,
 }
 
 /// A weighted sum of losses, and the sum of its weights.
@@ -69,17 +69,15 @@ impl Head {
 }
 
 impl Objective<'_> {
-    fn weight(&self, label: usize) -> f64 {
-        self.label_weights
-            .as_ref()
-            .map_or(1.0, |weights| weights[label])
+    fn weight(&self, row: usize) -> f64 {
+        self.weights.as_ref().map_or(1.0, |weights| weights[row])
     }
 
     /// The total weight of each label.
     fn label_masses(&self, labels: usize) -> Vec<f64> {
         let mut masses = vec![0.0; labels];
-        for &value in self.values.iter().filter(|value| !value.is_nan()) {
-            masses[value as usize] += self.weight(value as usize);
+        for (row, &value) in self.values.iter().enumerate().filter(|(_, v)| !v.is_nan()) {
+            masses[value as usize] += self.weight(row);
         }
         masses
     }
@@ -136,18 +134,18 @@ impl Objective<'_> {
             outputs.fill(0.0);
             return Tally::default();
         }
-        let label = value as usize;
+        let (label, mass) = (value as usize, self.weight(row));
         match &self.head {
             Head::Real(scale) => {
                 let error = outputs[0] - scale.standardise(value);
-                outputs[0] = 2.0 * factor * error;
+                outputs[0] = 2.0 * factor * mass * error;
                 Tally {
-                    loss: error * error,
-                    mass: 1.0,
+                    loss: mass * error * error,
+                    mass,
                 }
             }
             Head::Softmax { .. } => {
-                let (mass, chosen) = (self.weight(label), outputs[label]);
+                let chosen = outputs[label];
                 let loss = mass * (softmax(outputs) - chosen);
                 outputs[label] -= 1.0;
                 outputs.iter_mut().for_each(|slope| *slope *= factor * mass);
@@ -161,7 +159,7 @@ impl Objective<'_> {
                         *output = 0.0;
                         continue;
                     }
-                    let (mass, margin) = (self.weight(label), side * *output);
+                    let margin = side * *output;
                     let tail = (-margin.abs()).exp();
                     let wrong = if margin > 0.0 { tail } else { 1.0 } / (1.0 + tail);
                     *output = -factor * mass * side * wrong;

@@ -32,12 +32,7 @@ impl Epoch {
 pub(super) fn idle_history(objective: &Objective) -> TargetHistory {
     TargetHistory {
         target: objective.name.clone(),
-        kept_epoch: 0,
-        sigma: None,
-        weight: 0.0,
-        sigmas: Vec::new(),
-        training_losses: Vec::new(),
-        validation_losses: Vec::new(),
+        ..TargetHistory::default()
     }
 }
 

@@ -14,6 +14,7 @@ mod total;
 mod training;
 mod weighting;
 
+pub use descent::Diverged;
 pub use head::{Head, Objective};
 pub use network::Network;
 pub use scale::Scale;

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scale {
     mean: f64,
-    pub(super) deviation: f64,
+    pub deviation: f64,
 }
 
 impl Scale {
@@ -24,7 +24,7 @@ impl Scale {
     }
 
     #[inline]
-    pub(super) fn standardise(self, value: f64) -> f64 {
+    pub fn standardise(self, value: f64) -> f64 {
         // Halved, so that the difference of two finite values is finite.
         (0.5 * value - 0.5 * self.mean) / (0.5 * self.deviation)
     }

@@ -25,6 +25,10 @@ pub struct NetworkSettings {
     pub learning_rate: f64,
     /// Epochs without a better validation score before training stops.
     pub patience: usize,
+    /// Each step takes this, times the learning rate, off every weight's size.
+    pub weight_decay: f64,
+    /// Whether the network is the running mean of the parameters, and not their latest values.
+    pub averaging: bool,
 }
 
 impl Default for NetworkSettings {
@@ -37,12 +41,14 @@ impl Default for NetworkSettings {
             batch_size: 64,
             learning_rate: 3e-3,
             patience: 15,
+            weight_decay: 0.0,
+            averaging: false,
         }
     }
 }
 
 /// One objective's course through training: a row of `weights.csv` and its plots.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct TargetHistory {
     pub target: String,
     /// The epoch that early stopping kept, counted from 1.

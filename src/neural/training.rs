@@ -6,12 +6,10 @@ use super::descent::{Descent, Diverged};
 use super::history::{Epoch, history, idle_history};
 use super::total::TotalLoss;
 use super::{Network, NetworkSettings, Objective, TargetHistory, Weighting};
-use crate::data::{Split, Splitter};
+use crate::data::Split;
 use crate::optim::{FitReport, Status};
 use crate::random::Random;
 
-/// The share of the rows that is set aside to decide when to stop.
-const VALIDATION_SHARE: f64 = 0.15;
 /// A smaller fall in the mean log of the validation losses does not renew the patience.
 const LEAST_PROGRESS: f64 = 1e-4;
 
@@ -24,16 +22,15 @@ pub struct Trained {
     pub report: FitReport,
 }
 
-/// Trains on the rows of `x`. `splitter` is of the same rows, and sets some aside to stop on.
+/// Trains on some of the `rows` of `x`, and stops on the others.
 pub fn train(
     x: ArrayView2<f64>,
     objectives: &[Objective],
-    splitter: &Splitter,
+    rows: &Split,
     settings: &NetworkSettings,
-    mut random: Random,
+    random: Random,
 ) -> Result<Trained, Diverged> {
     let x = x.as_standard_layout();
-    let rows = splitter.early_stopping(VALIDATION_SHARE, &mut random);
     let heads_in_a_network = match settings.weighting {
         Weighting::Separate => 1,
         _ => objectives.len().max(1),
@@ -51,7 +48,7 @@ pub fn train(
     };
     for objectives in objectives.chunks(heads_in_a_network) {
         // Every weighting starts from the same trunk and sees the same batches.
-        let run = train_one(x.view(), objectives, &rows, settings, random.clone())?;
+        let run = train_one(x.view(), objectives, rows, settings, random.clone())?;
         trained.networks.push(run.network);
         trained.histories.extend(run.histories);
         trained.report.objective = trained.report.objective.map(|sum| sum + run.total);
@@ -101,7 +98,7 @@ fn train_one<'a>(
             (best, kept) = (score.min(best), number);
             network
                 .parameters
-                .copy_from_slice(&descent.point.parameters);
+                .copy_from_slice(&descent.model().parameters);
         }
         epochs.push(epoch);
         stopped_early = number - last_progress >= settings.patience;

@@ -17,7 +17,7 @@ pub enum Loss {
 }
 
 /// The norm of the weight matrix whose square is penalised.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Penalty {
     /// Single-task learning.
     Frobenius,

@@ -1,6 +1,6 @@
 //! A set of tasks over one matrix.
 //!
-//! Rows that every task treats alike (a rank, or one side of a group) form a block. A task is a
+//! Rows that every task treats alike (a rank, or one side of a task) form a block. A task is a
 //! list of blocks with signs, so no row is copied for a task.
 
 use std::ops::Range;
@@ -35,7 +35,7 @@ impl Tasks {
         fill: impl Fn(usize, &mut [f64]) + Sync,
         ranks: &[usize],
         code: ArrayView2<i8>,
-        rank_weights: Option<&[f64]>,
+        weights: Option<&[f64]>,
     ) -> Self {
         let uses = code.rows().into_iter().map(|signs| {
             let used = signs.iter().enumerate().filter(|(_, sign)| **sign != 0);
@@ -43,7 +43,7 @@ impl Tasks {
         });
         let label = |row: usize| Label {
             block: ranks[row],
-            weight: rank_weights.map_or(1.0, |weights| weights[ranks[row]]),
+            weight: weights.map_or(1.0, |weights| weights[row]),
             target: 1.0,
         };
         let rows = Rows {
@@ -55,19 +55,20 @@ impl Tasks {
         Self::pack(&rows, uses.collect(), code.ncols())
     }
 
-    /// A task for each group of rows. `y` is real for the squared loss, and else -1 or 1.
-    pub fn from_groups(
+    /// Tasks that have rows of their own. `y` is real for the squared loss, and else -1 or 1.
+    pub fn from_rows(
         rows: usize,
         width: usize,
         fill: impl Fn(usize, &mut [f64]) + Sync,
-        groups: &[usize],
-        group_count: usize,
+        task_of: &[usize],
+        count: usize,
         y: &[f64],
+        weights: Option<&[f64]>,
     ) -> Self {
-        let uses = (0..group_count).flat_map(|task| [vec![(task, -1.0)], vec![(task, 1.0)]]);
+        let uses = (0..count).flat_map(|task| [vec![(task, -1.0)], vec![(task, 1.0)]]);
         let label = |row: usize| Label {
-            block: 2 * groups[row] + usize::from(y[row] > 0.0),
-            weight: 1.0,
+            block: 2 * task_of[row] + usize::from(y[row] > 0.0),
+            weight: weights.map_or(1.0, |weights| weights[row]),
             target: y[row].abs(),
         };
         let rows = Rows {
@@ -76,7 +77,7 @@ impl Tasks {
             fill: &fill,
             label: &label,
         };
-        Self::pack(&rows, uses.collect(), group_count)
+        Self::pack(&rows, uses.collect(), count)
     }
 
     fn pack(rows: &Rows, uses: Vec<Vec<(usize, f64)>>, count: usize) -> Self {

@@ -75,7 +75,9 @@ impl Case {
             fill,
             &self.ranks,
             self.code().view(),
-            Some(&self.rank_weights),
+            Some(&Vec::from_iter(
+                self.ranks.iter().map(|&rank| self.rank_weights[rank]),
+            )),
         )
     }
 
@@ -363,10 +365,18 @@ fn feature_selection_gives_exact_zeros() {
 }
 
 #[test]
-fn groups_without_a_penalty_are_least_squares_and_have_no_gap() {
-    // y = 1 + 2x in the first group and y = -3x in the second; the third has no rows.
+fn tasks_without_a_penalty_are_least_squares_and_have_no_gap() {
+    // y = 1 + 2x in the first task and y = -3x in the second; the third has no rows.
     let (x, y) = ([0.0, 1.0, 2.0, -1.0, 1.0], [1.0, 3.0, 5.0, 3.0, -3.0]);
-    let tasks = Tasks::from_groups(5, 1, |row, out| out[0] = x[row], &[0, 0, 0, 1, 1], 3, &y);
+    let tasks = Tasks::from_rows(
+        5,
+        1,
+        |row, out| out[0] = x[row],
+        &[0, 0, 0, 1, 1],
+        3,
+        &y,
+        None,
+    );
     let solution = solve_path(&tasks, &options(Loss::Squared, Penalty::Trace), &[0.0]).remove(0);
     let found = solution.weights.iter().chain(&solution.intercepts);
     assert!(

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 pub struct Ranks {
     /// The positions of the ranks that have rows, ascending.
     pub present: Vec<usize>,
-    /// The rows of each of those.
-    pub counts: Vec<usize>,
+    /// The rows of each of those, each counted by its weight.
+    pub counts: Vec<f64>,
     /// The length of the whole list.
     pub total: usize,
 }
@@ -16,12 +16,17 @@ pub struct Ranks {
 impl Ranks {
     /// Counts positions in a list of `total` ranks. NaN is a missing value.
     pub fn of(values: impl IntoIterator<Item = f64>, total: usize) -> Self {
-        let mut counts = vec![0; total];
-        for value in values.into_iter().filter(|value| !value.is_nan()) {
-            counts[value as usize] += 1;
+        Self::weighted(values.into_iter().map(|value| (value, 1.0)), total)
+    }
+
+    /// The same for positions with their weights.
+    pub fn weighted(rows: impl Iterator<Item = (f64, f64)>, total: usize) -> Self {
+        let mut counts = vec![0.0; total];
+        for (value, weight) in rows.filter(|(value, _)| !value.is_nan()) {
+            counts[value as usize] += weight;
         }
-        let present = (0..total).filter(|&rank| counts[rank] > 0).collect();
-        counts.retain(|&count| count > 0);
+        let present = (0..total).filter(|&rank| counts[rank] > 0.0).collect();
+        counts.retain(|&count| count > 0.0);
         Self {
             present,
             counts,
@@ -39,8 +44,8 @@ impl Ranks {
 
     /// The weight of a row of each present rank that makes the ranks count equally.
     pub fn balanced_weights(&self) -> Vec<f64> {
-        let share = self.counts.iter().sum::<usize>() as f64 / self.counts.len() as f64;
-        self.counts.iter().map(|&n| share / n as f64).collect()
+        let share = self.counts.iter().sum::<f64>() / self.counts.len() as f64;
+        self.counts.iter().map(|&n| share / n).collect()
     }
 
     /// Whether a value that was read from a file fits a target with this many labels.
@@ -49,6 +54,6 @@ impl Ranks {
             && self.present.last().is_some_and(|&last| last < labels)
             && self.present.is_sorted_by(|a, b| a < b)
             && self.counts.len() == self.present.len()
-            && !self.counts.contains(&0)
+            && self.counts.iter().all(|&count| count > 0.0)
     }
 }

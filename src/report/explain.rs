@@ -25,14 +25,14 @@ pub struct Explanation {
 
 /// `None` for a model without linear weights, or whose weights are all zero.
 pub fn explain(named: &NamedModel) -> Option<Explanation> {
-    let linear = named.model.linear()?;
+    let linear = named.model.predictor.linear()?;
     let weights = linear.task_weights();
     let learned = LearnedFeatures::of(weights).filter(|learned| !learned.shares.is_empty())?;
     let features: Vec<String> = (1..=learned.shares.len())
         .map(|i| format!("f{i}"))
         .collect();
     let tasks = named.task_names(linear);
-    let columns = named.model.preparation.names(&named.columns);
+    let columns = named.model.inputs.preparation()?.names(&named.columns);
 
     let mut spectrum = Array1::from(learned.shares.clone()).insert_axis(Axis(1));
     let mut cumulative = spectrum.clone();

@@ -1,7 +1,5 @@
 //! The rows of each CSV file.
 
-use serde_json::Value;
-
 use super::File;
 use super::analysis::Analysis;
 use super::run::Run;
@@ -9,7 +7,7 @@ use super::scores::Scores;
 use super::sheet::Field::{self, Number, Text};
 use super::sheet::{self, Sheet};
 use super::verdicts::Finding;
-use crate::learners::Settings;
+use crate::learners::{Settings, Value};
 use crate::optim::Status;
 use crate::stats;
 
@@ -147,16 +145,18 @@ fn rank_rows(analysis: &Analysis, ranks: &mut Sheet, tests: &mut Sheet) {
     }
 }
 
-/// `fits.csv` and `timings.csv`, and where they have rows, `choices.csv` and `weights.csv`.
+/// `fits.csv` and `timings.csv`, and where they have rows, `choices.csv`, `weights.csv` and
+/// `members.csv`.
 pub fn fits(run: Run) -> Vec<File> {
-    let [mut fits, mut timings, mut choices, mut weights] = [
+    let [mut fits, mut timings, mut choices, mut weights, mut members] = [
         &sheet::FITS,
         &sheet::TIMINGS,
         &sheet::CHOICES,
         &sheet::WEIGHTS,
+        &sheet::MEMBERS,
     ]
     .map(Sheet::new);
-    let tuned: Vec<Vec<String>> = run
+    let tuned: Vec<Vec<&str>> = run
         .plan
         .methods
         .iter()
@@ -182,6 +182,7 @@ pub fn fits(run: Run) -> Vec<File> {
             );
             continue;
         };
+        let chosen = &run.plan.methods[outcome.method].candidates[record.chosen];
         let fit = &record.fit;
         let status = match fit.status {
             Status::Converged => "converged",
@@ -191,22 +192,28 @@ pub fn fits(run: Run) -> Vec<File> {
         fits.row(
             &job,
             &[
-                Number(record.chosen.gamma),
+                Number(chosen.gamma()),
                 Number(fit.objective),
                 Number(fit.gap),
                 Field::count(fit.iterations),
                 Text(status),
             ],
         );
-        if !tuned[outcome.method].is_empty() {
-            for (key, value) in flatten(&record.chosen)
-                .iter()
-                .filter(|(key, _)| tuned[outcome.method].contains(key))
-            {
-                choices.row(&job, &[Text(key), Text(value)]);
-            }
+        for &key in &tuned[outcome.method] {
+            choices.row(&job, &[Text(key), Text(&choice(chosen, key))]);
         }
-        for history in &record.histories {
+        for member in &record.notes.members {
+            let target = &run.plan.datasets[outcome.dataset].data.targets[member.target];
+            members.row(
+                &job,
+                &[
+                    Text(&target.name),
+                    Text(&member.member),
+                    Field::of(member.weight),
+                ],
+            );
+        }
+        for history in &record.notes.histories {
             weights.row(
                 &job,
                 &[
@@ -217,7 +224,7 @@ pub fn fits(run: Run) -> Vec<File> {
             );
         }
     }
-    let optional = [choices, weights]
+    let optional = [choices, weights, members]
         .into_iter()
         .filter_map(Sheet::finish_unless_empty);
     [fits.finish(), timings.finish()]
@@ -227,32 +234,38 @@ pub fn fits(run: Run) -> Vec<File> {
 }
 
 /// The settings in which candidates differ, but for gamma, which `fits.csv` has.
-fn tuned_keys(candidates: &[Settings]) -> Vec<String> {
-    let all: Vec<_> = candidates.iter().map(flatten).collect();
-    (all.first().into_iter().flatten())
-        .filter(|entry| entry.0 != "gamma" && all.iter().any(|other| !other.contains(entry)))
-        .map(|(key, _)| key.clone())
-        .collect()
+fn tuned_keys(candidates: &[Settings]) -> Vec<&'static str> {
+    let keys = candidates.iter().flat_map(|settings| {
+        let keys = settings.all().into_iter().map(|key| (key.name, key.value));
+        [("learner", Value::Word(settings.name()))]
+            .into_iter()
+            .chain(keys)
+    });
+    let mut firsts: Vec<(&str, Value, bool)> = Vec::new();
+    for (name, value) in keys.filter(|key| key.0 != "gamma") {
+        match firsts.iter_mut().find(|first| first.0 == name) {
+            Some((_, first, differs)) => *differs |= *first != value,
+            None => firsts.push((name, value, false)),
+        }
+    }
+    firsts.iter().filter(|key| key.2).map(|key| key.0).collect()
 }
 
-/// Each setting by its key in a spec.
-fn flatten(settings: &Settings) -> Vec<(String, String)> {
-    let parts = [
-        serde_json::json!(settings),
-        serde_json::json!(settings.network),
-    ];
-    (parts.iter().filter_map(Value::as_object).flatten())
-        .filter(|(key, _)| *key != "network")
-        .map(|(key, value)| (key.clone(), plain(value)))
-        .collect()
-}
-
-fn plain(value: &Value) -> String {
-    match value {
-        Value::String(text) => text.clone(),
-        Value::Array(items) => items.iter().map(plain).collect::<Vec<_>>().join(" "),
-        Value::Object(variant) => variant.values().map(plain).collect(),
-        other => other.to_string(),
+/// The chosen value as `choices.csv` spells it: empty where the key had no effect.
+fn choice(chosen: &Settings, key: &str) -> String {
+    let spaced = |words: Vec<String>| words.join(" ");
+    match chosen.value(key) {
+        None if key == "learner" => chosen.name().to_owned(),
+        None => String::new(),
+        Some(Value::Word("none")) => "null".to_owned(),
+        Some(number @ Value::Number(_)) => number.to_json().to_string(),
+        Some(Value::Counts(counts)) => spaced(counts.iter().map(usize::to_string).collect()),
+        Some(Value::Weights(weights)) => {
+            let pair =
+                |(name, weight): &(String, f64)| format!("{name} {}", serde_json::json!(weight));
+            spaced(weights.iter().map(pair).collect())
+        }
+        Some(other) => other.to_string(),
     }
 }
 

@@ -20,6 +20,7 @@ mod layouts {
     pub const FITS: Layout = Layout { file: "fits.csv", keys: 3, columns: &["dataset", "method", "split", "gamma", "objective", "gap", "iterations", "status"] };
     pub const CHOICES: Layout = Layout { file: "choices.csv", keys: 4, columns: &["dataset", "method", "split", "setting", "value"] };
     pub const WEIGHTS: Layout = Layout { file: "weights.csv", keys: 4, columns: &["dataset", "method", "split", "target", "sigma", "weight"] };
+    pub const MEMBERS: Layout = Layout { file: "members.csv", keys: 5, columns: &["dataset", "method", "split", "target", "member", "weight"] };
     pub const RANKS: Layout = Layout { file: "ranks.csv", keys: 2, columns: &["metric", "method", "mean_rank", "datasets", "critical_difference"] };
     pub const TESTS: Layout = Layout { file: "tests.csv", keys: 5, columns: &["metric", "dataset", "test", "a", "b", "statistic", "p", "p_adjusted"] };
     pub const EFFECTS: Layout = Layout { file: "effects.csv", keys: 4, columns: &["metric", "dataset", "a", "b", "gain", "low", "high", "effect_size", "wins", "ties", "losses"] };
@@ -27,7 +28,7 @@ mod layouts {
     pub const TIMINGS: Layout = Layout { file: "timings.csv", keys: 3, columns: &["dataset", "method", "split", "seconds"] };
 
     /// What `diff` compares, in the order in which a reader wants to hear of changes.
-    pub const REPRODUCIBLE: [&Layout; 10] = [&CLAIMS, &SUMMARY, &RANKS, &TESTS, &EFFECTS, &BAYES, &SCORES, &FITS, &CHOICES, &WEIGHTS];
+    pub const REPRODUCIBLE: [&Layout; 11] = [&CLAIMS, &SUMMARY, &RANKS, &TESTS, &EFFECTS, &BAYES, &SCORES, &FITS, &CHOICES, &WEIGHTS, &MEMBERS];
 }
 pub use layouts::*;
 

@@ -5,9 +5,8 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 
 use super::cache::Key;
-use crate::experiment::{Method, Plan, PlannedDataset, memory};
-use crate::learners::{Kernel, Learner, Settings};
-use crate::optim::Solver;
+use crate::experiment::{Method, Plan};
+use crate::learners::Settings;
 use crate::random::Seed;
 
 /// One method on one split of one data set, each a position in the plan.
@@ -90,9 +89,9 @@ pub fn jobs(plan: &Plan, evaluations: impl IntoIterator<Item = Evaluation>) -> V
             ..
         } = evaluations[0];
         let planned = &plan.datasets[dataset];
-        let per_row = (costs.entry((dataset, method)))
-            .or_insert_with(|| cost_per_row(planned, &plan.methods[method], plan.tune_folds));
-        let cost = *per_row * planned.splits[split].train.len() as f64;
+        let rows = planned.splits[split].train.len();
+        let cost = *(costs.entry((dataset, method, rows)))
+            .or_insert_with(|| plan.methods[method].cost(&planned.data, rows, plan.tune_folds));
         Job { evaluations, cost }
     };
     let mut jobs: Vec<Job> = groups.into_values().map(job).collect();
@@ -111,36 +110,6 @@ pub fn shards(jobs: Vec<Job>, count: usize) -> Vec<Vec<Job>> {
         }
     }
     shards.into_iter().map(|(_, shard)| shard).collect()
-}
-
-/// A rough count of operations. It only orders jobs and balances shards.
-fn cost_per_row(dataset: &PlannedDataset, method: &Method, folds: usize) -> f64 {
-    const NEWTON_PASSES: f64 = 5.0;
-    const ALTERNATING_PASSES: f64 = 500.0;
-    let features = dataset.data.prepared_width() as f64;
-    let one_fit = |settings: &Settings| {
-        let (_, tasks_per_row) = memory::task_counts(&dataset.data, settings);
-        let width = match settings.kernel {
-            Kernel::Linear => features,
-            Kernel::Rbf => settings.landmarks as f64,
-        };
-        // Exponentials and logarithms cost about as much as a Hessian of ten features.
-        let pass = tasks_per_row.max(1.0) * (100.0 + width * width.min(128.0));
-        match (settings.learner, settings.solver) {
-            (Learner::Majority, _) => 1.0,
-            (Learner::Network, _) => {
-                let units = settings.network.hidden.iter().sum::<usize>() as f64 + tasks_per_row;
-                settings.network.epochs as f64 * units * (features + units)
-            }
-            (_, Solver::Newton) => NEWTON_PASSES * pass,
-            (_, Solver::Alternating) => ALTERNATING_PASSES * pass,
-        }
-    };
-    let grid: f64 = method.candidates.iter().map(one_fit).sum();
-    match method.candidates.len() {
-        1 => grid,
-        size => grid * ((folds - 1) as f64 + 1.0 / size as f64),
-    }
 }
 
 #[cfg(test)]

@@ -11,7 +11,7 @@ mod warnings;
 pub use cache::Cache;
 pub use ledger::Ledger;
 pub use outcome::Outcome;
-pub use warnings::{failures, non_convergence};
+pub use warnings::{failures, non_convergence, notes};
 
 /// What a run has to tell while it goes on.
 pub enum Event {

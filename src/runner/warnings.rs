@@ -1,10 +1,10 @@
 //! What went wrong in a run, each kind said once however many jobs it touched.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::Outcome;
 use crate::experiment::Plan;
-use crate::learners::Learner;
+use crate::io::counted;
 use crate::optim::Status;
 
 /// How many data sets, methods or causes a message names.
@@ -33,9 +33,31 @@ pub fn failures(plan: &Plan, outcomes: &[Outcome]) -> Vec<String> {
     messages
 }
 
+/// What the learners had to say, such as that a stack left a member out.
+pub fn notes(plan: &Plan, outcomes: &[Outcome]) -> Vec<String> {
+    let mut by_text: BTreeMap<&str, Vec<&Outcome>> = BTreeMap::new();
+    for outcome in outcomes {
+        for text in outcome
+            .result
+            .iter()
+            .flat_map(|record| &record.notes.warnings)
+        {
+            by_text.entry(text).or_default().push(outcome);
+        }
+    }
+    let message = |(text, fits): (&&str, &Vec<&Outcome>)| {
+        format!(
+            "in {} ({}), {text}",
+            counted(fits.len(), "fit"),
+            places(plan, fits)
+        )
+    };
+    by_text.iter().take(NAMED).map(message).collect()
+}
+
 pub fn non_convergence(plan: &Plan, outcomes: &[Outcome]) -> Option<String> {
     let (mut affected, mut final_fits, mut inner_fits) = (Vec::new(), 0, 0);
-    let mut remedy = "a larger gamma or tol helps";
+    let mut remedies = BTreeSet::new();
     for outcome in outcomes {
         let Ok(record) = &outcome.result else {
             continue;
@@ -45,9 +67,12 @@ pub fn non_convergence(plan: &Plan, outcomes: &[Outcome]) -> Option<String> {
             affected.push(outcome);
             final_fits += usize::from(stopped);
             inner_fits += record.unconverged_inner_fits;
-            if record.chosen.learner == Learner::Network {
-                remedy = "more `epochs` help a network, and a larger gamma or tol the others";
-            }
+            // An inner fit may have been any candidate's.
+            let candidates = match record.unconverged_inner_fits {
+                0 => &plan.methods[outcome.method].candidates[record.chosen..][..1],
+                _ => &plan.methods[outcome.method].candidates[..],
+            };
+            remedies.extend(candidates.iter().map(|settings| settings.advice()));
         }
     }
     let total = outcomes.len();
@@ -60,12 +85,13 @@ pub fn non_convergence(plan: &Plan, outcomes: &[Outcome]) -> Option<String> {
         ),
     };
     Some(format!(
-        "{fits} did not converge ({}); {remedy}",
-        places(plan, &affected)
+        "{fits} did not converge ({}); {}",
+        places(plan, &affected),
+        Vec::from_iter(remedies).join(", and ")
     ))
 }
 
-/// "mtl-feat, pom on era, lev"
+/// "METHOD, METHOD on era, lev"
 fn places(plan: &Plan, outcomes: &[&Outcome]) -> String {
     let list = |names: BTreeMap<usize, &str>| {
         let shown: Vec<&str> = names.values().copied().take(NAMED).collect();

@@ -9,6 +9,16 @@ use crate::metrics::{self, Metric, Prediction};
 /// Mean scores that are equal on paper differ by less than this share after rounding.
 const TIE: f64 = 1e-12;
 
+/// How a candidate's predictions did.
+#[derive(Clone, Copy, Debug)]
+pub struct Scores {
+    pub wanted: Option<f64>,
+    /// By the nearest metric that needs no probabilities.
+    pub stand_in: Option<f64>,
+    /// The wanted metric needs probabilities, and the candidate has none.
+    pub needs_stand_in: bool,
+}
+
 /// A metric for each target.
 pub struct Criterion<'a> {
     data: &'a Dataset,
@@ -37,21 +47,31 @@ impl<'a> Criterion<'a> {
             .any(|metric| metric.needs_probabilities())
     }
 
+    pub fn scores(&self, rows: &[usize], predictions: &[Prediction]) -> Scores {
+        let wanted = self.score(rows, predictions, |metric| metric);
+        let mut pairs = self.metrics.iter().zip(predictions);
+        Scores {
+            wanted,
+            stand_in: match self.needs_probabilities() {
+                true => self.score(rows, predictions, stand_in),
+                false => wanted,
+            },
+            needs_stand_in: pairs.any(|(metric, prediction)| {
+                metric.needs_probabilities() && prediction.probabilities.is_none()
+            }),
+        }
+    }
+
     /// One target's score; for several, the geometric mean of their losses, in which no target's
     /// units can outweigh another's.
-    pub fn score(&self, rows: &[usize], predictions: &[Prediction]) -> Option<f64> {
+    fn score(
+        &self,
+        rows: &[usize],
+        predictions: &[Prediction],
+        metric: fn(&'static Metric) -> &'static Metric,
+    ) -> Option<f64> {
         let of_target = |target: usize| {
-            let prediction = &predictions[target];
-            let mut metric = self.metrics[target];
-            if metric.needs_probabilities() && prediction.probabilities.is_none() {
-                // Such a learner is certain of its answer, and the rps of that is its MAE.
-                metric = metrics::find(match metric.name {
-                    "rps" => "mae",
-                    "auc" => "accuracy",
-                    _ => "mze",
-                })?;
-            }
-            metric.score(self.data, target, rows, prediction)
+            metric(self.metrics[target]).score(self.data, target, rows, &predictions[target])
         };
         if self.metrics.len() == 1 {
             return of_target(0);
@@ -84,6 +104,17 @@ impl<'a> Criterion<'a> {
     }
 }
 
+/// A learner without probabilities is certain of its answer, and the rps of that is its MAE.
+fn stand_in(metric: &'static Metric) -> &'static Metric {
+    let name = match metric.name {
+        _ if !metric.needs_probabilities() => return metric,
+        "rps" | "rank-log-loss" => "mae",
+        "auc" => "accuracy",
+        _ => "mze",
+    };
+    metrics::find(name).expect("it is in the table")
+}
+
 fn as_loss(metric: &Metric, score: f64) -> f64 {
     if metric.lower_is_better {
         score
@@ -95,8 +126,9 @@ fn as_loss(metric: &Metric, score: f64) -> f64 {
 /// The strongest penalty comes first, then the smoothest kernel, then the fewest landmarks.
 fn simpler(a: &Settings, b: &Settings) -> Ordering {
     let flexibility = |settings: &Settings| {
-        let rbf = settings.recipe().rbf.map(|rbf| (rbf.width, rbf.landmarks));
-        (-settings.gamma.unwrap_or(0.0), rbf)
+        let rbf = settings.recipe().and_then(|recipe| recipe.rbf);
+        let rbf = rbf.map(|rbf| (rbf.width, rbf.landmarks));
+        (-settings.gamma().unwrap_or(0.0), rbf)
     };
     (flexibility(a).partial_cmp(&flexibility(b))).unwrap_or(Ordering::Equal)
 }

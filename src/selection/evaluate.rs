@@ -4,10 +4,8 @@ use super::Record;
 use super::criterion::Criterion;
 use super::inner::{InnerFolds, Trial};
 use crate::data::{Dataset, Split};
-use crate::features::Preparation;
-use crate::learners::{self, Fit, FitError, Model, Settings, TargetShape, Training};
+use crate::learners::{self, Fit, FitError, Inputs, Model, Notes, Settings, TargetShape, Training};
 use crate::metrics::Metric;
-use crate::neural::TargetHistory;
 use crate::optim::FitReport;
 use crate::random::Seed;
 
@@ -22,8 +20,10 @@ pub struct Tuning {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Selected {
     pub model: Model,
+    /// A position among the method's candidates.
+    pub chosen: usize,
     pub report: FitReport,
-    pub histories: Vec<TargetHistory>,
+    pub notes: Notes,
     /// The mean inner-fold score of each candidate. Empty without tuning.
     pub inner_scores: Vec<Option<f64>>,
     pub unconverged_inner_fits: usize,
@@ -42,18 +42,17 @@ pub fn evaluate(
         predictions: selected.model.predict_rows(data, &split.test),
         subspace: (data.true_subspace.as_ref())
             .and_then(|truth| selected.model.subspace(truth.ncols())),
-        chosen: selected.model.settings,
+        chosen: selected.chosen,
         inner_scores: selected.inner_scores,
         unconverged_inner_fits: selected.unconverged_inner_fits,
         fit: selected.report,
-        histories: selected.histories,
+        notes: selected.notes,
     };
-    let models = select(data, &split.train, methods, tuning, seed);
+    let models = select_for(data, &split.train, &split.test, methods, tuning, seed);
     models.into_iter().map(|model| model.map(test)).collect()
 }
 
-/// A model for each method, from `rows` alone. Every candidate must have passed
-/// [`learners::check`].
+/// A model for each method, from `rows` alone. Every candidate must suit the data.
 pub fn select(
     data: &Dataset,
     rows: &[usize],
@@ -61,8 +60,21 @@ pub fn select(
     tuning: Tuning,
     seed: Seed,
 ) -> Vec<Result<Selected, FitError>> {
+    select_for(data, rows, &[], methods, tuning, seed)
+}
+
+/// The models will be `asked` about these rows and no others.
+fn select_for(
+    data: &Dataset,
+    rows: &[usize],
+    asked: &[usize],
+    methods: &[&[Settings]],
+    tuning: Tuning,
+    seed: Seed,
+) -> Vec<Result<Selected, FitError>> {
+    let rows: &Vec<usize> = &(rows.iter().copied().filter(|&row| data.weight(row) > 0.0)).collect();
     if rows.is_empty() {
-        return vec![Err(FitError("there are no training rows".into())); methods.len()];
+        return vec![Err(FitError::NoRows); methods.len()];
     }
     let criterion = Criterion::new(data, tuning.metric);
     let inner = InnerFolds {
@@ -81,30 +93,32 @@ pub fn select(
             .collect();
         let Some(winner) = criterion.choose(candidates, &inner_scores, &eligible) else {
             let error = trials.into_iter().find_map(|trial| trial.error);
-            return Err(error.unwrap_or_else(|| FitError("the grid is empty".into())));
+            return Err(error.expect("a method has a candidate, and so it has failed"));
         };
         if candidates.len() == 1 {
             inner_scores.clear();
         }
 
-        let settings = candidates[winner].clone();
+        let settings = &candidates[winner];
         let key = settings.fit_part();
         let known = refits.iter().position(|(other, _)| *other == key);
         let refit = known.unwrap_or_else(|| {
-            let result = refit(data, rows, &key, seed);
+            let result = refit(data, rows, asked, &key, seed);
             refits.push((key, result));
             refits.len() - 1
         });
-        let (preparation, fit) = refits[refit].1.clone()?;
+        let (inputs, fit) = refits[refit].1.clone()?;
         Ok(Selected {
             model: Model {
-                settings,
                 targets: TargetShape::all(data),
-                preparation,
+                inputs,
                 predictor: fit.predictor,
+                decision: settings.decision(),
+                scores_by_gain: data.queries.is_some(),
             },
+            chosen: winner,
             report: fit.report,
-            histories: fit.histories,
+            notes: fit.notes,
             inner_scores,
             unconverged_inner_fits: trials.iter().map(|trial| trial.unconverged).sum(),
         })
@@ -115,17 +129,19 @@ pub fn select(
 fn refit(
     data: &Dataset,
     rows: &[usize],
+    asked: &[usize],
     settings: &Settings,
     seed: Seed,
-) -> Result<(Preparation, Fit), FitError> {
-    let preparation =
-        Preparation::fit(data, rows, settings.recipe(), seed).ok_or_else(FitError::overflow)?;
+) -> Result<(Inputs, Fit), FitError> {
+    let inputs = Inputs::fit(data, rows, settings.recipe(), seed)?;
     let training = Training {
         data,
         rows,
-        preparation: &preparation,
+        validation: &[],
+        asked,
+        inputs: &inputs,
         seed,
     };
     let fit = learners::fit_path(&training, std::slice::from_ref(settings)).remove(0)?;
-    Ok((preparation, fit))
+    Ok((inputs, fit))
 }

@@ -4,15 +4,15 @@ use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 use crate::data::Dataset;
-use crate::learners::Settings;
+use crate::learners::Notes;
 use crate::metrics::{Metric, Prediction};
-use crate::neural::TargetHistory;
 use crate::optim::FitReport;
 
 /// Keeps the predictions, so that a new metric or plot refits nothing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Record {
-    pub chosen: Settings,
+    /// A position among the method's candidates.
+    pub chosen: usize,
     /// The mean inner-fold score of each candidate, in their order. Empty without tuning.
     pub inner_scores: Vec<Option<f64>>,
     /// Fits in inner folds that failed or did not converge.
@@ -21,8 +21,7 @@ pub struct Record {
     pub fit: FitReport,
     /// For each target, on the split's test rows.
     pub predictions: Vec<Prediction>,
-    /// For networks, one for each objective.
-    pub histories: Vec<TargetHistory>,
+    pub notes: Notes,
     /// The leading learned features, where the data set has a true subspace to hold them against.
     pub subspace: Option<Array2<f64>>,
 }

@@ -2,28 +2,21 @@ use ndarray::Array2;
 
 use super::*;
 use crate::data::{self, Dataset, Split, TargetKind, examples};
-use crate::learners::tests::{LINEAR_LEARNERS, all_rows, fit_rows, settings, tuning};
-use crate::learners::{Kernel, Learner, Settings};
-use crate::ordinal::{Decomposition, Voting};
+use crate::learners::Settings;
+use crate::learners::tests::{all_rows, bdmt, convex_learners, fit_rows, settings, tuning};
 use crate::random::{Purpose, Seed};
 
 const SEED: Seed = Seed { value: 0, split: 0 };
 
 fn grid(base: &Settings, gammas: &[f64]) -> Vec<Settings> {
-    let with = |&gamma: &f64| Settings {
-        gamma: Some(gamma),
-        ..base.clone()
-    };
+    let with = |&gamma: &f64| base.with("gamma", gamma);
     gammas.iter().map(with).collect()
 }
 
 fn rbf(base: &Settings, width: f64) -> Settings {
-    Settings {
-        kernel: Kernel::Rbf,
-        landmarks: 20,
-        width,
-        ..base.clone()
-    }
+    base.with("kernel", "rbf")
+        .with("landmarks", 20)
+        .with("width", width)
 }
 
 fn halves(rows: usize) -> Split {
@@ -61,11 +54,8 @@ fn changing_the_test_rows_changes_no_fitted_model() {
             .assign(&ndarray::array![1e6, f64::NAN, 2.0]);
         changed.targets[0].values[row] = 0.0;
     }
-    for learner in LINEAR_LEARNERS {
-        let base = Settings {
-            balanced: true,
-            ..settings(learner)
-        };
+    for learner in convex_learners() {
+        let base = learner.with("balanced", true);
         let candidates = [grid(&base, &[10., 0.1]), grid(&rbf(&base, 0.5), &[1., 0.1])].concat();
         let [before, after] = [&data, &changed].map(|data| {
             select(
@@ -91,10 +81,7 @@ fn changing_the_test_rows_changes_no_fitted_model() {
 #[test]
 fn an_inner_score_is_the_mean_of_separate_fits_on_the_folds() {
     let data = examples::noisy_ranks(120, 3, 4);
-    let base = Settings {
-        tol: 1e-12,
-        ..Settings::default()
-    };
+    let base = bdmt().with("tol", 1e-12);
     let candidates = grid(&base, &[0.1, 1000.0, 3.0]);
     let found = record(&data, &candidates, "rps");
 
@@ -113,26 +100,25 @@ fn an_inner_score_is_the_mean_of_separate_fits_on_the_folds() {
         let expected = folds.iter().map(score).sum::<f64>() / 3.0;
         assert!((found.unwrap() - expected).abs() < 1e-5);
     }
-    assert_eq!(found.fit, fit_rows(&data, &rows, &found.chosen).report);
+    assert_eq!(
+        found.fit,
+        fit_rows(&data, &rows, &candidates[found.chosen]).report
+    );
 }
 
 #[test]
 fn a_method_gets_the_same_record_alone_as_in_company_and_on_any_threads() {
     let data = examples::noisy_ranks(160, 4, 4);
-    let method = |voting, balanced, gammas: &[f64]| {
-        let base = Settings {
-            voting,
-            balanced,
-            ..Settings::default()
-        };
+    let method = |voting: &'static str, balanced: bool, gammas: &[f64]| {
+        let base = bdmt().with("voting", voting).with("balanced", balanced);
         [grid(&base, gammas), grid(&rbf(&base, 0.5), gammas)].concat()
     };
     let methods = [
-        method(Voting::Standard, false, &[10., 1., 0.1]),
-        method(Voting::Weighted, false, &[0.1, 1., 10.]),
-        method(Voting::Posterior, true, &[10., 1., 0.1]),
-        method(Voting::Weighted, true, &[10., 1., 0.1]),
-        method(Voting::Weighted, false, &[1., 0.1]),
+        method("standard", false, &[10., 1., 0.1]),
+        method("weighted", false, &[0.1, 1., 10.]),
+        method("posterior", true, &[10., 1., 0.1]),
+        method("weighted", true, &[10., 1., 0.1]),
+        method("weighted", false, &[1., 0.1]),
     ];
     let methods: Vec<&[Settings]> = methods.iter().map(Vec::as_slice).collect();
     let pool = rayon::ThreadPoolBuilder::new()
@@ -150,20 +136,17 @@ fn ties_and_undefined_scores_go_to_the_strongest_regularisation() {
     let y: Vec<f64> = (0..36).map(|row| f64::from(row % 2)).collect();
     let x = Array2::from_shape_fn((36, 1), |(row, _)| y[row]);
     let data = examples::dataset(x, TargetKind::Ordinal, &y);
-    let linear = Settings::default();
+    let linear = bdmt();
     let kernels = [rbf(&linear, 2.0), rbf(&linear, 0.5), linear];
     let candidates = kernels.map(|base| grid(&base, &[0.1, 1.0, 0.01])).concat();
     let found = record(&data, &candidates, "mae");
     assert_eq!(found.inner_scores, [Some(0.0); 9]);
-    assert_eq!(found.chosen, candidates[7]);
-    assert_eq!(record(&data, &candidates[..6], "mae").chosen, candidates[4]);
+    assert_eq!(found.chosen, 7);
+    assert_eq!(record(&data, &candidates[..6], "mae").chosen, 4);
 
     // Each fold of three rows holds out one, so there is no pair to order.
     let found = record(&examples::noisy_ranks(6, 2, 3), &candidates, "c-index");
-    assert_eq!(
-        (found.inner_scores[0], &found.chosen),
-        (None, &candidates[7])
-    );
+    assert_eq!((found.inner_scores[0], found.chosen), (None, 7));
 }
 
 #[test]
@@ -172,18 +155,11 @@ fn any_key_can_be_tuned_by_any_metric() {
     let x = examples::noisy_ranks(240, 2, 1).x;
     let y = x.map_axis(ndarray::Axis(1), |row| row.dot(&row).min(2.0).floor());
     let data = examples::dataset(x, TargetKind::Ordinal, &y.to_vec());
-    let threshold = Settings {
-        decomposition: Some(Decomposition::Threshold),
-        ..Settings::default()
-    };
-    let candidates = [
-        threshold.clone(),
-        rbf(&threshold, 1.0),
-        settings(Learner::Ridge),
-    ];
+    let threshold = bdmt().with("decomposition", "threshold");
+    let candidates = [threshold.clone(), rbf(&threshold, 1.0), settings("ridge")];
     for metric in ["mae", "qwk", "rps", "c-index", "rmse"] {
         let found = record(&data, &candidates, metric);
-        assert_eq!(found.chosen, candidates[1], "{metric}");
+        assert_eq!(found.chosen, 1, "{metric}");
         assert!(found.inner_scores.iter().all(Option::is_some), "{metric}");
     }
 }
@@ -192,17 +168,14 @@ fn any_key_can_be_tuned_by_any_metric() {
 fn a_candidate_that_fails_is_passed_over_and_counted() {
     let mut data = examples::noisy_ranks(60, 2, 3);
     data.x *= 1e200;
-    for learner in [Learner::MtlFeat, Learner::Pom] {
-        let unscaled = Settings {
-            standardize: false,
-            ..settings(learner)
-        };
+    for learner in ["mtl-feat", "pom"] {
+        let unscaled = settings(learner).with("standardize", false);
         let found = record(&data, &[unscaled.clone(), settings(learner)], "mae");
         assert_eq!(
             (found.inner_scores[0], found.unconverged_inner_fits),
             (None, 3)
         );
-        assert!(found.chosen.standardize);
+        assert_eq!(found.chosen, 1);
         let hopeless = grid(&unscaled, &[1.0, 2.0]);
         let failed = select(&data, &all_rows(&data), &[&hopeless], tuning("mae"), SEED);
         assert!(
@@ -218,8 +191,8 @@ fn a_candidate_that_fails_is_passed_over_and_counted() {
 #[test]
 fn the_smallest_training_sets_can_be_tuned() {
     for rows in [2, 4, 6, 8] {
-        for learner in LINEAR_LEARNERS {
-            let candidates = grid(&settings(learner), &[1.0, 0.01]);
+        for learner in convex_learners() {
+            let candidates = grid(&learner, &[1.0, 0.01]);
             let found = record(&examples::noisy_ranks(rows, 2, 2), &candidates, "mae");
             assert_eq!(found.unconverged_inner_fits, 0, "{learner:?}");
         }
@@ -234,6 +207,6 @@ fn the_learned_subspace_is_in_the_units_of_the_data() {
     data.x.column_mut(2).mapv_inplace(|value| 10.0 * value);
     data.true_subspace = Some(ndarray::array![[10.0], [1.0], [0.0]] / 101f64.sqrt());
     let metric = crate::metrics::find("subspace-error").unwrap();
-    let found = record(&data, &[Settings::default()], "mae");
+    let found = record(&data, &[bdmt()], "mae");
     assert!(found.score(metric, &data, 0, &halves(4000).test).unwrap() < 1e-3);
 }

@@ -191,7 +191,7 @@ fn score_sorts_the_rows_by_a_weighted_sum_of_targets() {
 #[test]
 fn a_damaged_foreign_or_newer_file_gets_a_clear_error() {
     let (sandbox, model) = (sandbox(), fixture("1/mtl-feat.json"));
-    let newer = model.replace(r#""format_version":1"#, r#""format_version":2"#);
+    let newer = model.replace(r#""format_version":1"#, r#""format_version":99"#);
     let cases = [
         (&model[..model.len() / 2], "damaged"),
         (

@@ -6,6 +6,7 @@ use crate::experiment::reporting::read_width;
 use crate::experiment::yaml::{Fields, Node};
 use crate::experiment::{Outline, Reporting};
 use crate::io::InputError;
+use crate::learners::{DEFAULT, RIVAL};
 
 const COMMON_KEYS: [&str; 4] = ["claim", "metric", "datasets", "at"];
 const OPTIONAL_KEYS: [&str; 4] = ["exceeds", "rope", "every", "relative"];
@@ -46,9 +47,7 @@ fn read_claim(node: &Node, outline: &Outline, reporting: &Reporting) -> Result<C
     ]
     .concat();
     let fields = node.fields(&keys)?;
-    let sentence = fields
-        .require("claim", "Joint learning beats single-task learning.")?
-        .text()?;
+    let sentence = fields.require("claim", "Joint learning helps.")?.text()?;
     let (kind, body) = find_condition(node, fields)?;
 
     let metrics: Vec<&str> = (outline.metric_names().into_iter())
@@ -149,10 +148,7 @@ impl Reader<'_> {
     fn two_gains(&self) -> Result<Condition, InputError> {
         const KEYS: [&str; 3] = ["of", "over", "at"];
         let first = self.body.fields(&KEYS)?;
-        let (of, over) = (
-            first.require("of", "mtl-feat")?,
-            first.require("over", "single-task")?,
-        );
+        let (of, over) = (first.require("of", DEFAULT)?, first.require("over", RIVAL)?);
         let gain = self.gain(of, over, first.get("at"))?;
         let node = self.fields.require("exceeds", "{at: {train_size: 400}}")?;
         let second = node.fields(&KEYS)?;
@@ -228,7 +224,7 @@ impl Reader<'_> {
                 return Err(error.remedy("give either `value: 0.98` or `published: NAME`"));
             }
         };
-        let method = self.scope.party(near.require("method", "mtl-feat")?)?;
+        let method = self.scope.party(near.require("method", DEFAULT)?)?;
         Ok(Condition::Level {
             datasets: self.datasets(&[&method, &target])?,
             method,
@@ -242,7 +238,7 @@ impl Reader<'_> {
 
     fn bound(&self, band: fn(f64) -> Band) -> Result<Condition, InputError> {
         let bound = self.body.fields(&["method", "value"])?;
-        let method = self.scope.party(bound.require("method", "mtl-feat")?)?;
+        let method = self.scope.party(bound.require("method", DEFAULT)?)?;
 
         Ok(Condition::Level {
             datasets: self.datasets(&[&method])?,
@@ -254,7 +250,7 @@ impl Reader<'_> {
 
     fn outranks(&self) -> Result<Condition, InputError> {
         let fields = self.body.fields(&["method", "others"])?;
-        let method = self.scope.party(fields.require("method", "mtl-feat")?)?;
+        let method = self.scope.party(fields.require("method", DEFAULT)?)?;
         let mut others = Vec::new();
         for item in fields.require("others", "published")?.some_items()? {
             if item.scalar() == Some("published") {

@@ -7,6 +7,7 @@ use super::{Figures, Party};
 use crate::experiment::yaml::{Node, Value};
 use crate::experiment::{Outline, Published};
 use crate::io::InputError;
+use crate::learners::DEFAULT;
 
 /// What the names in one claim can refer to.
 pub struct Scope<'a> {
@@ -137,9 +138,9 @@ impl Scope<'_> {
 
     fn with_traits(&self, node: &Node, traits: &[(Node, Node)]) -> Result<Party, InputError> {
         if traits.is_empty() {
-            return Err(node
-                .error("this names no method")
-                .remedy("give a name, or traits such as {learner: mtl-feat}"));
+            return Err(node.error("this names no method").remedy(format!(
+                "give a name, or traits such as {{learner: {DEFAULT}}}"
+            )));
         }
         let all = &self.outline.methods;
         let mut methods: Vec<usize> = (0..all.len()).collect();

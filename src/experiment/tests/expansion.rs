@@ -1,16 +1,24 @@
 use super::{plan, read, with_methods};
-use crate::experiment::{Plan, keys};
-use crate::learners::{Kernel, Learner, Settings};
-use crate::neural::Weighting;
-use crate::optim::{Epsilon, Loss};
-use crate::ordinal::Voting;
+use crate::experiment::Plan;
+use crate::learners::Settings;
+use crate::learners::tests::bdmt;
+
+/// The values of these keys as a spec spells them, or `-` where one is unused.
+fn shown(settings: &Settings, keys: &[&str]) -> String {
+    let show = |key: &&str| {
+        settings
+            .value(key)
+            .map_or("-".into(), |value| value.to_string())
+    };
+    keys.iter().map(show).collect::<Vec<_>>().join(" ")
+}
 
 fn names(plan: &Plan) -> Vec<&str> {
     plan.methods.iter().map(|m| m.name.as_str()).collect()
 }
 
 fn gammas(candidates: &[Settings]) -> Vec<f64> {
-    candidates.iter().filter_map(|s| s.gamma).collect()
+    candidates.iter().filter_map(|s| s.gamma()).collect()
 }
 
 #[test]
@@ -22,7 +30,7 @@ fn the_smallest_spec_takes_the_defaults() {
     assert_eq!(names(&plan), ["mtl-feat"]);
     let candidates = &plan.methods[0].candidates;
     assert_eq!(gammas(candidates), [100.0, 10.0, 1.0, 0.1, 0.01, 0.001]);
-    assert_eq!(candidates[2], Settings::default());
+    assert_eq!(candidates[2], bdmt());
     let splits = &plan.datasets[0].splits;
     assert_eq!((splits.len(), splits[0].test.len()), (20, 65));
 }
@@ -81,7 +89,7 @@ fn a_key_is_dropped_where_it_is_unused_and_duplicates_merge() {
             "alternating/epsilon=decay"
         ]
     );
-    assert_eq!(plan.methods[2].candidates[0].epsilon, Epsilon::Decay);
+    assert_eq!(shown(&plan.methods[2].candidates[0], &["epsilon"]), "decay");
     let plan = with_methods("[{learner: [majority, mtl-feat], gamma: [1, 2], voting: standard}]");
     assert_eq!(
         names(&plan),
@@ -89,8 +97,8 @@ fn a_key_is_dropped_where_it_is_unused_and_duplicates_merge() {
     );
     let majority = &plan.methods[0].candidates[0];
     assert_eq!(
-        (majority.gamma, majority.decomposition, majority.voting),
-        (None, None, Voting::Weighted)
+        shown(majority, &["gamma", "decomposition", "voting"]),
+        "- - -"
     );
 }
 
@@ -98,11 +106,10 @@ fn a_key_is_dropped_where_it_is_unused_and_duplicates_merge() {
 fn tuning_the_kernel_gives_each_linear_candidate_once() {
     let plan =
         with_methods("[{tune: {kernel: [linear, rbf], width: [0.1, 0.5], gamma: [1, 0.1]}}]");
-    let point = |s: &Settings| (s.kernel, s.width, s.gamma.unwrap());
+    let point = |s: &Settings| shown(s, &["kernel", "width", "gamma"]);
     let points: Vec<_> = plan.methods[0].candidates.iter().map(point).collect();
-    let (linear, rbf, unused) = (Kernel::Linear, Kernel::Rbf, Settings::default().width);
     let expected =
-        [(linear, unused), (rbf, 0.1), (rbf, 0.5)].map(|(k, w)| [(k, w, 1.0), (k, w, 0.1)]);
+        ["linear -", "rbf 0.1", "rbf 0.5"].map(|k| [format!("{k} 1"), format!("{k} 0.1")]);
     assert_eq!(points, expected.concat());
 }
 
@@ -132,12 +139,12 @@ fn a_list_of_layers_is_one_value_and_a_list_of_lists_compares() {
         let layers = plan
             .methods
             .iter()
-            .map(|m| m.candidates[0].network.hidden.clone());
+            .map(|m| shown(&m.candidates[0], &["hidden"]));
         layers.collect::<Vec<_>>()
     };
-    assert_eq!(layers("[64, 32]"), [[64, 32]]);
-    assert_eq!(layers("8"), [[8]]);
-    assert_eq!(layers("[[8], [8, 4], []]"), [vec![8], vec![8, 4], vec![]]);
+    assert_eq!(layers("[64, 32]"), ["[64,32]"]);
+    assert_eq!(layers("8"), ["[8]"]);
+    assert_eq!(layers("[[8], [8, 4], []]"), ["[8]", "[8,4]", "[]"]);
 }
 
 #[test]
@@ -146,16 +153,14 @@ fn weights_are_tuned_over_a_grid() {
         "datasets: [{synthetic: shop, rows: 100}]
 methods: [{learner: network, tune: {weighting: [equal, {seconds: [1, 2], clicks: [3, 4]}]}}]",
     );
-    let fixed = |clicks, seconds| {
-        Weighting::Fixed(vec![("clicks".into(), clicks), ("seconds".into(), seconds)])
-    };
+    let fixed = |clicks, seconds| format!("{{clicks:{clicks},seconds:{seconds}}}");
     let candidates = plan.methods[0].candidates.iter();
     assert_eq!(
         candidates
-            .map(|s| s.network.weighting.clone())
+            .map(|s| shown(s, &["weighting"]))
             .collect::<Vec<_>>(),
         [
-            Weighting::Equal,
+            "equal".to_owned(),
             fixed(3.0, 1.0),
             fixed(4.0, 1.0),
             fixed(3.0, 2.0),
@@ -170,16 +175,13 @@ fn every_key_is_shown_as_a_spec_would_spell_it() {
     let plan = with_methods(
         "[{solver: alternating, epsilon: 1e-7, kernel: rbf, gamma: 2e6}, {learner: network}]",
     );
-    let mut seen = std::collections::BTreeSet::new();
     for method in &plan.methods {
-        seen.extend(method.settings().map(|(key, _)| key));
         let pairs = method
             .settings()
             .map(|(key, values)| format!("{key}: {}", values[0]));
         let again = with_methods(&format!("[{{{}}}]", pairs.collect::<Vec<_>>().join(", ")));
         assert_eq!(again.methods[0].candidates, method.candidates);
     }
-    assert_eq!(seen.len(), keys::KEYS.len());
 }
 
 #[test]
@@ -228,10 +230,7 @@ fn tasks_with_a_real_target_get_the_squared_loss_and_no_decomposition() {
         "datasets: [{bundled: abalone, task: sex, targets: {rings: real}}]\nmethods: [{gamma: 1}]",
     );
     let settings = &plan.methods[0].candidates[0];
-    assert_eq!(
-        (settings.loss, settings.decomposition),
-        (Loss::Squared, None)
-    );
+    assert_eq!(shown(settings, &["loss", "decomposition"]), "squared -");
 }
 
 #[test]
@@ -244,8 +243,8 @@ methods:
     );
     let settings = &plan.methods[0].candidates[0];
     assert_eq!(
-        (settings.learner, settings.gamma, settings.tol),
-        (Learner::SingleTask, Some(3.0), 1e-4)
+        (settings.name(), &*shown(settings, &["gamma", "tol"])),
+        ("single-task", "3 1e-4")
     );
 }
 

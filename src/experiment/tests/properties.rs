@@ -59,7 +59,7 @@ proptest! {
         let flow = plan(&spec.to_string());
         let names: std::collections::BTreeSet<_> = flow.methods.iter().map(|m| &m.name).collect();
         prop_assert_eq!(names.len(), learners.len() * votings.len() * gammas.len());
-        prop_assert_eq!(flow.methods[0].candidates[0].gamma, Some(gammas[0]));
+        prop_assert_eq!(flow.methods[0].candidates[0].gamma(), Some(gammas[0]));
         let block = serde_yaml::to_string(&spec).unwrap().replace('\n', " # note\r\n");
         prop_assert_eq!(plan(&block).resolved, flow.resolved);
     }

@@ -3,7 +3,6 @@
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
-use crate::learners::Decision;
 use crate::metrics::Prediction;
 use crate::optim::sigmoid_in_place;
 use crate::ordinal::{Ballot, Decomposition, Ranks};
@@ -19,12 +18,12 @@ pub struct Cuts {
 }
 
 impl Cuts {
-    pub fn predict(&self, scores: Vec<f64>, decision: Decision) -> Prediction {
+    pub fn predict(&self, scores: Vec<f64>, with_probabilities: bool) -> Prediction {
         let rank = |&score: &f64| {
             let passed = self.thresholds.iter().filter(|&&cut| score > cut).count();
             self.ranks.present[passed] as f64
         };
-        let probabilities = (self.log_odds && decision.probabilities).then(|| {
+        let probabilities = (self.log_odds && with_probabilities).then(|| {
             let shape = (self.thresholds.len(), scores.len());
             let mut above = Array2::from_shape_fn(shape, |(t, i)| scores[i] - self.thresholds[t]);
             sigmoid_in_place(above.as_slice_mut().expect("it is whole"));

@@ -5,74 +5,130 @@ mod axes;
 mod cuts;
 pub mod multinomial;
 mod newton;
-pub mod rank_svm;
-pub mod ridge;
-#[cfg(test)]
+mod rank_svm;
+mod ridge;
+#[cfg(all(test, feature = "cli"))]
 mod tests;
-pub mod thresholds;
+mod thresholds;
 
 pub use cuts::Cuts;
 
 use ndarray::Array1;
+use serde::Serialize;
 
 use self::axes::Axes;
 use self::newton::{ScoreLoss, Solver};
 use super::linear::{Linear, Readout};
-use super::training::gammas;
-use super::{Fit, FitError, Settings, Training};
-use crate::ordinal::Ranks;
+use super::penalised::{NEWTON_PASSES, Penalised};
+use super::{Context, Decision, Fit, FitError, Key, Learner, Size, Training, Unsuited};
+use crate::data::Dataset;
+use crate::features::Recipe;
 
-/// Solves down the path, strongest penalty first.
-fn solve(
-    training: &Training,
-    path: &[Settings],
-    loss: &mut dyn ScoreLoss,
-) -> Vec<Result<Fit, FitError>> {
-    let mut fits = vec![Err(FitError::overflow()); path.len()];
-    let Some(axes) = Axes::of(training.matrix(), &gammas(path)) else {
-        return fits;
-    };
-    let gammas = gammas(path);
-    let mut order: Vec<usize> = (0..path.len()).collect();
-    order.sort_by(|&a, &b| gammas[b].total_cmp(&gammas[a]));
-    let mut solver = Solver::new(axes.rows.view(), loss);
-    for i in order {
-        let report = solver.minimise(gammas[i], path[i].tol);
-        let (intercepts, readout) = solver.readout();
-        let map = axes.in_features(solver.weights(), intercepts);
-        fits[i] = Linear { map, readout }.into_fit(report);
+/// What sets one baseline apart.
+#[derive(Debug)]
+struct Objective {
+    name: &'static str,
+    /// Whether gamma may be 0.
+    is_posed_without_penalty: bool,
+    /// Is told whether the method is `balanced`, as `loss` is.
+    check: fn(&Dataset, bool) -> Result<(), Unsuited>,
+    loss: fn(&Training, bool) -> Box<dyn ScoreLoss>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Baseline {
+    /// Its name stands for it.
+    #[serde(skip)]
+    objective: &'static Objective,
+    balanced: bool,
+    penalised: Penalised,
+}
+
+impl Baseline {
+    fn new(objective: &'static Objective, context: Context) -> Self {
+        Self {
+            objective,
+            balanced: false,
+            penalised: Penalised::new(context),
+        }
     }
-    fits
+
+    fn solve(&self, training: &Training, gammas: &[f64]) -> Vec<Result<Fit, FitError>> {
+        // Heavy rows act as a light penalty does.
+        let heaviest = training.weights().fold(0.0, f64::max);
+        let relative: Vec<f64> = gammas.iter().map(|gamma| gamma / heaviest).collect();
+        let Some(axes) = Axes::of(training.matrix(), &relative) else {
+            return vec![Err(FitError::Overflow); gammas.len()];
+        };
+        let mut loss = (self.objective.loss)(training, self.balanced);
+        let mut solver = Solver::new(axes.rows.view(), &mut *loss);
+        let fit = |&gamma: &f64| {
+            let report = solver.minimise(gamma, self.penalised.tol);
+            let (intercepts, readout) = solver.readout();
+            let map = axes.in_features(solver.weights(), intercepts);
+            Linear { map, readout }.into_fit(report)
+        };
+        gammas.iter().map(fit).collect()
+    }
+}
+
+impl Learner for Baseline {
+    fn name(&self) -> &'static str {
+        self.objective.name
+    }
+
+    fn keys(&mut self) -> Vec<Key<'_>> {
+        let mut keys = vec![Key::flag("balanced", &mut self.balanced)];
+        keys.extend(self.penalised.keys());
+        keys
+    }
+
+    fn validate(&self) -> Result<(), (&'static str, Unsuited)> {
+        match self.objective.is_posed_without_penalty {
+            true => Ok(()),
+            false => self.penalised.needs_penalty(),
+        }
+    }
+
+    fn check(&self, data: &Dataset) -> Result<(), Unsuited> {
+        (self.objective.check)(data, self.balanced)
+    }
+
+    fn recipe(&self) -> Option<Recipe> {
+        Some(self.penalised.recipe())
+    }
+
+    fn fit(&self, training: &Training) -> Result<Fit, FitError> {
+        self.solve(training, &[self.penalised.gamma]).remove(0)
+    }
+
+    fn gamma(&self) -> Option<f64> {
+        Some(self.penalised.gamma)
+    }
+
+    fn fit_path(&self, training: &Training, gammas: &[f64]) -> Option<Vec<Result<Fit, FitError>>> {
+        Some(self.solve(training, gammas))
+    }
+
+    fn decision(&self) -> Decision {
+        Decision {
+            balanced: self.balanced,
+            ..Decision::default()
+        }
+    }
+
+    fn cost(&self, size: Size) -> f64 {
+        NEWTON_PASSES * self.penalised.pass_cost(size, size.outputs())
+    }
+
+    fn memory(&self, size: Size) -> f64 {
+        self.penalised.memory(size, size.outputs(), size.outputs())
+    }
+
+    fn advice(&self) -> &'static str {
+        self.penalised.advice()
+    }
 }
 
 /// What to add to the scores, and how to read them.
 type Reading = (Array1<f64>, Readout);
-
-/// Training rows with their ranks, and the weight of each rank's rows in the loss.
-struct Labelled {
-    ranks: Ranks,
-    /// A position among the present ranks.
-    of_row: Vec<usize>,
-    weights: Vec<f64>,
-}
-
-impl Labelled {
-    fn new(training: &Training, settings: &Settings) -> Self {
-        let (ranks, of_row) = training.ranked_rows();
-        let weights = match settings.weights_rows() {
-            true => ranks.balanced_weights(),
-            false => vec![1.0; ranks.present.len()],
-        };
-        Self {
-            ranks,
-            of_row,
-            weights,
-        }
-    }
-
-    /// The total weight of each present rank.
-    fn masses(&self) -> Vec<f64> {
-        let ranks = self.ranks.counts.iter().zip(&self.weights);
-        ranks.map(|(&rows, weight)| rows as f64 * weight).collect()
-    }
-}

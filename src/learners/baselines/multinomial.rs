@@ -3,22 +3,30 @@
 use ndarray::Array2;
 
 use super::newton::ScoreLoss;
-use super::{Labelled, Reading};
+use super::{Baseline, Objective, Reading};
 use crate::learners::linear::Readout;
-use crate::learners::{Fit, FitError, Settings, Training};
+use crate::learners::suits::needs_labels;
+use crate::learners::{RankedRows, Training, register};
 use crate::metrics::Prediction;
 use crate::optim::softmax;
 use crate::ordinal::Ranks;
 use crate::ordinal::distribution::{expectation, mode};
 
-pub fn fit(training: &Training, path: &[Settings]) -> Vec<Result<Fit, FitError>> {
-    let rows = Labelled::new(training, &path[0]);
-    let mut loss = CrossEntropy {
-        probabilities: vec![0.0; rows.weights.len() * rows.of_row.len()],
-        row_weights: rows.of_row.iter().map(|&rank| rows.weights[rank]).collect(),
+register!(|context| Baseline::new(&MULTINOMIAL, context));
+
+static MULTINOMIAL: Objective = Objective {
+    name: "multinomial",
+    is_posed_without_penalty: false,
+    check: |data, _| needs_labels(data),
+    loss,
+};
+
+fn loss(training: &Training, balanced: bool) -> Box<dyn ScoreLoss> {
+    let rows = training.ranked_rows(balanced);
+    Box::new(CrossEntropy {
+        probabilities: vec![0.0; rows.masses.len() * rows.of_row.len()],
         rows,
-    };
-    super::solve(training, path, &mut loss)
+    })
 }
 
 /// The likeliest rank, scored by the expected one. `logits` are present ranks by rows.
@@ -47,25 +55,24 @@ pub fn predict(ranks: &Ranks, logits: Array2<f64>) -> Prediction {
 }
 
 struct CrossEntropy {
-    rows: Labelled,
-    row_weights: Vec<f64>,
+    rows: RankedRows,
     /// Ranks by rows.
     probabilities: Vec<f64>,
 }
 
 impl ScoreLoss for CrossEntropy {
     fn outputs(&self) -> usize {
-        self.rows.weights.len()
+        self.rows.masses.len()
     }
 
     fn start(&self) -> Vec<f64> {
-        self.rows.masses().into_iter().map(f64::ln).collect()
+        self.rows.masses.iter().map(|mass| mass.ln()).collect()
     }
 
     fn evaluate(&mut self, at: &[f64], gradient: &mut [f64], diagonal: &mut [f64]) -> f64 {
-        let (n, k) = (self.row_weights.len(), self.outputs());
+        let (n, k) = (self.rows.weights.len(), self.outputs());
         let (mut loss, mut logits) = (0.0, vec![0.0; k]);
-        for (row, (&truth, weight)) in self.rows.of_row.iter().zip(&self.row_weights).enumerate() {
+        for (row, (&truth, weight)) in self.rows.of_row.iter().zip(&self.rows.weights).enumerate() {
             for (rank, logit) in logits.iter_mut().enumerate() {
                 *logit = at[rank * n + row] + at[k * n + rank];
             }
@@ -85,7 +92,7 @@ impl ScoreLoss for CrossEntropy {
     }
 
     fn hessian_product(&self, direction: &[f64], out: &mut [f64]) {
-        let (n, k) = (self.row_weights.len(), self.outputs());
+        let (n, k) = (self.rows.weights.len(), self.outputs());
         let (scores, intercepts) = direction.split_at(k * n);
         let ranks = || {
             self.probabilities
@@ -104,7 +111,7 @@ impl ScoreLoss for CrossEntropy {
         for (((p, scores), intercept), (forces, total)) in ranks().zip(outs) {
             for row in 0..n {
                 forces[row] =
-                    self.row_weights[row] * p[row] * (scores[row] + intercept - means[row]);
+                    self.rows.weights[row] * p[row] * (scores[row] + intercept - means[row]);
             }
             *total = ndarray::aview1(forces).sum();
         }

@@ -1,31 +1,36 @@
 //! `ridge`: least squares on the ranks' positions, rounded; or on a real target as it is.
 
 use super::newton::ScoreLoss;
-use super::{Labelled, Reading};
+use super::{Baseline, Objective, Reading};
 use crate::data::{Dataset, TargetKind};
 use crate::learners::linear::Readout;
-use crate::learners::registry::{needs_order, only_kind};
-use crate::learners::{Fit, FitError, Settings, Training};
+use crate::learners::suits::{can_balance, needs_order, only_kind};
+use crate::learners::{Training, Unsuited, register};
 
-pub fn check(settings: &Settings, data: &Dataset) -> Result<(), String> {
+register!(|context| Baseline::new(&RIDGE, context));
+
+static RIDGE: Objective = Objective {
+    name: "ridge",
+    is_posed_without_penalty: false,
+    check,
+    loss,
+};
+
+fn check(data: &Dataset, balanced: bool) -> Result<(), Unsuited> {
     match only_kind(data)? {
-        TargetKind::Real if settings.balanced => {
-            Err("`balanced` needs ranks, and the target is real; remove it from the method".into())
-        }
-        TargetKind::Real => Ok(()),
-        _ => needs_order(settings, data),
+        TargetKind::Real => can_balance(balanced, data),
+        _ => needs_order(data),
     }
 }
 
-pub fn fit(training: &Training, path: &[Settings]) -> Vec<Result<Fit, FitError>> {
-    let weights = if path[0].weights_rows() {
-        let rows = Labelled::new(training, &path[0]);
-        rows.of_row.iter().map(|&rank| rows.weights[rank]).collect()
+fn loss(training: &Training, balanced: bool) -> Box<dyn ScoreLoss> {
+    let weights = if balanced {
+        training.ranked_rows(true).weights
     } else {
-        vec![1.0; training.rows.len()]
+        training.weights().collect()
     };
     let y = training.values(0).collect();
-    super::solve(training, path, &mut SquaredError { y, weights })
+    Box::new(SquaredError { y, weights })
 }
 
 struct SquaredError {

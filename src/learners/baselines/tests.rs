@@ -1,7 +1,6 @@
 use ndarray::Array2;
 
 use crate::data::{Dataset, TargetKind, examples};
-use crate::learners::Learner::{self, LogisticAt, Majority, Multinomial, Pom, RankSvm, Ridge};
 use crate::learners::Settings;
 use crate::learners::tests::{all_rows, bundled, fit, settings};
 use crate::optim::Status;
@@ -12,19 +11,19 @@ use crate::selection::Selected;
 ///
 /// - `pom`: statsmodels 0.15 `OrderedModel.loglikeobs` plus the penalty, minimised by SciPy
 /// - `logistic-at`: mord 0.7 `LogisticAT(alpha=2)`
-/// - the others: scikit-learn 1.9 `LogisticRegression(C=0.5)`, `Ridge(alpha=1)`, and
+/// - the others: scikit-learn 1.9 `LogisticRegression(C=0.5)`, `"ridge"(alpha=1)`, and
 ///   `LinearSVC(C=0.5)` on the differences of all pairs, cut by exhaustive search
-const REFERENCES: [(Learner, bool, f64, f64); 10] = [
-    (Pom, false, 374.7584798346548, 145.0),
-    (Pom, true, 491.45439133791297, 203.0),
-    (LogisticAt, false, 391.6173013864664, 143.0),
-    (LogisticAt, true, 524.8089030862649, 203.0),
-    (Multinomial, false, 482.42024078808265, 160.0),
-    (Multinomial, true, 497.42738969526204, 195.0),
-    (Ridge, false, 135.4123961122953, 151.0),
-    (Ridge, true, 226.88973992641576, 208.0),
-    (RankSvm, false, 11905.196432935922, 131.0),
-    (RankSvm, true, 14859.935683245383, 192.0),
+const REFERENCES: [(&str, bool, f64, f64); 10] = [
+    ("pom", false, 374.7584798346548, 145.0),
+    ("pom", true, 491.45439133791297, 203.0),
+    ("logistic-at", false, 391.6173013864664, 143.0),
+    ("logistic-at", true, 524.8089030862649, 203.0),
+    ("multinomial", false, 482.42024078808265, 160.0),
+    ("multinomial", true, 497.42738969526204, 195.0),
+    ("ridge", false, 135.4123961122953, 151.0),
+    ("ridge", true, 226.88973992641576, 208.0),
+    ("rank-svm", false, 11905.196432935922, 131.0),
+    ("rank-svm", true, 14859.935683245383, 192.0),
 ];
 
 fn total_error(data: &Dataset, fitted: &Selected) -> f64 {
@@ -36,10 +35,7 @@ fn total_error(data: &Dataset, fitted: &Selected) -> f64 {
 }
 
 fn unpenalised_pom() -> Settings {
-    Settings {
-        gamma: Some(0.0),
-        ..settings(Pom)
-    }
+    settings("pom").with("gamma", 0.0)
 }
 
 #[test]
@@ -47,11 +43,9 @@ fn each_baseline_agrees_with_an_independent_implementation() {
     let data = bundled("esl");
     for (learner, balanced, optimum, error) in REFERENCES {
         for tol in [1e-2, 1e-5, 1e-11] {
-            let settings = Settings {
-                balanced,
-                tol,
-                ..settings(learner)
-            };
+            let settings = settings(learner)
+                .with("balanced", balanced)
+                .with("tol", tol);
             let fitted = fit(&data, &settings);
             let report = &fitted.report;
             let (excess, gap) = (
@@ -113,11 +107,8 @@ fn an_outlier_and_large_unscaled_columns_do_not_stop_convergence() {
     let mut data = examples::noisy_ranks(90, 3, 3);
     data.x.column_mut(0).mapv_inplace(|value| 1e4 * value + 1e6);
     data.x[(0, 1)] = 1e4;
-    for learner in [Pom, LogisticAt, Multinomial, Ridge, RankSvm] {
-        let settings = Settings {
-            standardize: false,
-            ..settings(learner)
-        };
+    for learner in ["pom", "logistic-at", "multinomial", "ridge", "rank-svm"] {
+        let settings = settings(learner).with("standardize", false);
         let report = fit(&data, &settings).report;
         assert_eq!(report.status, Status::Converged, "{learner:?} {report:?}");
     }
@@ -127,7 +118,7 @@ fn an_outlier_and_large_unscaled_columns_do_not_stop_convergence() {
 fn majority_predicts_the_commonest_rank_with_the_training_frequencies() {
     let y = [0., 1., 2., 2.];
     let data = examples::dataset(Array2::zeros((4, 1)), TargetKind::Ordinal, &y);
-    let fitted = fit(&data, &settings(Majority));
+    let fitted = fit(&data, &settings("majority"));
     let prediction = fitted.model.predict_rows(&data, &[0]).remove(0);
     assert_eq!((prediction.values[0], fitted.report.gap), (2.0, None));
     let frequencies = ndarray::array![[0.25, 0.25, 0.5]];

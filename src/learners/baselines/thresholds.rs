@@ -10,23 +10,41 @@ use std::ops::Range;
 use ndarray::array;
 
 use super::newton::ScoreLoss;
-use super::{Cuts, Labelled, Reading};
+use super::{Baseline, Cuts, Objective, Reading};
 use crate::learners::linear::Readout;
-use crate::learners::{Fit, FitError, Learner, Settings, Training};
+use crate::learners::suits::needs_order;
+use crate::learners::{RankedRows, Training, register};
 use crate::optim::sigmoid_in_place;
 
-pub fn fit(training: &Training, path: &[Settings]) -> Vec<Result<Fit, FitError>> {
-    let mut loss = ThresholdLoss {
-        rows: Labelled::new(training, &path[0]),
-        proportional_odds: path[0].learner == Learner::Pom,
+register!(|context| Baseline::new(&POM, context));
+
+static POM: Objective = Objective {
+    name: "pom",
+    is_posed_without_penalty: true,
+    check: |data, _| needs_order(data),
+    loss: |training, balanced| loss(training, balanced, true),
+};
+
+register!(|context| Baseline::new(&ALL_THRESHOLD, context));
+
+static ALL_THRESHOLD: Objective = Objective {
+    name: "logistic-at",
+    is_posed_without_penalty: false,
+    check: |data, _| needs_order(data),
+    loss: |training, balanced| loss(training, balanced, false),
+};
+
+fn loss(training: &Training, balanced: bool, proportional_odds: bool) -> Box<dyn ScoreLoss> {
+    Box::new(ThresholdLoss {
+        rows: training.ranked_rows(balanced),
+        proportional_odds,
         curvatures: Vec::new(),
         barrier_curvatures: Vec::new(),
-    };
-    super::solve(training, path, &mut loss)
+    })
 }
 
 struct ThresholdLoss {
-    rows: Labelled,
+    rows: RankedRows,
     proportional_odds: bool,
     /// Of each row's loss at each of its thresholds, row after row.
     curvatures: Vec<f64>,
@@ -37,7 +55,7 @@ struct ThresholdLoss {
 impl ThresholdLoss {
     /// The thresholds at which a row of this rank pays.
     fn reach(&self, rank: usize) -> Range<usize> {
-        let count = self.rows.weights.len() - 1;
+        let count = self.rows.masses.len() - 1;
         match self.proportional_odds {
             true => rank.saturating_sub(1)..count.min(rank + 1),
             false => 0..count,
@@ -47,7 +65,7 @@ impl ThresholdLoss {
     fn barrier(&mut self, cuts: &[f64], gradient: &mut [f64], diagonal: &mut [f64]) -> f64 {
         self.barrier_curvatures.clear();
         let mut loss = 0.0;
-        for (t, (pair, mass)) in cuts.windows(2).zip(&self.rows.masses()[1..]).enumerate() {
+        for (t, (pair, mass)) in cuts.windows(2).zip(&self.rows.masses[1..]).enumerate() {
             let distance = pair[1] - pair[0];
             if distance <= 0.0 {
                 return f64::INFINITY;
@@ -67,7 +85,7 @@ impl ThresholdLoss {
 
 impl ScoreLoss for ThresholdLoss {
     fn start(&self) -> Vec<f64> {
-        let masses = self.rows.masses();
+        let masses = &self.rows.masses;
         let log_odds = |t: usize| {
             let (below, above) = masses.split_at(t);
             (below.iter().sum::<f64>() / above.iter().sum::<f64>()).ln()
@@ -89,7 +107,7 @@ impl ScoreLoss for ThresholdLoss {
         let mut loss = 0.0;
         let mut terms = buffer.iter_mut();
         for (row, &rank) in self.rows.of_row.iter().enumerate() {
-            let weight = self.rows.weights[rank];
+            let weight = self.rows.weights[row];
             let (mut product, mut shortfall) = (1.0, 0.0);
             for (t, term) in self.reach(rank).zip(&mut terms) {
                 let side = if rank > t { 1.0 } else { -1.0 };

@@ -3,8 +3,8 @@
 use ndarray::{Array2, ArrayView2, Axis, array};
 use serde::{Deserialize, Serialize};
 
-use crate::data::{Target, TargetKind};
-use crate::learners::{Decision, TargetShape, voted};
+use crate::data::TargetKind;
+use crate::learners::{Block, Decision, TargetShape, Training, voted};
 use crate::metrics::Prediction;
 use crate::neural::{Head, Scale};
 use crate::optim::softmax;
@@ -22,19 +22,22 @@ pub enum Readout {
 }
 
 impl Readout {
-    /// The readout for a target's training `values`, and its heads with their names.
+    /// The readout for the target at `index`, and its heads with their names.
     pub fn new(
-        target: &Target,
-        values: &[f64],
+        training: &Training,
+        index: usize,
         decomposition: Option<Decomposition>,
-        has_siblings: bool,
     ) -> (Self, Vec<(String, Head)>) {
+        let (target, has_siblings) = (
+            &training.data.targets[index],
+            training.data.targets.len() > 1,
+        );
         let whole = |head| vec![(target.name.clone(), head)];
         if target.kind == TargetKind::Real {
-            let scale = Scale::of(values);
+            let scale = Scale::of(&Vec::from_iter(training.values(index)));
             return (Self::Real(scale), whole(Head::Real(scale)));
         }
-        let ranks = Ranks::of(values.iter().copied(), target.labels.len());
+        let ranks = training.ranks(index);
         let votes = decomposition.is_some() || target.kind == TargetKind::Ordinal;
         if !votes || ranks.present.len() < 2 {
             let head = match ranks.total {
@@ -91,12 +94,7 @@ impl Readout {
     }
 
     /// `outputs` are rows by this readout's outputs.
-    pub fn predict(
-        &self,
-        outputs: ArrayView2<f64>,
-        kind: TargetKind,
-        decision: Decision,
-    ) -> Prediction {
+    pub fn predict(&self, outputs: ArrayView2<f64>, kind: TargetKind, block: Block) -> Prediction {
         match self {
             Self::Real(scale) => {
                 let values: Vec<f64> = outputs
@@ -109,10 +107,10 @@ impl Readout {
                     probabilities: None,
                 }
             }
-            Self::Classes(ranks) => classify(ranks, outputs, decision),
+            Self::Classes(ranks) => classify(ranks, outputs, block.decision),
             Self::Votes(ballot) => {
                 let margins = outputs.t().as_standard_layout().into_owned();
-                voted::vote(ballot, margins, decision, kind)
+                voted::vote(ballot, margins, block, kind)
             }
         }
     }

@@ -1,40 +1,28 @@
 use ndarray::Array2;
 
 use crate::data::{Dataset, Grouping, Target, TargetKind, synthetic};
-use crate::learners::{FitError, Learner, Model, Settings, check};
+use crate::learners::tests::{all_rows as all, settings};
+use crate::learners::{FitError, Model, Settings, Value};
 use crate::metrics;
-use crate::neural::{NetworkSettings, Weighting};
-use crate::ordinal::{Decomposition, Voting};
+use crate::ordinal::Voting;
 use crate::random::Seed;
 use crate::selection::{Selected, Tuning, select};
 
-fn network(weighting: Weighting) -> Settings {
-    Settings {
-        learner: Learner::Network,
-        decomposition: None,
-        gamma: None,
-        network: NetworkSettings {
-            hidden: vec![16],
-            epochs: 40,
-            weighting,
-            ..Default::default()
-        },
-        ..Settings::default()
-    }
+fn network(weighting: impl Into<Value>) -> Settings {
+    let small = settings("network")
+        .with("hidden", vec![16])
+        .with("epochs", 40);
+    small.with("weighting", weighting)
 }
 
 fn fit(data: &Dataset, rows: &[usize], settings: &Settings) -> Result<Selected, FitError> {
-    check(settings, data).unwrap();
+    settings.check(data).unwrap();
     let tuning = Tuning {
         folds: 3,
         metric: metrics::find("mae").unwrap(),
     };
     let candidates = std::slice::from_ref(settings);
     select(data, rows, &[candidates], tuning, Seed::default()).remove(0)
-}
-
-fn all(data: &Dataset) -> Vec<usize> {
-    (0..data.rows()).collect()
 }
 
 fn score(name: &str, model: &Model, data: &Dataset, target: usize) -> f64 {
@@ -76,7 +64,7 @@ fn mixed(rows: usize) -> Dataset {
 #[test]
 fn every_kind_of_head_learns_together_or_apart() {
     let data = mixed(1500);
-    for weighting in [Weighting::Uncertainty, Weighting::Separate] {
+    for weighting in ["uncertainty", "separate"] {
         let model = fit(&data, &all(&data), &network(weighting)).unwrap().model;
         for (target, metric, least) in [
             (0, "auc", 0.8),
@@ -94,34 +82,29 @@ fn every_kind_of_head_learns_together_or_apart() {
 #[test]
 fn a_decomposition_has_a_head_for_each_task_and_votes() {
     let data = graded(TargetKind::Ordinal, 1000);
-    let cases: [(Decomposition, &[&str]); 3] = [
+    let cases: [(&str, &[&str]); 3] = [
+        ("oaa", &["a vs rest", "b vs rest", "d vs rest", "e vs rest"]),
         (
-            Decomposition::OneAgainstAll,
-            &["a vs rest", "b vs rest", "d vs rest", "e vs rest"],
-        ),
-        (
-            Decomposition::OneAgainstOne,
+            "oao",
             &["b vs a", "d vs a", "d vs b", "e vs a", "e vs b", "e vs d"],
         ),
-        (Decomposition::Threshold, &["above a", "above b", "above d"]),
+        ("threshold", &["above a", "above b", "above d"]),
     ];
     for (decomposition, tasks) in cases {
-        let decomposition = Some(decomposition);
-        let settings = Settings {
-            decomposition,
-            ..network(Weighting::Uncertainty)
-        };
+        let settings = network("uncertainty").with("decomposition", decomposition);
         let Selected {
-            mut model,
-            histories,
-            ..
+            mut model, notes, ..
         } = fit(&data, &all(&data), &settings).unwrap();
         assert_eq!(
-            histories.iter().map(|h| &h.target).collect::<Vec<_>>(),
+            notes
+                .histories
+                .iter()
+                .map(|h| &h.target)
+                .collect::<Vec<_>>(),
             tasks
         );
         for voting in [Voting::Standard, Voting::Weighted, Voting::Posterior] {
-            model.settings.voting = voting;
+            model.decision.voting = voting;
             assert!(
                 score("qwk", &model, &data, 0) > 0.6,
                 "{decomposition:?} {voting:?}"
@@ -139,13 +122,11 @@ fn a_decomposition_has_a_head_for_each_task_and_votes() {
 fn balancing_finds_more_of_the_rare_label() {
     for kind in [TargetKind::Ordinal, TargetKind::Class] {
         let data = graded(kind, 1000);
-        for voting in [Voting::Weighted, Voting::Posterior] {
+        for voting in ["weighted", "posterior"] {
             let [plain, balanced] = [false, true].map(|balanced| {
-                let settings = Settings {
-                    balanced,
-                    voting,
-                    ..network(Weighting::Equal)
-                };
+                let settings = network("equal")
+                    .with("balanced", balanced)
+                    .with("voting", voting);
                 let model = fit(&data, &all(&data), &settings).unwrap().model;
                 let values = &model.predict_rows(&data, &all(&data))[0].values;
                 values.iter().filter(|&&value| value == 4.0).count()
@@ -161,9 +142,7 @@ fn balancing_finds_more_of_the_rare_label() {
 #[test]
 fn a_row_is_predicted_the_same_alone_and_after_reloading() {
     let data = mixed(300);
-    let model = fit(&data, &all(&data), &network(Weighting::Separate))
-        .unwrap()
-        .model;
+    let model = fit(&data, &all(&data), &network("separate")).unwrap().model;
     let reloaded: Model = serde_json::from_str(&serde_json::to_string(&model).unwrap()).unwrap();
     assert!(reloaded.is_sound(&data.columns, 0));
     let together = model.predict_rows(&data, &all(&data));
@@ -192,9 +171,7 @@ fn a_row_is_predicted_the_same_alone_and_after_reloading() {
 #[test]
 fn a_model_whose_parts_disagree_is_unsound() {
     let data = mixed(40);
-    let model = fit(&data, &all(&data), &network(Weighting::Separate))
-        .unwrap()
-        .model;
+    let model = fit(&data, &all(&data), &network("separate")).unwrap().model;
     let damages: [fn(&mut serde_json::Value); 5] = [
         |file| drop(file["networks"].as_array_mut().unwrap().pop()),
         |file| file["networks"] = serde_json::json!([]),
@@ -213,12 +190,12 @@ fn a_model_whose_parts_disagree_is_unsound() {
 #[test]
 fn test_rows_change_no_network() {
     let (mut data, train) = (mixed(200), Vec::from_iter(0..150));
-    let before = fit(&data, &train, &network(Weighting::Uncertainty));
+    let before = fit(&data, &train, &network("uncertainty"));
     data.x.slice_mut(ndarray::s![150.., ..]).fill(9.0);
     data.targets
         .iter_mut()
         .for_each(|target| target.values[150..].fill(1.0));
-    assert_eq!(fit(&data, &train, &network(Weighting::Uncertainty)), before);
+    assert_eq!(fit(&data, &train, &network("uncertainty")), before);
 }
 
 #[test]
@@ -227,7 +204,7 @@ fn constant_targets_are_predicted_and_absent_ones_are_named() {
     for (target, value) in [(0, 1.0), (1, 0.1), (3, 3.0), (4, 4.0)] {
         data.targets[target].values.fill(value);
     }
-    for weighting in [Weighting::Uncertainty, Weighting::Separate] {
+    for weighting in ["uncertainty", "separate"] {
         let model = fit(&data, &all(&data), &network(weighting)).unwrap().model;
         let predictions = model.predict_rows(&data, &all(&data));
         for target in [0, 1, 3, 4] {
@@ -235,10 +212,10 @@ fn constant_targets_are_predicted_and_absent_ones_are_named() {
         }
     }
     data.targets[1].values.fill(f64::NAN);
-    let error = fit(&data, &all(&data), &network(Weighting::Equal)).unwrap_err();
+    let error = fit(&data, &all(&data), &network("equal")).unwrap_err();
     assert!(
         error
-            .0
+            .to_string()
             .contains("'clicks' is missing in every training row")
     );
 }
@@ -246,23 +223,22 @@ fn constant_targets_are_predicted_and_absent_ones_are_named() {
 #[test]
 fn settings_that_do_not_suit_the_data_are_refused() {
     let refuses = |settings: &Settings, data: &Dataset, reason: &str| {
-        let message = check(settings, data).unwrap_err();
+        let message = settings.check(data).unwrap_err().to_string();
         assert!(message.contains(reason), "{message}");
     };
-    let fixed = |name: &str, weight| network(Weighting::Fixed(vec![(name.into(), weight)]));
+    let fixed = |name: &str, weight| network(Value::Weights(vec![(name.into(), weight)]));
     let (mut shop, grades) = (synthetic::shop(20, 1), graded(TargetKind::Class, 20));
     refuses(&fixed("click", 2.0), &shop, "bought, clicks, seconds");
     refuses(&fixed("grade", 0.0), &grades, "weight 0");
 
-    let decomposed = |decomposition, settings| Settings {
-        decomposition: Some(decomposition),
-        ..settings
+    let decomposed = |decomposition: &'static str, settings: Settings| {
+        settings.with("decomposition", decomposition)
     };
-    let thresholds = decomposed(Decomposition::Threshold, network(Weighting::Equal));
+    let thresholds = decomposed("threshold", network("equal"));
     refuses(&thresholds, &shop, "no target is ordinal");
     refuses(&thresholds, &grades, "no order");
     refuses(
-        &decomposed(Decomposition::OneAgainstOne, fixed("grade", 2.0)),
+        &decomposed("oao", fixed("grade", 2.0)),
         &grades,
         "binary tasks",
     );
@@ -272,5 +248,5 @@ fn settings_that_do_not_suit_the_data_are_refused() {
         names: vec!["a".into()],
         of_row: vec![0; 20],
     });
-    refuses(&network(Weighting::Equal), &shop, "categorical: [store]");
+    refuses(&network("equal"), &shop, "categorical: [store]");
 }

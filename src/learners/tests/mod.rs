@@ -1,28 +1,20 @@
 //! The learners as `selection` drives them, and the means for their own tests to do the same.
 
-mod groups;
+mod conformance;
+#[cfg(feature = "cli")]
 mod optima;
 mod predictions;
 mod scales;
+mod tasks;
 
-use super::{Learner, Settings, check};
+use super::{Context, Domain, Member, Settings, Value};
 use crate::data::Dataset;
-use crate::io::{self, Origin, Source};
 use crate::random::Seed;
 use crate::selection::{Selected, Tuning, select};
 
-pub const LINEAR_LEARNERS: [Learner; 8] = [
-    Learner::SingleTask,
-    Learner::MtlFeat,
-    Learner::MtlSelect,
-    Learner::Pom,
-    Learner::LogisticAt,
-    Learner::Multinomial,
-    Learner::Ridge,
-    Learner::RankSvm,
-];
-
+#[cfg(feature = "cli")]
 pub fn bundled(name: &str) -> Dataset {
+    use crate::io::{self, Origin, Source};
     let source = Source::new(Origin::Bundled(name.into()));
     io::load(&source).unwrap().data
 }
@@ -31,11 +23,53 @@ pub fn all_rows(data: &Dataset) -> Vec<usize> {
     (0..data.rows()).collect()
 }
 
-pub fn settings(learner: Learner) -> Settings {
-    Settings {
-        learner,
-        ..Settings::default()
+pub fn settings(learner: &str) -> Settings {
+    super::find(learner, Context::default()).unwrap()
+}
+
+pub fn bdmt() -> Settings {
+    settings(super::DEFAULT)
+}
+
+pub fn members(methods: &[Settings]) -> Value {
+    let member = |(at, settings): (usize, &Settings)| Member {
+        name: format!("{}-{at}", settings.name()),
+        candidates: vec![settings.clone()],
+    };
+    Value::Members(methods.iter().enumerate().map(member).collect())
+}
+
+/// The defaults of every registered learner, with two members for those that need some.
+pub fn every_learner() -> Vec<Settings> {
+    let two = members(&[settings("pom"), settings("ridge")]);
+    let all = super::all(Context::default()).into_iter();
+    all.map(|one| one.with("members", two.clone())).collect()
+}
+
+/// Those that minimise a convex loss plus gamma times a penalty.
+pub fn convex_learners() -> Vec<Settings> {
+    let all = every_learner().into_iter();
+    all.filter(|one| one.gamma().is_some()).collect()
+}
+
+/// Every learner, and every change of one flag or word in it, that suits `data`.
+pub fn every_variant(data: &Dataset) -> Vec<Settings> {
+    let mut variants = Vec::new();
+    for learner in every_learner() {
+        variants.push(learner.clone());
+        // The published solver has tests of its own, and takes a hundred times as long.
+        for key in learner.used().filter(|key| key.name != "solver") {
+            let values = match key.domain {
+                Domain::Flag => vec![Value::Flag(false), Value::Flag(true)],
+                Domain::Word(words) => words.into_iter().map(Value::Word).collect(),
+                _ => Vec::new(),
+            };
+            let others = values.into_iter().filter(|value| *value != key.value);
+            variants.extend(others.map(|value| learner.with(key.name, value)));
+        }
     }
+    variants.retain(|one| one.check(data).is_ok());
+    variants
 }
 
 pub fn tuning(metric: &str) -> Tuning {
@@ -47,7 +81,7 @@ pub fn tuning(metric: &str) -> Tuning {
 
 #[track_caller]
 pub fn fit_rows(data: &Dataset, rows: &[usize], settings: &Settings) -> Selected {
-    check(settings, data).unwrap();
+    settings.check(data).unwrap();
     let method = std::slice::from_ref(settings);
     let mut fits = select(data, rows, &[method], tuning("mae"), Seed::default());
     fits.remove(0).unwrap()

@@ -1,26 +1,20 @@
 //! The fixture holds optimal objectives on all rows of bundled data sets, from two independent
 //! solvers: a NumPy proximal Newton method run to a gap of 1e-8, and Clarabel.
 
-use super::{bundled, fit};
-use crate::learners::{Learner, Settings};
-use crate::optim::{Epsilon, Loss, Solver, Status};
-use crate::ordinal::Decomposition;
+use super::{bundled, fit, settings};
+use crate::learners::Settings;
+use crate::optim::Status;
 
 fn optima() -> Vec<(String, Settings, f64)> {
     let table = include_str!("../../../tests/fixtures/optima.csv");
-    let row = |row: csv::Result<(String, Decomposition, Learner, Loss, f64, f64)>| {
-        let (dataset, decomposition, learner, loss, gamma, objective) = row.unwrap();
-        let settings = Settings {
-            learner,
-            decomposition: Some(decomposition),
-            loss,
-            gamma: Some(gamma),
-            ..Settings::default()
-        };
-        (dataset, settings, objective)
+    let row = |line: &'static str| {
+        let cells: Vec<&'static str> = line.split(',').collect();
+        let number = |at: usize| cells[at].parse::<f64>().unwrap();
+        let settings = settings(cells[2]).with("decomposition", cells[1]);
+        let settings = settings.with("loss", cells[3]).with("gamma", number(4));
+        (cells[0].to_owned(), settings, number(5))
     };
-    let mut reader = csv::Reader::from_reader(table.as_bytes());
-    reader.deserialize().map(row).collect()
+    table.lines().skip(1).map(row).collect()
 }
 
 #[test]
@@ -48,13 +42,11 @@ fn newton_meets_every_known_optimum_within_its_own_gap() {
 fn alternating_with_decaying_epsilon_meets_them_too() {
     let data = bundled("lev");
     let cases = optima().into_iter().filter(|row| row.0 == "lev");
-    for (_, settings, optimum) in cases.filter(|row| row.1.gamma == Some(1.0)) {
-        let settings = Settings {
-            solver: Solver::Alternating,
-            epsilon: Epsilon::Decay,
-            tol: 1e-7,
-            ..settings
-        };
+    for (_, settings, optimum) in cases.filter(|row| row.1.gamma() == Some(1.0)) {
+        let settings = settings
+            .with("solver", "alternating")
+            .with("epsilon", "decay")
+            .with("tol", 1e-7);
         let objective = fit(&data, &settings).report.objective.unwrap();
         let excess = objective / optimum - 1.0;
         assert!(excess.abs() <= 1e-5, "{settings:?} is off by {excess}");

@@ -3,26 +3,17 @@
 use ndarray::{Array1, Axis};
 use proptest::prelude::*;
 
-use super::{LINEAR_LEARNERS, fit, settings};
+use super::{convex_learners, fit, settings};
 use crate::data::{Dataset, TargetKind, examples};
-use crate::learners::{Learner, Settings};
 use crate::optim::{FitReport, Status};
 use crate::random::Random;
 
-const BASELINES: [Learner; 5] = [
-    Learner::Pom,
-    Learner::LogisticAt,
-    Learner::Multinomial,
-    Learner::Ridge,
-    Learner::RankSvm,
-];
+const BASELINES: [&str; 5] = ["pom", "logistic-at", "multinomial", "ridge", "rank-svm"];
 
-fn unscaled(data: &Dataset, learner: Learner, gamma: f64) -> FitReport {
-    let settings = Settings {
-        standardize: false,
-        gamma: Some(gamma),
-        ..settings(learner)
-    };
+fn unscaled(data: &Dataset, learner: &str, gamma: f64) -> FitReport {
+    let settings = settings(learner)
+        .with("standardize", false)
+        .with("gamma", gamma);
     fit(data, &settings).report
 }
 
@@ -81,7 +72,7 @@ fn unpenalised_pom_is_blind_to_the_units_of_its_columns() {
     let data = examples::noisy_ranks(60, 3, 3);
     let mut rescaled = data.clone();
     rescaled.x *= &ndarray::array![1e-9, 1.0, 1e12];
-    let [a, b] = [data, rescaled].map(|data| unscaled(&data, Learner::Pom, 0.0).objective);
+    let [a, b] = [data, rescaled].map(|data| unscaled(&data, "pom", 0.0).objective);
     assert!((a.unwrap() - b.unwrap()).abs() < 1e-7);
 }
 
@@ -104,7 +95,7 @@ proptest! {
             _ => if row == 0 { size } else { random.normal() },
         };
         let wider = with_column(&data, Array1::from_shape_fn(rows, cell));
-        for learner in LINEAR_LEARNERS {
+        for learner in convex_learners().iter().map(|one| one.name()) {
             let (before, after) = (unscaled(&data, learner, 1.0), unscaled(&wider, learner, 1.0));
             prop_assert!(
                 lower_bound(&after) <= before.objective.unwrap() * (1.0 + 1e-8),

@@ -59,7 +59,7 @@ impl Sample {
             name: name.into(),
             head,
             values,
-            label_weights: balanced.then(|| LABEL_WEIGHTS.to_vec()),
+            weights: balanced.then(|| values.iter().map(|&v| LABEL_WEIGHTS[v as usize]).collect()),
         });
         objectives.collect()
     }

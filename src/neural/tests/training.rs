@@ -2,7 +2,7 @@
 
 use ndarray::{Array2, Axis, array, s};
 
-use crate::data::{Dataset, Splitter, TargetKind, synthetic};
+use crate::data::{Dataset, Split, TargetKind, synthetic};
 use crate::neural::descent::Diverged;
 use crate::neural::training::Trained;
 use crate::neural::{Head, NetworkSettings, Objective, Scale, Weighting, train};
@@ -19,13 +19,17 @@ fn fit(data: &Dataset, settings: &NetworkSettings) -> Result<Trained, Diverged> 
             },
         },
         values: &target.values,
-        label_weights: None,
+        weights: None,
     });
-    let (objectives, rows): (Vec<_>, Vec<_>) = (objectives.collect(), (0..data.rows()).collect());
+    let (test, trained) = (0..data.rows()).partition(|row| row % 7 == 6);
+    let rows = Split {
+        train: trained,
+        test,
+    };
     train(
         data.x.view(),
-        &objectives,
-        &Splitter::new(data, &rows),
+        &Vec::from_iter(objectives),
+        &rows,
         settings,
         Random::new(1),
     )

@@ -84,7 +84,7 @@ pub fn gamma_path(run: Run) -> Option<Plot> {
                     .filter_map(|record| *record.inner_scores.get(c)?)
                     .collect();
                 candidate
-                    .gamma
+                    .gamma()
                     .filter(|&gamma| gamma > 0.0)
                     .zip(stats::mean(&scores))
             })

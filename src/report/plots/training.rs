@@ -91,7 +91,7 @@ fn places<'a>(run: Run<'a>, curves: &dyn Fn(&TargetHistory) -> Curves) -> Vec<(u
 fn histories(run: Run<'_>, dataset: usize, method: usize) -> impl Iterator<Item = &TargetHistory> {
     run.records(dataset, method)
         .take(1)
-        .flat_map(|record| &record.histories)
+        .flat_map(|record| &record.notes.histories)
 }
 
 fn has_points(curves: &Curves) -> bool {

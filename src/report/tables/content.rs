@@ -170,7 +170,8 @@ pub fn decompositions(plan: &Plan) -> Option<Table> {
     plan.methods
         .iter()
         .flat_map(|method| &method.candidates)
-        .find_map(|settings| settings.decomposition)?;
+        .filter_map(|settings| settings.value("decomposition"))
+        .find(|decomposition| *decomposition != "none".into())?;
     let caption = "The data sets, and for each decomposition its tasks × the ranks in a task.";
     let header = [
         "Data set",

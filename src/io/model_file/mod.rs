@@ -1,7 +1,9 @@
 //! Model files: JSON with a format version and a checksum.
 //!
-//! The content is [`NamedModel`] as serde writes it. Files of every earlier version must go on
-//! opening, which the fixtures in `tests/fixtures/models` check.
+//! The content is [`NamedModel`] as serde writes it. Each earlier version has a module that
+//! freezes its layout and upgrades it, and fixtures in `tests/fixtures/models`.
+
+mod v1;
 
 use std::path::Path;
 
@@ -9,12 +11,12 @@ use serde_json::{Value, json};
 
 use super::InputError;
 use super::output::write_output;
-use crate::learners::NamedModel;
+use crate::learners::{self, Context, NamedModel};
 
 const FORMAT: &str = "rankbench-model";
 
 /// Raise it whenever an older release would misread a new file.
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 
 pub fn save_model(path: &Path, model: &NamedModel) -> Result<(), InputError> {
     let content = serde_json::to_value(model).expect("a model has only text for keys");
@@ -60,8 +62,8 @@ fn parse(path: &Path, bytes: &[u8]) -> Result<NamedModel, InputError> {
     if file["format"] != FORMAT {
         return Err(foreign());
     }
-    match file["format_version"].as_u64() {
-        Some(1..=VERSION) => {}
+    let version = match file["format_version"].as_u64() {
+        Some(version @ 1..=VERSION) => version,
         Some(newer) if newer > VERSION => {
             let cause = format!(
                 "the model has format version {newer}, which is newer than this rankbench \
@@ -70,12 +72,39 @@ fn parse(path: &Path, bytes: &[u8]) -> Result<NamedModel, InputError> {
             return Err(InputError::new(path, cause).remedy("upgrade rankbench"));
         }
         _ => return Err(damaged("it has no valid format version")),
-    }
+    };
     if file["checksum"] != checksum(&file["content"]) {
         return Err(damaged("its content does not match its checksum"));
     }
-    let model: NamedModel = serde_json::from_value(file["content"].take())
-        .map_err(|error| damaged(&error.to_string()))?;
+    let unknown = |what: String| {
+        let cause = format!("the model uses {what}, which this rankbench does not know");
+        InputError::new(path, cause)
+            .remedy("upgrade rankbench to the release that wrote it, or later")
+    };
+    let content = file["content"].take();
+    let settings = [&content["settings"], &content["model"]["settings"]];
+    if let Some(name) = settings
+        .iter()
+        .find_map(|settings| settings["learner"].as_str())
+        && learners::find(name, Context::default()).is_none()
+    {
+        return Err(unknown(format!("the learner '{name}'")));
+    }
+    let content = match version {
+        1 => serde_json::from_value(content).map(v1::Content::upgrade),
+        _ => Ok(content),
+    };
+    let model: NamedModel = content.and_then(serde_json::from_value).map_err(|error| {
+        // The checksum held, so a name that we do not know is a later release's.
+        let message = error.to_string();
+        match message
+            .strip_prefix("unknown variant `")
+            .and_then(|rest| rest.split_once('`'))
+        {
+            Some((name, _)) => unknown(format!("'{name}'")),
+            None => damaged(&message),
+        }
+    })?;
     match model.is_sound() {
         true => Ok(model),
         false => Err(damaged("the sizes of its parts do not fit each other")),
@@ -123,31 +152,74 @@ mod tests {
     use ndarray::Array2;
 
     use super::*;
-    use crate::data::examples;
-    use crate::learners::tests::{LINEAR_LEARNERS, all_rows, fit, settings};
-    use crate::learners::{Kernel, Learner, Settings};
+    use crate::learners::tests::{every_learner, fit};
 
     fn read(file: &Value) -> Result<NamedModel, InputError> {
         parse(Path::new("model.json"), format!("{file:#}").as_bytes())
     }
 
+    /// The files that each released version wrote.
+    fn fixtures() -> impl Iterator<Item = Value> {
+        let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/models");
+        let listed = |folder| {
+            std::fs::read_dir(folder)
+                .unwrap()
+                .map(|e| e.unwrap().path())
+        };
+        let paths = listed(root).filter(|path| path.is_dir()).flat_map(listed);
+        let models = paths.filter(|path| path.extension().is_some_and(|e| e == "json"));
+        models.map(|path| serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap())
+    }
+
+    fn resealed(file: &Value, content: Value) -> Value {
+        let mut sealed = seal(content);
+        sealed["format_version"] = file["format_version"].clone();
+        sealed
+    }
+
     #[test]
-    fn every_model_reads_back_to_the_bit() {
-        let data = examples::noisy_ranks(60, 3, 3);
-        for learner in LINEAR_LEARNERS.into_iter().chain([Learner::Majority]) {
-            for kernel in [Kernel::Linear, Kernel::Rbf] {
-                let settings = Settings {
-                    kernel,
-                    landmarks: 8,
-                    ..settings(learner)
-                };
-                let saved = NamedModel::new("d", "m", &data, fit(&data, &settings).model);
-                let loaded = read(&seal(serde_json::to_value(&saved).unwrap())).unwrap();
-                assert_eq!(loaded, saved);
-                let [before, after] =
-                    [saved, loaded].map(|named| named.model.predict_rows(&data, &all_rows(&data)));
-                assert_eq!(before, after);
-            }
+    fn every_learners_model_reads_back_to_the_bit() {
+        let data = crate::data::examples::noisy_ranks(60, 3, 3);
+        for settings in every_learner() {
+            let saved = NamedModel::new("d", "m", &data, &settings, fit(&data, &settings).model);
+            let loaded = read(&seal(serde_json::to_value(&saved).unwrap())).unwrap();
+            assert_eq!(loaded, saved);
+        }
+    }
+
+    #[test]
+    fn an_upgraded_model_keeps_its_settings_and_can_be_saved_again() {
+        for file in fixtures().filter(|file| file["format_version"] == 1) {
+            let (named, stored) = (read(&file).unwrap(), &file["content"]["model"]["settings"]);
+            assert_eq!(named.settings["learner"], stored["learner"]);
+            assert_eq!(
+                named.settings.get("gamma").unwrap_or(&Value::Null),
+                &stored["gamma"]
+            );
+            assert_eq!(
+                read(&seal(serde_json::to_value(&named).unwrap())).unwrap(),
+                named
+            );
+        }
+    }
+
+    #[test]
+    fn a_learner_of_a_later_release_is_not_damage() {
+        let old = fixtures().find(|file| file["format_version"] == 1).unwrap();
+        let new = seal(serde_json::to_value(read(&old).unwrap()).unwrap());
+        for (file, place, value) in [
+            (&old, "/model/settings/learner", json!("oracle")),
+            (&new, "/settings/learner", json!("oracle")),
+            (&new, "/model/predictor", json!({"oracle": {}})),
+        ] {
+            let mut content = file["content"].clone();
+            *content.pointer_mut(place).unwrap() = value;
+            let message = read(&resealed(file, content)).unwrap_err().to_string();
+            assert!(
+                message.contains("'oracle'") && message.contains("upgrade"),
+                "{message}"
+            );
+            assert!(!message.contains("damaged"), "{message}");
         }
     }
 
@@ -179,23 +251,17 @@ mod tests {
 
     #[test]
     fn content_of_the_wrong_shape_is_refused_or_harmless_even_with_a_fresh_checksum() {
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/models/1");
         let mut refused = 0;
-        for entry in std::fs::read_dir(folder).unwrap() {
-            let path = entry.unwrap().path();
-            if path.extension().is_none_or(|extension| extension != "json") {
-                continue;
-            }
-            let file: Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
+        for file in fixtures() {
             for content in mutations(&file["content"]) {
-                let Ok(named) = read(&seal(content)) else {
+                let Ok(named) = read(&resealed(&file, content)) else {
                     refused += 1;
                     continue;
                 };
                 let x = Array2::zeros((1, named.columns.len()));
-                let predictions = named.model.predict(x.view(), &[named.groups().len()], &[0]);
+                let predictions = named.model.predict(x.view(), &[named.tasks().len()], &[0]);
                 assert_eq!(predictions.len(), named.targets.len());
-                if let Some(linear) = named.model.linear() {
+                if let Some(linear) = named.model.predictor.linear() {
                     assert_eq!(
                         named.task_names(linear).len(),
                         linear.task_weights().ncols()

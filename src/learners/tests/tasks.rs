@@ -1,20 +1,18 @@
 use ndarray::Array2;
 
-use super::{all_rows, fit, fit_rows, settings};
+use super::{all_rows, bdmt, fit, fit_rows, settings};
 use crate::data::{Dataset, Grouping, TargetKind, examples};
-use crate::learners::{Learner, Settings};
-use crate::optim::Loss;
 
 /// Three tasks of two rows, at x = -1 and x = 1.
 fn schools(kind: TargetKind, y: [f64; 6]) -> Dataset {
     let x = Array2::from_shape_fn((6, 1), |(row, _)| [-1.0, 1.0][row % 2]);
-    let groups = Grouping {
+    let tasks = Grouping {
         column: "school".into(),
         names: vec!["a".into(), "b".into(), "c".into()],
         of_row: vec![0, 0, 1, 1, 2, 2],
     };
     Dataset {
-        tasks: Some(groups),
+        tasks: Some(tasks),
         ..examples::dataset(x, kind, &y)
     }
 }
@@ -23,12 +21,8 @@ fn schools(kind: TargetKind, y: [f64; 6]) -> Dataset {
 fn each_task_is_its_own_ridge_regression_and_an_untrained_one_is_their_mean() {
     let data = schools(TargetKind::Real, [7., 13., 0., 0., 6., -6.]);
     // With one feature the trace norm is the Frobenius norm. The slopes are sum(xy) / (2 + 1).
-    for learner in [Learner::SingleTask, Learner::MtlFeat, Learner::MtlSelect] {
-        let settings = Settings {
-            loss: Loss::Squared,
-            tol: 1e-12,
-            ..settings(learner)
-        };
+    for learner in ["single-task", "mtl-feat", "mtl-select"] {
+        let settings = settings(learner).with("loss", "squared").with("tol", 1e-12);
         let fitted = fit_rows(&data, &[0, 1, 4, 5], &settings);
         assert!(fitted.model.is_sound(&data.columns, 3));
         let values = &fitted.model.predict_rows(&data, &all_rows(&data))[0].values;
@@ -47,7 +41,7 @@ fn each_task_is_its_own_ridge_regression_and_an_untrained_one_is_their_mean() {
 fn tasks_with_two_classes_learn_opposite_rules() {
     let y = [0., 1., 1., 0., 0., 1.];
     let data = schools(TargetKind::Class, y);
-    let model = fit(&data, &Settings::default()).model;
+    let model = fit(&data, &bdmt()).model;
     let prediction = model.predict_rows(&data, &all_rows(&data)).remove(0);
     assert_eq!(prediction.values, y);
     assert!(prediction.probabilities.unwrap()[(1, 1)] > 0.5);

@@ -1,0 +1,84 @@
+//! `learner: forest`: extremely randomised trees, which act much as nearest neighbours do.
+
+use serde::Serialize;
+
+use super::predictor::{Readout, Trees, problem};
+use super::{DEPTHS, SHARE, tree_cost, tree_memory, working_memory};
+use crate::data::{Dataset, Split};
+use crate::features::Recipe;
+use crate::learners::suits::can_balance;
+use crate::learners::{
+    Decision, Fit, FitError, Key, Learner, SIZES, Size, Training, Unsuited, register,
+};
+use crate::random::{Purpose, Random};
+use crate::trees::Forest;
+
+register!(|_| ExtraTrees::default());
+
+#[derive(Clone, Debug, Default, Serialize)]
+struct ExtraTrees {
+    forest: Forest,
+    balanced: bool,
+}
+
+impl Learner for ExtraTrees {
+    fn name(&self) -> &'static str {
+        "forest"
+    }
+
+    fn keys(&mut self) -> Vec<Key<'_>> {
+        vec![
+            Key::count("rounds", &mut self.forest.rounds, SIZES),
+            Key::count("depth", &mut self.forest.depth, DEPTHS),
+            Key::number("column_share", &mut self.forest.column_share, SHARE),
+            Key::flag("balanced", &mut self.balanced),
+        ]
+    }
+
+    fn check(&self, data: &Dataset) -> Result<(), Unsuited> {
+        can_balance(self.balanced, data)
+    }
+
+    fn recipe(&self) -> Option<Recipe> {
+        None
+    }
+
+    fn fit(&self, training: &Training) -> Result<Fit, FitError> {
+        let readouts = Readout::all(training)?;
+        let pairs = readouts.iter().zip(&training.data.targets);
+        let objectives =
+            Vec::from_iter(pairs.filter_map(|(readout, target)| readout.objective(target, None)));
+        let split = Split {
+            train: training.rows.to_vec(),
+            test: Vec::new(),
+        };
+        let random = &mut Random::new(training.seed.stream(Purpose::Bags).next_u64());
+        let team = (!objectives.is_empty()).then(|| {
+            vec![problem(training, &objectives, &split, |problem| {
+                self.forest.fit(problem, random)
+            })]
+        });
+        Ok(Trees {
+            readouts,
+            teams: Vec::from_iter(team),
+        }
+        .into_fit())
+    }
+
+    fn decision(&self) -> Decision {
+        Decision::posterior(self.balanced)
+    }
+
+    fn forget_decision(&mut self) {
+        self.balanced = false;
+    }
+
+    fn cost(&self, size: Size) -> f64 {
+        2.0 * self.forest.rounds as f64 * tree_cost(size, self.forest.depth)
+    }
+
+    fn memory(&self, size: Size) -> f64 {
+        let leaves = 1.5 * size.rows / Forest::fewest_rows(size.rows as usize) as f64;
+        working_memory(size) + self.forest.rounds as f64 * tree_memory(size, leaves)
+    }
+}

@@ -1,0 +1,37 @@
+//! Why a learner cannot be used, and why a fit failed.
+
+use crate::neural::Diverged;
+
+/// Found before any fit.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{cause}; {remedy}")]
+pub struct Unsuited {
+    pub cause: String,
+    pub remedy: String,
+}
+
+impl Unsuited {
+    pub fn new(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self {
+            cause: cause.into(),
+            remedy: remedy.into(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum FitError {
+    #[error("there are no training rows")]
+    NoRows,
+    #[error(
+        "'{target}' is missing in every training row; remove it from `targets`, or train on more \
+         rows"
+    )]
+    NoValues { target: String },
+    #[error("the fit overflowed; standardise the columns, or rescale the largest ones")]
+    Overflow,
+    #[error("every member of the stack failed, the first with: {0}")]
+    NoMember(Box<FitError>),
+    #[error(transparent)]
+    Diverged(#[from] Diverged),
+}

@@ -1,0 +1,69 @@
+//! The value of a key, whichever learner it belongs to.
+
+use std::fmt;
+
+use serde_json::json;
+
+use super::Member;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    Flag(bool),
+    Count(usize),
+    Number(f64),
+    Word(&'static str),
+    /// The sizes of layers.
+    Counts(Vec<usize>),
+    /// By target, sorted by its name.
+    Weights(Vec<(String, f64)>),
+    Members(Vec<Member>),
+}
+
+impl Value {
+    /// As a spec in JSON would have it.
+    pub fn to_json(&self) -> serde_json::Value {
+        match self {
+            Self::Flag(flag) => json!(flag),
+            Self::Count(count) => json!(count),
+            Self::Number(number) => json!(number),
+            Self::Word(word) => json!(word),
+            Self::Counts(counts) => json!(counts),
+            Self::Weights(weights) => weights.iter().cloned().collect(),
+            Self::Members(members) => members.iter().map(Member::to_json).collect(),
+        }
+    }
+}
+
+/// As a spec would spell it, without spaces.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fn joined<T>(items: &[T], show: impl Fn(&T) -> String) -> String {
+            items.iter().map(show).collect::<Vec<_>>().join(",")
+        }
+        match self {
+            Self::Flag(flag) => flag.fmt(f),
+            Self::Count(count) => count.fmt(f),
+            Self::Number(number) if *number == 0.0 || (1e-3..1e6).contains(number) => number.fmt(f),
+            Self::Number(number) => write!(f, "{number:e}"),
+            Self::Word(word) => word.fmt(f),
+            Self::Counts(counts) => write!(f, "[{}]", joined(counts, usize::to_string)),
+            Self::Weights(weights) => {
+                let pair =
+                    |(name, weight): &(String, f64)| format!("{name}:{}", Self::Number(*weight));
+                write!(f, "{{{}}}", joined(weights, pair))
+            }
+            Self::Members(members) => write!(f, "[{}]", joined(members, |m| m.name.clone())),
+        }
+    }
+}
+
+macro_rules! value_from {
+    ($($source:ty => $variant:ident),+) => {$(
+        impl From<$source> for Value {
+            fn from(value: $source) -> Self {
+                Self::$variant(value)
+            }
+        }
+    )+};
+}
+value_from!(bool => Flag, usize => Count, f64 => Number, &'static str => Word, Vec<usize> => Counts);

@@ -1,0 +1,136 @@
+//! A table as the trees see it: a byte for each feature of each row.
+
+use ndarray::ArrayView2;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::CHUNK;
+use super::bins::{Bins, MISSING, MOST_BINS};
+
+/// Features that are searched at once. Rows are padded to a multiple of it.
+pub const BLOCK: usize = 16;
+/// Bins are fitted to at most about this many cells, and to at least this many rows.
+const SAMPLE_CELLS: usize = 1_000_000;
+const SAMPLE_ROWS: usize = 5_000;
+
+/// Raw cells: NaN where one is missing, and a category's index.
+#[derive(Clone, Copy)]
+pub struct Table<'a> {
+    pub x: ArrayView2<'a, f64>,
+    pub is_category: &'a [bool],
+}
+
+impl Table<'_> {
+    /// `None` if the column tells no two of `rows` apart.
+    fn bins(&self, column: usize, sample: &[usize], rows: &[usize]) -> Option<Bins> {
+        let value = |&row: &usize| self.x[(row, column)];
+        let fit = |rows: &[usize]| match self.is_category[column] {
+            true => Bins::of_categories(rows.iter().map(value)),
+            false => Bins::of_numbers(rows.iter().map(value)),
+        };
+        // A category that the sample lacks would be lost, and so would a rare flag.
+        let sampled = (!self.is_category[column]).then(|| fit(sample));
+        let bins = sampled
+            .filter(|bins| bins.top() > 1)
+            .unwrap_or_else(|| fit(rows));
+        let gaps = || rows.iter().map(value).filter(|cell| cell.is_nan()).count();
+        (bins.top() > 1 || (1..rows.len()).contains(&gaps())).then_some(bins)
+    }
+}
+
+/// The columns that can be split on, with their bins: numbers first, then categories.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Features(Vec<(usize, Bins)>);
+
+impl Features {
+    pub fn fit(table: Table, rows: &[usize]) -> Self {
+        let columns = table.x.ncols();
+        let sample = spread(rows, (SAMPLE_CELLS / columns.max(1)).max(SAMPLE_ROWS));
+        let bin = |column| Some((column, table.bins(column, &sample, rows)?));
+        let mut features: Vec<_> = (0..columns).into_par_iter().filter_map(bin).collect();
+        features.sort_by_key(|(_, bins)| matches!(bins, Bins::Categories(_)));
+        Self(features)
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn stride(&self) -> usize {
+        self.count().max(1).next_multiple_of(BLOCK)
+    }
+
+    /// Row-major, with [`Self::stride`] bytes a row.
+    pub fn encode(&self, x: ArrayView2<f64>, rows: &[usize]) -> Vec<u8> {
+        /// Rows that stay in the cache while each feature's edges are used on them.
+        const BATCH: usize = 256;
+        let stride = self.stride();
+        let mut codes = vec![MISSING; rows.len() * stride];
+        let batches = codes
+            .par_chunks_mut(BATCH * stride)
+            .zip(rows.par_chunks(BATCH));
+        batches
+            .with_min_len(CHUNK / BATCH)
+            .for_each(|(codes, rows)| {
+                for (feature, (column, bins)) in self.0.iter().enumerate() {
+                    for (codes, &row) in codes.chunks_exact_mut(stride).zip(rows) {
+                        codes[feature] = bins.code(x[(row, *column)]);
+                    }
+                }
+            });
+        codes
+    }
+
+    pub fn is_sound(&self, columns: usize) -> bool {
+        (self.0.iter()).all(|(column, bins)| *column < columns && bins.top() <= MOST_BINS)
+    }
+}
+
+/// About `wanted` of the rows, in steps of the golden ratio, which no period in a file matches.
+fn spread(rows: &[usize], wanted: usize) -> Vec<usize> {
+    let share = (wanted as f64 / rows.len() as f64 * u64::MAX as f64) as u64;
+    let is_kept = |at: &usize| (*at as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15) <= share;
+    (0..rows.len()).filter(is_kept).map(|at| rows[at]).collect()
+}
+
+/// The training rows and then the held-out ones, in the two layouts that growing needs.
+pub struct Codes {
+    pub by_row: Vec<u8>,
+    pub stride: usize,
+    /// Of the training rows alone.
+    pub by_feature: Vec<Vec<u8>>,
+    /// The highest code of each feature.
+    pub tops: Vec<usize>,
+    /// How many features are numbers.
+    pub numeric: usize,
+}
+
+impl Codes {
+    pub fn new(features: &Features, x: ArrayView2<f64>, rows: &[usize], trained: usize) -> Self {
+        let (by_row, stride) = (features.encode(x, rows), features.stride());
+        let mut by_feature = vec![vec![MISSING; trained]; features.count()];
+        by_feature
+            .par_chunks_mut(BLOCK)
+            .enumerate()
+            .for_each(|(block, columns)| {
+                for (row, codes) in by_row.chunks_exact(stride).take(trained).enumerate() {
+                    for (column, &code) in columns.iter_mut().zip(&codes[block * BLOCK..]) {
+                        column[row] = code;
+                    }
+                }
+            });
+        let bins = || features.0.iter().map(|(_, bins)| bins);
+        Self {
+            by_row,
+            stride,
+            by_feature,
+            tops: bins().map(Bins::top).collect(),
+            numeric: bins().filter(|bins| matches!(bins, Bins::Edges(_))).count(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn block(&self, row: u32, block: usize) -> &[u8; BLOCK] {
+        &self.by_row.as_chunks().0[row as usize * (self.stride / BLOCK) + block]
+    }
+}

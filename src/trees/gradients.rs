@@ -1,0 +1,83 @@
+//! Gradients and Hessians as integers, whose sums are exact in any order.
+
+use rayon::prelude::*;
+
+use super::CHUNK;
+
+/// A gradient in the upper half and a Hessian in the lower, so that one addition sums both.
+pub type Pair = i64;
+
+/// All of a channel's numbers add up to this, which leaves a bit for rounding.
+const FULL_SCALE: f64 = (1 << 30) as f64;
+
+#[inline(always)]
+pub fn pair(gradient: i32, hessian: i32) -> Pair {
+    (i64::from(gradient) << 32) + i64::from(hessian)
+}
+
+#[inline(always)]
+pub fn halves(pair: Pair) -> (i32, i32) {
+    ((pair >> 32) as i32, pair as i32)
+}
+
+/// What splits are chosen on: the sum over a target's thresholds, or one class.
+pub struct Channel {
+    /// For each training row.
+    pub pairs: Vec<Pair>,
+    /// In the Hessian's integer units.
+    pub ridge: f32,
+    /// From a gain in integer units to one of the weighted loss.
+    pub worth: f32,
+    /// The gain that one degree of freedom of pure noise brings.
+    pub noise: f32,
+}
+
+impl Channel {
+    /// `derivatives` has each row's gradient and Hessian.
+    pub fn new(derivatives: &[[f32; 2]], ridge: f32, weight: f64) -> Self {
+        let sizes = |rows: &[[f32; 2]]| {
+            let add = |[a, b, c]: [f32; 3], &[g, h]: &[f32; 2]| [a + g.abs(), b + h, c + g * g];
+            rows.iter().fold([0.0; 3], add)
+        };
+        let chunks: Vec<[f32; 3]> = derivatives.par_chunks(CHUNK).map(sizes).collect();
+        let total = |at: usize| {
+            chunks
+                .iter()
+                .map(|c| f64::from(c[at]))
+                .sum::<f64>()
+                .max(1e-9)
+        };
+        let (per_gradient, per_hessian) = (FULL_SCALE / total(0), FULL_SCALE / total(1));
+        let rounded =
+            |value: f32, scale: f64| (value * scale as f32 + 0.5f32.copysign(value)) as i32;
+        let pack = |&[g, h]: &[f32; 2]| pair(rounded(g, per_gradient), rounded(h, per_hessian));
+        Self {
+            pairs: derivatives
+                .par_iter()
+                .with_min_len(CHUNK)
+                .map(pack)
+                .collect(),
+            ridge: ridge * per_hessian as f32,
+            worth: (weight * per_hessian / (per_gradient * per_gradient)) as f32,
+            noise: (weight * total(2) / total(1)) as f32,
+        }
+    }
+
+    /// Twice what a Newton step on these rows takes off the loss.
+    #[inline(always)]
+    pub fn gain(&self, gradient: i32, hessian: i32) -> f32 {
+        let gradient = gradient as f32;
+        self.worth * gradient * gradient / (hessian as f32 + self.ridge)
+    }
+
+    /// The same for both sides of a split, with one division.
+    #[inline(always)]
+    pub fn split_gain(&self, left: (i32, i32), total: (i32, i32)) -> f32 {
+        let (gl, gr) = (left.0 as f32, total.0.wrapping_sub(left.0) as f32);
+        let (hl, hr) = (
+            left.1 as f32 + self.ridge,
+            total.1.wrapping_sub(left.1) as f32 + self.ridge,
+        );
+        self.worth * ((gl * gl * hr + gr * gr * hl) / (hl * hr))
+    }
+}
