@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::{fs, io};
 
-const NUMERICS: [&str; 11] = [
+const NUMERICS: [&str; 12] = [
     "Cargo.lock",
     "src/random.rs",
     "src/optim",
@@ -16,6 +16,7 @@ const NUMERICS: [&str; 11] = [
     "src/metrics",
     "src/learners",
     "src/selection",
+    "src/outside",
 ];
 
 fn main() -> io::Result<()> {

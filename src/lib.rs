@@ -56,6 +56,9 @@ mod api;
 mod io;
 
 #[cfg(feature = "cli")]
+mod outside;
+
+#[cfg(feature = "cli")]
 mod experiment;
 
 #[cfg(feature = "cli")]

@@ -16,6 +16,9 @@ pub enum Purpose {
     Synthetic = 6,
     Posterior = 7,
     Bags = 8,
+    Bootstrap = 9,
+    Outside = 10,
+    Importance = 11,
 }
 
 /// The spec's seed and the split's index: all that a fit's randomness may depend on.

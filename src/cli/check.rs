@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::terminal;
-use crate::data::{Column, Dataset, Target, TargetKind};
+use crate::data::{Column, Dataset, Grouping, Target, TargetKind};
 use crate::experiment::{self, Plan, PlannedDataset, memory};
 use crate::io::counted;
-use crate::metrics;
 use crate::runner::Ledger;
+use crate::{metrics, outside};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -36,6 +36,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         describe(&mut text, &plan)?;
         terminal::print(text)?;
         warnings.iter().for_each(terminal::warn);
+        let code = plan.methods.iter().map(|m| outside::preview(&m.candidates));
+        (code.flat_map(|all| all.into_values().flatten())).for_each(terminal::warn);
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -47,7 +49,10 @@ fn describe(out: &mut String, plan: &Plan) -> fmt::Result {
     {
         let data = &variants[0].data;
         let names: Vec<&str> = variants.iter().map(|d| d.name.as_str()).collect();
-        let features = counted(data.columns.len(), "feature");
+        let mut features = counted(data.columns.len(), "feature");
+        if data.prepared_width() != data.columns.len() {
+            write!(features, " ({} after encoding)", data.prepared_width())?;
+        }
         writeln!(
             out,
             "{}: {} rows, {features}",
@@ -73,6 +78,9 @@ fn describe(out: &mut String, plan: &Plan) -> fmt::Result {
         });
         let settings: Vec<String> = settings.collect();
         writeln!(out, "  {:width$}  {}", method.name, settings.join(" "))?;
+        for code in outside::preview(&method.candidates).keys() {
+            writeln!(out, "  {:width$}  would run {code}", "")?;
+        }
     }
     let grids = plan.methods.iter().map(|method| method.candidates.len());
     if let Some(largest) = grids.max().filter(|&size| size > 1) {
@@ -116,6 +124,20 @@ fn describe_columns(out: &mut String, data: &Dataset) -> fmt::Result {
     if let Some(column) = &data.tasks {
         let tasks = counted(column.names.len(), "task");
         writeln!(out, "  task         {}: {tasks}", column.column)?;
+    }
+    for (role, grouping) in [("group", &data.groups), ("query", &data.queries)] {
+        if let Some(Grouping { column, names, .. }) = grouping {
+            writeln!(
+                out,
+                "  {role:12} {column}: {}",
+                counted(names.len(), "value")
+            )?;
+        }
+    }
+    if let Some(weights) = &data.weights {
+        let least = weights.iter().copied().fold(f64::INFINITY, f64::min);
+        let most = weights.iter().copied().fold(0.0, f64::max);
+        writeln!(out, "  weights      from {least} to {most}")?;
     }
     let (mut numeric, mut categorical) = (Vec::new(), Vec::new());
     for (Column { name, categories }, cells) in data.columns.iter().zip(data.x.columns()) {

@@ -10,6 +10,7 @@ use crate::io::{self, InputError, output};
 use crate::learners::NamedModel;
 use crate::metrics;
 use crate::optim::Status;
+use crate::outside;
 use crate::random::Seed;
 use crate::selection::{self, Selected, Tuning};
 
@@ -48,6 +49,14 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let dataset = &plan.datasets[pick(&args.spec, "dataset", names.collect(), args.dataset)?];
     let names = plan.methods.iter().map(|method| method.name.as_str());
     let method = &plan.methods[pick(&args.spec, "method", names.collect(), args.method)?];
+    if outside::is_within(&method.candidates) {
+        let cause = format!(
+            "'{}' runs outside code, which a model file never holds",
+            method.name
+        );
+        let remedy = "save that model with its own tools; `rankbench run` can still compare it";
+        Err(InputError::new(&args.spec, cause).remedy(remedy))?;
+    }
     output::spare_inputs(&args.out, &plan.inputs)?;
     warnings.iter().for_each(terminal::warn);
 
@@ -118,7 +127,7 @@ fn pick(
     Err(InputError::new(spec, cause).remedy(remedy))
 }
 
-/// A folder of partitions holds the same rows in each of them.
+/// A folder of partitions holds the same rows in each of them, so its first is all of the data.
 fn every_row_once(data: &Dataset) -> Vec<usize> {
     let Some([first, ..]) = data.given_splits.as_deref() else {
         return (0..data.rows()).collect();

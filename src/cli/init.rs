@@ -27,7 +27,7 @@ const BUNDLED_ENTRIES: &str =
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A table: CSV, TSV, space-separated, Parquet, xlsx or ARFF [default: bundled data sets]
+    /// A table: CSV, TSV, space-separated, Parquet, xlsx, ARFF, Stata, SPSS or LIBSVM [default: bundled data sets]
     #[arg(requires = "target")]
     data: Option<PathBuf>,
     /// The column to predict
@@ -137,6 +137,21 @@ fn entry(proposal: &Proposal, path: &Path) -> anyhow::Result<String> {
             "bins: {bins}  # the target is real-valued, so its quantiles make the ranks"
         ))?;
     }
+    if let Some(column) = &source.group {
+        line(format!(
+            "group: {}  # its values repeat, so no split parts their rows",
+            yaml(column)
+        ))?;
+    }
+    if let Some(column) = &source.query {
+        line(format!(
+            "query: {}  # rows are ranked within each of its values",
+            yaml(column)
+        ))?;
+    }
+    if source.headerless {
+        line("header: false".into())?;
+    }
     if !source.drop.is_empty() {
         line("drop:".into())?;
     }
@@ -152,6 +167,7 @@ fn entry(proposal: &Proposal, path: &Path) -> anyhow::Result<String> {
     })?;
     let decimal = source.decimal.map(String::from);
     for (key, value) in [
+        ("format", &source.format.map(|_| "libsvm".to_owned())),
         ("encoding", &source.encoding),
         ("sheet", &source.sheet),
         ("decimal", &decimal),

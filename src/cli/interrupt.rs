@@ -8,6 +8,7 @@ use std::time::Duration;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::terminal;
+use crate::outside;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
@@ -26,7 +27,8 @@ pub fn watch(advice: &'static str) -> std::io::Result<()> {
         deferred(|| {
             terminal::note(format_args!("\ninterrupted: {advice}"));
             // Dying of the signal, rather than exiting, also stops a shell loop around us.
-            signal_hook::low_level::emulate_default_handler(received.load(Ordering::Relaxed) as i32)
+            let signal = received.load(Ordering::Relaxed) as i32;
+            outside::end_all(|| signal_hook::low_level::emulate_default_handler(signal))
         })
     })?;
     Ok(())

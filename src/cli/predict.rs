@@ -3,19 +3,21 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use ndarray::Axis;
+use anyhow::Context;
 
 use super::terminal;
 use crate::data::TargetKind;
-use crate::io::{self, InputError, Reading, output};
+use crate::io::{self, Features, InputError, Origin, Reading, output};
 use crate::learners::NamedModel;
+use crate::metrics::Prediction;
 use crate::report;
 
 const EXAMPLES: &str = "\
 Examples:
   rankbench predict grades.json applicants.csv
   rankbench predict grades.json applicants.xlsx --out predictions.csv
-  rankbench predict shop.json items.csv --score bought=1,clicks=0.1";
+  rankbench predict shop.json items.csv --score bought=1,clicks=0.1
+  zcat applicants.csv.gz | rankbench predict grades.json -";
 
 /// Predict new rows with a saved model, as CSV
 #[derive(clap::Args)]
@@ -23,12 +25,13 @@ Examples:
 pub struct Args {
     /// The file that `fit` wrote
     model: PathBuf,
-    /// A table with the model's columns, in any order; its other columns are passed through
+    /// A table with the model's columns, in any order, or - for standard input; its other
+    /// columns are passed through
     data: PathBuf,
     /// The CSV file to write [default: standard output]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Sort the rows, best first, by this weighted sum of the targets' expected values
+    /// Sort the rows (of each query), best first, by this weighted sum of the targets' expected values
     #[arg(long, value_name = "TARGET=WEIGHT,...", value_delimiter = ',', value_parser = weight)]
     score: Vec<(String, f64)>,
     #[command(flatten)]
@@ -50,36 +53,35 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     if let Some(out) = &args.out {
         output::spare_inputs(out, &[args.model.clone(), args.data.clone()])?;
     }
-    let columns: Vec<_> = named.columns.iter().chain(&named.task).cloned().collect();
-    let table = io::read_features(&args.data, &columns, &args.reading)?;
-    table.warnings.iter().for_each(terminal::warn);
-
-    let (x, tasks) = table.x.view().split_at(Axis(1), named.columns.len());
-    let unknown = named.tasks().len();
-    let task = |&cell: &f64| {
-        if cell.is_nan() {
-            unknown
-        } else {
-            cell as usize
-        }
+    let (table, predictions) = match args.data == Path::new("-") {
+        true => predict_standard_input(&named, &args.reading)?,
+        false => io::predict_table(&named, &Origin::File(args.data.clone()), &args.reading)?,
     };
-    let tasks: Vec<usize> = tasks.iter().map(task).collect();
-    let rows: Vec<usize> = (0..x.nrows()).collect();
-    let predictions = (named.model).predict(x.as_standard_layout().view(), &tasks, &rows);
-    let overflows = |&row: &usize| predictions.iter().any(|one| !one.scores[row].is_finite());
-    if let Some(row) = rows.into_iter().find(overflows) {
-        let error = InputError::new(&args.data, "the model's score overflows");
-        Err(error
-            .at(format!("data row {}", row + 1))
-            .remedy("check that row for huge numbers"))?;
-    }
-
-    let csv = report::predictions(&named, &table.others, &predictions, &weights);
+    table.warnings.iter().for_each(terminal::warn);
+    let csv = report::predictions(&named, &table, &predictions, &weights);
     match &args.out {
         Some(out) => output::write_output(out, &csv)?,
         None => terminal::print(csv)?,
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// The readers go through a table more than once, so it is kept in a file meanwhile.
+fn predict_standard_input(
+    named: &NamedModel,
+    reading: &Reading,
+) -> anyhow::Result<(Features, Vec<Prediction>)> {
+    const NAME: &str = "standard input";
+    let mut file = tempfile::NamedTempFile::new().context("cannot make a temporary file")?;
+    std::io::copy(&mut std::io::stdin().lock(), &mut file).context("cannot read standard input")?;
+    let (origin, path) = (
+        Origin::File(file.path().to_owned()),
+        file.path().display().to_string(),
+    );
+    let (mut table, predictions) = io::predict_table(named, &origin, reading)
+        .map_err(|error| anyhow::anyhow!(error.to_string().replace(&path, NAME)))?;
+    (table.warnings.iter_mut()).for_each(|warning| *warning = warning.replace(&path, NAME));
+    Ok((table, predictions))
 }
 
 /// The position of each target that `--score` names, with its weight.

@@ -160,7 +160,8 @@ fn open_cache(args: &Args) -> Result<Option<Cache>, InputError> {
 fn load(args: &Args) -> Result<Vec<Experiment<'_>>, InputError> {
     let mut plans: Vec<Plan> = Vec::new();
     for spec in &args.specs {
-        let (plan, warnings) = experiment::load(spec, args.seed)?;
+        let (mut plan, warnings) = experiment::load(spec, args.seed)?;
+        plan.find_code(spec)?;
         if plans.iter().any(|other| other.name == plan.name) {
             let cause = format!("an earlier spec is also named '{}'", plan.name);
             let remedy = "give each its own `name`, or their results would replace each other";

@@ -3,7 +3,7 @@
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
-use super::Split;
+use super::{Conventions, Split};
 
 /// One-against-one makes 4,950 tasks of this many ranks. Labels that are really measurements must
 /// be refused before they exhaust memory.
@@ -30,6 +30,9 @@ pub struct Dataset {
     pub given_splits: Option<Vec<Split>>,
     /// For synthetic data, an orthonormal basis (columns by dimensions) of the true subspace.
     pub true_subspace: Option<Array2<f64>>,
+    pub conventions: Conventions,
+    /// For each row of the file that was left out, how many rows were kept before it.
+    pub left_out: Vec<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -80,6 +83,8 @@ impl Dataset {
             weights: None,
             given_splits: None,
             true_subspace: None,
+            conventions: Conventions::default(),
+            left_out: Vec::new(),
         }
     }
 
@@ -95,6 +100,11 @@ impl Dataset {
 
     pub fn weight(&self, row: usize) -> f64 {
         self.weights.as_ref().map_or(1.0, |weights| weights[row])
+    }
+
+    /// Where a row stands among the data rows of its file, counted from 1.
+    pub fn file_row(&self, row: usize) -> usize {
+        1 + row + self.left_out.partition_point(|&kept| kept <= row)
     }
 
     pub fn rows(&self) -> usize {

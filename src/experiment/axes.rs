@@ -31,11 +31,15 @@ impl Learners {
         let names: Vec<&str> = all.iter().map(|learner| learner.name()).collect();
         let mut defaults = Vec::new();
         let mut named = |map: &Node| -> Result<bool, InputError> {
-            let listed = map.any_fields()?.read(LEARNER, Node::some_items)?;
+            let fields = map.any_fields()?;
+            let listed = fields.read(LEARNER, Node::some_items)?;
             for node in listed.unwrap_or_default() {
                 defaults.push(all[node.choice(LEARNER, &names)?].clone());
             }
-            Ok(listed.is_some())
+            let mut implied = all.iter().filter(|one| is_chosen_by_its_key(one));
+            let implied = implied.find(|one| listed.is_none() && fields.get(one.name()).is_some());
+            defaults.extend(implied.cloned());
+            Ok(listed.is_some() || implied.is_some())
         };
         let in_entry = named(entry)?;
         let in_grids: Vec<bool> = grids.iter().map(named).collect::<Result<_, _>>()?;
@@ -46,7 +50,7 @@ impl Learners {
     }
 
     /// The method keys of a map, in the order written.
-    pub fn axes<'a>(&self, map: &'a Node) -> Result<Vec<Axis<'a>>, InputError> {
+    pub fn axes<'a>(&self, map: &'a Node, is_tuned: bool) -> Result<Vec<Axis<'a>>, InputError> {
         let (known, mut axes) = (keys::names(), Vec::new());
         for (key, node) in map.entries()? {
             let name = key.text()?;
@@ -57,9 +61,11 @@ impl Learners {
                     )),
                     _ => keys::find(learner, name).map(|key| key.domain),
                 };
-                domain.map_or(Ok(Vec::new()), |d| keys::read(node, name, &d, self.context))
+                domain.map_or(Ok(Vec::new()), |d| {
+                    keys::read(node, name, &d, is_tuned, self.context)
+                })
             };
-            if known.contains(&name) {
+            if known.contains(&name) && !node.is_null() {
                 axes.push(Axis {
                     name,
                     written: Some(key),
@@ -94,8 +100,9 @@ impl Learners {
     /// The chosen learner, with those of the chosen values that have an effect on it.
     pub fn settings(&self, choice: &Choice<'_>) -> Settings {
         let named = choice.iter().find(|(axis, _)| axis.name == LEARNER);
-        let is_named = |learner: &Settings| {
-            named.is_some_and(|(axis, at)| axis.values[0][*at] == Value::Word(learner.name()))
+        let is_named = |learner: &Settings| match named {
+            Some((axis, at)) => axis.values[0][*at] == Value::Word(learner.name()),
+            None => choice.iter().any(|(axis, _)| axis.name == learner.name()),
         };
         let learner = self.defaults.iter().position(is_named).unwrap_or(0);
         let values = choice.iter().filter_map(|(axis, at)| {
@@ -104,6 +111,11 @@ impl Learners {
         });
         self.defaults[learner].with_all(&values.collect::<Vec<_>>())
     }
+}
+
+/// As `python: NAME` needs no `learner: python`.
+fn is_chosen_by_its_key(learner: &Settings) -> bool {
+    keys::find(learner, learner.name()).is_some()
 }
 
 impl Axis<'_> {

@@ -5,10 +5,9 @@ use std::sync::Arc;
 use super::PlannedDataset;
 use super::limits::MAX_EVALUATIONS;
 use super::memory::{self, Budget};
-use super::protocol::Scheme;
 use super::sources::Entry;
-use crate::data::{self, Dataset};
-use crate::io::{self, InputError, Origin, Source, Synthetic};
+use crate::data::{self, Dataset, Splitter};
+use crate::io::{self, InputError, Origin, Source, Synthetic, counted};
 
 /// Plans the entries one by one, keeping count so as to stop before a limit is passed.
 pub struct Planner {
@@ -87,7 +86,7 @@ impl Planner {
             ..entry.source.clone()
         };
         let loaded = io::load(&source).map_err(|error| match source.origin {
-            Origin::File(_) | Origin::Partitions(_) => {
+            Origin::File(_) | Origin::Frame(_) | Origin::Partitions(_) => {
                 let origin = entry.node.error("");
                 let (spec, line) = (origin.file.display(), entry.node.place());
                 let cause = format!("{} (the data set of {spec}, {line})", error.cause);
@@ -108,13 +107,31 @@ impl Planner {
     fn admit(&mut self, entry: &Entry<'_>, data: &Dataset) -> Result<(), InputError> {
         let (name, rows, sampling) = (&entry.name, data.rows(), &entry.sampling);
         let node = sampling.scheme_node.unwrap_or(entry.node);
-        if let Scheme::Folds { folds, .. } = sampling.scheme
-            && folds > rows
-        {
-            let error = node.error(format!(
-                "'{name}' has {rows} rows, too few for {folds} folds"
-            ));
-            return Err(error.remedy(format!("use at most {rows} folds")));
+        let needed = sampling.scheme.folds_needed();
+        let most = match data.unparted().is_some() || data.times.is_some() {
+            true => Splitter::new(data, &Vec::from_iter(0..rows)).most_folds(),
+            false => rows,
+        };
+        if needed > most {
+            let units = match (&data.times, data.unparted()) {
+                (Some(_), _) => counted(most + 1, "distinct time"),
+                (_, Some(groups)) => format!(
+                    "{} of '{}'",
+                    counted(groups.names.len(), "group"),
+                    groups.column
+                ),
+                _ => counted(rows, "row"),
+            };
+            let wanted = if needed > 1 {
+                format!("{needed} folds")
+            } else {
+                "a split".to_owned()
+            };
+            let error = node.error(format!("'{name}' has {units}, too few for {wanted}"));
+            return Err(error.remedy(match most {
+                0 | 1 => "check that this is the right column".to_owned(),
+                _ => format!("use at most {most} folds"),
+            }));
         }
         let (splits, variants) = (
             sampling.scheme.count(data),
@@ -171,6 +188,12 @@ fn content_hash(data: &Dataset) -> String {
     );
     let mut hasher = blake3::Hasher::new();
     hasher.update(&postcard::to_stdvec(&outline).expect("the outline is plain data"));
+    let groupings = [&data.groups, &data.queries].map(|g| g.as_ref().map(|g| &g.of_row));
+    // Only where there is any, so that data without it keeps its hash.
+    if data.unparted().is_some() || data.times.is_some() || data.weights.is_some() {
+        let design = (groupings, &data.times, &data.weights);
+        hasher.update(&postcard::to_stdvec(&design).expect("the design is plain data"));
+    }
     let values = data.targets.iter().flat_map(|target| &target.values);
     let numbers = (data.x.iter().chain(values)).chain(data.true_subspace.iter().flatten());
     let mut block = Vec::with_capacity(1 << 16);

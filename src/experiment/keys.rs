@@ -4,7 +4,9 @@ use super::limits::MAX_CANDIDATES;
 use super::yaml::{self, Node};
 use super::{methods, naming};
 use crate::io::InputError;
-use crate::learners::{self, Context, Domain, Member, Range, SIZES, Setting, Settings, Value};
+use crate::learners::{
+    self, Code, Context, Domain, Member, Params, Range, SIZES, Setting, Settings, Value,
+};
 
 pub const LEARNER: &str = "learner";
 
@@ -76,8 +78,8 @@ pub fn profile(candidates: &[Settings]) -> Vec<(&'static str, Vec<String>)> {
 
 type Values = Result<Vec<Value>, InputError>;
 
-/// The values that `node` lists for the key `name`.
-pub fn read(node: &Node, name: &str, domain: &Domain, context: Context) -> Values {
+/// The values that `node` lists for the key `name`. `is_tuned` says that it stands under `tune`.
+pub fn read(node: &Node, name: &str, domain: &Domain, is_tuned: bool, context: Context) -> Values {
     let each = |read: &dyn Fn(&Node) -> Result<Value, InputError>| -> Values {
         node.some_items()?.iter().map(read).collect()
     };
@@ -98,7 +100,44 @@ pub fn read(node: &Node, name: &str, domain: &Domain, context: Context) -> Value
         Domain::Layers => each_list(&layers),
         Domain::Weighting(words) => weightings(node, name, words),
         Domain::Members => each_list(&|list| members(list, context)),
+        Domain::Name => each(&code),
+        Domain::Words => each_list(&code),
+        Domain::Params => params(node, is_tuned),
     }
+}
+
+fn code(node: &Node) -> Result<Value, InputError> {
+    let words = node.some_items()?.iter();
+    let words = words.map(|word| word.text().map(str::to_owned));
+    let folder = std::path::absolute(node.folder().join("."));
+    Ok(Value::Code(Code {
+        words: words.collect::<Result<_, _>>()?,
+        folder: folder.map_err(|error| node.error(format!("its folder is gone: {error}")))?,
+    }))
+}
+
+/// Under `tune`, every combination of the lists. Elsewhere a list is a plain value.
+fn params(node: &Node, is_tuned: bool) -> Values {
+    let mut all = vec![Params::default()];
+    for (name, values) in node.entries()? {
+        let values = match is_tuned && !values.is_null() {
+            true => values.some_items()?,
+            false => std::slice::from_ref(values),
+        };
+        if all.len() * values.len() > MAX_CANDIDATES {
+            let cause = format!("these lists make over {MAX_CANDIDATES} combinations");
+            return Err(node.error(cause).remedy("list fewer values"));
+        }
+        let pair = |value: &Node| Ok((name.text()?.to_owned(), value.to_json()?));
+        let pairs: Vec<_> = values.iter().map(pair).collect::<Result<_, InputError>>()?;
+        let extend = |map: Params| {
+            pairs
+                .iter()
+                .map(move |pair| map.clone().with([pair.clone()]))
+        };
+        all = all.into_iter().flat_map(extend).collect();
+    }
+    Ok(all.into_iter().map(Value::Params).collect())
 }
 
 pub fn has_lists(node: &Node) -> bool {

@@ -3,17 +3,18 @@
 use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::Path;
+use std::sync::Arc;
 
 use serde_json::json;
 
 use super::datasets::Planner;
 use super::limits::MAX_SPEC_BYTES;
 use super::protocol::Protocol;
-use super::sources::{self, Entry};
+use super::sources::{self, Entry, Home};
 use super::yaml::{self, Fields, Node};
 use super::{Method, Plan, Reporting, memory, methods, naming, scoring, suitability};
 use crate::data::TargetKind;
-use crate::io::{InputError, Origin};
+use crate::io::{Frame, InputError};
 use crate::learners::{self, Context};
 
 pub(super) const SPEC_KEYS: [&str; 10] = [
@@ -31,17 +32,30 @@ pub(super) const SPEC_KEYS: [&str; 10] = [
 
 /// Reads a spec and its data. `seed` replaces the spec's. Gives the plan and its warnings.
 pub fn load(spec: &Path, seed: Option<u64>) -> Result<(Plan, Vec<String>), InputError> {
-    plan(spec, &read_text(spec)?, seed, memory::available())
+    load_text(spec, &read_text(spec)?, &[], seed)
+}
+
+/// The same for a spec that is in no file, and may name `frames`. `spec` is where it would be.
+pub fn load_text(
+    spec: &Path,
+    text: &str,
+    frames: &[Arc<Frame>],
+    seed: Option<u64>,
+) -> Result<(Plan, Vec<String>), InputError> {
+    plan(spec, text, frames, seed, memory::available())
 }
 
 /// For a process that runs only a part of the plan, and so need not have room for all of it.
 pub fn load_for_shard(spec: &Path, seed: u64) -> Result<Plan, InputError> {
-    Ok(plan(spec, &read_text(spec)?, Some(seed), f64::INFINITY)?.0)
+    let (mut plan, _) = plan(spec, &read_text(spec)?, &[], Some(seed), f64::INFINITY)?;
+    plan.find_code(spec)?;
+    Ok(plan)
 }
 
 pub(super) fn plan(
     spec: &Path,
     text: &str,
+    frames: &[Arc<Frame>],
     seed: Option<u64>,
     memory_limit: f64,
 ) -> Result<(Plan, Vec<String>), InputError> {
@@ -53,7 +67,7 @@ pub(super) fn plan(
     let protocol = Protocol::read(fields.get("protocol"))?;
     let folder = spec.parent().unwrap_or(Path::new(""));
     let listed = fields.require("datasets", "[era, lev]")?;
-    let entries = sources::read(listed, folder, &protocol.sampling)?;
+    let entries = sources::read(listed, Home { folder, frames }, &protocol.sampling)?;
     let example = format!(
         "[{{learner: [{}, {}]}}]",
         learners::RIVAL,
@@ -105,12 +119,7 @@ pub(super) fn plan(
         "methods": methods.iter().map(resolved_method).collect::<Vec<_>>(),
         "metrics": metrics,
     });
-    let files = entries
-        .iter()
-        .filter_map(|entry| match &entry.source.origin {
-            Origin::File(path) => Some(path.clone()),
-            _ => None,
-        });
+    let files = entries.iter().flat_map(|entry| entry.source.files());
     let mut plan = Plan {
         name,
         description: description.map(|text| text.trim().to_owned()),

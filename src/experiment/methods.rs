@@ -30,7 +30,7 @@ pub fn expand<'a>(list: &'a Node, context: Context) -> Result<Vec<Draft<'a>>, In
         let tuned = fields.read("tune", Node::some_items)?.unwrap_or_default();
         tuned.iter().try_for_each(|map| check_grid(map, fields))?;
         let learners = Learners::named_in(entry, tuned, context)?;
-        let compared = learners.axes(entry)?;
+        let compared = learners.axes(entry, false)?;
         let grids = grids(&learners, tuned, &compared)?;
         let sizes = grids.iter().map(|grid| combinations(grid));
         let (count, size) = (
@@ -83,7 +83,7 @@ fn grids<'a>(
     maps: &'a [Node],
     compared: &[Axis<'_>],
 ) -> Result<Vec<Vec<Axis<'a>>>, InputError> {
-    let grids = maps.iter().map(|map| learners.axes(map));
+    let grids = maps.iter().map(|map| learners.axes(map, true));
     let mut grids = grids.collect::<Result<Vec<_>, _>>()?;
     if grids.is_empty() {
         grids.push(Vec::new());
@@ -112,9 +112,10 @@ fn check_grid(map: &Node, entry: Fields<'_>) -> Result<(), InputError> {
             return Err(error.remedy("move it to `protocol: {tune: {folds: 3, metric: mae}}`"));
         }
         key.choice("key", &keys::names())?;
-        if let Some(fixed) = entry.key(name) {
-            let cause = format!("'{name}' is tuned here but set on {}", fixed.place());
-            return Err(key.error(cause).remedy("remove one of the two"));
+        match (name, entry.get(name)) {
+            ("params", Some(fixed)) => (values.entries()?.iter())
+                .try_for_each(|(param, _)| refuse_if_fixed(param, fixed.any_fields()?))?,
+            _ => refuse_if_fixed(key, entry)?,
         }
         if name == "hidden" && values.items().len() > 1 && !keys::has_lists(values) {
             let error = key.error("this is one network's layers, so there is nothing to tune");
@@ -122,6 +123,14 @@ fn check_grid(map: &Node, entry: Fields<'_>) -> Result<(), InputError> {
         }
     }
     Ok(())
+}
+
+fn refuse_if_fixed(tuned: &Node, fixed: Fields<'_>) -> Result<(), InputError> {
+    let name = tuned.text()?;
+    fixed.key(name).map_or(Ok(()), |fixed| {
+        let cause = format!("'{name}' is tuned here but set on {}", fixed.place());
+        Err(tuned.error(cause).remedy("remove one of the two"))
+    })
 }
 
 fn candidates<'a>(

@@ -2,6 +2,7 @@
 
 mod axes;
 mod claims;
+mod columns;
 mod datasets;
 mod keys;
 mod limits;

@@ -11,7 +11,7 @@ const SEPARATOR: &str = "/";
 const TUNED: &str = "tuned";
 
 /// Keys whose values say by themselves what they are: `oao`, where others need `tol=1e-3`.
-const SELF_EVIDENT: [&str; 7] = [
+const SELF_EVIDENT: [&str; 9] = [
     "decomposition",
     LEARNER,
     "loss",
@@ -19,6 +19,8 @@ const SELF_EVIDENT: [&str; 7] = [
     "kernel",
     "weighting",
     "voting",
+    "python",
+    "command",
 ];
 
 /// The values that a method gives each key that it uses: several if the key is tuned.

@@ -1,11 +1,13 @@
 //! A spec with its data loaded, its defaults filled in and its lists expanded.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Reporting, keys};
 use crate::data::{Dataset, Split};
+use crate::io::InputError;
 use crate::learners::{Settings, Size};
+use crate::outside;
 
 #[derive(Debug)]
 pub struct Plan {
@@ -46,6 +48,24 @@ pub struct Method {
     pub traits: Vec<(String, String)>,
     /// The grid that inner folds choose from; one entry when nothing is tuned.
     pub candidates: Vec<Settings>,
+}
+
+impl Plan {
+    /// Readies the outside methods, which runs their code. `spec` is named in an error.
+    pub fn find_code(&mut self, spec: &Path) -> Result<(), InputError> {
+        let mut finder = outside::Finder::default();
+        for method in &self.methods {
+            finder
+                .find(&method.candidates)
+                .map_err(|failure| InputError {
+                    remedy: failure.remedy.clone(),
+                    ..InputError::new(spec, failure.account())
+                        .at(format!("method '{}'", method.name))
+                })?;
+            self.inputs.extend(outside::files(&method.candidates));
+        }
+        Ok(())
+    }
 }
 
 impl PlannedDataset {

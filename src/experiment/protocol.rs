@@ -9,6 +9,7 @@ use crate::io::InputError;
 use crate::metrics::Metric;
 
 const DEFAULT_HOLDOUT: f64 = 0.3;
+const DEFAULT_TIME_FOLDS: usize = 5;
 const DEFAULT_HOLDOUT_REPEATS: usize = 20;
 
 pub struct Protocol<'a> {
@@ -38,7 +39,13 @@ pub enum Scheme {
         folds: usize,
         repeats: usize,
     },
-    Column(String),
+    /// With values, one split that tests on them; with none, a fold for each value.
+    Column(String, Vec<String>),
+    Time {
+        column: String,
+        folds: usize,
+    },
+    TestFile,
     Partitions,
     /// Train and test on all rows.
     None,
@@ -103,29 +110,59 @@ impl<'a> Sampling<'a> {
 impl Scheme {
     fn read(node: &Node) -> Result<Self, InputError> {
         const FORMS: &str = "write one of `{holdout: 0.3, repeats: 20}`, `{folds: 10, repeats: 1}`, \
-                             `{column: NAME}` and `none`";
+                             `{column: NAME}`, `{column: NAME, test: VALUE}`, \
+                             `{time: NAME, folds: 5}` and `none`";
         if node.scalar() == Some("none") {
             return Ok(Self::None);
         }
         node.entries().map_err(|error| error.remedy(FORMS))?;
-        let fields = node.fields(&["holdout", "folds", "column", "repeats"])?;
+        let fields = node.fields(&["holdout", "folds", "column", "test", "time", "repeats"])?;
         let repeats = fields.read("repeats", |node| node.count(1..=MAX_SPLITS))?;
         let holdout = fields.read("holdout", |node| {
             let wanted = "the share of rows to test on, above 0 and below 1";
             node.number_where(wanted, |share| share > 0.0 && share < 1.0)
         })?;
         let folds = fields.read("folds", |node| node.count(2..=MAX_SPLITS))?;
-        match (holdout, folds, fields.read("column", Node::text)?) {
-            (_, None, None) => Ok(Self::Holdout {
+        let tested = fields.read("test", |node| super::columns::texts(node.some_items()?))?;
+        let (column, time) = (
+            fields.read("column", Node::text)?,
+            fields.read("time", Node::text)?,
+        );
+        match (holdout, folds, column, time) {
+            (None, None, Some(column), None) if repeats.is_none() => {
+                Ok(Self::Column(column.to_owned(), tested.unwrap_or_default()))
+            }
+            _ if tested.is_some() && column.is_none() => Err(node
+                .error("`test` needs the `column` that holds this value")
+                .remedy("add it; a file of test rows goes under the data set's own key `test`")),
+            (_, None, None, None) => Ok(Self::Holdout {
                 fraction: holdout.unwrap_or(DEFAULT_HOLDOUT),
                 repeats: repeats.unwrap_or(DEFAULT_HOLDOUT_REPEATS),
             }),
-            (None, Some(folds), None) => Ok(Self::Folds {
+            (None, Some(folds), None, None) => Ok(Self::Folds {
                 folds,
                 repeats: repeats.unwrap_or(1),
             }),
-            (None, None, Some(column)) if repeats.is_none() => Ok(Self::Column(column.to_owned())),
+            (None, _, None, Some(column)) if repeats.is_none() => Ok(Self::Time {
+                column: column.to_owned(),
+                folds: folds.unwrap_or(DEFAULT_TIME_FOLDS),
+            }),
             _ => Err(node.error("this mixes two ways to split").remedy(FORMS)),
+        }
+    }
+
+    /// Whether it is one split that the user fixed, whose test rows are all the evidence there is.
+    pub fn is_fixed_test(&self) -> bool {
+        matches!(self, Self::TestFile)
+            || matches!(self, Self::Column(_, tested) if !tested.is_empty())
+    }
+
+    /// The fewest folds that the rows must allow.
+    pub fn folds_needed(&self) -> usize {
+        match *self {
+            Self::Holdout { .. } => 1,
+            Self::Folds { folds, .. } | Self::Time { folds, .. } => folds,
+            _ => 0,
         }
     }
 
@@ -134,7 +171,10 @@ impl Scheme {
         match *self {
             Self::Holdout { repeats, .. } => repeats,
             Self::Folds { folds, repeats } => folds * repeats,
-            Self::Column(_) | Self::Partitions => data.given_splits.iter().flatten().count(),
+            Self::Column(..) | Self::TestFile | Self::Partitions => {
+                data.given_splits.iter().flatten().count()
+            }
+            Self::Time { folds, .. } => folds,
             Self::None => 1,
         }
     }
@@ -144,7 +184,11 @@ impl Scheme {
         let rounds = match *self {
             Self::Holdout { fraction, repeats } => fraction * repeats as f64,
             Self::Folds { repeats, .. } => repeats as f64,
-            Self::Column(_) | Self::Partitions | Self::None => 1.0,
+            Self::Column(..)
+            | Self::TestFile
+            | Self::Partitions
+            | Self::Time { .. }
+            | Self::None => 1.0,
         };
         rounds * data.rows() as f64
     }
@@ -153,7 +197,10 @@ impl Scheme {
         match *self {
             Self::Holdout { fraction, repeats } => data::holdouts(data, fraction, repeats, seed),
             Self::Folds { folds, repeats } => data::repeated_folds(data, folds, repeats, seed),
-            Self::Column(_) | Self::Partitions => data.given_splits.clone().unwrap_or_default(),
+            Self::Column(..) | Self::TestFile | Self::Partitions => {
+                data.given_splits.clone().unwrap_or_default()
+            }
+            Self::Time { folds, .. } => data::repeated_folds(data, folds, 1, seed),
             Self::None => vec![Split {
                 train: (0..data.rows()).collect(),
                 test: (0..data.rows()).collect(),
@@ -165,7 +212,10 @@ impl Scheme {
         match self {
             Self::Holdout { fraction, repeats } => json!({"holdout": fraction, "repeats": repeats}),
             Self::Folds { folds, repeats } => json!({"folds": folds, "repeats": repeats}),
-            Self::Column(name) => json!({"column": name}),
+            Self::Column(name, tested) if tested.is_empty() => json!({"column": name}),
+            Self::Column(name, tested) => json!({"column": name, "test": tested}),
+            Self::Time { column, folds } => json!({"time": column, "folds": folds}),
+            Self::TestFile => json!("test"),
             Self::Partitions => json!("partitions"),
             Self::None => json!("none"),
         }

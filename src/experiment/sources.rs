@@ -1,37 +1,37 @@
 //! Reads the entries of `datasets:`, without opening any file.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use serde_json::json;
 
+use super::columns;
 use super::limits::{MAX_ROWS, MAX_SIZE};
 use super::protocol::{Sampling, Scheme, Sweep};
-use super::yaml::{Fields, Node, Value};
-use crate::data::{MAX_RANKS, TargetKind};
-use crate::io::{self, InputError, Level, Origin, Source, Synthetic};
+use super::yaml::{Node, Value};
+use crate::data::MAX_RANKS;
+use crate::io::{self, Frame, InputError, Origin, Source, Synthetic};
 
-const ORIGINS: [&str; 4] = ["path", "bundled", "partitions", "synthetic"];
+const ORIGINS: [&str; 5] = ["path", "frame", "bundled", "partitions", "synthetic"];
 const ANY_ORIGIN: [&str; 3] = ["name", "split", "train_size"];
-const COLUMN_KEYS: [&str; 7] = [
+const COLUMN_KEYS: [&str; 13] = [
     "target",
     "targets",
     "levels",
     "bins",
+    "edges",
     "drop",
     "categorical",
+    "ordered",
+    "missing",
     "task",
+    "group",
+    "query",
+    "weight",
 ];
-const FILE_KEYS: [&str; 3] = ["encoding", "sheet", "decimal"];
+const FILE_KEYS: [&str; 6] = ["test", "header", "format", "encoding", "sheet", "decimal"];
+const SHOP_KEYS: [&str; 4] = ["rows", "seed", "query_size", "conflict"];
 const SUBSPACE_KEYS: [&str; 6] = ["rows", "seed", "features", "dimensions", "ranks", "noise"];
-const KINDS: [(&str, TargetKind); 3] = [
-    ("ordinal", TargetKind::Ordinal),
-    ("class", TargetKind::Class),
-    ("real", TargetKind::Real),
-];
-
-/// A target's name, unless it is the only one, and its ranks.
-type TargetLevels = (Option<String>, Vec<Level>);
-
 /// One entry: a family of data sets, with a member for each point of its sweeps.
 pub struct Entry<'a> {
     pub node: &'a Node,
@@ -44,17 +44,32 @@ pub struct Entry<'a> {
     origin: serde_json::Value,
 }
 
-/// `folder` is the spec's, which paths are relative to.
+/// What a spec's entries can refer to.
+#[derive(Clone, Copy)]
+pub struct Home<'a> {
+    /// The spec's, which paths are relative to.
+    pub folder: &'a Path,
+    /// Tables that came with the spec, from Python.
+    pub frames: &'a [Arc<Frame>],
+}
+
+impl Home<'_> {
+    fn frame(&self, name: &str) -> Option<Origin> {
+        let found = self.frames.iter().find(|frame| frame.name == name);
+        found.cloned().map(Origin::Frame)
+    }
+}
+
 pub fn read<'a>(
     list: &'a Node,
-    folder: &Path,
+    home: Home,
     protocol: &Sampling<'a>,
 ) -> Result<Vec<Entry<'a>>, InputError> {
     let mut entries: Vec<Entry<'a>> = Vec::new();
     for node in list.some_items()? {
         let entry = match node.value() {
-            Value::Scalar(_) => Entry::new(node, "bundled", node, folder, protocol)?,
-            _ => Entry::from_map(node, folder, protocol)?,
+            Value::Scalar(_) => Entry::new(node, "bundled", node, home, protocol)?,
+            _ => Entry::from_map(node, home, protocol)?,
         };
         let name = &entry.name;
         if let Some(first) = entries.iter().find(|other| other.name == *name) {
@@ -73,7 +88,7 @@ impl<'a> Entry<'a> {
         node: &'a Node,
         origin: &str,
         value: &Node,
-        folder: &Path,
+        home: Home,
         protocol: &Sampling<'a>,
     ) -> Result<Self, InputError> {
         let text = value.text()?;
@@ -82,10 +97,24 @@ impl<'a> Entry<'a> {
             name.map_or(text.into(), |name| name.to_string_lossy().into_owned())
         };
         let (name, parsed) = match origin {
-            "path" => (or_text(path.file_stem()), Origin::File(folder.join(path))),
+            "path" => {
+                let unpacked = Path::new(text.strip_suffix(".gz").unwrap_or(text));
+                (
+                    or_text(unpacked.file_stem()),
+                    Origin::File(home.folder.join(path)),
+                )
+            }
+            "frame" => (
+                text.to_owned(),
+                home.frame(text).ok_or_else(|| {
+                    value
+                        .error("`frame` holds a data frame, so it is for `rankbench.run` in Python")
+                        .remedy("name a file under `path`")
+                })?,
+            ),
             "partitions" => (
                 or_text(path.file_name()),
-                Origin::Partitions(folder.join(path)),
+                Origin::Partitions(home.folder.join(path)),
             ),
             "bundled" => (text.to_owned(), Origin::Bundled(bundled(value)?)),
             _ => (text.to_owned(), Origin::Synthetic(synthetic(node, value)?)),
@@ -108,17 +137,14 @@ impl<'a> Entry<'a> {
         Ok(entry)
     }
 
-    fn from_map(
-        node: &'a Node,
-        folder: &Path,
-        protocol: &Sampling<'a>,
-    ) -> Result<Self, InputError> {
+    fn from_map(node: &'a Node, home: Home, protocol: &Sampling<'a>) -> Result<Self, InputError> {
         let known = [
             &ORIGINS[..],
             &ANY_ORIGIN,
             &COLUMN_KEYS,
             &FILE_KEYS,
             &SUBSPACE_KEYS,
+            &SHOP_KEYS,
         ];
         let fields = node.fields(&known.concat())?;
         let mut given = ORIGINS
@@ -130,53 +156,65 @@ impl<'a> Entry<'a> {
                 error.remedy("give it one of `path`, `bundled`, `partitions` and `synthetic`")
             );
         };
-        let mut entry = Self::new(node, origin, value, folder, protocol)?;
+        let mut entry = Self::new(node, origin, value, home, protocol)?;
         entry.refuse_unused_keys(origin)?;
         if let Some(name) = fields.read("name", Node::text)? {
             entry.name = name.to_owned();
         }
         entry.bins = Sweep::read(fields.get("bins"), MAX_SIZE)?;
         entry.sampling = protocol.changed_by(fields)?;
-        entry.settle_splits();
-
-        let text = |key| fields.read(key, |node| node.text().map(str::to_owned));
-        let names = |key| fields.read(key, |node| texts(node.items()));
-        let source = &mut entry.source;
-        source.targets = targets(fields)?;
-        if origin == "path" && source.targets.is_empty() {
+        columns::read(fields, &mut entry.source)?;
+        if matches!(origin, "path" | "frame") && entry.source.targets.is_empty() {
             fields.require("target", "COLUMN")?;
         }
-        source.levels = fields.read("levels", levels)?.unwrap_or_default();
-        source.drop = names("drop")?.unwrap_or_default();
-        source.categorical = names("categorical")?.unwrap_or_default();
-        source.task = text("task")?;
-        source.encoding = text("encoding")?;
-        source.sheet = text("sheet")?;
-        source.decimal = fields.read("decimal", decimal_mark)?;
+        if let Some(test) = fields.read("test", Node::text)? {
+            if let Some(split) = fields.key("split") {
+                return Err(split
+                    .error("the `test` file is the split")
+                    .remedy("remove `split` or `test`"));
+            }
+            let file = || Origin::File(home.folder.join(test));
+            entry.source.test = Some(home.frame(test).unwrap_or_else(file));
+            entry.origin["test"] = json!(
+                Path::new(test)
+                    .file_name()
+                    .map(|name| name.to_string_lossy())
+            );
+        }
+        entry.settle_splits();
         Ok(entry)
     }
 
     fn settle_splits(&mut self) {
-        if matches!(self.source.origin, Origin::Partitions(_)) {
+        let source = &mut self.source;
+        if matches!(source.origin, Origin::Partitions(_)) {
             self.sampling.scheme = Scheme::Partitions;
+        } else if source.test.is_some() {
+            self.sampling.scheme = Scheme::TestFile;
         }
-        self.source.split_column = match &self.sampling.scheme {
-            Scheme::Column(name) => Some(name.clone()),
-            _ => None,
+        (source.split_column, source.test_values, source.time) = match self.sampling.scheme.clone()
+        {
+            Scheme::Column(name, tested) => (Some(name), tested, None),
+            Scheme::Time { column, .. } => (None, Vec::new(), Some(column)),
+            _ => Default::default(),
         };
     }
 
     fn refuse_unused_keys(&self, origin: &str) -> Result<(), InputError> {
         let takes = match &self.source.origin {
             Origin::File(_) => [&ANY_ORIGIN[..], &COLUMN_KEYS, &FILE_KEYS].concat(),
+            Origin::Frame(_) => [&ANY_ORIGIN[..], &COLUMN_KEYS, &["test"]].concat(),
             Origin::Bundled(_) => [&ANY_ORIGIN[..], &COLUMN_KEYS].concat(),
-            Origin::Partitions(_) => vec!["name", "train_size", "levels", "bins"],
-            Origin::Synthetic(Synthetic::Shop { .. }) => {
-                [&ANY_ORIGIN[..], &["rows", "seed"]].concat()
-            }
+            Origin::Partitions(_) => vec!["name", "train_size", "levels", "bins", "edges"],
+            Origin::Synthetic(Synthetic::Shop { .. }) => [&ANY_ORIGIN[..], &SHOP_KEYS].concat(),
             Origin::Synthetic(_) => [&ANY_ORIGIN[..], &SUBSPACE_KEYS].concat(),
         };
-        for (key, _) in self.node.entries()? {
+        for (key, _) in self
+            .node
+            .entries()?
+            .iter()
+            .filter(|entry| !entry.1.is_null())
+        {
             let name = key.text()?;
             if name != origin && !takes.contains(&name) && !name.starts_with("x-") {
                 let cause = format!("'{name}' has no effect on this `{origin}` data set");
@@ -201,7 +239,15 @@ impl<'a> Entry<'a> {
             "levels": levels.collect::<serde_json::Value>(),
             "drop": source.drop,
             "categorical": source.categorical,
+            "edges": source.edges,
+            "ordered": source.ordered.iter().map(|(name, order)| (name, json!(order))).collect::<serde_json::Value>(),
+            "missing": source.missing,
             "task": source.task,
+            "group": source.group,
+            "query": source.query,
+            "weight": source.weight,
+            "header": source.headerless.then_some(false),
+            "format": source.format,
             "encoding": source.encoding,
             "sheet": source.sheet,
             "decimal": source.decimal,
@@ -236,7 +282,14 @@ fn synthetic(entry: &Node, generator: &Node) -> Result<Synthetic, InputError> {
     let seed = fields.read("seed", Node::seed)?.unwrap_or(1);
     if generator.choice("generator", &["subspace", "shop"])? == 1 {
         let rows = count("rows", 10..=MAX_ROWS, 4000)?;
-        return Ok(Synthetic::Shop { rows, seed });
+        let share =
+            |node: &Node| node.number_where("a number from 0 to 1", |n| (0.0..=1.0).contains(&n));
+        return Ok(Synthetic::Shop {
+            rows,
+            seed,
+            query_size: fields.read("query_size", |node| node.count(2..=rows))?,
+            conflict: fields.read("conflict", share)?,
+        });
     }
     let rows = count("rows", 10..=MAX_ROWS, 1000)?;
     let features = count("features", 1..=MAX_SIZE, 20)?;
@@ -249,69 +302,4 @@ fn synthetic(entry: &Node, generator: &Node) -> Result<Synthetic, InputError> {
         noise: fields.read("noise", noise)?.unwrap_or(0.1),
         seed,
     })
-}
-
-fn targets(fields: Fields<'_>) -> Result<Vec<(String, TargetKind)>, InputError> {
-    const EXAMPLE: &str = "write `target: COLUMN` for one ordinal target, or give each target its \
-                           kind, as in `targets: {bought: class, clicks: real}`";
-    match (fields.get("target"), fields.get("targets")) {
-        (None, None) => Ok(Vec::new()),
-        (Some(one), None) => {
-            let name = one.text().map_err(|error| error.remedy(EXAMPLE))?;
-            Ok(vec![(name.to_owned(), TargetKind::Ordinal)])
-        }
-        (None, Some(map)) => {
-            let entries = map.entries().ok().filter(|entries| !entries.is_empty());
-            let entries =
-                entries.ok_or_else(|| map.expected("a map of columns").remedy(EXAMPLE))?;
-            let target = |(name, kind): &(Node, Node)| {
-                Ok((
-                    name.text()?.to_owned(),
-                    kind.one_of("kind of target", &KINDS)?,
-                ))
-            };
-            entries.iter().map(target).collect()
-        }
-        (Some(_), Some(map)) => Err(map
-            .error("there is both a `target` and `targets`")
-            .remedy(EXAMPLE)),
-    }
-}
-
-/// A list of ranks, or a map from target to such a list. A rank that is itself a list merges.
-fn levels(node: &Node) -> Result<Vec<TargetLevels>, InputError> {
-    let ranks = |list: &Node| {
-        if list.items().len() < 2 {
-            let error = list.error("`levels` needs at least two ranks");
-            return Err(error.remedy("list them from the lowest, as in [low, medium, high]"));
-        }
-        let mut seen = std::collections::BTreeSet::new();
-        for label in list.items().iter().flat_map(Node::items) {
-            if !seen.insert(label.text()?) {
-                let cause = format!("the label '{}' is listed twice", label.text()?);
-                return Err(label.error(cause).remedy("give each label one rank"));
-            }
-        }
-        let rank = |rank: &Node| texts(rank.some_items()?);
-        list.items().iter().map(rank).collect()
-    };
-    match node.value() {
-        Value::Map(entries) => (entries.iter())
-            .map(|(target, list)| Ok((Some(target.text()?.to_owned()), ranks(list)?)))
-            .collect(),
-        _ => Ok(vec![(None, ranks(node)?)]),
-    }
-}
-
-fn texts(items: &[Node]) -> Result<Vec<String>, InputError> {
-    let text = |item: &Node| item.text().map(str::to_owned);
-    items.iter().map(text).collect()
-}
-
-fn decimal_mark(node: &Node) -> Result<char, InputError> {
-    match node.scalar() {
-        Some("," | "comma") => Ok(','),
-        Some("." | "point") => Ok('.'),
-        _ => Err(node.expected("\",\" or \".\" in quotes")),
-    }
 }

@@ -2,196 +2,211 @@
 
 use ndarray::Array2;
 
-use super::column::{ColumnReader, Expect, check_decimal_marks};
-use super::doubts::{self, Strays};
-use super::roles::{Feature, Roles};
+use super::column::{ColumnReader, check_decimal_marks};
+use super::design::{Design, DesignColumn};
+use super::identifiers::Identifiers;
+use super::marks::decimal_mark;
+use super::roles::{Role, Roles};
+use super::strays::Strays;
 use super::table::{Cell, Header, Table};
 use super::target::TargetColumn;
-use super::words::{counted, yaml};
-use super::{InputError, Loaded, limits};
-use crate::data::{Column, Dataset, Grouping, Split};
+use super::words::counted;
+use super::{InputError, Loaded, Source, feature, limits, number};
+use crate::data::{Conventions, Dataset};
 
-/// A column that sorts the rows into tasks or folds.
-struct GroupingReader {
-    reader: ColumnReader,
-    of_row: Vec<usize>,
+/// A header may go on for this many rows below its names.
+const MORE_HEADER_ROWS: usize = 2;
+
+/// The readers of all columns, and what they have read so far.
+struct Assembly<'a> {
+    header: &'a Header,
+    roles: &'a Roles,
+    source: &'a Source,
+    features: Vec<ColumnReader>,
+    targets: Vec<TargetColumn>,
+    design: Vec<DesignColumn>,
+    x: Vec<f64>,
+    /// Where each row stands in its file.
+    places: Vec<usize>,
+    /// For each row without a target, its place and the number of rows kept before it.
+    unlabelled: Vec<(usize, usize)>,
+    strays: Strays,
+    identifiers: Identifiers,
 }
 
-impl GroupingReader {
-    fn read(&mut self, header: &Header, row: usize, cells: &[Cell<'_>]) -> Result<(), InputError> {
-        let column = self.reader.column;
-        let number = self.reader.read(header, row, cells[column])?;
-        if number.is_nan() {
-            return Err(header
-                .at_cell(
-                    row,
-                    column,
-                    "the cell is missing, so the row belongs to no group",
-                )
-                .remedy("fill it in, or delete the row"));
-        }
-        self.of_row.push(number as usize);
-        Ok(())
-    }
-
-    fn finish(self, header: &Header) -> Grouping {
-        let sorted = self.reader.spellings.sorted(false);
-        Grouping {
-            column: header.names[self.reader.column].clone(),
-            of_row: self
-                .of_row
-                .iter()
-                .map(|&number| sorted.positions[number])
-                .collect(),
-            names: sorted.labels,
-        }
-    }
-
-    fn into_folds(self, header: &Header) -> Result<Vec<Split>, InputError> {
-        let column = self.reader.column;
-        let folds = self.finish(header);
-        if folds.names.len() < 2 {
-            return Err(header
-                .at_column(
-                    column,
-                    "every row is in the same fold, which leaves none to train on",
-                )
-                .remedy("give the rows of each test fold a value of their own"));
-        }
-        // Each fold lists every row.
-        let (rows, count) = (folds.of_row.len(), folds.names.len());
-        limits::reserve(&header.path, &mut Vec::new(), rows, count).map_err(|_| {
-            header
-                .at_column(
-                    column,
-                    format!("{count} folds of {rows} rows do not fit in memory"),
-                )
-                .remedy("use fewer folds")
-        })?;
-        let split = |fold| {
-            let (test, train) = (0..rows).partition(|&row| folds.of_row[row] == fold);
-            Split { train, test }
-        };
-        Ok((0..count).map(split).collect())
-    }
-}
-
-pub fn assemble(table: Table, roles: Roles, decimal: Option<char>) -> Result<Loaded, InputError> {
+pub fn assemble(table: Table, roles: &Roles, source: &Source) -> Result<Loaded, InputError> {
     let header = &table.header;
-    let reader = |column, expect| ColumnReader::new(header, column, expect, decimal);
-    let grouping = |column| {
-        reader(column, Expect::Labels).map(|reader| GroupingReader {
-            reader,
-            of_row: Vec::new(),
-        })
+    let mut assembly = Assembly::new(header, roles, source)?;
+    // The first rows, each with whether it holds a number.
+    let mut top = Vec::new();
+    let read = (table.rows)(header, &mut |row, cells| {
+        if top.len() <= MORE_HEADER_ROWS {
+            let is_number = |cell: &Cell<'_>| number::value(&cell.spelling()).is_some();
+            top.push((row, cells.iter().any(is_number)));
+        }
+        assembly.read(row, cells)
+    });
+    let loaded = read.and_then(|()| assembly.finish());
+    loaded.map_err(|error| blame_header(header, &top, error))
+}
+
+/// A fault in a first row that has only text may come from units or questions under the names.
+fn blame_header(header: &Header, top: &[(usize, bool)], mut error: InputError) -> InputError {
+    let mut wordy = top.iter().take_while(|(_, has_numbers)| !has_numbers);
+    let is_at = |&(row, _): &(usize, bool)| {
+        let place = error.place.as_deref().unwrap_or_default();
+        place.starts_with(&format!("{},", header.row(row)))
     };
-    let features = roles
-        .features
-        .iter()
-        .map(|feature| reader(feature.column, feature.expect));
-    let mut features = features.collect::<Result<Vec<_>, _>>()?;
-    let mut targets = Vec::new();
-    for (column, scale) in roles.targets {
-        let reader = reader(column, scale.expect())?;
-        targets.push(TargetColumn {
-            reader,
-            scale,
-            values: Vec::new(),
+    if wordy.any(is_at) {
+        error.remedy = error.remedy.map(|remedy| {
+            format!("if this is a further header row, such as of units or questions, delete it; otherwise {remedy}")
         });
     }
-    let mut task = roles.task.map(grouping).transpose()?;
-    let mut split = roles.split.map(grouping).transpose()?;
+    error
+}
 
-    let (mut x, mut rows, mut unlabelled) = (Vec::new(), 0, None);
-    let mut strays = Strays::new(header);
-    (table.rows)(header, &mut |row, cells| {
-        if targets
-            .iter()
-            .all(|target| cells[target.reader.column].is_missing())
-        {
-            unlabelled.get_or_insert((row, 0)).1 += 1;
+impl<'a> Assembly<'a> {
+    fn new(header: &'a Header, roles: &'a Roles, source: &'a Source) -> Result<Self, InputError> {
+        let reader = |column: usize, expect| {
+            let mut reader = ColumnReader::new(header, column, expect, source.decimal)?;
+            let declared = &header.declared[column];
+            reader.gaps.add_codes(&roles.missing[column], declared);
+            Ok::<_, InputError>(reader)
+        };
+        let features = roles.features.iter().map(|f| reader(f.column, f.expect));
+        let features = features.collect::<Result<_, _>>()?;
+        let (mut targets, mut design) = (Vec::new(), Vec::new());
+        for (column, scale) in &roles.targets {
+            targets.push(TargetColumn {
+                reader: reader(*column, scale.expect())?,
+                scale: scale.clone(),
+                values: Vec::new(),
+            });
+        }
+        for &(role, column) in &roles.design {
+            design.push(DesignColumn {
+                role,
+                reader: reader(column, role.expect())?,
+                values: Vec::new(),
+            });
+        }
+        Ok(Self {
+            header,
+            roles,
+            source,
+            features,
+            targets,
+            design,
+            x: Vec::new(),
+            places: Vec::new(),
+            unlabelled: Vec::new(),
+            strays: Strays::new(header),
+            identifiers: Identifiers::among(header, roles.may_identify.iter().copied()),
+        })
+    }
+
+    fn read(&mut self, row: usize, cells: &[Cell<'_>]) -> Result<(), InputError> {
+        let header = self.header;
+        let is_missing = |t: &TargetColumn| t.reader.is_missing(cells[t.reader.column]);
+        if self.targets.iter().all(is_missing) {
+            self.unlabelled.push((row, self.places.len()));
             return Ok(());
         }
-        strays.see(header, row, cells)?;
-        rows += 1;
-        limits::reserve(&header.path, &mut x, rows, features.len())?;
-        for feature in &mut features {
-            x.push(feature.read(header, row, cells[feature.column])?);
+        self.strays.see(header, row, cells)?;
+        self.identifiers.see(cells);
+        self.places.push(row);
+        let (rows, width) = (self.places.len(), self.features.len());
+        limits::reserve(&header.path, &mut self.x, rows, width)?;
+        for feature in &mut self.features {
+            self.x
+                .push(feature.read(header, row, cells[feature.column])?);
         }
-        for TargetColumn { reader, values, .. } in &mut targets {
+        for TargetColumn { reader, values, .. } in &mut self.targets {
             values.push(reader.read(header, row, cells[reader.column])?);
         }
-        task.iter_mut()
-            .chain(&mut split)
-            .try_for_each(|group| group.read(header, row, cells))
-    })?;
+        let mut design = self.design.iter_mut();
+        design.try_for_each(|column| column.read(header, row, cells[column.reader.column]))
+    }
 
-    let mut warnings = strays.finish(header)?;
-    match unlabelled {
-        None if rows == 0 => {
+    fn readers(&self) -> impl Iterator<Item = &ColumnReader> + Clone {
+        let targets = self.targets.iter().map(|target| &target.reader);
+        let design = self.design.iter().map(|column| &column.reader);
+        self.features.iter().chain(targets).chain(design)
+    }
+
+    fn finish(mut self) -> Result<Loaded, InputError> {
+        let (header, roles, rows) = (self.header, self.roles, self.places.len());
+        let mut warnings = self.doubts()?;
+        let mut conventions = self.conventions();
+        let mark = decimal_mark(header, self.readers(), self.source.decimal);
+        let mut x = std::mem::take(&mut self.x);
+        x.shrink_to_fit();
+        let shape = (rows, self.features.len());
+        let mut x = Array2::from_shape_vec(shape, x).expect("every row is whole");
+        let mut columns = Vec::new();
+        let features = self.features.iter_mut().zip(&roles.features);
+        for ((reader, role), mut values) in features.zip(x.columns_mut()) {
+            reader.settle(header, mark, &mut values);
+            let (found, warnings) = (&mut conventions, &mut warnings);
+            columns.push(feature::finish(
+                header, reader, role, values, found, warnings,
+            )?);
+        }
+        check_decimal_marks(header, self.readers(), self.source.decimal)?;
+        let mut targets = Vec::new();
+        for mut target in self.targets {
+            target.reader.settle(header, mark, &mut target.values);
+            targets.push(target.finish(header, &mut conventions, &mut warnings)?);
+        }
+        let mut data = Dataset::new(columns, x, targets);
+        limits::check_cells(&header.path, rows, data.prepared_width())?;
+        data.conventions = conventions;
+        data.left_out = self.unlabelled.iter().map(|&(_, kept)| kept).collect();
+        for column in &mut self.design {
+            column.reader.settle(header, mark, &mut column.values);
+        }
+        let places = &self.places;
+        let design = Design {
+            header,
+            roles,
+            places,
+        };
+        design.fill(&mut data, self.design, self.source, &mut warnings)?;
+        Ok(Loaded {
+            data,
+            warnings: warnings.iter().map(InputError::to_string).collect(),
+        })
+    }
+
+    /// About the rows as a whole.
+    fn doubts(&self) -> Result<Vec<InputError>, InputError> {
+        let header = self.header;
+        let mut warnings = self.strays.finish(header)?;
+        if let Some(&(first, _)) = self.unlabelled.first() {
+            let rows = counted(self.unlabelled.len(), "row");
+            let cause = format!("the target is missing; left out {rows} like this");
+            warnings.push(header.at_row(first, cause));
+        } else if self.places.is_empty() {
             return Err(header
                 .error("there are no rows below the header")
                 .remedy("save the table again, with a row for each example"));
         }
-        Some((first, count)) => warnings.push(header.at_row(
-            first,
-            format!(
-                "the target is missing; left out {} like this",
-                counted(count, "row")
-            ),
-        )),
-        None => {}
+        warnings.extend(self.identifiers.warnings(header, self.roles));
+        Ok(warnings)
     }
-    let readers = features
-        .iter()
-        .chain(targets.iter().map(|target| &target.reader));
-    x.shrink_to_fit();
-    let mut x = Array2::from_shape_vec((rows, features.len()), x).expect("every row is whole");
-    let mut columns = Vec::new();
-    for ((reader, feature), values) in features.iter().zip(&roles.features).zip(x.columns_mut()) {
-        columns.push(finish_feature(
-            header,
-            reader,
-            feature,
-            values,
-            &mut warnings,
-        )?);
-    }
-    check_decimal_marks(header, readers, decimal)?;
-    let width = |column: &Column| column.categories.as_ref().map_or(1, Vec::len);
-    limits::check_cells(&header.path, rows, columns.iter().map(width).sum())?;
-    let targets = targets
-        .into_iter()
-        .map(|target| target.finish(header, &mut warnings));
-    let data = Dataset {
-        tasks: task.map(|task| task.finish(header)),
-        given_splits: split.map(|split| split.into_folds(header)).transpose()?,
-        ..Dataset::new(columns, x, targets.collect::<Result<_, _>>()?)
-    };
-    Ok(Loaded {
-        data,
-        warnings: warnings.iter().map(InputError::to_string).collect(),
-    })
-}
 
-fn finish_feature(
-    header: &Header,
-    reader: &ColumnReader,
-    feature: &Feature,
-    values: ndarray::ArrayViewMut1<'_, f64>,
-    warnings: &mut Vec<InputError>,
-) -> Result<Column, InputError> {
-    let name = header.names[reader.column].clone();
-    let if_meant = format!(
-        "if these are categories, add `categorical: [{}]`",
-        yaml(&name)
-    );
-    reader.check_unmixed(header, &if_meant)?;
-    warnings.extend(doubts::about_feature(header, reader, feature.is_listed));
-    let categories = (!reader.spellings.all.is_empty()).then(|| {
-        let sorted = reader.spellings.sorted(feature.is_listed);
-        values.into_iter().for_each(|value| sorted.renumber(value));
-        sorted.labels
-    });
-    Ok(Column { name, categories })
+    /// Those that the spec alone decides.
+    fn conventions(&self) -> Conventions {
+        let (names, roles) = (&self.header.names, self.roles);
+        let columns = self.readers().map(|reader| reader.column);
+        let coded = columns.filter(|&column| !roles.missing[column].is_empty());
+        let is_target = |column| roles.targets.iter().any(|target| target.0 == column);
+        Conventions {
+            missing: (coded.map(|c| (names[c].clone(), roles.missing[c].clone()))).collect(),
+            query: roles.column(Role::Query).map(|c| names[c].clone()),
+            decimal: self.source.decimal,
+            headerless: (self.source.headerless).then(|| (0..names.len()).map(is_target).collect()),
+            ..Conventions::default()
+        }
+    }
 }

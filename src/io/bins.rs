@@ -1,23 +1,51 @@
-//! Cutting a real target into ranks at its quantiles.
+//! Cutting a real target into ranks at its quantiles, or at given edges.
 
-/// Replaces each value by its bin's position, leaves NaN, and returns a label for each bin.
+/// Replaces each value by its bin's position, leaves NaN, and returns a label for each bin and the
+/// edges between them.
 /// A value on an edge goes to the lower bin, and empty bins are dropped.
-pub fn cut(values: &mut [f64], bins: usize) -> Vec<String> {
+pub fn cut(values: &mut [f64], bins: usize) -> (Vec<String>, Vec<f64>) {
     let mut sorted: Vec<f64> = values.iter().copied().filter(|v| !v.is_nan()).collect();
     sorted.sort_by(f64::total_cmp);
     let Some(last) = sorted.len().checked_sub(1) else {
-        return Vec::new();
+        return Default::default();
     };
     // No value lies between an interpolated quantile and the value just below it, so that value
     // makes the same bins, and no rounding can move a row.
     let mut highest: Vec<f64> = (1..=bins).map(|bin| sorted[bin * last / bins]).collect();
-    highest.dedup();
-    for value in values.iter_mut().filter(|value| !value.is_nan()) {
-        *value = highest.partition_point(|edge| edge < value) as f64;
+    // A tie at the top that reaches over an edge is a bin of its own, as one at the bottom is.
+    let below_top = sorted.partition_point(|&value| value < sorted[last]);
+    if below_top > 0 && highest[..bins - 1].contains(&sorted[last]) {
+        highest.insert(
+            highest.partition_point(|&edge| edge < sorted[last]),
+            sorted[below_top - 1],
+        );
     }
+    highest.dedup();
+    let edges = highest[..highest.len() - 1].to_vec();
+    rank(values, &edges);
     let after = |edge: &f64| sorted[sorted.partition_point(|value| value <= edge)];
-    let lowest = std::iter::once(sorted[0]).chain(highest[..highest.len() - 1].iter().map(after));
-    labels(&lowest.zip(highest.iter().copied()).collect::<Vec<_>>())
+    let lowest = std::iter::once(sorted[0]).chain(edges.iter().map(after));
+    (
+        labels(&lowest.zip(highest.iter().copied()).collect::<Vec<_>>()),
+        edges,
+    )
+}
+
+/// Replaces each value by the number of edges below it, and leaves NaN.
+pub fn rank<'a>(values: impl IntoIterator<Item = &'a mut f64>, edges: &[f64]) {
+    for value in values.into_iter().filter(|value| !value.is_nan()) {
+        *value = edges.partition_point(|edge| edge < value) as f64;
+    }
+}
+
+/// Such as "<=7", "<=8" and ">8".
+pub fn labels_at(edges: &[f64]) -> Vec<String> {
+    let last = edges.last().map(|edge| format!(">{edge}"));
+    edges
+        .iter()
+        .map(|edge| format!("<={edge}"))
+        .chain(last)
+        .collect()
 }
 
 /// Such as "2.33..14.2", with the fewest digits, from six, that keep the bins apart.
@@ -46,20 +74,26 @@ mod tests {
     #[test]
     fn a_value_on_an_edge_goes_to_the_lower_bin() {
         let mut values = [5.0, 1.0, 3.0, f64::NAN, 2.0, 4.0];
-        assert_eq!(cut(&mut values, 2), ["1..3", "4..5"]);
+        assert_eq!(cut(&mut values, 2).0, ["1..3", "4..5"]);
         assert_eq!(format!("{values:?}"), "[1.0, 0.0, 0.0, NaN, 0.0, 1.0]");
     }
 
     #[test]
     fn ties_leave_no_empty_bin() {
         let mut values = [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.5, 7.0];
-        assert_eq!(cut(&mut values, 4), ["0", "0.5..7"]);
+        assert_eq!(cut(&mut values, 4).0, ["0", "0.5..7"]);
         assert_eq!(values, [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 1.0]);
+    }
+
+    #[test]
+    fn a_tie_at_the_top_is_a_bin_of_its_own() {
+        let mut values = [0.0, 1.0, 9.0, 9.0, 9.0, 9.0, 9.0, 9.0, 9.0];
+        assert_eq!(cut(&mut values, 4).0, ["0..1", "9"]);
     }
 
     #[test]
     fn close_values_keep_distinct_labels() {
         let mut values = [1.00000001, 1.00000002];
-        assert_eq!(cut(&mut values, 2), ["1.00000001", "1.00000002"]);
+        assert_eq!(cut(&mut values, 2).0, ["1.00000001", "1.00000002"]);
     }
 }

@@ -69,7 +69,10 @@ pub fn open(name: &str) -> Result<(Table, UsualTarget), InputError> {
     let mut table = table::embedded(set.name, set.csv)?;
     if set.name == "car" {
         // Its doors and persons mix numbers with "5more" and "more".
-        table.header.declared.fill(Declared::Categorical);
+        table
+            .header
+            .declared
+            .fill(Declared::Categorical(Vec::new()));
     }
     let scale = match set.ranks {
         Numbers => Scale::Numbers,

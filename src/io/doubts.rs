@@ -1,10 +1,9 @@
 //! What reads without a fault and still is probably not what the user meant.
 
 use super::column::{ColumnReader, drop_line};
-use super::roles::is_unnamed;
-use super::table::{Cell, Header};
+use super::table::Header;
 use super::words::{fold, quoted, yaml};
-use super::{InputError, number};
+use super::{InputError, date, number};
 
 /// Whether a column with so many different values names its rows and does not describe them.
 pub fn is_id_like(distinct: usize, cells: usize) -> bool {
@@ -37,6 +36,7 @@ pub fn about_feature(
     header: &Header,
     reader: &ColumnReader,
     is_listed: bool,
+    keeps_case: bool,
 ) -> Option<InputError> {
     let (column, spellings) = (reader.column, &reader.spellings.all);
     let listing = format!("`categorical: [{}]`", yaml(&header.names[column]));
@@ -53,6 +53,14 @@ pub fn about_feature(
         let remedy = format!("remove the units from the cells, or confirm with {listing}");
         return Some(header.at_column(column, cause).remedy(remedy));
     }
+    if !is_listed && spellings.iter().all(|s| date::is_ambiguous(&s.text)) {
+        let cause = format!(
+            "dates such as {} are read as categories, since the day and the month could be either way round",
+            quoted(&first.text)
+        );
+        let remedy = format!("write them as in 2024-02-29, or confirm with {listing}");
+        return Some(header.at_column(column, cause).remedy(remedy));
+    }
     if is_id_like(spellings.len(), reader.texts()) {
         let cause = format!(
             "it looks like an identifier: {} different texts in {} cells, each read as a category",
@@ -65,9 +73,12 @@ pub fn about_feature(
                 .remedy(drop_line(header, column)),
         );
     }
+    if keeps_case && !is_listed {
+        return None;
+    }
     let case_twins = reader.spellings.twins(fold);
     let (later, earlier) = case_twins.or_else(|| reader.spellings.twins(outline))?;
-    let (reading, remedy) = if case_twins.is_some() && !is_listed {
+    let (reading, remedy) = if case_twins.is_some() && !keeps_case {
         ("one category", format!("to keep them apart, add {listing}"))
     } else {
         (
@@ -99,82 +110,25 @@ pub fn about_classes(header: &Header, reader: &ColumnReader) -> Option<InputErro
     Some(header.at_cell(stray.first_row, reader.column, cause))
 }
 
-/// Watches for cells that are no part of the data: under no name, or in a row of totals.
-pub struct Strays {
-    unnamed: Vec<usize>,
-    first_named: usize,
-    row_labels: Option<usize>,
-    totals: usize,
-    last_if_total: Option<usize>,
-}
-
-impl Strays {
-    pub fn new(header: &Header) -> Self {
-        let columns = 0..header.names.len();
-        Self {
-            unnamed: columns
-                .filter(|&column| is_unnamed(&header.names[column]))
-                .collect(),
-            first_named: header
-                .names
-                .iter()
-                .take_while(|name| is_unnamed(name))
-                .count(),
-            row_labels: None,
-            totals: 0,
-            last_if_total: None,
-        }
-    }
-
-    pub fn see(
-        &mut self,
-        header: &Header,
-        row: usize,
-        cells: &[Cell<'_>],
-    ) -> Result<(), InputError> {
-        for &column in self
-            .unnamed
-            .iter()
-            .filter(|&&column| !cells[column].is_empty())
-        {
-            if column > self.first_named || *self.row_labels.get_or_insert(column) != column {
-                return Err(header
-                    .at_cell(
-                        row,
-                        column,
-                        "the cell has a value, but its column has no name",
-                    )
-                    .remedy("name the column in the header, or delete it"));
-            }
-        }
-        let is_total = |text: &str| {
-            let words = ["total", "totals", "grand total", "sum"];
-            words
-                .iter()
-                .any(|word| text.trim_end_matches(':').eq_ignore_ascii_case(word))
-        };
-        let first = cells.iter().find(|cell| !cell.is_empty());
-        self.last_if_total =
-            matches!(first, Some(Cell::Text(text)) if is_total(text)).then_some(row);
-        self.totals += usize::from(self.last_if_total.is_some());
-        Ok(())
-    }
-
-    /// The warnings.
-    pub fn finish(self, header: &Header) -> Result<Vec<InputError>, InputError> {
-        if let (Some(row), 1) = (self.last_if_total, self.totals) {
-            return Err(header
-                .at_row(row, "the last row holds totals, not an example")
-                .remedy("delete the row"));
-        }
-        let warning = |column| {
-            header
-                .at_column(
-                    column,
-                    "the column has no name, so it is taken for row labels and left out",
-                )
-                .remedy("to use it, name it in the header")
-        };
-        Ok(self.row_labels.map(warning).into_iter().collect())
-    }
+/// What a spreadsheet shows for a formula that failed is no label.
+pub fn refuse_formula_errors(header: &Header, reader: &ColumnReader) -> Result<(), InputError> {
+    const ERRORS: [&str; 8] = [
+        "#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!",
+    ];
+    let Some(failed) = reader
+        .spellings
+        .all
+        .iter()
+        .find(|s| ERRORS.contains(&&*s.text))
+    else {
+        return Ok(());
+    };
+    let cause = format!("{} is the error of a formula", quoted(&failed.text));
+    let remedy = format!(
+        "mend the formula, or add `missing: [{}]`",
+        yaml(&failed.text)
+    );
+    Err(header
+        .at_cell(failed.first_row, reader.column, cause)
+        .remedy(remedy))
 }

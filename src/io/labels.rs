@@ -16,6 +16,8 @@ pub struct Spelling {
 #[derive(Debug, Default)]
 pub struct Spellings {
     pub all: Vec<Spelling>,
+    /// The file's decimal mark, once it is known.
+    pub decimal: Option<char>,
     numbers: HashMap<String, usize>,
 }
 
@@ -40,6 +42,19 @@ impl Spellings {
         number
     }
 
+    /// Now 5.000 is 5 if the mark is a point, and 5,000 if it is a comma.
+    pub fn settle(&mut self, decimal: char) {
+        self.decimal = Some(decimal);
+        for Spelling { text, .. } in &mut self.all {
+            let whole = text
+                .strip_suffix("000")
+                .and_then(|rest| rest.strip_suffix(decimal));
+            if let Some(whole) = whole.filter(|whole| whole.parse::<i64>().is_ok()) {
+                text.truncate(whole.len());
+            }
+        }
+    }
+
     /// Numbers first, by value, then the rest by the alphabet. Spellings that differ only in
     /// letter case take the commonest one, unless `keep_case`.
     pub fn sorted(&self, keep_case: bool) -> Sorted {
@@ -50,7 +65,12 @@ impl Spellings {
         }
         let mut groups: Vec<_> = groups
             .into_iter()
-            .map(|((text, _), members)| (number::value(&text).unwrap_or(f64::INFINITY), members))
+            .map(|((text, _), members)| {
+                (
+                    number::parse(&text, self.decimal).map_or(f64::INFINITY, |n| n.0),
+                    members,
+                )
+            })
             .collect();
         groups.sort_by(|a, b| a.0.total_cmp(&b.0));
         let mut sorted = Sorted {
@@ -74,16 +94,17 @@ impl Spellings {
     pub fn twins(&self, key: fn(&str) -> String) -> Option<(&Spelling, &Spelling)> {
         let mut seen = HashMap::new();
         let mut spellings = self.all.iter();
-        spellings.find_map(|spelling| Some((spelling, seen.insert(key(&spelling.text), spelling)?)))
+        spellings.find_map(|later| {
+            let earlier: &Spelling = seen.insert(key(&later.text), later)?;
+            (earlier.text != later.text).then_some((later, earlier))
+        })
     }
 }
 
-impl Sorted {
-    /// Turns a spelling's number into its label's position, and leaves NaN.
-    pub fn renumber(&self, value: &mut f64) {
-        if !value.is_nan() {
-            *value = self.positions[*value as usize] as f64;
-        }
+/// Turns each spelling's number into what `by` says, and leaves NaN.
+pub fn replace<'a>(values: impl IntoIterator<Item = &'a mut f64>, by: impl Fn(usize) -> f64) {
+    for value in values.into_iter().filter(|value| !value.is_nan()) {
+        *value = by(*value as usize);
     }
 }
 
@@ -103,57 +124,27 @@ impl Lookup {
             lookup.exact.insert(label.to_owned(), position);
             let loose = lookup
                 .loose
-                .entry(loose_key(label))
+                .entry(loose_key(label, Some('.')))
                 .or_insert(Some(position));
             *loose = loose.filter(|&only| only == position);
         }
         lookup
     }
 
-    pub fn position(&self, text: &str) -> Option<usize> {
+    pub fn position(&self, text: &str, decimal: Option<char>) -> Option<usize> {
         self.exact
             .get(text)
             .copied()
-            .or_else(|| *self.loose.get(&loose_key(text))?)
+            .or_else(|| *self.loose.get(&loose_key(text, decimal))?)
     }
 }
 
-fn loose_key(text: &str) -> String {
+fn loose_key(text: &str, decimal: Option<char>) -> String {
     // A long code can round to its neighbour's value.
-    let value = number::value(text).filter(|value| value.abs() < 1e15);
+    let value = number::parse(text, decimal)
+        .map(|n| n.0)
+        .filter(|value| value.abs() < 1e15);
     value.map_or_else(|| fold(text), |value| (value + 0.0).to_string())
-}
-
-/// Words of common rating scales, from the lowest step to the highest.
-const STEPS: [&str; 7] = [
-    "none never absent",
-    "terrible awful unacceptable",
-    "low small short bad poor mild rarely disagree dissatisfied negative weak cold easy slow no fail bronze",
-    "medium mid middle moderate average fair ok acceptable neutral normal sometimes warm maybe silver",
-    "high large big long good severe often agree satisfied positive strong hot hard fast yes pass gold",
-    "great",
-    "excellent always critical extreme outstanding platinum",
-];
-
-/// A guess at the order of text labels, if each holds a different step of a common scale.
-pub fn likely_order(labels: &[String]) -> Option<Vec<String>> {
-    let height = |label: &String| {
-        let label = fold(label);
-        let words: Vec<_> = label.split(|c: char| !c.is_alphanumeric()).collect();
-        let has = |choices: &str| choices.split(' ').any(|choice| words.contains(&choice));
-        let from_middle = STEPS.into_iter().position(has)? as i32 - 3;
-        let stress = if has("very strongly extremely") {
-            from_middle.signum()
-        } else {
-            0
-        };
-        (!has("not neither")).then_some(2 * from_middle + stress)
-    };
-    let by_height = labels
-        .iter()
-        .map(|label| Some((height(label)?, label.clone())));
-    let by_height: BTreeMap<_, _> = by_height.collect::<Option<_>>()?;
-    (by_height.len() == labels.len()).then(|| by_height.into_values().collect())
 }
 
 #[cfg(test)]
@@ -173,23 +164,5 @@ mod tests {
             spellings.sorted(true).labels,
             ["-1", "2", "10", "a", "B", "b"]
         );
-    }
-
-    #[test]
-    fn only_known_scales_are_put_in_order() {
-        let order = |labels: &str| {
-            let labels: Vec<_> = labels.split(',').map(String::from).collect();
-            likely_order(&labels).map(|order| order.join(","))
-        };
-        assert_eq!(
-            order("High risk,low risk,very high risk,mid risk").as_deref(),
-            Some("low risk,mid risk,High risk,very high risk")
-        );
-        assert_eq!(
-            order("agree,disagree,strongly disagree").as_deref(),
-            Some("strongly disagree,disagree,agree")
-        );
-        assert_eq!(order("low,red"), None);
-        assert_eq!(order("not good,great"), None);
     }
 }

@@ -29,6 +29,18 @@ pub fn check_cells(path: &Path, rows: usize, width: usize) -> Result<(), InputEr
     Err(InputError::new(path, cause).remedy(SHRINK))
 }
 
+/// For a sparse format, in which a few bytes can stand for any number of columns.
+pub fn check_width(path: &Path, rows: usize, width: usize) -> Result<(), InputError> {
+    const MAX_COLUMNS: usize = 1_000_000;
+    if width > MAX_COLUMNS {
+        let cause = format!(
+            "it has {width} features, and the limit is {MAX_COLUMNS}, since data is held dense"
+        );
+        return Err(InputError::new(path, cause).remedy("keep fewer features, numbered from 1"));
+    }
+    check_cells(path, rows, width)
+}
+
 /// Makes room for `rows` rows in all, so that too little memory is an error and not an abort.
 pub fn reserve(
     path: &Path,

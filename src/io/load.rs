@@ -6,7 +6,7 @@ use super::assemble::assemble;
 use super::limits;
 use super::roles::{Roles, UsualTarget};
 use super::target::Scale;
-use super::{InputError, Origin, Source, Synthetic, bundled, table};
+use super::{InputError, Origin, Reading, Source, Synthetic, bundled, table};
 use crate::data::{Dataset, MAX_RANKS, synthetic};
 
 #[derive(Debug)]
@@ -19,7 +19,7 @@ pub struct Loaded {
 /// Polars has a thread pool of its own, so call this outside any rayon job.
 pub fn load(source: &Source) -> Result<Loaded, InputError> {
     let reading = source.reading();
-    let (table, usual, partitions) = match &source.origin {
+    let (mut table, usual, partitions) = match &source.origin {
         Origin::Synthetic(generator) => {
             return generate(generator).map(|data| Loaded {
                 data,
@@ -30,8 +30,8 @@ pub fn load(source: &Source) -> Result<Loaded, InputError> {
             let (table, usual) = bundled::open(name)?;
             (table, Some(usual), None)
         }
-        Origin::File(path) => (
-            table::open(path, &reading, &source.named_columns())?,
+        Origin::File(_) | Origin::Frame(_) => (
+            table::open_origin(&source.origin, &reading, &source.named_columns())?,
             None,
             None,
         ),
@@ -45,7 +45,20 @@ pub fn load(source: &Source) -> Result<Loaded, InputError> {
         }
     };
     let roles = Roles::new(&table.header, source, usual)?;
-    let mut loaded = assemble(table, roles, source.decimal)?;
+    if let Some(origin) = &source.test {
+        let needed = roles.columns();
+        let names: Vec<&str> = needed
+            .iter()
+            .map(|&column| &*table.header.names[column])
+            .collect();
+        let reading = Reading {
+            earlier_queries: table.header.counted_queries,
+            ..reading
+        };
+        let test = table::open_origin(origin, &reading, &names)?;
+        table = table::with_test(table, test, &needed)?;
+    }
+    let mut loaded = assemble(table, &roles, source)?;
     loaded.data.given_splits = partitions.or(loaded.data.given_splits);
     Ok(loaded)
 }
@@ -70,6 +83,16 @@ fn generate(generator: &Synthetic) -> Result<Dataset, InputError> {
                 rows, features, dimensions, ranks, noise, seed,
             ))
         }
-        Synthetic::Shop { rows, seed } => Ok(synthetic::shop(rows, seed)),
+        Synthetic::Shop {
+            rows,
+            seed,
+            query_size,
+            conflict,
+        } => Ok(synthetic::conflicting_shop(
+            rows,
+            seed,
+            query_size,
+            conflict.unwrap_or(0.0),
+        )),
     }
 }

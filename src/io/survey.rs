@@ -5,11 +5,14 @@ use std::path::Path;
 
 use super::column::{ColumnReader, Expect};
 use super::doubts::is_id_like;
-use super::labels::{Spellings, likely_order};
+use super::feature::holds_dates;
+use super::gaps::is_dot;
+use super::identifiers::{Identifiers, names_a_counter, names_a_unit};
+use super::labels::Spellings;
 use super::limits::MAX_CATEGORIES;
-use super::roles::is_unnamed;
-use super::table::{self, Cell, Header, Reading};
-use super::target::{are_booleans, distinct, looks_real};
+use super::strays::is_unnamed;
+use super::table::{self, Cell, Declared, Header, Reading};
+use super::target::{are_booleans, distinct, looks_real, proposed_order};
 use super::words::fold;
 use super::{InputError, Origin, Source};
 use crate::data::{MAX_RANKS, TargetKind};
@@ -31,7 +34,9 @@ struct Findings {
     numbers: HashSet<u64>,
     has_fractions: bool,
     last: f64,
-    counts_rows: bool,
+    /// Its numbers rise from row to row.
+    rises: bool,
+    first: f64,
 }
 
 impl Findings {
@@ -39,17 +44,23 @@ impl Findings {
         let Some(reader) = &mut self.reader else {
             return Ok(f64::NAN);
         };
+        if is_dot(cell) {
+            return Ok(f64::NAN);
+        }
         let before = reader.numbers;
         let value = reader.read(header, row, cell)?;
         if reader.numbers > before {
             self.has_fractions |= value.fract() != 0.0;
-            self.counts_rows &= before == 0 || value == self.last + 1.0;
+            self.rises &= before == 0 || value > self.last;
+            if before == 0 {
+                self.first = value;
+            }
             self.last = value;
             if self.numbers.len() < MAX_CATEGORIES {
                 self.numbers.insert(value.to_bits());
             }
         }
-        if reader.spellings.all.len() == MAX_CATEGORIES {
+        if reader.categories() == MAX_CATEGORIES {
             self.reader = None;
         }
         Ok(value)
@@ -65,12 +76,22 @@ impl Findings {
         if numbers + texts == 0 {
             Some("has no values")
         } else if texts > numbers {
-            is_id_like(reader.spellings.all.len(), texts).then_some("looks like an identifier")
-        } else if self.counts_rows && texts == 0 && numbers >= 10 {
+            (is_id_like(reader.spellings.all.len(), texts) && !holds_dates(reader))
+                .then_some("looks like an identifier")
+        } else if self.counts_rows(name, numbers) && texts == 0 {
             Some("counts the rows")
         } else {
             (never_repeats && is_named_id(name)).then_some("looks like an identifier")
         }
+    }
+
+    /// Rows may have been deleted since they were numbered.
+    fn counts_rows(&self, name: &str, rows: usize) -> bool {
+        let is_dense = self.last - self.first < 2.0 * rows as f64;
+        self.rises
+            && !self.has_fractions
+            && rows >= 10
+            && (is_dense || (names_a_counter(name) && name != "x"))
     }
 
     /// Few values, and text too common to be a slip: such as 2, 3, 4 and "5more".
@@ -86,13 +107,13 @@ impl Findings {
     }
 }
 
-/// Such as "id", "user_id", "Patient ID" or "GameID", but not "acid".
 fn is_named_id(name: &str) -> bool {
     let folded = fold(name);
-    let last_word = folded.rsplit(|c: char| !c.is_alphanumeric()).next();
-    let stem = name.strip_suffix("ID").or_else(|| name.strip_suffix("Id"));
-    matches!(last_word, Some("id" | "index" | "key"))
-        || stem.is_some_and(|stem| stem.ends_with(char::is_lowercase))
+    names_a_unit(name)
+        || matches!(
+            folded.rsplit(|c: char| !c.is_alphanumeric()).next(),
+            Some("index" | "key")
+        )
 }
 
 /// Stray text among numbers is left for `load` to refuse.
@@ -106,16 +127,19 @@ pub fn propose(path: &Path, target: &str, reading: &Reading) -> Result<Proposal,
         numbers: HashSet::new(),
         has_fractions: false,
         last: 0.0,
-        counts_rows: true,
+        rises: true,
+        first: 0.0,
     };
     let mut columns: Vec<_> = (0..header.names.len()).map(findings).collect();
     let (mut values, mut labels) = (Vec::new(), Spellings::default());
+    let mut identifiers = Identifiers::among(header, (0..columns.len()).filter(|&c| c != target));
     (table.rows)(header, &mut |row, cells| {
-        if cells[target].is_missing() {
+        if cells[target].is_missing() || is_dot(cells[target]) {
             return Ok(());
         } else if labels.all.len() <= MAX_CATEGORIES {
             labels.number(&cells[target].label(), row);
         }
+        identifiers.see(cells);
         for (column, findings) in columns.iter_mut().enumerate() {
             let value = findings.see(header, row, cells[column])?;
             values.extend((column == target).then_some(value));
@@ -125,19 +149,35 @@ pub fn propose(path: &Path, target: &str, reading: &Reading) -> Result<Proposal,
 
     let mut source = Source::new(Origin::File(path.to_owned()));
     (source.encoding, source.sheet) = (reading.encoding.clone(), reading.sheet.clone());
-    source.decimal = reading.decimal;
+    (source.decimal, source.format, source.headerless) =
+        (reading.decimal, reading.format, reading.headerless);
+    let repeated = identifiers
+        .repeated()
+        .map(|(column, _)| column)
+        .filter(|&c| names_a_unit(&header.names[c]));
+    if let Some(name) = repeated.map(|column| header.names[column].clone()) {
+        let is_query = ["qid", "query"]
+            .iter()
+            .any(|word| fold(&name).starts_with(word));
+        *(if is_query {
+            &mut source.query
+        } else {
+            &mut source.group
+        }) = Some(name);
+    }
     source
         .targets
         .push((header.names[target].clone(), TargetKind::Ordinal));
     let labels = labels.sorted(false).labels;
     match &columns[target].reader {
+        _ if matches!(header.declared[target], Declared::Ordered(_)) => {}
         Some(reader) if reader.texts() == 0 => {
             source.bins = looks_real(&distinct(&values), values.len()).then_some(PROPOSED_BINS);
         }
         Some(reader) if reader.numbers > 0 && !columns[target].mixes_on_purpose() => {}
         _ if are_booleans(&labels) || !(2..=MAX_RANKS).contains(&labels.len()) => {}
         _ => {
-            let order = likely_order(&labels).unwrap_or(labels);
+            let order = proposed_order(&header.declared[target], labels);
             source
                 .levels
                 .push((None, order.into_iter().map(|label| vec![label]).collect()));
@@ -145,9 +185,10 @@ pub fn propose(path: &Path, target: &str, reading: &Reading) -> Result<Proposal,
     }
     let mut reasons_to_drop = Vec::new();
     for (column, (findings, name)) in columns.iter().zip(&header.names).enumerate() {
-        if column == target || is_unnamed(name) {
+        if column == target || Some(column) == repeated || header.aside[column] || is_unnamed(name)
+        {
             continue;
-        } else if let Some(reason) = findings.reason_to_drop(name) {
+        } else if let Some(reason) = findings.reason_to_drop(name).filter(|_| !header.is_sparse) {
             source.drop.push(name.clone());
             reasons_to_drop.push(reason);
         } else if findings.mixes_on_purpose() {

@@ -1,13 +1,12 @@
 //! From a target's column to its ranks, classes or real values.
 
-use std::collections::HashSet;
-
 use super::column::{ColumnReader, Expect};
-use super::labels::{Lookup, likely_order};
-use super::table::{Cell, Header};
-use super::words::{counted, fold, listed, quoted, yaml, yaml_list};
-use super::{InputError, Level, bins, doubts};
-use crate::data::{MAX_RANKS, Target, TargetKind};
+use super::labels::replace;
+use super::order::likely_order;
+use super::table::{Declared, Header};
+use super::words::{counted, fold, listed, yaml, yaml_list};
+use super::{InputError, Level, bins, doubts, levels};
+use crate::data::{Conventions, MAX_RANKS, Target, TargetKind};
 
 /// How a target's cells become its values.
 #[derive(Clone, Debug, PartialEq)]
@@ -16,6 +15,7 @@ pub enum Scale {
     Numbers,
     Levels(Vec<Level>),
     Bins(usize),
+    Edges(Vec<f64>),
     Classes,
     Real,
 }
@@ -25,7 +25,7 @@ impl Scale {
         match self {
             Self::Numbers => Expect::Either,
             Self::Levels(_) | Self::Classes => Expect::Labels,
-            Self::Bins(_) | Self::Real => Expect::Numbers,
+            Self::Bins(_) | Self::Edges(_) | Self::Real => Expect::Numbers,
         }
     }
 
@@ -74,16 +74,40 @@ impl TargetColumn {
     pub fn finish(
         mut self,
         header: &Header,
+        conventions: &mut Conventions,
         warnings: &mut Vec<InputError>,
     ) -> Result<Target, InputError> {
         let column = self.reader.column;
+        let name = header.names[column].clone();
+        doubts::refuse_formula_errors(header, &self.reader)?;
         let labels = match self.scale.clone() {
             Scale::Real => Vec::new(),
-            Scale::Bins(bins) => bins::cut(&mut self.values, bins),
-            Scale::Levels(levels) => self.rank_by_levels(header, &levels, warnings)?,
+            Scale::Bins(bins) => {
+                let (labels, edges) = bins::cut(&mut self.values, bins);
+                conventions.edges.insert(name.clone(), edges);
+                labels
+            }
+            Scale::Edges(edges) => {
+                bins::rank(&mut self.values, &edges);
+                let labels = bins::labels_at(&edges);
+                warnings.extend(self.unused(header, &labels));
+                conventions.edges.insert(name.clone(), edges);
+                labels
+            }
+            Scale::Levels(levels) => {
+                let ranks = levels::positions(header, &self.reader, &levels, "levels")?;
+                replace(&mut self.values, |spelling| ranks[spelling] as f64);
+                let labels: Vec<_> = levels.iter().map(|level| level.join("+")).collect();
+                warnings.extend(self.unused(header, &labels));
+                (conventions.ordered).insert(
+                    name.clone(),
+                    levels::as_labels(header, &self.reader, &levels),
+                );
+                labels
+            }
             Scale::Classes => {
                 warnings.extend(doubts::about_classes(header, &self.reader));
-                self.sort_labels()
+                self.sort_labels(header)
             }
             Scale::Numbers if self.reader.spellings.all.is_empty() => self.rank_numbers(header)?,
             Scale::Numbers => self.rank_booleans(header)?,
@@ -117,18 +141,19 @@ impl TargetColumn {
             return Err(header.at_column(column, cause).remedy(remedy));
         }
         Ok(Target {
-            name: header.names[column].clone(),
+            name,
             kind: self.scale.kind(),
             labels,
             values: self.values,
         })
     }
 
-    fn sort_labels(&mut self) -> Vec<String> {
-        let sorted = self.reader.spellings.sorted(false);
-        self.values
-            .iter_mut()
-            .for_each(|value| sorted.renumber(value));
+    fn sort_labels(&mut self, header: &Header) -> Vec<String> {
+        let sorted =
+            (self.reader.spellings).sorted(header.declared[self.reader.column].tells_case());
+        replace(&mut self.values, |spelling| {
+            sorted.positions[spelling] as f64
+        });
         sorted.labels
     }
 
@@ -149,7 +174,12 @@ impl TargetColumn {
         for value in self.values.iter_mut().filter(|value| !value.is_nan()) {
             *value = ranks.partition_point(|rank| rank < value) as f64;
         }
-        Ok(ranks.iter().map(f64::to_string).collect())
+        let label = |&rank: &f64| {
+            self.reader
+                .label(header, super::table::Cell::Real(rank))
+                .into_owned()
+        };
+        Ok(ranks.iter().map(label).collect())
     }
 
     fn rank_booleans(&mut self, header: &Header) -> Result<Vec<String>, InputError> {
@@ -157,7 +187,7 @@ impl TargetColumn {
             header,
             "if these are ranks, list them in order under `levels`",
         )?;
-        let labels = self.sort_labels();
+        let labels = self.sort_labels(header);
         if are_booleans(&labels) {
             return Ok(labels);
         }
@@ -172,68 +202,42 @@ impl TargetColumn {
                     "check that this column is the target: it may have {MAX_RANKS} ranks at most"
                 )
             } else {
-                let order = yaml_list(&likely_order(&labels).unwrap_or(labels));
+                let order = yaml_list(&proposed_order(
+                    &header.declared[self.reader.column],
+                    labels,
+                ));
                 format!(
                     "add this line, after putting them in order from the lowest: `levels: {order}`"
                 )
             }))
     }
 
-    fn rank_by_levels(
-        &mut self,
-        header: &Header,
-        levels: &[Level],
-        warnings: &mut Vec<InputError>,
-    ) -> Result<Vec<String>, InputError> {
-        let column = self.reader.column;
-        let mut listed_labels = Vec::new();
-        let mut seen = HashSet::new();
-        for (rank, level) in levels.iter().enumerate() {
-            for label in level.iter().map(|text| Cell::text(text)) {
-                let fault = match seen.insert(label.label()) {
-                    _ if label.is_missing() => "marks a missing cell, so it cannot be in",
-                    false => "stands twice in",
-                    true => {
-                        listed_labels.push((label.label(), rank));
-                        continue;
-                    }
-                };
-                let cause = format!("{} {fault} `levels`", quoted(&label.spelling()));
-                return Err(header
-                    .at_column(column, cause)
-                    .remedy("list each true label once"));
-            }
-        }
-        let lookup = Lookup::new(
-            listed_labels
-                .iter()
-                .map(|(label, rank)| (label.as_ref(), *rank)),
+    fn unused(&self, header: &Header, labels: &[String]) -> Option<InputError> {
+        let mut is_unused = vec![true; labels.len()];
+        let known = self.values.iter().filter(|value| !value.is_nan());
+        known.for_each(|&rank| is_unused[rank as usize] = false);
+        let unused: Vec<_> = labels
+            .iter()
+            .zip(is_unused)
+            .filter(|l| l.1)
+            .map(|l| l.0)
+            .collect();
+        let cause = format!(
+            "no row has {}, which still counts as a step between ranks",
+            listed(&unused)
         );
-        let mut ranks = Vec::new();
-        for spelling in &self.reader.spellings.all {
-            ranks.push(lookup.position(&spelling.text).ok_or_else(|| {
-                let cause = format!("the label {} is not in `levels`", quoted(&spelling.text));
-                header
-                    .at_cell(spelling.first_row, column, cause)
-                    .remedy(format!(
-                        "correct the cell, or add the label in its place among {}",
-                        listed(&levels.concat())
-                    ))
-            })?);
+        (!unused.is_empty()).then(|| header.at_column(self.reader.column, cause))
+    }
+}
+
+/// As the file lists them, unless that is only the alphabet's order; or else a guess.
+pub fn proposed_order(declared: &Declared, labels: Vec<String>) -> Vec<String> {
+    match declared {
+        Declared::Categorical(listed)
+            if !listed.is_sorted() && labels.iter().all(|l| listed.contains(l)) =>
+        {
+            listed.clone()
         }
-        for value in self.values.iter_mut().filter(|value| !value.is_nan()) {
-            *value = ranks[*value as usize] as f64;
-        }
-        let labels: Vec<_> = levels.iter().map(|level| level.join("+")).collect();
-        let unused = (0..labels.len()).filter(|rank| !ranks.contains(rank));
-        let unused: Vec<_> = unused.map(|rank| &labels[rank]).collect();
-        if !unused.is_empty() {
-            let cause = format!(
-                "no row has {}, which still counts as a step between ranks",
-                listed(&unused)
-            );
-            warnings.push(header.at_column(column, cause));
-        }
-        Ok(labels)
+        _ => likely_order(&labels).unwrap_or(labels),
     }
 }

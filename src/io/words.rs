@@ -41,13 +41,17 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// From 0 to 1, whatever the letter case.
+pub fn likeness(a: &str, b: &str) -> f64 {
+    strsim::jaro_winkler(&fold(a), &fold(b))
+}
+
 /// The candidate that `name` is probably a misspelling of.
 pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let name = fold(name);
     candidates
         .into_iter()
         .filter(|candidate| candidate.len() <= 2 * name.len() + 8)
-        .map(|candidate| (strsim::jaro_winkler(&name, &fold(candidate)), candidate))
+        .map(|candidate| (likeness(name, candidate), candidate))
         .filter(|(likeness, _)| *likeness > 0.8)
         .max_by(|a, b| a.0.total_cmp(&b.0))
         .map(|(_, candidate)| candidate)

@@ -1,5 +1,6 @@
 //! What every learner says about itself. The rest of the program asks, and never which one it is.
 
+use std::any::Any;
 use std::fmt::Debug;
 
 use super::{Decision, Fit, FitError, Key, Settings, Training, Unsuited};
@@ -8,7 +9,7 @@ use crate::features::Recipe;
 
 /// Implemented by a learner's parameters, which are also `Clone` and `Serialize`: equal bytes mean
 /// an equal fit, in the cache too. [`register!`](super::register) makes it known to specs.
-pub trait Learner: Debug + Send + Sync + 'static {
+pub trait Learner: Any + Debug + Send + Sync {
     /// As `learner:` spells it.
     fn name(&self) -> &'static str;
 

@@ -32,6 +32,8 @@ pub enum FitError {
     Overflow,
     #[error("every member of the stack failed, the first with: {0}")]
     NoMember(Box<FitError>),
+    #[error("{0}")]
+    Outside(String),
     #[error(transparent)]
     Diverged(#[from] Diverged),
 }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Member, Value};
+use super::{Member, Params, Value};
 use crate::neural::Weighting;
 
 /// Any count, such as `landmarks` or `epochs`, up to where it can only be a slip.
@@ -41,6 +41,12 @@ pub enum Domain {
     Weighting(Vec<&'static str>),
     /// A list of methods.
     Members,
+    /// The name of some code.
+    Name,
+    /// A program and its arguments.
+    Words,
+    /// A map of anything.
+    Params,
 }
 
 pub struct Key<'a> {
@@ -108,6 +114,10 @@ impl<'a> Key<'a> {
 
     pub fn members(name: &'static str, field: &'a mut Vec<Member>) -> Self {
         plain!(name, field, Members, Domain::Members)
+    }
+
+    pub fn params(field: &'a mut Params) -> Self {
+        plain!("params", field, Params, Domain::Params)
     }
 
     /// `words` must name every value that the field can have.

@@ -2,6 +2,7 @@
 
 // The contract, and what is built on it alone.
 mod blocks;
+mod code;
 mod contract;
 mod error;
 mod inputs;
@@ -34,6 +35,7 @@ mod stack;
 #[cfg(test)]
 pub mod tests;
 
+pub use code::{Code, Params};
 pub use contract::{Context, Learner, Size};
 pub use error::{FitError, Unsuited};
 pub use inputs::Inputs;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Linear, Model, Readout, Settings};
-use crate::data::{Column, Dataset};
+use crate::data::{Column, Conventions, Dataset};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct NamedModel {
@@ -15,6 +15,8 @@ pub struct NamedModel {
     /// The column whose categories are the tasks, if each has weights of its own.
     pub task: Option<Column>,
     pub targets: Vec<NamedTarget>,
+    #[serde(default)]
+    pub conventions: Conventions,
     pub model: Model,
 }
 
@@ -47,6 +49,7 @@ impl NamedModel {
                 categories: Some(tasks.names.clone()),
             }),
             targets: targets.collect(),
+            conventions: data.conventions.clone(),
             model,
         }
     }

@@ -1,5 +1,6 @@
 //! The parameters of any learner, behind one type.
 
+use std::any::Any;
 use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
@@ -72,8 +73,9 @@ impl Settings {
         let apply = |values: &[(&str, &Value)]| {
             let mut learner = self.learner.copy();
             for key in learner.keys() {
-                if let Some((_, value)) = values.iter().find(|given| given.0 == key.name) {
-                    (key.set)(value);
+                let given = values.iter().filter(|given| given.0 == key.name);
+                if let Some(value) = given.map(|g| g.1.clone()).reduce(Value::joined_with) {
+                    (key.set)(&value);
                 }
             }
             learner
@@ -87,6 +89,17 @@ impl Settings {
 
     pub fn with(&self, name: &str, value: impl Into<Value>) -> Self {
         self.with_all(&[(name, &value.into())])
+    }
+
+    /// These settings, and those of all the methods within them.
+    pub fn and_parts(&self) -> Vec<&Self> {
+        let parts = self.parts().into_iter().flat_map(Self::and_parts);
+        [self].into_iter().chain(parts).collect()
+    }
+
+    /// The parameters, if they are those of the learner `L`.
+    pub fn of<L: Learner>(&self) -> Option<&L> {
+        (&*self.learner as &dyn Any).downcast_ref()
     }
 
     /// Without what only acts after fitting. Equal results mean one shared fit.

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde_json::json;
 
-use super::Member;
+use super::{Code, Member, Params};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
@@ -17,6 +17,8 @@ pub enum Value {
     /// By target, sorted by its name.
     Weights(Vec<(String, f64)>),
     Members(Vec<Member>),
+    Code(Code),
+    Params(Params),
 }
 
 impl Value {
@@ -30,6 +32,16 @@ impl Value {
             Self::Counts(counts) => json!(counts),
             Self::Weights(weights) => weights.iter().cloned().collect(),
             Self::Members(members) => members.iter().map(Member::to_json).collect(),
+            Self::Code(code) => json!(code.words),
+            Self::Params(params) => json!(params.map()),
+        }
+    }
+
+    /// For a key that is given twice: `params` may be partly fixed and partly tuned.
+    pub(super) fn joined_with(self, later: Self) -> Self {
+        match (self, later) {
+            (Self::Params(own), Self::Params(more)) => Self::Params(own.with(more.map().clone())),
+            (first, _) => first,
         }
     }
 }
@@ -53,6 +65,8 @@ impl fmt::Display for Value {
                 write!(f, "{{{}}}", joined(weights, pair))
             }
             Self::Members(members) => write!(f, "[{}]", joined(members, |m| m.name.clone())),
+            Self::Code(code) => code.words.join(" ").fmt(f),
+            Self::Params(params) => params.fmt(f),
         }
     }
 }

@@ -8,6 +8,7 @@ use super::scores::Scores;
 use super::sheet::REPRODUCIBLE;
 use crate::experiment::Plan;
 use crate::io::manifest::{Command, Fingerprint, Manifest};
+use crate::outside;
 
 pub fn of_run(plan: &Plan, scores: &Scores) -> Manifest {
     let datasets =
@@ -21,6 +22,10 @@ pub fn of_run(plan: &Plan, scores: &Scores) -> Manifest {
         });
     Manifest {
         datasets: datasets.collect(),
+        packages: (plan.methods.iter())
+            .flat_map(|method| outside::provenance(&method.candidates))
+            .flat_map(|code| code.versions)
+            .collect(),
         ..of(Command::Run, plan.resolved.clone())
     }
 }

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use super::text::exact;
-use crate::io::shield;
+use crate::data::Grouping;
+use crate::io::{Features, shield};
 use crate::learners::{NamedModel, NamedTarget};
 use crate::metrics::Prediction;
 use crate::ordinal::distribution::expectation;
@@ -11,28 +12,38 @@ use crate::ordinal::distribution::expectation;
 /// A header, and the cell of each row.
 type Column<'a> = (String, Box<dyn Fn(usize) -> Cow<'a, str> + 'a>);
 
-/// CSV: the `passed` columns, and then what the model says. With `weights`, which are targets'
-/// positions with a factor each, the rows are sorted by that sum, highest first.
+/// CSV: the table's other columns, and then what the model says. With `weights`, which are targets'
+/// positions with a factor each, the rows are sorted by that sum, highest first. A model of
+/// queries ranks, and sorts, within each.
 pub fn predictions(
     named: &NamedModel,
-    passed: &[(String, Vec<String>)],
+    table: &Features,
     predictions: &[Prediction],
     weights: &[(usize, f64)],
 ) -> Vec<u8> {
     let mut order: Vec<usize> = (0..predictions[0].values.len()).collect();
     let mut own: Vec<Column> = Vec::new();
+    let queries = named
+        .conventions
+        .query
+        .as_ref()
+        .map(|_| table.queries.as_ref());
     if !weights.is_empty() {
         let term =
             |row, &(target, weight): &(usize, f64)| weight * expected(&predictions[target], row);
         let sum = |&row: &usize| weights.iter().map(|weight| term(row, weight)).sum::<f64>() + 0.0;
         let sums: Vec<f64> = order.iter().map(sum).collect();
-        order.sort_by(|&a, &b| sums[b].total_cmp(&sums[a]));
-        let descending: Vec<f64> = order.iter().map(|&row| sums[row]).collect();
-        let ahead = |sum: &f64| descending.partition_point(|other| other > sum);
-        let places: Vec<usize> = sums.iter().map(ahead).collect();
+        let places;
+        (order, places) = match queries {
+            Some(queries) => rank_within(queries, &sums),
+            None => rank_with_ties(&sums),
+        };
         own.push(numbers("row".into(), |row| (row + 1) as f64));
-        own.push(numbers("rank".into(), move |row| (places[row] + 1) as f64));
+        own.push(numbers("rank".into(), move |row| places[row] as f64));
         own.push(numbers("score".into(), move |row| sums[row]));
+    } else if let Some(queries) = queries {
+        let (_, places) = rank_within(queries, &predictions[0].scores);
+        own.push(numbers("rank".into(), move |row| places[row] as f64));
     }
     for (target, prediction) in named.targets.iter().zip(predictions) {
         let suffix = match named.targets.len() > 1 || !weights.is_empty() {
@@ -42,7 +53,7 @@ pub fn predictions(
         own.extend(of_target(target, prediction, &suffix));
     }
 
-    let mut columns: Vec<Column> = Vec::new();
+    let (passed, mut columns) = (&table.others, Vec::<Column>::new());
     for (name, cells) in passed {
         let mut header = name.clone();
         let is_taken = |header: &String| {
@@ -71,6 +82,32 @@ pub fn predictions(
 }
 
 const IN_MEMORY: &str = "memory takes any write";
+
+/// The rows from the best down, and each one's place from 1. Equal scores share a place.
+fn rank_with_ties(scores: &[f64]) -> (Vec<usize>, Vec<usize>) {
+    let (order, _) = rank_within(None, scores);
+    let place = |score: &f64| 1 + order.partition_point(|&other| scores[other] > *score);
+    let places = scores.iter().map(place).collect();
+    (order, places)
+}
+
+/// The same within each query, where a list has no ties: the earlier row goes first.
+pub fn rank_within(queries: Option<&Grouping>, scores: &[f64]) -> (Vec<usize>, Vec<usize>) {
+    let query = |row: usize| queries.map_or(0, |queries| queries.of_row[row]);
+    let mut first_row = vec![usize::MAX; queries.map_or(1, |queries| queries.names.len())];
+    (0..scores.len())
+        .rev()
+        .for_each(|row| first_row[query(row)] = row);
+    let mut order: Vec<usize> = (0..scores.len()).collect();
+    order.sort_by(|&a, &b| {
+        (first_row[query(a)].cmp(&first_row[query(b)])).then(scores[b].total_cmp(&scores[a]))
+    });
+    let mut places = vec![0; scores.len()];
+    for list in order.chunk_by(|&a, &b| query(a) == query(b)) {
+        (list.iter().zip(1..)).for_each(|(&row, place)| places[row] = place);
+    }
+    (order, places)
+}
 
 /// A real value, the probability of the later of two classes, or the expected rank's position.
 fn expected(prediction: &Prediction, row: usize) -> f64 {

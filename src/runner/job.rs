@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::cache::Key;
 use crate::experiment::{Method, Plan};
 use crate::learners::Settings;
+use crate::outside;
 use crate::random::Seed;
 
 /// One method on one split of one data set, each a position in the plan.
@@ -39,7 +40,8 @@ pub fn seed(plan: &Plan, split: usize) -> Seed {
 pub fn evaluations(plan: &Plan) -> Vec<Evaluation> {
     let method_key = |method: &Method| {
         let tuning = (method.candidates.len() > 1).then_some((plan.tune_folds, &plan.tune_metric));
-        Key::of(&(&method.candidates, tuning))
+        let code = outside::provenance(&method.candidates);
+        Key::of(&(&method.candidates, tuning, code))
     };
     let methods: Vec<Key> = plan.methods.iter().map(method_key).collect();
     let mut evaluations = Vec::new();

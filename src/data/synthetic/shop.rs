@@ -2,7 +2,7 @@
 
 use ndarray::Array2;
 
-use crate::data::{Column, Dataset, Target, TargetKind};
+use crate::data::{Column, Dataset, Grouping, Target, TargetKind};
 use crate::random::{Purpose, Seed};
 
 /// The standard deviation of the noise on `clicks`.
@@ -16,9 +16,22 @@ const COLUMNS: [&str; 10] = [
     "stock",
 ];
 
+#[cfg(test)]
+pub fn shop(rows: usize, seed: u64) -> Dataset {
+    conflicting_shop(rows, seed, None, 0.0)
+}
+
 /// `bought` is a class, `clicks` (per impression) is near 0.5 and `seconds` near 3,000. Each pair
 /// of targets shares one of three nonlinear traits of the item.
-pub fn shop(rows: usize, seed: u64) -> Dataset {
+///
+/// As `conflict` goes from 0 to 1, clicks turn from what sells to what does not. With `query_size`,
+/// each run of that many rows is a query.
+pub fn conflicting_shop(
+    rows: usize,
+    seed: u64,
+    query_size: Option<usize>,
+    conflict: f64,
+) -> Dataset {
     let mut random = Seed {
         value: seed,
         split: 0,
@@ -48,6 +61,7 @@ pub fn shop(rows: usize, seed: u64) -> Dataset {
         bought.push(f64::from(random.uniform() < chance));
         let prominence = (photos - position).tanh();
         let click_rate = 0.5 + 0.08 * bargain + 0.08 * prominence + 0.06 * content;
+        let click_rate = click_rate - conflict * (0.16 * bargain + 0.08 * trust);
         clicks.push(click_rate + CLICKS_NOISE * random.normal());
         seconds.push(3000.0 + 600.0 * content + 500.0 * trust + SECONDS_NOISE * random.normal());
     }
@@ -57,7 +71,11 @@ pub fn shop(rows: usize, seed: u64) -> Dataset {
         labels: labels.iter().map(|&label| label.into()).collect(),
         values,
     };
-    Dataset::new(
+    if query_size.is_some() {
+        // A gain is never negative.
+        (clicks.iter_mut().chain(&mut seconds)).for_each(|gain| *gain = gain.max(0.0));
+    }
+    let mut data = Dataset::new(
         Vec::from(COLUMNS.map(|name| Column {
             name: name.into(),
             categories: None,
@@ -68,7 +86,16 @@ pub fn shop(rows: usize, seed: u64) -> Dataset {
             target("clicks", TargetKind::Real, &[], clicks),
             target("seconds", TargetKind::Real, &[], seconds),
         ],
-    )
+    );
+    data.queries = query_size.map(|size| Grouping {
+        column: "query".into(),
+        names: (1..=rows.div_ceil(size))
+            .map(|query| query.to_string())
+            .collect(),
+        of_row: (0..rows).map(|row| row / size).collect(),
+    });
+    data.conventions.query = query_size.map(|_| "query".into());
+    data
 }
 
 fn sigmoid(z: f64) -> f64 {

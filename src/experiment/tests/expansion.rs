@@ -250,7 +250,8 @@ methods:
 
 #[test]
 fn text_that_looks_like_a_number_or_null_keeps_its_spelling() {
-    let plan = with_methods("[{name: 1.10}, {name: 007}, {name: null}, {name: True}, {name: 1e3}]");
+    let plan =
+        with_methods("[{name: 1.10}, {name: 007}, {name: 'null'}, {name: True}, {name: 1e3}]");
     assert_eq!(names(&plan), ["1.10", "007", "null", "True", "1e3"]);
 }
 

@@ -12,7 +12,7 @@ use crate::io::InputError;
 const MEMORY: f64 = 4e9;
 
 fn read(text: &str) -> Result<(Plan, Vec<String>), InputError> {
-    super::load::plan(Path::new("trial.yaml"), text, None, MEMORY)
+    super::load::plan(Path::new("trial.yaml"), text, &[], None, MEMORY)
 }
 
 #[track_caller]

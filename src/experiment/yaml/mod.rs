@@ -20,6 +20,16 @@ pub struct Node {
     /// The key that this value, or the list around it, stands under.
     key: Option<Rc<str>>,
     value: Value,
+    kind: Kind,
+}
+
+/// What YAML itself makes of a scalar.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Kind {
+    Text,
+    Null,
+    Flag,
+    Number,
 }
 
 #[derive(Clone, Debug)]
@@ -48,7 +58,7 @@ pub fn parse(path: &Path, text: &str) -> Result<Node, InputError> {
 
 /// Says which of `known` was probably meant by `name`, or else lists them.
 pub fn suggest(name: &str, known: &[&str]) -> String {
-    let likeness = |other: &str| strsim::jaro_winkler(&name.to_lowercase(), &other.to_lowercase());
+    let likeness = |other: &str| crate::io::likeness(name, other);
     let scored = known.iter().rev().map(|&other| (likeness(other), other));
     match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
         Some((likeness, nearest)) if likeness > 0.85 => format!("did you mean '{nearest}'?"),
@@ -67,6 +77,11 @@ impl Node {
     /// "line 7". Finding it reads the file again, so ask only on the way to a message.
     pub fn place(&self) -> String {
         format!("line {}", self.document.line_of(self.id).unwrap_or(1))
+    }
+
+    /// Where the spec's relative paths start.
+    pub fn folder(&self) -> &Path {
+        self.document.path.parent().unwrap_or(Path::new(""))
     }
 
     /// An error at this value's line; add a remedy to it.
@@ -97,6 +112,33 @@ impl Node {
             Value::Scalar(text) => Some(text),
             _ => None,
         }
+    }
+
+    /// `null` or `~`. A key with no value at all is more often a slip of indentation.
+    pub fn is_null(&self) -> bool {
+        self.kind == Kind::Null && self.scalar() != Some("")
+    }
+
+    /// With YAML's own types, for a program that is not ours.
+    pub fn to_json(&self) -> Result<serde_json::Value, InputError> {
+        Ok(match (&self.value, self.kind) {
+            (Value::List(items), _) => items.iter().map(Self::to_json).collect::<Result<_, _>>()?,
+            (Value::Map(entries), _) => {
+                let entry =
+                    |(key, value): &(Node, Node)| Ok((key.text()?.to_owned(), value.to_json()?));
+                entries
+                    .iter()
+                    .map(entry)
+                    .collect::<Result<_, InputError>>()?
+            }
+            (_, Kind::Null) => serde_json::Value::Null,
+            (_, Kind::Flag) => self.flag()?.into(),
+            (Value::Scalar(text), Kind::Number) => match text.parse::<i64>() {
+                Ok(whole) => whole.into(),
+                Err(_) => self.number()?.into(),
+            },
+            (Value::Scalar(text), Kind::Text) => text.as_str().into(),
+        })
     }
 
     pub fn text(&self) -> Result<&str, InputError> {
@@ -274,6 +316,6 @@ impl<'a> Fields<'a> {
 
     fn entry(&self, name: &str) -> Option<&'a (Node, Node)> {
         let mut entries = self.entries.iter();
-        entries.find(|(key, _)| key.scalar() == Some(name))
+        entries.find(|(key, value)| key.scalar() == Some(name) && !value.is_null())
     }
 }

@@ -12,7 +12,7 @@ use std::rc::Rc;
 
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
-use super::{Node, Value};
+use super::{Kind, Node, Value};
 use crate::io::InputError;
 
 /// Aliases are expanded, so a short file can stand for a huge tree.
@@ -94,11 +94,15 @@ impl Shape<'_> {
             id,
             key: None,
             value: value()?,
+            kind: Kind::Text,
         })
     }
 
-    fn scalar<E: de::Error>(self) -> Result<Node, E> {
-        self.node(|| Ok(Value::Scalar(String::new())))
+    fn scalar<E: de::Error>(self, kind: Kind) -> Result<Node, E> {
+        Ok(Node {
+            kind,
+            ..self.node(|| Ok(Value::Scalar(String::new())))?
+        })
     }
 }
 
@@ -111,9 +115,9 @@ impl<'de> DeserializeSeed<'de> for Shape<'_> {
 }
 
 macro_rules! visit_scalars {
-    ($($method:ident: $type:ty),*) => {$(
+    ($kind:ident, $($method:ident: $type:ty),*) => {$(
         fn $method<E: de::Error>(self, _: $type) -> Result<Node, E> {
-            self.scalar()
+            self.scalar(Kind::$kind)
         }
     )*};
 }
@@ -125,11 +129,13 @@ impl<'de> Visitor<'de> for Shape<'_> {
         f.write_str("a value without a !tag")
     }
 
-    visit_scalars!(visit_bool: bool, visit_i64: i64, visit_u64: u64, visit_f64: f64);
-    visit_scalars!(visit_i128: i128, visit_u128: u128, visit_str: &str);
+    visit_scalars!(Flag, visit_bool: bool);
+    visit_scalars!(Text, visit_str: &str);
+    visit_scalars!(Number, visit_i64: i64, visit_u64: u64, visit_f64: f64);
+    visit_scalars!(Number, visit_i128: i128, visit_u128: u128);
 
     fn visit_unit<E: de::Error>(self) -> Result<Node, E> {
-        self.scalar()
+        self.scalar(Kind::Null)
     }
 
     /// A file with nothing but comments.

@@ -36,6 +36,8 @@ pub fn open(path: &Path, reading: &Reading) -> Result<Table, InputError> {
     let mut lines = lines(path, reading)?;
     // What a sparse row leaves out is 0, or the first of the declared values.
     let (mut names, mut declared, mut defaults) = (Vec::new(), Vec::new(), Vec::new());
+    // KEEL names the columns that are to be used.
+    let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
     loop {
         let (number, line) = lines.next().ok_or_else(|| {
             InputError::new(path, "there is no @data line").remedy("put @data above the rows")
@@ -44,18 +46,24 @@ pub fn open(path: &Path, reading: &Reading) -> Result<Table, InputError> {
         let (name, kind) = field(rest, |c| c.is_whitespace() || c == '{').unwrap_or_default();
         match fold(keyword).as_str() {
             "@data" if !names.is_empty() => break,
-            "@relation" | "@inputs" | "@input" | "@outputs" | "@output" => {}
+            "@relation" => {}
+            "@inputs" | "@input" => inputs.extend(values(rest).unwrap_or_default()),
+            "@outputs" | "@output" => outputs.extend(values(rest).unwrap_or_default()),
             "@attribute" if !kind.is_empty() && fold(kind) != "relational" => {
-                let first = kind
+                let listed = kind
                     .strip_prefix('{')
-                    .and_then(|v| field(v, |c| ",}".contains(c)));
+                    .and_then(|rest| Some(rest.rsplit_once('}')?.0));
+                let listed = listed.map(|listed| values(listed).unwrap_or_default());
                 names.push(name);
-                declared.push(if first.is_some() {
-                    Declared::Categorical
-                } else {
-                    Declared::Nothing
-                });
-                defaults.push(first.map_or_else(|| "0".to_owned(), |(value, _)| value));
+                defaults.push(
+                    listed
+                        .iter()
+                        .flatten()
+                        .next()
+                        .map_or("0", String::as_str)
+                        .to_owned(),
+                );
+                declared.push(listed.map_or(Declared::Nothing, Declared::Categorical));
             }
             _ => {
                 return Err(
@@ -68,12 +76,30 @@ pub fn open(path: &Path, reading: &Reading) -> Result<Table, InputError> {
     }
     let mut header = Header::new(path, names, Numbering::Lines, None)?;
     header.declared = declared;
+    if !inputs.is_empty() {
+        header.aside.fill(true);
+        let used: Vec<_> = inputs
+            .iter()
+            .chain(&outputs)
+            .filter_map(|name| header.position(name))
+            .collect();
+        used.into_iter()
+            .for_each(|column| header.aside[column] = false);
+    }
     let rows = move |header: &Header, visit: &mut Visit<'_>| {
         for line in lines {
             let (number, line) = line?;
+            let (line, weight) = without_weight(without_comment(&line));
+            if let Some(weight) = weight.filter(|&weight| weight != 1.0) {
+                let cause =
+                    format!("the row has the weight {weight}, and ARFF's own weights are not read");
+                return Err(header
+                    .at_row(number, cause)
+                    .remedy("make the weights an attribute, and name it under `weight`"));
+            }
             let values = match line.strip_prefix('{') {
                 Some(entries) => sparse_row(entries, &defaults),
-                None => dense_row(&line),
+                None => values(line),
             };
             let values = values.ok_or_else(|| {
                 header.at_row(number, "cannot read the row").remedy(
@@ -83,7 +109,10 @@ pub fn open(path: &Path, reading: &Reading) -> Result<Table, InputError> {
             if values.len() != defaults.len() {
                 return Err(wrong_length(header, number, values.len()));
             }
-            let cells: Vec<_> = values.iter().map(|value| Cell::text(value)).collect();
+            let cells = values
+                .iter()
+                .map(|value| Cell::text(if value == "<null>" { "" } else { value }));
+            let cells: Vec<_> = cells.collect();
             visit(number, &cells)?;
         }
         Ok(())
@@ -117,19 +146,52 @@ fn field(text: &str, ends: impl Fn(char) -> bool) -> Option<(String, &str)> {
     }
 }
 
-fn dense_row(mut text: &str) -> Option<Vec<String>> {
+/// Outside quotes, % starts a comment. But 50% with more values after it is a value.
+fn without_comment(line: &str) -> &str {
+    let (mut quote, mut previous) = (None, ',');
+    for (at, character) in line.char_indices() {
+        match (quote, character) {
+            (Some(open), _) if character == open && previous != '\\' => quote = None,
+            (None, '\'' | '"') if ", \t{".contains(previous) => quote = Some(character),
+            (None, '%')
+                if previous.is_whitespace()
+                    || !line[at + 1..].trim_start().starts_with(',') && at + 1 < line.len() =>
+            {
+                return line[..at].trim_end();
+            }
+            _ => {}
+        }
+        previous = character;
+    }
+    line
+}
+
+/// A row may end in a weight, such as `,{2}`.
+fn without_weight(line: &str) -> (&str, Option<f64>) {
+    let parts = line
+        .strip_suffix('}')
+        .and_then(|rest| rest.rsplit_once('{'));
+    match parts.and_then(|(row, weight)| Some((row.trim_end(), weight.trim().parse().ok()?))) {
+        Some((row, weight)) => (
+            row.strip_suffix(',').unwrap_or(row).trim_end(),
+            Some(weight),
+        ),
+        None => (line, None),
+    }
+}
+
+/// Separated by commas or tabs.
+fn values(mut text: &str) -> Option<Vec<String>> {
     let mut values = Vec::new();
     loop {
-        let (value, rest) = field(text, |c| c == ',')?;
-        // A comment may follow the last value.
-        let comment = value
-            .find(" %")
-            .filter(|_| !text.trim_start().starts_with(['\'', '"']));
-        values.push(value[..comment.unwrap_or(value.len())].to_owned());
-        if comment.is_some() || rest.is_empty() || rest.starts_with('%') {
-            return Some(values);
-        }
-        text = rest.strip_prefix(',')?;
+        let (value, rest) = field(text, |c| c == ',' || c == '\t')?;
+        values.push(value);
+        let gap = &text[..text.len() - rest.len()];
+        text = match rest.strip_prefix(',') {
+            Some(rest) => rest,
+            None if rest.is_empty() => return Some(values),
+            None => gap.trim_end_matches(' ').ends_with('\t').then_some(rest)?,
+        };
     }
 }
 

@@ -43,12 +43,14 @@ impl<'a> Cell<'a> {
         }
     }
 
-    /// The spelling as a label or category, where 3.0 is 3.
+    /// The spelling as a label or category, where 3.0 is 3. What 3,000 is, only the file's
+    /// decimal mark can say.
     pub fn label(self) -> Cow<'a, str> {
         if let Self::Text(text) = self
             && let Some((whole, fraction)) = text.split_once(['.', ','])
             && !fraction.is_empty()
             && fraction.bytes().all(|digit| digit == b'0')
+            && (fraction.len() != 3 || whole.len() > 4)
             && whole.parse::<i64>().is_ok()
         {
             return whole.into();

@@ -12,9 +12,9 @@ use polars::prelude::{CsvReadOptions, DataType, Field, Schema, SerReader};
 use super::header::Numbering;
 use super::header_row::{self, SEARCHED_ROWS, used_width};
 use super::records::{Records, SEPARATORS, SPACES};
-use super::{Cell, Header, Reading, Table, Visit, empty, frame};
-use crate::io::InputError;
-use crate::io::words::counted;
+use super::{Cell, Header, Reading, Table, Visit, empty, frame, unnamed};
+use crate::io::words::{counted, fold, quoted};
+use crate::io::{InputError, number};
 
 /// Very wide rows end the search for the header early.
 const SEARCHED_BYTES: u64 = 1 << 19;
@@ -25,14 +25,42 @@ const FRAME_BYTES: u64 = 1 << 24;
 const FRAME_COLUMNS: usize = 256;
 
 pub fn open(path: &Path, reading: &Reading, expected: &[&str]) -> Result<Table, InputError> {
-    let (separator, above) = find_header(path, reading, expected)?;
+    let Layout {
+        separator,
+        rows,
+        above,
+    } = find_header(path, reading, expected)?;
     let mut records = Records::open(path, reading, separator)?;
-    for _ in 0..above {
-        records.advance()?;
-    }
-    let mut header = read_header(path, &mut records, separator)?;
+    let mut header = if reading.headerless {
+        let names = (0..rows.iter().map(|row| used_width(row)).max().unwrap_or(0)).map(unnamed);
+        Header::new(path, names.collect(), Numbering::Lines, None)?
+    } else {
+        for _ in 0..above {
+            records.advance()?;
+        }
+        let (line, (names, below)) = (records.advance()?, (&rows[above], &rows[above + 1..]));
+        let row_names = has_row_names(names, below).then(String::new);
+        let all = row_names
+            .into_iter()
+            .chain(names[..used_width(names)].iter().cloned());
+        if let Some(name) = expected
+            .first()
+            .filter(|name| is_data_row(name, names, below))
+        {
+            let cause = format!(
+                "{} is a value in a row of data, so the table seems to have no header",
+                quoted(name)
+            );
+            return Err(InputError::new(path, cause)
+                .at(format!("line {}", line.unwrap_or(1)))
+                .remedy("add a header, or `header: false`, which names the columns c1, c2, ..."));
+        }
+        Header::new(path, all.collect(), Numbering::Lines, line)?
+    };
+    header.is_headerless = reading.headerless;
     header.semicolons = separator == b';';
-    let is_small = path.metadata().is_ok_and(|file| file.len() <= FRAME_BYTES);
+    let is_small = path.metadata().is_ok_and(|file| file.len() <= FRAME_BYTES)
+        && path.extension().is_none_or(|extension| extension != "gz");
     let rows = move |header: &Header, visit: &mut Visit<'_>| {
         if !is_small || header.names.len() > FRAME_COLUMNS {
             return visit_checked(records, header, visit);
@@ -54,8 +82,9 @@ pub fn open(path: &Path, reading: &Reading, expected: &[&str]) -> Result<Table, 
 pub fn embedded(name: &str, csv: &'static str) -> Result<Table, InputError> {
     let path = Path::new(name);
     let mut records = Records::new(path, Box::new(csv.as_bytes()), b',');
+    let line = records.advance()?;
     Ok(Table {
-        header: read_header(path, &mut records, b',')?,
+        header: Header::new(path, spellings(&records, b','), Numbering::Lines, line)?,
         rows: Box::new(|header, visit| visit_checked(records, header, visit)),
     })
 }
@@ -71,12 +100,15 @@ fn spellings(records: &Records, separator: u8) -> Vec<String> {
         .collect()
 }
 
-/// The separator, and the number of rows above the header.
-fn find_header(
-    path: &Path,
-    reading: &Reading,
-    expected: &[&str],
-) -> Result<(u8, usize), InputError> {
+/// The first rows, as the likeliest separator splits them.
+struct Layout {
+    separator: u8,
+    rows: Vec<Vec<String>>,
+    /// How many of them stand above the header.
+    above: usize,
+}
+
+fn find_header(path: &Path, reading: &Reading, expected: &[&str]) -> Result<Layout, InputError> {
     let (mut found, mut first_error) = (Vec::new(), None);
     for separator in SEPARATORS {
         let mut records = Records::open(path, reading, separator)?;
@@ -97,25 +129,53 @@ fn find_header(
         // In "a, b, grade" the spaces only pad the commas.
         let pads = |row: &[String]| separator == SPACES && row[0].ends_with([',', ';']);
         let row = header_row::find(&rows, expected).filter(|(index, _)| !pads(&rows[*index]));
-        found.extend(row.map(|row| (separator, row)));
+        found.extend(row.map(|(above, likeness)| {
+            (
+                Layout {
+                    separator,
+                    rows,
+                    above,
+                },
+                likeness,
+            )
+        }));
     }
     // Of equal maxima the last one is taken.
     let best = found
         .into_iter()
         .rev()
-        .max_by_key(|(_, row)| row.1.across_separators());
+        .max_by_key(|(_, likeness)| likeness.across_separators());
     match (best, first_error) {
-        (Some((_, (_, likeness))), Some(error)) if likeness.expected_names == 0 => Err(error),
-        (Some((separator, (above, _))), _) => Ok((separator, above)),
+        (Some((_, likeness)), Some(error)) if likeness.expected_names == 0 => Err(error),
+        (Some((layout, _)), _) => Ok(layout),
         (None, error) => Err(error.unwrap_or_else(|| empty(path))),
     }
 }
 
-fn read_header(path: &Path, records: &mut Records, separator: u8) -> Result<Header, InputError> {
-    let line = records.advance()?;
-    let mut names = spellings(records, separator);
-    names.truncate(used_width(&names));
-    Header::new(path, names, Numbering::Lines, line)
+/// R leaves the column of row names out of the header. They are distinct, and no measurements.
+fn has_row_names(names: &[String], below: &[Vec<String>]) -> bool {
+    let mut seen = std::collections::HashSet::new();
+    let is_name = |text: &String| number::value(text).is_none_or(|n| n.fract() == 0.0 && n >= 0.0);
+    below.len() > 2
+        && used_width(names) == names.len()
+        && below.iter().any(|row| used_width(row) == row.len())
+        && below
+            .iter()
+            .all(|row| row.len() == names.len() + 1 && is_name(&row[0]) && seen.insert(&row[0]))
+}
+
+/// Whether the row that has `name` holds numbers in no order, and other rows have that name too.
+fn is_data_row(name: &str, row: &[String], below: &[Vec<String>]) -> bool {
+    let numbers: Vec<f64> = row.iter().filter_map(|cell| number::value(cell)).collect();
+    let counts_columns =
+        numbers.len() == row.len() && numbers.windows(2).all(|pair| pair[1] == pair[0] + 1.0);
+    let recurs = |column: usize| {
+        below
+            .iter()
+            .any(|other| other != row && other.get(column) == row.get(column))
+    };
+    let column = row.iter().position(|cell| fold(cell) == fold(name.trim()));
+    !numbers.is_empty() && !counts_columns && column.is_some_and(recurs)
 }
 
 fn visit_checked(
@@ -135,6 +195,17 @@ fn visit_checked(
             return Err(wrong_length(header, line, cells.len()));
         } else if cells.len() < length {
             return Err(wrong_length(header, first_line, length));
+        }
+        if let Some(column) = records.swallowing_cell() {
+            return Err(header
+                .at_cell(
+                    line,
+                    column,
+                    "a quote opens here and closes lines later, with whole rows in between",
+                )
+                .remedy(
+                    "if the quotes are part of the text, put the cell in quotes and double them",
+                ));
         }
         visit(line, &cells[..width])?;
     }

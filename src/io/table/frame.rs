@@ -1,6 +1,6 @@
 //! Polars columns as rows of cells.
 
-use polars::prelude::{Column, DataType, PolarsResult};
+use polars::prelude::{Column, DataType, PolarsResult, TimeUnit};
 
 use super::{Cell, Header, Visit};
 use crate::io::InputError;
@@ -53,7 +53,22 @@ pub fn visit(
 fn to_plain_type(column: &Column) -> PolarsResult<Column> {
     match column.dtype() {
         DataType::Float64 | DataType::Int64 | DataType::String => Ok(column.clone()),
-        DataType::Float32 => column.cast(&DataType::Float64),
+        DataType::Float16 | DataType::Float32 => column.cast(&DataType::Float64),
+        DataType::Duration(unit) => {
+            let in_a_second = match unit {
+                TimeUnit::Milliseconds => 1e3,
+                TimeUnit::Microseconds => 1e6,
+                TimeUnit::Nanoseconds => 1e9,
+            };
+            Ok(column.to_physical_repr().cast(&DataType::Float64)? / in_a_second)
+        }
+        // The instants are stored in UTC, whatever zone they are shown in.
+        DataType::Datetime(unit, Some(_)) => {
+            let universal = column
+                .to_physical_repr()
+                .cast(&DataType::Datetime(*unit, None))?;
+            universal.cast(&DataType::String)
+        }
         kind if kind.is_integer() && *kind != DataType::UInt64 => column.cast(&DataType::Int64),
         _ => column.cast(&DataType::String),
     }

@@ -3,17 +3,14 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use super::Declared;
 use crate::io::InputError;
 use crate::io::words::{fold, listed, nearest, quoted};
 
-/// What the file's format says about a column.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Declared {
-    Nothing,
-    Categorical,
-    /// The name of a type, such as a list, whose cells are handed over empty.
-    Unreadable(String),
-}
+/// The rows of a `test` file are numbered from here on.
+const CONTINUED: usize = 1 << (usize::BITS - 2);
+/// What NumPy puts before the first name.
+pub const COMMENT: &str = "# ";
 
 /// What the number that comes with each row counts.
 #[derive(Clone, Debug)]
@@ -33,6 +30,14 @@ pub struct Header {
     pub declared: Vec<Declared>,
     /// Semicolons between the cells suggest that a comma is the decimal mark.
     pub semicolons: bool,
+    /// For each column, whether the file itself says that it is no feature.
+    pub aside: Vec<bool>,
+    pub is_headerless: bool,
+    /// It names only those features that are not 0.
+    pub is_sparse: bool,
+    /// How many queries the file knows only by their sizes.
+    pub counted_queries: usize,
+    test: Option<Box<Header>>,
     numbering: Numbering,
     by_folded_name: HashMap<String, Vec<usize>>,
 }
@@ -48,6 +53,11 @@ impl Header {
         let mut header = Self {
             path: path.to_owned(),
             declared: vec![Declared::Nothing; names.len()],
+            aside: vec![false; names.len()],
+            is_headerless: false,
+            is_sparse: false,
+            counted_queries: 0,
+            test: None,
             names,
             semicolons: false,
             numbering,
@@ -72,10 +82,42 @@ impl Header {
         Ok(header)
     }
 
+    /// Of a table that has none of its own.
+    pub fn renamed(self, names: Vec<String>) -> Result<Self, InputError> {
+        let named = Self::new(&self.path, names, Numbering::Rows, None)?;
+        Ok(Self {
+            names: named.names,
+            by_folded_name: named.by_folded_name,
+            ..self
+        })
+    }
+
+    /// Gives what to add to the row numbers of `test`, for messages to point into it.
+    pub fn continue_with(&mut self, test: &Self) -> usize {
+        self.test = Some(Box::new(test.clone()));
+        CONTINUED
+    }
+
+    pub fn is_in_test_file(&self, row: usize) -> bool {
+        row >= CONTINUED
+    }
+
+    pub fn is_sparse_feature(&self, column: usize) -> bool {
+        self.is_sparse && self.names[column].starts_with('f')
+    }
+
     /// The column of exactly this name, or else the only one that differs in letter case.
     pub fn position(&self, name: &str) -> Option<usize> {
         let name = name.trim();
-        match self.by_folded_name.get(&fold(name))?.as_slice() {
+        let Some(alike) = self.by_folded_name.get(&fold(name)) else {
+            let bare = |name: &str| fold(name.strip_prefix(COMMENT).unwrap_or(name));
+            return self
+                .names
+                .first()
+                .filter(|first| bare(first) == bare(name))
+                .map(|_| 0);
+        };
+        match alike.as_slice() {
             [only] => Some(*only),
             several => several.iter().copied().find(|&c| self.names[c] == name),
         }
@@ -102,6 +144,9 @@ impl Header {
     }
 
     pub fn at_row(&self, row: usize, cause: impl Into<String>) -> InputError {
+        if let Some(test) = self.test.as_ref().filter(|_| self.is_in_test_file(row)) {
+            return test.at_row(row - CONTINUED, cause);
+        }
         match &self.numbering {
             Numbering::Scattered(places) => {
                 InputError::new(&places[row].0, cause).at(format!("line {}", places[row].1))
@@ -120,6 +165,9 @@ impl Header {
 
     /// Such as "line 7".
     pub fn row(&self, row: usize) -> String {
+        if let Some(test) = self.test.as_ref().filter(|_| self.is_in_test_file(row)) {
+            return format!("{} of {}", test.row(row - CONTINUED), test.path.display());
+        }
         match &self.numbering {
             Numbering::Lines => format!("line {row}"),
             Numbering::Rows => format!("row {row}"),

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
+use super::header::COMMENT;
 use crate::io::number;
 use crate::io::words::{fold, nearest};
 
@@ -42,6 +43,11 @@ pub fn find(rows: &[Vec<String>], expected: &[&str]) -> Option<(usize, Likeness)
             .iter()
             .filter(|n| !n.is_empty())
             .map(|n| fold(n))
+            .map(|n| {
+                n.strip_prefix(COMMENT)
+                    .filter(|n| expected.contains(*n))
+                    .map_or(n.clone(), str::to_owned)
+            })
             .collect();
         let below = &rows[index + 1..];
         let fitting = below

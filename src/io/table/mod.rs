@@ -2,13 +2,22 @@
 
 mod arff;
 mod cell;
+mod chain;
+mod declared;
 mod delimited;
 mod frame;
+mod guard;
 mod header;
 mod header_row;
+mod hive;
+mod libsvm;
+mod memory;
 mod parquet;
+mod parquet_notes;
 mod partitions;
 mod records;
+mod spss;
+mod stata;
 mod text;
 mod workbook;
 
@@ -17,11 +26,23 @@ use std::io::Read;
 use std::path::Path;
 
 pub use cell::Cell;
+pub use chain::with_test;
+pub use declared::Declared;
 pub use delimited::embedded;
-pub use header::{Declared, Header};
+pub use header::Header;
+pub use libsvm::query_file;
+pub use memory::{Frame, Values};
 pub use partitions::partitions;
 
-use super::InputError;
+use super::{InputError, Origin};
+
+/// A format that a file's name and content may not give away.
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Format {
+    /// LIBSVM, SVMlight or LETOR
+    Libsvm,
+}
 
 /// How to read a file, where the file itself leaves it open.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -35,6 +56,15 @@ pub struct Reading {
     /// The decimal mark, '.' or ',', where numbers such as 1,234 leave it open
     #[arg(long, value_name = "MARK")]
     pub decimal: Option<char>,
+    /// Every line is data; the columns are c1, c2, ...
+    #[arg(long = "no-header")]
+    pub headerless: bool,
+    /// The file's format [default: by its name and content]
+    #[arg(long, value_name = "FORMAT")]
+    pub format: Option<Format>,
+    /// The queries that an earlier file has numbered.
+    #[arg(skip)]
+    pub earlier_queries: usize,
 }
 
 /// Takes a row's number, for messages, and a cell for each name in the header.
@@ -48,6 +78,24 @@ pub struct Table {
     pub rows: Rows,
 }
 
+/// The name of a column in a table without a header.
+pub fn unnamed(column: usize) -> String {
+    format!("c{}", column + 1)
+}
+
+/// For a file or a frame.
+pub fn open_origin(
+    origin: &Origin,
+    reading: &Reading,
+    expected: &[&str],
+) -> Result<Table, InputError> {
+    match origin {
+        Origin::File(path) => open(path, reading, expected),
+        Origin::Frame(frame) => memory::open(frame.clone()),
+        _ => unreachable!("other origins have readers of their own"),
+    }
+}
+
 /// The `expected` column names show which row is the header, and what separates its cells.
 pub fn open(path: &Path, reading: &Reading, expected: &[&str]) -> Result<Table, InputError> {
     if let Some(mark) = reading.decimal.filter(|mark| !".,".contains(*mark)) {
@@ -56,12 +104,27 @@ pub fn open(path: &Path, reading: &Reading, expected: &[&str]) -> Result<Table, 
                 .remedy("write `decimal: \".\"` or `decimal: \",\"`"),
         );
     }
+    if path.is_dir() {
+        return hive::open(path);
+    }
     let mut start = Vec::new();
     let read = open_file(path)?.take(4).read_to_end(&mut start);
     read.map_err(|error| unreadable(path, &error))?;
+    let name = path.to_string_lossy().to_lowercase();
     let has_extension = |wanted| {
-        path.extension()
-            .is_some_and(|e| e.eq_ignore_ascii_case(wanted))
+        name.trim_end_matches(".gz")
+            .rsplit_once('.')
+            .is_some_and(|parts| parts.1 == wanted)
+    };
+    let typed = |format, read: fn(&Path) -> Result<Vec<(String, Values)>, InputError>| {
+        let columns = guard::guarded(path, format, || read(path))??;
+        memory::open(
+            Frame {
+                name: path.display().to_string(),
+                columns,
+            }
+            .into(),
+        )
     };
     match start.as_slice() {
         [] => Err(empty(path)),
@@ -71,17 +134,27 @@ pub fn open(path: &Path, reading: &Reading, expected: &[&str]) -> Result<Table, 
             "this is an old .xls workbook, or one with a password",
         )
         .remedy("save it as .xlsx or CSV, without a password")),
-        [0x1f, 0x8b, ..] => {
-            Err(InputError::new(path, "the file is compressed").remedy("unpack it"))
-        }
+        [b'B', b'Z', b'h', b'1'..=b'9'] | b"\xfd7zX" | b"\x28\xb5\x2f\xfd" => Err(InputError::new(
+            path,
+            "the file is compressed, and not by gzip",
+        )
+        .remedy("unpack it")),
         _ if reading.sheet.is_some() => {
             Err(InputError::new(path, "only a workbook has sheets").remedy("remove `sheet`"))
         }
+        _ if reading.format == Some(Format::Libsvm) => libsvm::open(path, reading, expected),
+        b"$FL2" | b"$FL3" => typed("an SPSS file", spss::read),
+        _ if start == b"<sta" || has_extension("dta") => typed("a Stata file", stata::read),
         // PAR1 could also be the first name in a header.
         b"PAR1" if !["csv", "tsv", "txt"].into_iter().any(has_extension) => parquet::open(path),
         _ if has_extension("parquet") => parquet::open(path),
         _ if has_extension("arff") || arff::starts_like_one(path, reading) => {
             arff::open(path, reading)
+        }
+        _ if ["svm", "libsvm"].into_iter().any(has_extension)
+            || libsvm::starts_like_one(path, reading) =>
+        {
+            libsvm::open(path, reading, expected)
         }
         _ => delimited::open(path, reading, expected),
     }

@@ -1,13 +1,12 @@
 //! Parquet files, a few row groups at a time.
 
-use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
-use std::sync::Once;
-use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
-use polars::prelude::{ArrowDataType, ParquetReader, PolarsResult, SerReader};
+use polars::prelude::{ArrowDataType, ArrowField, ParquetReader, PolarsResult, SerReader};
 
+use super::guard;
 use super::header::Numbering;
+use super::parquet_notes::Notes;
 use super::{Declared, Header, Table, Visit, frame, open_file};
 use crate::io::{InputError, limits};
 
@@ -28,7 +27,16 @@ pub fn open(path: &Path) -> Result<Table, InputError> {
         .map(|field| field.name.trim().to_owned())
         .collect();
     let mut header = Header::new(path, names, Numbering::Rows, None)?;
-    header.declared = fields.iter().map(|field| declared(&field.dtype)).collect();
+    let notes = Notes::new(path, &metadata);
+    let declare = |field: &&ArrowField| match declared(&field.dtype) {
+        Declared::Text => notes.order(field).map_or(Declared::Text, Declared::Ordered),
+        other => other,
+    };
+    header.declared = guarded(path, || Ok(fields.iter().map(declare).collect()))?;
+    header.aside = fields
+        .iter()
+        .map(|field| notes.is_index(&field.name))
+        .collect();
 
     let rows = move |header: &Header, visit: &mut Visit<'_>| {
         let (path, width) = (header.path.as_path(), header.names.len());
@@ -74,25 +82,12 @@ fn declared(kind: &ArrowDataType) -> Declared {
     use ArrowDataType::*;
     match kind {
         Dictionary(_, values, _) => declared(values),
-        Null
-        | Boolean
-        | Int8
-        | Int16
-        | Int32
-        | Int64
-        | UInt8
-        | UInt16
-        | UInt32
-        | UInt64
-        | Float32
-        | Float64
-        | Decimal(..)
-        | Utf8
-        | LargeUtf8
-        | Utf8View
-        | Date32
-        | Date64
-        | Timestamp(_, None) => Declared::Nothing,
+        Utf8 | LargeUtf8 | Utf8View => Declared::Text,
+        Float16 | Float32 => Declared::Single,
+        Null | Boolean | Int8 | Int16 | Int32 | Int64 | UInt8 | UInt16 | UInt32 | UInt64
+        | Float64 | Decimal(..) | Date32 | Date64 | Timestamp(..) | Duration(_) => {
+            Declared::Nothing
+        }
         other => {
             let name = format!("{other:?}");
             Declared::Unreadable(name.split('(').next().unwrap_or_default().to_owned())
@@ -100,28 +95,6 @@ fn declared(kind: &ArrowDataType) -> Declared {
     }
 }
 
-/// Polars panics on some damaged files, in any of its threads. That becomes a plain error.
 fn guarded<T>(path: &Path, read: impl FnOnce() -> PolarsResult<T>) -> Result<T, InputError> {
-    static READS: AtomicUsize = AtomicUsize::new(0);
-    static HOOK: Once = Once::new();
-    HOOK.call_once(|| {
-        let report = panic::take_hook();
-        panic::set_hook(Box::new(move |info| {
-            if READS.load(SeqCst) == 0 {
-                report(info);
-            }
-        }));
-    });
-    READS.fetch_add(1, SeqCst);
-    let outcome = panic::catch_unwind(AssertUnwindSafe(read));
-    READS.fetch_sub(1, SeqCst);
-    let cause = match outcome {
-        Ok(Ok(value)) => return Ok(value),
-        Ok(Err(error)) => error.to_string(),
-        Err(_) => "it is damaged".to_owned(),
-    };
-    Err(
-        InputError::new(path, format!("cannot read it as Parquet: {cause}"))
-            .remedy("copy or export the file again"),
-    )
+    guard::guarded(path, "Parquet", read)?.map_err(|error| guard::damaged(path, "Parquet", error))
 }

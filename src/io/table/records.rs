@@ -7,7 +7,7 @@ use csv::StringRecord;
 
 use super::text::Text;
 use super::{Cell, Reading, unreadable};
-use crate::io::InputError;
+use crate::io::{InputError, number};
 
 /// Stands for any run of spaces and tabs.
 pub const SPACES: u8 = b' ';
@@ -103,6 +103,28 @@ impl Records {
                 .map(cell),
         );
         cells
+    }
+
+    /// A cell whose lines, with the cells around it, make whole rows with numbers in them.
+    pub fn swallowing_cell(&self) -> Option<usize> {
+        let (separator, width) = (char::from(self.separator), self.record.len());
+        if self.separator == SPACES || width < 2 || !self.record.as_slice().contains('\n') {
+            return None;
+        }
+        self.record.iter().enumerate().position(|(column, text)| {
+            let counts: Vec<usize> = text
+                .split('\n')
+                .map(|line| line.matches(separator).count())
+                .collect();
+            let [first, between @ .., last] = &counts[..] else {
+                return false;
+            };
+            (*first, *last) == (width - 1 - column, column)
+                && between.iter().all(|&count| count == width - 1)
+                && text
+                    .split([separator, '\n'])
+                    .any(|cell| number::value(cell).is_some())
+        })
     }
 
     pub fn bytes_read(&self) -> u64 {

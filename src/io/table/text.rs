@@ -1,12 +1,13 @@
-//! A text file as a stream of UTF-8 in which every line, the last one too, ends in a line feed.
+//! A text file, which may be gzipped, as a stream of UTF-8 in which every line, the last one too, ends in a line feed.
 
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use encoding_rs::{Decoder, DecoderResult, Encoding};
 
-use super::{Reading, open_file};
+use flate2::bufread::MultiGzDecoder;
+
+use super::{Reading, open_file, unreadable};
 use crate::io::InputError;
 use crate::io::words::quoted;
 
@@ -14,7 +15,7 @@ const BLOCK: usize = 1 << 16;
 
 pub struct Text {
     path: PathBuf,
-    file: BufReader<File>,
+    file: BufReader<Box<dyn Read>>,
     decoder: Decoder,
     block: Cursor<Vec<u8>>,
     line: usize,
@@ -29,9 +30,14 @@ impl Text {
             InputError::new(path, format!("{} is not a known encoding", quoted(name)))
                 .remedy("use a name such as windows-1252, latin1, utf-16le, shift_jis or gbk")
         })?;
+        let mut plain = BufReader::with_capacity(BLOCK, open_file(path)?);
+        let file: Box<dyn Read> = match plain.fill_buf().map_err(|e| unreadable(path, &e))? {
+            [0x1f, 0x8b, ..] => Box::new(MultiGzDecoder::new(plain)),
+            _ => Box::new(plain),
+        };
         Ok(Self {
             path: path.to_owned(),
-            file: BufReader::with_capacity(BLOCK, open_file(path)?),
+            file: BufReader::with_capacity(BLOCK, file),
             decoder: encoding.new_decoder(),
             block: Cursor::default(),
             line: 1,

@@ -1,5 +1,6 @@
 //! Excel workbooks, streamed cell by cell: one stray cell in a far corner must not cost a grid.
 
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::BufReader;
 use std::ops::ControlFlow;
@@ -28,7 +29,10 @@ impl Value {
     fn new(data: &DataRef<'_>) -> Self {
         Self::Text(match data {
             DataRef::Float(number) => return Self::Number(*number),
-            DataRef::DateTime(time) if time.is_duration() => return Self::Number(time.as_f64()),
+            // A time of day is a share of a day, as a duration is.
+            DataRef::DateTime(time) if time.is_duration() || time.as_f64() < 1.0 => {
+                return Self::Number(time.as_f64());
+            }
             DataRef::DateTime(time) => match time.to_ymd_hms_milli() {
                 (year, month, day, 0, 0, 0, _) => format!("{year}-{month:02}-{day:02}"),
                 (year, month, day, hour, minute, second, _) => {
@@ -61,9 +65,28 @@ pub fn open(path: &Path, reading: &Reading, expected: &[&str]) -> Result<Table, 
     let Candidate {
         sheet, row, names, ..
     } = choose_sheet(path, &mut workbook, reading, expected)?;
-    let header = Header::new(path, names, Numbering::Sheet(sheet.clone()), Some(row))?;
+    let (names, row) = match reading.headerless {
+        true => ((0..names.len()).map(super::unnamed).collect(), 0),
+        false => (names, row),
+    };
+    let mut header = Header::new(path, names, Numbering::Sheet(sheet.clone()), Some(row))?;
+    header.is_headerless = reading.headerless;
+    // From the first cell of each merged range below the header, to its last row.
+    let merged = workbook
+        .worksheet_merge_cells(&sheet)
+        .transpose()
+        .map_err(|e| damaged(path, &e))?;
+    let merged = merged
+        .into_iter()
+        .flatten()
+        .filter(|range| range.start.0 as usize >= row);
+    let merged: HashMap<_, _> = merged
+        .map(|range| (range.start, range.end.0 as usize + 1))
+        .collect();
     let rows = move |header: &Header, visit: &mut Visit<'_>| {
         let width = header.names.len();
+        // For each column, a merged cell's value and its last row.
+        let mut spanning = vec![(Value::Number(0.0), 0); width];
         let outcome = walk(&mut workbook, &sheet, &mut |number, mut cells| {
             let visited = if number <= row {
                 Ok(())
@@ -72,7 +95,20 @@ pub fn open(path: &Path, reading: &Reading, expected: &[&str]) -> Result<Table, 
                     .remedy("clear the cells beside the table, or name their column in the header"))
             } else {
                 cells.resize(width, Cell::EMPTY);
-                visit(number, &cells)
+                for (column, (cell, span)) in cells.iter().zip(&mut spanning).enumerate() {
+                    if let Some(&last) = merged.get(&(number as u32 - 1, column as u32)) {
+                        let value = match *cell {
+                            Cell::Real(number) => Value::Number(number),
+                            text => Value::Text(text.spelling().into_owned()),
+                        };
+                        *span = (value, last);
+                    }
+                }
+                let spread = cells
+                    .iter()
+                    .zip(&spanning)
+                    .map(|(&own, (value, last))| if number <= *last { value.cell() } else { own });
+                visit(number, &spread.collect::<Vec<_>>())
             };
             visited.map_or_else(
                 |error| ControlFlow::Break(Err(error)),

@@ -126,8 +126,9 @@ fn rows_to_predict_are_matched_by_name_and_keep_their_other_cells() {
     let read = |table: &str| {
         let case = Case::csv(table);
         read_features(
-            &case.folder.path().join("table.csv"),
+            &Origin::File(case.folder.path().join("table.csv")),
             &columns,
+            &Default::default(),
             &Reading::default(),
         )
     };
@@ -148,6 +149,12 @@ fn rows_to_predict_are_matched_by_name_and_keep_their_other_cells() {
     let stray = read("size,weight,colour\nbig,1,red\n").err().unwrap();
     mentions(&stray.to_string(), &["line 2, column 'size'", "'big'"]);
 
-    let features = read_features(&fixture("typed.parquet"), &columns, &Reading::default()).unwrap();
+    let features = read_features(
+        &Origin::File(fixture("typed.parquet")),
+        &columns,
+        &Default::default(),
+        &Reading::default(),
+    )
+    .unwrap();
     assert_eq!(features.others[1].1[1], "1152921504606846977");
 }

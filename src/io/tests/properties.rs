@@ -78,7 +78,7 @@ proptest! {
         filled.dedup();
 
         let mut ranks: Vec<_> = values.iter().map(|&value| f64::from(value)).collect();
-        prop_assert_eq!(bins::cut(&mut ranks, count).len(), filled.len());
+        prop_assert_eq!(bins::cut(&mut ranks, count).0.len(), filled.len());
         for (value, rank) in values.iter().zip(ranks) {
             prop_assert_eq!(filled[rank as usize], bin_of(value));
         }

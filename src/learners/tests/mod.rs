@@ -39,11 +39,13 @@ pub fn members(methods: &[Settings]) -> Value {
     Value::Members(methods.iter().enumerate().map(member).collect())
 }
 
-/// The defaults of every registered learner, with two members for those that need some.
+/// The defaults of every registered learner, with two members for those that need some. Those that
+/// must be given code to run are put through the same tests in `tests/outside`.
 pub fn every_learner() -> Vec<Settings> {
     let two = members(&[settings("pom"), settings("ridge")]);
     let all = super::all(Context::default()).into_iter();
-    all.map(|one| one.with("members", two.clone())).collect()
+    let all = all.map(|one| one.with("members", two.clone()));
+    all.filter(|one| one.validate().is_ok()).collect()
 }
 
 /// Those that minimise a convex loss plus gamma times a penalty.

@@ -1,0 +1,126 @@
+//! Dates and timestamps as one number: days since the start of 1970, in UTC.
+
+use chrono::{DateTime, NaiveDate, NaiveTime};
+
+pub const SECONDS_A_DAY: f64 = 86_400.0;
+
+/// ISO 8601, as in 2024-02-29 or 2024-02-29T08:30:00+01:00. A space may stand for the T, and
+/// slashes for the hyphens. Forms that start with the day or the month are ambiguous, so not read.
+pub fn parse(text: &str) -> Option<f64> {
+    let mark = *text.as_bytes().get(4).filter(|mark| b"-/".contains(mark))?;
+    let (date, time) = text.split_once(['T', ' ']).unwrap_or((text, ""));
+    let (month, day) = date.get(5..)?.split_once(char::from(mark))?;
+    let year = digits(date.get(..4)?, 4)? as i32;
+    let days = NaiveDate::from_ymd_opt(year, digits(month, 2)?, digits(day, 2)?)?.to_epoch_days();
+    let seconds = if time.is_empty() { 0.0 } else { clock(time)? };
+    Some(f64::from(days) + seconds / SECONDS_A_DAY)
+}
+
+/// Also a month, such as 2024-02, which stands for its first day.
+pub fn parse_or_month(text: &str) -> Option<f64> {
+    parse(text).or_else(|| parse(&format!("{text}-01")))
+}
+
+/// Whether this is a date in a form such as 01/02/2024 or 1.2.24.
+pub fn is_ambiguous(text: &str) -> bool {
+    let date = text.split(' ').next().unwrap_or_default();
+    let mut parts = date.split(['/', '.', '-']);
+    let mut next = |most| parts.next().and_then(|part| digits(part, most));
+    matches!(
+        (next(2), next(2), next(4), next(4)),
+        (Some(1..=31), Some(1..=31), Some(0..=99 | 1800..=2200), None)
+    )
+}
+
+/// The ISO spelling of an instant, which is only its date at midnight.
+pub fn spell(microseconds: i64) -> Option<String> {
+    let instant = DateTime::from_timestamp_micros(microseconds)?.naive_utc();
+    Some(match instant.time() == NaiveTime::MIN {
+        true => instant.date().to_string(),
+        false => instant.to_string(),
+    })
+}
+
+/// The seconds since midnight in UTC. A time without an offset is taken to be in UTC.
+fn clock(text: &str) -> Option<f64> {
+    let text = text.trim_end_matches("UTC").trim_end_matches(['Z', ' ']);
+    let (time, offset) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
+    let (time, fraction) = time
+        .trim_end()
+        .split_once(['.', ','])
+        .unwrap_or((time, "0"));
+    let mut parts = time.trim_end().splitn(3, ':');
+    let (hour, minute) = (digits(parts.next()?, 2)?, digits(parts.next()?, 2)?);
+    let second = parts.next().map_or(Some(0), |part| digits(part, 2))?;
+    if hour > 24 || minute > 59 || second > 60 {
+        return None;
+    }
+    let fraction = f64::from(digits(fraction, 9)?) / 10f64.powi(fraction.len() as i32);
+    Some(f64::from(3600 * hour + 60 * minute + second) + fraction - ahead_of_utc(offset)?)
+}
+
+/// The seconds of an offset such as +01:00, -0530 or +02.
+fn ahead_of_utc(offset: &str) -> Option<f64> {
+    let Some((sign, rest)) = offset.split_at_checked(1) else {
+        return Some(0.0);
+    };
+    let (hours, minutes) = rest.split_at_checked(2)?;
+    let minutes = match minutes.trim_start_matches(':') {
+        "" => 0,
+        minutes => digits(minutes, 2)?,
+    };
+    let seconds = f64::from(3600 * digits(hours, 2)? + 60 * minutes);
+    Some(if sign == "-" { -seconds } else { seconds })
+}
+
+fn digits(text: &str, most: usize) -> Option<u32> {
+    let is_plain = text.len() <= most && text.bytes().all(|byte| byte.is_ascii_digit());
+    text.parse().ok().filter(|_| is_plain)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// `date -u -d 2024-02-29 +%s` gives 1709164800, which is 19782 days.
+    #[test]
+    fn each_iso_form_gives_its_days_since_1970() {
+        for (text, days) in [
+            ("1970-01-01", 0.0),
+            ("1969-12-31 18:00", -0.25),
+            ("2024-02-29", 19782.0),
+            ("2024/2/29", 19782.0),
+            ("2024-02-29T12:00:00Z", 19782.5),
+            ("2024-02-29 12:00:00.000000 UTC", 19782.5),
+            ("2024-02-29T13:30:00+01:30", 19782.5),
+            ("2024-02-29 00:00:00 -0600", 19782.25),
+            ("2024-02-29 06:00:00+06", 19782.0),
+            ("1970-01-01 00:00:00.5", 0.5 / 86400.0),
+        ] {
+            assert_eq!(parse(text), Some(days), "{text}");
+        }
+        assert_eq!(parse_or_month("1970-02"), Some(31.0));
+        assert_eq!(spell(1_709_164_800_000_000).unwrap(), "2024-02-29");
+        assert_eq!(spell(-21_600_000_000).unwrap(), "1969-12-31 18:00:00");
+    }
+
+    #[test]
+    fn near_dates_are_text() {
+        for text in [
+            "2023-02-29",
+            "2024-13-01",
+            "2024-02",
+            "01/02/2024",
+            "2024-02-29 late",
+            "2024-02-29 25:00",
+            "2024-02-29 08:30 PM",
+            "2024-02-291",
+            "é24-02-29",
+            "2024-02-29 08:30+é",
+        ] {
+            assert_eq!(parse(text), None, "{text}");
+        }
+        assert!(is_ambiguous("01/02/2024") && is_ambiguous("1.2.24 08:30"));
+        assert!(!is_ambiguous("10.1.2.3") && !is_ambiguous("3-5"));
+    }
+}

@@ -1,0 +1,61 @@
+//! What decides an outside method's answers beside its keys: files, and versions of packages.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::failure::Failure;
+
+/// Part of the cache key and of the manifest, so it holds no path of this machine.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Provenance {
+    pub versions: BTreeMap<String, String>,
+    /// The BLAKE3 hash of each file.
+    pub files: BTreeMap<String, String>,
+}
+
+/// A file as it was when the run began.
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub name: String,
+    pub path: PathBuf,
+    pub hash: String,
+}
+
+impl Source {
+    pub fn read(name: String, path: PathBuf) -> Result<Self, Failure> {
+        match hash(&path) {
+            Ok(hash) => Ok(Self { name, path, hash }),
+            Err(error) => Err(Failure::new(format!("cannot read {name}: {error}"))
+                .remedy("check the file's permissions")),
+        }
+    }
+
+    /// The answers of edited code must not be cached as those of the old.
+    pub fn check_unchanged(&self) -> Result<(), Failure> {
+        if hash(&self.path).is_ok_and(|hash| hash == self.hash) {
+            return Ok(());
+        }
+        let cause = format!("{} was changed during the run", self.name);
+        Err(Failure::new(cause).remedy("run the same command again"))
+    }
+}
+
+impl Provenance {
+    pub fn new(versions: BTreeMap<String, String>, sources: &[Source]) -> Self {
+        let files = sources.iter().map(|s| (s.name.clone(), s.hash.clone()));
+        Self {
+            versions,
+            files: files.collect(),
+        }
+    }
+}
+
+fn hash(path: &Path) -> io::Result<String> {
+    let mut hasher = blake3::Hasher::new();
+    hasher.update_reader(File::open(path)?)?;
+    Ok(hasher.finalize().to_string())
+}
