@@ -1,7 +1,8 @@
 //! Reproducible experiments in ranking with ordered classes and multitask learning.
 //!
-//! Experiments are run by the `rankbench` command. This library offers its main method as a
-//! [linfa](https://docs.rs/linfa/0.8) estimator, on ndarray 0.16. [`Ranker`] splits the ranks into
+//! Experiments are run by the `rankbench` command. This library offers its models as
+//! [linfa](https://docs.rs/linfa/0.8) estimators, on ndarray 0.16. [`Auto`] is the most accurate,
+//! and [`Boost`] nearly as good in less time. [`Ranker`] splits the ranks into
 //! binary tasks, learns those jointly, and lets them vote. Its defaults are BDMT:
 //!
 //! ```
@@ -27,6 +28,8 @@
 mod testing;
 
 mod random;
+
+mod cancel;
 
 mod optim;
 
@@ -71,6 +74,10 @@ mod report;
 #[doc(hidden)]
 pub mod cli;
 
-pub use api::{Error, Ranker, RankerParams, Sharing};
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod embed;
+
+pub use api::{Auto, AutoParams, Boost, BoostParams, Error, Ranker, RankerParams, Sharing};
 pub use optim::Loss;
 pub use ordinal::{Decomposition, Voting};

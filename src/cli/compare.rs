@@ -4,45 +4,54 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::terminal;
-use crate::experiment::DEFAULT_ROPE;
-use crate::io::manifest::{Command, Manifest};
+use crate::io::manifest::Command;
 use crate::io::output::ResultFolder;
-use crate::io::{self, Reading};
-use crate::metrics;
+use crate::io::{self, Reading, ScoreColumns};
 use crate::report::{self, Question};
 
 const EXAMPLES: &str = "\
 Examples:
   rankbench compare table.csv --metric error --lower-is-better --out comparison
-  rankbench compare results/oao/scores.csv --metric mae --test-fraction 0.3 --rope 0.02 --out wider
+  rankbench compare results/ours results/theirs --reference auto --out both
+  rankbench compare runs.csv --dataset task --method model --value test_mae --claims claims.yaml -o x
 
-A wide table has a row for each data set and a column for each method. A long one has the columns
-dataset, method and value, and may have split and metric.";
+A wide table has a row for each data set and a column for each method. A long one has columns that
+name the data set and the method, and perhaps the split and the metric, beside those of its scores.";
 
 /// Test and plot scores from any tool
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The scores, as CSV, TSV, xlsx or Parquet
-    table: PathBuf,
-    /// What the scores measure; in a table with a column 'metric', the rows to use
+    /// Tables of scores (CSV, TSV, xlsx or Parquet) or result folders
+    #[arg(required = true, value_name = "TABLE")]
+    tables: Vec<PathBuf>,
+    /// What the scores measure, or which of several metrics to use; may be repeated [default: all]
     #[arg(long, value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]
-    metric: String,
-    /// Lower scores are better [default: as for rankbench's metric of that name, or else higher]
+    metric: Vec<String>,
+    /// A YAML list of claims to judge, or a spec that has some
+    #[arg(long, value_name = "FILE")]
+    claims: Option<PathBuf>,
+    /// Test each method against this one, in place of all pairs
+    #[arg(long, value_name = "METHOD")]
+    reference: Option<String>,
+    /// Lower scores are better [default: as the metric's name suggests, or else higher]
     #[arg(long)]
     lower_is_better: bool,
     /// Higher scores are better, whatever the name
     #[arg(long, conflicts_with = "lower_is_better")]
     higher_is_better: bool,
-    /// Differences up to this are practically equivalent
-    #[arg(long, value_name = "X", default_value_t = DEFAULT_ROPE, value_parser = super::diff::non_negative)]
-    rope: f64,
-    /// The share of the rows that each split tests on, for the tests within a data set
+    /// Differences up to this are practically equivalent [default: 0.01]
+    #[arg(long, value_name = "X", value_parser = super::diff::non_negative)]
+    rope: Option<f64>,
+    /// The share of the rows that each split tests on, for the tests within a data set [default:
+    /// what a result folder recorded]
     #[arg(long, value_name = "X", value_parser = fraction)]
     test_fraction: Option<f64>,
     /// The folder for the results
     #[arg(long, short, value_name = "DIR")]
     out: PathBuf,
+    #[command(flatten)]
+    columns: ScoreColumns,
     #[command(flatten)]
     reading: Reading,
 }
@@ -53,31 +62,19 @@ fn fraction(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    if let Some(folder) = args.table.parent() {
-        Manifest::in_folder(folder)?;
-    }
-    let (rows, warnings) = io::read_scores(&args.table, &args.metric, &args.reading)?;
-    warnings.iter().for_each(terminal::warn);
-    let known = args
-        .metric
-        .to_lowercase()
-        .split(':')
-        .next()
-        .and_then(metrics::find);
-    if known.is_none() && !args.lower_is_better && !args.higher_is_better {
-        terminal::note(
-            "taking higher scores to be better; if they are errors, add --lower-is-better",
-        );
-    }
+    let read = io::read_scores(&args.tables, &args.metric, &args.columns, &args.reading)?;
+    let tables = read.sources.iter().map(|source| source.table.clone());
+    let inputs: Vec<PathBuf> = tables.chain(args.claims.clone()).collect();
     let question = Question {
-        metric: &args.metric,
-        lower_is_better: args.lower_is_better
-            || (!args.higher_is_better && known.is_some_and(|metric| metric.lower_is_better)),
+        lower_is_better: (args.lower_is_better || args.higher_is_better)
+            .then_some(args.lower_is_better),
         rope: args.rope,
         test_fraction: args.test_fraction,
+        claims: args.claims.as_deref(),
+        reference: args.reference.as_deref(),
     };
-    let report = report::compare(&args.table, &rows, &question)?;
-    let folder = ResultFolder::open(args.out, Command::Compare, &[args.table])?;
+    let report = report::compare(read, &question)?;
+    let folder = ResultFolder::open(args.out, Command::Compare, &inputs)?;
     let removed = folder.replace(&report.manifest, &report.files)?;
     terminal::print(&report.terminal)?;
     report.warnings.iter().for_each(terminal::warn);

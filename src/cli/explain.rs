@@ -4,35 +4,43 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::terminal;
-use crate::io::{self, InputError, output};
-use crate::learners::DEFAULT;
-use crate::report;
+use crate::io::{self, InputError, Reading, output};
+use crate::report::{self, Explanation};
 
 const EXAMPLES: &str = "\
 Examples:
   rankbench fit wine.yaml --out wine.json
-  rankbench explain wine.json --out wine-features";
+  rankbench explain wine.json --out wine-features
+  rankbench explain wine.json --out wine-features --data held-out.csv";
 
-/// Show the features that a model has learned, and which tasks use them
+/// Show what a model has learned, and which columns it relies on
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The file that `fit` wrote
     model: PathBuf,
-    /// The folder for the tables and heat maps
+    /// The folder for the tables and plots
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    /// A table with the model's columns and targets, to measure each column's importance on
+    #[arg(long, value_name = "FILE")]
+    data: Option<PathBuf>,
+    #[command(flatten)]
+    reading: Reading,
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let named = io::load_model(&args.model)?;
-    let explanation = report::explain(&named).ok_or_else(|| {
+    let importance = (args.data.iter()).map(|data| report::importance(&named, data, &args.reading));
+    let importance = importance.collect::<Result<Vec<_>, _>>()?;
+    let parts = report::explain(&named).into_iter().chain(importance);
+    let explanation = parts.reduce(Explanation::and).ok_or_else(|| {
         let cause = format!("'{}' has no linear weights to explain", named.method);
-        InputError::new(&args.model, cause).remedy(format!(
-            "fit a linear learner, such as {DEFAULT}, to columns that vary"
-        ))
+        InputError::new(&args.model, cause)
+            .remedy("add --data FILE, to measure the importance of each column")
     })?;
-    output::write_explanation(&args.out, &explanation.files, &[args.model])?;
+    let inputs: Vec<PathBuf> = args.data.into_iter().chain([args.model]).collect();
+    output::write_explanation(&args.out, &explanation.files, &inputs)?;
     explanation.warnings.iter().for_each(terminal::warn);
     terminal::print(format!(
         "{}wrote {}\n",

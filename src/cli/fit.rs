@@ -4,15 +4,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::{FAILURE, terminal, threads};
-use crate::data::Dataset;
 use crate::experiment::{self, Method, Plan};
 use crate::io::{self, InputError, output};
-use crate::learners::NamedModel;
-use crate::metrics;
-use crate::optim::Status;
-use crate::outside;
-use crate::random::Seed;
-use crate::selection::{self, Selected, Tuning};
+use crate::selection::Selected;
+use crate::{outside, runner};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -60,18 +55,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     output::spare_inputs(&args.out, &plan.inputs)?;
     warnings.iter().for_each(terminal::warn);
 
-    let rows = every_row_once(&dataset.data);
-    let tuning = Tuning {
-        folds: plan.tune_folds,
-        metric: metrics::find(&plan.tune_metric).expect("the plan was validated"),
-    };
-    let seed = Seed {
-        value: plan.seed,
-        split: 0,
-    };
-    let mut results = selection::select(&dataset.data, &rows, &[&method.candidates], tuning, seed);
-    let selected = match results.remove(0) {
-        Ok(selected) => selected,
+    let trained = match runner::train(&plan, dataset, method) {
+        Ok(trained) => trained,
         Err(error) => {
             terminal::note(format_args!(
                 "error: {} failed on {}: {error}",
@@ -80,24 +65,10 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             return Ok(ExitCode::from(FAILURE));
         }
     };
-    let chosen = &method.candidates[selected.chosen];
-    if selected.report.status != Status::Converged {
-        terminal::warn(format!(
-            "the fit stopped before it converged; {}",
-            chosen.advice()
-        ));
-    }
-    selected.notes.warnings.iter().for_each(terminal::warn);
-    let details = describe(&plan, method, &selected);
-    let model = NamedModel::new(
-        &dataset.name,
-        &method.name,
-        &dataset.data,
-        chosen,
-        selected.model,
-    );
-    io::save_model(&args.out, &model)?;
-    let (rows, out) = (io::counted(rows.len(), "row"), args.out.display());
+    trained.warnings.iter().for_each(terminal::warn);
+    let details = describe(&plan, method, &trained.selected);
+    io::save_model(&args.out, &trained.named)?;
+    let (rows, out) = (io::counted(trained.rows, "row"), args.out.display());
     let summary = format!(
         "{} on {rows} of {}\n{details}wrote {out}",
         method.name, dataset.name
@@ -125,16 +96,6 @@ fn pick(
     };
     let remedy = format!("give --{flag} one of: {}", names.join(", "));
     Err(InputError::new(spec, cause).remedy(remedy))
-}
-
-/// A folder of partitions holds the same rows in each of them, so its first is all of the data.
-fn every_row_once(data: &Dataset) -> Vec<usize> {
-    let Some([first, ..]) = data.given_splits.as_deref() else {
-        return (0..data.rows()).collect();
-    };
-    let mut rows = [&first.train[..], &first.test[..]].concat();
-    rows.sort_unstable();
-    rows
 }
 
 fn describe(plan: &Plan, method: &Method, selected: &Selected) -> String {

@@ -6,7 +6,8 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 
-use super::terminal;
+use super::{budget, terminal};
+use crate::experiment;
 use crate::io::{self, InputError, Proposal, Reading, output, yaml, yaml_list};
 
 const EXAMPLES: &str = "\
@@ -23,7 +24,7 @@ const BUNDLED_ENTRIES: &str =
   # - {path: grades.csv, target: grade, levels: [low, medium, high], drop: [id]}
 ";
 
-/// Write a commented spec that runs as it is
+/// Write a study that compares five methods, as a commented spec that runs as it is
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -53,20 +54,44 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         let error = InputError::new(&spec, "it exists already, and init overwrites nothing");
         return Err(error.remedy("choose another name with --out").into());
     }
-    let entries = match args.data.as_deref().zip(args.target.as_deref()) {
+    let (entries, has_queries) = match args.data.as_deref().zip(args.target.as_deref()) {
         Some((data, target)) => {
             let proposal = io::propose(data, target, &args.reading).map_err(with_flags)?;
             let loaded = io::load(&proposal.source).map_err(with_flags)?;
             loaded.warnings.iter().for_each(terminal::warn);
             announce(&proposal);
-            entry(&proposal, &path_from(&spec, data)?)?
+            (
+                entry(&proposal, &path_from(&spec, data)?)?,
+                proposal.source.query.is_some(),
+            )
         }
-        None => BUNDLED_ENTRIES.to_owned(),
+        None => (BUNDLED_ENTRIES.to_owned(), false),
     };
-    output::write_output(
-        &spec,
-        TEMPLATE.replacen("  - ENTRIES\n", &entries, 1).as_bytes(),
-    )?;
+    let metrics = if has_queries {
+        "[ndcg@10, map, mae]"
+    } else {
+        "[mae, mze, c-index]"
+    };
+    let text = |protocol: &str| {
+        // The entries go in last, since they hold the user's words.
+        let text = TEMPLATE
+            .replace("METRICS", metrics)
+            .replace("PROTOCOL", protocol);
+        text.replacen("  - ENTRIES\n", &entries, 1)
+    };
+    // A spec that will not run here, for want of memory say, is still worth editing.
+    let protocol = match experiment::load_text(&spec, &text(&budget::protocol(1, None)), &[], None)
+    {
+        Ok((plan, _)) => budget::affordable_protocol(&plan),
+        Err(error) => {
+            terminal::warn(format_args!(
+                "the spec needs an edit before it runs: {}",
+                error.cause
+            ));
+            budget::protocol(budget::FEWEST_SPLITS, None)
+        }
+    };
+    output::write_output(&spec, text(&protocol).as_bytes())?;
     if output::is_standard_output(&spec) {
         return Ok(ExitCode::SUCCESS);
     }

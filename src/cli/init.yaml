@@ -5,15 +5,20 @@ datasets:
   - ENTRIES
 
 protocol:
-  split: {holdout: 0.3, repeats: 20}  # or {folds: 10, repeats: 3}, or {column: NAME}
-  tune: {folds: 3, metric: mae}       # inner folds, within the training rows
-  # train_size: [50, 100, 200]        # a list gives a learning curve
+  PROTOCOL
 
 methods:
-  - decomposition: oao                # oao (one against one), oaa (against all) or threshold
-    learner: [single-task, mtl-feat]  # a list compares: one method for each value
-    voting: weighted                  # weighted, standard or posterior
-    tune: {gamma: [100, 10, 1, 0.1, 0.01, 0.001]}  # a list under tune is chosen by inner folds
-  # - learner: [pom, majority]        # baselines
+  - {name: auto, learner: auto}          # trees, a network and linear models, combined
+  - {name: boost, learner: boost}        # boosted trees for ranks
+  - {name: bdmt, learner: mtl-feat}      # linear models of each pair of ranks, learned jointly
+  - {name: pom, learner: pom}            # ordinal logistic regression
+  - {name: majority, learner: majority}  # ignores the columns: the score to beat
+  # - {name: mine, python: my_method.py:MyRanker}
 
-metrics: [mae, mze, c-index]
+metrics: METRICS  # the first decides the answer
+
+claims:
+  - claim: The columns say something about the target.
+    beats: [auto, majority]
+  - claim: A flexible model is better than ordinal logistic regression.
+    beats: [auto, pom]

@@ -1,5 +1,6 @@
 //! The command line: a file a command.
 
+mod budget;
 mod check;
 mod compare;
 mod completions;
@@ -13,9 +14,11 @@ mod predict;
 mod progress;
 mod run;
 mod shard;
+mod splits;
 mod terminal;
 mod threads;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -49,6 +52,7 @@ enum Command {
     Datasets(datasets::Args),
     Run(run::Args),
     Check(check::Args),
+    Splits(splits::Args),
     Fit(fit::Args),
     Predict(predict::Args),
     Explain(explain::Args),
@@ -59,7 +63,12 @@ enum Command {
 
 /// Runs the command named by the process's arguments.
 pub fn main() -> ExitCode {
-    let result = match Cli::parse().command {
+    with_arguments(std::env::args_os().collect())
+}
+
+/// The first argument is the program's name.
+pub(crate) fn with_arguments(arguments: Vec<OsString>) -> ExitCode {
+    let result = match Cli::parse_from(arguments).command {
         Command::Init(args) => init::run(args),
         Command::Diff(args) => diff::run(args),
         Command::Compare(args) => compare::run(args),
@@ -67,6 +76,7 @@ pub fn main() -> ExitCode {
         Command::Run(args) => run::run(args),
         Command::Check(args) => check::run(args),
         Command::Shard(args) => shard::run(args),
+        Command::Splits(args) => splits::run(args),
         Command::Fit(args) => fit::run(args),
         Command::Predict(args) => predict::run(args),
         Command::Explain(args) => explain::run(args),

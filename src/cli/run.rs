@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
 
-use super::progress::Progress;
+use super::progress::{self, Progress};
 use super::{FAILURE, interrupt, terminal, threads};
 use crate::experiment::{self, Plan};
 use crate::io::manifest::Command;
@@ -13,7 +13,7 @@ use crate::io::output::ResultFolder;
 use crate::io::{InputError, counted};
 use crate::report;
 use crate::runner::slurm::{self, Ending};
-use crate::runner::{self, Cache, Ledger, local};
+use crate::runner::{self, Cache, Ledger, Work, local};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -42,6 +42,9 @@ pub struct Args {
     /// Use this seed in place of the spec's
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// Also write predictions.csv, with what each method said of each test row
+    #[arg(long)]
+    predictions: bool,
     /// Fit everything anew, neither reading the cache nor adding to it
     #[arg(long)]
     no_cache: bool,
@@ -60,6 +63,9 @@ pub struct Args {
         help_heading = "Slurm"
     )]
     shards: NonZero<usize>,
+    /// The most tasks of the array that may run at once
+    #[arg(long, value_name = "N", requires = "slurm", help_heading = "Slurm")]
+    max_running: Option<NonZero<usize>>,
     /// One argument for sbatch, such as --sbatch=--time=2:00:00; may be repeated
     #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
     #[arg(requires = "slurm", help_heading = "Slurm")]
@@ -77,6 +83,8 @@ pub struct Args {
 struct Experiment<'a> {
     spec: &'a Path,
     plan: Plan,
+    /// The warnings from reading the spec.
+    notices: Vec<String>,
     folder: ResultFolder,
 }
 
@@ -117,6 +125,7 @@ fn run_one(
             let options = slurm::Options {
                 spec: experiment.spec,
                 shards: args.shards.get(),
+                most_running: args.max_running,
                 cpus: args.jobs,
                 sbatch: &args.sbatch,
                 detach: args.detach,
@@ -124,13 +133,14 @@ fn run_one(
             slurm::run(&mut ledger, cache, &options, &observer)?
         }
         _ => {
+            announce_length(&ledger);
             local::run(&mut ledger, cache, &observer);
             Ending::Complete
         }
     };
     drop(progress);
     match ending {
-        Ending::Complete => publish(experiment, ledger, start),
+        Ending::Complete => publish(experiment, ledger, args.predictions, start),
         Ending::Detached => {
             terminal::note(
                 "run the same command to collect; without --detach it waits for the jobs",
@@ -158,27 +168,32 @@ fn open_cache(args: &Args) -> Result<Option<Cache>, InputError> {
 
 /// Loads every spec before any is run, so that a mistake in the last costs no time.
 fn load(args: &Args) -> Result<Vec<Experiment<'_>>, InputError> {
-    let mut plans: Vec<Plan> = Vec::new();
+    let mut plans: Vec<(Plan, Vec<String>)> = Vec::new();
     for spec in &args.specs {
         let (mut plan, warnings) = experiment::load(spec, args.seed)?;
         plan.find_code(spec)?;
-        if plans.iter().any(|other| other.name == plan.name) {
+        if plans.iter().any(|(other, _)| other.name == plan.name) {
             let cause = format!("an earlier spec is also named '{}'", plan.name);
             let remedy = "give each its own `name`, or their results would replace each other";
             return Err(InputError::new(spec, cause).remedy(remedy));
         }
         warnings.iter().for_each(terminal::warn);
-        plans.push(plan);
+        plans.push((plan, warnings));
     }
     let mut experiments = Vec::new();
-    for (spec, plan) in args.specs.iter().zip(plans) {
+    for (spec, (plan, notices)) in args.specs.iter().zip(plans) {
         let path = match &args.out {
             Some(out) if args.specs.len() == 1 => out.clone(),
             Some(out) => out.join(&plan.name),
             None => Path::new("results").join(&plan.name),
         };
         let folder = ResultFolder::open(path, Command::Run, &plan.inputs)?;
-        experiments.push(Experiment { spec, plan, folder });
+        experiments.push(Experiment {
+            spec,
+            plan,
+            notices,
+            folder,
+        });
     }
     Ok(experiments)
 }
@@ -202,23 +217,26 @@ fn resume<'a>(plan: &'a Plan, cache: Option<&Cache>) -> Ledger<'a> {
     ledger
 }
 
+fn announce_length(ledger: &Ledger<'_>) {
+    let seconds = Work::of(&ledger.missing_jobs()).seconds(rayon::current_num_threads());
+    let length = progress::roughly(seconds);
+    terminal::note(format_args!("this is expected to take {length}"));
+}
+
 /// Writes and prints the results. Tells whether every job succeeded.
 fn publish(
     experiment: &Experiment<'_>,
     ledger: Ledger<'_>,
+    predictions: bool,
     start: Instant,
 ) -> anyhow::Result<bool> {
     let Experiment { plan, folder, .. } = experiment;
     let outcomes = ledger.into_outcomes();
-    let report = report::render(plan, &outcomes);
+    let mut report = report::render(plan, &outcomes, &experiment.notices);
+    (report.files).extend(predictions.then(|| report::test_predictions(plan, &outcomes)));
     interrupt::deferred(|| folder.replace(&report.manifest, &report.files))?;
     terminal::print(&report.terminal)?;
-    let unconverged = runner::non_convergence(plan, &outcomes);
-    unconverged
-        .iter()
-        .chain(&runner::notes(plan, &outcomes))
-        .chain(&report.warnings)
-        .for_each(terminal::warn);
+    report.warnings.iter().for_each(terminal::warn);
     let failures = runner::failures(plan, &outcomes);
     for failure in &failures {
         terminal::note(format_args!("error: {failure}"));

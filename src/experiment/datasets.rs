@@ -56,6 +56,8 @@ impl Planner {
                     data: Arc::clone(&data),
                     hash: hash.clone(),
                     splits,
+                    table: entry.source.origin.clone(),
+                    fixed_test: scheme.is_fixed_test(),
                 };
                 let rows = planned.most_training_rows();
                 if sizes.listed && size.is_some_and(|size| size > rows) {
@@ -86,7 +88,8 @@ impl Planner {
             ..entry.source.clone()
         };
         let loaded = io::load(&source).map_err(|error| match source.origin {
-            Origin::File(_) | Origin::Frame(_) | Origin::Partitions(_) => {
+            Origin::Frame(_) => error,
+            Origin::File(_) | Origin::Partitions(_) => {
                 let origin = entry.node.error("");
                 let (spec, line) = (origin.file.display(), entry.node.place());
                 let cause = format!("{} (the data set of {spec}, {line})", error.cause);
@@ -99,6 +102,8 @@ impl Planner {
             },
         })?;
         self.warnings.extend(loaded.warnings);
+        self.warnings
+            .extend(widest_column(&entry.name, &loaded.data));
         self.budget.held += memory::of_table(loaded.data.rows(), loaded.data.columns.len());
         Ok(loaded.data)
     }
@@ -163,6 +168,20 @@ impl Planner {
         let what = format!("with '{}', the data and the results", entry.name);
         self.budget.check(bytes, entry.node, &what, remedy)
     }
+}
+
+/// A column of many categories is often an identifier or free text, and slows every linear fit.
+fn widest_column(name: &str, data: &Dataset) -> Option<String> {
+    const FEW: usize = 50;
+    let widths =
+        (data.columns.iter()).filter_map(|c| Some((c.categories.as_ref()?.len(), &c.name)));
+    let ((width, column), all) = (widths.max()?, data.prepared_width());
+    (width > FEW && 2 * width > all).then(|| {
+        format!(
+            "{name}: the categories of '{column}' make {width} of the {all} features after \
+             encoding; if it is an identifier or free text, list it under `drop` or name it as `group`"
+        )
+    })
 }
 
 fn swept_name(family: &str, sweep: &[(String, usize)]) -> String {

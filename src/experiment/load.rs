@@ -12,12 +12,12 @@ use super::limits::MAX_SPEC_BYTES;
 use super::protocol::Protocol;
 use super::sources::{self, Entry, Home};
 use super::yaml::{self, Fields, Node};
-use super::{Method, Plan, Reporting, memory, methods, naming, scoring, suitability};
+use super::{Blends, Method, Plan, Reporting, allowance, methods, naming, scoring, suitability};
 use crate::data::TargetKind;
 use crate::io::{Frame, InputError};
 use crate::learners::{self, Context};
 
-pub(super) const SPEC_KEYS: [&str; 10] = [
+pub(super) const SPEC_KEYS: [&str; 11] = [
     "name",
     "description",
     "seed",
@@ -25,6 +25,7 @@ pub(super) const SPEC_KEYS: [&str; 10] = [
     "protocol",
     "methods",
     "metrics",
+    "blend",
     "claims",
     "published",
     "rope",
@@ -42,7 +43,7 @@ pub fn load_text(
     frames: &[Arc<Frame>],
     seed: Option<u64>,
 ) -> Result<(Plan, Vec<String>), InputError> {
-    plan(spec, text, frames, seed, memory::available())
+    plan(spec, text, frames, seed, allowance::available())
 }
 
 /// For a process that runs only a part of the plan, and so need not have room for all of it.
@@ -131,8 +132,10 @@ pub(super) fn plan(
         tune_metric: tune_metric.to_owned(),
         resolved,
         inputs: files.chain([spec.to_owned()]).collect(),
+        blends: None,
         reporting: Reporting::default(),
     };
+    plan.blends = fields.read("blend", |node| Blends::read(node, &plan))?;
     plan.reporting = Reporting::read(fields, &plan.outline())?;
     let mut seen = BTreeSet::new();
     planner

@@ -1,47 +1,19 @@
-//! Estimates of the memory that a plan needs, and of what this process may have.
+//! Estimates of the memory that a plan needs.
 //!
 //! They are good to a small factor. They are meant to refuse the hopeless before it starts, and to
 //! keep large fits from running side by side. Sizes are bytes, as `f64` so that they cannot overflow.
 
-use std::fs;
 use std::sync::Arc;
 
 use super::Plan;
+use super::allowance::{GIB, VARIABLE, available};
 use super::yaml::Node;
 use crate::data::Dataset;
 use crate::io::InputError;
 
-/// Gibibytes to assume in place of what the system reports.
-const VARIABLE: &str = "RANKBENCH_MEMORY_GIB";
-const GIB: f64 = (1u64 << 30) as f64;
-/// For a system that does not tell.
-const ASSUMED: f64 = 64.0 * GIB;
 const NUMBER: f64 = size_of::<f64>() as f64;
 /// A record without its predictions.
 const RECORD: f64 = 2048.0;
-
-/// The least of the machine's memory, the control group's limit and `ulimit -v`.
-pub fn available() -> f64 {
-    let given = std::env::var(VARIABLE).ok();
-    if let Some(gibibytes) = given.and_then(|text| text.parse::<f64>().ok()) {
-        return gibibytes * GIB;
-    }
-    let word_after = |file: &str, label: &str| {
-        let text = fs::read_to_string(file).ok()?;
-        let rest = text.lines().find_map(|line| line.strip_prefix(label))?;
-        rest.split_whitespace().next().map(str::to_owned)
-    };
-    let number_after = |file: &str, label| word_after(file, label)?.parse::<f64>().ok();
-    let group = word_after("/proc/self/cgroup", "0::").unwrap_or_default();
-    let group_limits = (std::path::Path::new(&group).ancestors())
-        .map(|group| number_after(&format!("/sys/fs/cgroup{}/memory.max", group.display()), ""));
-    let limits = [
-        number_after("/proc/meminfo", "MemTotal:").map(|kibibytes| kibibytes * 1024.0),
-        number_after("/proc/self/limits", "Max address space"),
-    ];
-    let limits = limits.into_iter().chain(group_limits).flatten();
-    limits.reduce(f64::min).unwrap_or(ASSUMED)
-}
 
 /// The memory that a plan may take, and how much of it is spoken for.
 pub(super) struct Budget {

@@ -1,6 +1,8 @@
 //! The spec, its validation and its expansion into a plan.
 
+mod allowance;
 mod axes;
+mod blend;
 mod claims;
 mod columns;
 mod datasets;
@@ -20,12 +22,14 @@ mod sources;
 mod suitability;
 #[cfg(test)]
 mod tests;
+mod variants;
 mod yaml;
 
+pub use blend::{Blends, FRONT};
 pub use claims::{Band, Claim, Condition, Difference, Every, Figures, Gain, Party};
-pub use load::{load, load_for_shard};
+pub use load::{load, load_for_shard, load_text};
 pub use outline::{Outline, OutlinedDataset, OutlinedMethod, OutlinedMetric};
 pub use plan::{Method, Plan, PlannedDataset};
 pub use published::Published;
-pub use reporting::{DEFAULT_ROPE, FIT_COLUMNS, Reporting};
+pub use reporting::{FIT_COLUMNS, Measured, Reporting};
 pub use yaml::suggest;

@@ -1,6 +1,6 @@
 //! The names that claims can speak of, whether a plan gives them or a table of scores.
 
-use super::{FIT_COLUMNS, Method, Plan};
+use super::{FIT_COLUMNS, FRONT, Method, Plan};
 
 pub struct Outline {
     pub datasets: Vec<OutlinedDataset>,
@@ -55,10 +55,14 @@ impl Plan {
             on_dataset: measured.targets.iter().map(Option::is_some).collect(),
             name: measured.name,
         });
+        let front = self.blends.as_ref().map(|blends| OutlinedMetric {
+            name: FRONT.to_owned(),
+            on_dataset: blends.positions.iter().map(Option::is_some).collect(),
+        });
         Outline {
             datasets: datasets.collect(),
             methods: self.methods.iter().map(method).collect(),
-            metrics: metrics.collect(),
+            metrics: metrics.chain(front).collect(),
             fit_columns: &FIT_COLUMNS,
         }
     }

@@ -1,13 +1,15 @@
 //! A spec with its data loaded, its defaults filled in and its lists expanded.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Reporting, keys};
+use super::{Blends, Reporting, keys};
 use crate::data::{Dataset, Split};
-use crate::io::InputError;
-use crate::learners::{Settings, Size};
-use crate::outside;
+use crate::io::{InputError, Origin};
+use crate::learners::{Complexity, Settings, Size};
+use crate::selection::Tuning;
+use crate::{metrics, outside};
 
 #[derive(Debug)]
 pub struct Plan {
@@ -24,6 +26,7 @@ pub struct Plan {
     pub resolved: serde_json::Value,
     /// The spec and its data files, which results must never replace.
     pub inputs: Vec<PathBuf>,
+    pub blends: Option<Blends>,
     pub reporting: Reporting,
 }
 
@@ -39,6 +42,10 @@ pub struct PlannedDataset {
     /// Of the content, in hexadecimal.
     pub hash: String,
     pub splits: Vec<Split>,
+    /// Equal for data sets that read the same table.
+    pub table: Origin,
+    /// There is one test set, which came with the data.
+    pub fixed_test: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -51,6 +58,13 @@ pub struct Method {
 }
 
 impl Plan {
+    pub fn tuning(&self) -> Tuning {
+        Tuning {
+            folds: self.tune_folds,
+            metric: metrics::find(&self.tune_metric).expect("a plan names known metrics"),
+        }
+    }
+
     /// Readies the outside methods, which runs their code. `spec` is named in an error.
     pub fn find_code(&mut self, spec: &Path) -> Result<(), InputError> {
         let mut finder = outside::Finder::default();
@@ -90,6 +104,27 @@ impl Method {
             1 => grid,
             _ => grid * ((folds - 1) as f64 + 1.0 / count as f64),
         }
+    }
+
+    /// For each key or entry of `params` that is a number, its value in each candidate that has it.
+    pub fn tuned_numbers(&self) -> BTreeMap<String, Vec<Option<f64>>> {
+        let mut all = BTreeMap::new();
+        for (at, candidate) in self.candidates.iter().enumerate() {
+            let mut keys = candidate.to_json();
+            if let Some(serde_json::Value::Object(params)) = keys.remove("params") {
+                keys.extend(params);
+            }
+            for (key, value) in keys.into_iter().filter(|(_, value)| value.is_number()) {
+                all.entry(key)
+                    .or_insert_with(|| vec![None; self.candidates.len()])[at] = value.as_f64();
+            }
+        }
+        all
+    }
+
+    pub fn complexity(&self) -> Complexity {
+        let all = self.candidates.iter().map(|one| one.complexity());
+        all.fold(Complexity::Constant, Complexity::max)
     }
 
     /// The bytes that fitting to `rows` training rows holds at its peak.

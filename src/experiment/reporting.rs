@@ -9,7 +9,7 @@ use crate::io::InputError;
 use crate::metrics::{self, Metric};
 
 /// Half the width of the region of practical equivalence, in a metric's own units.
-pub const DEFAULT_ROPE: f64 = 0.01;
+const DEFAULT_ROPE: f64 = 0.01;
 
 /// The columns of `fits.csv` that claims can speak of. Lower is better in each.
 pub const FIT_COLUMNS: [&str; 3] = ["objective", "gap", "iterations"];

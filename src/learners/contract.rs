@@ -66,10 +66,28 @@ pub trait Learner: Any + Debug + Send + Sync {
     /// The bytes that fitting holds at its peak, beyond the data set, to within a factor of two.
     fn memory(&self, size: Size) -> f64;
 
+    /// The report names the simplest method that is not worse than the best.
+    fn complexity(&self) -> Complexity {
+        Complexity::Flexible
+    }
+
     /// What to change when a fit stops before it has converged.
     fn advice(&self) -> &'static str {
         "another setting may help"
     }
+}
+
+/// How much a reader must understand to follow a model, from the least up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Complexity {
+    Constant,
+    /// A weighted sum of the columns.
+    Classical,
+    /// Several such sums, which vote.
+    Linear,
+    Flexible,
+    /// Several models at once.
+    Combined,
 }
 
 /// What the rest of a spec decides of a learner's defaults.

@@ -4,8 +4,8 @@ use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Block, Decision, Fit, FitError, Key, Learner, Predictor, Shape, Size, TargetShape, Training,
-    Unsuited, register,
+    Block, Complexity, Decision, Fit, FitError, Key, Learner, Predictor, Shape, Size, TargetShape,
+    Training, Unsuited, register,
 };
 use crate::data::{Dataset, TargetKind};
 use crate::features::Recipe;
@@ -41,6 +41,10 @@ impl Learner for Majority {
         let targets = 0..training.data.targets.len();
         let constants = targets.map(|target| Constant::fit(training, target, self.balanced));
         Ok(Fit::direct(Constants(constants.collect())))
+    }
+
+    fn complexity(&self) -> Complexity {
+        Complexity::Constant
     }
 
     fn decision(&self) -> Decision {

@@ -35,8 +35,9 @@ mod stack;
 #[cfg(test)]
 pub mod tests;
 
+pub use baselines::inference::{Coefficient, coefficients, standard_errors};
 pub use code::{Code, Params};
-pub use contract::{Context, Learner, Size};
+pub use contract::{Complexity, Context, Learner, Size};
 pub use error::{FitError, Unsuited};
 pub use inputs::Inputs;
 pub use keys::{Domain, Key, Range, SIZES};

@@ -6,8 +6,8 @@ use super::linear::{Linear, Readout};
 use super::penalised::{NEWTON_PASSES, Penalised};
 use super::suits::only_kind;
 use super::{
-    Context, Decision, Domain, Fit, FitError, Key, Learner, Range, Size, Training, Unsuited, Value,
-    by_task, register, voted,
+    Complexity, Context, Decision, Domain, Fit, FitError, Key, Learner, Range, Size, Training,
+    Unsuited, Value, by_task, register, voted,
 };
 use crate::data::{Dataset, TargetKind};
 use crate::features::{Affine, Recipe};
@@ -194,6 +194,10 @@ impl Learner for Multitask {
 
     fn fit_path(&self, training: &Training, gammas: &[f64]) -> Option<Vec<Result<Fit, FitError>>> {
         Some(self.fit_gammas(training, gammas))
+    }
+
+    fn complexity(&self) -> Complexity {
+        self.penalised.complexity(Complexity::Linear)
     }
 
     fn decision(&self) -> Decision {

@@ -17,6 +17,9 @@ pub struct NamedModel {
     pub targets: Vec<NamedTarget>,
     #[serde(default)]
     pub conventions: Conventions,
+    /// Of its [`coefficients`](super::coefficients), if it has any that were not shrunk.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub standard_errors: Vec<Option<f64>>,
     pub model: Model,
 }
 
@@ -27,10 +30,12 @@ pub struct NamedTarget {
 }
 
 impl NamedModel {
+    /// `model` was fitted to `rows`.
     pub fn new(
         dataset: &str,
         method: &str,
         data: &Dataset,
+        rows: &[usize],
         settings: &Settings,
         model: Model,
     ) -> Self {
@@ -39,7 +44,7 @@ impl NamedModel {
             name: target.name.clone(),
             labels: target.labels.clone(),
         });
-        Self {
+        let mut named = Self {
             dataset: dataset.to_owned(),
             method: method.to_owned(),
             settings: settings.to_json(),
@@ -50,8 +55,11 @@ impl NamedModel {
             }),
             targets: targets.collect(),
             conventions: data.conventions.clone(),
+            standard_errors: Vec::new(),
             model,
-        }
+        };
+        named.standard_errors = super::standard_errors(&named, data, rows).unwrap_or_default();
+        named
     }
 
     /// The values of the task column.

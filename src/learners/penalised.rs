@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Context, Key, Range, SIZES, Size, Unsuited, Value};
+use super::{Complexity, Context, Key, Range, SIZES, Size, Unsuited, Value};
 use crate::features::{Rbf, Recipe};
 use crate::optim::{Penalty, suits_hessians};
 
@@ -73,6 +73,13 @@ impl Penalised {
         }
     }
 
+    /// A kernel makes any learner flexible.
+    pub fn complexity(&self, when_linear: Complexity) -> Complexity {
+        self.recipe()
+            .rbf
+            .map_or(when_linear, |_| Complexity::Flexible)
+    }
+
     pub fn recipe(&self) -> Recipe {
         Recipe {
             standardize: self.standardize,
@@ -90,7 +97,7 @@ impl Penalised {
         }
     }
 
-    fn features(&self, size: Size) -> f64 {
+    pub fn features(&self, size: Size) -> f64 {
         match self.kernel {
             Kernel::Linear => size.features(),
             Kernel::Rbf => size.rows.min(self.landmarks as f64),

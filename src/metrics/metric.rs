@@ -43,7 +43,7 @@ impl PartialEq for Metric {
 }
 
 impl Metric {
-    fn suits(&self, kind: TargetKind) -> bool {
+    pub fn suits(&self, kind: TargetKind) -> bool {
         self.kinds.contains(&kind)
     }
 

@@ -78,6 +78,7 @@ impl<'a> Descent<'a> {
         let mut validation = training.clone();
         let mut total = 0.0;
         for batch in even_batches(order, self.batch_size) {
+            crate::cancel::checkpoint();
             let estimate = loss.evaluate(point, batch, &mut training, Some(gradient));
             total += estimate * batch.len() as f64 / order.len() as f64;
             self.parameter_steps.step(

@@ -197,6 +197,7 @@ impl<'a> Newton<'a> {
     fn take_step(&mut self, gamma: f64, slack: f64, renew_all: bool) -> f64 {
         let before = self.objective.value(gamma);
         for length in (0..MOST_HALVINGS).map(|halvings| 0.5f64.powi(halvings)) {
+            crate::cancel::checkpoint();
             mix(
                 &mut self.trial.quads,
                 (1.0, &self.model.quads),

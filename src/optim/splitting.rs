@@ -82,6 +82,7 @@ impl Splitting {
         self.restart(quadratic, rho);
         let mut last_size = f64::INFINITY;
         for iteration in 1.. {
+            crate::cancel::checkpoint();
             let norm = self.norm.shrink(&self.state, gamma / rho, &mut self.shrunk);
             let unsolved = self.solve_loss_part(quadratic, rho, step);
 

@@ -2,11 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::scores::{Measure, Scores};
-use super::text::{count, p_value};
-use crate::stats::{
-    self, ALPHA, CorrectedT, Estimate, Friedman, Nemenyi, Posterior, Tally, Wilcoxon,
-};
+use super::scores::{Measure, Place, Scores};
+use super::text::p_value;
+use crate::io::counted;
+use crate::stats::{self, ALPHA, Estimate, Friedman, Nemenyi, Posterior, Tally, Wilcoxon};
 
 /// With more methods than this, each is compared with the first alone.
 const MOST_FOR_ALL_PAIRS: usize = 50;
@@ -16,7 +15,7 @@ pub struct Analysis<'a> {
     pub measure: &'a Measure,
     /// The methods that have any score.
     pub methods: Vec<usize>,
-    /// The samples of the tests across data sets: complete data sets, by family.
+    /// The samples of the tests across data sets: complete data sets, by source.
     pub families: Vec<Vec<usize>>,
     /// For each method of `scores`.
     pub mean_ranks: Vec<Option<f64>>,
@@ -24,8 +23,10 @@ pub struct Analysis<'a> {
     pub nemenyi: Option<Nemenyi>,
     /// By the signed-rank tests.
     pub across: Vec<Comparison>,
-    /// For each data set, by the corrected t-tests.
+    /// For each data set, by the corrected t-test or the bootstrap.
     pub within: Vec<Vec<Comparison>>,
+    /// The one method that the others are tested against, unless all pairs are.
+    pub reference: Option<usize>,
     /// Why each incomplete data set is left out.
     pub left_out: Vec<String>,
 }
@@ -45,6 +46,63 @@ pub struct Comparison {
     pub posterior: Posterior,
 }
 
+impl Comparison {
+    /// By the test within a data set, not yet adjusted.
+    pub fn within(scores: &Scores, measure: &Measure, a: Place, b: Place) -> Option<Self> {
+        let (test, gains) = scores.test(measure, a, b)?;
+        Some(Self {
+            a: a.1,
+            b: b.1,
+            statistic: test.statistic(),
+            p: test.p(),
+            p_adjusted: test.p(),
+            gain: test.gain(),
+            effect: test.effect(),
+            tally: Tally::of(&gains),
+            posterior: test.posterior(measure.rope),
+        })
+    }
+
+    /// That of `a` against `b`, whichever way round they were compared.
+    pub fn find(comparisons: &[Self], a: usize, b: usize) -> Option<Self> {
+        let found = (comparisons.iter()).find(|c| [(a, b), (b, a)].contains(&(c.a, c.b)))?;
+        Some(if found.a == a {
+            found.clone()
+        } else {
+            found.reversed()
+        })
+    }
+
+    pub fn differs(&self) -> bool {
+        self.p_adjusted < ALPHA
+    }
+
+    fn reversed(&self) -> Self {
+        Self {
+            a: self.b,
+            b: self.a,
+            gain: Estimate {
+                value: -self.gain.value,
+                interval: self.gain.interval.map(|(low, high)| (-high, -low)),
+            },
+            effect: self.effect.map(|effect| -effect),
+            tally: Tally {
+                wins: self.tally.losses,
+                losses: self.tally.wins,
+                ..self.tally
+            },
+            posterior: Posterior {
+                a_better: self.posterior.b_better,
+                b_better: self.posterior.a_better,
+                ..self.posterior
+            },
+            // Only the files show it, and in the order of the test.
+            statistic: None,
+            ..*self
+        }
+    }
+}
+
 impl<'a> Analysis<'a> {
     pub fn new(scores: &'a Scores, measure: &'a Measure) -> Self {
         let methods: Vec<usize> = (0..scores.methods.len())
@@ -57,7 +115,7 @@ impl<'a> Analysis<'a> {
                 None => complete.push(d),
             }
         }
-        let families = scores.families(complete);
+        let families = scores.sources(complete);
         let means: Vec<Vec<f64>> = (families.iter())
             .map(|family| {
                 methods
@@ -72,14 +130,16 @@ impl<'a> Analysis<'a> {
             mean_ranks[m] =
                 Some(ranks.iter().map(|row| row[column]).sum::<f64>() / ranks.len() as f64);
         }
-        let firsts = if methods.len() > MOST_FOR_ALL_PAIRS {
-            1
-        } else {
-            methods.len()
+        let reference = (scores.reference)
+            .and_then(|reference| methods.iter().position(|&m| m == reference))
+            .or((methods.len() > MOST_FOR_ALL_PAIRS).then_some(0));
+        let all = 0..methods.len();
+        let columns: Vec<(usize, usize)> = match reference {
+            Some(a) => all.filter(|&b| b != a).map(|b| (a, b)).collect(),
+            None => all
+                .flat_map(|a| (a + 1..methods.len()).map(move |b| (a, b)))
+                .collect(),
         };
-        let columns: Vec<(usize, usize)> = (0..firsts)
-            .flat_map(|a| (a + 1..methods.len()).map(move |b| (a, b)))
-            .collect();
         let pairs: Vec<(usize, usize)> = columns
             .iter()
             .map(|&(a, b)| (methods[a], methods[b]))
@@ -89,13 +149,16 @@ impl<'a> Analysis<'a> {
             .collect();
         Self {
             across: signed_rank_tests(&pairs, &gains, measure.rope),
-            within: (scores.datasets.par_iter().enumerate())
-                .map(|(d, dataset)| {
-                    dataset
-                        .test_ratio
-                        .map_or(Vec::new(), |ratio| t_tests(measure, d, &pairs, ratio))
+            within: (0..scores.datasets.len())
+                .into_par_iter()
+                .map(|d| {
+                    let test = |&(a, b): &(usize, usize)| {
+                        Comparison::within(scores, measure, (d, a), (d, b))
+                    };
+                    adjust(pairs.iter().filter_map(test))
                 })
                 .collect(),
+            reference: reference.map(|column| methods[column]),
             friedman: Friedman::test(&ranks),
             nemenyi: Nemenyi::new(methods.len(), families.len()),
             scores,
@@ -115,10 +178,22 @@ impl<'a> Analysis<'a> {
         methods
     }
 
-    /// Whether the corrected t-test sets two methods apart on a data set.
+    /// The methods with scores on a data set, best first.
+    pub fn by_mean(&self, dataset: usize) -> Vec<usize> {
+        let merit = |&m: &usize| Some((m, self.measure.merit(self.measure.mean(dataset, m)?)));
+        let mut merits: Vec<(usize, f64)> = self.methods.iter().filter_map(merit).collect();
+        merits.sort_by(|a, b| b.1.total_cmp(&a.1));
+        merits.into_iter().map(|(m, _)| m).collect()
+    }
+
+    /// Whether the test within a data set sets two methods apart.
     pub fn differ(&self, dataset: usize, a: usize, b: usize) -> bool {
-        (self.within[dataset].iter())
-            .any(|c| (c.a, c.b) == (a.min(b), a.max(b)) && c.p_adjusted < ALPHA)
+        Comparison::find(&self.within[dataset], a, b).is_some_and(|c| c.differs())
+    }
+
+    /// Whether there are data sets enough for the Wilcoxon test to find anything, once adjusted.
+    pub fn can_test_across(&self) -> bool {
+        self.families.len() >= stats::fewest_pairs(self.across.len().max(1))
     }
 
     /// The outcome of the tests across data sets, and what limits them, in sentences.
@@ -133,7 +208,15 @@ impl<'a> Analysis<'a> {
         }
         if self.methods.len() > 1 {
             notes.extend(self.too_few());
-            if self.families.iter().any(|family| family.len() > 1) {
+            let subject = |&d: &usize| &self.scores.datasets[d];
+            let mut variants = (self.families.iter().filter(|family| family.len() > 1))
+                .flatten()
+                .map(subject);
+            if variants.clone().any(|variant| variant.variant_of.is_some()) {
+                notes.push(
+                    "The variants of one file are averaged, and count as one data set.".to_owned(),
+                );
+            } else if variants.next().is_some() {
                 notes.push(
                     "The variants of a swept data set are averaged, and count as one data set."
                         .to_owned(),
@@ -141,11 +224,10 @@ impl<'a> Analysis<'a> {
             }
             notes.extend(self.left_out.iter().cloned());
         }
-        if self.methods.len() > MOST_FOR_ALL_PAIRS {
-            notes.push(format!(
-                "With over {MOST_FOR_ALL_PAIRS} methods, each is compared with the first alone."
-            ));
-        }
+        notes.extend(self.reference.map(|m| match self.scores.reference == self.reference {
+            true => format!("Each method is tested against {} alone.", self.scores.methods[m]),
+            false => format!("With over {MOST_FOR_ALL_PAIRS} methods, each is compared with the first alone."),
+        }));
         let without = (0..self.scores.methods.len()).filter(|m| !self.methods.contains(m));
         notes.extend(without.map(|m| {
             format!(
@@ -161,7 +243,9 @@ impl<'a> Analysis<'a> {
         let (alone, adjusted) = (stats::fewest_pairs(1), stats::fewest_pairs(pairs.max(1)));
         let start = format!("Too few data sets ({samples})");
         if samples < 2 {
-            Some(format!("{start} for any test across data sets."))
+            // A study of one table never meant to have one.
+            (self.scores.datasets.len() > 1)
+                .then(|| format!("{start} for any test across data sets."))
         } else if samples < alone {
             Some(format!(
                 "{start} for the Wilcoxon test to find anything: it needs {alone}. Friedman's p is only rough with so few."
@@ -197,7 +281,7 @@ fn shortfall(
         format!(
             "{} has no score on {missing} of {}",
             scores.methods[method],
-            count(splits, "split")
+            counted(splits, "split")
         )
     };
     Some(format!(
@@ -230,31 +314,8 @@ fn signed_rank_tests(pairs: &[(usize, usize)], gains: &[Vec<f64>], rope: f64) ->
     )
 }
 
-fn t_tests(
-    measure: &Measure,
-    dataset: usize,
-    pairs: &[(usize, usize)],
-    test_ratio: f64,
-) -> Vec<Comparison> {
-    adjust(pairs.iter().filter_map(|&(a, b)| {
-        let gains = measure.split_gains(dataset, a, b);
-        let test = CorrectedT::test(&gains, test_ratio)?;
-        let p = test.p();
-        Some(Comparison {
-            a,
-            b,
-            statistic: test.statistic(),
-            p,
-            p_adjusted: p,
-            gain: test.gain(),
-            effect: test.effect(),
-            tally: Tally::of(&gains),
-            posterior: test.posterior(measure.rope),
-        })
-    }))
-}
-
-fn adjust(comparisons: impl Iterator<Item = Comparison>) -> Vec<Comparison> {
+/// By Holm's method.
+pub fn adjust(comparisons: impl Iterator<Item = Comparison>) -> Vec<Comparison> {
     let mut comparisons: Vec<Comparison> = comparisons.collect();
     let adjusted = stats::holm(&comparisons.iter().map(|c| c.p).collect::<Vec<_>>());
     for (comparison, p) in comparisons.iter_mut().zip(adjusted) {

@@ -1,67 +1,92 @@
-//! The report on a table of scores from any tool.
+//! The report on tables of scores from any tool.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde_json::json;
 
 use super::page::Page;
-use super::render::{Report, analyse, left_out, sections, size};
+use super::render::{self, Report};
 use super::scores::{Measure, Scores, Subject, slug};
-use super::{files, manifest};
-use crate::experiment::Reporting;
-use crate::io::manifest::Command;
-use crate::io::{InputError, Score};
+use super::text::listed;
+use super::{files, manifest, tables, verdicts};
+use crate::experiment::{
+    self, Outline, OutlinedDataset, OutlinedMethod, OutlinedMetric, Reporting,
+};
+use crate::io::manifest::{Command, Fingerprint, Manifest};
+use crate::io::{self, InputError, ScoreTables};
 use crate::metrics;
 
-/// The signed-rank interval sorts every pair of data sets, for each pair of methods.
-const MOST_DATASETS: usize = 2000;
-/// Data sets times methods times splits, gaps included.
-const MOST_CELLS: usize = 20_000_000;
-
-/// How to read the scores.
+/// How to read the scores, and what to ask of them.
 pub struct Question<'a> {
-    pub metric: &'a str,
-    pub lower_is_better: bool,
-    pub rope: f64,
+    /// For every metric, in place of what its name says.
+    pub lower_is_better: Option<bool>,
+    pub rope: Option<f64>,
     /// The share of the rows that each split tested on.
     pub test_fraction: Option<f64>,
+    pub claims: Option<&'a Path>,
+    pub reference: Option<&'a str>,
 }
 
-/// `table` is the file that `rows` came from.
-pub fn compare(table: &Path, rows: &[Score], question: &Question) -> Result<Report, InputError> {
-    let scores = arrange(table, rows, question)?;
-    let analyses = analyse(&scores);
-    let mut warnings = left_out(&analyses);
-    let has_splits = scores.measures[0]
-        .values
-        .iter()
-        .any(|methods| methods[0].len() > 1);
-    if has_splits && question.test_fraction.is_none() {
-        warnings.push(
-            "there are no tests within a data set without --test-fraction, the share of the rows that each split tests on (0.1 for ten folds)".to_owned(),
-        );
+pub fn compare(mut read: ScoreTables, question: &Question) -> Result<Report, InputError> {
+    let mut warnings = std::mem::take(&mut read.warnings);
+    let name = |path: &Path| {
+        path.file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned()
+    };
+    let title = match &read.sources[..] {
+        [only] if only.manifest.is_none() => name(&only.table),
+        all => listed(all.iter().map(|source| &source.label)),
+    };
+    let mut scores = arrange(read, question, &mut warnings)?;
+    let mut reporting = Reporting::with_rope(question.rope);
+    if let Some(path) = question.claims {
+        reporting = reporting.with_file(path, &outline(&scores))?;
     }
-    let (sections, terminal) = sections(&analyses, &Reporting::default(), &[]);
-    let title = table.file_name().unwrap_or_default().to_string_lossy();
+    for measure in &mut scores.measures {
+        measure.rope = reporting.rope(&measure.name);
+        measure.settle_rounding();
+    }
+    let analyses = render::analyse(&scores);
+    warnings.extend(render::left_out(&analyses));
+    let findings = verdicts::judge(&reporting.claims, &scores, &[]);
+    let answers = render::answers(&render::leading(&analyses), &[]);
+    let (mut sections, mut terminal) = render::sections(&analyses, &reporting, &[]);
+    terminal += &render::conclusions(&answers, &findings);
+    sections.push(render::claim_figures(&findings));
     let page = Page {
-        title: &title,
-        size: size(&scores),
+        title: title.clone(),
+        size: render::size(&scores),
         description: None,
-        findings: &[],
+        answers,
+        findings: &findings,
         warnings: &warnings,
         sections,
     };
     let mut files = page.files();
     files.push(files::summary(&scores));
     files.extend(files::statistics(&analyses));
-    let settings = json!({
+    files.extend(files::claims(&findings));
+    files.extend(
+        tables::claims(&findings)
+            .iter()
+            .flat_map(|table| table.files(&title)),
+    );
+    let each = |value: fn(&Measure) -> serde_json::Value| match &scores.measures[..] {
+        [only] => value(only),
+        all => all.iter().map(value).collect(),
+    };
+    let mut settings = json!({
         "table": title,
-        "metric": question.metric,
-        "lower_is_better": question.lower_is_better,
-        "rope": question.rope,
+        "metric": each(|measure| json!(measure.name)),
+        "lower_is_better": each(|measure| json!(measure.lower_is_better)),
+        "rope": each(|measure| json!(measure.rope)),
         "test_fraction": question.test_fraction,
     });
+    if let Some(reference) = question.reference {
+        settings["reference"] = json!(reference);
+    }
     Ok(Report {
         manifest: manifest::of(Command::Compare, settings),
         files,
@@ -70,72 +95,136 @@ pub fn compare(table: &Path, rows: &[Score], question: &Question) -> Result<Repo
     })
 }
 
-/// Names numbered in order of first appearance.
-#[derive(Default)]
-struct Names<'a> {
-    all: Vec<&'a str>,
-    positions: BTreeMap<&'a str, usize>,
-}
-
-impl<'a> Names<'a> {
-    fn position(&mut self, name: &'a str) -> usize {
-        *self.positions.entry(name).or_insert_with(|| {
-            self.all.push(name);
-            self.all.len() - 1
-        })
+fn arrange(
+    read: ScoreTables,
+    question: &Question,
+    warnings: &mut Vec<String>,
+) -> Result<Scores, InputError> {
+    let given = question.test_fraction.map(|share| share / (1.0 - share));
+    let datasets: Vec<Subject> = (read.datasets.iter().enumerate())
+        .map(|(d, name)| subject(name, given.or_else(|| recorded_test_ratio(&read, d))))
+        .collect();
+    let reference = question.reference.map(|name| {
+        let methods: Vec<&str> = read.methods.iter().map(String::as_str).collect();
+        methods
+            .iter()
+            .position(|&method| method == name)
+            .ok_or_else(|| {
+                InputError::new(
+                    &read.sources[0].table,
+                    format!("there is no method '{name}' for --reference"),
+                )
+                .remedy(experiment::suggest(name, &methods))
+            })
+    });
+    let reference = reference.transpose()?;
+    warnings.extend(other_data(&read));
+    let (mut measures, mut guessed) = (Vec::<Measure>::new(), Vec::new());
+    for (name, values) in read.metrics {
+        let lower_is_better = question.lower_is_better.or(io::lower_is_better(&name));
+        guessed.extend(lower_is_better.is_none().then(|| name.clone()));
+        measures.push(Measure {
+            title: metrics::find(&name)
+                .map_or(&*name, |metric| metric.title)
+                .to_owned(),
+            slug: slug(&name, &measures),
+            lower_is_better: lower_is_better.unwrap_or(false),
+            name,
+            values,
+            ..Measure::default()
+        });
     }
-}
-
-fn arrange(table: &Path, rows: &[Score], question: &Question) -> Result<Scores, InputError> {
-    let (mut datasets, mut methods, mut splits) =
-        (Names::default(), Names::default(), Vec::<Names>::new());
-    let mut places = Vec::new();
-    for row in rows {
-        let d = datasets.position(&row.dataset);
-        splits.resize_with(datasets.all.len(), Names::default);
-        places.push((
-            d,
-            methods.position(&row.method),
-            splits[d].position(&row.split),
+    if !guessed.is_empty() {
+        warnings.push(format!(
+            "taking higher scores of {} to be better; if they are errors, add --lower-is-better",
+            listed(guessed)
         ));
     }
-    let cells = methods.all.len() * splits.iter().map(|names| names.all.len()).sum::<usize>();
-    if datasets.all.len() > MOST_DATASETS || cells > MOST_CELLS {
-        let cause = format!(
-            "{} data sets with room for {cells} scores are too many; the limits are {MOST_DATASETS} and {MOST_CELLS}",
-            datasets.all.len()
+    let has_splits = |d: usize| measures.iter().any(|m| m.values[d][0].len() > 1);
+    if (0..datasets.len()).any(|d| datasets[d].test_ratio.is_none() && has_splits(d)) {
+        warnings.push(
+            "there are no tests within a data set without --test-fraction, the share of the rows that each split tests on (0.1 for ten folds)".to_owned(),
         );
-        return Err(InputError::new(table, cause)
-            .remedy("check that the columns 'dataset' and 'split' hold what they should"));
     }
-    let mut values: Vec<_> = splits
-        .iter()
-        .map(|names| vec![vec![None; names.all.len()]; methods.all.len()])
-        .collect();
-    for (row, (d, m, split)) in rows.iter().zip(places) {
-        values[d][m][split] = row.value;
-    }
-    let test_ratio = question
-        .test_fraction
-        .map(|fraction| fraction / (1.0 - fraction));
     Ok(Scores {
-        datasets: datasets
-            .all
-            .iter()
-            .map(|name| subject(name, test_ratio))
-            .collect(),
-        methods: methods.all.into_iter().map(str::to_owned).collect(),
-        measures: vec![Measure {
-            name: question.metric.to_owned(),
-            title: metrics::find(question.metric)
-                .map_or(question.metric, |metric| metric.title)
-                .to_owned(),
-            slug: slug(question.metric, &[]),
-            lower_is_better: question.lower_is_better,
-            rope: question.rope,
-            values,
-        }],
+        datasets,
+        methods: read.methods,
+        measures,
+        reference,
     })
+}
+
+/// What the result folders that have a data set recorded of it.
+fn fingerprints(
+    read: &ScoreTables,
+    dataset: usize,
+) -> impl Iterator<Item = (&Manifest, &Fingerprint)> {
+    let sources = read.coverage.iter().filter(move |(_, d)| *d == dataset);
+    let manifests = sources.filter_map(|&(source, _)| read.sources[source].manifest.as_ref());
+    manifests.filter_map(move |manifest| {
+        Some((
+            manifest,
+            manifest
+                .datasets
+                .iter()
+                .find(|d| d.name == read.datasets[dataset])?,
+        ))
+    })
+}
+
+fn recorded_test_ratio(read: &ScoreTables, dataset: usize) -> Option<f64> {
+    fingerprints(read, dataset)
+        .filter_map(|(_, data)| data.test_ratio)
+        .reduce(f64::max)
+}
+
+/// Scores are paired by the number of their split, which means little across other data or seeds.
+fn other_data(read: &ScoreTables) -> Option<String> {
+    let differs = |&dataset: &usize| {
+        let all = fingerprints(read, dataset)
+            .map(|(run, data)| (&run.settings["seed"], &data.hash, data.splits));
+        Vec::from_iter(all)
+            .windows(2)
+            .any(|pair| pair[0] != pair[1])
+    };
+    let names = Vec::from_iter(
+        (0..read.datasets.len())
+            .filter(differs)
+            .map(|d| &read.datasets[d]),
+    );
+    (!names.is_empty()).then(|| {
+        format!(
+            "the folders have other data or splits for {}, so their scores are not truly paired",
+            listed(names)
+        )
+    })
+}
+
+fn outline(scores: &Scores) -> Outline {
+    let datasets = scores.datasets.iter().map(|dataset| OutlinedDataset {
+        name: dataset.name.clone(),
+        family: dataset.family.clone(),
+        sweep: dataset.sweep.clone(),
+    });
+    let methods = scores.methods.iter().map(|name| OutlinedMethod {
+        name: name.clone(),
+        traits: Vec::new(),
+        settings: Vec::new(),
+    });
+    let metrics = scores.measures.iter().map(|measure| OutlinedMetric {
+        name: measure.name.clone(),
+        on_dataset: measure
+            .values
+            .iter()
+            .map(|methods| !methods[0].is_empty())
+            .collect(),
+    });
+    Outline {
+        datasets: datasets.collect(),
+        methods: methods.collect(),
+        metrics: metrics.collect(),
+        fit_columns: &[],
+    }
 }
 
 /// `abalone[bins=5,train_size=100]` is a variant of `abalone`.
@@ -156,5 +245,6 @@ fn subject(name: &str, test_ratio: Option<f64>) -> Subject {
         family: family.trim_end().to_owned(),
         sweep: sweep.split([',', '[', ']']).filter_map(setting).collect(),
         test_ratio,
+        ..Subject::default()
     }
 }

@@ -2,11 +2,12 @@
 
 use ndarray::{Array1, Array2, ArrayView2, Axis, concatenate};
 
-use super::File;
 use super::plots::{self, HeatMap, Plot};
-use super::text::{count, exact, printable};
+use super::text::{exact, printable};
+use super::{File, coefficients};
+use crate::io::counted;
 use crate::io::shield;
-use crate::learners::{LearnedFeatures, NamedModel};
+use crate::learners::{self, LearnedFeatures, NamedModel};
 
 /// What fits a page; the tables hold everything.
 const PLOTTED_FEATURES: usize = 12;
@@ -23,8 +24,23 @@ pub struct Explanation {
     pub warnings: Vec<String>,
 }
 
+impl Explanation {
+    pub fn and(mut self, other: Self) -> Self {
+        self.files.extend(other.files);
+        self.terminal += &format!("\n{}", other.terminal);
+        self.warnings.extend(other.warnings);
+        self
+    }
+}
+
 /// `None` for a model without linear weights, or whose weights are all zero.
 pub fn explain(named: &NamedModel) -> Option<Explanation> {
+    let coefficients = learners::coefficients(named).map(|all| coefficients::explain(&all));
+    let parts = learned_features(named).into_iter().chain(coefficients);
+    parts.reduce(Explanation::and)
+}
+
+fn learned_features(named: &NamedModel) -> Option<Explanation> {
     let linear = named.model.predictor.linear()?;
     let weights = linear.task_weights();
     let learned = LearnedFeatures::of(weights).filter(|learned| !learned.shares.is_empty())?;
@@ -142,8 +158,8 @@ fn summary(named: &NamedModel, learned: &LearnedFeatures, columns: Option<&[Stri
         "{} on {}: {} for {}",
         named.method,
         named.dataset,
-        count(visible(&learned.shares), "learned feature"),
-        count(learned.loadings.ncols(), "task"),
+        counted(visible(&learned.shares), "learned feature"),
+        counted(learned.loadings.ncols(), "task"),
     )];
     let features = learned.shares.iter().zip(learned.directions.columns());
     for (i, (share, direction)) in features

@@ -64,9 +64,13 @@ pub fn statistics(analyses: &[Analysis]) -> [File; 4] {
     for analysis in analyses {
         rank_rows(analysis, &mut ranks, &mut tests);
         let (scores, metric) = (analysis.scores, Text(&analysis.measure.name));
-        let within = scores.datasets.iter().zip(&analysis.within);
-        let within = within
-            .map(|(dataset, comparisons)| ("corrected-t", dataset.name.as_str(), comparisons));
+        let within = analysis.within.iter().enumerate().map(|(d, comparisons)| {
+            let test = match analysis.measure.resamples.contains_key(&d) {
+                true => "bootstrap",
+                false => "corrected-t",
+            };
+            (test, scores.datasets[d].name.as_str(), comparisons)
+        });
         for (test, dataset, comparisons) in [("wilcoxon", "", &analysis.across)]
             .into_iter()
             .chain(within)

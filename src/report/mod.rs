@@ -1,10 +1,15 @@
 //! Summaries, claims, tables, plots and the page.
 
+mod ablation;
 mod analysis;
+mod answer;
+mod audit;
+mod coefficients;
 mod compare;
 pub mod diff;
 mod explain;
 mod files;
+mod importance;
 mod manifest;
 mod page;
 mod plots;
@@ -16,11 +21,15 @@ mod sheet;
 mod standing;
 mod tables;
 mod text;
+mod timings;
+mod tradeoff;
 mod verdicts;
 
+pub use audit::{splits, test_predictions};
 pub use compare::{Question, compare};
-pub use explain::explain;
-pub use predictions::predictions;
+pub use explain::{Explanation, explain};
+pub use importance::importance;
+pub use predictions::{predictions, rank_within};
 pub use render::render;
 
 use crate::io::output::File;

@@ -1,18 +1,22 @@
 //! A report as a list of sections, and the files that show it: tables, plots and `report.html`.
 
 use minijinja::{Environment, Value, context};
+use rayon::prelude::*;
 
 use super::File;
+use super::answer::Answer;
 use super::plots::{self, Figure, Plot};
 use super::tables::Table;
 use super::text::printable;
 use super::verdicts::Finding;
 
+#[derive(Default)]
 pub struct Page<'a> {
-    pub title: &'a str,
+    pub title: String,
     /// How many data sets, methods and so on.
     pub size: String,
     pub description: Option<&'a str>,
+    pub answers: Vec<Answer>,
     pub findings: &'a [Finding<'a>],
     pub warnings: &'a [String],
     pub sections: Vec<Section>,
@@ -26,6 +30,20 @@ pub struct Section {
 
 impl Page<'_> {
     pub fn files(mut self) -> Vec<File> {
+        let (html, figures) = self.draw(true);
+        let tables = self.sections.iter().flat_map(|section| &section.tables);
+        let mut files = vec![("report.html".to_owned(), html.into_bytes())];
+        files.extend(tables.flat_map(|table| table.files(&self.title)));
+        files.par_extend(figures.into_par_iter().flat_map_iter(Figure::files));
+        files
+    }
+
+    /// Without files of its tables and plots.
+    pub fn alone(mut self, name: &str) -> File {
+        (name.to_owned(), self.draw(false).0.into_bytes())
+    }
+
+    fn draw(&mut self, has_files: bool) -> (String, Vec<Figure>) {
         self.sections
             .retain(|section| !section.tables.is_empty() || !section.plots.is_empty());
         let counts: Vec<usize> = self
@@ -39,25 +57,14 @@ impl Page<'_> {
                 .flat_map(|section| section.plots.drain(..))
                 .collect(),
         );
-        let mut files = vec![(
-            "report.html".to_owned(),
-            self.html(&figures, &counts).into_bytes(),
-        )];
-        files.extend(
-            self.sections
-                .iter()
-                .flat_map(|section| &section.tables)
-                .flat_map(|table| table.files(self.title)),
-        );
-        files.extend(figures.into_iter().flat_map(Figure::files));
-        files
+        (self.html(&figures, &counts, has_files), figures)
     }
 
     /// `counts` says how many of `figures` each section has.
-    fn html(&self, figures: &[Figure], counts: &[usize]) -> String {
-        let mut figures = figures
-            .iter()
-            .map(|f| context! { name => f.name, caption => f.caption, svg => f.svg });
+    fn html(&self, figures: &[Figure], counts: &[usize], has_files: bool) -> String {
+        let mut figures = figures.iter().map(
+            |f| context! { name => f.name, caption => f.caption, svg => f.svg, folded => f.folded },
+        );
         let sections = self.sections.iter().zip(counts).map(|(section, &count)| {
             let figures: Vec<Value> = figures.by_ref().take(count).collect();
             context! { title => printable(&section.title), tables => section.tables, figures }
@@ -71,7 +78,9 @@ impl Page<'_> {
             }
         });
         let content = context! {
-            title => printable(self.title),
+            title => printable(&self.title),
+            has_files,
+            answers => self.answers,
             size => self.size,
             description => self.description.map(printable),
             warnings => self.warnings.iter().map(|warning| printable(warning)).collect::<Vec<_>>(),

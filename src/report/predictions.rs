@@ -29,8 +29,10 @@ pub fn predictions(
         .as_ref()
         .map(|_| table.queries.as_ref());
     if !weights.is_empty() {
-        let term =
-            |row, &(target, weight): &(usize, f64)| weight * expected(&predictions[target], row);
+        let term = |row: usize, &(target, weight): &(usize, f64)| match queries {
+            Some(_) => weight * predictions[target].scores[row],
+            None => weight * expected(&predictions[target], row),
+        };
         let sum = |&row: &usize| weights.iter().map(|weight| term(row, weight)).sum::<f64>() + 0.0;
         let sums: Vec<f64> = order.iter().map(sum).collect();
         let places;

@@ -1,17 +1,20 @@
 //! From scores to everything that a reader gets.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
+use super::ablation::{self, Ablation};
 use super::analysis::Analysis;
+use super::answer::{Answer, Effort};
 use super::page::{Page, Section};
-use super::run::Run;
+use super::run::{self, Run};
 use super::scores::Scores;
-use super::text::{count, printable, wrap};
+use super::text::{printable, wrap};
 use super::verdicts::{self, Finding};
-use super::{File, files, manifest, plots, tables};
-use crate::experiment::{Plan, Reporting};
+use super::{File, files, manifest, plots, tables, timings, tradeoff};
+use crate::experiment::{Method, Plan, Reporting};
+use crate::io::counted;
 use crate::io::manifest::Manifest;
 use crate::runner::{self, Outcome};
 
@@ -25,11 +28,12 @@ pub struct Report {
     pub warnings: Vec<String>,
 }
 
-/// `outcomes` are sorted by data set, method and split.
-pub fn render(plan: &Plan, outcomes: &[Outcome]) -> Report {
+/// `outcomes` are sorted by data set, method and split. `notices` were given as the spec was read.
+pub fn render(plan: &Plan, outcomes: &[Outcome], notices: &[String]) -> Report {
     let run = Run { plan, outcomes };
     let scores = run.scores();
     let analyses = analyse(&scores);
+    let leading = leading(&analyses);
     let findings = verdicts::judge(&plan.reporting.claims, &scores, &run.fit_measures());
     let traits: Vec<_> = plan
         .methods
@@ -37,27 +41,40 @@ pub fn render(plan: &Plan, outcomes: &[Outcome]) -> Report {
         .map(|method| method.traits.as_slice())
         .collect();
     let (mut sections, mut terminal) = sections(&analyses, &plan.reporting, &traits);
-    terminal += &tell_verdicts(&findings);
+    let answers = answers(&leading, &efforts(plan));
+    terminal += &conclusions(&answers, &findings);
+    let (fronts, tradeoff) = tradeoff::report(run).unzip();
+    sections.splice(0..0, fronts);
     sections.push(Section {
-        title: "Figures for the claims".to_owned(),
+        title: "Errors".to_owned(),
         tables: Vec::new(),
-        plots: findings.iter().filter_map(Finding::plot).collect(),
+        plots: plots::of_errors(run, &leading),
     });
+    sections.push(claim_figures(&findings));
     sections.push(Section {
-        title: "Data and fitting".to_owned(),
-        tables: tables::decompositions(plan).into_iter().collect(),
+        title: "Methods and fitting".to_owned(),
+        tables: [tables::settings(plan)]
+            .into_iter()
+            .chain(tables::decompositions(plan))
+            .collect(),
         plots: plots::of_fits(run),
     });
 
-    let mut troubles = runner::failures(plan, outcomes);
-    troubles.extend(runner::non_convergence(plan, outcomes));
-    let warnings = left_out(&analyses);
+    let warnings = [
+        Vec::from_iter(runner::non_convergence(plan, outcomes)),
+        runner::notes(plan, outcomes),
+        runner::grid_edges(plan, outcomes),
+        run::small_test_sets(plan),
+        left_out(&analyses),
+    ]
+    .concat();
     let page = Page {
-        title: &plan.name,
+        title: plan.name.clone(),
+        answers,
         size: format!("{}, seed {}", size(&scores), plan.seed),
         description: plan.description.as_deref(),
         findings: &findings,
-        warnings: &[troubles, warnings.clone()].concat(),
+        warnings: &[&runner::failures(plan, outcomes), notices, &warnings].concat(),
         sections,
     };
     let (mut files, sheets) = rayon::join(
@@ -67,6 +84,9 @@ pub fn render(plan: &Plan, outcomes: &[Outcome]) -> Report {
             sheets.extend(files::statistics(&analyses));
             sheets.extend(files::fits(run));
             sheets.extend(files::claims(&findings));
+            sheets.extend(ablation::file(&analyses));
+            sheets.extend(tradeoff);
+            sheets.push(timings::page(run, &leading));
             sheets
         },
     );
@@ -81,6 +101,40 @@ pub fn render(plan: &Plan, outcomes: &[Outcome]) -> Report {
         files,
         terminal,
         warnings,
+    }
+}
+
+fn efforts(plan: &Plan) -> Vec<Effort> {
+    let effort = |method: &Method| Effort {
+        complexity: method.complexity() as usize,
+        work: (plan.datasets.iter())
+            .map(|d| method.cost(&d.data, d.most_training_rows(), plan.tune_folds))
+            .sum(),
+    };
+    plan.methods.iter().map(effort).collect()
+}
+
+/// The first metric of each target.
+pub(super) fn leading<'a>(analyses: &'a [Analysis<'a>]) -> Vec<&'a Analysis<'a>> {
+    let mut targets = BTreeSet::new();
+    (analyses
+        .iter()
+        .filter(|analysis| targets.insert(analysis.measure.target())))
+    .collect()
+}
+
+pub(super) fn answers(leading: &[&Analysis], efforts: &[Effort]) -> Vec<Answer> {
+    (leading
+        .iter()
+        .filter_map(|analysis| Answer::new(analysis, efforts)))
+    .collect()
+}
+
+pub(super) fn claim_figures(findings: &[Finding]) -> Section {
+    Section {
+        title: "Figures for the claims".to_owned(),
+        tables: Vec::new(),
+        plots: findings.iter().filter_map(Finding::plot).collect(),
     }
 }
 
@@ -115,8 +169,8 @@ pub(super) fn left_out(analyses: &[Analysis]) -> Vec<String> {
 pub(super) fn size(scores: &Scores) -> String {
     format!(
         "{}, {}",
-        count(scores.datasets.len(), "data set"),
-        count(scores.methods.len(), "method")
+        counted(scores.datasets.len(), "data set"),
+        counted(scores.methods.len(), "method")
     )
 }
 
@@ -126,17 +180,9 @@ pub(super) fn sections(
     reporting: &Reporting,
     traits: &[&[(String, String)]],
 ) -> (Vec<Section>, String) {
-    let (mut sections, mut terminal, mut targets) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut sections, mut terminal, firsts) = (Vec::new(), Vec::new(), leading(analyses));
     for analysis in analyses {
-        // The first metric of each target leads.
-        let target = analysis
-            .measure
-            .name
-            .split_once(':')
-            .map(|(_, target)| target);
-        let leading = !targets.contains(&target);
-        targets.push(target);
-
+        let leading = firsts.iter().any(|&first| std::ptr::eq(first, analysis));
         let mut tables = vec![tables::scores(analysis)];
         terminal.push(tables[0].terminal());
         if let Some(pairs) = tables::pairs(analysis) {
@@ -153,17 +199,24 @@ pub(super) fn sections(
             terminal.extend(both.iter().map(tables::Table::terminal));
             tables.splice(1..1, both);
         }
+        let mut plots = plots::of_scores(analysis, leading, traits);
+        if let Some(ablation) = Ablation::new(analysis) {
+            terminal.extend(leading.then(|| ablation.table().terminal()));
+            tables.push(ablation.table());
+            plots.extend(leading.then(|| ablation.plot()));
+        }
         sections.push(Section {
             title: analysis.measure.title.clone(),
             tables,
-            plots: plots::of_scores(analysis, leading, traits),
+            plots,
         });
     }
     (sections, terminal.join("\n"))
 }
 
-fn tell_verdicts(findings: &[Finding]) -> String {
-    let mut text = String::new();
+/// For the terminal, where the last lines are read first.
+pub(super) fn conclusions(answers: &[Answer], findings: &[Finding]) -> String {
+    let mut text: String = answers.iter().map(Answer::terminal).collect();
     for Finding {
         claim, evidence, ..
     } in findings

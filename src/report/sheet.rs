@@ -1,4 +1,4 @@
-//! The CSV files of a result folder: their columns, and how a cell is written.
+//! The CSV files of a result folder and of `explain`: their columns, and how a cell is written.
 
 use super::text::exact;
 use crate::io::shield;
@@ -25,10 +25,16 @@ mod layouts {
     pub const TESTS: Layout = Layout { file: "tests.csv", keys: 5, columns: &["metric", "dataset", "test", "a", "b", "statistic", "p", "p_adjusted"] };
     pub const EFFECTS: Layout = Layout { file: "effects.csv", keys: 4, columns: &["metric", "dataset", "a", "b", "gain", "low", "high", "effect_size", "wins", "ties", "losses"] };
     pub const BAYES: Layout = Layout { file: "bayes.csv", keys: 4, columns: &["metric", "dataset", "a", "b", "rope", "a_better", "equivalent", "b_better"] };
+    pub const ABLATION: Layout = Layout { file: "ablation.csv", keys: 3, columns: &["metric", "dataset", "method", "against", "gain", "low", "high", "p", "p_adjusted", "equivalent"] };
+    pub const TRADEOFF: Layout = Layout { file: "tradeoff.csv", keys: 4, columns: &["dataset", "method", "blend", "metric", "mean", "sd", "pareto"] };
     pub const TIMINGS: Layout = Layout { file: "timings.csv", keys: 3, columns: &["dataset", "method", "split", "seconds"] };
 
+    pub const IMPORTANCE: Layout = Layout { file: "importance.csv", keys: 1, columns: &["column", "importance"] };
+    pub const COEFFICIENTS: Layout = Layout { file: "coefficients.csv", keys: 1, columns: &["term", "estimate", "se"] };
+    pub const ODDS_RATIOS: Layout = Layout { file: "odds-ratios.csv", keys: 1, columns: &["term", "odds_ratio", "low", "high"] };
+
     /// What `diff` compares, in the order in which a reader wants to hear of changes.
-    pub const REPRODUCIBLE: [&Layout; 11] = [&CLAIMS, &SUMMARY, &RANKS, &TESTS, &EFFECTS, &BAYES, &SCORES, &FITS, &CHOICES, &WEIGHTS, &MEMBERS];
+    pub const REPRODUCIBLE: [&Layout; 13] = [&CLAIMS, &SUMMARY, &RANKS, &TESTS, &EFFECTS, &BAYES, &ABLATION, &TRADEOFF, &SCORES, &FITS, &CHOICES, &WEIGHTS, &MEMBERS];
 }
 pub use layouts::*;
 

@@ -2,9 +2,26 @@
 
 use crate::stats::Estimate;
 
-/// "1 split", "20 splits".
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+/// "a", "a and b", "a, b and c", each name once. A long list is cut short.
+pub fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    const MOST: usize = 6;
+    let mut seen = std::collections::BTreeSet::new();
+    let names = names.into_iter().map(|name| name.as_ref().to_owned());
+    let mut names: Vec<String> = names.filter(|name| seen.insert(name.clone())).collect();
+    if names.len() > MOST {
+        let more = names.split_off(MOST - 1).len();
+        names.push(format!("{more} more"));
+    }
+    match names.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => names.concat(),
+    }
+}
+
+/// An interval as a table's cell: "0.004 to 0.021".
+pub fn range(estimate: Estimate, scale: f64) -> String {
+    let ends = |(low, high)| format!("{} to {}", on_scale(low, scale), on_scale(high, scale));
+    estimate.interval.map_or("–".to_owned(), ends)
 }
 
 /// A name without the characters that would break a line, a terminal or XML.

@@ -27,6 +27,29 @@ pub struct Job {
     pub cost: f64,
 }
 
+/// Some jobs, counted and weighed.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Work {
+    pub jobs: usize,
+    pub cost: f64,
+}
+
+impl Work {
+    pub fn of(jobs: &[Job]) -> Self {
+        Self {
+            jobs: jobs.len(),
+            cost: jobs.iter().map(|job| job.cost).sum(),
+        }
+    }
+
+    /// An estimate, good to a factor of about three.
+    pub fn seconds(self, threads: usize) -> f64 {
+        /// Of one core, in the units of a learner's cost.
+        const OPERATIONS_A_SECOND: f64 = 1e9;
+        self.cost / OPERATIONS_A_SECOND / threads as f64
+    }
+}
+
 pub fn seed(plan: &Plan, split: usize) -> Seed {
     Seed {
         value: plan.seed,

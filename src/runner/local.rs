@@ -8,11 +8,10 @@ use std::time::Instant;
 use super::cache::{Cache, Key};
 use super::job::{self, Job};
 use super::ledger::Ledger;
-use super::{Event, Observer};
+use super::{Event, Observer, Work};
 use crate::experiment::Plan;
 use crate::experiment::memory::Needs;
-use crate::metrics;
-use crate::selection::{self, Record, Tuning};
+use crate::selection::{self, Record};
 
 /// Is handed each evaluation as soon as it ends: its key, its result and its seconds.
 pub(super) type Sink<'a> = &'a (dyn Fn(Key, Result<Record, String>, f64) + Sync);
@@ -48,7 +47,7 @@ pub(super) fn execute(
     sink: Sink<'_>,
     observer: Observer<'_>,
 ) {
-    observer(Event::Started { jobs: jobs.len() });
+    observer(Event::Started(Work::of(jobs)));
     let next = AtomicUsize::new(0);
     // Unlike the pieces of a parallel iterator, a broadcast cannot be stolen by a thread that waits
     // inside a fit. A thread that finds no job left goes back to the pool and helps the others' fits.
@@ -56,13 +55,14 @@ pub(super) fn execute(
         while context.index() < workers
             && let Some(job) = jobs.get(next.fetch_add(1, Ordering::Relaxed))
         {
+            crate::cancel::checkpoint();
             let (start, count) = (Instant::now(), job.evaluations.len());
             let results = contain_panic(count, || fit(plan, job));
             let seconds = start.elapsed().as_secs_f64() / count as f64;
             for (evaluation, result) in job.evaluations.iter().zip(results) {
                 sink(evaluation.key, result, seconds);
             }
-            observer(Event::Advanced { jobs: 1 });
+            observer(Event::Advanced(Work::of(std::slice::from_ref(job))));
         }
     });
 }
@@ -73,12 +73,9 @@ fn fit(plan: &Plan, job: &Job) -> Vec<Result<Record, String>> {
     let grids: Vec<&[_]> = (job.evaluations.iter())
         .map(|evaluation| &plan.methods[evaluation.method].candidates[..])
         .collect();
-    let tuning = Tuning {
-        folds: plan.tune_folds,
-        metric: metrics::find(&plan.tune_metric).expect("a plan names known metrics"),
-    };
     let (split, seed) = (&dataset.splits[first.split], job::seed(plan, first.split));
-    let results = selection::evaluate(&dataset.data, split, &grids, tuning, seed).into_iter();
+    let results =
+        selection::evaluate(&dataset.data, split, &grids, plan.tuning(), seed).into_iter();
     results
         .map(|result| result.map_err(|error| error.to_string()))
         .collect()

@@ -6,23 +6,22 @@ mod ledger;
 pub mod local;
 mod outcome;
 pub mod slurm;
+mod train;
 mod warnings;
 
 pub use cache::Cache;
+pub use job::Work;
 pub use ledger::Ledger;
 pub use outcome::Outcome;
-pub use warnings::{failures, non_convergence, notes};
+pub use train::train;
+pub use warnings::{failures, grid_edges, non_convergence, notes};
 
 /// What a run has to tell while it goes on.
 pub enum Event {
-    /// This many jobs are now to be done.
-    Started {
-        jobs: usize,
-    },
-    /// This many more are done.
-    Advanced {
-        jobs: usize,
-    },
+    /// This is now to be done.
+    Started(Work),
+    /// This much more is done.
+    Advanced(Work),
     Note(String),
     Warning(String),
 }

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Outcome;
-use crate::experiment::Plan;
+use crate::experiment::{Method, Plan};
 use crate::io::counted;
+use crate::learners::Value;
 use crate::optim::Status;
 
 /// How many data sets, methods or causes a message names.
@@ -53,6 +54,43 @@ pub fn notes(plan: &Plan, outcomes: &[Outcome]) -> Vec<String> {
         )
     };
     by_text.iter().take(NAMED).map(message).collect()
+}
+
+/// Where tuning keeps choosing the least or the greatest of a key's numbers, a better value may lie beyond.
+pub fn grid_edges(plan: &Plan, outcomes: &[Outcome]) -> Vec<String> {
+    /// With fewer values or splits than this, an edge is chosen too often by chance.
+    const FEWEST: usize = 3;
+    let mut by_edge: BTreeMap<String, Vec<&Outcome>> = BTreeMap::new();
+    let grids: Vec<_> = plan.methods.iter().map(Method::tuned_numbers).collect();
+    for splits in outcomes.chunk_by(|a, b| (a.dataset, a.method) == (b.dataset, b.method)) {
+        for (key, values) in &grids[splits[0].method] {
+            let mut grid: Vec<f64> = values.iter().flatten().copied().collect();
+            grid.sort_by(f64::total_cmp);
+            grid.dedup();
+            if grid.len() < FEWEST || splits.len() < FEWEST {
+                continue;
+            }
+            for (edge, word) in [(grid[0], "least"), (grid[grid.len() - 1], "greatest")] {
+                let chose = |o: &&Outcome| {
+                    o.result
+                        .as_ref()
+                        .is_ok_and(|r| values[r.chosen] == Some(edge))
+                };
+                // Nothing lies beyond 0.
+                if edge != 0.0 && 4 * splits.iter().filter(chose).count() >= 3 * splits.len() {
+                    let edge = format!("the {word} `{key}` of its grid, {}", Value::Number(edge));
+                    by_edge.entry(edge).or_default().push(&splits[0]);
+                }
+            }
+        }
+    }
+    let message = |(edge, fits): (&String, &Vec<&Outcome>)| {
+        format!(
+            "tuning chose {edge}, on three splits in four or more ({}); extend the grid under `tune`",
+            places(plan, fits)
+        )
+    };
+    by_edge.iter().take(NAMED).map(message).collect()
 }
 
 pub fn non_convergence(plan: &Plan, outcomes: &[Outcome]) -> Option<String> {

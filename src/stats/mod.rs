@@ -21,8 +21,8 @@ pub use describe::{Estimate, Tally, mean, sd, standard_error, t_quantile};
 pub use friedman::Friedman;
 pub use holm::holm;
 pub use nemenyi::Nemenyi;
-pub use ranks::{differences, ranks};
-pub use resampled::CorrectedT;
+pub use ranks::{ROUNDING, differences, ranks, settle};
+pub use resampled::PairedT;
 pub use wilcoxon::{Wilcoxon, fewest_pairs};
 
 /// The level of every test. Intervals cover 1 - `ALPHA`.

@@ -41,19 +41,6 @@ impl Nemenyi {
         }
         high * self.unit
     }
-
-    /// The longest runs of `ascending` mean ranks that hold no significant pair, as first and last.
-    pub fn groups(self, ascending: &[f64]) -> Vec<(usize, usize)> {
-        let critical = self.critical_difference();
-        let mut groups: Vec<(usize, usize)> = Vec::new();
-        for (first, rank) in ascending.iter().enumerate() {
-            let last = ascending.partition_point(|other| other - rank < critical) - 1;
-            if last > first && groups.last().is_none_or(|group| last > group.1) {
-                groups.push((first, last));
-            }
-        }
-        groups
-    }
 }
 
 /// The probability that the range of `count` standard normal values exceeds `q`.
@@ -108,12 +95,5 @@ mod tests {
         );
         let critical = Nemenyi::new(8, 46).unwrap().critical_difference();
         assert_close(critical, 1.5480330445021322, 1e-8);
-    }
-
-    #[test]
-    fn interleaved_groups_stay_two() {
-        // The critical difference is 1.36.
-        let nemenyi = Nemenyi::new(5, 20).unwrap();
-        assert_eq!(nemenyi.groups(&[1.5, 2.3, 2.7, 3.5, 5.0]), [(0, 2), (1, 3)]);
     }
 }

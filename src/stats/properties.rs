@@ -37,7 +37,7 @@ proptest! {
         let [one, other] = both.each_ref().map(|gains| Wilcoxon::test(gains).unwrap());
         prop_assert_eq!((one.p, one.effect, one.gain.value), (other.p, -other.effect, -other.gain.value));
 
-        let [one, other] = both.each_ref().map(|gains| CorrectedT::test(gains, 0.25).unwrap());
+        let [one, other] = both.each_ref().map(|gains| PairedT::corrected(gains, 0.25).unwrap());
         prop_assert_eq!(one.p(), other.p());
         prop_assert_eq!(one.posterior(0.1).a_better, other.posterior(0.1).b_better);
 
@@ -47,7 +47,7 @@ proptest! {
 
     #[test]
     fn the_t_interval_leaves_out_zero_exactly_when_p_is_small(scores in scores(), lead in 0.0..0.6) {
-        let test = CorrectedT::test(&gains(&scores, |(a, b)| (a + lead, b)), 0.1).unwrap();
+        let test = PairedT::corrected(&gains(&scores, |(a, b)| (a + lead, b)), 0.1).unwrap();
         let (low, high) = test.gain().interval.unwrap();
         prop_assert_eq!(low > 0.0 || high < 0.0, test.p() < ALPHA);
     }

@@ -1,7 +1,7 @@
 //! Ranks and differences that rounding does not disturb.
 
 /// Scores that agree to this share of their size are equal: the rest is the rounding of sums.
-const ROUNDING: f64 = 1e-12;
+pub const ROUNDING: f64 = 1e-12;
 
 fn ascending(count: usize, key: impl Fn(usize) -> f64) -> Vec<usize> {
     let mut order: Vec<usize> = (0..count).collect();
@@ -27,6 +27,21 @@ pub fn differences(pairs: &[(f64, f64)]) -> Vec<f64> {
         gains[i] = size.copysign(gains[i]);
     }
     gains
+}
+
+/// Makes values that are within `noise` of 0, or of each other, exactly so. NaN is left.
+///
+/// A kappa of 0 is one less a ratio near 1, so its rounding is no share of its own size.
+pub fn settle(values: &mut [f64], noise: f64) {
+    let mut anchor = f64::NEG_INFINITY;
+    for i in ascending(values.len(), |i| values[i]) {
+        if values[i].abs() <= noise {
+            values[i] = 0.0;
+        } else if values[i] - anchor <= noise {
+            values[i] = anchor;
+        }
+        anchor = values[i];
+    }
 }
 
 /// Ranks from 1 for the lowest value. Tied values share the mean of their ranks.
@@ -59,6 +74,13 @@ mod tests {
     #[test]
     fn rounding_makes_no_difference() {
         assert_eq!(differences(&[(0.1 + 0.2, 0.3), (0.0, 0.0)]), [0.0, 0.0]);
+    }
+
+    #[test]
+    fn settling_joins_only_what_noise_parted() {
+        let mut values = [1.1e-16, 1e-6 + 1e-16, -2e-16, 1e-6, 2e-6, -0.5];
+        settle(&mut values, 1e-12);
+        assert_eq!(values, [0.0, 1e-6, 0.0, 1e-6, 2e-6, -0.5]);
     }
 
     #[test]

@@ -1,29 +1,50 @@
-//! Nadeau and Bengio's corrected t-test on the splits of one data set, and its Bayesian form.
+//! The t-tests within one data set, each with its Bayesian form: Nadeau and Bengio's over the
+//! splits, and the paired bootstrap over the rows of one test set.
 
 use statrs::distribution::ContinuousCDF;
 
 use super::describe::student;
-use super::{ALPHA, Estimate, Posterior, mean, sd, t_quantile};
+use super::{ALPHA, Estimate, Posterior, fewest_pairs, mean, sd, t_quantile};
 
 #[derive(Clone, Copy, Debug)]
-pub struct CorrectedT {
+pub struct PairedT {
     mean: f64,
-    sd: f64,
-    /// Of the mean, widened because training sets overlap.
+    /// Over the splits, where there are several.
+    sd: Option<f64>,
+    /// The standard error of the mean.
     error: f64,
     freedom: usize,
 }
 
-impl CorrectedT {
-    /// `test_ratio` is test rows over training rows. `None` with fewer than two splits.
-    pub fn test(gains: &[f64], test_ratio: f64) -> Option<Self> {
+impl PairedT {
+    /// Widens the error because training sets overlap. `test_ratio` is test rows over training
+    /// rows. `None` with fewer than two splits.
+    pub fn corrected(gains: &[f64], test_ratio: f64) -> Option<Self> {
         let sd = sd(gains)?;
         Some(Self {
             mean: mean(gains)?,
-            sd,
+            sd: Some(sd),
             error: sd * (1.0 / gains.len() as f64 + test_ratio).sqrt(),
             freedom: gains.len() - 1,
         })
+    }
+
+    /// Takes the error of `gain` from its spread over resamples of `units` rows or groups. Unlike
+    /// percentiles, t stays near its level on a few groups, and its p has no floor for Holm's
+    /// adjustment to multiply. `None` with so few units that all may agree by chance.
+    pub fn bootstrap(gain: f64, resampled: &[f64], units: usize) -> Option<Self> {
+        let spread = sd(resampled).filter(|_| units >= fewest_pairs(1))?;
+        Some(Self {
+            mean: gain,
+            sd: None,
+            error: spread * (units as f64 / (units - 1) as f64).sqrt(),
+            freedom: units - 1,
+        })
+    }
+
+    /// How far chance exceeds, either way, with probability `level`.
+    pub fn reach(self, level: f64) -> f64 {
+        t_quantile(level, self.freedom) * self.error
     }
 
     /// `None` for a constant gain other than zero, where t is unbounded.
@@ -33,7 +54,7 @@ impl CorrectedT {
 
     /// Cohen's d for paired values: the mean gain in standard deviations of the gain.
     pub fn effect(self) -> Option<f64> {
-        self.in_units_of(self.sd)
+        self.in_units_of(self.sd?)
     }
 
     fn in_units_of(self, unit: f64) -> Option<f64> {
@@ -52,10 +73,7 @@ impl CorrectedT {
     }
 
     pub fn gain(self) -> Estimate {
-        Estimate::around(
-            self.mean,
-            Some(t_quantile(ALPHA, self.freedom) * self.error),
-        )
+        Estimate::around(self.mean, Some(self.reach(ALPHA)))
     }
 
     pub fn posterior(self, rope: f64) -> Posterior {
@@ -86,7 +104,7 @@ mod tests {
         let a = [0.81, 0.79, 0.84, 0.8, 0.83, 0.78, 0.82, 0.85, 0.8, 0.81];
         let b = [0.79, 0.8, 0.81, 0.78, 0.8, 0.78, 0.79, 0.82, 0.8, 0.78];
         let pairs: Vec<_> = a.into_iter().zip(b).collect();
-        let test = CorrectedT::test(&differences(&pairs), 1.0 / 9.0).unwrap();
+        let test = PairedT::corrected(&differences(&pairs), 1.0 / 9.0).unwrap();
         assert_close(test.statistic().unwrap(), 2.5287816912705736, 1e-9);
         assert_close(test.p(), 0.032299873989860256, 1e-9);
         let (low, high) = test.gain().interval.unwrap();
@@ -100,7 +118,7 @@ mod tests {
 
     #[test]
     fn equal_scores_are_equivalent() {
-        let test = CorrectedT::test(&[0.0; 5], 0.25).unwrap();
+        let test = PairedT::corrected(&[0.0; 5], 0.25).unwrap();
         assert_eq!((test.statistic(), test.p()), (Some(0.0), 1.0));
         assert_eq!(test.posterior(0.01).equivalent, 1.0);
         assert_eq!(test.posterior(0.0).equivalent, 1.0);
@@ -109,7 +127,7 @@ mod tests {
     #[test]
     fn a_constant_difference_gives_finite_output() {
         let gains = differences(&[(0.1, 0.3), (0.3, 0.5), (0.7, 0.9)]);
-        let test = CorrectedT::test(&gains, 0.25).unwrap();
+        let test = PairedT::corrected(&gains, 0.25).unwrap();
         assert_eq!(
             (test.statistic(), test.effect(), test.p()),
             (None, None, 0.0)
@@ -122,7 +140,21 @@ mod tests {
     }
 
     #[test]
+    fn the_bootstrap_of_a_mean_is_the_paired_t_test() {
+        // Every resample of six gains, each once. SciPy's ttest_1samp gives t and p.
+        let gains = [0.5, -0.2, 0.9, 0.4, 0.1, 0.7];
+        let resample = |code: usize| (0..6).map(|i| gains[code / 6usize.pow(i) % 6]).sum::<f64>();
+        let means: Vec<f64> = (0..6usize.pow(6))
+            .map(|code| resample(code) / 6.0)
+            .collect();
+        let test = PairedT::bootstrap(0.4, &means, 6).unwrap();
+        assert_close(test.statistic().unwrap(), 2.449489742783178, 1e-4);
+        assert_close(test.p(), 0.05797277355753, 1e-4);
+        assert!(PairedT::bootstrap(0.4, &means, 5).is_none());
+    }
+
+    #[test]
     fn one_split_has_no_test() {
-        assert!(CorrectedT::test(&[0.1], 0.25).is_none());
+        assert!(PairedT::corrected(&[0.1], 0.25).is_none());
     }
 }

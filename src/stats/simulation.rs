@@ -102,7 +102,7 @@ fn within(repeats: usize) -> [f64; 2] {
             })
             .collect();
         [TEST as f64 / (ROWS - TEST) as f64, 0.0]
-            .map(|ratio| CorrectedT::test(&gains, ratio).unwrap().p() < ALPHA)
+            .map(|ratio| PairedT::corrected(&gains, ratio).unwrap().p() < ALPHA)
     })
 }
 

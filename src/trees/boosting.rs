@@ -102,6 +102,7 @@ impl Boosting {
         let (trained, held) = session.rows();
         let mut courses = vec![Course::default(); session.heads.len()];
         for round in 0..self.rounds {
+            crate::cancel::checkpoint();
             let mut worths = Vec::new();
             for ((head, course), objective) in session
                 .heads

@@ -49,6 +49,7 @@ impl Forest {
         };
         let worths = vec![Some(1.0); problem.objectives.len()];
         for _ in 0..self.rounds {
+            crate::cancel::checkpoint();
             session.add_tree(growth, &worths, random);
         }
         session.ensemble

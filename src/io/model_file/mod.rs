@@ -19,8 +19,12 @@ const FORMAT: &str = "rankbench-model";
 const VERSION: u64 = 2;
 
 pub fn save_model(path: &Path, model: &NamedModel) -> Result<(), InputError> {
+    write_output(path, &model_bytes(model))
+}
+
+pub fn model_bytes(model: &NamedModel) -> Vec<u8> {
     let content = serde_json::to_value(model).expect("a model has only text for keys");
-    write_output(path, format!("{}\n", seal(content)).as_bytes())
+    format!("{}\n", seal(content)).into_bytes()
 }
 
 pub fn load_model(path: &Path) -> Result<NamedModel, InputError> {
@@ -28,7 +32,7 @@ pub fn load_model(path: &Path) -> Result<NamedModel, InputError> {
         InputError::new(path, format!("cannot read the model: {error}"))
             .remedy("give the file that `rankbench fit SPEC --out MODEL` wrote")
     })?;
-    parse(path, &bytes)
+    parse_model(path, &bytes)
 }
 
 fn seal(content: Value) -> Value {
@@ -41,7 +45,7 @@ fn seal(content: Value) -> Value {
     })
 }
 
-fn parse(path: &Path, bytes: &[u8]) -> Result<NamedModel, InputError> {
+pub fn parse_model(path: &Path, bytes: &[u8]) -> Result<NamedModel, InputError> {
     let damaged = |cause: &str| {
         InputError::new(path, format!("the model file is damaged: {cause}"))
             .remedy("restore it from a copy, or write it again with `rankbench fit`")
@@ -152,10 +156,10 @@ mod tests {
     use ndarray::Array2;
 
     use super::*;
-    use crate::learners::tests::{every_learner, fit};
+    use crate::learners::tests::{all_rows, every_learner, fit};
 
     fn read(file: &Value) -> Result<NamedModel, InputError> {
-        parse(Path::new("model.json"), format!("{file:#}").as_bytes())
+        parse_model(Path::new("model.json"), format!("{file:#}").as_bytes())
     }
 
     /// The files that each released version wrote.
@@ -181,7 +185,14 @@ mod tests {
     fn every_learners_model_reads_back_to_the_bit() {
         let data = crate::data::examples::noisy_ranks(60, 3, 3);
         for settings in every_learner() {
-            let saved = NamedModel::new("d", "m", &data, &settings, fit(&data, &settings).model);
+            let saved = NamedModel::new(
+                "d",
+                "m",
+                &data,
+                &all_rows(&data),
+                &settings,
+                fit(&data, &settings).model,
+            );
             let loaded = read(&seal(serde_json::to_value(&saved).unwrap())).unwrap();
             assert_eq!(loaded, saved);
         }

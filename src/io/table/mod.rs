@@ -73,6 +73,8 @@ pub type Visit<'a> = dyn FnMut(usize, &[Cell<'_>]) -> Result<(), InputError> + '
 /// Hands over the rows one by one, so that no format holds more of its file than it must.
 pub type Rows = Box<dyn FnOnce(&Header, &mut Visit<'_>) -> Result<(), InputError>>;
 
+type Columns = Vec<(String, Values)>;
+
 pub struct Table {
     pub header: Header,
     pub rows: Rows,
@@ -116,7 +118,7 @@ pub fn open(path: &Path, reading: &Reading, expected: &[&str]) -> Result<Table, 
             .rsplit_once('.')
             .is_some_and(|parts| parts.1 == wanted)
     };
-    let typed = |format, read: fn(&Path) -> Result<Vec<(String, Values)>, InputError>| {
+    let typed = |format, read: fn(&Path) -> Result<Columns, InputError>| {
         let columns = guard::guarded(path, format, || read(path))??;
         memory::open(
             Frame {

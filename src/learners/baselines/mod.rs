@@ -3,6 +3,7 @@
 
 mod axes;
 mod cuts;
+pub mod inference;
 pub mod multinomial;
 mod newton;
 mod rank_svm;
@@ -20,7 +21,7 @@ use self::axes::Axes;
 use self::newton::{ScoreLoss, Solver};
 use super::linear::{Linear, Readout};
 use super::penalised::{NEWTON_PASSES, Penalised};
-use super::{Context, Decision, Fit, FitError, Key, Learner, Size, Training, Unsuited};
+use super::{Complexity, Context, Decision, Fit, FitError, Key, Learner, Size, Training, Unsuited};
 use crate::data::Dataset;
 use crate::features::Recipe;
 
@@ -110,6 +111,10 @@ impl Learner for Baseline {
         Some(self.solve(training, gammas))
     }
 
+    fn complexity(&self) -> Complexity {
+        self.penalised.complexity(Complexity::Classical)
+    }
+
     fn decision(&self) -> Decision {
         Decision {
             balanced: self.balanced,
@@ -122,7 +127,11 @@ impl Learner for Baseline {
     }
 
     fn memory(&self, size: Size) -> f64 {
+        // The principal axes take a square matrix, its eigenvectors and the solver's room for them.
+        const SQUARES: f64 = 5.0;
+        let side = self.penalised.features(size).min(size.rows);
         self.penalised.memory(size, size.outputs(), size.outputs())
+            + SQUARES * Size::NUMBER * side * side
     }
 
     fn advice(&self) -> &'static str {

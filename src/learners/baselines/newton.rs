@@ -192,6 +192,7 @@ impl<'a> Solver<'a> {
         let mut size = residual.dot(&search);
         let enough = FORCING * size;
         for _ in 0..MOST_CONJUGATE_STEPS {
+            crate::cancel::checkpoint();
             if size <= enough {
                 break;
             }

@@ -18,7 +18,7 @@ use crate::optim::sigmoid_in_place;
 
 register!(|context| Baseline::new(&POM, context));
 
-static POM: Objective = Objective {
+pub(super) static POM: Objective = Objective {
     name: "pom",
     is_posed_without_penalty: true,
     check: |data, _| needs_order(data),

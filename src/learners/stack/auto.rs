@@ -7,8 +7,8 @@ use crate::data::{Dataset, TargetKind};
 use crate::features::Recipe;
 use crate::learners::suits::can_balance;
 use crate::learners::{
-    self, Context, Decision, Fit, FitError, Key, Learner, Member, Settings, Size, Training,
-    Unsuited, register,
+    self, Complexity, Context, Decision, Fit, FitError, Key, Learner, Member, Settings, Size,
+    Training, Unsuited, register,
 };
 
 register!(|_| Auto { balanced: false });
@@ -127,6 +127,10 @@ impl Learner for Auto {
 
     fn fit(&self, training: &Training) -> Result<Fit, FitError> {
         self.stack(training.data, training.rows.len()).fit(training)
+    }
+
+    fn complexity(&self) -> Complexity {
+        Complexity::Combined
     }
 
     fn decision(&self) -> Decision {

@@ -12,7 +12,8 @@ use serde::Serialize;
 
 use super::suits::can_balance;
 use super::{
-    Decision, Fit, FitError, Key, Learner, Member, Settings, Size, Training, Unsuited, register,
+    Complexity, Decision, Fit, FitError, Key, Learner, Member, Settings, Size, Training, Unsuited,
+    register,
 };
 use crate::data::Dataset;
 use crate::features::Recipe;
@@ -112,6 +113,10 @@ impl Learner for Stack {
 
     fn fit(&self, training: &Training) -> Result<Fit, FitError> {
         fitting::fit(self, training)
+    }
+
+    fn complexity(&self) -> Complexity {
+        Complexity::Combined
     }
 
     fn decision(&self) -> Decision {

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use super::rows::{Change, Kind};
 use super::{Changes, FileChanges};
+use crate::io::counted;
 use crate::report::tables::{Cell, Table, escape_markdown};
-use crate::report::text::{count, printable, short};
+use crate::report::text::{printable, short};
 
 impl Changes {
     /// `limit` is the most changes to list for each file. Changed verdicts are all listed.
@@ -49,12 +50,12 @@ impl Changes {
     fn headline(&self) -> String {
         let verdicts: usize = self.files.iter().map(|file| file.rows(Kind::Verdict)).sum();
         match (self.files.len(), verdicts) {
-            (0, _) => format!("No differences in {}.", count(self.compared, "row")),
-            (files, 0) => format!("The results differ in {}.", count(files, "file")),
+            (0, _) => format!("No differences in {}.", counted(self.compared, "row")),
+            (files, 0) => format!("The results differ in {}.", counted(files, "file")),
             (files, _) => format!(
                 "The results differ in {}, and {} changed.",
-                count(files, "file"),
-                count(verdicts, "verdict")
+                counted(files, "file"),
+                counted(verdicts, "verdict")
             ),
         }
     }
@@ -90,7 +91,11 @@ impl FileChanges {
             (Kind::Changed, "row"),
         ] {
             if self.rows(kind) > 0 {
-                parts.push(format!("{} {}", count(self.rows(kind), noun), kind.name()));
+                parts.push(format!(
+                    "{} {}",
+                    counted(self.rows(kind), noun),
+                    kind.name()
+                ));
             }
             let most = if kind == Kind::Verdict {
                 usize::MAX

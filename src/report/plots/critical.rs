@@ -12,7 +12,8 @@ pub struct CriticalDifference {
     pub label: String,
     /// Names and mean ranks, best first.
     pub methods: Vec<(String, f64)>,
-    pub critical: f64,
+    /// Of Nemenyi's test. Tests of pairs have none.
+    pub critical: Option<f64>,
     /// The first and last of each run of methods that do not differ significantly.
     pub groups: Vec<(usize, usize)>,
 }
@@ -27,22 +28,28 @@ impl Chart for CriticalDifference {
             .collect();
         let flank = MARGIN + font::widest(names.iter().flatten(), NORMAL) + 36.0;
         let mut canvas = Canvas::new((2.0 * flank + 200.0 + 20.0 * count as f64).min(WIDTH));
-        let (left, right, axis) = (flank, canvas.width - flank, MARGIN + 44.0);
+        let (left, right, axis) = (
+            flank,
+            canvas.width - flank,
+            MARGIN + if self.critical.is_some() { 44.0 } else { 20.0 },
+        );
         // With few data sets the critical difference is longer than the whole range of ranks.
-        let span = (count as f64 - 1.0).max(self.critical);
+        let span = (count as f64 - 1.0).max(self.critical.unwrap_or(0.0));
         let at = |rank: f64| left + (right - left) * (rank - 1.0) / span;
 
-        let (ruler, end) = (MARGIN + 15.0, at(1.0 + self.critical));
-        canvas.line(&[(left, ruler), (end, ruler)], INK, 1.0);
-        for x in [left, end] {
-            canvas.line(&[(x, ruler - 3.0), (x, ruler + 3.0)], INK, 1.0);
+        if let Some(critical) = self.critical {
+            let (ruler, end) = (MARGIN + 15.0, at(1.0 + critical));
+            canvas.line(&[(left, ruler), (end, ruler)], INK, 1.0);
+            for x in [left, end] {
+                canvas.line(&[(x, ruler - 3.0), (x, ruler + 3.0)], INK, 1.0);
+            }
+            canvas.text(
+                &format!("Critical difference {critical:.2}"),
+                (left, ruler - 10.0),
+                SMALL,
+                Anchor::Start,
+            );
         }
-        canvas.text(
-            &format!("Critical difference {:.2}", self.critical),
-            (left, ruler - 10.0),
-            SMALL,
-            Anchor::Start,
-        );
         canvas.line(&[(left, axis), (at(count as f64), axis)], INK, 1.0);
         for rank in (1..=count).step_by(count.div_ceil(14)) {
             let x = at(rank as f64);

@@ -90,7 +90,7 @@ impl Chart for HeatMap {
 }
 
 /// From blue at -1 through near white to vermilion at 1.
-fn shade(strength: f64) -> Color {
+pub fn shade(strength: f64) -> Color {
     const PALE: f64 = 247.0;
     let RGBColor(r, g, b) = color(usize::from(strength > 0.0));
     let mix = |full: u8| (PALE + strength.abs() * (f64::from(full) - PALE)).round() as u8;

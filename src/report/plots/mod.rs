@@ -2,8 +2,10 @@
 
 mod axis;
 mod canvas;
+mod confusion;
 mod critical;
 mod dots;
+mod errors;
 mod export;
 mod fitting;
 mod font;
@@ -11,18 +13,25 @@ mod heat_map;
 mod intervals;
 mod layout;
 mod lines;
+mod ranks;
 mod results;
 mod scatter;
+mod stragglers;
 mod sweeps;
 #[cfg(test)]
 mod tests;
+mod timing;
 mod training;
 
 use rayon::prelude::*;
 
+pub use axis::Axis;
 use canvas::Canvas;
+pub use errors::of_errors;
 pub use heat_map::HeatMap;
-pub use intervals::Intervals;
+pub use intervals::{Intervals, MOST_ROWS};
+pub use lines::{Lines, Panel, Series};
+pub use timing::against_time;
 
 use super::File;
 use super::analysis::Analysis;
@@ -39,6 +48,8 @@ pub struct Plot {
     name: String,
     caption: String,
     chart: Box<dyn Chart>,
+    /// The page shows it only when asked.
+    folded: bool,
 }
 
 /// A plot that has been drawn.
@@ -46,7 +57,8 @@ pub struct Figure {
     pub name: String,
     pub caption: String,
     pub svg: String,
-    png: Vec<u8>,
+    pub folded: bool,
+    canvas: Canvas,
 }
 
 impl Plot {
@@ -59,14 +71,18 @@ impl Plot {
             name: name.into(),
             caption: printable(caption.as_ref()),
             chart: Box::new(chart),
+            folded: false,
         }
     }
 }
 
 impl Figure {
     pub fn files(self) -> [File; 2] {
-        [("svg", self.svg.into_bytes()), ("png", self.png)]
-            .map(|(extension, bytes)| (format!("plots/{}.{extension}", self.name), bytes))
+        [
+            ("svg", self.svg.into_bytes()),
+            ("png", export::png(&self.canvas)),
+        ]
+        .map(|(extension, bytes)| (format!("plots/{}.{extension}", self.name), bytes))
     }
 }
 
@@ -75,19 +91,21 @@ pub fn draw(plots: Vec<Plot>) -> Vec<Figure> {
                     name,
                     caption,
                     chart,
+                    folded,
                 }| {
         let canvas: Canvas = chart.draw();
         Figure {
             name,
             caption,
             svg: export::svg(&canvas),
-            png: export::png(&canvas),
+            folded,
+            canvas,
         }
     };
     plots.into_par_iter().with_max_len(1).map(draw).collect()
 }
 
-/// The plots of one measure. Only a `leading` one gets more than its critical-difference diagram.
+/// The plots of one measure. Only a `leading` one gets more than its critical-difference diagrams.
 pub fn of_scores(analysis: &Analysis, leading: bool, traits: &[&[(String, String)]]) -> Vec<Plot> {
     let mut plots = Vec::new();
     if leading && !analysis.methods.is_empty() {
@@ -97,7 +115,7 @@ pub fn of_scores(analysis: &Analysis, leading: bool, traits: &[&[(String, String
         plots.extend(results::gains(analysis, &pairs));
         plots.extend(results::scatter(analysis, &pairs));
     }
-    plots.extend(results::critical_difference(analysis));
+    plots.extend(ranks::diagrams(analysis));
     plots
 }
 

@@ -2,15 +2,15 @@
 
 use super::Plot;
 use super::axis::Axis;
-use super::critical::CriticalDifference;
-use super::dots::Dots;
+use super::dots::{Dot, Dots};
 use super::intervals::Intervals;
 use super::scatter::{Pairing, Scatter};
+use super::stragglers;
 use crate::report::analysis::{Analysis, Comparison};
-use crate::stats::{self, Estimate, Tally};
+use crate::stats::{Estimate, Tally};
 
 const MOST_PAIRS: usize = 4;
-const MOST_METHODS: usize = 24;
+pub const MOST_METHODS: usize = 24;
 const MOST_PANELS: usize = 48;
 
 /// A method, and the one that its gain is measured over.
@@ -30,13 +30,15 @@ pub fn featured_pairs(analysis: &Analysis, traits: &[&[(String, String)]]) -> Ve
             .peekable();
         differing.peek().is_some() && differing.all(|(key, _)| key == "learner")
     };
-    let methods = &analysis.methods;
+    let ranked = stragglers::contenders(analysis);
+    let mut methods = ranked.clone();
+    methods.sort_unstable();
+    let methods = &methods;
     let all = (0..methods.len()).flat_map(|a| (0..a).map(move |b| (methods[a], methods[b])));
     let pairs: Vec<Pair> = all.filter(learner_alone).collect();
     if (1..=MOST_PAIRS).contains(&pairs.len()) {
         return pairs;
     }
-    let ranked = analysis.by_rank();
     ranked
         .iter()
         .skip(1)
@@ -63,7 +65,7 @@ pub fn shown_methods(analysis: &Analysis) -> (Vec<usize>, String) {
 }
 
 /// The data sets that fit in one plot, and a sentence if that is not all.
-fn shown_datasets(analysis: &Analysis) -> (Vec<usize>, String) {
+pub fn shown_datasets(analysis: &Analysis) -> (Vec<usize>, String) {
     let all: Vec<usize> = analysis.measure.datasets().collect();
     let families = analysis.scores.families(all.iter().copied());
     let (mut datasets, mut note) = (all, String::new());
@@ -85,44 +87,43 @@ pub fn comparison(analysis: &Analysis) -> Plot {
     let (scores, measure) = (analysis.scores, analysis.measure);
     let ((methods, fewer_methods), (datasets, fewer_datasets)) =
         (shown_methods(analysis), shown_datasets(analysis));
-    let estimate = |d: usize, m: usize| {
-        let values = measure.defined(d, m);
-        Some(Estimate::around(stats::mean(&values)?, stats::sd(&values)))
+    let panel = |&d: &usize| {
+        let behind = stragglers::on(analysis, d, &methods);
+        let dot = |m: &usize| {
+            Some(Dot {
+                estimate: measure.spread(d, *m)?,
+                off_scale: behind.contains(m),
+            })
+        };
+        (
+            scores.datasets[d].name.clone(),
+            methods.iter().map(dot).collect::<Vec<_>>(),
+        )
+    };
+    let panels: Vec<_> = datasets.iter().map(panel).collect();
+    let arrows = match (panels.iter().flat_map(|(_, dots)| dots).flatten()).any(|dot| dot.off_scale)
+    {
+        true => " An arrow points to a mean far off the scale.",
+        false => "",
     };
     let chart = Dots {
         axis: Axis::linear(measure.heading()),
         rows: methods.iter().map(|&m| scores.methods[m].clone()).collect(),
-        panels: (datasets.iter())
-            .map(|&d| {
-                (
-                    scores.datasets[d].name.clone(),
-                    methods.iter().map(|&m| estimate(d, m)).collect(),
-                )
-            })
-            .collect(),
+        panels,
     };
     let bars = match datasets.iter().any(|&d| measure.values[d][0].len() > 1) {
         true => ": the mean, and one standard deviation over the splits",
         false => "",
     };
     let caption = format!(
-        "{} on each data set{bars}.{fewer_methods}{fewer_datasets}",
+        "{} on each data set{bars}.{arrows}{fewer_methods}{fewer_datasets}",
         measure.title
     );
     Plot::new(format!("comparison-{}", measure.slug), caption, chart)
 }
 
-/// The gain of `a` over `b`, whichever way round they were compared.
 fn gain_in(comparisons: &[Comparison], (a, b): Pair) -> Option<Estimate> {
-    let found = comparisons
-        .iter()
-        .find(|c| (c.a, c.b) == (a.min(b), a.max(b)))?
-        .gain;
-    let reversed = Estimate {
-        value: -found.value,
-        interval: found.interval.map(|(low, high)| (-high, -low)),
-    };
-    Some(if a < b { found } else { reversed })
+    Comparison::find(comparisons, a, b).map(|comparison| comparison.gain)
 }
 
 pub fn gains(analysis: &Analysis, pairs: &[Pair]) -> Option<Plot> {
@@ -156,10 +157,12 @@ pub fn gains(analysis: &Analysis, pairs: &[Pair]) -> Option<Plot> {
         ..Intervals::default()
     };
     let tested = datasets.iter().any(|&d| !analysis.within[d].is_empty());
-    let bars = if tested {
-        ", with its 95% interval by the corrected t-test"
-    } else {
-        ""
+    let bars = match tested {
+        true => format!(
+            ", with its 95% interval by the {}",
+            measure.test_name(datasets.iter().copied())
+        ),
+        false => String::new(),
     };
     let mut caption = format!(
         "The mean gain in {} on each data set{bars}.{fewer}",
@@ -181,13 +184,13 @@ pub fn gains(analysis: &Analysis, pairs: &[Pair]) -> Option<Plot> {
 pub fn scatter(analysis: &Analysis, pairs: &[Pair]) -> Option<Plot> {
     let (scores, measure) = (analysis.scores, analysis.measure);
     let datasets: Vec<usize> = measure.datasets().collect();
-    let families = scores.families(datasets.iter().copied());
+    let families = scores.sources(datasets.iter().copied());
     let panel = |&(a, b): &Pair| {
         let point = |family: &Vec<usize>| {
             let means = measure
                 .family_mean(family, b)
                 .zip(measure.family_mean(family, a))?;
-            Some((scores.datasets[family[0]].family.clone(), means))
+            Some((scores.datasets[family[0]].source().to_owned(), means))
         };
         let points: Vec<(String, (f64, f64))> = match datasets[..] {
             [only] => (measure.values[only][b].iter().zip(&measure.values[only][a]))
@@ -210,12 +213,17 @@ pub fn scatter(analysis: &Analysis, pairs: &[Pair]) -> Option<Plot> {
             points,
         }
     };
-    pairs.first()?;
+    // One point says no more than the table does.
+    let points = match datasets[..] {
+        [only] => measure.values[only][0].len(),
+        _ => families.len(),
+    };
+    pairs.first().filter(|_| points > 1)?;
     let (unit, side) = (
         match datasets.len() {
             1 => "split",
             all if all == families.len() => "data set",
-            _ => "data set, averaged over its sweep",
+            _ => "data set, averaged over its variants",
         },
         if measure.lower_is_better {
             "Below"
@@ -233,33 +241,5 @@ pub fn scatter(analysis: &Analysis, pairs: &[Pair]) -> Option<Plot> {
             label: measure.heading(),
             panels: pairs.iter().map(panel).collect(),
         },
-    ))
-}
-
-pub fn critical_difference(analysis: &Analysis) -> Option<Plot> {
-    let nemenyi = analysis
-        .nemenyi
-        .filter(|_| analysis.methods.len() <= 2 * MOST_METHODS)?;
-    let methods: Vec<(String, f64)> = (analysis.by_rank().into_iter())
-        .filter_map(|m| Some((analysis.scores.methods[m].clone(), analysis.mean_ranks[m]?)))
-        .collect();
-    let label = format!(
-        "Mean rank in {} on {} data sets (1 is best)",
-        analysis.measure.title,
-        analysis.families.len()
-    );
-    let caption = format!(
-        "{label}. A bar joins methods that Nemenyi's test cannot tell apart at the 5% level."
-    );
-    let chart = CriticalDifference {
-        groups: nemenyi.groups(&methods.iter().map(|(_, rank)| *rank).collect::<Vec<_>>()),
-        critical: nemenyi.critical_difference(),
-        label,
-        methods,
-    };
-    Some(Plot::new(
-        format!("critical-difference-{}", analysis.measure.slug),
-        caption,
-        chart,
     ))
 }

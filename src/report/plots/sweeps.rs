@@ -7,6 +7,7 @@ use super::axis::{Axis, Ticks};
 use super::layout::MOST_PANELS;
 use super::lines::{Lines, Panel, Series};
 use super::results::{Pair, pair_name, shown_methods};
+use super::stragglers;
 use crate::report::analysis::Analysis;
 use crate::report::scores::slug;
 use crate::stats::{self, Wilcoxon};
@@ -66,6 +67,9 @@ pub fn curves(analysis: &Analysis, pairs: &[Pair]) -> Vec<Plot> {
 
 fn by_family(analysis: &Analysis, families: &[(&String, Steps)], x: &Axis, name: &str) -> Plot {
     let (measure, (methods, fewer)) = (analysis.measure, shown_methods(analysis));
+    let contenders = stragglers::contenders(analysis);
+    let behind = stragglers::note(analysis, &contenders);
+    let is_shown = |(_, m): &(usize, &usize)| contenders.contains(m);
     let panel = |(family, steps): &(&String, Steps)| {
         let line = |(style, &m): (usize, &usize)| {
             Series::new(
@@ -77,15 +81,22 @@ fn by_family(analysis: &Analysis, families: &[(&String, Steps)], x: &Axis, name:
         };
         Panel {
             title: (*family).clone(),
-            series: methods.iter().enumerate().map(line).collect(),
+            series: methods
+                .iter()
+                .enumerate()
+                .filter(is_shown)
+                .map(line)
+                .collect(),
         }
     };
     let chart = Lines {
         x: x.clone(),
         y: Axis::linear(measure.heading()),
-        legend: methods
-            .iter()
-            .map(|&m| analysis.scores.methods[m].clone())
+        legend: (methods.iter())
+            .map(|m| match contenders.contains(m) {
+                true => analysis.scores.methods[*m].clone(),
+                false => String::new(),
+            })
             .collect(),
         panels: families.iter().take(MOST_PANELS).map(panel).collect(),
         reference: None,
@@ -97,7 +108,7 @@ fn by_family(analysis: &Analysis, families: &[(&String, Steps)], x: &Axis, name:
     };
     Plot::new(
         format!("sweep-{name}"),
-        format!("Mean {} over the sweep.{fewer}{cut}", measure.title),
+        format!("Mean {} over the sweep.{behind}{fewer}{cut}", measure.title),
         chart,
     )
 }
@@ -113,9 +124,19 @@ fn gain_across(
     let measure = analysis.measure;
     let fullest = &families.iter().max_by_key(|(_, steps)| steps.len())?.1;
     let is_tested = |d: &usize| analysis.families.iter().any(|family| family.contains(d));
-    let whole: Vec<&Steps> = (families.iter().map(|(_, steps)| steps))
-        .filter(|steps| steps.keys().eq(fullest.keys()) && steps.values().flatten().all(is_tested))
-        .collect();
+    // The variants of one file are not further samples, so the fullest stands for them.
+    let stands = |family: &String, steps: &Steps| {
+        steps
+            .values()
+            .flatten()
+            .all(|&d| analysis.scores.datasets[d].source() == family)
+    };
+    let whole: Vec<&Steps> = (families
+        .iter()
+        .filter(|(family, steps)| stands(family, steps)))
+    .map(|(_, steps)| steps)
+    .filter(|steps| steps.keys().eq(fullest.keys()) && steps.values().flatten().all(is_tested))
+    .collect();
     if whole.is_empty() || pairs.is_empty() {
         return None;
     }
@@ -154,7 +175,7 @@ fn gain_across(
     } else {
         ", with its 95% interval"
     };
-    let across = crate::report::text::count(whole.len(), "data set");
+    let across = crate::io::counted(whole.len(), "data set");
     let caption = format!(
         "The gain in {} over the sweep: the Hodges-Lehmann estimate across {across}{bars}.",
         measure.title

@@ -1,7 +1,7 @@
 use super::axis::Axis;
 use super::canvas::{Anchor, Shape};
 use super::critical::CriticalDifference;
-use super::dots::Dots;
+use super::dots::{Dot, Dots};
 use super::lines::{Lines, Panel, Series};
 use super::scatter::{Pairing, Scatter};
 use super::*;
@@ -51,7 +51,17 @@ fn charts(name: &str, values: &[f64]) -> Vec<Box<dyn Chart>> {
         Box::new(Dots {
             axis: Axis::linear(name),
             rows: vec![name.to_owned(); values.len()],
-            panels: vec![(name.to_owned(), estimates().map(Some).collect())],
+            panels: vec![(
+                name.to_owned(),
+                estimates()
+                    .map(|estimate| {
+                        Some(Dot {
+                            estimate,
+                            off_scale: estimate.value > 1.0,
+                        })
+                    })
+                    .collect(),
+            )],
         }),
     ]
 }
@@ -162,7 +172,7 @@ fn interleaved_groups_get_a_bar_each_with_a_dot_on_each_member() {
         methods: [1.5, 2.3, 2.7, 3.5, 5.0]
             .map(|rank| (rank.to_string(), rank))
             .into(),
-        critical: 1.36,
+        critical: Some(1.36),
         groups: vec![(0, 2), (1, 3)],
     };
     let canvas = chart.draw();

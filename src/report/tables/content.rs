@@ -3,15 +3,16 @@
 use super::{Cell, Table, WORSE};
 use crate::data::TargetKind;
 use crate::experiment::Plan;
+use crate::io::counted;
 use crate::ordinal::Decomposition;
 use crate::report::analysis::Analysis;
 use crate::report::scores::Measure;
-use crate::report::text::{count, exact, on_scale, p_value};
+use crate::report::text::{exact, on_scale, p_value};
 use crate::report::verdicts::Finding;
 use crate::stats;
 
 /// Stands for a figure that is undefined.
-pub(super) const NONE: &str = "–";
+pub const NONE: &str = "–";
 
 /// A row of values, each with its spread if it has one, and the best in bold.
 pub(super) fn figure_cells(measure: &Measure, figures: &[Option<(f64, Option<f64>)>]) -> Vec<Cell> {
@@ -90,7 +91,10 @@ pub fn scores(analysis: &Analysis) -> Table {
         table.rows.push(cells);
     }
     if table.rows.iter().flatten().any(|cell| cell.mark == WORSE) {
-        table.notes.push(format!("{WORSE} Worse than the best of its row (corrected t-test with Holm's adjustment, p < 0.05)."));
+        let test = measure.test_name(measure.datasets());
+        table.notes.push(format!(
+            "{WORSE} Worse than the best of its row ({test} with Holm's adjustment, p < 0.05)."
+        ));
     }
     if analysis.nemenyi.is_some() {
         table.footer.push(rank_row(&analysis.mean_ranks));
@@ -103,6 +107,15 @@ pub fn scores(analysis: &Analysis) -> Table {
 pub fn pairs(analysis: &Analysis) -> Option<Table> {
     let (scores, measure) = (analysis.scores, analysis.measure);
     let (comparisons, place, tests) = match measure.datasets().collect::<Vec<_>>()[..] {
+        [only] if measure.resamples.contains_key(&only) => (
+            &analysis.within[only],
+            format!(
+                "on the {} of {}",
+                measure.basis(only),
+                scores.datasets[only].name
+            ),
+            "The gain of A is on all of them, and p is from the paired bootstrap",
+        ),
         [only] => (
             &analysis.within[only],
             format!("on the splits of {}", scores.datasets[only].name),
@@ -110,7 +123,7 @@ pub fn pairs(analysis: &Analysis) -> Option<Table> {
         ),
         _ => (
             &analysis.across,
-            format!("across {}", count(analysis.families.len(), "data set")),
+            format!("across {}", counted(analysis.families.len(), "data set")),
             "The gain of A is the Hodges-Lehmann estimate, the effect is the rank-biserial correlation, and p is from the Wilcoxon signed-rank test",
         ),
     };

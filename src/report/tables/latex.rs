@@ -6,6 +6,8 @@ use crate::report::text::{printable, wrap};
 
 /// Characters of `\footnotesize` across the text of a one-column article.
 const PAGE_WIDTH: usize = 92;
+/// The same in `\scriptsize`, which a table takes if that keeps it in one float.
+const PAGE_WIDTH_IN_SMALL_TYPE: usize = 108;
 const PAGE_LINES: usize = 44;
 /// A longer heading is set on several lines.
 const HEADING_WIDTH: usize = 13;
@@ -109,7 +111,12 @@ impl Table {
         };
 
         let mut floats = Vec::new();
-        for columns in self.parts(&padded, PAGE_WIDTH) {
+        let (size, parts) =
+            match [PAGE_WIDTH, PAGE_WIDTH_IN_SMALL_TYPE].map(|room| self.parts(&padded, room)) {
+                [usual, small] if usual.len() > 1 && small.len() == 1 => ("scriptsize", small),
+                [usual, _] => ("footnotesize", usual),
+            };
+        for columns in parts {
             let align = |i: usize| if i < self.labels { 'l' } else { 'r' };
             let line = |cell: &dyn Fn(usize) -> String| {
                 format!(
@@ -153,7 +160,7 @@ impl Table {
         let floats = floats
             .iter()
             .enumerate()
-            .map(|(i, tabular)| self.float(tabular, &label, i == 0, i + 1 == floats.len()));
+            .map(|(i, tabular)| self.float(tabular, size, &label, i == 0, i + 1 == floats.len()));
         format!(
             "% Needs \\usepackage{{booktabs}}.\n{}",
             floats.collect::<Vec<_>>().join("\n")
@@ -176,7 +183,7 @@ impl Table {
         }
     }
 
-    fn float(&self, tabular: &str, label: &str, first: bool, last: bool) -> String {
+    fn float(&self, tabular: &str, size: &str, label: &str, first: bool, last: bool) -> String {
         let legend = if self.has_bold() {
             " The best of each row is in bold."
         } else {
@@ -197,7 +204,7 @@ impl Table {
             false => String::new(),
         };
         format!(
-            "\\begin{{table}}[htbp]\n\\centering\n{caption}\n\\smallskip\\footnotesize\\setlength{{\\tabcolsep}}{{3pt}}\n\\makebox[\\linewidth]{{%\n{tabular}}}\n{notes}\\end{{table}}\n"
+            "\\begin{{table}}[htbp]\n\\centering\n{caption}\n\\smallskip\\{size}\\setlength{{\\tabcolsep}}{{3pt}}\n\\makebox[\\linewidth]{{%\n{tabular}}}\n{notes}\\end{{table}}\n"
         )
     }
 }

@@ -3,13 +3,15 @@
 mod content;
 mod latex;
 mod markdown;
+mod methods;
 mod published;
 mod terminal;
 
 use serde::Serialize;
 
-pub use content::{claims, decompositions, pairs, scores};
+pub use content::{NONE, claims, decompositions, pairs, scores};
 pub use markdown::escape as escape_markdown;
+pub use methods::settings;
 pub use published::{beside_published, standings};
 
 use super::File;

@@ -34,7 +34,7 @@ fn field(
     };
     analysis
         .scores
-        .families(covered)
+        .sources(covered)
         .into_iter()
         .filter_map(row)
         .collect()

@@ -3,10 +3,11 @@
 use super::samples::{Sample, samples};
 use super::{Evidence, NO_FIGURES, Verdict};
 use crate::experiment::{Difference, Every, Gain};
+use crate::io::counted;
 use crate::report::plots::Intervals;
 use crate::report::scores::{Measure, Scores};
-use crate::report::text::{count, exact, p_value, short, with_interval};
-use crate::stats::{self, ALPHA, CorrectedT, Estimate, Posterior, Tally, Wilcoxon};
+use crate::report::text::{exact, p_value, short, with_interval};
+use crate::stats::{self, ALPHA, Estimate, PairedT, Posterior, Tally, Wilcoxon};
 
 /// More data sets than this are counted, not named.
 const MOST_NAMED: usize = 5;
@@ -16,20 +17,24 @@ pub fn judge(scores: &Scores, measure: &Measure, claim: &Difference) -> Evidence
     let what = describe(measure, claim);
     let across = samples.len() > 1 && claim.every.is_none();
     let every_split = claim.every == Some(Every::Split);
+    let test = measure.test_name(samples.iter().map(|sample| sample.dataset));
     let mut evidence = match samples.as_slice() {
         [] => return Evidence::inconclusive(NO_FIGURES).without(&left_out, false),
         _ if every_split => on_every_split(&samples, claim.rope),
-        [only] => on_one(only, claim.rope),
-        _ if across => across_all(&samples, claim.rope),
-        _ => on_each(&samples, claim.rope),
+        [only] => on_one(measure, only, claim),
+        _ if across => across_all(measure, &samples, claim),
+        _ => on_each(&samples, claim.rope, test),
     };
     evidence.datasets = samples.len();
     evidence.text = format!("{what}: {}", evidence.text);
     let (shown, spread): (fn(&Sample) -> Estimate, _) = match every_split {
-        true => (|sample| sample.range(), "the range over its splits"),
+        true => (
+            |sample| sample.range(),
+            "the range over its splits".to_owned(),
+        ),
         false => (
             |sample| sample.estimate(),
-            "its 95% interval by the corrected t-test",
+            format!("its 95% interval by the {test}"),
         ),
     };
     let mut chart = Intervals::single(
@@ -99,25 +104,47 @@ fn tell_posterior(posterior: Posterior, rope: f64) -> String {
     )
 }
 
-/// Adds the caution that a failed test of difference calls for.
-fn tell_p(test: &str, p: f64) -> String {
-    let caution = if p < ALPHA {
-        ""
-    } else {
-        ", which shows neither a difference nor equivalence"
-    };
-    format!("{test} p = {}{caution}", p_value(p))
+/// The rope and the probability of lying within it, where that shows equivalence. A metric's rope
+/// is in its own units, so it says nothing of a relative gain.
+fn equivalence(
+    measure: &Measure,
+    claim: &Difference,
+    posterior: impl Fn(f64) -> Posterior,
+) -> Option<(f64, f64)> {
+    let probability = (!claim.relative).then(|| posterior(measure.rope).equivalent)?;
+    (probability >= 1.0 - ALPHA).then_some((measure.rope, probability))
 }
 
-fn on_one(sample: &Sample, rope: Option<f64>) -> Evidence {
+/// Adds what a test of difference leaves open.
+fn tell_p(test: &str, p: f64, equivalence: Option<(f64, f64)>) -> String {
+    let within =
+        |(rope, probability)| format!("within ±{} with probability {probability:.3}", exact(rope));
+    let rest = match (p < ALPHA, equivalence.map(within)) {
+        (true, None) => String::new(),
+        (true, Some(within)) => format!("; yet the difference is small, {within}"),
+        (false, None) => ", which shows neither a difference nor equivalence".to_owned(),
+        (false, Some(within)) => {
+            format!(", which shows no difference; they are practically equivalent, {within}")
+        }
+    };
+    format!("{test} p = {}{rest}", p_value(p))
+}
+
+fn on_one(measure: &Measure, sample: &Sample, claim: &Difference) -> Evidence {
     let estimate = sample.estimate();
     let start = format!("{} on {}", with_interval(estimate), sample.name);
-    let mut evidence = Evidence::inconclusive(format!("{start}. One split is too few for a test."));
+    let is_resampled = measure.resamples.contains_key(&sample.dataset);
+    let lack = match sample.splits.len() {
+        _ if is_resampled => format!("{} are too few for a test", measure.basis(sample.dataset)),
+        1 => "One split is too few for a test".to_owned(),
+        _ => "A test needs the share of the rows that each split tests on".to_owned(),
+    };
+    let mut evidence = Evidence::inconclusive(format!("{start}. {lack}."));
     evidence.estimate = Some(estimate);
-    let Some(test) = sample.test() else {
+    let Some(test) = sample.test else {
         return evidence;
     };
-    let outcome = if let Some(rope) = rope {
+    let outcome = if let Some(rope) = claim.rope {
         let posterior = test.posterior(rope);
         (evidence.verdict, evidence.probability) =
             (by_posterior(posterior, ALPHA), Some(posterior.equivalent));
@@ -127,34 +154,40 @@ fn on_one(sample: &Sample, rope: Option<f64>) -> Evidence {
             by_significance(test.p(), estimate.value, ALPHA),
             Some(test.p()),
         );
-        tell_p("corrected t-test", test.p())
+        let equivalence = equivalence(measure, claim, |rope| test.posterior(rope));
+        tell_p(measure.test_name([sample.dataset]), test.p(), equivalence)
     };
-    let tally = Tally::of(&stats::differences(&sample.splits));
-    evidence.text = format!(
-        "{start}; wins/ties/losses {tally} on {}; {outcome}.",
-        count(sample.splits.len(), "split")
-    );
+    let basis = match is_resampled {
+        true => format!("resampling its {}", measure.basis(sample.dataset)),
+        false => format!(
+            "wins/ties/losses {} on {}",
+            Tally::of(&stats::differences(&sample.splits)),
+            counted(sample.splits.len(), "split")
+        ),
+    };
+    evidence.text = format!("{start}; {basis}; {outcome}.");
     evidence
 }
 
-fn across_all(samples: &[Sample], rope: Option<f64>) -> Evidence {
+fn across_all(measure: &Measure, samples: &[Sample], claim: &Difference) -> Evidence {
     let gains = stats::differences(&samples.iter().map(Sample::means).collect::<Vec<_>>());
     let test = Wilcoxon::test(&gains).expect("there are samples");
     let mut evidence = Evidence::inconclusive("");
+    let posterior = |rope| stats::bayesian_signed_rank(std::slice::from_ref(&gains), rope)[0];
     let fewest = stats::fewest_pairs(1);
     let outcome = if gains.len() < fewest {
         format!(
             "too few data sets for a test across them, which needs {fewest} (`every: dataset` tests each one)"
         )
-    } else if let Some(rope) = rope {
-        let posterior = stats::bayesian_signed_rank(std::slice::from_ref(&gains), rope)[0];
+    } else if let Some(rope) = claim.rope {
+        let posterior = posterior(rope);
         (evidence.verdict, evidence.probability) =
             (by_posterior(posterior, ALPHA), Some(posterior.equivalent));
         tell_posterior(posterior, rope)
     } else {
         (evidence.verdict, evidence.p) =
             (by_significance(test.p, test.effect, ALPHA), Some(test.p));
-        tell_p("Wilcoxon", test.p)
+        tell_p("Wilcoxon", test.p, equivalence(measure, claim, posterior))
     };
     evidence.estimate = Some(test.gain);
     evidence.text = format!(
@@ -167,9 +200,9 @@ fn across_all(samples: &[Sample], rope: Option<f64>) -> Evidence {
 }
 
 /// Support needs every test to pass, so it needs no adjustment. One test can contradict, so that does.
-fn on_each(samples: &[Sample], rope: Option<f64>) -> Evidence {
+fn on_each(samples: &[Sample], rope: Option<f64>, test_name: &str) -> Evidence {
     let level = ALPHA / samples.len() as f64;
-    let tests: Vec<Option<CorrectedT>> = samples.iter().map(Sample::test).collect();
+    let tests: Vec<Option<PairedT>> = samples.iter().map(|sample| sample.test).collect();
     let verdicts: Vec<Verdict> = (tests.iter())
         .map(|&test| match (test, rope) {
             (None, _) => Verdict::Inconclusive,
@@ -205,7 +238,7 @@ fn on_each(samples: &[Sample], rope: Option<f64>) -> Evidence {
     let [least, most] =
         [means[0], means[means.len() - 1]].map(|(mean, name)| format!("{} on {name}", short(mean)));
     let text = format!(
-        "from {least} to {most}. That it is {question} is {} (corrected t-tests).",
+        "from {least} to {most}. That it is {question} is {} ({test_name} on each).",
         parts.collect::<Vec<_>>().join("; ")
     );
     let tests = tests.iter().flatten();
@@ -256,7 +289,7 @@ fn on_every_split(samples: &[Sample], rope: Option<f64>) -> Evidence {
         "{} on {} of {}. The worst is {} on {place}.",
         question(rope),
         gains.iter().filter(|(gain, _)| holds(*gain)).count(),
-        count(gains.len(), "split"),
+        counted(gains.len(), "split"),
         short(worst)
     );
     Evidence {

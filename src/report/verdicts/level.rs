@@ -2,12 +2,13 @@
 
 use std::f64::consts::SQRT_2;
 
-use super::{Evidence, NO_FIGURES, Verdict, by_split};
+use super::{Evidence, NO_FIGURES, Verdict, by_resample, by_split};
 use crate::experiment::{Band, Figures, Party};
+use crate::io::counted;
 use crate::report::plots::Intervals;
 use crate::report::scores::{Measure, Scores};
-use crate::report::text::{count, exact, short};
-use crate::stats::{self, ALPHA, Estimate};
+use crate::report::text::{exact, short};
+use crate::stats::{self, ALPHA, Estimate, PairedT};
 
 struct Reading<'a> {
     name: &'a str,
@@ -106,7 +107,7 @@ pub fn judge(
     };
     let text = format!(
         "{what}: {wanted} on {inside} of {}, {unit}. The worst is {} on {}{doubt}.",
-        count(readings.len(), "data set"),
+        counted(readings.len(), "data set"),
         short(worst.value),
         worst.name
     );
@@ -168,9 +169,16 @@ fn read_mean<'a>(
 ) -> Option<Reading<'a>> {
     let values = by_split(measure, method, dataset)?;
     let mean = stats::mean(&values)?;
-    // The claim is about these very data, so the splits are the only source of chance.
-    let mut noise = stats::standard_error(&values)
-        .map(|error| error * stats::t_quantile(level, values.len() - 1));
+    // The claim is about these very data, so the choice of test rows is the only source of chance.
+    let mut noise = match by_resample(measure, method, dataset) {
+        Some(mut resampled) => {
+            resampled.retain(|value| value.is_finite());
+            PairedT::bootstrap(mean, &resampled, measure.resamples[&dataset].units)
+                .map(|test| test.reach(level))
+        }
+        None => stats::standard_error(&values)
+            .map(|error| error * stats::t_quantile(level, values.len() - 1)),
+    };
     let mut value = mean;
     let excess = match band {
         Band::AtMost(bound) => above(mean, *bound),

@@ -140,14 +140,25 @@ pub fn judge<'a>(claims: &'a [Claim], scores: &Scores, fits: &[Measure]) -> Vec<
 fn by_split(measure: &Measure, party: &Party, dataset: usize) -> Option<Vec<f64>> {
     let values = &measure.values[dataset];
     (0..values[0].len())
-        .map(|split| match &party.figures {
-            Figures::Given(figures) => figures[dataset],
-            Figures::Methods(methods) => stats::mean(
-                &methods
-                    .iter()
-                    .map(|&m| values[m][split])
-                    .collect::<Option<Vec<_>>>()?,
-            ),
-        })
+        .map(|split| figure(party, dataset, |m| values[m][split]))
         .collect()
+}
+
+/// A party's figure on each resample of the test rows, if there are any. NaN is undefined.
+fn by_resample(measure: &Measure, party: &Party, dataset: usize) -> Option<Vec<f64>> {
+    let values = &measure.resamples.get(&dataset)?.values;
+    let on = |draw: usize| figure(party, dataset, |m| Some(values[m][draw])).unwrap_or(f64::NAN);
+    Some((0..values[0].len()).map(on).collect())
+}
+
+fn figure(party: &Party, dataset: usize, of_method: impl Fn(usize) -> Option<f64>) -> Option<f64> {
+    match &party.figures {
+        Figures::Given(figures) => figures[dataset],
+        Figures::Methods(methods) => stats::mean(
+            &methods
+                .iter()
+                .map(|&m| of_method(m))
+                .collect::<Option<Vec<_>>>()?,
+        ),
+    }
 }

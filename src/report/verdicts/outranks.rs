@@ -2,10 +2,10 @@
 
 use super::{Evidence, NO_FIGURES, Verdict, by_split};
 use crate::experiment::Party;
+use crate::io::counted;
 use crate::report::plots::Intervals;
 use crate::report::scores::{Measure, Scores};
 use crate::report::standing::Standing;
-use crate::report::text::count;
 use crate::stats::{self, Estimate};
 
 pub fn judge(
@@ -16,7 +16,7 @@ pub fn judge(
     datasets: &[usize],
 ) -> Evidence {
     let (mut rows, mut left_out) = (Vec::new(), Vec::new());
-    for family in scores.families(datasets.iter().copied()) {
+    for family in scores.sources(datasets.iter().copied()) {
         let mean = |party: &Party| {
             let means = family
                 .iter()
@@ -30,7 +30,7 @@ pub fn judge(
             .collect::<Option<Vec<f64>>>()
         {
             Some(row) => rows.push(row),
-            None => left_out.push(scores.datasets[family[0]].family.as_str()),
+            None => left_out.push(scores.datasets[family[0]].source()),
         }
     }
     let Some(standing) = Standing::new(measure, &rows) else {
@@ -44,7 +44,7 @@ pub fn judge(
         measure.title,
         method.label,
         others.len() + 1,
-        count(rows.len(), "data set"),
+        counted(rows.len(), "data set"),
         others[rival - 1].label,
         standing.firsts
     );

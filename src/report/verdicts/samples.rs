@@ -1,24 +1,27 @@
 //! The paired figures that a claim of a difference rests on.
 
-use super::by_split;
-use crate::experiment::{Difference, Gain};
+use super::{by_resample, by_split};
+use crate::experiment::{Difference, Gain, Party};
 use crate::report::scores::{Measure, Scores};
-use crate::stats::{self, CorrectedT, Estimate};
+use crate::stats::{self, Estimate, PairedT};
 
-/// One independent sample: a data set, or the mean of a family's variants.
+/// Two merits whose difference is the claimed one.
+type Merits = (f64, f64);
+
+/// A party's figures on a data set, by split or by resample.
+type Reader = fn(&Measure, &Party, usize) -> Option<Vec<f64>>;
+
+/// One independent sample: a data set, or the mean of a source's variants.
 pub struct Sample<'a> {
     pub name: &'a str,
-    /// By split, two merits whose difference is the claimed one.
-    pub splits: Vec<(f64, f64)>,
-    test_ratio: f64,
+    /// The first of its data sets.
+    pub dataset: usize,
+    pub splits: Vec<Merits>,
+    pub test: Option<PairedT>,
 }
 
 impl Sample<'_> {
-    pub fn test(&self) -> Option<CorrectedT> {
-        CorrectedT::test(&stats::differences(&self.splits), self.test_ratio)
-    }
-
-    pub fn means(&self) -> (f64, f64) {
+    pub fn means(&self) -> Merits {
         mean_pair(self.splits.iter().copied())
     }
 
@@ -32,10 +35,8 @@ impl Sample<'_> {
     }
 
     pub fn estimate(&self) -> Estimate {
-        self.test().map_or(
-            Estimate::point(stats::differences(&[self.means()])[0]),
-            CorrectedT::gain,
-        )
+        let untested = Estimate::point(stats::differences(&[self.means()])[0]);
+        self.test.map_or(untested, PairedT::gain)
     }
 }
 
@@ -45,89 +46,113 @@ pub fn samples<'a>(
     measure: &Measure,
     claim: &Difference,
 ) -> (Vec<Sample<'a>>, Vec<&'a str>) {
-    let groups = match claim.every.is_some() && claim.less.is_none() {
-        true => claim.gain.datasets.iter().map(|&d| vec![d]).collect(),
-        false => scores.families(claim.gain.datasets.iter().copied()),
+    let datasets = claim.gain.datasets.iter().copied();
+    let groups = match (claim.every, &claim.less) {
+        (Some(_), None) => datasets.map(|d| vec![d]).collect(),
+        _ => scores.sources(datasets),
     };
     let (mut samples, mut left_out) = (Vec::new(), Vec::new());
     for group in groups {
         let first = &scores.datasets[group[0]];
-        let name = if group.len() == 1 && claim.gain.at.is_empty() {
-            &first.name
-        } else {
-            &first.family
-        };
-        let mut splits = merits(measure, &claim.gain, &group, claim.relative);
-        let mut used = group;
-        if let Some(less) = &claim.less {
-            let kin: Vec<usize> = less
-                .datasets
+        let name = match &group[..] {
+            [_] if claim.gain.at.is_empty() => &first.name,
+            all if all
                 .iter()
-                .copied()
-                .filter(|&d| scores.datasets[d].family == first.family)
-                .collect();
-            splits =
-                splits
-                    .zip(merits(measure, less, &kin, claim.relative))
-                    .map(|(first, second)| {
-                        first
-                            .iter()
-                            .zip(second)
-                            .map(|(first, second)| (first.0 + second.1, first.1 + second.0))
-                            .collect()
-                    });
-            used.extend(kin);
-        }
-        let test_ratio = used
+                .all(|&d| scores.datasets[d].family == first.family) =>
+            {
+                &first.family
+            }
+            _ => first.source(),
+        };
+        let less = claim
+            .less
             .iter()
-            .filter_map(|&d| scores.datasets[d].test_ratio)
-            .fold(0.0, f64::max);
-        match splits {
-            Some(splits) => samples.push(Sample {
-                name,
-                splits,
-                test_ratio,
-            }),
-            None => left_out.push(name.as_str()),
-        }
+            .flat_map(|less| less.datasets.iter().copied());
+        let kin: Vec<usize> = less
+            .filter(|&d| scores.datasets[d].source() == first.source())
+            .collect();
+        let read = |reader| claimed(measure, claim, [&group, &kin], reader);
+        let Some(splits) = read(by_split).filter(|splits| splits.iter().all(is_finite)) else {
+            left_out.push(name);
+            continue;
+        };
+        let (gains, used) = (stats::differences(&splits), group.iter().chain(&kin));
+        let test = match read(by_resample) {
+            Some(mut resampled) => {
+                resampled.retain(is_finite);
+                let units = used.map(|d| measure.resamples[d].units).min().unwrap_or(0);
+                PairedT::bootstrap(gains[0], &stats::differences(&resampled), units)
+            }
+            None => (used
+                .filter_map(|&d| scores.datasets[d].test_ratio)
+                .reduce(f64::max))
+            .and_then(|test_ratio| PairedT::corrected(&gains, test_ratio)),
+        };
+        samples.push(Sample {
+            name,
+            dataset: group[0],
+            splits,
+            test,
+        });
     }
     (samples, left_out)
 }
 
-/// The merits of a gain's two parties by split, averaged over `variants`.
+/// The claim's first gain on some data sets, less any second gain on their kin.
+fn claimed(
+    measure: &Measure,
+    claim: &Difference,
+    [group, kin]: [&[usize]; 2],
+    reader: Reader,
+) -> Option<Vec<Merits>> {
+    let first = merits(measure, &claim.gain, group, claim.relative, reader)?;
+    let Some(less) = &claim.less else {
+        return Some(first);
+    };
+    let second = merits(measure, less, kin, claim.relative, reader)?;
+    Some(
+        (first
+            .iter()
+            .zip(second)
+            .map(|(a, b)| (a.0 + b.1, a.1 + b.0)))
+        .collect(),
+    )
+}
+
+/// The merits of a gain's two parties, averaged over `variants`.
 fn merits(
     measure: &Measure,
     gain: &Gain,
     variants: &[usize],
     relative: bool,
-) -> Option<Vec<(f64, f64)>> {
-    let on = |dataset: usize| {
-        let (of, over) = (
-            by_split(measure, &gain.of, dataset)?,
-            by_split(measure, &gain.over, dataset)?,
-        );
-        let unit = if relative {
-            stats::mean(&over)?.abs()
-        } else {
-            1.0
+    reader: Reader,
+) -> Option<Vec<Merits>> {
+    let on = |&dataset: &usize| {
+        let unit = match relative {
+            true => stats::mean(&by_split(measure, &gain.over, dataset)?)?.abs(),
+            false => 1.0,
         };
-        let merit =
-            |value: f64| Some(measure.merit(value) / unit).filter(|merit| merit.is_finite());
-        of.into_iter()
-            .zip(over)
-            .map(|(a, b)| merit(a).zip(merit(b)))
-            .collect::<Option<Vec<_>>>()
+        let merit = |value: f64| measure.merit(value) / unit;
+        let of = reader(measure, &gain.of, dataset)?.into_iter().map(merit);
+        Some(
+            of.zip(reader(measure, &gain.over, dataset)?.into_iter().map(merit))
+                .collect(),
+        )
     };
-    let variants: Vec<Vec<(f64, f64)>> = variants.iter().map(|&d| on(d)).collect::<Option<_>>()?;
-    let splits = variants.iter().map(Vec::len).min()?;
+    let variants: Vec<Vec<Merits>> = variants.iter().map(on).collect::<Option<_>>()?;
+    let count = variants.iter().map(Vec::len).min()?;
     Some(
-        (0..splits)
-            .map(|split| mean_pair(variants.iter().map(|variant| variant[split])))
+        (0..count)
+            .map(|i| mean_pair(variants.iter().map(|variant| variant[i])))
             .collect(),
     )
 }
 
-fn mean_pair(pairs: impl Iterator<Item = (f64, f64)>) -> (f64, f64) {
+fn is_finite((a, b): &Merits) -> bool {
+    a.is_finite() && b.is_finite()
+}
+
+fn mean_pair(pairs: impl Iterator<Item = Merits>) -> Merits {
     let (first, second): (Vec<f64>, Vec<f64>) = pairs.unzip();
     stats::mean(&first)
         .zip(stats::mean(&second))

@@ -8,8 +8,8 @@ fn errors(datasets: Vec<(String, Vec<Vec<f64>>)>) -> Scores {
     let subject = |name: &String| Subject {
         name: name.clone(),
         family: name[..1].to_owned(),
-        sweep: Vec::new(),
         test_ratio: Some(0.25),
+        ..Subject::default()
     };
     let defined = |splits: &Vec<f64>| {
         splits
@@ -19,7 +19,6 @@ fn errors(datasets: Vec<(String, Vec<Vec<f64>>)>) -> Scores {
     };
     Scores {
         datasets: datasets.iter().map(|(name, _)| subject(name)).collect(),
-        methods: Vec::new(),
         measures: vec![Measure {
             name: "mae".to_owned(),
             title: "MAE".to_owned(),
@@ -30,7 +29,9 @@ fn errors(datasets: Vec<(String, Vec<Vec<f64>>)>) -> Scores {
                 .iter()
                 .map(|(_, methods)| methods.iter().map(defined).collect())
                 .collect(),
+            ..Measure::default()
         }],
+        ..Scores::default()
     }
 }
 
@@ -120,6 +121,31 @@ fn not_significant_is_not_equivalent() {
             expected,
             "within one"
         );
+    }
+}
+
+#[test]
+fn a_failed_test_of_difference_says_whether_there_is_equivalence() {
+    for scores in [with_mean_gains, |gains: &[f64]| with_gains(&[gains])] {
+        let says = |gains, words| ask(&scores(gains), |_| ()).text.contains(words);
+        assert!(says(TINY, "practically equivalent") && !says(TINY, "neither"));
+        assert!(says(NOISY, "neither a difference nor equivalence"));
+    }
+}
+
+#[test]
+fn rounding_near_zero_supports_nothing_but_small_units_keep_their_gains() {
+    for (name, pair, expected) in [
+        ("qwk", [1e-16, 3e-14], Inconclusive),
+        ("qwk", [1e-7, 1e-7 + 1e-16], Inconclusive),
+        ("unknown", [0.0, 2e-15], Inconclusive),
+        ("unknown", [1.1e-16, 2.2e-16], Inconclusive),
+        ("rmse", [1e-20, 3e-20], Supported),
+    ] {
+        let mut scores = errors(vec![("a".to_owned(), pair.map(|v| vec![v; 10]).into())]);
+        scores.measures[0].name = name.to_owned();
+        scores.measures[0].settle_rounding();
+        assert_eq!(verdicts(&scores, None)[0], expected, "{name} {pair:?}");
     }
 }
 

@@ -1,6 +1,7 @@
 //! Slurm's own commands: `sbatch`, `squeue` and `scontrol`.
 
 use std::fmt;
+use std::num::NonZero;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
@@ -14,10 +15,12 @@ pub struct JobId {
 }
 
 impl JobId {
-    /// Some sites' `sbatch` prints a notice first.
+    /// Some sites' `sbatch` prints a notice first, or answers in a sentence.
     pub fn parse(output: &str) -> Option<Self> {
         output.lines().rev().find_map(|line| {
-            let mut parts = line.trim().splitn(2, ';');
+            let line = line.trim().trim_start_matches("Submitted batch job ");
+            let line = line.replace(" on cluster ", ";");
+            let mut parts = line.splitn(2, ';');
             Some(Self {
                 number: parts.next()?.parse().ok()?,
                 cluster: parts.next().map(str::to_owned),
@@ -25,27 +28,126 @@ impl JobId {
         })
     }
 
-    /// Whether any task of the array still waits or runs.
-    pub fn is_queued(&self) -> Result<bool, SlurmError> {
+    pub fn status(&self) -> Result<Status, SlurmError> {
         let number = self.number.to_string();
-        let mut squeue = Command::new("squeue");
-        squeue.args(["--noheader", "--format=%F", &format!("--jobs={number}")]);
-        squeue.args(self.cluster.iter().map(|name| format!("--clusters={name}")));
-        // These are the user's filters, and would hide our tasks.
-        for (name, _) in std::env::vars_os() {
-            if name.as_encoded_bytes().starts_with(b"SQUEUE_") {
-                squeue.env_remove(name);
-            }
-        }
-        match output(&mut squeue) {
-            Ok(listing) => Ok(listing.lines().any(|line| line.trim() == number)),
+        let arguments = ["--format=%F|%r".to_owned(), format!("--jobs={number}")];
+        match squeue(&arguments, self.cluster.as_deref()) {
+            Ok(listing) => Ok(Status::of(&listing, &number)),
             // Slurm forgets a job some minutes after it ends.
             Err(SlurmError::Refused { message, .. }) if message.contains("Invalid job id") => {
-                Ok(false)
+                Ok(Status::Gone)
             }
             Err(error) => Err(error),
         }
     }
+
+    /// The job in the queue that runs `script`, for when `sbatch` gave no answer.
+    pub fn running(script: &Path, clusters: Option<&str>) -> Result<Option<Self>, SlurmError> {
+        let listing = squeue(&["--format=%F|%o".to_owned(), "--me".to_owned()], clusters)?;
+        Ok(listing.lines().find_map(|line| {
+            let (number, _) = line
+                .split_once('|')
+                .filter(|parts| Path::new(parts.1.trim()) == script)?;
+            Some(Self {
+                number: number.trim().parse().ok()?,
+                cluster: clusters.map(str::to_owned),
+            })
+        }))
+    }
+}
+
+/// Of a whole array.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Status {
+    Gone,
+    /// Some task runs, or waits its turn.
+    Queued,
+    /// Every task waits, for this reason, until someone acts.
+    Held(String),
+    /// No task can ever start, for this reason.
+    Hopeless(String),
+}
+
+impl Status {
+    /// The reasons are those of squeue's manual.
+    fn of(listing: &str, number: &str) -> Self {
+        const HOPELESS: [&str; 8] = [
+            "DependencyNeverSatisfied",
+            "PartitionTimeLimit",
+            "PartitionNodeLimit",
+            "PartitionConfig",
+            "BadConstraints",
+            "InvalidAccount",
+            "InvalidQOS",
+            "NotAllowed",
+        ];
+        const HELD: [&str; 5] = [
+            "Held",
+            "held",
+            "JobHold",
+            "PartitionDown",
+            "PartitionInactive",
+        ];
+        let lines = listing
+            .lines()
+            .map(|line| line.split_once('|').unwrap_or((line, "")));
+        let reasons: Vec<&str> = lines
+            .filter(|line| line.0.trim() == number)
+            .map(|line| line.1.trim())
+            .collect();
+        let is_hopeless = |reason: &&str| {
+            HOPELESS.iter().any(|word| reason.contains(word))
+                || ["PerJob", "PerNode"]
+                    .iter()
+                    .any(|limit| reason.contains("Max") && reason.contains(limit))
+        };
+        let is_stuck =
+            |reason: &&str| is_hopeless(reason) || HELD.iter().any(|word| reason.contains(word));
+        match reasons.first() {
+            None => Self::Gone,
+            Some(&first) if reasons.iter().all(is_hopeless) => Self::Hopeless(first.to_owned()),
+            Some(&first) if reasons.iter().all(is_stuck) => Self::Held(first.to_owned()),
+            Some(_) => Self::Queued,
+        }
+    }
+}
+
+fn squeue(arguments: &[String], clusters: Option<&str>) -> Result<String, SlurmError> {
+    let mut squeue = Command::new("squeue");
+    squeue.arg("--noheader").args(arguments);
+    squeue.args(clusters.map(|names| format!("--clusters={names}")));
+    // These are the user's filters, and would hide our tasks.
+    for (name, _) in std::env::vars_os() {
+        if name.as_encoded_bytes().starts_with(b"SQUEUE_") {
+            squeue.env_remove(name);
+        }
+    }
+    output(&mut squeue)
+}
+
+/// Where `options`, or else the environment, send a job.
+pub fn clusters(options: &[String]) -> Option<String> {
+    let named = |(at, option): (usize, &String)| {
+        let rest = ["--clusters", "--cluster", "-M"]
+            .iter()
+            .find_map(|flag| option.strip_prefix(flag))?;
+        match rest {
+            "" => options.get(at + 1).cloned(),
+            _ if option.starts_with("-M") => Some(rest.trim().to_owned()),
+            _ => rest.strip_prefix('=').map(str::to_owned),
+        }
+    };
+    let from_environment = || {
+        ["SBATCH_CLUSTERS", "SLURM_CLUSTERS"]
+            .iter()
+            .find_map(|name| std::env::var(name).ok())
+    };
+    options
+        .iter()
+        .enumerate()
+        .rev()
+        .find_map(named)
+        .or_else(from_environment)
 }
 
 impl fmt::Display for JobId {
@@ -60,16 +162,26 @@ pub fn submit(
     script: &Path,
     logs: &Path,
     tasks: usize,
+    most_running: Option<NonZero<usize>>,
     options: &[String],
 ) -> Result<JobId, SlurmError> {
     let mut sbatch = Command::new("sbatch");
     sbatch.arg("--parsable");
-    sbatch.arg(format!("--array=0-{}", tasks - 1));
+    let throttle = most_running.map(|most| format!("%{most}"));
+    sbatch.arg(format!(
+        "--array=0-{}{}",
+        tasks - 1,
+        throttle.unwrap_or_default()
+    ));
     sbatch.arg(format!("--output={}", log_pattern(logs)));
     let printed = output(sbatch.args(options).arg(script))?;
-    JobId::parse(&printed).ok_or_else(|| SlurmError::Refused {
+    let id = JobId::parse(&printed).ok_or_else(|| SlurmError::Refused {
         program: "sbatch".to_owned(),
         message: format!("it printed no job id, but {:?}", printed.trim()),
+    })?;
+    Ok(JobId {
+        cluster: id.cluster.or_else(|| clusters(options)),
+        ..id
     })
 }
 
@@ -82,8 +194,10 @@ fn log_pattern(folder: &Path) -> String {
 }
 
 /// The most tasks that this cluster allows in an array, if it tells.
-pub fn array_limit() -> Option<usize> {
-    let config = output(Command::new("scontrol").args(["show", "config"])).ok()?;
+pub fn array_limit(options: &[String]) -> Option<usize> {
+    let mut scontrol = Command::new("scontrol");
+    scontrol.args(clusters(options).map(|names| format!("--clusters={names}")));
+    let config = output(scontrol.args(["show", "config"])).ok()?;
     array_limit_in(&config)
 }
 
@@ -108,7 +222,20 @@ fn output(command: &mut Command) -> Result<String, SlurmError> {
         }
         Ok(output) => {
             let message = String::from_utf8_lossy(&output.stderr).trim().to_owned();
-            Err(SlurmError::Refused { program, message })
+            let says = |words: &[&str]| words.iter().any(|word| message.contains(word));
+            Err(
+                if says(&[
+                    "timed out",
+                    "Unable to contact",
+                    "Zero Bytes were transmitted",
+                ]) {
+                    SlurmError::Unanswered { program, message }
+                } else if says(&["MaxSubmit", "GrpSubmit"]) {
+                    SlurmError::TooManyJobs(message)
+                } else {
+                    SlurmError::Refused { program, message }
+                },
+            )
         }
     }
 }
@@ -123,6 +250,35 @@ mod tests {
         assert_eq!((id.number, id.cluster.as_deref()), (4711, Some("north")));
         assert_eq!(JobId::parse(&id.to_string()), Some(id));
         assert_eq!(JobId::parse("usage: sbatch"), None);
+    }
+
+    #[test]
+    fn an_array_is_stuck_only_if_all_of_its_tasks_are() {
+        let status = |listing| Status::of(listing, "7");
+        assert_eq!(status("CLUSTER: north\n77|None\n"), Status::Gone);
+        assert_eq!(status("7|None\n7|JobHeldUser\n"), Status::Queued);
+        assert_eq!(status("7|QOSMaxJobsPerUserLimit\n"), Status::Queued);
+        assert_eq!(
+            status("7|JobHeldAdmin\n"),
+            Status::Held("JobHeldAdmin".into())
+        );
+        let reason = "QOSMaxWallDurationPerJobLimit";
+        assert_eq!(
+            Status::of(&format!("7|{reason}"), "7"),
+            Status::Hopeless(reason.into())
+        );
+    }
+
+    #[test]
+    fn the_cluster_is_read_from_any_spelling_of_its_option() {
+        for options in [
+            &["--clusters=north"][..],
+            &["-M", "north"],
+            &["-Mnorth", "--cluster-constraint=x"],
+        ] {
+            let options: Vec<String> = options.iter().map(|&option| option.to_owned()).collect();
+            assert_eq!(clusters(&options).as_deref(), Some("north"));
+        }
     }
 
     #[test]

@@ -8,16 +8,18 @@ mod shard;
 mod submission;
 
 use std::collections::BTreeSet;
+use std::num::NonZero;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use commands::JobId;
+use commands::{JobId, Status};
 pub use shard::run_shard;
 use submission::Submission;
+pub use submission::set_launcher;
 
 use super::cache::{Cache, Key};
 use super::job;
-use super::{Event, Ledger, Observer};
+use super::{Event, Ledger, Observer, Work};
 use crate::io::InputError;
 
 /// Arrays in a row that may finish nothing before the run is abandoned.
@@ -30,6 +32,7 @@ const SQUEUE_PATIENCE: Duration = Duration::from_secs(600);
 pub struct Options<'a> {
     pub spec: &'a Path,
     pub shards: usize,
+    pub most_running: Option<NonZero<usize>>,
     /// For each shard.
     pub cpus: Option<u16>,
     pub sbatch: &'a [String],
@@ -58,9 +61,21 @@ pub enum SlurmError {
         "{program} failed: {message}\n  help: check the --sbatch options and the cluster's state, then run the same command"
     )]
     Refused { program: String, message: String },
-    #[error("--sbatch cannot take '{0}'\n  help: the array's size is set with --shards")]
+    #[error(
+        "{program} got no answer from Slurm: {message}\n  help: the job may be in the queue all the same. Run the same command later; it looks for the job before it submits another"
+    )]
+    Unanswered { program: String, message: String },
+    #[error(
+        "sbatch failed, since you have as many jobs in the queue as you may: {0}\n  help: run the same command when some have ended"
+    )]
+    TooManyJobs(String),
+    #[error(
+        "Slurm job {id} can never start: {reason}\n  help: stop it with `scancel`, and run again with --sbatch options that the cluster can grant"
+    )]
+    Hopeless { id: String, reason: String },
+    #[error("--sbatch cannot take '{0}'\n  help: the array is set with --shards and --max-running")]
     OwnOption(String),
-    #[error("cannot find the paths for the batch script")]
+    #[error("cannot prepare the batch script")]
     Paths(#[from] std::io::Error),
     #[error(transparent)]
     Input(#[from] InputError),
@@ -77,10 +92,10 @@ pub fn run(
         return Err(SlurmError::OwnOption(option.clone()));
     }
     let (mut queued, mut ended) = (Vec::new(), Vec::new());
-    for (submission, id) in Submission::concerning(cache, &Ledger::new(ledger.plan).missing()) {
-        match id.is_queued()? {
-            true => queued.push((submission, id)),
-            false => ended.push(submission),
+    for (submission, id) in Submission::concerning(cache, &Ledger::new(ledger.plan).missing())? {
+        match id.status()? {
+            Status::Gone => ended.push(submission),
+            _ => queued.push((submission, id)),
         }
     }
     collect(ledger, cache, &ended);
@@ -89,7 +104,7 @@ pub fn run(
         && !missing.is_empty()
     {
         if fruitless == FRUITLESS_ROUNDS {
-            return Ok(Ending::Abandoned(obituary(ledger, &ended)));
+            return Ok(Ending::Abandoned(why_abandoned(ledger, &ended)));
         }
         let mut unclaimed = missing.clone();
         for (submission, id) in &queued {
@@ -125,23 +140,31 @@ fn submit(
     again: bool,
     observer: Observer<'_>,
 ) -> Result<(Submission, JobId), SlurmError> {
-    let jobs = ledger.jobs_for(keys);
-    let count = jobs.len();
-    let limit = commands::array_limit().unwrap_or(usize::MAX).max(1);
-    let shards = job::shards(jobs, options.shards.min(limit));
-    let (submission, id) = Submission::submit(ledger.plan, &shards, cache, options)?;
+    let count = ledger.jobs_for(keys.clone()).len();
+    let limit = commands::array_limit(options.sbatch)
+        .unwrap_or(usize::MAX)
+        .max(1);
+    let mut size = options.shards.min(limit).min(count);
+    let (submission, id) = loop {
+        let shards = job::shards(ledger.jobs_for(keys.clone()), size);
+        match Submission::submit(ledger.plan, &shards, cache, options) {
+            // Each task of an array counts against the limit on submitted jobs.
+            Err(SlurmError::TooManyJobs(_)) if size > 1 => size /= 2,
+            outcome => break outcome?,
+        }
+    };
     let retry = if again {
         "some shards died; retrying: "
     } else {
         ""
     };
-    let capped = match options.shards.min(count) > limit {
-        true => ", the most that an array may hold",
-        false => "",
+    let capped = match options.shards.min(count) {
+        wanted if wanted.min(limit) > size => ", to keep within your limit on submitted jobs",
+        wanted if wanted > limit => ", the most that an array may hold",
+        _ => "",
     };
     observer(Event::Note(format!(
-        "{retry}submitted Slurm job {id} (jobs: {count}, shards: {}{capped}); logs are in {}",
-        shards.len(),
+        "{retry}submitted Slurm job {id} (jobs: {count}, shards: {size}{capped}); logs are in {}",
         submission.folder.display()
     )));
     Ok((submission, id))
@@ -155,23 +178,55 @@ fn wait(
     observer: Observer<'_>,
 ) -> Result<(), SlurmError> {
     let mut jobs = ledger.missing_jobs();
-    observer(Event::Started { jobs: jobs.len() });
+    observer(Event::Started(Work::of(&jobs)));
     let (start, mut last_answer) = (Instant::now(), Instant::now());
+    let mut told = BTreeSet::new();
+    let mut warn_once = |warning: String| {
+        if told.insert(warning.clone()) {
+            observer(Event::Warning(warning));
+        }
+    };
     loop {
         std::thread::sleep((start.elapsed() / 10).clamp(POLL_INTERVALS.0, POLL_INTERVALS.1));
-        let answers: Result<Vec<bool>, _> = queued.iter().map(|(_, id)| id.is_queued()).collect();
-        let (cached, before) = (cache.keys(), jobs.len());
-        jobs.retain(|job| job.evaluations.iter().any(|e| !cached.contains(&e.key)));
-        observer(Event::Advanced {
-            jobs: before - jobs.len(),
+        let answers: Result<Vec<Status>, _> = queued.iter().map(|(_, id)| id.status()).collect();
+        let cached = cache.keys();
+        let done = jobs.extract_if(.., |job| {
+            job.evaluations.iter().all(|e| cached.contains(&e.key))
         });
-        match answers {
-            Ok(answers) if !answers.contains(&true) => return Ok(()),
-            Ok(_) => last_answer = Instant::now(),
-            Err(SlurmError::Refused { .. }) if last_answer.elapsed() < SQUEUE_PATIENCE => {}
-            Err(error) => return Err(error),
+        observer(Event::Advanced(Work::of(&Vec::from_iter(done))));
+        let answers = match answers {
+            Err(error @ SlurmError::Unanswered { .. })
+                if last_answer.elapsed() < SQUEUE_PATIENCE =>
+            {
+                warn_once(format!(
+                    "squeue gets no answer, so this goes on asking: {}",
+                    first_line(&error)
+                ));
+                continue;
+            }
+            answers => answers?,
+        };
+        last_answer = Instant::now();
+        if answers.iter().all(|status| *status == Status::Gone) {
+            return Ok(());
+        }
+        for (status, id) in answers
+            .into_iter()
+            .zip(queued.iter().map(|(_, id)| id.to_string()))
+        {
+            match status {
+                Status::Hopeless(reason) => return Err(SlurmError::Hopeless { id, reason }),
+                Status::Held(reason) => warn_once(format!(
+                    "Slurm job {id} will not start by itself: {reason}; `scontrol release` frees a held job, and `scancel` stops it"
+                )),
+                Status::Queued | Status::Gone => {}
+            }
         }
     }
+}
+
+fn first_line(error: &SlurmError) -> String {
+    error.to_string().lines().take(1).collect()
 }
 
 fn collect(ledger: &mut Ledger<'_>, cache: &Cache, ended: &[Submission]) {
@@ -181,9 +236,9 @@ fn collect(ledger: &mut Ledger<'_>, cache: &Cache, ended: &[Submission]) {
     }
 }
 
-fn obituary(ledger: &Ledger<'_>, ended: &[Submission]) -> String {
+fn why_abandoned(ledger: &Ledger<'_>, ended: &[Submission]) -> String {
     let (missing, jobs) = (ledger.missing(), ledger.missing_jobs().len());
-    let log = ended.iter().rev().find_map(|s| s.last_words(&missing));
+    let log = ended.iter().rev().find_map(|s| s.end_of_log(&missing));
     format!(
         "{FRUITLESS_ROUNDS} arrays in a row finished none of the last {jobs} jobs, so no results \
          were written. {}\n  help: if shards run out of time or memory, ask for more, as in \

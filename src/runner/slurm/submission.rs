@@ -2,6 +2,8 @@
 //!
 //! ```text
 //! job.sh      the batch script
+//! rankbench   a copy of the program, so that a new build does not break the waiting shards
+//! unanswered  there if sbatch timed out: the job may exist all the same. It names the clusters
 //! shards      the cache keys that each shard is to compute
 //! job-id      written once sbatch has answered
 //! N.log       what shard N printed
@@ -9,9 +11,10 @@
 //! ```
 
 use std::collections::BTreeSet;
-use std::ffi::OsStr;
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use super::commands::{self, JobId};
 use super::{Options, SlurmError};
@@ -23,6 +26,13 @@ use crate::runner::job::Job;
 
 const FOLDER: &str = "slurm";
 const LOG_LINES: usize = 10;
+
+static LAUNCHER: OnceLock<Vec<OsString>> = OnceLock::new();
+
+/// The words that start rankbench, where this process is not the program itself.
+pub fn set_launcher(words: Vec<OsString>) {
+    LAUNCHER.get_or_init(|| words);
+}
 
 pub struct Submission {
     pub folder: PathBuf,
@@ -37,19 +47,32 @@ impl Submission {
     }
 
     /// The arrays not yet collected that were to compute any of `keys`.
-    pub fn concerning(cache: &Cache, keys: &BTreeSet<Key>) -> Vec<(Self, JobId)> {
+    pub fn concerning(
+        cache: &Cache,
+        keys: &BTreeSet<Key>,
+    ) -> Result<Vec<(Self, JobId)>, SlurmError> {
         let entries = fs::read_dir(cache.root().join(FOLDER))
             .into_iter()
             .flatten()
             .flatten();
-        let with_id = |submission: Self| {
-            let id = JobId::parse(&fs::read_to_string(submission.folder.join("job-id")).ok()?)?;
-            Some((submission, id))
-        };
-        (entries.filter_map(|entry| Self::open(&entry.path())))
-            .filter(|submission| submission.keys().any(|key| keys.contains(key)))
-            .filter_map(with_id)
-            .collect()
+        let all = entries.filter_map(|entry| Self::open(&std::path::absolute(entry.path()).ok()?));
+        let mut found = Vec::new();
+        for submission in all.filter(|submission| submission.keys().any(|key| keys.contains(key))) {
+            found.extend(submission.id()?.map(|id| (submission, id)));
+        }
+        Ok(found)
+    }
+
+    fn id(&self) -> Result<Option<JobId>, SlurmError> {
+        let read = |name| fs::read_to_string(self.folder.join(name));
+        match (read("job-id"), read("unanswered")) {
+            (Ok(id), _) => Ok(JobId::parse(&id)),
+            (_, Ok(clusters)) => JobId::running(
+                &self.folder.join("job.sh"),
+                Some(&*clusters).filter(|c| !c.is_empty()),
+            ),
+            _ => Ok(None),
+        }
     }
 
     pub fn submit(
@@ -74,10 +97,26 @@ impl Submission {
         let mut arguments = vec![format!("--job-name=rankbench-{}", plan.name)];
         arguments.extend(options.cpus.map(|cpus| format!("--cpus-per-task={cpus}")));
         arguments.extend_from_slice(options.sbatch);
-        let id = commands::submit(&script, &folder, shards.len(), &arguments)?;
+        let answer = commands::submit(
+            &script,
+            &folder,
+            shards.len(),
+            options.most_running,
+            &arguments,
+        );
+        let submission = Self { folder, shards };
+        let id = match answer {
+            Err(error @ SlurmError::Unanswered { .. }) => {
+                scratch.disable_cleanup(true);
+                let clusters = commands::clusters(options.sbatch).unwrap_or_default();
+                write_atomically(&submission.folder.join("unanswered"), clusters.as_bytes())?;
+                submission.id().ok().flatten().ok_or(error)?
+            }
+            answer => answer?,
+        };
         scratch.disable_cleanup(true);
-        write_atomically(&folder.join("job-id"), id.to_string().as_bytes())?;
-        Ok((Self { folder, shards }, id))
+        write_atomically(&submission.folder.join("job-id"), id.to_string().as_bytes())?;
+        Ok((submission, id))
     }
 
     /// The cache that this submission lies in.
@@ -102,7 +141,7 @@ impl Submission {
     }
 
     /// The end of the log of the first shard that left any of `missing` undone.
-    pub fn last_words(&self, missing: &BTreeSet<Key>) -> Option<String> {
+    pub fn end_of_log(&self, missing: &BTreeSet<Key>) -> Option<String> {
         let shard = self
             .shards
             .iter()
@@ -124,16 +163,23 @@ impl Submission {
 }
 
 fn batch_script(spec: &Path, seed: u64, folder: &Path) -> std::io::Result<Vec<u8>> {
-    let (program, spec) = (std::env::current_exe()?, std::path::absolute(spec)?);
-    let seed = seed.to_string();
-    let words: [&OsStr; 5] = [
-        program.as_ref(),
-        "shard".as_ref(),
-        spec.as_ref(),
-        seed.as_ref(),
-        folder.as_ref(),
-    ];
-    let command = shlex::bytes::try_join(words.map(OsStr::as_encoded_bytes));
+    let mut words = match LAUNCHER.get() {
+        Some(launcher) => launcher.clone(),
+        None => {
+            let copy = folder.join("rankbench");
+            // This link still leads to the running program after a build has replaced its file.
+            fs::copy("/proc/self/exe", &copy)
+                .or_else(|_| fs::copy(std::env::current_exe()?, &copy))?;
+            vec![copy.into()]
+        }
+    };
+    words.extend([
+        "shard".into(),
+        std::path::absolute(spec)?.into(),
+        seed.to_string().into(),
+        folder.into(),
+    ]);
+    let command = shlex::bytes::try_join(words.iter().map(|word| word.as_encoded_bytes()));
     let command = command.map_err(std::io::Error::other)?;
     Ok([
         b"#!/bin/sh\nexec ",

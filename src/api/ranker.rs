@@ -1,16 +1,10 @@
-//! The library's face: one estimator, with linfa's traits.
+//! Binary tasks that vote: BDMT and its relatives.
 
-use linfa::dataset::DatasetBase;
-use linfa::traits::{Fit, PredictInplace};
-use ndarray::{Array1, Array2, ArrayBase, ArrayView2, Data, Ix1, Ix2};
-
-use crate::data::{Column, Dataset, MAX_RANKS, Target, TargetKind};
+use super::learned::{Examples, Learned};
+use super::{Error, estimator};
 use crate::learners::{Context, GAMMAS, Kernel, Multitask, Settings};
-use crate::metrics::{self, Prediction};
 use crate::optim::{Loss, Penalty, Status};
 use crate::ordinal::{Decomposition, Voting};
-use crate::random::Seed;
-use crate::selection::{self, Selected, Tuning};
 
 /// What the binary tasks share, which is the norm of their weight matrix that is penalised.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,21 +16,6 @@ pub enum Sharing {
     Features,
     /// A few of the columns themselves: the sum of the row norms.
     Columns,
-}
-
-/// Why a [`Ranker`] could not be fitted.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    /// A parameter is out of range, or the data cannot be used.
-    #[error("{0}")]
-    Input(String),
-    /// The solver failed.
-    #[error("{0}")]
-    Fit(String),
-    /// From linfa, such as its cross-validation.
-    #[error(transparent)]
-    Linfa(#[from] linfa::Error),
 }
 
 /// How to fit a [`Ranker`]. The defaults are BDMT: one-against-one tasks with the logistic loss,
@@ -122,104 +101,28 @@ impl RankerParams {
         self
     }
 
-    fn fit_arrays(&self, x: ArrayView2<f64>, y: Vec<usize>) -> Result<Ranker, Error> {
-        let mut ranks = y.clone();
-        ranks.sort_unstable();
-        ranks.dedup();
+    fn learn(&self, examples: Examples) -> Result<Ranker, Error> {
         let is_positive = |number: &f64| number.is_finite() && *number > 0.0;
-        let (rows, labels, distinct) = (x.nrows(), y.len(), ranks.len());
-        let faults = [
-            (
-                rows != labels,
-                format!("there are {rows} rows and {labels} labels"),
-            ),
-            (
-                !(2..=MAX_RANKS).contains(&distinct),
-                format!("there must be 2 to {MAX_RANKS} distinct labels, not {distinct}"),
-            ),
-            (x.ncols() == 0, "there are no columns".into()),
-            (
-                x.iter().any(|cell| cell.is_infinite()),
-                "a cell is infinite; use NaN for a missing one".into(),
-            ),
-            (
-                self.gammas.is_empty() || !self.gammas.iter().all(is_positive),
-                "give at least one gamma, and only finite ones above 0".into(),
-            ),
-            (
-                self.settings.penalised.landmarks == 0
-                    || !is_positive(&self.settings.penalised.width),
-                "the kernel needs landmarks, and a finite width above 0".into(),
-            ),
-        ];
-        if let Some((_, cause)) = faults.into_iter().find(|fault| fault.0) {
-            return Err(Error::Input(cause));
+        if self.gammas.is_empty() || !self.gammas.iter().all(is_positive) {
+            let cause = "give at least one gamma, and only finite ones above 0";
+            return Err(Error::Input(cause.into()));
         }
-
+        let own = &self.settings.penalised;
+        if own.landmarks == 0 || !is_positive(&own.width) {
+            let cause = "the kernel needs landmarks, and a finite width above 0";
+            return Err(Error::Input(cause.into()));
+        }
         let candidate = |&gamma: &f64| Settings::new(self.settings.clone()).with("gamma", gamma);
         let candidates: Vec<Settings> = self.gammas.iter().map(candidate).collect();
-        let metric = if self.settings.decision.balanced {
-            "amae"
-        } else {
-            "mae"
-        };
-        let tuning = Tuning {
-            folds: 3,
-            metric: metrics::find(metric).expect("it is in the table"),
-        };
-        let seed = Seed {
-            value: self.seed,
-            split: 0,
-        };
-        let (data, rows) = (dataset(x, &y, &ranks), Vec::from_iter(0..rows));
-        let selected = selection::select(&data, &rows, &[&candidates], tuning, seed).remove(0);
-        let selected = selected.map_err(|error| Error::Fit(error.to_string()))?;
+        let learned = Learned::new(&candidates, examples, self.seed)?;
         Ok(Ranker {
-            gamma: self.gammas[selected.chosen],
-            selected,
-            ranks,
-            columns: x.ncols(),
+            gamma: self.gammas[learned.selected.chosen],
+            learned,
         })
     }
 }
 
-fn dataset(x: ArrayView2<f64>, y: &[usize], ranks: &[usize]) -> Dataset {
-    let column = Column {
-        name: String::new(),
-        categories: None,
-    };
-    let position = |label| ranks.partition_point(|rank| rank < label) as f64;
-    Dataset::new(
-        vec![column; x.ncols()],
-        x.as_standard_layout().into_owned(),
-        vec![Target {
-            name: String::new(),
-            kind: TargetKind::Ordinal,
-            labels: ranks.iter().map(usize::to_string).collect(),
-            values: y.iter().map(position).collect(),
-        }],
-    )
-}
-
-impl<X, Y> Fit<ArrayBase<X, Ix2>, ArrayBase<Y, Ix1>, Error> for RankerParams
-where
-    X: Data<Elem = f64>,
-    Y: Data<Elem = usize>,
-{
-    type Object = Ranker;
-
-    /// The ranks are the distinct labels, in order. Columns are standardised, and NaN is missing.
-    fn fit(
-        &self,
-        data: &DatasetBase<ArrayBase<X, Ix2>, ArrayBase<Y, Ix1>>,
-    ) -> Result<Ranker, Error> {
-        if data.weights().is_some() {
-            let cause = "sample weights are not supported; `balanced` weights the ranks";
-            return Err(Error::Input(cause.into()));
-        }
-        self.fit_arrays(data.records.view(), data.targets.to_vec())
-    }
-}
+estimator!(RankerParams => Ranker);
 
 /// A fitted model of ordered classes.
 ///
@@ -231,10 +134,8 @@ where
 /// Predicting panics, as in linfa, if the rows do not have the training rows' number of columns.
 #[derive(Clone, Debug)]
 pub struct Ranker {
-    selected: Selected,
+    learned: Learned,
     gamma: f64,
-    ranks: Vec<usize>,
-    columns: usize,
 }
 
 impl Ranker {
@@ -247,11 +148,6 @@ impl Ranker {
         }
     }
 
-    /// The distinct training labels, ascending.
-    pub fn ranks(&self) -> &[usize] {
-        &self.ranks
-    }
-
     /// The penalty strength that was used.
     pub fn gamma(&self) -> f64 {
         self.gamma
@@ -259,44 +155,19 @@ impl Ranker {
 
     /// The relative duality gap: the objective is proven to be within this share of its minimum.
     pub fn gap(&self) -> f64 {
-        self.selected.report.gap.unwrap_or(f64::INFINITY)
+        self.learned.selected.report.gap.unwrap_or(f64::INFINITY)
     }
 
     /// Whether the gap reached 1e-5.
     pub fn converged(&self) -> bool {
-        self.selected.report.status == Status::Converged
-    }
-
-    /// Rows by [`ranks`](Self::ranks).
-    pub fn probabilities(&self, x: &ArrayBase<impl Data<Elem = f64>, Ix2>) -> Array2<f64> {
-        let prediction = self.prediction(x.view());
-        prediction.probabilities.expect("binary tasks give them")
-    }
-
-    fn prediction(&self, x: ArrayView2<f64>) -> Prediction {
-        assert_eq!(x.ncols(), self.columns, "columns here, and in training");
-        let (x, rows) = (x.as_standard_layout(), Vec::from_iter(0..x.nrows()));
-        self.selected.model.predict(x.view(), &[], &rows).remove(0)
-    }
-}
-
-impl<X: Data<Elem = f64>> PredictInplace<ArrayBase<X, Ix2>, Array1<usize>> for Ranker {
-    fn predict_inplace(&self, x: &ArrayBase<X, Ix2>, y: &mut Array1<usize>) {
-        let positions = Array1::from(self.prediction(x.view()).values);
-        y.zip_mut_with(&positions, |label, &position| {
-            *label = self.ranks[position as usize]
-        });
-    }
-
-    fn default_target(&self, x: &ArrayBase<X, Ix2>) -> Array1<usize> {
-        Array1::zeros(x.nrows())
+        self.learned.selected.report.status == Status::Converged
     }
 }
 
 #[cfg(test)]
 mod tests {
     use linfa::prelude::{Dataset, Fit, Predict};
-    use ndarray::array;
+    use ndarray::{Array1, array};
 
     use super::*;
     use crate::data::examples;
@@ -320,6 +191,24 @@ mod tests {
         );
         let labels = expected.values.iter().map(|&at| model.ranks()[at as usize]);
         assert_eq!(model.predict(&by_columns), Array1::from_iter(labels));
+    }
+
+    #[test]
+    fn a_sample_weight_of_two_is_the_row_twice() {
+        let x = examples::noisy_ranks(30, 3, 3).x;
+        let y = Array1::from_shape_fn(30, |row| row % 3);
+        let twice: Vec<usize> = (0..30).chain(0..10).collect();
+        let select = ndarray::Axis(0);
+        let repeated = Dataset::new(x.select(select, &twice), y.select(select, &twice));
+        let weights = Array1::from_shape_fn(30, |row| if row < 10 { 2.0 } else { 1.0 });
+        let weighted = Dataset::new(x.clone(), y).with_weights(weights);
+        let fit = |data| Ranker::params().gammas(&[1.0]).fit(data).unwrap();
+        let difference = fit(&repeated).probabilities(&x) - fit(&weighted).probabilities(&x);
+        assert!(difference.iter().all(|d| d.abs() < 1e-3), "{difference}");
+
+        let negative = weighted.clone().with_weights(Array1::from_elem(30, -1.0));
+        let refusal = Ranker::params().fit(&negative).unwrap_err();
+        assert!(refusal.to_string().contains("weights"));
     }
 
     #[test]

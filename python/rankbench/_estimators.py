@@ -1,0 +1,139 @@
+"""The estimators. Each only names its learner and its keys."""
+
+import json
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from typing import Any
+
+from . import _native
+from ._model import Model
+
+__all__ = ["BDMT", "Auto", "Boost", "Model", "load"]
+
+
+class Auto(Model):
+    """Trees, a network and linear models, weighted by their out-of-fold predictions.
+
+    A parameter is the key of that name in a spec, and `None` is its default. `levels` lists the
+    ranks from the lowest up, `random_state` is the seed (1 by default), and `n_jobs` caps the threads.
+    """
+
+    _learner = "auto"
+
+    def __init__(
+        self,
+        *,
+        balanced: bool | None = None,
+        levels: Sequence[Any] | None = None,
+        random_state: int | None = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.balanced = balanced
+        self.levels = levels
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+
+class Boost(Model):
+    """Boosted trees that the tasks "is the rank above j?" share. They need no tuning.
+
+    A parameter is the key of that name in a spec, and `None` is its default. `levels` lists the
+    ranks from the lowest up, `random_state` is the seed (1 by default), and `n_jobs` caps the threads.
+    """
+
+    _learner = "boost"
+
+    def __init__(
+        self,
+        *,
+        bags: int | None = None,
+        rounds: int | None = None,
+        depth: int | None = None,
+        learning_rate: float | None = None,
+        row_share: float | None = None,
+        column_share: float | None = None,
+        cuts: str | None = None,
+        smoothing: float | None = None,
+        trees: str | None = None,
+        balanced: bool | None = None,
+        tune: Mapping[str, Sequence[Any]] | None = None,
+        levels: Sequence[Any] | None = None,
+        random_state: int | None = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.bags = bags
+        self.rounds = rounds
+        self.depth = depth
+        self.learning_rate = learning_rate
+        self.row_share = row_share
+        self.column_share = column_share
+        self.cuts = cuts
+        self.smoothing = smoothing
+        self.trees = trees
+        self.balanced = balanced
+        self.tune = tune
+        self.levels = levels
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+
+class BDMT(Model):
+    """Linear models of binary tasks, learned jointly. Inner folds choose `gamma` unless it is given.
+
+    A parameter is the key of that name in a spec, and `None` is its default. `levels` lists the
+    ranks from the lowest up, `random_state` is the seed (1 by default), and `n_jobs` caps the threads.
+    """
+
+    _learner = "mtl-feat"
+
+    def __init__(
+        self,
+        *,
+        decomposition: str | None = None,
+        loss: str | None = None,
+        voting: str | None = None,
+        gamma: float | None = None,
+        kernel: str | None = None,
+        landmarks: int | None = None,
+        width: float | None = None,
+        solver: str | None = None,
+        epsilon: float | None = None,
+        tol: float | None = None,
+        intercept: bool | None = None,
+        standardize: bool | None = None,
+        balanced: bool | None = None,
+        tune: Mapping[str, Sequence[Any]] | None = None,
+        levels: Sequence[Any] | None = None,
+        random_state: int | None = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.decomposition = decomposition
+        self.loss = loss
+        self.voting = voting
+        self.gamma = gamma
+        self.kernel = kernel
+        self.landmarks = landmarks
+        self.width = width
+        self.solver = solver
+        self.epsilon = epsilon
+        self.tol = tol
+        self.intercept = intercept
+        self.standardize = standardize
+        self.balanced = balanced
+        self.tune = tune
+        self.levels = levels
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+
+def load(path: str | PathLike[str]) -> Model:
+    """Read a model that `save` or `rankbench fit` wrote. Nothing in the file is run."""
+    fitted = _native.load(path)
+    settings = json.loads(fitted.describe())["settings"]
+    kinds = {kind._learner: kind for kind in (Auto, Boost, BDMT)}
+    model = kinds.get(settings["learner"], Model)()
+    model.set_params(**{key: settings[key] for key in model.get_params() if key in settings})
+    model._adopt(fitted)
+    if model._learner is not None and len(model.levels_):
+        model.levels = model.levels_.tolist()
+    return model

@@ -1,0 +1,107 @@
+"""Experiments, from a spec's file or from a dict."""
+
+import html
+import io
+from collections.abc import Mapping
+from os import PathLike
+from typing import Any
+
+import pandas as pd
+
+from . import _frames, _native
+
+Path = str | PathLike[str]
+NAMES = ("dataset", "method", "metric", "claim", "target", "blend", "a", "b")
+
+
+class Result:
+    """What a run found. A notebook shows its report, and `print` its tables and verdicts.
+
+    `files` maps the name of each file of a result folder to its bytes, and `failures` has a
+    message for each cause of a failed fit.
+    """
+
+    def __init__(self, files: dict[str, bytes], text: str, failures: list[str]) -> None:
+        self.files = files
+        self.failures = failures
+        self._text = text
+
+    def table(self, name: str) -> pd.DataFrame:
+        """The file NAME.csv, such as "tests", "fits" or "predictions"."""
+        if f"{name}.csv" not in self.files:
+            known = ", ".join(file[:-4] for file in self.files if file.endswith(".csv"))
+            raise ValueError(f"this run wrote no table '{name}'; it has {known}")
+        return pd.read_csv(
+            io.BytesIO(self.files[f"{name}.csv"]),
+            dtype=dict.fromkeys(NAMES, str),
+            keep_default_na=False,
+            na_values=[""],
+            float_precision="round_trip",
+        )
+
+    @property
+    def summary(self) -> pd.DataFrame:
+        """The mean and standard deviation of each metric, by data set and method."""
+        return self.table("summary")
+
+    @property
+    def scores(self) -> pd.DataFrame:
+        """Each metric on each split."""
+        return self.table("scores")
+
+    @property
+    def claims(self) -> pd.DataFrame:
+        """Each claim with its verdict and evidence. It has no rows if the spec has no claims."""
+        if "claims.csv" not in self.files:
+            return pd.DataFrame(columns=["claim", "verdict"])
+        return self.table("claims")
+
+    def __repr__(self) -> str:
+        return self._text
+
+    def _repr_html_(self) -> str:
+        page = html.escape(self.files["report.html"].decode())
+        return f'<iframe srcdoc="{page}" style="width: 100%; height: 45rem; border: 0"></iframe>'
+
+
+def run(
+    spec: Path | Mapping[str, Any],
+    out: Path | None = None,
+    *,
+    seed: int | None = None,
+    cache: Path | None = ".",
+    predictions: bool = False,
+    n_jobs: int | None = None,
+) -> Result:
+    """Run an experiment, as `rankbench run` does.
+
+    `spec` is a YAML file, or a dict with the same keys. In a dict, a data set may be
+    `{"frame": frame, "target": ...}`, and its `test` a frame too. The result folder is written
+    only if `out` is given. Finished fits are kept under `cache`/.rankbench, unless that is None.
+    """
+    if seed is not None and not 0 <= seed < 2**64:
+        raise ValueError(f"the seed must be a whole number of 0 or more, not {seed}")
+    source = _with_named_frames(spec) if isinstance(spec, Mapping) else spec
+    files, text, messages, failures = _native.run(
+        source, out, seed, cache, predictions, _frames.threads(n_jobs)
+    )
+    _frames.warn(messages + failures)
+    return Result(dict(files), text, failures)
+
+
+def _with_named_frames(
+    spec: Mapping[str, Any],
+) -> tuple[str, list[tuple[str, list[_frames.Column]]]]:
+    tables: dict[int, tuple[str, list[_frames.Column]]] = {}
+
+    def named(value: Any) -> Any:
+        if _frames.is_frame(value):
+            if id(value) not in tables:
+                name = f"frame-{len(tables) + 1}" if tables else "frame"
+                tables[id(value)] = name, _frames.columns(value)
+            return tables[id(value)][0]
+        if isinstance(value, Mapping):
+            return {key: named(item) for key, item in value.items()}
+        return [named(item) for item in value] if isinstance(value, list | tuple) else value
+
+    return _frames.spec_text(named(spec)), list(tables.values())

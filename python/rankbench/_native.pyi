@@ -1,0 +1,27 @@
+from os import PathLike
+
+__version__: str
+
+_Path = str | PathLike[str]
+_Table = tuple[str, list[tuple[str, str, object]]]
+_Prediction = tuple[bytes, bytes, bytes | None]
+
+class Fitted:
+    def __init__(self, file: bytes) -> None: ...
+    def describe(self) -> str: ...
+    def save(self, path: _Path) -> None: ...
+    def predict(
+        self, table: _Table, threads: int
+    ) -> tuple[list[_Prediction], list[int], list[str]]: ...
+
+def fit(spec: str, table: _Table, threads: int) -> tuple[Fitted, list[str]]: ...
+def load(path: _Path) -> Fitted: ...
+def run(
+    spec: _Path | tuple[str, list[_Table]],
+    out: _Path | None,
+    seed: int | None,
+    cache: _Path | None,
+    predictions: bool,
+    threads: int,
+) -> tuple[list[tuple[str, bytes]], str, list[str], list[str]]: ...
+def command(arguments: list[str]) -> int: ...
