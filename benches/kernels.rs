@@ -2,6 +2,9 @@
 
 // The kernels are private to the library, so their sources are compiled in here.
 #[allow(unused)]
+#[path = "../src/cancel.rs"]
+mod cancel;
+#[allow(unused)]
 #[path = "../src/optim/mod.rs"]
 mod optim;
 #[allow(unused)]

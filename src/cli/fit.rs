@@ -14,7 +14,7 @@ Examples:
   rankbench fit grades.yaml --out grades.json
   rankbench fit experiments/tocuco.yaml --dataset car --method flagship --out car.json";
 
-/// Tune and train one method on all rows of one data set, and save the model
+/// Tune and train one method on one data set, less any fixed test rows, and save the model
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {

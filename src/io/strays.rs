@@ -50,7 +50,10 @@ impl Strays {
             .iter()
             .filter(|&&column| !cells[column].is_empty())
         {
-            if column > self.first_named || *self.row_labels.get_or_insert(column) != column {
+            // Each time that pandas saves a table, it puts one more before the others.
+            let is_from_pandas = !header.names[column].is_empty();
+            let is_first = *self.row_labels.get_or_insert(column) == column;
+            if !is_from_pandas && (column > self.first_named || !is_first) {
                 return Err(header
                     .at_cell(
                         row,

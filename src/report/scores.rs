@@ -213,7 +213,7 @@ impl Measure {
     fn guess_noise(&self, dataset: usize) -> f64 {
         let values = || self.values[dataset].iter().flatten().flatten().copied();
         let largest = values().fold(0.0, |most, value| value.abs().max(most));
-        let has_no_unit = metrics::find(&self.name).is_some_and(|metric| !has_unit(&metric));
+        let has_no_unit = metrics::find(&self.name).is_some_and(|metric| !has_unit(metric));
         let reaches_zero = values().any(|v| v <= 0.0) && values().any(|v| v >= 0.0);
         let is_residue = (f64::EPSILON / 16.0..4.0 * f64::EPSILON).contains(&largest);
         ROUNDING * f64::from(has_no_unit || reaches_zero || is_residue)

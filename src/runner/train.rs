@@ -1,8 +1,8 @@
-//! One method fitted to all rows of one data set, as a model to keep.
+//! One method fitted to the rows of one data set, as a model to keep.
 
 use super::job;
-use crate::data::Dataset;
 use crate::experiment::{Method, Plan, PlannedDataset};
+use crate::io::Origin;
 use crate::learners::{FitError, NamedModel};
 use crate::optim::Status;
 use crate::selection::{self, Selected};
@@ -16,7 +16,7 @@ pub struct Trained {
 
 pub fn train(plan: &Plan, dataset: &PlannedDataset, method: &Method) -> Result<Trained, FitError> {
     let (data, seed) = (&dataset.data, job::seed(plan, 0));
-    let rows = every_row_once(data);
+    let rows = training_rows(dataset);
     let selected =
         selection::select(data, &rows, &[&method.candidates], plan.tuning(), seed).remove(0)?;
     let (chosen, model) = (&method.candidates[selected.chosen], selected.model.clone());
@@ -35,12 +35,11 @@ pub fn train(plan: &Plan, dataset: &PlannedDataset, method: &Method) -> Result<T
     })
 }
 
-/// A folder of partitions holds the same rows in each of them, so its first is all of the data.
-fn every_row_once(data: &Dataset) -> Vec<usize> {
-    let Some([first, ..]) = data.given_splits.as_deref() else {
-        return (0..data.rows()).collect();
-    };
-    let mut rows = [&first.train[..], &first.test[..]].concat();
-    rows.sort_unstable();
-    rows
+/// All rows, but for test rows that came with the data: those stay fit for testing the model.
+fn training_rows(dataset: &PlannedDataset) -> Vec<usize> {
+    let is_held_out = dataset.fixed_test || matches!(dataset.table, Origin::Partitions(_));
+    match dataset.data.given_splits.as_deref() {
+        Some([first, ..]) if is_held_out => first.train.clone(),
+        _ => (0..dataset.data.rows()).collect(),
+    }
 }

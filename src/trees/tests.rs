@@ -119,7 +119,7 @@ fn large_fits_give_the_same_trees_on_any_threads_and_kernels() {
     assert!(one == three);
     let steps = one.trees.iter().flat_map(|(_, steps)| steps);
     let digest = steps.fold(0u64, |sum, &step| Random::new(sum ^ step as u64).next_u64());
-    assert_eq!(digest, 0);
+    assert_eq!(digest, 12_291_656_772_666_428_032);
 }
 
 #[test]

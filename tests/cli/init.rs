@@ -47,7 +47,7 @@ fn the_spec_for_a_messy_table_runs_as_it_is() {
         ],
     );
     sandbox.succeeds("run specs/a.yaml --out out");
-    assert_eq!(sandbox.table("out/summary.csv").len(), 2 * 3);
+    assert_eq!(sandbox.table("out/summary.csv").len(), 5 * 3);
 }
 
 #[test]

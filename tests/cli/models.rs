@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::support::{Sandbox, assert_mentions};
+use crate::support::{Sandbox, assert_mentions, number};
 
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/models");
 
@@ -53,10 +53,6 @@ fn spec(data: &str, method: &str) -> String {
     format!(
         "datasets: [{{path: pupils.csv, {data}}}]\nprotocol: {{split: none}}\nmethods: [{{{method}}}]"
     )
-}
-
-fn number(row: &BTreeMap<String, String>, column: &str) -> f64 {
-    row[column].parse().unwrap()
 }
 
 #[test]
@@ -254,7 +250,7 @@ fn every_linear_model_is_explained_and_the_others_say_why_not() {
     for (name, ..) in KINDS {
         let sandbox = with_model(name);
         if *name == "majority" || name.starts_with("network") {
-            sandbox.refuses("explain model.json --out why", &["mtl-feat"]);
+            sandbox.refuses("explain model.json --out why", &["--data"]);
         } else {
             sandbox.succeeds("explain model.json --out why");
             assert!(!sandbox.table("why/tasks.csv").is_empty());

@@ -115,7 +115,7 @@ metrics: [rmse]",
             "run s.yaml --no-cache --jobs {jobs} --out out{jobs}"
         ));
         let mut files = sandbox.files(&format!("out{jobs}"));
-        files.retain(|name, _| !name.ends_with("timings.csv"));
+        files.retain(|name, _| name.file_stem().is_none_or(|stem| stem != "timings"));
         files
     });
     assert!(one == eight);

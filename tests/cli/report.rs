@@ -81,10 +81,11 @@ fn compare_and_diff_read_back_what_a_run_wrote() {
 }
 
 #[test]
-fn the_page_stands_alone_and_opens_with_the_verdicts() {
+fn the_page_stands_alone_and_opens_with_the_answer_and_the_verdicts() {
     let (sandbox, _) = run(AWKWARD);
     let page = sandbox.read("out/report.html");
-    assert_eq!(page.find("<h2"), page.find("<h2>Verdicts"));
+    let answer = page.find("<section class=\"answer\">").unwrap();
+    assert!(answer < page.find("<h2").unwrap() && page.find("<h2>Verdicts") < page.find("<nav>"));
     assert!(
         !page.contains("src=") && page.matches("href=").count() == page.matches("href=\"#").count()
     );
@@ -117,7 +118,7 @@ fn the_manifest_lists_what_was_written() {
         .iter()
         .map(|name| name.as_str().unwrap());
     let mut listed: Vec<std::path::PathBuf> = listed
-        .chain(["manifest.json", "timings.csv"])
+        .chain(["manifest.json", "timings.csv", "timings.html"])
         .map(Into::into)
         .collect();
     listed.sort();

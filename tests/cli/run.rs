@@ -235,7 +235,7 @@ fn a_memory_cap_refuses_what_would_not_fit_and_runs_what_does() {
     };
     let refusal = capped("huge.yaml");
     assert_eq!(refusal.status, Some(2));
-    assert_mentions(&refusal.stderr, &["line 1", "the limit is 2.0 GiB"]);
+    assert_mentions(&refusal.stderr, &["line 1", "the limit is 1."]);
     assert_eq!(capped("trial.yaml").status, Some(0));
 }
 

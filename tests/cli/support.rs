@@ -5,6 +5,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+/// From header to cell.
+pub type Row = BTreeMap<String, String>;
+
 pub struct Sandbox(tempfile::TempDir);
 
 /// How a command ended.
@@ -35,10 +38,8 @@ impl Sandbox {
         fs::read_to_string(self.path(relative)).unwrap_or_else(|e| panic!("{relative}: {e}"))
     }
 
-    /// The rows of a CSV file, each a map from header to cell.
-    pub fn table(&self, relative: &str) -> Vec<BTreeMap<String, String>> {
-        let mut reader = csv::Reader::from_path(self.path(relative)).unwrap();
-        reader.deserialize().map(Result::unwrap).collect()
+    pub fn table(&self, relative: &str) -> Vec<Row> {
+        rows(&self.read(relative))
     }
 
     /// Every file under a folder, by its path within it.
@@ -101,6 +102,22 @@ impl From<std::process::Output> for Output {
             stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
         }
     }
+}
+
+pub fn rows(csv: &str) -> Vec<Row> {
+    let mut reader = csv::Reader::from_reader(csv.as_bytes());
+    reader.deserialize().map(Result::unwrap).collect()
+}
+
+#[track_caller]
+pub fn number(row: &Row, column: &str) -> f64 {
+    row[column].parse().unwrap()
+}
+
+/// A CSV file of `count` rows, each made from its number.
+pub fn csv_of(header: &str, count: usize, row: impl Fn(usize) -> String) -> String {
+    let lines = std::iter::once(header.to_owned()).chain((0..count).map(row));
+    lines.map(|line| line + "\n").collect()
 }
 
 #[track_caller]

@@ -10,6 +10,8 @@ mod strata;
 mod tests;
 mod timeline;
 mod units;
+#[cfg(test)]
+pub mod witness;
 
 use rayon::prelude::*;
 

@@ -12,6 +12,8 @@ use crate::random::Random;
 /// Divides rows without parting a group. With times, each split tests on later rows than it trains
 /// on; without, it is random and as stratified as the groups allow.
 pub struct Splitter<'a> {
+    #[cfg(test)]
+    data: &'a Dataset,
     rows: &'a [usize],
     units: Units,
     timeline: Option<Timeline>,
@@ -19,11 +21,13 @@ pub struct Splitter<'a> {
 
 impl<'a> Splitter<'a> {
     /// Nothing outside `rows` is read.
-    pub fn new(data: &Dataset, rows: &'a [usize]) -> Self {
+    pub fn new(data: &'a Dataset, rows: &'a [usize]) -> Self {
         let units = Units::new(data, rows);
         let timeline = (data.times.as_ref())
             .map(|times| Timeline::new(&units, rows.iter().map(|&row| times[row])));
         Self {
+            #[cfg(test)]
+            data,
             rows,
             units,
             timeline,
@@ -54,9 +58,11 @@ impl<'a> Splitter<'a> {
             let (rows, block) = (self.rows.len(), self.rows.len() / (count + 1));
             let cuts: Vec<usize> = (0..count).map(|i| rows - (count - i) * block).collect();
             let block_of = timeline.blocks(&cuts);
-            let fold = |tested: usize| Split {
-                train: self.rows_where(|unit| block_of[unit] < tested),
-                test: self.rows_where(|unit| block_of[unit] == tested),
+            let fold = |tested: usize| {
+                self.split(
+                    |unit| block_of[unit] < tested,
+                    |unit| block_of[unit] == tested,
+                )
             };
             return (1..=count).map(fold).collect();
         }
@@ -98,7 +104,10 @@ impl<'a> Splitter<'a> {
                 train.extend(&stratum[held..]);
             }
         }
-        Split { train, test }
+        let split = Split { train, test };
+        #[cfg(test)]
+        super::witness::saw(self.data, &split, |at| self.rows[at]);
+        split
     }
 
     /// At most `size` rows, ascending: a stratified sample, or with times the latest rows. If every
@@ -143,10 +152,20 @@ impl<'a> Splitter<'a> {
     }
 
     fn testing(&self, part_of: &[usize], tested: usize) -> Split {
-        Split {
-            train: self.rows_where(|unit| part_of[unit] != tested),
-            test: self.rows_where(|unit| part_of[unit] == tested),
-        }
+        self.split(
+            |unit| part_of[unit] != tested,
+            |unit| part_of[unit] == tested,
+        )
+    }
+
+    fn split(&self, trains: impl Fn(usize) -> bool, tests: impl Fn(usize) -> bool) -> Split {
+        let split = Split {
+            train: self.rows_where(trains),
+            test: self.rows_where(tests),
+        };
+        #[cfg(test)]
+        super::witness::saw(self.data, &split, |row| row);
+        split
     }
 
     fn rows_where(&self, is_chosen: impl Fn(usize) -> bool) -> Vec<usize> {

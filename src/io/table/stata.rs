@@ -33,7 +33,9 @@ pub fn read(path: &Path) -> Result<Vec<(String, Values)>, InputError> {
     );
     limits::reserve(path, &mut Vec::new(), rows as usize, width as usize)?;
     let read = || {
-        let mut records = schema.read_schema()?.into_record_reader()?;
+        let mut notes = schema.read_schema()?;
+        notes.skip_to_end()?;
+        let mut records = notes.into_record_reader()?;
         let (variables, encoding) = (records.schema().variables().to_vec(), records.encoding());
         let mut columns = vec![(Vec::new(), Vec::new()); variables.len()];
         let mut references = Vec::new();

@@ -47,7 +47,18 @@ impl Text {
     }
 
     fn decode_block(&mut self) -> io::Result<()> {
-        let bytes = self.file.fill_buf()?;
+        let bytes = self.file.fill_buf().map_err(|error| match error.kind() {
+            // Only the gzip decoder gives these.
+            io::ErrorKind::UnexpectedEof
+            | io::ErrorKind::InvalidInput
+            | io::ErrorKind::InvalidData => {
+                let damaged = InputError::new(&self.path, format!("cannot unpack it: {error}"));
+                io::Error::other(
+                    damaged.remedy("it is cut off or damaged; copy or download it again"),
+                )
+            }
+            _ => error,
+        })?;
         self.finished = bytes.is_empty();
         let mut text = String::with_capacity(4 * BLOCK);
         let (result, read) =

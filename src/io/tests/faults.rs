@@ -20,7 +20,7 @@ fn a_bad_row_is_named_by_its_line_whatever_comes_before_it() {
         case("1.2.3,x,2").fails(&["line 7, column 'a'", "'1.2.3'", "categorical: [a]"]);
         case("-inf,x,2").fails(&["line 7, column 'a'", "infinite"]);
         case("1e999,x,2").fails(&["line 7, column 'a'", "infinite"]);
-        case("1e200,x,2").fails(&["line 7, column 'a'", "too large"]);
+        case("1e305,x,2").fails(&["line 7, column 'a'", "too large"]);
         case("1,7,2").fails(&["line 7, column 'b'", "'7' is a number"]);
         case("1,x,two").fails(&["line 7, column 'grade'", "'two'"]);
     }
@@ -49,7 +49,8 @@ fn faults_of_the_whole_file_are_named() {
     Case::csv("a,,b,grade\n1,2,3,4\n").fails(&["line 2, column 2", "no name"]);
     Case::csv("a;grades\n1;2\n").fails(&["no column 'grade'", "did you mean 'grades'"]);
     Case::csv("n,a,grade\nx,1,1\ny,2,2\nTotal,3,3\n").fails(&["line 4", "totals"]);
-    Case::csv(b"\x1f\x8b\x08\x00").fails(&["compressed"]);
+    Case::csv(b"\x1f\x8b\x08\x00").fails(&["cannot unpack"]);
+    Case::csv(b"BZh9").fails(&["compressed"]);
     Case::csv(CLEAN)
         .with(|source| source.encoding = Some("klingon".into()))
         .fails(&["'klingon'"]);

@@ -29,9 +29,10 @@ fn parquet_of_any_plain_type_equals_the_csv() {
         data.columns[3].categories.as_deref().unwrap(),
         ["false", "true"]
     );
+    // 2024-02-29, in days since 1970.
     assert_eq!(
-        data.columns[4].categories.as_deref().unwrap(),
-        ["2024-02-29"]
+        (&data.columns[4].categories, data.x[(0, 4)]),
+        (&None, 19782.0)
     );
 }
 

@@ -94,9 +94,11 @@ fn a_real_target_needs_bins() {
     grades("1,2")
         .with(|source| source.bins = Some(1))
         .fails(&["from 2"]);
-    grades("1,5,5,5,5")
-        .with(|source| source.bins = Some(2))
-        .fails(&["one bin"]);
+    let tied_at_the_top = grades("1,5,5,5,5").with(|source| source.bins = Some(2));
+    assert_eq!(
+        tied_at_the_top.data().targets[0].values,
+        [0.0, 1.0, 1.0, 1.0, 1.0]
+    );
     grades("NA,?").fails(&["no values"]);
 }
 

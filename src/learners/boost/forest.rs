@@ -21,6 +21,12 @@ struct ExtraTrees {
     balanced: bool,
 }
 
+impl ExtraTrees {
+    fn trees(&self, size: Size) -> f64 {
+        (self.forest.rounds * size.data.targets.len()) as f64
+    }
+}
+
 impl Learner for ExtraTrees {
     fn name(&self) -> &'static str {
         "forest"
@@ -53,14 +59,15 @@ impl Learner for ExtraTrees {
             test: Vec::new(),
         };
         let random = &mut Random::new(training.seed.stream(Purpose::Bags).next_u64());
-        let team = (!objectives.is_empty()).then(|| {
-            vec![problem(training, &objectives, &split, |problem| {
+        // Leaves this small cannot serve several targets: each gets a forest of its own.
+        let forests = objectives.chunks(1).map(|own| {
+            vec![problem(training, own, &split, |problem| {
                 self.forest.fit(problem, random)
             })]
         });
         Ok(Trees {
+            teams: forests.collect(),
             readouts,
-            teams: Vec::from_iter(team),
         }
         .into_fit())
     }
@@ -74,11 +81,11 @@ impl Learner for ExtraTrees {
     }
 
     fn cost(&self, size: Size) -> f64 {
-        2.0 * self.forest.rounds as f64 * tree_cost(size, self.forest.depth)
+        2.0 * self.trees(size) * tree_cost(size, self.forest.depth)
     }
 
     fn memory(&self, size: Size) -> f64 {
         let leaves = 1.5 * size.rows / Forest::fewest_rows(size.rows as usize) as f64;
-        working_memory(size) + self.forest.rounds as f64 * tree_memory(size, leaves)
+        working_memory(size) + self.trees(size) * tree_memory(size, leaves)
     }
 }

@@ -4,6 +4,7 @@ mod conformance;
 #[cfg(feature = "cli")]
 mod optima;
 mod predictions;
+mod protocols;
 mod scales;
 mod tasks;
 
@@ -40,7 +41,7 @@ pub fn members(methods: &[Settings]) -> Value {
 }
 
 /// The defaults of every registered learner, with two members for those that need some. Those that
-/// must be given code to run are put through the same tests in `tests/outside`.
+/// must be given a program to run are tested in `tests/cli/outside.rs` and `tests/python`.
 pub fn every_learner() -> Vec<Settings> {
     let two = members(&[settings("pom"), settings("ridge")]);
     let all = super::all(Context::default()).into_iter();

@@ -59,7 +59,12 @@ impl Sample {
             name: name.into(),
             head,
             values,
-            weights: balanced.then(|| values.iter().map(|&v| LABEL_WEIGHTS[v as usize]).collect()),
+            weights: balanced.then(|| {
+                values
+                    .iter()
+                    .map(|&v| LABEL_WEIGHTS[v as usize % 4])
+                    .collect()
+            }),
         });
         objectives.collect()
     }

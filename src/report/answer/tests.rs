@@ -9,7 +9,7 @@ fn answer(datasets: usize, errors: [(f64, f64); 3]) -> (String, String) {
     let on = |d: usize| {
         let splits = |(mean, noise): (f64, f64)| {
             WOBBLE
-                .map(|w| Some(mean + noise * (w + 0.1 * WOBBLE[d % 8])))
+                .map(|w| Some(mean + noise * (w + 0.1 * (WOBBLE[d % 8] - WOBBLE[0]))))
                 .to_vec()
         };
         errors.map(splits).to_vec()
