@@ -1,5 +1,5 @@
 description: >
-  The protocol of the TOC-UCO benchmark on the eight of its data sets that are bundled, beside its
+  The protocol of the TOC-UCO benchmark on the eleven of its data sets that are bundled, beside its
   published figures. The partitions differ from the paper's, so expect agreement only within
   sampling error.
 seed: 1
@@ -13,6 +13,10 @@ datasets:
   - {bundled: esl, levels: [[1, 2, 3], 4, 5, 6, 7, [8, 9]]}
   - era
   - {bundled: wine-red, levels: [[3, 4], 5, 6, 7, 8]}
+  # TOC-UCO does not publish its cuts of these three. They are inferred from its class shares.
+  - {bundled: abalone, edges: [7, 8, 9, 10, 11, 12, 13, 14]}
+  - {bundled: machine, edges: [80, 185, 277]}
+  - {bundled: concrete, edges: [16.28, 21.92, 27.94, 33.77, 38.61, 43.26, 48.68, 54.1, 60.2]}
 
 protocol:
   split: {holdout: 0.3, repeats: 30}
@@ -31,6 +35,7 @@ methods:
       - {gamma: [3, 1, 0.3, 0.1, 0.03, 0.01]}
       - {kernel: rbf, landmarks: 200, width: 0.05, gamma: [1e-2, 3e-3, 1e-3, 3e-4, 1e-4, 1e-5, 1e-6, 1e-7]}
       - {kernel: rbf, landmarks: 200, width: 0.5, gamma: [0.1, 0.03, 0.01]}
+  - {name: auto, learner: auto, balanced: true}
 
 metrics: [amae, mae, mze, rps]
 
@@ -48,6 +53,9 @@ published:
     esl: [0.330, 0.308, 0.330, 0.333, 0.344, 0.366, 0.896, 0.374]
     era: [1.346, 1.287, 1.934, 1.818, 2.254, 1.376, 1.954, 1.554]
     wine-red: [0.730, 0.689, 0.855, 0.750, 0.832, 0.738, 0.792, 0.660]
+    abalone: [1.517, 1.476, 1.468, 1.421, 1.476, 1.413, 1.783, 1.597]
+    machine: [0.310, 0.311, 0.337, 0.335, 0.368, 0.366, 0.528, 0.385]
+    concrete: [1.341, 1.338, 0.812, 0.797, 0.842, 0.677, 1.843, 0.828]
 
 claims:
   - claim: The flagship has a better mean AMAE rank than each of the eight published methods.
@@ -56,3 +64,7 @@ claims:
     near: {method: logistic-at, published: LogAT}
   - claim: The flagship has a lower AMAE than balanced all-threshold regression on the same splits.
     beats: [flagship, logistic-at]
+  - claim: auto has a better mean AMAE rank than each of the eight published methods.
+    outranks: {method: auto, others: published}
+  - claim: auto has a lower AMAE than the flagship on the same splits.
+    beats: [auto, flagship]

@@ -26,8 +26,10 @@ QUESTIONS = {
     "voting": "Which voting scheme is best",
     "subspace": "Whether MTL-FEAT recovers a known subspace",
     "baselines": "How the method fares against the usual baselines",
-    "tocuco": "How it fares against published figures",
+    "boosting": "What each part of `boost` and `auto` is worth",
+    "tocuco": "How rankbench fares against published figures",
     "uncertainty": "Whether learned loss weights help with several objectives",
+    "tradeoff": "Whether they give a better trade-off in ranking",
 }
 
 INTRODUCTION = """\

@@ -23,8 +23,10 @@ class MedianOfNeighbours:
 
     def predict_proba(self, x: Array) -> Array:
         ranks = self.y_[self.index_.kneighbors(x, return_distance=False)]
-        return np.stack([(ranks == rank).mean(axis=1) for rank in self.classes_], axis=1)
+        return np.stack(
+            [(ranks == rank).mean(axis=1) for rank in self.classes_], axis=1
+        )
 
     def predict(self, x: Array) -> Array:
         reaches_half = self.predict_proba(x).cumsum(axis=1) >= 0.5
-        return np.take(self.classes_, reaches_half.argmax(axis=1))
+        return np.asarray(self.classes_[reaches_half.argmax(axis=1)])

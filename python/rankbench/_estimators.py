@@ -132,7 +132,9 @@ def load(path: str | PathLike[str]) -> Model:
     settings = json.loads(fitted.describe())["settings"]
     kinds = {kind._learner: kind for kind in (Auto, Boost, BDMT)}
     model = kinds.get(settings["learner"], Model)()
-    model.set_params(**{key: settings[key] for key in model.get_params() if key in settings})
+    model.set_params(
+        **{key: settings[key] for key in model.get_params() if key in settings}
+    )
     model._adopt(fitted)
     if model._learner is not None and len(model.levels_):
         model.levels = model.levels_.tolist()

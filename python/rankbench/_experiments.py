@@ -102,6 +102,10 @@ def _with_named_frames(
             return tables[id(value)][0]
         if isinstance(value, Mapping):
             return {key: named(item) for key, item in value.items()}
-        return [named(item) for item in value] if isinstance(value, list | tuple) else value
+        return (
+            [named(item) for item in value]
+            if isinstance(value, list | tuple)
+            else value
+        )
 
     return _frames.spec_text(named(spec)), list(tables.values())

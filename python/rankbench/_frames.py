@@ -17,7 +17,9 @@ EXACT_INTEGERS = 2**53
 
 
 def is_polars(value: object, kind: str) -> bool:
-    return "polars" in sys.modules and isinstance(value, getattr(sys.modules["polars"], kind))
+    return "polars" in sys.modules and isinstance(
+        value, getattr(sys.modules["polars"], kind)
+    )
 
 
 def is_frame(value: object) -> bool:
@@ -31,7 +33,9 @@ def as_series(values: Any) -> pd.Series:
     polars = sys.modules["polars"]
     if values.dtype == polars.Enum:
         ranks = values.dtype.categories.to_list()
-        return pd.Series(pd.Categorical(values.to_list(), ranks, ordered=True), name=values.name)
+        return pd.Series(
+            pd.Categorical(values.to_list(), ranks, ordered=True), name=values.name
+        )
     if values.dtype.is_float() or values.dtype in (polars.Date, polars.Datetime):
         return pd.Series(values.to_numpy(), name=values.name)
     return pd.Series(pd.array(values.to_list()), name=values.name)
@@ -55,10 +59,14 @@ def column(name: str, values: Any) -> Column:
         return name, "timestamps", times.to_numpy("datetime64[us]").tobytes()
     if kind in ("timedelta64", "timedelta"):
         return column(name, pd.to_timedelta(series) / pd.Timedelta(days=1))
-    cells = [None if gap else cell for cell, gap in zip(series, series.isna(), strict=True)]
+    cells = [
+        None if gap else cell for cell, gap in zip(series, series.isna(), strict=True)
+    ]
     if kind == "boolean":
         return name, kind, [None if cell is None else bool(cell) for cell in cells]
-    if kind == "integer" and all(cell is None or abs(int(cell)) < 2**63 for cell in cells):
+    if kind == "integer" and all(
+        cell is None or abs(int(cell)) < 2**63 for cell in cells
+    ):
         return name, kind, [None if cell is None else int(cell) for cell in cells]
     if kind != "complex" and all(cell is None or np.isscalar(cell) for cell in cells):
         return name, "text", [None if cell is None else str(cell) for cell in cells]
@@ -66,7 +74,9 @@ def column(name: str, values: Any) -> Column:
 
 
 def columns(frame: Any) -> list[Column]:
-    named = frame.items() if isinstance(frame, pd.DataFrame) else frame.to_dict().items()
+    named = (
+        frame.items() if isinstance(frame, pd.DataFrame) else frame.to_dict().items()
+    )
     return [column(str(name), values) for name, values in named]
 
 
@@ -90,8 +100,12 @@ def threads(n_jobs: int | None) -> int:
     if n_jobs is None or n_jobs == -1:
         return 0
     if not isinstance(n_jobs, int | np.integer) or not 0 < abs(n_jobs) <= 4096:
-        raise ValueError(f"n_jobs must be a whole number from 1 to 4096, or -1, not {n_jobs!r}")
-    return int(n_jobs) if n_jobs > 0 else max(1, (os.cpu_count() or 1) + 1 + int(n_jobs))
+        raise ValueError(
+            f"n_jobs must be a whole number from 1 to 4096, or -1, not {n_jobs!r}"
+        )
+    return (
+        int(n_jobs) if n_jobs > 0 else max(1, (os.cpu_count() or 1) + 1 + int(n_jobs))
+    )
 
 
 def warn(messages: Iterable[str]) -> None:

@@ -3,19 +3,23 @@
 import json
 from collections.abc import Sequence
 from os import PathLike
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import Tags, check_consistent_length, check_random_state, column_or_1d
+from sklearn.utils import (
+    Tags,
+    check_consistent_length,
+    check_random_state,
+    column_or_1d,
+)
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from . import _frames, _native
 
-Self = TypeVar("Self", bound="Model")
 NOT_KEYS = ("levels", "random_state", "n_jobs")
 
 
@@ -32,7 +36,7 @@ class Model(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     n_jobs: int | None = None
 
     def fit(
-        self: Self,
+        self,
         X: Any,
         y: Any,
         sample_weight: ArrayLike | None = None,
@@ -51,19 +55,33 @@ class Model(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         table = self._features(X, reset=True)
         labels, levels = self._ranks(y)
         check_consistent_length(X, labels)
-        dataset: dict[str, Any] = {"frame": "X", "levels": [str(level) for level in levels]}
+        dataset: dict[str, Any] = {
+            "frame": "X",
+            "levels": [str(level) for level in levels],
+        }
         codes = pd.Index(levels).get_indexer(labels)
         target = pd.Categorical.from_codes(codes, dataset["levels"], ordered=True)
-        roles = {"target": target, "weight": sample_weight, "group": groups, "query": queries}
+        roles = {
+            "target": target,
+            "weight": sample_weight,
+            "group": groups,
+            "query": queries,
+        }
         for role, values in roles.items():
             if values is not None:
                 name = getattr(y if role == "target" else values, "name", None)
                 dataset[role] = name if isinstance(name, str) and name else role
-                while any(column[0].lower() == dataset[role].lower() for column in table):
+                while any(
+                    column[0].lower() == dataset[role].lower() for column in table
+                ):
                     dataset[role] += "_"
                 table.append(_one_for_each_row(dataset[role], values, len(labels)))
         keys = self.get_params(deep=False).items()
-        method = {key: value for key, value in keys if key not in NOT_KEYS and value is not None}
+        method = {
+            key: value
+            for key, value in keys
+            if key not in NOT_KEYS and value is not None
+        }
         spec = {
             "seed": self._seed(),
             "datasets": [dataset],
@@ -91,10 +109,12 @@ class Model(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """The probability of each of `classes_`, for each row."""
         probabilities = self._predict(X)[0][0][2]
         if probabilities is None:
-            raise ValueError("this model gives no probabilities; use predict or ranking_score")
+            raise ValueError(
+                "this model gives no probabilities; use predict or ranking_score"
+            )
         order = pd.Index(self.levels_).get_indexer(self.classes_)
         by_level = np.frombuffer(probabilities).reshape(-1, len(self.levels_))
-        return np.take(by_level, order, axis=1)
+        return np.asarray(by_level[:, order])
 
     def ranking_score(self, X: Any) -> NDArray[np.float64]:
         """What rows are sorted by: the expected rank, or for a model of queries the expected gain."""
@@ -117,9 +137,15 @@ class Model(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_fitted")
 
-    def _adopt(self, fitted: _native.Fitted, levels: NDArray[Any] | None = None) -> None:
+    def _adopt(
+        self, fitted: _native.Fitted, levels: NDArray[Any] | None = None
+    ) -> None:
         about = json.loads(fitted.describe())
-        self._fitted, self._columns, self._query = fitted, about["columns"], about["query"]
+        self._fitted, self._columns, self._query = (
+            fitted,
+            about["columns"],
+            about["query"],
+        )
         stored = [_numbers_or_text(target["labels"]) for target in about["targets"]]
         self._all_levels = stored if levels is None else [levels]
         self.levels_ = self._all_levels[0]
@@ -139,8 +165,12 @@ class Model(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """Frames go by the names of their columns, and all else by position."""
         if not _frames.is_frame(X):
             cells = check_array(X, dtype=None, ensure_all_finite=False, estimator=self)
-            has_text = cells.dtype.kind in "OU" and any(isinstance(c, str) for c in cells.flat)
-            X = pd.DataFrame(cells if has_text else cells.astype(np.float64), copy=False)
+            has_text = cells.dtype.kind in "OU" and any(
+                isinstance(c, str) for c in cells.flat
+            )
+            X = pd.DataFrame(
+                cells if has_text else cells.astype(np.float64), copy=False
+            )
         table = _frames.columns(X)
         has_names = all(isinstance(name, str) for name in X.columns)
         if has_names and not reset and hasattr(self, "feature_names_in_"):
@@ -156,7 +186,11 @@ class Model(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _ranks(self, y: Any) -> tuple[NDArray[Any], NDArray[Any]]:
         """The label of each row, and the labels from the lowest up."""
-        dtype = _frames.as_series(y).dtype if hasattr(y, "name") else getattr(y, "dtype", None)
+        dtype = (
+            _frames.as_series(y).dtype
+            if hasattr(y, "name")
+            else getattr(y, "dtype", None)
+        )
         order = dtype.categories if getattr(dtype, "ordered", False) else None  # type: ignore[union-attr]
         order = order if self.levels is None else self.levels
         labels = column_or_1d(y, warn=True)
@@ -170,13 +204,19 @@ class Model(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if order is None:
             if present.dtype.kind in "OU" and isinstance(present[0], str):
                 guess = " < ".join(present)
-                _frames.warn([f"the ranks are taken to be {guess}; give `levels` to set the order"])
+                _frames.warn(
+                    [
+                        f"the ranks are taken to be {guess}; give `levels` to set the order"
+                    ]
+                )
             return labels, present
         levels = pd.Index(list(order))
         unknown = present[~pd.Index(present).isin(levels)].tolist()
         if unknown or not levels.is_unique:
             cause = f"lacks the labels {unknown}" if unknown else "repeats a label"
-            raise ValueError(f"`levels` {cause}; list each rank once, from the lowest up")
+            raise ValueError(
+                f"`levels` {cause}; list each rank once, from the lowest up"
+            )
         return labels, levels.to_numpy()
 
     def _predict(
@@ -186,9 +226,13 @@ class Model(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         table = self._features(X, reset=False)
         rows = len(X) if hasattr(X, "__len__") else len(np.asarray(X))
         if queries is not None and self._query is None:
-            raise ValueError("this model was fitted without queries; give them to `fit` too")
+            raise ValueError(
+                "this model was fitted without queries; give them to `fit` too"
+            )
         others = [column for column in table if column[0] != self._query]
-        if self._query is not None and (queries is not None or len(others) == len(table)):
+        if self._query is not None and (
+            queries is not None or len(others) == len(table)
+        ):
             given = np.zeros(rows) if queries is None else queries
             table = [*others, _one_for_each_row(self._query, given, rows)]
         predictions, ranks, messages = self._fitted.predict(

@@ -1,10 +1,11 @@
 from os import PathLike
+from typing import TypeAlias
 
 __version__: str
 
-_Path = str | PathLike[str]
-_Table = tuple[str, list[tuple[str, str, object]]]
-_Prediction = tuple[bytes, bytes, bytes | None]
+_Path: TypeAlias = str | PathLike[str]
+_Table: TypeAlias = tuple[str, list[tuple[str, str, object]]]
+_Prediction: TypeAlias = tuple[bytes, bytes, bytes | None]
 
 class Fitted:
     def __init__(self, file: bytes) -> None: ...

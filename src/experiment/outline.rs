@@ -14,6 +14,8 @@ pub struct OutlinedDataset {
     pub name: String,
     pub family: String,
     pub sweep: Vec<(String, usize)>,
+    /// The fullest variant of its file, if that is another data set with the same splits.
+    pub full: Option<usize>,
 }
 
 pub struct OutlinedMethod {
@@ -42,6 +44,7 @@ impl Plan {
             name: dataset.name.clone(),
             family: dataset.family.clone(),
             sweep: dataset.sweep.clone(),
+            full: self.counterpart(dataset),
         });
         let method = |method: &Method| OutlinedMethod {
             name: method.name.clone(),

@@ -16,8 +16,10 @@ impl Plan {
         (!is_alone).then_some(&fullest.family)
     }
 
-    /// The data set of `family` whose scores pair with those of `dataset`, split by split.
-    pub fn counterpart(&self, dataset: &PlannedDataset, family: &str) -> Option<usize> {
+    /// The data set of that family whose scores pair with those of `dataset`, split by split,
+    /// unless it is `dataset` itself.
+    pub fn counterpart(&self, dataset: &PlannedDataset) -> Option<usize> {
+        let family = (self.fullest_variant(dataset)).filter(|&family| family != dataset.family)?;
         let truth = |d: &'_ PlannedDataset| {
             let values = d.data.targets.iter().flat_map(|target| &target.values);
             values.map(|value| value.to_bits()).collect::<Vec<_>>()

@@ -122,7 +122,9 @@ def load(module: str, file: str | None, name: str, folder: str) -> Callable[...,
             else f"install it, as in `{sys.executable} -m pip install "
             f"{DISTRIBUTIONS.get(top, top)}`, or name another interpreter in RANKBENCH_PYTHON"
         )
-        raise Mistake(f"{sys.executable} has no module '{error.name}'", remedy) from None
+        raise Mistake(
+            f"{sys.executable} has no module '{error.name}'", remedy
+        ) from None
     make: Callable[..., Any] | None = getattr(holder, name, None)
     if not callable(make):
         known = [key for key, value in vars(holder).items() if hasattr(value, "fit")]

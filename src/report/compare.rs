@@ -205,6 +205,7 @@ fn outline(scores: &Scores) -> Outline {
         name: dataset.name.clone(),
         family: dataset.family.clone(),
         sweep: dataset.sweep.clone(),
+        full: dataset.full,
     });
     let methods = scores.methods.iter().map(|name| OutlinedMethod {
         name: name.clone(),

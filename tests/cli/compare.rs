@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use crate::support::{Sandbox, assert_mentions};
+use crate::support::{Sandbox, assert_mentions, csv_of};
 
 /// SciPy's tests of these are in `a_wide_table_gets_scipys_tests`.
 const WIDE: &str = "\
@@ -236,4 +236,68 @@ fn a_faulty_table_is_refused_with_its_place() {
         &["between 0 and 1"],
     );
     assert!(!sandbox.path("out").exists());
+}
+
+#[test]
+fn a_table_from_a_paper_is_read_without_its_spreads_and_its_summary() {
+    let printed = "\
+dataset,A,B,C
+d1,**0.1** ± 0.02,0.2 (0.01),0.3±0.1
+d2,0.2 ± 0.02,0.2 (0.01),0.5±0.1
+d3,0.3 ± 0.02,0.1 (0.01),0.4±0.1
+d4,0.1 ± 0.02,0.4 (0.01),0.3±0.1
+d5,0.2 ± 0.02,0.3 (0.01),0.6±0.1
+Avg. rank,1.3,1.9,2.8
+";
+    let tests = |table| compare(table, "--metric error").0.read("out/tests.csv");
+    assert_eq!(tests(printed), tests(WIDE));
+}
+
+#[test]
+fn several_tables_give_every_metric_and_claims_and_tests_against_one_method() {
+    let sandbox = Sandbox::new();
+    for (method, error) in [("ours", 0.1), ("theirs", 0.2), ("plain", 0.4)] {
+        let row = |d: usize| format!("d{d},{method},{},{}", error * (d + 1) as f64, 0.9 - error);
+        sandbox.write(
+            &format!("{method}.csv"),
+            csv_of("task,model,mae,accuracy", 8, row),
+        );
+    }
+    sandbox.write(
+        "c.yaml",
+        "[{claim: Ours wins., beats: [ours, theirs], metric: accuracy}]",
+    );
+    sandbox.succeeds(
+        "compare ours.csv theirs.csv plain.csv --dataset task --method model \
+         --value mae --value accuracy --claims c.yaml --reference ours --out out",
+    );
+    let claim = &sandbox.table("out/claims.csv")[0];
+    assert_eq!(claim["verdict"], "supported");
+    // Eight wins of eight, on both sides.
+    assert_figures(claim, &[("p", 2.0 / 256.0), ("estimate", 0.1)]);
+    for metric in ["mae", "accuracy"] {
+        let first = row(
+            &sandbox,
+            "ranks.csv",
+            &[("metric", metric), ("method", "ours")],
+        );
+        assert_figures(&first, &[("mean_rank", 1.0)]);
+        let test = row(
+            &sandbox,
+            "tests.csv",
+            &[("metric", metric), ("test", "wilcoxon")],
+        );
+        assert_figures(&test, &[("p_adjusted", 2.0 * 2.0 / 256.0)]);
+    }
+}
+
+#[test]
+fn a_difference_of_rounding_supports_no_claim() {
+    let row = |i: usize| format!("d,{i},0.30000000000000004,0.3");
+    let sandbox = Sandbox::new();
+    sandbox.write("t.csv", csv_of("dataset,split,A,B", 10, row));
+    sandbox.write("c.yaml", "[{claim: A wins., beats: [A, B]}]");
+    sandbox.succeeds("compare t.csv --metric auc --test-fraction 0.3 --claims c.yaml --out out");
+    let claim = &sandbox.table("out/claims.csv")[0];
+    assert_eq!((&*claim["verdict"], &*claim["p"]), ("inconclusive", "1"));
 }

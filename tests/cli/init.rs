@@ -1,6 +1,6 @@
 //! `init` and `datasets`.
 
-use crate::support::{Output, Sandbox, assert_mentions};
+use crate::support::{Output, Sandbox, assert_mentions, csv_of};
 
 /// Forty pupils, with a name, a row counter, and `target(row)` in the column `Grade`.
 fn pupils(target: impl Fn(usize) -> String) -> String {
@@ -117,4 +117,25 @@ fn a_damaged_parquet_file_never_shows_a_panic() {
             "{output:?}"
         );
     }
+}
+
+#[test]
+fn a_larger_table_gets_fewer_splits_and_then_fewer_rows() {
+    let protocol = |rows: usize| {
+        let sandbox = Sandbox::new();
+        let row = |i: usize| {
+            let cells = (2..32).map(|j| (i * j % 1009).to_string());
+            format!("{},{}", Vec::from_iter(cells).join(","), i % 9)
+        };
+        let header = Vec::from_iter((2..32).map(|j| format!("x{j}"))).join(",") + ",grade";
+        sandbox.write("d.csv", csv_of(&header, rows, row));
+        sandbox.succeeds("init d.csv --target grade");
+        sandbox.succeeds("check d.yaml");
+        sandbox.read("d.yaml")
+    };
+    assert_mentions(&protocol(200), &["repeats: 20", "# train_size"]);
+    assert_mentions(
+        &protocol(100_000),
+        &["repeats: 5}", "\n  train_size: ", "caps the training rows"],
+    );
 }

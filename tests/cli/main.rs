@@ -7,6 +7,7 @@ mod diff;
 mod explain;
 mod init;
 mod models;
+mod numbers;
 mod objectives;
 mod outside;
 mod protocols;

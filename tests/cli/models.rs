@@ -31,6 +31,16 @@ const KINDS: &[(&str, &str, &str)] = &[
     ("network-oao", GRADES, "learner: network, decomposition: oao, hidden: [4], epochs: 40"),
 ];
 
+/// The kinds that came with the second format.
+#[rustfmt::skip]
+const LATER_KINDS: &[(&str, &str, &str)] = &[
+    ("boost", GRADES, "learner: boost, bags: 2, rounds: 6"),
+    ("boost-several", SEVERAL, "learner: boost, bags: 1, rounds: 4"),
+    ("forest", GRADES, "learner: forest, rounds: 3"),
+    ("stack", GRADES, "learner: stack, bags: 2, members: [{learner: rank-svm}, {learner: pom}, {learner: boost, rounds: 4}]"),
+    ("pom", GRADES, "learner: pom, gamma: 0"),
+];
+
 fn fixture(name: &str) -> String {
     std::fs::read_to_string(format!("{FIXTURES}/{name}")).expect(name)
 }
@@ -56,12 +66,13 @@ fn spec(data: &str, method: &str) -> String {
 }
 
 #[test]
-fn models_of_the_first_format_predict_what_they_did() {
-    for (name, ..) in KINDS {
-        let found = with_model(name)
-            .succeeds("predict model.json new.csv")
-            .stdout;
-        let expected = fixture(&format!("1/{name}.csv"));
+fn models_of_every_format_predict_what_they_did() {
+    let first = KINDS.iter().map(|(name, ..)| format!("1/{name}"));
+    for name in first.chain(LATER_KINDS.iter().map(|(name, ..)| format!("2/{name}"))) {
+        let sandbox = sandbox();
+        sandbox.write("model.json", fixture(&format!("{name}.json")));
+        let found = sandbox.succeeds("predict model.json new.csv").stdout;
+        let expected = fixture(&format!("{name}.csv"));
         let cells = |text: &str| {
             text.split([',', '\n'])
                 .map(str::to_owned)
@@ -83,7 +94,7 @@ fn every_saved_model_predicts_one_row_as_it_does_among_many() {
     let pupils = fixture("pupils.csv");
     let lines: Vec<&str> = pupils.lines().collect();
     sandbox.write("one.csv", format!("{}\n{}\n", lines[0], lines[20]));
-    for (name, data, method) in KINDS {
+    for (name, data, method) in KINDS.iter().chain(LATER_KINDS) {
         sandbox.write("spec.yaml", spec(data, method));
         sandbox.succeeds("fit spec.yaml --out model.json");
         let many = sandbox.succeeds("predict model.json pupils.csv").stdout;
@@ -195,6 +206,12 @@ fn a_damaged_foreign_or_newer_file_gets_a_clear_error() {
             "checksum",
         ),
         (&newer, "newer"),
+        (
+            &fixture("2/boost.json")
+                .replace(r#""boost""#, r#""oracle""#)
+                .replace(r#""trees""#, r#""oracle""#),
+            "does not know",
+        ),
         ("", "not a model"),
         ("[1]", "not a model"),
         (&fixture("new.csv"), "not a model"),

@@ -8,7 +8,15 @@ awk -F, 'NR == 1 { print "prediction" } NR > 1 { print ($1 > 0) }' "$2" >"$3""#;
 
 fn sandbox(script: &str, methods: &str) -> Sandbox {
     let sandbox = Sandbox::new();
-    let row = |i: usize| format!("{},{},{},{}", i % 2 * 10 + i % 3, i / 4, 1 + i % 3, 3 + i % 2 * 2);
+    let row = |i: usize| {
+        format!(
+            "{},{},{},{}",
+            i % 2 * 10 + i % 3,
+            i / 4,
+            1 + i % 3,
+            3 + i % 2 * 2
+        )
+    };
     sandbox.write("d.csv", csv_of("x,site,w,y", 40, row));
     sandbox.write("method.sh", script);
     sandbox.write(
@@ -31,18 +39,30 @@ fn a_program_is_scored_alone_and_in_a_stack_for_any_number_of_threads() {
     sandbox.succeeds("run s.yaml --out two --jobs 2 --no-cache");
     assert!(results(&sandbox, "one") == results(&sandbox, "two"));
     let summary = sandbox.table("one/summary.csv");
-    assert_eq!(Vec::from_iter(summary.iter().map(|row| number(row, "mean"))), [0.0, 0.0]);
+    assert_eq!(
+        Vec::from_iter(summary.iter().map(|row| number(row, "mean"))),
+        [0.0, 0.0]
+    );
 }
 
 #[test]
 fn a_program_gets_weights_groups_positions_parameters_and_a_seed() {
-    let script = format!("cp \"$1\" train.csv; cp \"$2\" test.csv; cp \"$4\" params.json; echo $RANKBENCH_SEED >seed\n{SIGN}");
-    let sandbox = sandbox(&script, "{name: mine, command: [sh, method.sh], params: {sizes: [1, 2]}}");
+    let script = format!(
+        "cp \"$1\" train.csv; cp \"$2\" test.csv; cp \"$4\" params.json; echo $RANKBENCH_SEED >seed\n{SIGN}"
+    );
+    let sandbox = sandbox(
+        &script,
+        "{name: mine, command: [sh, method.sh], params: {sizes: [1, 2]}}",
+    );
     sandbox.succeeds("run s.yaml --jobs 1");
     assert!(sandbox.read("train.csv").starts_with("x,weight,group,y\n"));
     let (train, test) = (sandbox.table("train.csv"), sandbox.table("test.csv"));
     assert!(train.iter().all(|row| ["0", "1"].contains(&&*row["y"])));
-    assert!(train.iter().all(|a| test.iter().all(|b| a["group"] != b["group"])));
+    assert!(
+        train
+            .iter()
+            .all(|a| test.iter().all(|b| a["group"] != b["group"]))
+    );
     assert!(!test[0].contains_key("y"));
     let params: serde_json::Value = serde_json::from_str(&sandbox.read("params.json")).unwrap();
     assert_eq!(params, serde_json::json!({"sizes": [1, 2]}));
@@ -54,7 +74,10 @@ fn editing_a_method_refits_it_alone() {
     let sandbox = sandbox(SIGN, &format!("{MINE}, {{learner: pom}}"));
     let counts = || {
         sandbox.succeeds("run s.yaml");
-        (sandbox.read("calls").lines().count(), cache_entries(&sandbox).len())
+        (
+            sandbox.read("calls").lines().count(),
+            cache_entries(&sandbox).len(),
+        )
     };
     assert_eq!([counts(), counts()], [(2, 4), (2, 4)]);
     sandbox.write("method.sh", format!("{SIGN}\n# edited"));
@@ -68,22 +91,35 @@ fn a_crash_a_timeout_or_a_wrong_answer_fails_that_method_alone() {
         ("kill -SEGV $$", "signal"),
         ("sleep 60", "timeout"),
         (r#"printf 'prediction\n1\n' >"$3""#, "row"),
-        (r#"awk 'NR == 1 { print "prediction" } NR > 1 { print 9 }' "$2" >"$3""#, "9"),
+        (
+            r#"awk 'NR == 1 { print "prediction" } NR > 1 { print 9 }' "$2" >"$3""#,
+            "9",
+        ),
     ] {
         let limit = if cause == "timeout" { 0.2 } else { 100.0 };
-        let methods = format!("{{name: mine, command: [sh, method.sh], timeout: {limit}}}, {{name: pom, learner: pom}}");
+        let methods = format!(
+            "{{name: mine, command: [sh, method.sh], timeout: {limit}}}, {{name: pom, learner: pom}}"
+        );
         let sandbox = sandbox(script, &methods);
-        assert_mentions(&sandbox.exits(1, "run s.yaml --out out").stderr, &["mine", cause]);
+        assert_mentions(
+            &sandbox.exits(1, "run s.yaml --out out").stderr,
+            &["mine", cause],
+        );
         let scores = sandbox.table("out/scores.csv");
         let scored = scores.iter().filter(|row| !row["value"].is_empty());
-        assert_eq!(Vec::from_iter(scored.map(|row| &row["method"])), ["pom", "pom"]);
+        assert_eq!(
+            Vec::from_iter(scored.map(|row| &row["method"])),
+            ["pom", "pom"]
+        );
     }
 }
 
 #[test]
 fn a_member_that_fails_is_left_out_with_a_warning() {
     let stack = format!("{{learner: stack, members: [{{learner: pom}}, {MINE}]}}");
-    let said = sandbox("echo broken >&2; exit 1", &stack).succeeds("run s.yaml").stderr;
+    let said = sandbox("echo broken >&2; exit 1", &stack)
+        .succeeds("run s.yaml")
+        .stderr;
     assert_mentions(&said, &["mine", "left out", "broken"]);
 }
 
@@ -94,7 +130,10 @@ fn check_and_fit_run_nothing_and_a_missing_program_stops_the_run_at_once() {
     sandbox.refuses("fit s.yaml --out model.json", &["mine", "model file"]);
     assert!(!sandbox.path("calls").exists());
 
-    let sandbox = self::sandbox("", "{learner: pom}, {name: mine, command: [no-such-program]}");
+    let sandbox = self::sandbox(
+        "",
+        "{learner: pom}, {name: mine, command: [no-such-program]}",
+    );
     sandbox.refuses("run s.yaml", &["no-such-program"]);
     assert!(cache_entries(&sandbox).is_empty());
 }

@@ -10,14 +10,24 @@ const HEADER: &str = "patient,day,site,w,dose,noise,grade";
 fn visit(i: usize) -> String {
     let (day, site) = (1 + i / 5, ["north", "south", "west"][i / 40 % 3]);
     let dose = (i % 3) as f64 + (i * 7 % 11) as f64 / 8.0;
-    format!("p{},2024-03-{day:02},{site},{},{dose},{},{}", i / 4, 1 + i % 2, i * 13 % 17, i % 3)
+    format!(
+        "p{},2024-03-{day:02},{site},{},{dose},{},{}",
+        i / 4,
+        1 + i % 2,
+        i * 13 % 17,
+        i % 3
+    )
 }
 
 fn study(data: &str, split: &str, rest: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("d.csv", csv_of(HEADER, 120, visit));
     sandbox.write("later.csv", csv_of(HEADER, 30, |i| visit(120 + i)));
-    let protocol = if split.is_empty() { String::new() } else { format!("protocol: {{split: {split}}}") };
+    let protocol = if split.is_empty() {
+        String::new()
+    } else {
+        format!("protocol: {{split: {split}}}")
+    };
     let methods = "methods: [{name: pom, learner: pom}, {name: flat, learner: majority}]";
     let data = format!("datasets: [{{path: d.csv, target: grade, {data}}}]");
     sandbox.write("s.yaml", format!("{data}\n{protocol}\n{methods}\n{rest}"));
@@ -32,7 +42,8 @@ fn splits(sandbox: &Sandbox) -> Vec<[BTreeSet<usize>; 2]> {
         chosen.map(|row| number(row, "row") as usize - 1).collect()
     };
     let each = listing.chunk_by(|a, b| a["split"] == b["split"]);
-    each.map(|split| [side(split, "train"), side(split, "test")]).collect()
+    each.map(|split| [side(split, "train"), side(split, "test")])
+        .collect()
 }
 
 #[test]
@@ -45,7 +56,10 @@ fn groups_stay_whole_and_times_in_order() {
     }
     // As scikit-learn's TimeSeriesSplit(3) cuts 120 rows.
     let expected = [30, 60, 90].map(|cut| [(0..cut).collect(), (cut..cut + 30).collect()]);
-    assert_eq!(splits(&study("drop: [patient]", "{time: day, folds: 3}", "")), expected);
+    assert_eq!(
+        splits(&study("drop: [patient]", "{time: day, folds: 3}", "")),
+        expected
+    );
 }
 
 #[test]
@@ -56,35 +70,58 @@ fn a_fixed_test_gives_claims_a_verdict_by_the_bootstrap() {
         ("group: patient, test: later.csv", "", 120..150),
     ] {
         let sandbox = study(data, split, claims);
-        assert_eq!(splits(&sandbox), [[(0..tested.start).collect(), tested.collect()]]);
+        assert_eq!(
+            splits(&sandbox),
+            [[(0..tested.start).collect(), tested.collect()]]
+        );
         sandbox.succeeds("run s.yaml --out out");
         let claims = sandbox.table("out/claims.csv");
-        assert_eq!([&claims[0]["verdict"], &claims[1]["verdict"]], ["supported", "refuted"]);
+        assert_eq!(
+            [&claims[0]["verdict"], &claims[1]["verdict"]],
+            ["supported", "refuted"]
+        );
     }
 }
 
 #[test]
 fn every_weighted_score_follows_from_the_predictions() {
-    let sandbox = study("group: patient, weight: w", "{folds: 3}", "metrics: [mae, rank-log-loss]");
+    let sandbox = study(
+        "group: patient, weight: w",
+        "{folds: 3}",
+        "metrics: [mae, rank-log-loss]",
+    );
     sandbox.succeeds("run s.yaml --out out --predictions");
     let predictions = sandbox.table("out/predictions.csv");
     assert_eq!(predictions.len(), 2 * 120);
     for score in sandbox.table("out/scores.csv") {
-        let is_own = |row: &&Row| ["method", "split"].iter().all(|&key| row[key] == score[key]);
+        let is_own = |row: &&Row| {
+            ["method", "split"]
+                .iter()
+                .all(|&key| row[key] == score[key])
+        };
         let (mut sum, mut weights) = (0.0, 0.0);
         for row in predictions.iter().filter(is_own) {
             let weight = 1.0 + (number(row, "row") - 1.0) % 2.0;
             weights += weight;
-            sum += weight * match &*score["metric"] {
-                "mae" => (number(row, "truth") - number(row, "prediction")).abs(),
-                _ => -number(row, &format!("p:{}", row["truth"])).ln(),
-            };
+            sum += weight
+                * match &*score["metric"] {
+                    "mae" => (number(row, "truth") - number(row, "prediction")).abs(),
+                    _ => -number(row, &format!("p:{}", row["truth"])).ln(),
+                };
         }
-        assert!((sum / weights - number(&score, "value")).abs() < 1e-4, "{score:?}");
+        assert!(
+            (sum / weights - number(&score, "value")).abs() < 1e-4,
+            "{score:?}"
+        );
     }
     let files = sandbox.files("out");
     for name in ["confusion", "calibration", "timings.html"] {
-        assert!(files.keys().any(|path| path.to_string_lossy().contains(name)), "{name}");
+        assert!(
+            files
+                .keys()
+                .any(|path| path.to_string_lossy().contains(name)),
+            "{name}"
+        );
     }
 }
 
@@ -109,7 +146,11 @@ fn a_protocol_that_cannot_be_met_is_refused_with_its_cause() {
     ] {
         study(data, split, "").refuses("run s.yaml", &[cause]);
     }
-    for (cell, with, cause) in [("p0,", ",", "patient"), (",north,1,", ",north,-1,", "negative"), (",north,1,", ",north,,", "'w'")] {
+    for (cell, with, cause) in [
+        ("p0,", ",", "patient"),
+        (",north,1,", ",north,-1,", "negative"),
+        (",north,1,", ",north,,", "'w'"),
+    ] {
         let sandbox = study("group: patient, weight: w", "{folds: 2}", "");
         sandbox.write("d.csv", sandbox.read("d.csv").replacen(cell, with, 1));
         sandbox.refuses("run s.yaml", &["d.csv", "2", cause]);
@@ -120,7 +161,12 @@ fn a_protocol_that_cannot_be_met_is_refused_with_its_cause() {
 fn check_points_out_a_repeated_identifier() {
     let said = study("drop: [w]", "", "").succeeds("check s.yaml").stderr;
     assert_mentions(&said, &["patient", "group"]);
-    assert_eq!(study("group: patient", "", "").succeeds("check s.yaml").stderr, "");
+    assert_eq!(
+        study("group: patient", "", "")
+            .succeeds("check s.yaml")
+            .stderr,
+        ""
+    );
 }
 
 #[test]
@@ -140,4 +186,22 @@ claims: [{claim: The dose matters., beats: [all, blind], method: pom}]",
     assert_eq!(sandbox.table("out/claims.csv")[0]["verdict"], "supported");
     assert!(!sandbox.table("out/ablation.csv").is_empty());
     assert!(!sandbox.read("out/tests.csv").contains("friedman"));
+
+    let summary = sandbox.table("out/summary.csv");
+    let mae = |dataset: &str| {
+        number(
+            summary
+                .iter()
+                .find(|row| row["dataset"] == dataset)
+                .unwrap(),
+            "mean",
+        )
+    };
+    let gain = number(&sandbox.table("out/claims.csv")[0], "estimate");
+    assert!((gain - (mae("blind") - mae("all"))).abs() < 1e-12);
+    sandbox.write(
+        "s.yaml",
+        sandbox.read("s.yaml").replace(", method: pom", ""),
+    );
+    sandbox.refuses("check s.yaml", &["names a data set", "method: NAME"]);
 }

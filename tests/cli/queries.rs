@@ -5,19 +5,28 @@ use crate::support::{Sandbox, csv_of, number, rows};
 /// Query, label and the one feature that is not 0. The rows of a query are not adjacent.
 fn item(i: usize) -> (usize, usize, f64) {
     let label = i / 10 % 3;
-    (i % 10, label, label as f64 + (i * 7 % 5) as f64 / 10.0 + 0.25)
+    (
+        i % 10,
+        label,
+        label as f64 + (i * 7 % 5) as f64 / 10.0 + 0.25,
+    )
 }
 
 fn study(data: &str, rest: &str) -> Sandbox {
     let sandbox = Sandbox::new();
-    let letor = (0..60).map(item).map(|(query, label, x)| format!("{label} qid:{query} 2:{x} # a doc\n"));
+    let letor = (0..60)
+        .map(item)
+        .map(|(query, label, x)| format!("{label} qid:{query} 2:{x} # a doc\n"));
     sandbox.write("d.svm", letor.collect::<String>());
     let row = |i| {
         let (query, label, x) = item(i);
         format!("{query},{label},{x},{},{}", 1 + i / 10, label as i32 - 1)
     };
     sandbox.write("d.csv", csv_of("qid,label,f2,w,signed", 60, row));
-    sandbox.write("s.yaml", format!("datasets: [{{{data}}}]\nprotocol: {{split: {{folds: 2}}}}\n{rest}"));
+    sandbox.write(
+        "s.yaml",
+        format!("datasets: [{{{data}}}]\nprotocol: {{split: {{folds: 2}}}}\n{rest}"),
+    );
     sandbox
 }
 
@@ -30,7 +39,10 @@ fn a_feature_that_orders_each_query_gives_a_perfect_ranking() {
     sandbox.succeeds("run s.yaml --out out");
     let summary = sandbox.table("out/summary.csv");
     assert_eq!(summary.len(), 25);
-    assert!(summary.iter().all(|row| number(row, "mean") == 1.0), "{summary:?}");
+    assert!(
+        summary.iter().all(|row| number(row, "mean") == 1.0),
+        "{summary:?}"
+    );
 }
 
 #[test]
@@ -39,10 +51,21 @@ fn ndcg_is_the_default_and_predict_ranks_within_each_query() {
     sandbox.succeeds("run s.yaml --out out");
     assert_eq!(sandbox.table("out/summary.csv")[0]["metric"], "ndcg@10");
     sandbox.succeeds("fit s.yaml --out model.json");
-    sandbox.write("new.svm", "0 qid:a 2:0.3\n0 qid:b 2:1.2\n0 qid:a 2:2.4\n0 qid:b 2:0.4\n0 qid:a 2:1.3\n");
+    sandbox.write(
+        "new.svm",
+        "0 qid:a 2:0.3\n0 qid:b 2:1.2\n0 qid:a 2:2.4\n0 qid:b 2:0.4\n0 qid:a 2:1.3\n",
+    );
     let ranks = |flag: &str| {
-        let table = rows(&sandbox.succeeds(&format!("predict model.json new.svm {flag}")).stdout);
-        Vec::from_iter(table.iter().map(|row| format!("{}{}", row["qid"], row["rank"])))
+        let table = rows(
+            &sandbox
+                .succeeds(&format!("predict model.json new.svm {flag}"))
+                .stdout,
+        );
+        Vec::from_iter(
+            table
+                .iter()
+                .map(|row| format!("{}{}", row["qid"], row["rank"])),
+        )
     };
     assert_eq!(ranks(""), ["a3", "b1", "a1", "b2", "a2"]);
     assert_eq!(ranks("--score"), ["a1", "a2", "a3", "b1", "b2"]);
@@ -55,7 +78,10 @@ fn what_a_query_metric_cannot_score_is_refused() {
         ("target: label, query: qid, weight: w", "weight"),
         ("targets: {signed: real}, query: qid", "negative"),
     ] {
-        let sandbox = study(&format!("path: d.csv, {data}"), "methods: [{learner: boost}]\nmetrics: [ndcg]");
+        let sandbox = study(
+            &format!("path: d.csv, {data}"),
+            "methods: [{learner: boost}]\nmetrics: [ndcg]",
+        );
         sandbox.refuses("run s.yaml", &[cause]);
     }
 }

@@ -3,15 +3,26 @@
 use crate::support::{Sandbox, assert_mentions, copy_fixture, csv_of, rows};
 
 fn cells(i: usize) -> (f64, usize, usize) {
-    ((i * 7 % 13) as f64 / 4.0 + (i % 3) as f64, 1 + i * 5 % 9, i % 3)
+    (
+        (i * 7 % 13) as f64 / 4.0 + (i % 3) as f64,
+        1 + i * 5 % 9,
+        i % 3,
+    )
 }
 
 /// Lines of `pattern`, with I, A, B and Y replaced by the row's number and cells.
 fn table(header: &str, pattern: &str) -> String {
     let row = |i: usize| {
         let (a, b, y) = cells(i);
-        let values = [("$I", i as f64), ("$A", a), ("$B", b as f64), ("$Y", y as f64)];
-        (values.iter()).fold(pattern.to_owned(), |line, (key, value)| line.replace(key, &value.to_string()))
+        let values = [
+            ("$I", i as f64),
+            ("$A", a),
+            ("$B", b as f64),
+            ("$Y", y as f64),
+        ];
+        (values.iter()).fold(pattern.to_owned(), |line, (key, value)| {
+            line.replace(key, &value.to_string())
+        })
     };
     csv_of(header, 36, row).trim_start_matches('\n').to_owned()
 }
@@ -24,7 +35,10 @@ fn study(file: &str, content: impl AsRef<[u8]>, keys: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write(file, content);
     let rest = "protocol: {split: none}\nmethods: [{learner: pom, gamma: 1}]\nmetrics: [rps]";
-    sandbox.write("s.yaml", format!("datasets: [{{path: {file}, {keys}}}]\n{rest}"));
+    sandbox.write(
+        "s.yaml",
+        format!("datasets: [{{path: {file}, {keys}}}]\n{rest}"),
+    );
     sandbox
 }
 
@@ -48,10 +62,25 @@ fn the_habits_of_other_programs_change_nothing() {
         ("d.csv", "# a,b,y", "$A,$B,$Y", "target: y, drop: []"),
         ("d.txt", "\"a\" \"b\" \"y\"", "\"$I\" $A $B $Y", "target: y"),
         ("d.csv", ",Unnamed: 0,a,b,y", "$I,$I,$A,$B,$Y", "target: y"),
-        ("d.csv", "a,b,y", "$A,$B,$Y", "target: y, levels: null, bins: ~"),
+        (
+            "d.csv",
+            "a,b,y",
+            "$A,$B,$Y",
+            "target: y, levels: null, bins: ~",
+        ),
         ("d.csv", "a,b,y", "$A,2024-03-0$B,$Y", "target: y"),
-        ("d.csv", "a,b,y", "$A,L$B,$Y", "target: y, ordered: {b: [L1, L2, L3, L4, L5, L6, L7, L8, L9]}"),
-        ("d.csv", "a,b,y", "$A,$B,$Y.5", "target: y, edges: [0.5, 1.5]"),
+        (
+            "d.csv",
+            "a,b,y",
+            "$A,L$B,$Y",
+            "target: y, ordered: {b: [L1, L2, L3, L4, L5, L6, L7, L8, L9]}",
+        ),
+        (
+            "d.csv",
+            "a,b,y",
+            "$A,$B,$Y.5",
+            "target: y, edges: [0.5, 1.5]",
+        ),
         ("d.svm", "", "$Y 1:$A 2:$B # note", "target: label"),
         ("d.txt", "", "$Y 0:$A 1:$B", "target: label, format: libsvm"),
         ("d.arff", ARFF, "$A\t$B\t$Y", "target: y"),
@@ -59,7 +88,11 @@ fn the_habits_of_other_programs_change_nothing() {
         ("d.arff", ARFF, "$A,$B,$Y,{1}", "target: y"),
         ("d.dat", KEEL, "$I, $A, $B, $Y", "target: y"),
     ] {
-        assert_eq!(score(file, table(header, pattern), keys), expected, "{pattern} {keys}");
+        assert_eq!(
+            score(file, table(header, pattern), keys),
+            expected,
+            "{pattern} {keys}"
+        );
     }
 }
 
@@ -72,7 +105,11 @@ fn typed_and_compressed_files_keep_their_values_and_their_order() {
     let expected = score("d.csv", bytes("plants.csv"), levels);
     assert_eq!(score("d.csv.gz", bytes("plants.csv.gz"), levels), expected);
     for name in ["plants.dta", "plants.sav", "plants.parquet"] {
-        assert_eq!(score(name, bytes(name), "target: stage"), expected, "{name}");
+        assert_eq!(
+            score(name, bytes(name), "target: stage"),
+            expected,
+            "{name}"
+        );
     }
 }
 
@@ -81,23 +118,39 @@ fn codes_and_dots_are_missing_cells() {
     let with = |cell: &str| clean().replacen(",6,", &format!(",{cell},"), 1);
     let expected = score("d.csv", with(""), "target: y");
     assert_ne!(expected, score("d.csv", clean(), "target: y"));
-    for (cell, keys) in [(".", ""), ("-99", "missing: [-99]"), ("-99", "missing: {b: [-99]}")] {
-        assert_eq!(score("d.csv", with(cell), &format!("target: y, {keys}")), expected, "{keys}");
+    for (cell, keys) in [
+        (".", ""),
+        ("-99", "missing: [-99]"),
+        ("-99", "missing: {b: [-99]}"),
+    ] {
+        assert_eq!(
+            score("d.csv", with(cell), &format!("target: y, {keys}")),
+            expected,
+            "{keys}"
+        );
     }
 }
 
 #[test]
 fn what_could_be_misread_is_named() {
     let survey = clean().replacen('\n', "\nHow old?,How tall?,How well?\n", 1);
-    let quotes = table("a\tnote\ty", "$A\tn$I.\t$Y").replace("n3.", "\"3").replace("n9.", "9\"");
+    let quotes = table("a\tnote\ty", "$A\tn$I.\t$Y")
+        .replace("n3.", "\"3")
+        .replace("n9.", "9\"");
     for (file, content, cause) in [
         ("d.csv", survey, "header"),
         ("d.txt", table("", "$Y 1:$A 2:$B"), "libsvm"),
         ("d.tsv", quotes, "quote"),
         ("d.arff", table(ARFF, "$A,$B,$Y,{2}"), "weight"),
     ] {
-        let output = study(file, content, "target: y").command("check s.yaml").output().unwrap();
-        assert_mentions(&String::from_utf8_lossy(&output.stderr).to_lowercase(), &[cause]);
+        let output = study(file, content, "target: y")
+            .command("check s.yaml")
+            .output()
+            .unwrap();
+        assert_mentions(
+            &String::from_utf8_lossy(&output.stderr).to_lowercase(),
+            &[cause],
+        );
     }
     study("d.csv", table("", "$A,$B,$Y"), "").refuses("init d.csv --target 1", &["header"]);
 }
@@ -114,7 +167,9 @@ fn init_orders_scales_ranges_and_numbered_labels_and_drops_a_counter_with_gaps()
         let sandbox = study("d.csv", csv_of("id,a,y", 60, row), "");
         sandbox.succeeds("init d.csv --target y");
         let spec: serde_yaml::Value = serde_yaml::from_str(&sandbox.read("d.yaml")).unwrap();
-        let list = |key: &str| serde_yaml::from_value::<Vec<String>>(spec["datasets"][0][key].clone()).unwrap();
+        let list = |key: &str| {
+            serde_yaml::from_value::<Vec<String>>(spec["datasets"][0][key].clone()).unwrap()
+        };
         assert_eq!(list("levels"), levels);
         assert_eq!(list("drop"), ["id"]);
     }
@@ -122,12 +177,23 @@ fn init_orders_scales_ranges_and_numbered_labels_and_drops_a_counter_with_gaps()
 
 #[test]
 fn predict_reads_standard_input_and_signs_as_labels_come_back_as_they_were() {
-    let signs = clean().replace(",0\n", ",-\n").replace(",1\n", ",+\n").replace(",2\n", ",++\n");
+    let signs = clean()
+        .replace(",0\n", ",-\n")
+        .replace(",1\n", ",+\n")
+        .replace(",2\n", ",++\n");
     let sandbox = study("d.csv", signs, "target: y, levels: ['-', '+', '++']");
     sandbox.succeeds("fit s.yaml --out model.json");
     let file = std::fs::File::open(sandbox.path("d.csv")).unwrap();
-    let piped = sandbox.command("predict model.json -").stdin(file).output().unwrap();
+    let piped = sandbox
+        .command("predict model.json -")
+        .stdin(file)
+        .output()
+        .unwrap();
     let expected = sandbox.succeeds("predict model.json d.csv").stdout;
     assert_eq!(String::from_utf8_lossy(&piped.stdout), expected);
-    assert!(rows(&expected).iter().all(|row| ["-", "+", "++"].contains(&&*row["prediction"])));
+    assert!(
+        rows(&expected)
+            .iter()
+            .all(|row| ["-", "+", "++"].contains(&&*row["prediction"]))
+    );
 }

@@ -13,7 +13,10 @@ fn cluster(sbatch: &str, squeue: &str) -> Sandbox {
     sandbox.write("trial.yaml", spec);
     for (name, body) in [("sbatch", sbatch), ("squeue", squeue), ("scontrol", "")] {
         let path = format!("bin/{name}");
-        sandbox.write(&path, format!("#!/bin/sh\necho {name} \"$@\" >>calls\n{body}\n"));
+        sandbox.write(
+            &path,
+            format!("#!/bin/sh\necho {name} \"$@\" >>calls\n{body}\n"),
+        );
         let executable = PermissionsExt::from_mode(0o755);
         std::fs::set_permissions(sandbox.path(&path), executable).unwrap();
     }
@@ -30,25 +33,45 @@ fn run(sandbox: &Sandbox, status: i32, options: &str) -> String {
 
 #[test]
 fn a_held_job_is_named_and_one_that_can_never_start_ends_the_wait() {
-    let squeue = "if [ -e seen ]; then echo '7|PartitionTimeLimit'; else :>seen; echo '7|JobHeldUser'; fi";
+    let squeue =
+        "if [ -e seen ]; then echo '7|PartitionTimeLimit'; else :>seen; echo '7|JobHeldUser'; fi";
     let said = run(&cluster("echo 7", squeue), 2, "");
-    assert_mentions(&said, &["will not start by itself: JobHeldUser", "never start: PartitionTimeLimit"]);
+    assert_mentions(
+        &said,
+        &[
+            "will not start by itself: JobHeldUser",
+            "never start: PartitionTimeLimit",
+        ],
+    );
 }
 
 #[test]
 fn a_timeout_is_told_from_a_refusal() {
-    assert_mentions(&run(&cluster(TIMEOUT, ""), 2, ""), &["no answer", "may be in the queue"]);
+    assert_mentions(
+        &run(&cluster(TIMEOUT, ""), 2, ""),
+        &["no answer", "may be in the queue"],
+    );
     let refusal = "echo 'sbatch: error: invalid partition specified' >&2; exit 1";
-    assert_mentions(&run(&cluster(refusal, ""), 2, ""), &["sbatch failed", "invalid partition"]);
+    assert_mentions(
+        &run(&cluster(refusal, ""), 2, ""),
+        &["sbatch failed", "invalid partition"],
+    );
 
     let squeue = format!("if [ -e seen ]; then echo '7|InvalidQOS'; else :>seen; {TIMEOUT}; fi");
-    assert_mentions(&run(&cluster("echo 7", &squeue), 2, ""), &["goes on asking", "InvalidQOS"]);
+    assert_mentions(
+        &run(&cluster("echo 7", &squeue), 2, ""),
+        &["goes on asking", "InvalidQOS"],
+    );
 }
 
 #[test]
 fn the_array_is_throttled_and_followed_on_its_own_cluster() {
     let sandbox = cluster("echo '7;far'", "echo '7|InvalidQOS'");
-    run(&sandbox, 2, "--shards 4 --max-running 2 --sbatch=--clusters=far");
+    run(
+        &sandbox,
+        2,
+        "--shards 4 --max-running 2 --sbatch=--clusters=far",
+    );
     let calls = sandbox.read("calls");
     assert_mentions(&calls, &["--array=0-3%2", "--jobs=7 --clusters=far"]);
 }

@@ -3,6 +3,8 @@
 mod read;
 mod scope;
 
+use std::collections::BTreeMap;
+
 pub(super) use read::read;
 
 #[derive(Debug)]
@@ -18,7 +20,7 @@ pub struct Claim {
 #[derive(Debug)]
 pub enum Condition {
     /// `beats`, `equivalent` and `gain`.
-    Difference(Difference),
+    Difference(Box<Difference>),
     /// `near`, `at_most` and `at_least`.
     Level {
         method: Party,
@@ -59,6 +61,8 @@ pub struct Gain {
     pub of: Party,
     pub over: Party,
     pub datasets: Vec<usize>,
+    /// In an ablation, the variant on which `over` is read in place of each of `datasets`.
+    pub variants: BTreeMap<usize, usize>,
     /// The sweep values that chose the data sets, such as `train_size=50`.
     pub at: Vec<String>,
 }

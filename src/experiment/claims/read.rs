@@ -9,12 +9,12 @@ use crate::io::InputError;
 use crate::learners::{DEFAULT, RIVAL};
 
 const COMMON_KEYS: [&str; 4] = ["claim", "metric", "datasets", "at"];
-const OPTIONAL_KEYS: [&str; 4] = ["exceeds", "rope", "every", "relative"];
+const OPTIONAL_KEYS: [&str; 5] = ["exceeds", "rope", "every", "relative", "method"];
 
 /// Each condition, with the optional keys that it takes.
 const CONDITIONS: [(&str, &[&str]); 7] = [
-    ("beats", &["every", "relative"]),
-    ("equivalent", &["rope", "every", "relative"]),
+    ("beats", &["every", "relative", "method"]),
+    ("equivalent", &["rope", "every", "relative", "method"]),
     ("gain", &["exceeds", "every", "relative"]),
     ("near", &[]),
     ("at_most", &["every"]),
@@ -142,7 +142,17 @@ impl Reader<'_> {
                 .error("this condition compares two methods")
                 .remedy("write [A, B], and quote a name that holds a comma or a bracket"));
         };
-        self.difference(self.gain(of, over, None)?, None, rope)
+        let gain = match self.fields.get("method") {
+            Some(method) => self
+                .scope
+                .ablation(method, [of, over], self.fields.get("at"))?,
+            None if self.scope.names_only_a_dataset(of) => {
+                let error = of.error("this names a data set, where a method is due");
+                return Err(error.remedy("to compare two variants of a file, add `method: NAME`"));
+            }
+            None => self.gain(of, over, None)?,
+        };
+        self.difference(gain, None, rope)
     }
 
     fn two_gains(&self) -> Result<Condition, InputError> {
@@ -181,6 +191,7 @@ impl Reader<'_> {
             of: first,
             over: second,
             datasets,
+            variants: Default::default(),
             at,
         })
     }
@@ -191,13 +202,13 @@ impl Reader<'_> {
         less: Option<Gain>,
         rope: Option<f64>,
     ) -> Result<Condition, InputError> {
-        Ok(Condition::Difference(Difference {
+        Ok(Condition::Difference(Box::new(Difference {
             gain,
             less,
             rope,
             relative: self.fields.read("relative", Node::flag)?.unwrap_or(false),
             every: self.every()?,
-        }))
+        })))
     }
 
     fn near(&self) -> Result<Condition, InputError> {

@@ -1,11 +1,11 @@
 //! Finding the methods and data sets that a claim names.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 
-use super::{Figures, Party};
+use super::{Figures, Gain, Party};
 use crate::experiment::yaml::{Node, Value};
-use crate::experiment::{Outline, Published};
+use crate::experiment::{Outline, OutlinedDataset, Published};
 use crate::io::InputError;
 use crate::learners::DEFAULT;
 
@@ -115,6 +115,58 @@ impl Scope<'_> {
                 label: names[position].to_owned(),
                 figures: Figures::Methods(vec![position]),
             },
+        })
+    }
+
+    pub fn names_only_a_dataset(&self, node: &Node) -> bool {
+        let is_named = |dataset: &OutlinedDataset| node.scalar() == Some(&dataset.family);
+        self.party(node).is_err() && self.outline.datasets.iter().any(is_named)
+    }
+
+    /// What `method` gains on one variant of a file over another.
+    pub fn ablation(
+        &self,
+        method: &Node,
+        [of, over]: [&Node; 2],
+        at: Option<&Node>,
+    ) -> Result<Gain, InputError> {
+        let party = self.party(method)?;
+        let (all, (datasets, at)) = (&self.outline.datasets, self.at(at)?);
+        let families: BTreeSet<&str> = datasets.iter().map(|&d| &*all[d].family).collect();
+        let families = Vec::from_iter(families);
+        let family =
+            |node: &Node| Ok::<_, InputError>(families[node.choice("data set", &families)?]);
+        let (first, second) = (family(of)?, family(over)?);
+        let members = |family| {
+            datasets
+                .iter()
+                .copied()
+                .filter(move |&d| all[d].family == family)
+        };
+        let fullest = |d: usize| all[d].full.unwrap_or(d);
+        let pair = |d| {
+            Some((
+                d,
+                members(second).find(|&e| e != d && fullest(e) == fullest(d))?,
+            ))
+        };
+        let variants: BTreeMap<usize, usize> = members(first).filter_map(pair).collect();
+        if variants.is_empty() || matches!(party.figures, Figures::Given(_)) {
+            let cause = format!("'{first}' and '{second}' have no scores on the same splits");
+            let remedy =
+                "name a method of the spec, and two data sets that differ only in their columns";
+            return Err(over.error(cause).remedy(remedy));
+        }
+        let on = |family| Party {
+            label: format!("{} with '{family}'", party.label),
+            figures: party.figures.clone(),
+        };
+        Ok(Gain {
+            of: on(first),
+            over: on(second),
+            datasets: variants.keys().copied().collect(),
+            variants,
+            at,
         })
     }
 

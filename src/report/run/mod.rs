@@ -191,8 +191,7 @@ fn subject(plan: &Plan, dataset: &PlannedDataset) -> Subject {
         family: dataset.family.clone(),
         sweep: dataset.sweep.clone(),
         variant_of: fullest.map(str::to_owned),
-        full: (fullest.filter(|&family| family != dataset.family))
-            .and_then(|family| plan.counterpart(dataset, family)),
+        full: plan.counterpart(dataset),
         test_ratio: (train > 0.0).then(|| test / train),
         tests_on_training_rows: dataset.splits.iter().any(|split| split.test == split.train),
     }

@@ -128,14 +128,15 @@ fn merits(
     reader: Reader,
 ) -> Option<Vec<Merits>> {
     let on = |&dataset: &usize| {
+        let variant = *gain.variants.get(&dataset).unwrap_or(&dataset);
         let unit = match relative {
-            true => stats::mean(&by_split(measure, &gain.over, dataset)?)?.abs(),
+            true => stats::mean(&by_split(measure, &gain.over, variant)?)?.abs(),
             false => 1.0,
         };
         let merit = |value: f64| measure.merit(value) / unit;
         let of = reader(measure, &gain.of, dataset)?.into_iter().map(merit);
         Some(
-            of.zip(reader(measure, &gain.over, dataset)?.into_iter().map(merit))
+            of.zip(reader(measure, &gain.over, variant)?.into_iter().map(merit))
                 .collect(),
         )
     };

@@ -67,6 +67,7 @@ fn gain(of: usize, over: usize, datasets: impl IntoIterator<Item = usize>) -> Ga
         of: method(of),
         over: method(over),
         datasets: datasets.into_iter().collect(),
+        variants: Default::default(),
         at: Vec::new(),
     }
 }

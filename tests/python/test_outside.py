@@ -1,0 +1,130 @@
+"""`python:` methods, and the examples that need Python or R."""
+
+import json
+import os
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import rankbench
+from sklearn.linear_model import LinearRegression
+
+METHOD = """
+import os, pathlib, time
+import numpy as np
+
+class Mine:
+    def __init__(self, fault=None, random_state=None):
+        self.fault, self.random_state = fault, random_state
+
+    def fit(self, x, y):
+        print("chatter")
+        os.write(1, b"raw chatter")
+        if self.fault == "raise":
+            raise RuntimeError("no luck")
+        if self.fault == "crash":
+            os.abort()
+        if self.fault == "hang":
+            pathlib.Path(__file__).with_name(f"{os.getpid()}.pid").touch()
+            time.sleep(600)
+        return self
+
+    def predict(self, x):
+        rows = len(x) - (self.fault == "short")
+        return np.random.default_rng(self.random_state).uniform(0, 3, rows)
+"""
+
+
+def write_spec(*methods):
+    Path("mine.py").write_text(METHOD)
+    protocol = {"split": {"holdout": 0.3, "repeats": 2}}
+    spec = {"datasets": ["esl"], "protocol": protocol, "methods": methods}
+    Path("spec.yaml").write_text(json.dumps(spec))
+
+
+def mine(**params):
+    return {"name": "mine", "python": "mine.py:Mine", "params": params}
+
+
+def test_a_regressor_scores_as_in_a_loop_over_our_splits(command, root):
+    write_spec({"python": "sklearn.linear_model.LinearRegression"})
+    command("run", "spec.yaml", "--out", "out")
+    Path("splits.csv").write_text(command("splits", "spec.yaml").stdout)
+    splits = pd.read_csv("splits.csv").query("split == 0")
+    table = pd.read_csv(root / "datasets/esl.csv")
+    train, test = (
+        table.iloc[splits.row[splits.role == r] - 1] for r in ("train", "test")
+    )
+    model = LinearRegression().fit(train.drop(columns="out"), train.out)
+    predicted = model.predict(test.drop(columns="out")).round().clip(1, 9)
+    mae = pd.read_csv("out/scores.csv").value[0]
+    assert mae == pytest.approx(np.abs(predicted - test.out).mean())
+    assert "scikit-learn" in Path("out/manifest.json").read_text()
+
+
+def test_a_random_method_is_seeded_and_may_print(command):
+    write_spec(mine())
+    for jobs in "12":
+        command("run", "spec.yaml", "--no-cache", "--jobs", jobs, "--out", jobs)
+    assert Path("1/scores.csv").read_text() == Path("2/scores.csv").read_text()
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [("raise", "no luck"), ("crash", "signal"), ("hang", "timeout"), ("short", "rows")],
+)
+def test_a_fault_fails_that_method_alone(fault, cause, command):
+    write_spec({**mine(fault=fault), "timeout": 3}, {"name": "pom", "learner": "pom"})
+    assert cause in command("run", "spec.yaml", "--out", "out", status=1).stderr
+    scores = pd.read_csv("out/scores.csv")
+    assert (scores.value.isna() == (scores.method == "mine")).all()
+
+
+def test_a_missing_module_stops_the_run_and_check_runs_nothing(command):
+    write_spec({"python": "absent_package.Ranker"})
+    assert "pip install" in command("run", "spec.yaml", status=2).stderr
+    write_spec(mine())
+    Path("mine.py").write_text("open('ran', 'w')")
+    assert "mine.py" in command("check", "spec.yaml").stdout
+    assert not Path("ran").exists()
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def is_running(pid):
+    try:
+        return ") Z" not in Path(f"/proc/{pid}/stat").read_text()
+    except OSError:
+        return False
+
+
+def test_ctrl_c_leaves_no_worker(program):
+    write_spec(mine(fault="hang"))
+    with subprocess.Popen([program, "run", "spec.yaml"]) as child:
+        wait_until(lambda: list(Path().glob("*.pid")))
+        os.kill(child.pid, signal.SIGINT)
+    wait_until(lambda: not any(is_running(pid.stem) for pid in Path().glob("*.pid")))
+    assert child.returncode != 0
+
+
+def test_the_example_of_ones_own_method_runs(root):
+    result = rankbench.run(root / "examples/outside/own.yaml")
+    assert not result.failures
+    assert set(result.table("members").member) == {"bdmt", "neighbours"}
+
+
+def test_lightgbm_mord_and_r_run_beside_ours(root):
+    result = rankbench.run(root / "examples/outside/peers.yaml")
+    assert not result.failures
+    mae = result.summary.query("metric == 'mae'").groupby("method")["mean"].mean()
+    assert mae["polr"] == pytest.approx(mae["mord"], abs=0.01)
+    assert mae.max() < 1.1 * mae.min()
