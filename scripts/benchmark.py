@@ -13,14 +13,9 @@ os.environ.pop("OPENBLAS_L2_SIZE", None)
 
 import argparse
 import io
-import json
 import statistics
-import subprocess
-import sys
-import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
@@ -28,9 +23,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from build_datasets import COMMON_DATASETS, download
+from harness import ROOT, Bench, header, one_fit, row, run_parts
 from peers.nested_cv import GAMMAS, holdout_mae
 
-ROOT = Path(__file__).resolve().parent.parent
+BDMT = {"learner": "mtl-feat", "gamma": 1}
 SMALL_SETS = {"era": None, "concrete": 10, "wine-red": None, "wine-white": None}
 PEERS = {
     "sklearn-mtl": "mtl-feat",
@@ -47,102 +43,41 @@ THREAD_COLUMNS = [
     "Ratio of two separate processes",
 ]
 
-# A child's peak memory starts at its parent's, so a small process launches and measures it.
-MEASURE = """
-import resource, subprocess, sys, time
-start = time.perf_counter()
-subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
-print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
-"""
+
+def ranked(bench: Bench, name: str, table: pd.DataFrame, bins: int | None) -> Path:
+    """Writes the table with its last column as ranks, for both sides to read."""
+    y = table.pop(table.columns[-1])
+    if bins:
+        y = np.searchsorted(np.quantile(y, np.arange(1, bins) / bins), y)
+    path = bench.folder / f"{name}.csv"
+    table.assign(rank=np.unique(y, return_inverse=True)[1]).to_csv(path, index=False)
+    return path
 
 
-@dataclass
-class Run:
-    seconds: float
-    """Of the whole process, from loading to the report."""
-    job_seconds: float
-    """Of preparing, fitting and predicting, from timings.csv."""
-    peak_bytes: int
-    mae: float
-
-
-@dataclass
-class Bench:
-    binary: Path
-    folder: Path
-    peer_seconds: float
-
-    def run(self, spec: dict[str, Any], jobs: int = 1) -> Run:
-        own = Path(tempfile.mkdtemp(dir=self.folder))
-        path, out = own / "spec.yaml", own / "out"
-        path.write_text(json.dumps({**spec, "metrics": ["mae"]}))
-        command = [self.binary, "run", path, "--out", out, "--no-cache"]
-        done = subprocess.run(
-            [sys.executable, "-S", "-c", MEASURE, *map(str, command), f"--jobs={jobs}"],
-            capture_output=True,
-            text=True,
-            check=False,
-        )
-        if done.returncode != 0 or (pd.read_csv(out / "fits.csv").gap > 1e-5).any():
-            sys.exit(f"a fit failed or is not certified:\n{done.stderr}")
-        seconds, peak = done.stdout.split()
-        return Run(
-            float(seconds),
-            pd.read_csv(out / "timings.csv").seconds.sum(),
-            int(peak) * (1 if sys.platform == "darwin" else 1024),
-            pd.read_csv(out / "scores.csv").value.mean(),
-        )
-
-    def quickest(self, specs: list[dict[str, Any]]) -> list[Run]:
-        """The best of five runs of each spec, taken in turns."""
-        rounds = [[self.run(spec) for spec in specs] for _ in range(5)]
-        return [min(runs, key=lambda run: run.job_seconds) for runs in zip(*rounds)]
-
-    def ranked(self, name: str, table: pd.DataFrame, bins: int | None) -> Path:
-        """Writes the table with its last column as ranks, for both sides to read."""
-        y = table.pop(table.columns[-1])
-        if bins:
-            y = np.searchsorted(np.quantile(y, np.arange(1, bins) / bins), y)
-        path = self.folder / f"{name}.csv"
-        table.assign(rank=np.unique(y, return_inverse=True)[1]).to_csv(
-            path, index=False
-        )
-        return path
-
-    def beside(self, peer: str, data: Path, repeats: int) -> float:
-        """Prints a row of the comparison, and returns its ratio."""
-        spec = nested([data], PEERS[peer], repeats)
-        before = self.run(spec)
-        table = pd.read_csv(data)
-        y, x = table.pop("rank").to_numpy(), table.to_numpy(float)
-        maes: list[float] = []
-        start = time.perf_counter()
-        while not maes or time.perf_counter() - start < self.peer_seconds:
-            maes.append(holdout_mae(peer, x, y, seed=len(maes)))
-        theirs = (time.perf_counter() - start) / len(maes)
-        # A run on each side of the peer's evens out a drift in the machine's speed.
-        ours = (before.seconds + self.run(spec).seconds) / (2 * repeats)
-        ratio = theirs / ours
-        row(
-            f"`{peer}`",
-            data.stem,
-            f"{1000 * theirs:,.0f}",
-            f"{1000 * ours:,.1f}",
-            f"{ratio:,.0f}",
-            f"{statistics.mean(maes):.3f} ({len(maes)})",
-            f"{before.mae:.3f} ({repeats})",
-        )
-        return ratio
-
-
-def row(*cells: str) -> None:
-    print("|", " | ".join(cells), "|", flush=True)
-
-
-def header(*cells: str) -> None:
-    print()
-    row(*cells)
-    row(*["---"] * len(cells))
+def beside(bench: Bench, peer: str, data: Path, repeats: int) -> float:
+    """Prints a row of the comparison, and returns its ratio."""
+    spec = nested([data], PEERS[peer], repeats)
+    before = bench.run(spec)
+    table = pd.read_csv(data)
+    y, x = table.pop("rank").to_numpy(), table.to_numpy(float)
+    maes: list[float] = []
+    start = time.perf_counter()
+    while not maes or time.perf_counter() - start < bench.options.peer_seconds:
+        maes.append(holdout_mae(peer, x, y, seed=len(maes)))
+    theirs = (time.perf_counter() - start) / len(maes)
+    # A run on each side of the peer's evens out a drift in the machine's speed.
+    ours = (before.seconds + bench.run(spec).seconds) / (2 * repeats)
+    ratio = theirs / ours
+    row(
+        f"`{peer}`",
+        data.stem,
+        f"{1000 * theirs:,.0f}",
+        f"{1000 * ours:,.1f}",
+        f"{ratio:,.0f}",
+        f"{statistics.mean(maes):.3f} ({len(maes)})",
+        f"{before.score:.3f} ({repeats})",
+    )
+    return ratio
 
 
 def nested(data: list[Path], learner: str, repeats: int) -> dict[str, Any]:
@@ -153,18 +88,9 @@ def nested(data: list[Path], learner: str, repeats: int) -> dict[str, Any]:
     }
 
 
-def one_fit(rows: int, features: int, ranks: int) -> dict[str, Any]:
-    shape = {"rows": rows, "features": features, "ranks": ranks}
-    return {
-        "datasets": [{"synthetic": "subspace", **shape}],
-        "protocol": {"split": "none"},
-        "methods": [{"learner": "mtl-feat", "gamma": 1}],
-    }
-
-
 def small_sets(bench: Bench) -> list[Path]:
     return [
-        bench.ranked(name, pd.read_csv(ROOT / "datasets" / f"{name}.csv"), bins)
+        ranked(bench, name, pd.read_csv(ROOT / "datasets" / f"{name}.csv"), bins)
         for name, bins in SMALL_SETS.items()
     ]
 
@@ -175,7 +101,7 @@ def communities(bench: Bench) -> Path:
     table = pd.read_csv(io.BytesIO(wheel.read(name)), header=None, na_values="?")
     # The first five columns identify the place.
     complete = table.iloc[:, 5:].dropna(axis=1).add_prefix("x")
-    return bench.ranked("communities", complete, bins=10)
+    return ranked(bench, "communities", complete, bins=10)
 
 
 def peers(bench: Bench) -> None:
@@ -183,9 +109,11 @@ def peers(bench: Bench) -> None:
     header("Peer", "Data", *times, "Peer's MAE (splits)", "rankbench's MAE (splits)")
     sets = small_sets(bench)
     for peer in PEERS:
-        mean = statistics.geometric_mean(bench.beside(peer, data, 500) for data in sets)
+        mean = statistics.geometric_mean(
+            beside(bench, peer, data, 500) for data in sets
+        )
         row(f"`{peer}`", "**geometric mean**", "", "", f"**{mean:,.0f}**", "", "")
-    bench.beside("numpy-mtl", communities(bench), 10)
+    beside(bench, "numpy-mtl", communities(bench), 10)
 
 
 def two_threads(
@@ -215,7 +143,10 @@ def two_threads(
 
 def threads(bench: Bench) -> None:
     header(*THREAD_COLUMNS)
-    small, single = nested(small_sets(bench), "mtl-feat", 200), one_fit(10**6, 50, 2)
+    small, single = (
+        nested(small_sets(bench), "mtl-feat", 200),
+        one_fit(10**6, 50, 2, method=BDMT),
+    )
     two_threads(bench, "800 small jobs, whole run", small, "seconds", 16)
     two_threads(bench, "One fit on 1,000,000 rows, one task", single, "job_seconds", 16)
 
@@ -223,7 +154,7 @@ def threads(bench: Bench) -> None:
 def large(bench: Bench) -> None:
     """Its ratio varies most from round to round, so it gets more rounds."""
     header(*THREAD_COLUMNS)
-    spec = one_fit(10**6, 50, 10)
+    spec = one_fit(10**6, 50, 10, method=BDMT)
     two_threads(bench, "One fit on 1,000,000 rows, 45 tasks", spec, "job_seconds", 40)
 
 
@@ -232,7 +163,7 @@ def scaling(bench: Bench) -> None:
     tall = [(100_000, 50, 10), (1_000_000, 50, 10)]
     wide = [(200, 2_000, 5), (200, 20_000, 5)]
     for shapes in (tall, wide):
-        runs = bench.quickest([one_fit(*shape) for shape in shapes])
+        runs = bench.quickest([one_fit(*shape, method=BDMT) for shape in shapes])
         for (rows, features, ranks), run in zip(shapes, runs, strict=True):
             row(
                 *(f"{count:,}" for count in (rows, features, ranks)),
@@ -244,24 +175,14 @@ def scaling(bench: Bench) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (peers, threads, large, scaling)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=parts, help="run one part")
-    parser.add_argument(
-        "--binary", type=Path, default=ROOT / "target/release/rankbench"
-    )
     parser.add_argument(
         "--peer-seconds",
         type=float,
         default=10,
         help="a peer starts new splits for this long",
     )
-    arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        bench = Bench(arguments.binary, Path(folder), arguments.peer_seconds)
-        for name, part in parts.items():
-            if arguments.only in (None, name):
-                part(bench)
+    run_parts(parser, [peers, threads, large, scaling])
 
 
 if __name__ == "__main__":

@@ -89,7 +89,9 @@ def main() -> None:
             lines.append([dataset, decomposition, *setting, f"{value:.9g}"])
     with (ROOT / "tests" / "fixtures" / "optima.csv").open("w", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(["dataset", "decomposition", "learner", "loss", "gamma", "objective"])
+        writer.writerow(
+            ["dataset", "decomposition", "learner", "loss", "gamma", "objective"]
+        )
         writer.writerows(lines)
 
 

@@ -45,10 +45,10 @@ fn leave_one_out_pools_the_metrics_that_mean_nothing_on_one_row() {
 
 #[test]
 fn a_fit_that_stalls_on_unscaled_columns_is_told_to_standardize() {
-    let rest = "protocol: {split: none, standardize: false}\nmethods: [{gamma: 1}]";
+    let rest = "protocol: {split: none, standardize: false}\nmethods: [{learner: mtl-select, gamma: 0.001}]";
     let sandbox = study(
-        "big,x,y",
-        |i| format!("{}e13,{}", i * i % 17, signal(i)),
+        "big,small,x,y",
+        |i| format!("{}e13,{}e-9,{}", i * i % 17, i * i % 13, signal(i)),
         rest,
     );
     assert_mentions(

@@ -78,7 +78,7 @@ fn a_fixed_test_gives_claims_a_verdict_by_the_bootstrap() {
         let claims = sandbox.table("out/claims.csv");
         assert_eq!(
             [&claims[0]["verdict"], &claims[1]["verdict"]],
-            ["supported", "refuted"]
+            ["supported", "contradicted"]
         );
     }
 }

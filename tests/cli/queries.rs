@@ -68,7 +68,7 @@ fn ndcg_is_the_default_and_predict_ranks_within_each_query() {
         )
     };
     assert_eq!(ranks(""), ["a3", "b1", "a1", "b2", "a2"]);
-    assert_eq!(ranks("--score"), ["a1", "a2", "a3", "b1", "b2"]);
+    assert_eq!(ranks("--score label=1"), ["a1", "a2", "a3", "b1", "b2"]);
 }
 
 #[test]

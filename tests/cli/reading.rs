@@ -139,7 +139,7 @@ fn what_could_be_misread_is_named() {
         .replace("n9.", "9\"");
     for (file, content, cause) in [
         ("d.csv", survey, "header"),
-        ("d.txt", table("", "$Y 1:$A 2:$B"), "libsvm"),
+        ("d.txt", table("", "$Y 1:$A 2:$B"), "'label', 'f1', 'f2'"),
         ("d.tsv", quotes, "quote"),
         ("d.arff", table(ARFF, "$A,$B,$Y,{2}"), "weight"),
     ] {

@@ -43,13 +43,17 @@ pub struct Axes {
 
 impl Axes {
     /// For fits with these gammas, to rows that weigh at most 1. `None` if the rows overflow.
-    pub fn of(mut x: Array2<f64>, gammas: &[f64]) -> Option<Self> {
+    pub fn of(mut x: Array2<f64>, weights: Option<Array1<f64>>, gammas: &[f64]) -> Option<Self> {
         let ranges = ranges(x.view());
         let first = x.row(0).to_owned();
         // By way of the first row, so that a large mean costs no digits.
         x -= &first;
         x *= &ranges.mapv(|range| f64::from(range > 0.0));
-        let shift = x.mean_axis(Axis(0))?;
+        // Scores are measured from the centre, so it must be that of the repeated rows.
+        let shift = match weights {
+            Some(weights) => (&weights / weights.sum()).dot(&x),
+            None => x.mean_axis(Axis(0))?,
+        };
         x -= &shift;
 
         let bands = match gammas.contains(&0.0) {

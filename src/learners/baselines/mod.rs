@@ -58,7 +58,8 @@ impl Baseline {
         // Heavy rows act as a light penalty does.
         let heaviest = training.weights().fold(0.0, f64::max);
         let relative: Vec<f64> = gammas.iter().map(|gamma| gamma / heaviest).collect();
-        let Some(axes) = Axes::of(training.matrix(), &relative) else {
+        let weights = (training.data.weights.as_ref()).map(|_| training.weights().collect());
+        let Some(axes) = Axes::of(training.matrix(), weights, &relative) else {
             return vec![Err(FitError::Overflow); gammas.len()];
         };
         let mut loss = (self.objective.loss)(training, self.balanced);

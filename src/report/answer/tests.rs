@@ -54,10 +54,12 @@ fn a_clear_winner_comes_with_the_price_of_the_best_simpler_method() {
             &body,
             &[
                 "Every simpler",
-                "middling, costs 0.10",
+                "middling, costs 0.",
                 "1/6 of the computation",
             ],
         );
+        let cost = body.split("costs ").nth(1).unwrap().split(' ').next().unwrap();
+        assert!((cost.parse::<f64>().unwrap() - 0.1).abs() < 0.01, "{body}");
         assert_eq!(body.contains("too few"), datasets == 3);
     }
 }

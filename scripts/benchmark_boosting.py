@@ -1,0 +1,141 @@
+#!/usr/bin/env python3
+"""Error against time beside LightGBM and CatBoost, for docs/performance.md.
+
+Needs scripts/requirements.txt, `pip install catboost`, a release build and an idle machine.
+"""
+
+import argparse
+import statistics
+import time
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from harness import ROOT, Bench, header, one_fit, row, run_parts
+from lightgbm import LGBMRegressor
+from numpy.typing import NDArray
+
+# The bundled sets that had no part in choosing the defaults.
+DATASETS = "abalone auto-mpg balance-scale car esl newthyroid swd wine-red"
+METHODS: dict[str, dict[str, Any]] = {
+    "LightGBM": {"python": "lightgbm.LGBMRegressor"},
+    "LightGBM, bagged": {"python": f"{ROOT}/scripts/peers/bagged.py:BaggedLightGBM"},
+    "CatBoost": {
+        "python": "catboost.CatBoostRegressor",
+        "params": {"thread_count": 1, "verbose": 0, "allow_writing_files": False},
+    },
+    "BDMT": {"learner": "mtl-feat"},
+    "boost": {"learner": "boost"},
+    "auto": {"learner": "auto"},
+}
+# Added to each MAE, so that a nearly solved table does not decide the mean.
+FLOOR = 0.02
+ONE_MODEL = {
+    "learner": "boost",
+    "bags": 1,
+    "rounds": 100,
+    "depth": 6,
+    "learning_rate": 0.1,
+    "row_share": 1,
+    "column_share": 1,
+}
+
+
+def accuracy(bench: Bench) -> None:
+    run = bench.run(
+        {
+            "datasets": DATASETS.split(),
+            "protocol": {"split": {"holdout": 0.3, "repeats": 10}},
+            "methods": [{"name": name, **keys} for name, keys in METHODS.items()],
+        }
+    )
+    mae = run.table("summary").pivot(index="dataset", columns="method", values="mean")
+    ratios = (mae + FLOOR).div(mae["LightGBM"] + FLOOR, axis=0)
+    errors = ratios.apply(statistics.geometric_mean)
+    seconds = run.table("timings").groupby("method").seconds.mean()
+    header("MAE", *METHODS)
+    for dataset, means in mae.iterrows():
+        row(dataset, *(f"{means[name]:.3f}" for name in METHODS))
+    row("**Relative to LightGBM**", *(f"**{errors[name]:.3f}**" for name in METHODS))
+    row("ms a fit", *(f"{1000 * seconds[name]:,.0f}" for name in METHODS))
+    plot(1000 * seconds, errors)
+
+
+def plot(milliseconds: pd.Series, errors: pd.Series) -> None:
+    figure, axes = plt.subplots(figsize=(6, 3.2), layout="constrained")
+    for name, keys in METHODS.items():
+        point = milliseconds[name], errors[name]
+        is_ours = "learner" in keys
+        colour = "#0072B2" if is_ours else "#666666"
+        axes.plot(*point, "o" if is_ours else "s", color=colour)
+        axes.annotate(name, point, (7, -3), textcoords="offset points", color=colour)
+    axes.set(xscale="log", xlabel="Milliseconds a fit, on one thread")
+    axes.set(ylabel="Error relative to default LightGBM")
+    axes.margins(0.15)
+    axes.xaxis.set_major_formatter("{x:,.0f}")
+    axes.spines[["top", "right"]].set_visible(False)
+    plt.rcParams["svg.hashsalt"] = "rankbench"
+    path = ROOT / "docs/images/error-against-time.svg"
+    figure.savefig(path, metadata={"Date": None, "Creator": None})
+
+
+def curved_ranks(rows: int) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Fifty columns, of which ten decide ten ranks by sums, products and curves."""
+    random = np.random.default_rng(0)
+    x = random.normal(size=(rows, 50)).round(4)
+    merit = x[:, :6].sum(axis=1) / 2 + x[:, 6] * x[:, 7] + np.sin(2 * x[:, 8])
+    merit += np.abs(x[:, 9]) + random.normal(size=rows) / 2
+    return x, np.searchsorted(np.quantile(merit, np.arange(1, 10) / 10), merit)
+
+
+def speed(bench: Bench) -> None:
+    x, y = curved_ranks(220_000)
+    is_test = np.arange(len(y)) >= 200_000
+    path = bench.folder / "curved.csv"
+    pd.DataFrame(x).add_prefix("x").assign(y=y, test=is_test).to_csv(path, index=False)
+
+    def ours(cuts: str, jobs: int) -> tuple[float, float]:
+        spec = {
+            "datasets": [{"path": str(path), "target": "y"}],
+            "protocol": {"split": {"column": "test", "test": "true"}},
+            "methods": [{**ONE_MODEL, "cuts": cuts}],
+        }
+        run = bench.run(spec, jobs)
+        return run.job_seconds, run.score
+
+    def theirs(jobs: int) -> tuple[float, float]:
+        start = time.perf_counter()
+        model = LGBMRegressor(max_depth=6, num_leaves=64, n_jobs=jobs, verbose=-1)
+        scores = np.asarray(model.fit(x[~is_test], y[~is_test]).predict(x[is_test]))
+        seconds = time.perf_counter() - start
+        return seconds, np.abs(scores.round().clip(0, 9) - y[is_test]).mean()
+
+    rounds = [
+        [(theirs(jobs), ours("best", jobs), ours("mixed", jobs)) for jobs in (1, 2)]
+        for _ in range(5)
+    ]
+    one, two = np.median(rounds, axis=0)
+    header("Method", "One thread, s", "Two threads, s", "Ratio", "MAE")
+    names = "LightGBM's regressor", "`boost`, `cuts: best`", "`boost`, `cuts: mixed`"
+    for name, (slow, mae), (quick, _) in zip(names, one, two, strict=True):
+        row(name, f"{slow:.2f}", f"{quick:.2f}", f"{slow / quick:.2f}", f"{mae:.3f}")
+
+
+def scaling(bench: Bench) -> None:
+    sizes = 100_000, 1_000_000
+    method = {**ONE_MODEL, "cuts": "best"}
+    runs = bench.quickest([one_fit(rows, 50, 10, method) for rows in sizes])
+    header("Rows", "Fit, s", "Peak, MB", "Peak / matrix")
+    for rows, run in zip(sizes, runs, strict=True):
+        peak, matrix = run.peak_bytes / 1e6, 8 * 50 * rows / 1e6
+        row(
+            f"{rows:,}",
+            f"{run.job_seconds:.2f}",
+            f"{peak:,.0f}",
+            f"{peak / matrix:.1f}",
+        )
+
+
+if __name__ == "__main__":
+    run_parts(argparse.ArgumentParser(description=__doc__), [accuracy, speed, scaling])
