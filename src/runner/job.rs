@@ -45,7 +45,7 @@ impl Work {
     /// An estimate, good to a factor of about three.
     pub fn seconds(self, threads: usize) -> f64 {
         /// Of one core, in the units of a learner's cost.
-        const OPERATIONS_A_SECOND: f64 = 1e9;
+        const OPERATIONS_A_SECOND: f64 = 1e10;
         self.cost / OPERATIONS_A_SECOND / threads as f64
     }
 }
