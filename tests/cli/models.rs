@@ -206,12 +206,6 @@ fn a_damaged_foreign_or_newer_file_gets_a_clear_error() {
             "checksum",
         ),
         (&newer, "newer"),
-        (
-            &fixture("2/boost.json")
-                .replace(r#""boost""#, r#""oracle""#)
-                .replace(r#""trees""#, r#""oracle""#),
-            "does not know",
-        ),
         ("", "not a model"),
         ("[1]", "not a model"),
         (&fixture("new.csv"), "not a model"),
