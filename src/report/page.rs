@@ -31,7 +31,8 @@ pub struct Section {
 impl Page<'_> {
     pub fn files(mut self) -> Vec<File> {
         let (html, figures) = self.draw(true);
-        let tables = self.sections.iter().flat_map(|section| &section.tables);
+        let rankings = self.answers.iter().flat_map(|answer| &answer.table);
+        let tables = rankings.chain(self.sections.iter().flat_map(|section| &section.tables));
         let mut files = vec![("report.html".to_owned(), html.into_bytes())];
         files.extend(tables.flat_map(|table| table.files(&self.title)));
         files.par_extend(figures.into_par_iter().flat_map_iter(Figure::files));

@@ -52,6 +52,18 @@ fn names_stay_text_in_every_output() {
 }
 
 #[test]
+fn every_file_that_the_page_names_is_written() {
+    let (sandbox, _) = run(AWKWARD);
+    let page = sandbox.read("out/report.html");
+    let is_file = |text: &&str| text.starts_with("tables/") || text.starts_with("plots/");
+    let named: Vec<&str> = page.split(['<', '>']).filter(is_file).collect();
+    assert!(named.contains(&"tables/ranking-mae.tex"), "{named:?}");
+    for name in named {
+        assert!(sandbox.path(&format!("out/{name}")).is_file(), "{name}");
+    }
+}
+
+#[test]
 fn compare_and_diff_read_back_what_a_run_wrote() {
     let (sandbox, _) = run(AWKWARD);
     let output = sandbox

@@ -58,7 +58,13 @@ fn a_clear_winner_comes_with_the_price_of_the_best_simpler_method() {
                 "1/6 of the computation",
             ],
         );
-        let cost = body.split("costs ").nth(1).unwrap().split(' ').next().unwrap();
+        let cost = body
+            .split("costs ")
+            .nth(1)
+            .unwrap()
+            .split(' ')
+            .next()
+            .unwrap();
         assert!((cost.parse::<f64>().unwrap() - 0.1).abs() < 0.01, "{body}");
         assert_eq!(body.contains("too few"), datasets == 3);
     }
