@@ -36,7 +36,6 @@ class Result:
             dtype=dict.fromkeys(NAMES, str),
             keep_default_na=False,
             na_values=[""],
-            float_precision="round_trip",
         )
 
     @property

@@ -210,7 +210,7 @@ impl Design<'_> {
         };
         let (header, column) = (self.header, self.column(Role::Weight));
         if weights.iter().all(|&weight| weight == 0.0) {
-            let error = header.at_column(column, "every weight is 0, so no row counts");
+            let error = header.at_column(column, "every weight is zero, so no row counts");
             return Err(error.remedy("give some rows a weight above 0, or remove `weight`"));
         }
         if let Some(queries) = &data.queries
