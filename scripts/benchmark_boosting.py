@@ -39,6 +39,7 @@ ONE_MODEL = {
     "learning_rate": 0.1,
     "row_share": 1,
     "column_share": 1,
+    "cuts": "best",
 }
 
 
@@ -80,52 +81,59 @@ def plot(milliseconds: pd.Series, errors: pd.Series) -> None:
     figure.savefig(path, metadata={"Date": None, "Creator": None})
 
 
-def curved_ranks(rows: int) -> tuple[NDArray[Any], NDArray[Any]]:
-    """Fifty columns, of which ten decide ten ranks by sums, products and curves."""
-    random = np.random.default_rng(0)
-    x = random.normal(size=(rows, 50)).round(4)
-    merit = x[:, :6].sum(axis=1) / 2 + x[:, 6] * x[:, 7] + np.sin(2 * x[:, 8])
-    merit += np.abs(x[:, 9]) + random.normal(size=rows) / 2
-    return x, np.searchsorted(np.quantile(merit, np.arange(1, 10) / 10), merit)
+def merits(x: NDArray[Any]) -> dict[str, NDArray[Any]]:
+    curves = x[:, :6].sum(axis=1) / 2 + np.sin(2 * x[:, 8]) + np.abs(x[:, 9])
+    return {
+        "A sum of all columns": x @ np.linspace(-1, 1, 50) / 4,
+        "Sums and curves of eight": curves,
+        "The same, and a product of two more": curves + x[:, 6] * x[:, 7],
+    }
 
 
-def speed(bench: Bench) -> None:
-    x, y = curved_ranks(220_000)
+def race(bench: Bench, x: NDArray[Any], y: NDArray[Any]) -> NDArray[Any]:
+    """For one thread and two, and for LightGBM and `boost`: the seconds and the MAE."""
     is_test = np.arange(len(y)) >= 200_000
-    path = bench.folder / "curved.csv"
+    path = bench.folder / "ranks.csv"
     pd.DataFrame(x).add_prefix("x").assign(y=y, test=is_test).to_csv(path, index=False)
+    spec = {
+        "datasets": [{"path": str(path), "target": "y"}],
+        "protocol": {"split": {"column": "test", "test": "true"}},
+        "methods": [ONE_MODEL],
+    }
+    known, new = x[~is_test], x[is_test]
 
-    def ours(cuts: str, jobs: int) -> tuple[float, float]:
-        spec = {
-            "datasets": [{"path": str(path), "target": "y"}],
-            "protocol": {"split": {"column": "test", "test": "true"}},
-            "methods": [{**ONE_MODEL, "cuts": cuts}],
-        }
+    def ours(jobs: int) -> tuple[float, float]:
         run = bench.run(spec, jobs)
         return run.job_seconds, run.score
 
     def theirs(jobs: int) -> tuple[float, float]:
         start = time.perf_counter()
         model = LGBMRegressor(max_depth=6, num_leaves=64, n_jobs=jobs, verbose=-1)
-        scores = np.asarray(model.fit(x[~is_test], y[~is_test]).predict(x[is_test]))
+        scores = np.asarray(model.fit(known, y[~is_test]).predict(new))
         seconds = time.perf_counter() - start
         return seconds, np.abs(scores.round().clip(0, 9) - y[is_test]).mean()
 
-    rounds = [
-        [(theirs(jobs), ours("best", jobs), ours("mixed", jobs)) for jobs in (1, 2)]
-        for _ in range(5)
-    ]
-    one, two = np.median(rounds, axis=0)
-    header("Method", "One thread, s", "Two threads, s", "Ratio", "MAE")
-    names = "LightGBM's regressor", "`boost`, `cuts: best`", "`boost`, `cuts: mixed`"
-    for name, (slow, mae), (quick, _) in zip(names, one, two, strict=True):
-        row(name, f"{slow:.2f}", f"{quick:.2f}", f"{slow / quick:.2f}", f"{mae:.3f}")
+    rounds = [[(theirs(jobs), ours(jobs)) for jobs in (1, 2)] for _ in range(5)]
+    return np.asarray(np.median(rounds, axis=0))
+
+
+def speed(bench: Bench) -> None:
+    random = np.random.default_rng(0)
+    x = random.normal(size=(220_000, 50)).round(4)
+    noise = random.normal(size=len(x)) / 2
+    header("Ranks follow", "Method", "One thread, s", "Two, s", "Ratio", "MAE")
+    for kind, merit in merits(x).items():
+        edges = np.quantile(merit + noise, np.arange(1, 10) / 10)
+        one, two = race(bench, x, np.searchsorted(edges, merit + noise))
+        names = (kind, "LightGBM"), ("", "`boost`")
+        for name, (slow, mae), (quick, _) in zip(names, one, two, strict=True):
+            times = (f"{figure:.2f}" for figure in (slow, quick, slow / quick))
+            row(*name, *times, f"{mae:.3f}")
 
 
 def scaling(bench: Bench) -> None:
     sizes = 100_000, 1_000_000
-    method = {**ONE_MODEL, "cuts": "best"}
-    runs = bench.quickest([one_fit(rows, 50, 10, method) for rows in sizes])
+    runs = bench.quickest([one_fit(rows, 50, 10, ONE_MODEL) for rows in sizes])
     header("Rows", "Fit, s", "Peak, MB", "Peak / matrix")
     for rows, run in zip(sizes, runs, strict=True):
         peak, matrix = run.peak_bytes / 1e6, 8 * 50 * rows / 1e6

@@ -37,7 +37,8 @@ def check(bench: Bench, spec: dict[str, Any]) -> str:
 def memory(bench: Bench) -> None:
     """Fails if the estimate of any learner is off by more than a factor of two."""
     refusal = check(bench, one_fit(100, 5, 3, {"learner": "?"}))
-    learners = refusal.split("one of ")[1].strip().split(", ")
+    named = refusal.split("one of: ")[1].strip().split(", ")
+    learners = [name for name in named if name not in ("command", "python")]
     members = {"members": [{"learner": "pom"}, {"learner": "boost"}]}
     idle = bench.run(one_fit(100, 5, 3, {"learner": "majority"})).peak_bytes
     header("Learner", "Estimate, MB", "Peak, MB", "Ratio")

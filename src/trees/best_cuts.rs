@@ -33,6 +33,13 @@ impl Histograms {
         Self(all)
     }
 
+    /// For each channel. Every row is in one bin of the first feature.
+    pub fn totals(&self, codes: &Codes) -> Vec<Pair> {
+        let firsts = self.0.iter().step_by(codes.numeric);
+        let total = |bins: &Bins| bins[..=codes.tops[0]].iter().sum();
+        firsts.map(total).collect()
+    }
+
     /// Leaves those of the rows that `part` lacks.
     pub fn subtract(&mut self, part: &Self, codes: &Codes) {
         self.combine(part, codes, |a, b| a - b);

@@ -21,6 +21,7 @@ pub fn halves(pair: Pair) -> (i32, i32) {
 }
 
 /// What splits are chosen on: the sum over a target's thresholds, or one class.
+#[derive(Default)]
 pub struct Channel {
     /// For each training row.
     pub pairs: Vec<Pair>,
@@ -34,7 +35,7 @@ pub struct Channel {
 
 impl Channel {
     /// `derivatives` has each row's gradient and Hessian.
-    pub fn new(derivatives: &[[f32; 2]], ridge: f32, weight: f64) -> Self {
+    pub fn refill(&mut self, derivatives: &[[f32; 2]], ridge: f32, weight: f64) {
         let sizes = |rows: &[[f32; 2]]| {
             let add = |[a, b, c]: [f32; 3], &[g, h]: &[f32; 2]| [a + g.abs(), b + h, c + g * g];
             rows.iter().fold([0.0; 3], add)
@@ -51,16 +52,11 @@ impl Channel {
         let rounded =
             |value: f32, scale: f64| (value * scale as f32 + 0.5f32.copysign(value)) as i32;
         let pack = |&[g, h]: &[f32; 2]| pair(rounded(g, per_gradient), rounded(h, per_hessian));
-        Self {
-            pairs: derivatives
-                .par_iter()
-                .with_min_len(CHUNK)
-                .map(pack)
-                .collect(),
-            ridge: ridge * per_hessian as f32,
-            worth: (weight * per_hessian / (per_gradient * per_gradient)) as f32,
-            noise: (weight * total(2) / total(1)) as f32,
-        }
+        let pairs = derivatives.par_iter().with_min_len(CHUNK).map(pack);
+        pairs.collect_into_vec(&mut self.pairs);
+        self.ridge = ridge * per_hessian as f32;
+        self.worth = (weight * per_hessian / (per_gradient * per_gradient)) as f32;
+        self.noise = (weight * total(2) / total(1)) as f32;
     }
 
     /// Twice what a Newton step on these rows takes off the loss.

@@ -37,12 +37,15 @@ struct Span<'a> {
 }
 
 impl Grower<'_> {
-    pub fn grow(&self, rows: &mut [u32], seed: u64) -> Tree {
+    /// `room` is any vector, which is kept so that no tree pays for fresh pages.
+    pub fn grow(&self, rows: &[u32], room: &mut Vec<u32>, seed: u64) -> Tree {
         let mut preorder = Vec::new();
         let histograms = self.growth.has_best_cuts.then(|| self.histograms(rows));
-        let spare = &mut vec![0; rows.len()];
+        room.resize(2 * rows.len(), 0);
+        let (copy, spare) = room.split_at_mut(rows.len());
+        copy.copy_from_slice(rows);
         self.descend(
-            Span { rows, spare },
+            Span { rows: copy, spare },
             histograms,
             self.growth.depth,
             seed,
@@ -113,7 +116,10 @@ impl Grower<'_> {
         random: &mut Random,
     ) -> Option<Split> {
         let total = |channel: &Channel| rows.iter().map(|&row| channel.pairs[row as usize]).sum();
-        let totals: Vec<Pair> = self.channels.iter().map(total).collect();
+        let totals: Vec<Pair> = match histograms {
+            Some(histograms) if self.codes.numeric > 0 => histograms.totals(self.codes),
+            _ => self.channels.iter().map(total).collect(),
+        };
         let node = &Node {
             rows,
             totals: &totals,
@@ -142,8 +148,8 @@ impl Grower<'_> {
     fn partition<'a>(&self, Span { rows, spare }: Span<'a>, split: &Split) -> [Span<'a>; 2] {
         let column = &self.codes.by_feature[split.feature];
         let lefts = match split.rule {
-            Rule::Range(low, high) => sort(rows, spare, |row| is_within(column[row], low, high)),
-            Rule::Set(set) => sort(rows, spare, |row| set.contains(column[row])),
+            Rule::Range(low, high) => sort(rows, spare, &|row| is_within(column[row], low, high)),
+            Rule::Set(set) => sort(rows, spare, &|row| set.contains(column[row])),
         };
         let (rows, spare) = (rows.split_at_mut(lefts), spare.split_at_mut(lefts));
         [
@@ -160,7 +166,17 @@ impl Grower<'_> {
 }
 
 /// Moves the rows that go left to the front, without a branch, and counts them.
-fn sort(rows: &mut [u32], spare: &mut [u32], goes_left: impl Fn(usize) -> bool) -> usize {
+fn sort(rows: &mut [u32], spare: &mut [u32], goes_left: &(impl Fn(usize) -> bool + Sync)) -> usize {
+    if rows.len() > 3 * CHUNK && rayon::current_num_threads() > 1 {
+        let half = rows.len() / 2;
+        let ((a, b), spare) = (rows.split_at_mut(half), spare.split_at_mut(half));
+        let (first, second) = rayon::join(
+            || sort(a, spare.0, goes_left),
+            || sort(b, spare.1, goes_left),
+        );
+        rows[first..half + second].rotate_right(second);
+        return first + second;
+    }
     let mut lefts = 0;
     for at in 0..rows.len() {
         let row = rows[at];

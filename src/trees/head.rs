@@ -159,12 +159,11 @@ impl Head {
         both
     }
 
-    /// For each of the first `trained` rows, the derivatives in one `output`, or summed over all.
-    pub fn summed_derivatives(&self, trained: usize, output: Option<usize>) -> Vec<[f32; 2]> {
+    /// Writes for each of the first rows the derivatives in one `output`, or summed over all.
+    pub fn summed_derivatives(&self, output: Option<usize>, all: &mut [[f32; 2]]) {
         let mut mask = vec![[0.0; LANES]; self.width];
         let is_summed = |at| f32::from(output.is_none_or(|output| output == at));
         fill(&mut mask, (0..self.outcome.outputs()).map(is_summed));
-        let mut all = vec![[0.0; 2]; trained];
         all.par_chunks_mut(CHUNK)
             .enumerate()
             .for_each(|(chunk, all)| {
@@ -179,7 +178,6 @@ impl Head {
                     *out = [weight * total(sums[0]), weight * total(sums[1])];
                 })
             });
-        all
     }
 
     /// For each leaf and output, the gradient and the Hessian of `rows`, which ascend.

@@ -49,6 +49,11 @@ pub struct Session {
     codes: Codes,
     trained: usize,
     leaf_of: Vec<u32>,
+    // Each tree fills these anew. They are kept, since fresh pages are mapped by one thread alone.
+    derivatives: Vec<[f32; 2]>,
+    channels: Vec<Channel>,
+    sample: Vec<u32>,
+    room: Vec<u32>,
 }
 
 impl Session {
@@ -76,6 +81,10 @@ impl Session {
             heads,
             trained,
             leaf_of: vec![0; rows.len()],
+            derivatives: vec![[0.0; 2]; trained],
+            channels: Vec::new(),
+            sample: Vec::new(),
+            room: Vec::new(),
         }
     }
 
@@ -86,14 +95,14 @@ impl Session {
 
     /// `worths` has the factor on each head's gains, or `None` for one that learns no more.
     pub fn add_tree(&mut self, growth: Growth, worths: &[Option<f64>], random: &mut Random) {
-        let channels = self.channels(growth.ridge, worths, random);
-        let sample = sample(self.trained, growth.row_share, random);
+        self.fill_channels(growth.ridge, worths, random);
+        self.draw_sample(growth.row_share, random);
         let grower = Grower {
             codes: &self.codes,
-            channels: &channels,
+            channels: &self.channels,
             growth,
         };
-        let tree = grower.grow(&mut sample.clone(), random.next_u64());
+        let tree = grower.grow(&self.sample, &mut self.room, random.next_u64());
         let stride = self.codes.stride;
         (self
             .leaf_of
@@ -106,7 +115,7 @@ impl Session {
         for (head, worth) in self.heads.iter_mut().zip(worths) {
             let outputs = head.outcome.outputs();
             if worth.is_some() {
-                let sums = head.leaf_sums(&sample, &self.leaf_of, tree.leaves);
+                let sums = head.leaf_sums(&self.sample, &self.leaf_of, tree.leaves);
                 let steps = steps(sums, head.outcome, growth);
                 for (all, own) in all.chunks_mut(width).zip(steps.chunks(outputs)) {
                     all[first..first + outputs].copy_from_slice(own);
@@ -123,8 +132,8 @@ impl Session {
 
     /// Thresholds move the same way, so their gradients are summed. Classes and targets do not, so
     /// their gains are.
-    fn channels(&self, ridge: f64, worths: &[Option<f64>], random: &mut Random) -> Vec<Channel> {
-        let mut channels = Vec::new();
+    fn fill_channels(&mut self, ridge: f64, worths: &[Option<f64>], random: &mut Random) {
+        let mut earlier = std::mem::take(&mut self.channels);
         let largest = worths
             .iter()
             .flatten()
@@ -138,15 +147,28 @@ impl Session {
                 outputs.truncate(MOST_CLASSES);
                 worth *= classes as f64 / outputs.len() as f64;
             }
-            channels.extend(outputs.into_iter().map(|output| {
-                Channel::new(
-                    &head.summed_derivatives(self.trained, output),
-                    ridge as f32,
-                    worth,
-                )
-            }));
+            for output in outputs {
+                head.summed_derivatives(output, &mut self.derivatives);
+                let mut channel = earlier.pop().unwrap_or_default();
+                channel.refill(&self.derivatives, ridge as f32, worth);
+                self.channels.push(channel);
+            }
         }
-        channels
+    }
+
+    /// Each training row with the chance `share`, ascending.
+    fn draw_sample(&mut self, share: f64, random: &mut Random) {
+        let (rows, all) = (self.trained as u32, &mut self.sample);
+        all.clear();
+        all.extend(0..rows);
+        if share < 1.0 {
+            let (bound, mut kept) = ((share * u64::MAX as f64) as u64, 0);
+            for row in 0..rows {
+                all[kept] = row;
+                kept += usize::from(random.next_u64() < bound);
+            }
+            all.truncate(kept);
+        }
     }
 }
 
@@ -164,18 +186,4 @@ fn steps(mut sums: Vec<[f64; 2]>, outcome: Outcome, growth: Growth) -> Vec<i16> 
     (sums.chunks_mut(outputs)).for_each(|leaf| newton_step(leaf, ridge, smoothing));
     let whole = |&[step, _]: &[f64; 2]| (step * PARTS_OF_A_STEP + 0.5f64.copysign(step)) as i16;
     sums.iter().map(whole).collect()
-}
-
-/// Each row with the chance `share`, ascending.
-fn sample(rows: usize, share: f64, random: &mut Random) -> Vec<u32> {
-    let mut all = Vec::from_iter(0..rows as u32);
-    if share < 1.0 {
-        let (bound, mut kept) = ((share * u64::MAX as f64) as u64, 0);
-        for row in 0..rows as u32 {
-            all[kept] = row;
-            kept += usize::from(random.next_u64() < bound);
-        }
-        all.truncate(kept);
-    }
-    all
 }

@@ -45,10 +45,8 @@ fn each_line(
         {
             break;
         }
-        let content = line
-            .split_once('#')
-            .map_or(&*line, |(content, _)| content)
-            .trim();
+        let comment = memchr::memchr(b'#', line.as_bytes());
+        let content = line[..comment.unwrap_or(line.len())].trim();
         if !content.is_empty() && !step(number, content)? {
             break;
         }

@@ -1,11 +1,12 @@
-//! A text file, which may be gzipped, as a stream of UTF-8 in which every line, the last one too, ends in a line feed.
+//! A text file, which may be gzipped, as a stream of UTF-8 in which every line, the last one
+//! too, ends in a line feed.
 
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use encoding_rs::{Decoder, DecoderResult, Encoding};
-
 use flate2::bufread::MultiGzDecoder;
+use memchr::{memchr, memchr_iter};
 
 use super::{Reading, open_file, unreadable};
 use crate::io::InputError;
@@ -70,12 +71,12 @@ impl Text {
         if !text.is_empty() {
             self.after_return = text.ends_with('\r');
         }
-        if skipped > 0 || text.contains('\r') {
+        if skipped > 0 || memchr(b'\r', text.as_bytes()).is_some() {
             text = text[skipped..].replace("\r\n", "\n").replace('\r', "\n");
         }
-        let nul = text.find('\0');
+        let nul = memchr(0, text.as_bytes());
         let sound = &text[..nul.unwrap_or(text.len())];
-        self.line += sound.bytes().filter(|&byte| byte == b'\n').count();
+        self.line += memchr_iter(b'\n', sound.as_bytes()).count();
         if nul.is_some() || matches!(result, DecoderResult::Malformed(..)) {
             return Err(io::Error::other(self.not_text(nul.is_some())));
         }
