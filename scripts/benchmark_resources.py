@@ -39,7 +39,7 @@ def memory(bench: Bench) -> None:
     refusal = check(bench, one_fit(100, 5, 3, {"learner": "?"}))
     named = refusal.split("one of: ")[1].strip().split(", ")
     learners = [name for name in named if name not in ("command", "python")]
-    members = {"members": [{"learner": "pom"}, {"learner": "boost"}]}
+    members = {"members": [{"learner": "pom"}, {"learner": "forest"}]}
     idle = bench.run(one_fit(100, 5, 3, {"learner": "majority"})).peak_bytes
     header("Learner", "Estimate, MB", "Peak, MB", "Ratio")
     ratios = []

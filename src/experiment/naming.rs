@@ -6,6 +6,7 @@ use super::Method;
 use super::keys::{self, LEARNER};
 use super::methods::Draft;
 use crate::io::InputError;
+use crate::learners::{self, Context};
 
 const SEPARATOR: &str = "/";
 const TUNED: &str = "tuned";
@@ -64,12 +65,26 @@ pub fn name(drafts: &[Draft<'_>]) -> Result<Vec<Method>, InputError> {
 
 /// The keys on which the methods that use them disagree, in order.
 fn varying_keys(group: &[&Profile]) -> Vec<&'static str> {
+    let defaults: Vec<Profile> = group.iter().map(|own| defaults(own)).collect();
+    // That a forest's usual depth is not that of boosting says nothing beyond the learners' names.
+    let is_telling = |key: &&str| {
+        let mut pairs = group.iter().zip(&defaults);
+        SELF_EVIDENT.contains(key) || pairs.any(|(own, usual)| own.get(key) != usual.get(key))
+    };
     let varies = |key: &&str| {
         let mut used = group.iter().filter_map(|profile| profile.get(key));
         let first = used.next();
         used.any(|values| Some(values) != first)
     };
-    keys::names().into_iter().filter(varies).collect()
+    let keys = keys::names().into_iter();
+    keys.filter(varies).filter(is_telling).collect()
+}
+
+/// What the method's learners take if nothing is said.
+fn defaults(profile: &Profile) -> Profile {
+    let names = profile.get(LEARNER).into_iter().flatten();
+    let usual = names.filter_map(|name| learners::find(name, Context::default()));
+    Profile::from_iter(keys::profile(&Vec::from_iter(usual)))
 }
 
 /// With `grids`, a tuned key shows its values.

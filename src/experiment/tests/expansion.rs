@@ -37,7 +37,15 @@ fn the_smallest_spec_takes_the_defaults() {
 
 #[test]
 fn methods_are_named_by_what_sets_them_apart() {
-    let cases: [(&str, &[&str]); 8] = [
+    let cases: [(&str, &[&str]); 10] = [
+        (
+            "[{learner: [boost, forest, network]}]",
+            &["boost", "forest", "network"],
+        ),
+        (
+            "[{learner: boost, depth: [4, 8]}, {learner: forest}]",
+            &["boost/depth=4", "boost/depth=8", "forest/depth=24"],
+        ),
         (
             "[{learner: [single-task, mtl-feat], voting: [standard, weighted]}, \
              {name: fixed, decomposition: threshold, gamma: 1}]",
