@@ -124,10 +124,11 @@ pub(super) fn leading<'a>(analyses: &'a [Analysis<'a>]) -> Vec<&'a Analysis<'a>>
 }
 
 pub(super) fn answers(leading: &[&Analysis], efforts: &[Effort]) -> Vec<Answer> {
-    (leading
-        .iter()
-        .filter_map(|analysis| Answer::new(analysis, efforts)))
-    .collect()
+    // A measure of all targets together answers first.
+    let mut leading = leading.to_vec();
+    leading.sort_by_key(|analysis| analysis.measure.target().is_some());
+    let answer = |analysis| Answer::new(analysis, efforts);
+    leading.into_iter().filter_map(answer).collect()
 }
 
 pub(super) fn claim_figures(findings: &[Finding]) -> Section {

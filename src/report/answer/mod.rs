@@ -26,6 +26,8 @@ pub struct Effort {
 
 #[derive(Serialize)]
 pub struct Answer {
+    /// The measure that it goes by.
+    pub subject: String,
     pub headline: String,
     pub sentences: Vec<String>,
     /// The methods, best first.
@@ -39,6 +41,7 @@ impl Answer {
         let mut sentences = sentences::body(&field);
         sentences.extend(Ablation::new(analysis).and_then(|ablation| ablation.tell(field.best)));
         Some(Self {
+            subject: printable(&analysis.measure.title),
             headline: printable(&sentences::headline(&field)),
             sentences: sentences.iter().map(|text| printable(text)).collect(),
             table: field.table(),

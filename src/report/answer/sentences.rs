@@ -10,7 +10,8 @@ const NOTABLE_WORK: f64 = 2.0;
 
 pub fn headline(field: &Field) -> String {
     let (best, title) = (field.name(field.best), &field.analysis.measure.title);
-    let with = |standing| field.rivals.iter().find(|rival| rival.standing == standing);
+    let is_close =
+        |rival: &&Rival| matches!(rival.standing, Standing::Unclear | Standing::Equivalent);
     if field.rivals.is_empty() {
         format!("{best} is the only method with a score in {title}.")
     } else if let Some(simpler) = field.simplest(|rival| rival.standing == Standing::Equivalent) {
@@ -24,16 +25,12 @@ pub fn headline(field: &Field) -> String {
         .all(|rival| rival.standing == Standing::Worse)
     {
         format!("Use {best}: it is clearly ahead.")
-    } else if let Some(rival) = with(Standing::Unclear) {
-        format!(
-            "Use {best}, though it is not clearly ahead of {}.",
-            field.name(rival.method)
-        )
-    } else if let Some(rival) = with(Standing::Equivalent) {
-        format!(
-            "Use {best} or {}: one is as good as the other.",
-            field.name(rival.method)
-        )
+    } else if let Some(rival) = field.rivals.iter().find(is_close) {
+        let other = field.name(rival.method);
+        match rival.standing {
+            Standing::Unclear => format!("Use {best}, though it is not clearly ahead of {other}."),
+            _ => format!("Use {best} or {other}: one is as good as the other."),
+        }
     } else {
         format!("{best} scores best, but its lead is untested.")
     }
