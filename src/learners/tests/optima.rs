@@ -1,5 +1,5 @@
-//! The fixture holds optimal objectives on all rows of bundled data sets, from two independent
-//! solvers: a NumPy proximal Newton method run to a gap of 1e-8, and Clarabel.
+//! The fixture holds optimal objectives on all rows of bundled data sets, from an independent
+//! solver: see scripts/build_optima.py.
 
 use super::{bundled, fit, settings};
 use crate::learners::Settings;
