@@ -42,7 +42,7 @@ impl Work {
         }
     }
 
-    /// An estimate, good to a factor of about three.
+    /// An estimate, usually within a factor of three.
     pub fn seconds(self, threads: usize) -> f64 {
         /// Of one core, in the units of a learner's cost.
         const OPERATIONS_A_SECOND: f64 = 1e10;
