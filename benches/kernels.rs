@@ -1,27 +1,11 @@
 //! Times the solver's kernels against this machine's peak: `cargo bench --bench kernels`.
 
-// The kernels are private to the library, so their sources are compiled in here.
-#[allow(unused)]
-#[path = "../src/cancel.rs"]
-mod cancel;
-#[allow(unused)]
-#[path = "../src/optim/mod.rs"]
-mod optim;
-#[allow(unused)]
-#[path = "../src/random.rs"]
-mod random;
-
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use optim::chunk::CHUNK_ROWS;
-use optim::derivatives::Derivatives;
-use optim::kernels::{GRAM_STRIP, add_weighted_gram};
-use optim::panel::Panel;
-use optim::pass::evaluate;
-use optim::simd::{Isa, LANES, Quad, vectorized};
-use optim::{Loss, Tasks};
-use random::Random;
+use rankbench_models::convex::{CHUNK_ROWS, Derivatives, Loss, Tasks, evaluate};
+use rankbench_models::math::simd::{Isa, LANES, Quad, vectorized};
+use rankbench_models::math::{GRAM_STRIP, Panel, Random, add_weighted_gram};
 
 /// The quickest of many calls, in nanoseconds: other programs can only slow a call down.
 fn quickest(mut call: impl FnMut()) -> f64 {

@@ -7,7 +7,8 @@ use ndarray::{Array2, Axis, s};
 use rankbench::{Ranker, Sharing};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let mut reader = csv::Reader::from_reader(&include_bytes!("../datasets/wine-red.csv")[..]);
+    let wines = rankbench_datasets::csv("wine-red").expect("it is bundled");
+    let mut reader = csv::Reader::from_reader(wines.as_bytes());
     let rows: Vec<[f64; 12]> = reader.deserialize().collect::<Result<_, _>>()?;
     let table = Array2::from(rows);
     let (x, quality) = (

@@ -1,4 +1,4 @@
-"""Writes tests/fixtures/optima.csv: the optimal objectives that our solver must meet.
+"""Writes crates/models/tests/fixtures/optima.csv: the optimal objectives that our solver must meet.
 
 Each problem is stated in CVXPY and solved by Clarabel's interior-point method, which shares
 nothing with rankbench. Needs `pip install cvxpy`.
@@ -87,7 +87,7 @@ def main() -> None:
         for setting in settings(dataset):
             value = optimum(x, signs, counts, *setting)
             lines.append([dataset, decomposition, *setting, f"{value:.9g}"])
-    with (ROOT / "tests" / "fixtures" / "optima.csv").open("w", newline="") as file:
+    with (ROOT / "crates/models/tests/fixtures/optima.csv").open("w", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(
             ["dataset", "decomposition", "learner", "loss", "gamma", "objective"]

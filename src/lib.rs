@@ -19,56 +19,7 @@
 //! # Ok::<(), rankbench::Error>(())
 //! ```
 
-// The layers below `io` hold much that only the command reads.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
-// A module imports only from those listed before it.
-
-#[cfg(test)]
-mod testing;
-
-mod random;
-
-mod cancel;
-
-mod optim;
-
-mod data;
-
-mod stats;
-
-mod ordinal;
-
-mod features;
-
-mod neural;
-
-mod trees;
-
-mod metrics;
-
-mod learners;
-
-mod selection;
-
 mod api;
-
-// Nothing above touches files, YAML, polars or the terminal.
-
-#[cfg(feature = "cli")]
-mod io;
-
-#[cfg(feature = "cli")]
-mod outside;
-
-#[cfg(feature = "cli")]
-mod experiment;
-
-#[cfg(feature = "cli")]
-mod runner;
-
-#[cfg(feature = "cli")]
-mod report;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -76,8 +27,8 @@ pub mod cli;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub mod embed;
+pub mod experiment;
 
 pub use api::{Auto, AutoParams, Boost, BoostParams, Error, Ranker, RankerParams, Sharing};
-pub use optim::Loss;
-pub use ordinal::{Decomposition, Voting};
+pub use rankbench_models::convex::Loss;
+pub use rankbench_models::ordinal::{Decomposition, Voting};

@@ -1,8 +1,10 @@
 //! Boosted trees, and the stack that we recommend.
 
+use rankbench_models::contract;
+use rankbench_models::contract::{Context, Domain, Settings, Value};
+
 use super::learned::{Examples, Learned};
 use super::{Error, estimator};
-use crate::learners::{self, Context, Domain, Settings, Value};
 
 /// How to fit a [`Boost`]. The defaults need no tuning.
 ///
@@ -59,7 +61,7 @@ struct Recipe {
 
 impl Recipe {
     fn of(learner: &str) -> Self {
-        let settings = learners::find(learner, Context::default()).expect("it is registered");
+        let settings = contract::find(learner, Context::default()).expect("it is registered");
         Self { settings, seed: 1 }
     }
 

@@ -1,13 +1,15 @@
 //! From a caller's arrays to a model, as a spec would fit it.
 
 use ndarray::{ArrayView1, ArrayView2};
+use rankbench_models::contract::Settings;
+use rankbench_models::data::{Dataset, Frame, MAX_RANKS, Target, TargetKind};
+use rankbench_models::math::Seed;
+use rankbench_models::metrics;
+use rankbench_models::metrics::Prediction;
+use rankbench_models::model::{self, Lesson, Trained};
+use rankbench_models::selection::Tuning;
 
 use super::Error;
-use crate::data::{Column, Dataset, MAX_RANKS, Target, TargetKind};
-use crate::learners::Settings;
-use crate::metrics::{self, Prediction};
-use crate::random::Seed;
-use crate::selection::{self, Selected, Tuning};
 
 /// Rows that can be learned from.
 pub struct Examples {
@@ -52,10 +54,6 @@ impl Examples {
         if let Some((_, cause)) = faults.into_iter().find(|fault| fault.0) {
             return Err(Error::Input(cause));
         }
-        let column = Column {
-            name: String::new(),
-            categories: None,
-        };
         let position = |label| ranks.partition_point(|rank| rank < label) as f64;
         let target = Target {
             name: String::new(),
@@ -64,7 +62,7 @@ impl Examples {
             values: y.iter().map(position).collect(),
         };
         let cells = x.as_standard_layout().into_owned();
-        let mut data = Dataset::new(vec![column; x.ncols()], cells, vec![target]);
+        let mut data = Dataset::new(Frame::of_numbers(cells), vec![target]);
         data.weights = weights.map(|all| all.iter().copied().map(f64::from).collect());
         Ok(Self { data, ranks })
     }
@@ -72,9 +70,8 @@ impl Examples {
 
 #[derive(Clone, Debug)]
 pub struct Learned {
-    pub selected: Selected,
+    pub trained: Trained,
     pub ranks: Vec<usize>,
-    columns: usize,
 }
 
 impl Learned {
@@ -89,24 +86,29 @@ impl Learned {
             folds: 3,
             metric: metrics::find(metric).expect("it is in the table"),
         };
-        let (rows, seed) = (
-            Vec::from_iter(0..data.rows()),
-            Seed {
+        let lesson = Lesson {
+            data: &data,
+            rows: &Vec::from_iter(0..data.rows()),
+            asked: &[],
+            tuning,
+            seed: Seed {
                 value: seed,
                 split: 0,
             },
-        );
-        let selected = selection::select(&data, &rows, &[candidates], tuning, seed).remove(0);
-        Ok(Self {
-            selected: selected.map_err(|error| Error::Fit(error.to_string()))?,
-            ranks,
-            columns: data.columns.len(),
-        })
+        };
+        let trained = model::fit(lesson, &[candidates]).remove(0);
+        let trained = trained.map_err(|error| Error::Fit(error.to_string()))?;
+        Ok(Self { trained, ranks })
     }
 
     pub fn predict(&self, x: ArrayView2<f64>) -> Prediction {
-        assert_eq!(x.ncols(), self.columns, "columns here, and in training");
-        let (x, rows) = (x.as_standard_layout(), Vec::from_iter(0..x.nrows()));
-        self.selected.model.predict(x.view(), &[], &rows).remove(0)
+        let model = &self.trained.model;
+        assert_eq!(
+            x.ncols(),
+            model.columns.len(),
+            "columns here, and in training"
+        );
+        let frame = Frame::of_numbers(x.as_standard_layout().into_owned());
+        model.predict_all(&frame).remove(0)
     }
 }

@@ -1,10 +1,13 @@
 //! Binary tasks that vote: BDMT and its relatives.
 
+use rankbench_models::contract::{Context, Settings};
+use rankbench_models::control::Status;
+use rankbench_models::convex::{Loss, Penalty};
+use rankbench_models::learners::{GAMMAS, Kernel, Multitask};
+use rankbench_models::ordinal::{Decomposition, Voting};
+
 use super::learned::{Examples, Learned};
 use super::{Error, estimator};
-use crate::learners::{Context, GAMMAS, Kernel, Multitask, Settings};
-use crate::optim::{Loss, Penalty, Status};
-use crate::ordinal::{Decomposition, Voting};
 
 /// What the binary tasks share, which is the norm of their weight matrix that is penalised.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -116,7 +119,7 @@ impl RankerParams {
         let candidates: Vec<Settings> = self.gammas.iter().map(candidate).collect();
         let learned = Learned::new(&candidates, examples, self.seed)?;
         Ok(Ranker {
-            gamma: self.gammas[learned.selected.chosen],
+            gamma: self.gammas[learned.trained.chosen],
             learned,
         })
     }
@@ -155,12 +158,12 @@ impl Ranker {
 
     /// The relative duality gap: the objective is proven to be within this share of its minimum.
     pub fn gap(&self) -> f64 {
-        self.learned.selected.report.gap.unwrap_or(f64::INFINITY)
+        self.learned.trained.report.gap.unwrap_or(f64::INFINITY)
     }
 
     /// Whether the gap reached 1e-5.
     pub fn converged(&self) -> bool {
-        self.learned.selected.report.status == Status::Converged
+        self.learned.trained.report.status == Status::Converged
     }
 }
 
@@ -168,34 +171,43 @@ impl Ranker {
 mod tests {
     use linfa::prelude::{Dataset, Fit, Predict};
     use ndarray::{Array1, array};
+    use rankbench_models::data::synthetic::subspace;
 
     use super::*;
-    use crate::data::examples;
-    use crate::learners::tests::{bdmt, fit};
 
     #[test]
-    fn it_fits_what_a_spec_fits_from_any_memory_layout() {
-        let data = examples::noisy_ranks(60, 3, 3);
-        let y = Array1::from_shape_fn(60, |row| [3, 5, 70][row % 3]);
-        let by_columns = data.x.t().as_standard_layout().into_owned().reversed_axes();
-        let params = Ranker::params().gammas(&[1.0]);
-        let model = params.fit(&Dataset::new(by_columns.clone(), y)).unwrap();
-
-        let expected = fit(&data, &bdmt()).model;
-        let expected = expected
-            .predict_rows(&data, &Vec::from_iter(0..60))
-            .remove(0);
-        assert_eq!(
-            Some(model.probabilities(&by_columns)),
-            expected.probabilities
+    fn any_memory_layout_gives_the_same_model_in_the_callers_labels() {
+        let data = subspace(60, 3, 1, 3, 0.1, 1);
+        let y = Array1::from_iter(
+            data.targets[0]
+                .values
+                .iter()
+                .map(|&at| [3, 5, 70][at as usize]),
         );
-        let labels = expected.values.iter().map(|&at| model.ranks()[at as usize]);
-        assert_eq!(model.predict(&by_columns), Array1::from_iter(labels));
+        let by_rows = data.frame.cells;
+        let by_columns = by_rows
+            .t()
+            .as_standard_layout()
+            .into_owned()
+            .reversed_axes();
+        let fit = |x: &ndarray::Array2<f64>| {
+            Ranker::params()
+                .fit(&Dataset::new(x.clone(), y.clone()))
+                .unwrap()
+        };
+        let model = fit(&by_columns);
+        assert_eq!(
+            model.probabilities(&by_columns),
+            fit(&by_rows).probabilities(&by_rows)
+        );
+        assert_eq!(model.ranks(), [3, 5, 70]);
+        let predicted = model.predict(&by_columns);
+        assert!(predicted.iter().zip(&y).filter(|(a, b)| a == b).count() > 40);
     }
 
     #[test]
     fn a_sample_weight_of_two_is_the_row_twice() {
-        let x = examples::noisy_ranks(30, 3, 3).x;
+        let x = subspace(30, 3, 1, 3, 0.1, 1).frame.cells;
         let y = Array1::from_shape_fn(30, |row| row % 3);
         let twice: Vec<usize> = (0..30).chain(0..10).collect();
         let select = ndarray::Axis(0);

@@ -1,8 +1,9 @@
 //! The protocol that `init` writes: as many splits and rows as about a minute allows.
 
+use rankbench_study::plan::Plan;
+use rankbench_study::runner::Work;
+
 use super::progress::roughly;
-use crate::experiment::Plan;
-use crate::runner::Work;
 
 const SECONDS: f64 = 60.0;
 const CORES: usize = 2;

@@ -4,12 +4,14 @@ use std::fmt::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use rankbench_models::data::{Dataset, Grouping, Target, TargetKind};
+use rankbench_models::metrics;
+use rankbench_study::plan::{Plan, PlannedDataset, memory};
+use rankbench_study::runner::Ledger;
+use rankbench_study::{outside, plan};
+use rankbench_tables::fault::counted;
+
 use super::terminal;
-use crate::data::{Column, Dataset, Grouping, Target, TargetKind};
-use crate::experiment::{self, Plan, PlannedDataset, memory};
-use crate::io::counted;
-use crate::runner::Ledger;
-use crate::{metrics, outside};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -31,7 +33,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     for spec in &args.specs {
-        let (plan, warnings) = experiment::load(spec, None)?;
+        let (plan, warnings) = plan::load(spec, None)?;
         let mut text = String::new();
         describe(&mut text, &plan)?;
         terminal::print(text)?;
@@ -49,8 +51,8 @@ fn describe(out: &mut String, plan: &Plan) -> fmt::Result {
     {
         let data = &variants[0].data;
         let names: Vec<&str> = variants.iter().map(|d| d.name.as_str()).collect();
-        let mut features = counted(data.columns.len(), "feature");
-        if data.prepared_width() != data.columns.len() {
+        let mut features = counted(data.frame.columns.len(), "feature");
+        if data.prepared_width() != data.frame.columns.len() {
             write!(features, " ({} after encoding)", data.prepared_width())?;
         }
         writeln!(
@@ -140,9 +142,9 @@ fn describe_columns(out: &mut String, data: &Dataset) -> fmt::Result {
         writeln!(out, "  weights      from {least} to {most}")?;
     }
     let (mut numeric, mut categorical) = (Vec::new(), Vec::new());
-    for (Column { name, categories }, cells) in data.columns.iter().zip(data.x.columns()) {
-        let name = format!("{name}{}", missing(cells.iter()));
-        match categories {
+    for (column, cells) in data.frame.columns.iter().zip(data.frame.cells.columns()) {
+        let name = format!("{}{}", column.name, missing(cells.iter()));
+        match column.labels() {
             None => numeric.push(name),
             Some(all) => categorical.push(format!("{name}: {}", abridged(all, SHOWN_CATEGORIES))),
         }

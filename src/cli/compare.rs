@@ -3,11 +3,13 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use rankbench_report::folder::ResultFolder;
+use rankbench_report::folder::manifest::Command;
+use rankbench_report::score_table::ScoreColumns;
+use rankbench_report::{Question, score_table};
+use rankbench_tables::formats::Reading;
+
 use super::terminal;
-use crate::io::manifest::Command;
-use crate::io::output::ResultFolder;
-use crate::io::{self, Reading, ScoreColumns};
-use crate::report::{self, Question};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -62,7 +64,7 @@ fn fraction(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let read = io::read_scores(&args.tables, &args.metric, &args.columns, &args.reading)?;
+    let read = score_table::read_scores(&args.tables, &args.metric, &args.columns, &args.reading)?;
     let tables = read.sources.iter().map(|source| source.table.clone());
     let inputs: Vec<PathBuf> = tables.chain(args.claims.clone()).collect();
     let question = Question {
@@ -73,7 +75,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         claims: args.claims.as_deref(),
         reference: args.reference.as_deref(),
     };
-    let report = report::compare(read, &question)?;
+    let report = rankbench_report::compare(read, &question)?;
     let folder = ResultFolder::open(args.out, Command::Compare, &inputs)?;
     let removed = folder.replace(&report.manifest, &report.files)?;
     terminal::print(&report.terminal)?;

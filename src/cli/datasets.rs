@@ -3,8 +3,10 @@
 use std::fmt::Write;
 use std::process::ExitCode;
 
+use rankbench_tables::dataset;
+use rankbench_tables::survey::{Origin, Source};
+
 use super::terminal;
-use crate::io::{self, Origin, Source};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,10 +36,10 @@ pub fn run(_: Args) -> anyhow::Result<ExitCode> {
         "target",
         "what is ranked (collected by)",
     ])?;
-    for set in io::BUNDLED {
-        let data = io::load(&Source::new(Origin::Bundled(set.name.to_owned())))?.data;
+    for set in dataset::BUNDLED {
+        let data = dataset::load(&Source::new(Origin::Bundled(set.name.to_owned())))?.data;
         let target = &data.targets[0];
-        let counts = [data.rows(), data.columns.len(), target.labels.len()];
+        let counts = [data.rows(), data.frame.columns.len(), target.labels.len()];
         let [rows, features, ranks] = counts.map(|count| count.to_string());
         line([set.name, &rows, &features, &ranks, &target.name, set.about])?;
     }

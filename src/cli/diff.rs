@@ -3,8 +3,10 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use rankbench_report::diff;
+use rankbench_report::diff::Tolerances;
+
 use super::{FAILURE, terminal};
-use crate::report::diff::{self, Tolerances};
 
 const EXAMPLES: &str = "\
 Examples:

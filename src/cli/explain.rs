@@ -3,9 +3,12 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use rankbench_report::{Explanation, folder};
+use rankbench_tables::fault::InputError;
+use rankbench_tables::formats::Reading;
+use rankbench_tables::model_file;
+
 use super::terminal;
-use crate::io::{self, InputError, Reading, output};
-use crate::report::{self, Explanation};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -30,17 +33,20 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let named = io::load_model(&args.model)?;
-    let importance = (args.data.iter()).map(|data| report::importance(&named, data, &args.reading));
+    let named = model_file::load_model(&args.model)?;
+    let importance =
+        (args.data.iter()).map(|data| rankbench_report::importance(&named, data, &args.reading));
     let importance = importance.collect::<Result<Vec<_>, _>>()?;
-    let parts = report::explain(&named).into_iter().chain(importance);
+    let parts = rankbench_report::explain(&named)
+        .into_iter()
+        .chain(importance);
     let explanation = parts.reduce(Explanation::and).ok_or_else(|| {
         let cause = format!("'{}' has no linear weights to explain", named.method);
         InputError::new(&args.model, cause)
             .remedy("add --data FILE, to measure the importance of each column")
     })?;
     let inputs: Vec<PathBuf> = args.data.into_iter().chain([args.model]).collect();
-    output::write_explanation(&args.out, &explanation.files, &inputs)?;
+    folder::write_explanation(&args.out, &explanation.files, &inputs)?;
     explanation.warnings.iter().for_each(terminal::warn);
     terminal::print(format!(
         "{}wrote {}\n",

@@ -3,11 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use rankbench_models::model::Trained;
+use rankbench_study::plan::{Method, Plan};
+use rankbench_study::{outside, plan, runner};
+use rankbench_tables::fault::InputError;
+use rankbench_tables::{fault, model_file, write};
+
 use super::{FAILURE, terminal, threads};
-use crate::experiment::{self, Method, Plan};
-use crate::io::{self, InputError, output};
-use crate::selection::Selected;
-use crate::{outside, runner};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -39,7 +41,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     threads::start(args.jobs)?;
-    let (plan, warnings) = experiment::load(&args.spec, args.seed)?;
+    let (plan, warnings) = plan::load(&args.spec, args.seed)?;
     let names = plan.datasets.iter().map(|dataset| dataset.name.as_str());
     let dataset = &plan.datasets[pick(&args.spec, "dataset", names.collect(), args.dataset)?];
     let names = plan.methods.iter().map(|method| method.name.as_str());
@@ -52,7 +54,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         let remedy = "save that model with its own tools; `rankbench run` can still compare it";
         Err(InputError::new(&args.spec, cause).remedy(remedy))?;
     }
-    output::spare_inputs(&args.out, &plan.inputs)?;
+    write::spare_inputs(&args.out, &plan.inputs)?;
     warnings.iter().for_each(terminal::warn);
 
     let trained = match runner::train(&plan, dataset, method) {
@@ -65,15 +67,21 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             return Ok(ExitCode::from(FAILURE));
         }
     };
-    trained.warnings.iter().for_each(terminal::warn);
-    let details = describe(&plan, method, &trained.selected);
-    io::save_model(&args.out, &trained.named)?;
-    let (rows, out) = (io::counted(trained.rows, "row"), args.out.display());
+    trained
+        .warnings(&method.candidates)
+        .iter()
+        .for_each(terminal::warn);
+    let details = describe(&plan, method, &trained);
+    model_file::save_model(&args.out, &trained.model)?;
+    let (rows, out) = (
+        fault::counted(runner::training_rows(dataset).len(), "row"),
+        args.out.display(),
+    );
     let summary = format!(
         "{} on {rows} of {}\n{details}wrote {out}",
         method.name, dataset.name
     );
-    match output::is_standard_output(&args.out) {
+    match write::is_standard_output(&args.out) {
         true => terminal::note(summary),
         false => terminal::print(summary + "\n")?,
     }
@@ -98,22 +106,22 @@ fn pick(
     Err(InputError::new(spec, cause).remedy(remedy))
 }
 
-fn describe(plan: &Plan, method: &Method, selected: &Selected) -> String {
+fn describe(plan: &Plan, method: &Method, trained: &Trained) -> String {
     let mut text = String::new();
     let chosen = Method {
-        candidates: vec![method.candidates[selected.chosen].clone()],
+        candidates: vec![method.candidates[trained.chosen].clone()],
         ..method.clone()
     };
     let settings = chosen
         .settings()
         .map(|(key, values)| format!(" {key}={}", values[0]));
     text += &format!("  settings  {}\n", settings.collect::<String>());
-    if !selected.inner_scores.is_empty() {
+    if !trained.inner_scores.is_empty() {
         let (count, folds) = (method.candidates.len(), plan.tune_folds);
         text += &format!("  tuning     the best of {count} candidates on {folds} inner folds\n");
     }
-    if let Some(objective) = selected.report.objective {
-        let gap = selected.report.gap.map(|gap| format!(", gap {gap:.1e}"));
+    if let Some(objective) = trained.report.objective {
+        let gap = trained.report.gap.map(|gap| format!(", gap {gap:.1e}"));
         text += &format!("  objective  {objective:.6}{}\n", gap.unwrap_or_default());
     }
     text

@@ -5,10 +5,13 @@ use std::path::{Component, Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Context;
+use rankbench_study::plan;
+use rankbench_tables::fault::{InputError, yaml, yaml_list};
+use rankbench_tables::formats::Reading;
+use rankbench_tables::survey::Proposal;
+use rankbench_tables::{dataset, survey, write};
 
 use super::{budget, terminal};
-use crate::experiment;
-use crate::io::{self, InputError, Proposal, Reading, output, yaml, yaml_list};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -50,14 +53,14 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         )
     };
     let spec = args.out.unwrap_or_else(|| named().into());
-    if output::would_replace(&spec) {
+    if write::would_replace(&spec) {
         let error = InputError::new(&spec, "it exists already, and init overwrites nothing");
         return Err(error.remedy("choose another name with --out").into());
     }
     let (entries, has_queries) = match args.data.as_deref().zip(args.target.as_deref()) {
         Some((data, target)) => {
-            let proposal = io::propose(data, target, &args.reading).map_err(with_flags)?;
-            let loaded = io::load(&proposal.source).map_err(with_flags)?;
+            let proposal = survey::propose(data, target, &args.reading).map_err(with_flags)?;
+            let loaded = dataset::load(&proposal.source).map_err(with_flags)?;
             loaded.warnings.iter().for_each(terminal::warn);
             announce(&proposal);
             (
@@ -80,8 +83,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         text.replacen("  - ENTRIES\n", &entries, 1)
     };
     // A spec that will not run here, for want of memory say, is still worth editing.
-    let protocol = match experiment::load_text(&spec, &text(&budget::protocol(1, None)), &[], None)
-    {
+    let protocol = match plan::load_text(&spec, &text(&budget::protocol(1, None)), &[], None) {
         Ok((plan, _)) => budget::affordable_protocol(&plan),
         Err(error) => {
             terminal::warn(format_args!(
@@ -91,8 +93,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             budget::protocol(budget::FEWEST_SPLITS, None)
         }
     };
-    output::write_output(&spec, text(&protocol).as_bytes())?;
-    if output::is_standard_output(&spec) {
+    write::write_output(&spec, text(&protocol).as_bytes())?;
+    if write::is_standard_output(&spec) {
         return Ok(ExitCode::SUCCESS);
     }
     let shown = spec.to_string_lossy();

@@ -5,10 +5,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
+use rankbench_study::outside;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::terminal;
-use crate::outside;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 

@@ -67,7 +67,7 @@ pub fn main() -> ExitCode {
 }
 
 /// The first argument is the program's name.
-pub(crate) fn with_arguments(arguments: Vec<OsString>) -> ExitCode {
+pub fn with_arguments(arguments: Vec<OsString>) -> ExitCode {
     let result = match Cli::parse_from(arguments).command {
         Command::Init(args) => init::run(args),
         Command::Diff(args) => diff::run(args),

@@ -4,13 +4,16 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Context;
+use rankbench_models::data::TargetKind;
+use rankbench_models::metrics::Prediction;
+use rankbench_models::model::Model;
+use rankbench_tables::dataset::Features;
+use rankbench_tables::fault::InputError;
+use rankbench_tables::formats::Reading;
+use rankbench_tables::survey::Origin;
+use rankbench_tables::{dataset, model_file, write};
 
 use super::terminal;
-use crate::data::TargetKind;
-use crate::io::{self, Features, InputError, Origin, Reading, output};
-use crate::learners::NamedModel;
-use crate::metrics::Prediction;
-use crate::report;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -48,19 +51,19 @@ fn weight(text: &str) -> Result<(String, f64), String> {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let named = io::load_model(&args.model)?;
+    let named = model_file::load_model(&args.model)?;
     let weights = resolve(&args.model, &named, &args.score)?;
     if let Some(out) = &args.out {
-        output::spare_inputs(out, &[args.model.clone(), args.data.clone()])?;
+        write::spare_inputs(out, &[args.model.clone(), args.data.clone()])?;
     }
     let (table, predictions) = match args.data == Path::new("-") {
         true => predict_standard_input(&named, &args.reading)?,
-        false => io::predict_table(&named, &Origin::File(args.data.clone()), &args.reading)?,
+        false => dataset::predict_table(&named, &Origin::File(args.data.clone()), &args.reading)?,
     };
     table.warnings.iter().for_each(terminal::warn);
-    let csv = report::predictions(&named, &table, &predictions, &weights);
+    let csv = rankbench_report::predictions(&named, &table, &predictions, &weights);
     match &args.out {
-        Some(out) => output::write_output(out, &csv)?,
+        Some(out) => write::write_output(out, &csv)?,
         None => terminal::print(csv)?,
     }
     Ok(ExitCode::SUCCESS)
@@ -68,7 +71,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 
 /// The readers go through a table more than once, so it is kept in a file meanwhile.
 fn predict_standard_input(
-    named: &NamedModel,
+    named: &Model,
     reading: &Reading,
 ) -> anyhow::Result<(Features, Vec<Prediction>)> {
     const NAME: &str = "standard input";
@@ -78,7 +81,7 @@ fn predict_standard_input(
         Origin::File(file.path().to_owned()),
         file.path().display().to_string(),
     );
-    let (mut table, predictions) = io::predict_table(named, &origin, reading)
+    let (mut table, predictions) = dataset::predict_table(named, &origin, reading)
         .map_err(|error| anyhow::anyhow!(error.to_string().replace(&path, NAME)))?;
     (table.warnings.iter_mut()).for_each(|warning| *warning = warning.replace(&path, NAME));
     Ok((table, predictions))
@@ -87,7 +90,7 @@ fn predict_standard_input(
 /// The position of each target that `--score` names, with its weight.
 fn resolve(
     path: &Path,
-    named: &NamedModel,
+    named: &Model,
     weights: &[(String, f64)],
 ) -> Result<Vec<(usize, f64)>, InputError> {
     let names: Vec<&str> = named.targets.iter().map(|target| &*target.name).collect();
@@ -104,7 +107,7 @@ fn resolve(
             let remedy = format!("its targets are {}", names.join(", "));
             return refuse(", which the model does not predict", &remedy);
         };
-        let shape = named.model.targets[target];
+        let shape = named.pipeline.targets[target];
         if shape.kind == TargetKind::Class && shape.labels > 2 {
             let remedy = "leave it out, or fit it as an ordinal target";
             return refuse(", whose classes have no order", remedy);

@@ -5,9 +5,9 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
+use rankbench_study::runner::{Event, Work};
 
 use super::terminal;
-use crate::runner::{Event, Work};
 
 const TICK: Duration = Duration::from_millis(500);
 const LOG_INTERVAL: Duration = Duration::from_secs(30);

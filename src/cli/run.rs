@@ -5,15 +5,13 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
 
+use rankbench_study::plan;
+use rankbench_study::runner::{Cache, Event, slurm};
+use rankbench_tables::fault::InputError;
+
 use super::progress::{self, Progress};
 use super::{FAILURE, interrupt, terminal, threads};
-use crate::experiment::{self, Plan};
-use crate::io::manifest::Command;
-use crate::io::output::ResultFolder;
-use crate::io::{InputError, counted};
-use crate::report;
-use crate::runner::slurm::{self, Ending};
-use crate::runner::{self, Cache, Ledger, Work, local};
+use crate::experiment::{Experiment, Options, Run};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -80,14 +78,6 @@ pub struct Args {
     detach: bool,
 }
 
-struct Experiment<'a> {
-    spec: &'a Path,
-    plan: Plan,
-    /// The warnings from reading the spec.
-    notices: Vec<String>,
-    folder: ResultFolder,
-}
-
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     // Under Slurm, --jobs is meant for the shards, which may have more CPUs than this machine.
     threads::start(args.jobs.filter(|_| !args.slurm))?;
@@ -102,8 +92,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         (None, ..) => "earlier results are untouched",
     })?;
     let mut status = ExitCode::SUCCESS;
-    for experiment in &experiments {
-        if !run_one(experiment, cache.as_ref(), &args)? {
+    for (spec, experiment) in args.specs.iter().zip(&experiments) {
+        if !run_one(spec, experiment, cache.as_ref(), &args)? {
             status = ExitCode::from(FAILURE);
         }
     }
@@ -112,46 +102,57 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 
 /// Tells whether all went well.
 fn run_one(
-    experiment: &Experiment<'_>,
+    spec: &Path,
+    experiment: &Experiment,
     cache: Option<&Cache>,
     args: &Args,
 ) -> anyhow::Result<bool> {
     let start = Instant::now();
-    let mut ledger = resume(&experiment.plan, cache);
-    let progress = Progress::new();
-    let observer = |event| progress.show(event);
-    let ending = match cache {
-        Some(cache) if args.slurm => {
-            let options = slurm::Options {
-                spec: experiment.spec,
-                shards: args.shards.get(),
-                most_running: args.max_running,
-                cpus: args.jobs,
-                sbatch: &args.sbatch,
-                detach: args.detach,
-            };
-            slurm::run(&mut ledger, cache, &options, &observer)?
-        }
-        _ => {
-            announce_length(&ledger);
-            local::run(&mut ledger, cache, &observer);
-            Ending::Complete
-        }
+    let options = Options {
+        cache,
+        slurm: args.slurm.then(|| slurm::Options {
+            spec,
+            shards: args.shards.get(),
+            most_running: args.max_running,
+            cpus: args.jobs,
+            sbatch: &args.sbatch,
+            detach: args.detach,
+        }),
+        predictions: args.predictions,
     };
+    let progress = Progress::new();
+    let run = experiment.run(&options, &|event| {
+        if let (Event::Started(work), false) = (&event, args.slurm) {
+            let length = progress::roughly(work.seconds(rayon::current_num_threads()));
+            progress.show(Event::Note(format!("this is expected to take {length}")));
+        }
+        progress.show(event);
+    });
     drop(progress);
-    match ending {
-        Ending::Complete => publish(experiment, ledger, args.predictions, start),
-        Ending::Detached => {
+    let (report, failures) = match run? {
+        Run::Finished(report, failures) => (report, failures),
+        Run::Detached => {
             terminal::note(
                 "run the same command to collect; without --detach it waits for the jobs",
             );
-            Ok(true)
+            return Ok(true);
         }
-        Ending::Abandoned(reason) => {
+        Run::Abandoned(reason) => {
             terminal::note(format_args!("error: {reason}"));
-            Ok(false)
+            return Ok(false);
         }
+    };
+    interrupt::deferred(|| experiment.publish(&report))?;
+    terminal::print(&report.terminal)?;
+    report.warnings.iter().for_each(terminal::warn);
+    for failure in &failures {
+        terminal::note(format_args!("error: {failure}"));
     }
+    if let Some(folder) = &experiment.folder {
+        let (path, seconds) = (folder.path().display(), start.elapsed().as_secs_f64());
+        terminal::note(format_args!("wrote {path} in {seconds:.1} s"));
+    }
+    Ok(failures.is_empty())
 }
 
 /// Shards hand their records back through a cache, so Slurm cannot do without one.
@@ -167,81 +168,22 @@ fn open_cache(args: &Args) -> Result<Option<Cache>, InputError> {
 }
 
 /// Loads every spec before any is run, so that a mistake in the last costs no time.
-fn load(args: &Args) -> Result<Vec<Experiment<'_>>, InputError> {
-    let mut plans: Vec<(Plan, Vec<String>)> = Vec::new();
+fn load(args: &Args) -> Result<Vec<Experiment>, InputError> {
+    let mut experiments: Vec<Experiment> = Vec::new();
     for spec in &args.specs {
-        let (mut plan, warnings) = experiment::load(spec, args.seed)?;
-        plan.find_code(spec)?;
-        if plans.iter().any(|(other, _)| other.name == plan.name) {
+        let (plan, warnings) = plan::load(spec, args.seed)?;
+        if experiments.iter().any(|other| other.plan.name == plan.name) {
             let cause = format!("an earlier spec is also named '{}'", plan.name);
             let remedy = "give each its own `name`, or their results would replace each other";
             return Err(InputError::new(spec, cause).remedy(remedy));
         }
         warnings.iter().for_each(terminal::warn);
-        plans.push((plan, warnings));
-    }
-    let mut experiments = Vec::new();
-    for (spec, (plan, notices)) in args.specs.iter().zip(plans) {
-        let path = match &args.out {
+        let out = match &args.out {
             Some(out) if args.specs.len() == 1 => out.clone(),
             Some(out) => out.join(&plan.name),
             None => Path::new("results").join(&plan.name),
         };
-        let folder = ResultFolder::open(path, Command::Run, &plan.inputs)?;
-        experiments.push(Experiment {
-            spec,
-            plan,
-            notices,
-            folder,
-        });
+        experiments.push(Experiment::new(spec, (plan, warnings), Some(out))?);
     }
     Ok(experiments)
-}
-
-/// Takes what the cache has, and says what is left.
-fn resume<'a>(plan: &'a Plan, cache: Option<&Cache>) -> Ledger<'a> {
-    let mut ledger = Ledger::new(plan);
-    let all = ledger.missing_jobs().len();
-    if let Some(cache) = cache {
-        ledger.restore(cache);
-    }
-    let missing = ledger.missing_jobs().len();
-    terminal::note(format_args!(
-        "{}: {}, {}, {} ({} cached, {missing} to fit)",
-        plan.name,
-        counted(plan.datasets.len(), "data set"),
-        counted(plan.methods.len(), "method"),
-        counted(all, "job"),
-        all - missing,
-    ));
-    ledger
-}
-
-fn announce_length(ledger: &Ledger<'_>) {
-    let seconds = Work::of(&ledger.missing_jobs()).seconds(rayon::current_num_threads());
-    let length = progress::roughly(seconds);
-    terminal::note(format_args!("this is expected to take {length}"));
-}
-
-/// Writes and prints the results. Tells whether every job succeeded.
-fn publish(
-    experiment: &Experiment<'_>,
-    ledger: Ledger<'_>,
-    predictions: bool,
-    start: Instant,
-) -> anyhow::Result<bool> {
-    let Experiment { plan, folder, .. } = experiment;
-    let outcomes = ledger.into_outcomes();
-    let mut report = report::render(plan, &outcomes, &experiment.notices);
-    (report.files).extend(predictions.then(|| report::test_predictions(plan, &outcomes)));
-    interrupt::deferred(|| folder.replace(&report.manifest, &report.files))?;
-    terminal::print(&report.terminal)?;
-    report.warnings.iter().for_each(terminal::warn);
-    let failures = runner::failures(plan, &outcomes);
-    for failure in &failures {
-        terminal::note(format_args!("error: {failure}"));
-    }
-    let (path, seconds) = (folder.path().display(), start.elapsed().as_secs_f64());
-    terminal::note(format_args!("wrote {path} in {seconds:.1} s"));
-    Ok(failures.is_empty())
 }

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use rankbench_study::plan;
+use rankbench_study::runner::slurm;
+
 use super::progress::Progress;
 use super::threads;
-use crate::experiment;
-use crate::runner::slurm;
 
 /// Fit one shard of a Slurm job array; `run --slurm` starts this for you
 #[derive(clap::Args)]
@@ -19,7 +20,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     threads::start(None)?;
-    let plan = experiment::load_for_shard(&args.spec, args.seed)?;
+    let plan = plan::load_for_shard(&args.spec, args.seed)?;
     let progress = Progress::new();
     slurm::run_shard(&plan, &args.submission, args.index, &|event| {
         progress.show(event)

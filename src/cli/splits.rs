@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use rankbench_study::plan;
+
 use super::terminal;
-use crate::{experiment, report};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -25,8 +26,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let (plan, warnings) = experiment::load(&args.spec, args.seed)?;
+    let (plan, warnings) = plan::load(&args.spec, args.seed)?;
     warnings.iter().for_each(terminal::warn);
-    report::splits(&plan).try_for_each(terminal::print)?;
+    rankbench_report::splits(&plan).try_for_each(terminal::print)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 
 use crate::support::{Sandbox, assert_mentions, number};
 
-const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/models");
+const FIXTURES: &str = concat!(
+    env!("CARGO_MANIFEST_DIR"),
+    "/crates/models/tests/fixtures/models"
+);
 
 const GRADES: &str =
     "target: grade, levels: [low, medium, high], drop: [id, school, passed, points]";

@@ -113,7 +113,7 @@ def test_models_pass_to_and_from_the_command_line(kind, pupils, command):
 
 
 def test_a_model_of_the_first_format_loads(root):
-    models = root / "tests/fixtures/models"
+    models = root / "crates/models/tests/fixtures/models"
     new, expected = pd.read_csv(models / "new.csv"), pd.read_csv(models / "1/pom.csv")
     with pytest.warns(UserWarning):
         found = rankbench.load(models / "1/pom.json").predict(new)

@@ -1,0 +1,179 @@
+//! How a learner declares its keys: each one's name, its range, and the field that it sets.
+
+use std::ops::RangeInclusive;
+
+use super::code::Params;
+use super::settings::Member;
+use super::value::Value;
+use crate::neural::Weighting;
+
+/// Any count, such as `landmarks` or `epochs`, up to where it can only be a slip.
+pub const SIZES: RangeInclusive<usize> = 1..=1_000_000;
+
+/// The finite numbers that a key takes.
+#[derive(Clone, Copy)]
+pub struct Range {
+    /// Completes "it must be ...".
+    pub words: &'static str,
+    pub holds: fn(f64) -> bool,
+}
+
+impl Range {
+    pub const POSITIVE: Self = Self {
+        words: "a number above 0",
+        holds: |number| number > 0.0,
+    };
+    pub const NOT_NEGATIVE: Self = Self {
+        words: "a number of 0 or more",
+        holds: |number| number >= 0.0,
+    };
+}
+
+/// The values that a key takes, which is also how it is read.
+#[derive(Clone)]
+pub enum Domain {
+    Flag,
+    Count(RangeInclusive<usize>),
+    Number(Range),
+    NumberOrWord(Range, &'static str),
+    Word(Vec<&'static str>),
+    /// A list of sizes.
+    Layers,
+    /// One of these words, or a weight for each target.
+    Weighting(Vec<&'static str>),
+    /// A list of methods.
+    Members,
+    /// The name of some code.
+    Name,
+    /// A program and its arguments.
+    Words,
+    /// A map of anything.
+    Params,
+}
+
+pub struct Key<'a> {
+    pub name: &'static str,
+    pub domain: Domain,
+    pub value: Value,
+    /// The values that are tuned over, unless a spec gives the key.
+    pub grid: &'static [f64],
+    /// What the key would need to have an effect, if it has none now.
+    pub lacks: Option<&'static str>,
+    pub show: fn(&Value) -> String,
+    /// Is given only values of `domain`.
+    pub(super) set: Box<dyn FnOnce(&Value) + 'a>,
+}
+
+/// A key whose field has the type that one variant of `Value` holds.
+macro_rules! plain {
+    ($name:expr, $field:expr, $variant:ident, $domain:expr) => {
+        Self::new(
+            $name,
+            $domain,
+            Value::$variant($field.to_owned()),
+            |value| {
+                if let Value::$variant(value) = value {
+                    value.clone_into($field);
+                }
+            },
+        )
+    };
+}
+
+impl<'a> Key<'a> {
+    pub fn new(
+        name: &'static str,
+        domain: Domain,
+        value: Value,
+        set: impl FnOnce(&Value) + 'a,
+    ) -> Self {
+        Self {
+            name,
+            domain,
+            value,
+            grid: &[],
+            lacks: None,
+            show: Value::to_string,
+            set: Box::new(set),
+        }
+    }
+
+    pub fn flag(name: &'static str, field: &'a mut bool) -> Self {
+        plain!(name, field, Flag, Domain::Flag)
+    }
+
+    pub fn count(name: &'static str, field: &'a mut usize, range: RangeInclusive<usize>) -> Self {
+        plain!(name, field, Count, Domain::Count(range))
+    }
+
+    pub fn number(name: &'static str, field: &'a mut f64, range: Range) -> Self {
+        plain!(name, field, Number, Domain::Number(range))
+    }
+
+    pub fn layers(name: &'static str, field: &'a mut Vec<usize>) -> Self {
+        plain!(name, field, Counts, Domain::Layers)
+    }
+
+    pub fn members(name: &'static str, field: &'a mut Vec<Member>) -> Self {
+        plain!(name, field, Members, Domain::Members)
+    }
+
+    pub fn params(field: &'a mut Params) -> Self {
+        plain!("params", field, Params, Domain::Params)
+    }
+
+    /// `words` must name every value that the field can have.
+    pub fn word<T: Clone + PartialEq>(
+        name: &'static str,
+        field: &'a mut T,
+        words: &'static [(&'static str, T)],
+    ) -> Self {
+        let domain = Domain::Word(words.iter().map(|row| row.0).collect());
+        Self::new(name, domain, word_for(words, field), |value| {
+            set_word(field, words, value)
+        })
+    }
+
+    /// How the losses of several targets are weighed.
+    pub fn weighting(field: &'a mut Weighting) -> Self {
+        static WORDS: [(&str, Weighting); 3] = [
+            ("uncertainty", Weighting::Uncertainty),
+            ("equal", Weighting::Equal),
+            ("separate", Weighting::Separate),
+        ];
+        let value = match &*field {
+            Weighting::Fixed(weights) => Value::Weights(weights.clone()),
+            named => word_for(&WORDS, named),
+        };
+        let domain = Domain::Weighting(WORDS.iter().map(|row| row.0).collect());
+        Self::new("weighting", domain, value, |value| match value {
+            Value::Weights(weights) => *field = Weighting::Fixed(weights.clone()),
+            word => set_word(field, &WORDS, word),
+        })
+    }
+
+    /// The key has no effect unless `holds`, which `condition` puts in words: "`kernel: rbf`".
+    pub fn only_with(mut self, condition: &'static str, holds: bool) -> Self {
+        self.lacks = self.lacks.or((!holds).then_some(condition));
+        self
+    }
+
+    pub fn tuned_over(self, grid: &'static [f64]) -> Self {
+        Self { grid, ..self }
+    }
+
+    pub fn shown_as(self, show: fn(&Value) -> String) -> Self {
+        Self { show, ..self }
+    }
+}
+
+fn word_for<T: PartialEq>(words: &[(&'static str, T)], value: &T) -> Value {
+    let row = words.iter().find(|row| row.1 == *value);
+    Value::Word(row.expect("every value has a word").0)
+}
+
+fn set_word<T: Clone>(field: &mut T, words: &[(&'static str, T)], value: &Value) {
+    if let Some(row) = words.iter().find(|row| Value::Word(row.0) == *value) {
+        *field = row.1.clone();
+    }
+}

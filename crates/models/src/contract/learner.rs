@@ -1,0 +1,154 @@
+//! What every learner says about itself. The rest of the program asks, and never which one it is.
+
+use std::any::Any;
+use std::fmt::Debug;
+
+use super::error::{FitError, Unsuited};
+use super::keys::Key;
+use super::settings::Settings;
+use super::training::{Fit, Training};
+use crate::data::Dataset;
+use crate::decide::Decision;
+use crate::prepare::Recipe;
+
+/// Implemented by a learner's parameters, which are also `Clone` and `Serialize`: equal bytes mean
+/// an equal fit, in the cache too. [`register!`](super::register) makes it known to specs.
+pub trait Learner: Any + Debug + Send + Sync {
+    /// As `learner:` spells it.
+    fn name(&self) -> &'static str;
+
+    /// Its keys in a spec, each tied to the field that it sets.
+    fn keys(&mut self) -> Vec<Key<'_>>;
+
+    /// Refuses values that are in range but make no sense here, with the key that is at fault.
+    fn validate(&self) -> Result<(), (&'static str, Unsuited)> {
+        Ok(())
+    }
+
+    /// Whether it suits this shape of data.
+    fn check(&self, data: &Dataset) -> Result<(), Unsuited>;
+
+    /// Whether `task` changes what it learns.
+    fn uses_tasks(&self) -> bool {
+        false
+    }
+
+    /// The candidates of the methods within it.
+    fn parts(&self) -> Vec<&Settings> {
+        Vec::new()
+    }
+
+    /// How its columns are prepared. With `None` they stay raw: NaN for a missing cell, and a
+    /// category's index.
+    fn recipe(&self) -> Option<Recipe>;
+
+    /// Called only on data that passed [`check`](Self::check), with at least one feature. A lone
+    /// target with labels has at least two of them among the training rows.
+    fn fit(&self, training: &Training) -> Result<Fit, FitError>;
+
+    /// The strength of its penalty, which is its key `gamma`. In tuning, ties go to the strongest.
+    fn gamma(&self) -> Option<f64> {
+        None
+    }
+
+    /// A fit for each of `gammas`, which descend, where one can start from the one before.
+    fn fit_path(&self, _: &Training, _gammas: &[f64]) -> Option<Vec<Result<Fit, FitError>>> {
+        None
+    }
+
+    /// What it decides after fitting.
+    fn decision(&self) -> Decision {
+        Decision::default()
+    }
+
+    /// Resets what acts only after fitting, so that candidates that differ in no more share a fit.
+    fn forget_decision(&mut self) {}
+
+    /// A rough count of the operations in one fit. It orders jobs and estimates a run's length.
+    fn cost(&self, size: Size) -> f64;
+
+    /// The bytes that fitting holds at its peak, beyond the data set, to within a factor of two.
+    fn memory(&self, size: Size) -> f64;
+
+    /// The report names the simplest method that is not worse than the best.
+    fn complexity(&self) -> Complexity {
+        Complexity::Flexible
+    }
+
+    /// What to change when a fit stops before it has converged.
+    fn advice(&self) -> &'static str {
+        "another setting may help"
+    }
+}
+
+/// How much a reader must understand to follow a model, from the least up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Complexity {
+    Constant,
+    /// A weighted sum of the columns.
+    Classical,
+    /// Several such sums, which vote.
+    Linear,
+    Flexible,
+    /// Several models at once.
+    Combined,
+}
+
+/// What the rest of a spec decides of a learner's defaults.
+#[derive(Clone, Copy, Debug)]
+pub struct Context {
+    pub standardize: bool,
+    /// Every data set has a `task` column.
+    pub has_tasks: bool,
+    /// Every data set has one target, and it is real.
+    pub is_real: bool,
+}
+
+impl Default for Context {
+    fn default() -> Self {
+        Self {
+            standardize: true,
+            has_tasks: false,
+            is_real: false,
+        }
+    }
+}
+
+/// The size of a fit, in `f64` so that no product can overflow.
+#[derive(Clone, Copy)]
+pub struct Size<'a> {
+    pub data: &'a Dataset,
+    /// Training rows.
+    pub rows: f64,
+    /// How many fits of one path are held at once.
+    pub path: f64,
+}
+
+impl<'a> Size<'a> {
+    /// The bytes of one number.
+    pub const NUMBER: f64 = size_of::<f64>() as f64;
+
+    /// Of one of a method's `candidates`.
+    pub fn new(data: &'a Dataset, rows: usize, candidates: usize) -> Self {
+        /// Larger grids are mostly other keys, whose paths are fitted one after another.
+        const LONGEST_PATH: usize = 20;
+        Self {
+            data,
+            rows: rows as f64,
+            path: candidates.min(LONGEST_PATH) as f64,
+        }
+    }
+
+    /// After preparation, and before any kernel.
+    pub fn features(&self) -> f64 {
+        self.data.prepared_width() as f64
+    }
+
+    /// The labels of all targets, counting one for a real target.
+    pub fn outputs(&self) -> f64 {
+        let targets = self.data.targets.iter();
+        targets
+            .map(|target| target.labels.len().max(1) as f64)
+            .sum()
+    }
+}

@@ -1,0 +1,116 @@
+//! What a fit leaves: a map from rows to predictions.
+
+use std::any::Any;
+use std::fmt::Debug;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use ndarray::{ArrayView2, s};
+use serde::{Deserialize, Serialize, Serializer};
+
+use super::blocks::by_blocks;
+use crate::data::{Column, TargetShape};
+use crate::decide::{Belief, Request};
+use crate::metrics::Prediction;
+
+/// A model file holds a predictor as serde writes it, under the name that its `typetag` gives.
+#[typetag::serde]
+pub trait Predictor: Any + Debug + Send + Sync {
+    /// A belief for each target. What it says of a row does not depend on the other rows.
+    fn predict(&self, block: Block) -> Vec<Belief<'_>>;
+
+    /// Whether a value that was read from a file can predict for this shape without a panic.
+    fn is_sound(&self, shape: Shape) -> bool;
+
+    /// Whether it reads each row's task.
+    fn reads_tasks(&self) -> bool {
+        false
+    }
+}
+
+/// Rows to predict.
+#[derive(Clone, Copy)]
+pub struct Block<'a> {
+    /// Rows by features, row-major, and prepared as the training rows were.
+    pub x: ArrayView2<'a, f64>,
+    /// Where each row stands in its table.
+    pub rows: &'a [usize],
+    /// The task of every row of that table, or empty if it has none.
+    pub tasks: &'a [usize],
+    pub targets: &'a [TargetShape],
+}
+
+/// What a predictor reads and predicts.
+#[derive(Clone, Copy)]
+pub struct Shape<'a> {
+    pub columns: &'a [Column],
+    /// The number of features.
+    pub width: usize,
+    pub targets: &'a [TargetShape],
+    /// The number of known tasks.
+    pub tasks: usize,
+}
+
+/// Any learner's predictor, which is cheap to share.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(from = "Box<dyn Predictor>")]
+pub struct Fitted(Arc<dyn Predictor>);
+
+impl Fitted {
+    pub fn new(predictor: impl Predictor) -> Self {
+        Self(Arc::new(predictor))
+    }
+
+    /// The predictor, if it is a `P`.
+    pub fn of<P: Predictor>(&self) -> Option<&P> {
+        (&*self.0 as &dyn Any).downcast_ref()
+    }
+
+    /// A prediction for each target.
+    pub fn decide(&self, block: Block, request: Request) -> Vec<Prediction> {
+        let beliefs = self.predict(block).into_iter().zip(block.targets);
+        beliefs
+            .map(|(belief, &target)| belief.decide(target, request))
+            .collect()
+    }
+
+    /// The same for any number of rows, a few at a time.
+    pub fn decide_all(&self, all: Block, request: Request) -> Vec<Prediction> {
+        by_blocks(all.rows.len(), &|part| {
+            let block = Block {
+                x: all.x.slice(s![part.clone(), ..]),
+                rows: &all.rows[part],
+                tasks: all.tasks,
+                targets: all.targets,
+            };
+            self.decide(block, request)
+        })
+    }
+}
+
+impl From<Box<dyn Predictor>> for Fitted {
+    fn from(predictor: Box<dyn Predictor>) -> Self {
+        Self(predictor.into())
+    }
+}
+
+impl Deref for Fitted {
+    type Target = dyn Predictor;
+
+    fn deref(&self) -> &dyn Predictor {
+        &*self.0
+    }
+}
+
+impl Serialize for Fitted {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (*self.0).serialize(serializer)
+    }
+}
+
+/// Predictors are equal if their files would be.
+impl PartialEq for Fitted {
+    fn eq(&self, other: &Self) -> bool {
+        serde_json::to_vec(self).ok() == serde_json::to_vec(other).ok()
+    }
+}

@@ -1,0 +1,80 @@
+//! Demands on the data that several learners make.
+
+use super::error::Unsuited;
+use crate::data::{Dataset, TargetKind};
+use crate::neural::Weighting;
+
+/// The kind of the only target.
+pub fn only_kind(data: &Dataset) -> Result<TargetKind, Unsuited> {
+    match data.targets.as_slice() {
+        [target] => Ok(target.kind),
+        several => Err(Unsuited::new(
+            format!(
+                "it learns one target, and the data set has {}",
+                several.len()
+            ),
+            "use `learner: auto`, `boost` or `network`, or list the data set once for each target",
+        )),
+    }
+}
+
+pub fn needs_labels(data: &Dataset) -> Result<(), Unsuited> {
+    match only_kind(data)? {
+        TargetKind::Real => Err(Unsuited::new(
+            format!("it predicts labels, and '{}' is real", data.targets[0].name),
+            "cut it into ranks with `bins`, or use `learner: ridge`",
+        )),
+        _ => Ok(()),
+    }
+}
+
+/// Two classes are as good as two ranks.
+pub fn needs_order(data: &Dataset) -> Result<(), Unsuited> {
+    needs_labels(data)?;
+    let target = &data.targets[0];
+    if target.kind == TargetKind::Class && target.labels.len() > 2 {
+        return Err(Unsuited::new(
+            format!(
+                "it needs ordered ranks, and the classes of '{}' have no order",
+                target.name
+            ),
+            "make the target ordinal, or use `learner: multinomial` or `decomposition: oao`",
+        ));
+    }
+    Ok(())
+}
+
+/// `balanced` needs some target with labels.
+pub fn can_balance(balanced: bool, data: &Dataset) -> Result<(), Unsuited> {
+    let is_real = data.targets.iter().all(|t| t.kind == TargetKind::Real);
+    match balanced && is_real {
+        true => Err(Unsuited::new(
+            "`balanced` needs ranks, and the target is real",
+            "remove it from the method",
+        )),
+        false => Ok(()),
+    }
+}
+
+/// Fixed weights must name some target, and leave some target to learn.
+pub fn can_weigh(weighting: &Weighting, data: &Dataset) -> Result<(), Unsuited> {
+    let Weighting::Fixed(weights) = weighting else {
+        return Ok(());
+    };
+    let names: Vec<&str> = data.targets.iter().map(|target| &*target.name).collect();
+    let own = || weights.iter().filter(|(name, _)| names.contains(&&**name));
+    if own().count() == 0 {
+        let remedy = format!("name one of {}", names.join(", "));
+        Err(Unsuited::new(
+            "`weighting` names none of the targets",
+            remedy,
+        ))
+    } else if own().filter(|(_, weight)| *weight == 0.0).count() == names.len() {
+        Err(Unsuited::new(
+            "every target has the weight 0",
+            "give one a weight above 0",
+        ))
+    } else {
+        Ok(())
+    }
+}

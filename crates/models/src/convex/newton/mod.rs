@@ -1,0 +1,13 @@
+//! Newton's method, with a splitting step for the joint penalties.
+
+mod anderson;
+mod cholesky;
+mod conjugate;
+mod solve;
+mod splitting;
+mod start;
+mod system;
+
+pub use solve::Newton;
+pub use start::starting_model;
+pub use system::suits_hessians;

@@ -1,0 +1,74 @@
+//! Fits for a list of gammas, by either solver.
+
+use ndarray::Array1;
+
+use super::alternating::alternate;
+use super::newton::{Newton, starting_model};
+use super::problem::{Options, RowSpace, Solution, Solver, Tasks};
+use crate::control::{FitReport, Status};
+use crate::math::Panel;
+
+/// A solution for each gamma, in the order given. Newton's method takes them from the strongest
+/// down, each from the last one's optimum.
+pub fn solve_path(tasks: &Tasks, options: &Options, gammas: &[f64]) -> Vec<Solution> {
+    let solution = |model: &Panel, report| Solution {
+        weights: model.to_array(tasks.features),
+        intercepts: Array1::from_shape_fn(tasks.count, |task| match options.intercept {
+            true => model[(tasks.features, task)],
+            false => 0.0,
+        }),
+        report,
+    };
+    if tasks.count == 0 || (tasks.features == 0 && !options.intercept) {
+        let empty = Panel::zeros(tasks.features + 1, tasks.count);
+        let report = FitReport {
+            objective: None,
+            gap: None,
+            iterations: 0,
+            status: Status::Converged,
+            trace: Vec::new(),
+        };
+        return gammas
+            .iter()
+            .map(|_| solution(&empty, report.clone()))
+            .collect();
+    }
+    if options.solver == Solver::Alternating {
+        let fits = gammas.iter().map(|&gamma| alternate(tasks, options, gamma));
+        return fits
+            .map(|(model, report)| solution(&model, report))
+            .collect();
+    }
+
+    let span = RowSpace::of(tasks, options.penalty);
+    let working = span.as_ref().map_or(tasks, |span| &span.tasks);
+    let strongest = gammas.iter().copied().fold(0.0, f64::max);
+    let mut newton = Newton::new(
+        working,
+        options,
+        starting_model(working, options, strongest),
+    );
+    let mut order: Vec<usize> = (0..gammas.len()).collect();
+    order.sort_by(|&a, &b| gammas[b].total_cmp(&gammas[a]));
+    let mut solutions: Vec<(usize, Solution)> = Vec::new();
+    for at in order {
+        let report = newton.solve(gammas[at]);
+        let found = match &span {
+            None => solution(&newton.model, report),
+            Some(span) => {
+                // The certificate must hold on the features themselves. Where the span lost a
+                // direction to rounding, a few Hessian-free steps make it up.
+                let mut check =
+                    Newton::with_system(tasks, options, span.in_features(&newton.model), false);
+                let report = report.followed_by(check.confirm(gammas[at]));
+                solution(&check.model, report)
+            }
+        };
+        solutions.push((at, found));
+    }
+    solutions.sort_by_key(|(at, _)| *at);
+    solutions
+        .into_iter()
+        .map(|(_, solution)| solution)
+        .collect()
+}

@@ -1,0 +1,175 @@
+//! One pass over the rows, for all tasks and on all threads.
+//!
+//! A chunk stays in cache while all its tasks use it. Many rows are cut into stripes, whose sums
+//! are added up in a fixed tree; threads that outnumber the stripes share out the tasks as well.
+//! The stripes depend only on the data, so the sums do not depend on the number of threads.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::derivatives::{Curvature, Derivatives, Room};
+use super::options::Loss;
+use super::tasks::Tasks;
+use crate::convex::kernels::CHUNK_QUADS;
+use crate::math::simd::{Quad, flat, flat_mut, vectorized};
+use crate::math::{Panel, add_dots, combine};
+
+/// Below this many multiplications, a job is quicker on one thread.
+pub const WORK_FOR_THREADS: usize = 1 << 20;
+
+/// The fewest rows that are worth sums of their own.
+const STRIPE_ROWS: usize = 4096;
+
+/// Evaluates every task at `model`, which is coefficients by tasks.
+pub fn evaluate(tasks: &Tasks, loss: Loss, model: &Panel, derivatives: &mut [Derivatives]) {
+    let size = model.rows();
+    let mut coefficients = Panel::zeros(tasks.count, size);
+    model.transpose_into(&mut coefficients);
+    derivatives.iter_mut().for_each(Derivatives::reset);
+    let row_costs: usize = derivatives.iter().map(|sums| sums.row_cost(size)).sum();
+    let threads = threads_for(row_costs * (tasks.visited_rows() / tasks.count));
+    let stripes = stripes(tasks, size);
+    let pass = Pass {
+        tasks,
+        loss,
+        coefficients,
+        threads_per_stripe: threads.div_ceil(stripes),
+    };
+    pass.add_stripes(0..tasks.chunk_count(), stripes, derivatives);
+}
+
+/// A power of two, and so few that their Hessians take at most a quarter of the rows' memory.
+pub(crate) fn stripes(tasks: &Tasks, size: usize) -> usize {
+    let rows = STRIPE_ROWS.max(4 * tasks.count * size);
+    1 << (tasks.distinct_rows() / rows).max(1).ilog2()
+}
+
+struct Pass<'a> {
+    tasks: &'a Tasks,
+    loss: Loss,
+    /// Tasks by coefficients.
+    coefficients: Panel,
+    threads_per_stripe: usize,
+}
+
+impl Pass<'_> {
+    fn add_stripes(&self, chunks: Range<usize>, stripes: usize, derivatives: &mut [Derivatives]) {
+        if stripes == 1 {
+            return self.add_stripe(chunks, derivatives);
+        }
+        let size = self.coefficients.columns();
+        let middle = chunks.start.midpoint(chunks.end);
+        let mut later: Vec<_> = derivatives.iter().map(|sums| sums.blank(size)).collect();
+        rayon::join(
+            || self.add_stripes(chunks.start..middle, stripes / 2, derivatives),
+            || self.add_stripes(middle..chunks.end, stripes / 2, &mut later),
+        );
+        for (sums, later) in derivatives.iter_mut().zip(&later) {
+            sums.absorb(later);
+        }
+    }
+
+    fn add_stripe(&self, stripe: Range<usize>, derivatives: &mut [Derivatives]) {
+        let size = self.coefficients.columns();
+        let work = |first: usize, derivatives: &mut [Derivatives]| {
+            let (mut room, wanted) = (Room::EMPTY, first..first + derivatives.len());
+            (self.tasks.visits_in(stripe.clone(), wanted)).for_each(|(chunk, task, sign)| {
+                let coefficients = &flat(self.coefficients.row(task))[..size];
+                derivatives[task - first].add(chunk, sign, coefficients, self.loss, &mut room);
+            });
+        };
+        let (threads, row_cost) = (self.threads_per_stripe, |sums: &Derivatives| {
+            sums.row_cost(size)
+        });
+        share_out(
+            self.tasks,
+            stripe.clone(),
+            threads,
+            derivatives,
+            row_cost,
+            &work,
+        );
+    }
+}
+
+/// Each task's Hessian times its row of `directions`, from the rows' curvatures.
+pub fn hessian_products(
+    tasks: &Tasks,
+    derivatives: &[Derivatives],
+    directions: &Panel,
+    products: &mut Panel,
+) {
+    let (size, stride) = (directions.columns(), directions.stride());
+    products.quads.fill(Quad::ZERO);
+    let unread = derivatives.iter().map(|sums| match &sums.curvature {
+        Curvature::Rows(rows) => rows.as_slice(),
+        Curvature::Hessian(_) => unreachable!("explicit Hessians are factorised"),
+    });
+    let mut parts: Vec<_> = products.quads.chunks_mut(stride).zip(unread).collect();
+    let threads = threads_for(4 * size * tasks.visited_rows());
+    let work = |first: usize, parts: &mut [(&mut [Quad], &[Quad])]| {
+        let mut room = [Quad::ZERO; CHUNK_QUADS];
+        for (chunk, task, _) in tasks.visits(first..first + parts.len()) {
+            let (product, unread) = &mut parts[task - first];
+            let changes = &mut room[..chunk.length()];
+            let (curvatures, rest) = unread.split_at(chunk.length());
+            *unread = rest;
+            vectorized!(isa => {
+                combine(isa, changes, &flat(directions.row(task))[..size], chunk.design());
+                for (change, curvature) in flat_mut(changes).iter_mut().zip(flat(curvatures)) {
+                    *change *= curvature;
+                }
+                add_dots(isa, product, changes, chunk.design(), size);
+            });
+        }
+    };
+    share_out(
+        tasks,
+        0..tasks.chunk_count(),
+        threads,
+        &mut parts,
+        |_| 1,
+        &work,
+    );
+}
+
+fn threads_for(multiplications: usize) -> usize {
+    match multiplications < WORK_FOR_THREADS {
+        true => 1,
+        false => rayon::current_num_threads(),
+    }
+}
+
+/// `items` has one for each task. Calls `work` on a run of them for each thread, with its offset.
+/// The runs cost about the same within `stripe`.
+fn share_out<T: Send>(
+    tasks: &Tasks,
+    stripe: Range<usize>,
+    threads: usize,
+    items: &mut [T],
+    row_cost: impl Fn(&T) -> usize,
+    work: &(dyn Fn(usize, &mut [T]) + Sync),
+) {
+    if threads == 1 {
+        return work(0, items);
+    }
+    let mut costs = vec![0; tasks.count];
+    for (chunk, task, _) in tasks.visits_in(stripe, 0..tasks.count) {
+        costs[task] += chunk.rows() * row_cost(&items[task]);
+    }
+    let total: usize = costs.iter().sum();
+    let (mut runs, mut rest, mut first, mut spent) = (Vec::new(), items, 0, 0);
+    for thread in 1..=threads {
+        let mut end = first;
+        while end < costs.len() && spent + costs[end] / 2 <= total * thread / threads {
+            spent += costs[end];
+            end += 1;
+        }
+        let (run, later) = rest.split_at_mut(end - first);
+        runs.push((first, run));
+        (rest, first) = (later, end);
+    }
+    runs.into_par_iter()
+        .for_each(|(first, run)| work(first, run));
+}

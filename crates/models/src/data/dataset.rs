@@ -1,0 +1,128 @@
+//! A data set as it was read, before anything is fitted to it.
+
+use ndarray::Array2;
+use serde::{Deserialize, Serialize};
+
+use super::conventions::Conventions;
+use super::frame::{Column, Frame};
+use super::split::Split;
+
+/// One-against-one makes 4,950 tasks of this many ranks. Labels that are really measurements must
+/// be refused before they exhaust memory.
+pub const MAX_RANKS: usize = 100;
+
+#[derive(Clone, Debug)]
+pub struct Dataset {
+    /// The features.
+    pub frame: Frame,
+    /// At least one.
+    pub targets: Vec<Target>,
+    /// With `task:`, the task of each row.
+    pub tasks: Option<Grouping>,
+    /// With `group:`, rows that no split may part. Each query lies within one group.
+    pub groups: Option<Grouping>,
+    /// With `query:`, rows that are ranked against each other.
+    pub queries: Option<Grouping>,
+    /// With `split: {time: ...}`, the finite time of each row.
+    pub times: Option<Vec<f64>>,
+    /// With `weight:`, how many times each row counts: finite, not negative and not all 0.
+    pub weights: Option<Vec<f64>>,
+    /// Splits that come with the data: `partitions:` or `split: {column: ...}`.
+    pub given_splits: Option<Vec<Split>>,
+    /// For synthetic data, an orthonormal basis (columns by dimensions) of the true subspace.
+    pub true_subspace: Option<Array2<f64>>,
+    pub conventions: Conventions,
+    /// For each row of the file that was left out, how many rows were kept before it.
+    pub left_out: Vec<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum TargetKind {
+    Ordinal,
+    Class,
+    Real,
+}
+
+#[derive(Clone, Debug)]
+pub struct Target {
+    pub name: String,
+    pub kind: TargetKind,
+    /// The ranks in order, or the sorted classes. Empty for a real target.
+    pub labels: Vec<String>,
+    /// A position in `labels`, or the real value. NaN is missing, and needs several targets.
+    pub values: Vec<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TargetShape {
+    pub kind: TargetKind,
+    pub labels: usize,
+}
+
+impl TargetShape {
+    pub fn all(data: &Dataset) -> Vec<Self> {
+        let shapes = data.targets.iter().map(|target| Self {
+            kind: target.kind,
+            labels: target.labels.len(),
+        });
+        shapes.collect()
+    }
+}
+
+/// The rows, sorted into the values of a column.
+#[derive(Clone, Debug)]
+pub struct Grouping {
+    pub column: String,
+    pub names: Vec<String>,
+    /// For each row, a position in `names`.
+    pub of_row: Vec<usize>,
+}
+
+impl Dataset {
+    /// With independent rows of equal weight.
+    pub fn new(frame: Frame, targets: Vec<Target>) -> Self {
+        Self {
+            frame,
+            targets,
+            tasks: None,
+            groups: None,
+            queries: None,
+            times: None,
+            weights: None,
+            given_splits: None,
+            true_subspace: None,
+            conventions: Conventions::default(),
+            left_out: Vec::new(),
+        }
+    }
+
+    /// The sets of rows that every split keeps whole.
+    pub fn unparted(&self) -> Option<&Grouping> {
+        self.groups.as_ref().or(self.queries.as_ref())
+    }
+
+    /// Empty without `task`.
+    pub fn task_of_rows(&self) -> &[usize] {
+        self.tasks.as_ref().map_or(&[], |tasks| &tasks.of_row)
+    }
+
+    pub fn weight(&self, row: usize) -> f64 {
+        self.weights.as_ref().map_or(1.0, |weights| weights[row])
+    }
+
+    /// Where a row stands among the data rows of its file, counted from 1.
+    pub fn file_row(&self, row: usize) -> usize {
+        1 + row + self.left_out.partition_point(|&kept| kept <= row)
+    }
+
+    pub fn rows(&self) -> usize {
+        self.frame.rows()
+    }
+
+    /// The most features that a learner sees, with an indicator for each category.
+    pub fn prepared_width(&self) -> usize {
+        let width = |column: &Column| column.labels().map_or(1, <[_]>::len);
+        self.frame.columns.iter().map(width).sum()
+    }
+}

@@ -1,0 +1,69 @@
+//! A table of typed columns.
+
+use ndarray::Array2;
+use serde::{Deserialize, Serialize};
+
+/// Every cell is one `f64`, which its column's [`Kind`] gives a meaning. So a row lies in one
+/// piece, and a label that many rows share is held once.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Frame {
+    pub columns: Vec<Column>,
+    /// Rows by `columns`, row-major. NaN is a missing cell.
+    pub cells: Array2<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Column {
+    pub name: String,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Kind {
+    Number,
+    /// A cell is a position in these labels.
+    Category(Vec<String>),
+    /// A cell is the days since the start of 1970, in UTC.
+    Date,
+    /// A cell is a position in these texts, which are read as words. Each frame has its own.
+    Text(Vec<String>),
+}
+
+impl Frame {
+    /// Columns of numbers, named x0, x1, ...
+    pub fn of_numbers(cells: Array2<f64>) -> Self {
+        let column = |at| Column::number(format!("x{at}"));
+        Self {
+            columns: (0..cells.ncols()).map(column).collect(),
+            cells,
+        }
+    }
+
+    pub fn rows(&self) -> usize {
+        self.cells.nrows()
+    }
+}
+
+impl Column {
+    pub fn number(name: impl Into<String>) -> Self {
+        Self {
+            name: name.into(),
+            kind: Kind::Number,
+        }
+    }
+
+    pub fn category(name: impl Into<String>, labels: Vec<String>) -> Self {
+        Self {
+            name: name.into(),
+            kind: Kind::Category(labels),
+        }
+    }
+
+    /// What the cells are positions in, unless they are quantities.
+    pub fn labels(&self) -> Option<&[String]> {
+        match &self.kind {
+            Kind::Category(labels) | Kind::Text(labels) => Some(labels),
+            Kind::Number | Kind::Date => None,
+        }
+    }
+}

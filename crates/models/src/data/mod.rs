@@ -1,0 +1,14 @@
+//! Data sets, their targets and their splits: arrays only.
+
+mod conventions;
+mod dataset;
+#[cfg(test)]
+pub mod examples;
+mod frame;
+pub mod split;
+pub mod synthetic;
+
+pub use conventions::Conventions;
+pub use dataset::{Dataset, Grouping, MAX_RANKS, Target, TargetKind, TargetShape};
+pub use frame::{Column, Frame, Kind};
+pub use split::{Split, Splitter, cap_training_rows, holdouts, repeated_folds};

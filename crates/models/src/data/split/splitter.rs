@@ -1,0 +1,178 @@
+//! Every way to divide some rows of a data set.
+
+use std::cmp::Reverse;
+
+use super::Split;
+use super::balance::balance;
+use super::timeline::{Timeline, nearest};
+use super::units::Units;
+use crate::data::dataset::Dataset;
+use crate::math::Random;
+
+/// Divides rows without parting a group. With times, each split tests on later rows than it trains
+/// on; without, it is random and as stratified as the groups allow.
+pub struct Splitter<'a> {
+    #[cfg(test)]
+    data: &'a Dataset,
+    rows: &'a [usize],
+    units: Units,
+    timeline: Option<Timeline>,
+}
+
+impl<'a> Splitter<'a> {
+    /// Nothing outside `rows` is read.
+    pub fn new(data: &'a Dataset, rows: &'a [usize]) -> Self {
+        let units = Units::new(data, rows);
+        let timeline = (data.times.as_ref())
+            .map(|times| Timeline::new(&units, rows.iter().map(|&row| times[row])));
+        Self {
+            #[cfg(test)]
+            data,
+            rows,
+            units,
+            timeline,
+        }
+    }
+
+    /// One for each row or group, or for each time but the first. It is 0 where there is only one
+    /// of them, and then there is no holdout either.
+    pub fn most_folds(&self) -> usize {
+        match (&self.timeline, self.units.count()) {
+            (Some(timeline), _) => timeline.moments().saturating_sub(1),
+            (None, 1) => 0,
+            (None, units) => units,
+        }
+    }
+
+    /// `count` folds (at least 2), or [`Self::most_folds`] if that is fewer.
+    ///
+    /// Without times each row is tested once, and without groups too the folds' sizes differ by at
+    /// most one, overall and within each stratum. With times the rows are cut into one block more
+    /// than there are folds: the first is never tested, and the last never trains.
+    pub fn folds(&self, count: usize, random: &mut Random) -> Vec<Split> {
+        let count = count.min(self.most_folds());
+        if count == 0 {
+            return Vec::new();
+        }
+        if let Some(timeline) = &self.timeline {
+            let (rows, block) = (self.rows.len(), self.rows.len() / (count + 1));
+            let cuts: Vec<usize> = (0..count).map(|i| rows - (count - i) * block).collect();
+            let block_of = timeline.blocks(&cuts);
+            let fold = |tested: usize| {
+                self.split(
+                    |unit| block_of[unit] < tested,
+                    |unit| block_of[unit] == tested,
+                )
+            };
+            return (1..=count).map(fold).collect();
+        }
+        let mut fold_of = vec![0; self.units.count()];
+        for (dealt, unit) in self.units.by_stratum(random).into_iter().enumerate() {
+            fold_of[unit] = dealt % count;
+        }
+        balance(
+            &self.units,
+            &mut fold_of,
+            &vec![1.0 / count as f64; count],
+            random,
+        );
+        (0..count)
+            .map(|fold| self.testing(&fold_of, fold))
+            .collect()
+    }
+
+    /// Tests on about a `fraction` of the rows, with at least one on each side.
+    pub fn holdout(&self, fraction: f64, random: &mut Random) -> Option<Split> {
+        Some(self.testing(&self.sides(fraction, random)?, 1))
+    }
+
+    /// Sets about a `fraction` of the rows aside, which is none where they are too few to spare.
+    ///
+    /// Unlike other splits it holds positions among the rows, in no order, since it serves a
+    /// learner that has made its own matrix of them.
+    pub fn early_stopping(&self, fraction: f64, random: &mut Random) -> Split {
+        let (mut train, mut test) = (Vec::new(), Vec::new());
+        if self.timeline.is_some() || self.units.mixtures.is_some() {
+            let sides = self.sides(fraction, random);
+            let trains = |&i: &usize| sides.as_ref().is_none_or(|s| s[self.units.of_row[i]] == 0);
+            (train, test) = (0..self.rows.len()).partition(trains);
+        } else {
+            let (order, strata) = (self.units.by_stratum(random), &self.units.strata);
+            for stratum in order.chunk_by(|&a, &b| strata[a] == strata[b]) {
+                let held = (stratum.len() as f64 * fraction).round() as usize;
+                test.extend(&stratum[..held]);
+                train.extend(&stratum[held..]);
+            }
+        }
+        let split = Split { train, test };
+        #[cfg(test)]
+        super::witness::saw(self.data, &split, |at| self.rows[at]);
+        split
+    }
+
+    /// At most `size` rows, ascending: a stratified sample, or with times the latest rows. If every
+    /// group is larger than that, it is the smallest group.
+    ///
+    /// Once every group fits, the rows kept at one size are among those kept at any larger size, so
+    /// the points of a learning curve differ only by the rows added.
+    pub fn subsample(&self, size: usize, random: &mut Random) -> Vec<usize> {
+        let (mut order, sizes) = (self.units.interleaved(random), &self.units.sizes);
+        if let Some(timeline) = &self.timeline {
+            order.sort_by_key(|&unit| Reverse(timeline.moment_of[unit]));
+        }
+        let size = size.max(sizes.iter().copied().min().unwrap_or(0));
+        let (mut kept, mut rows) = (vec![false; sizes.len()], 0);
+        for unit in order.into_iter().filter(|&unit| sizes[unit] <= size) {
+            rows += sizes[unit];
+            kept[unit] = rows <= size;
+        }
+        self.rows_where(|unit| kept[unit])
+    }
+
+    /// For each unit, 0 if it trains and 1 if it is held out.
+    fn sides(&self, fraction: f64, random: &mut Random) -> Option<Vec<usize>> {
+        if self.most_folds() == 0 {
+            return None;
+        }
+        let rows = self.rows.len();
+        let trained = rows - ((fraction * rows as f64).round() as usize).clamp(1, rows - 1);
+        if let Some(timeline) = &self.timeline {
+            return Some(timeline.blocks(&[trained]));
+        }
+        let order = self.units.interleaved(random);
+        let mut rows_before = vec![0];
+        for (place, &unit) in order.iter().enumerate() {
+            rows_before.push(rows_before[place] + self.units.sizes[unit]);
+        }
+        let cut = nearest(&rows_before, trained).clamp(1, order.len() - 1);
+        let mut sides = vec![0; order.len()];
+        order[cut..].iter().for_each(|&unit| sides[unit] = 1);
+        balance(&self.units, &mut sides, &[1.0 - fraction, fraction], random);
+        Some(sides)
+    }
+
+    fn testing(&self, part_of: &[usize], tested: usize) -> Split {
+        self.split(
+            |unit| part_of[unit] != tested,
+            |unit| part_of[unit] == tested,
+        )
+    }
+
+    fn split(&self, trains: impl Fn(usize) -> bool, tests: impl Fn(usize) -> bool) -> Split {
+        let split = Split {
+            train: self.rows_where(trains),
+            test: self.rows_where(tests),
+        };
+        #[cfg(test)]
+        super::witness::saw(self.data, &split, |row| row);
+        split
+    }
+
+    fn rows_where(&self, is_chosen: impl Fn(usize) -> bool) -> Vec<usize> {
+        let all = self.rows.iter().zip(&self.units.of_row);
+        let chosen = all.filter(|&(_, &unit)| is_chosen(unit));
+        let mut rows: Vec<usize> = chosen.map(|(&row, _)| row).collect();
+        rows.sort_unstable();
+        rows
+    }
+}

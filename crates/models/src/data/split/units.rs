@@ -1,0 +1,129 @@
+//! What a split moves whole: each group, or without groups each row.
+
+use super::strata::strata;
+use crate::data::dataset::Dataset;
+use crate::math::Random;
+
+pub struct Units {
+    /// The unit of each of the splitter's rows.
+    pub of_row: Vec<usize>,
+    /// The rows in each unit.
+    pub sizes: Vec<usize>,
+    /// Of each unit, the stratum of which it holds the largest share.
+    pub strata: Vec<usize>,
+    /// For groups, what each is made of.
+    pub mixtures: Option<Mixtures>,
+}
+
+/// For each group, the strata that occur in it and the share of each stratum that it holds.
+pub struct Mixtures {
+    shares: Vec<(usize, f64)>,
+    starts: Vec<usize>,
+    /// One more than the last stratum.
+    pub strata: usize,
+}
+
+impl Mixtures {
+    fn new(units: &[usize], strata: &[usize]) -> Self {
+        let totals = totals(strata.iter().map(|&stratum| (stratum, 1)));
+        let mut cells: Vec<_> = units.iter().zip(strata).collect();
+        cells.sort_unstable();
+        let (mut shares, mut starts) = (Vec::new(), vec![0]);
+        for group in cells.chunk_by(|a, b| a.0 == b.0) {
+            shares.extend(group.chunk_by(|a, b| a.1 == b.1).map(|same| {
+                let stratum = *same[0].1;
+                (stratum, same.len() as f64 / totals[stratum] as f64)
+            }));
+            starts.push(shares.len());
+        }
+        Self {
+            shares,
+            starts,
+            strata: totals.len(),
+        }
+    }
+
+    pub fn of(&self, group: usize) -> &[(usize, f64)] {
+        &self.shares[self.starts[group]..self.starts[group + 1]]
+    }
+}
+
+impl Units {
+    pub fn new(data: &Dataset, rows: &[usize]) -> Self {
+        let strata = strata(data, rows);
+        let Some(groups) = data.unparted() else {
+            return Self {
+                of_row: (0..rows.len()).collect(),
+                sizes: vec![1; rows.len()],
+                strata,
+                mixtures: None,
+            };
+        };
+        // Numbered as they appear, so that the groups' names play no part.
+        let (mut numbers, mut count) = (vec![None; groups.names.len()], 0);
+        let number = |&row: &usize| {
+            *numbers[groups.of_row[row]].get_or_insert_with(|| {
+                count += 1;
+                count - 1
+            })
+        };
+        let of_row: Vec<usize> = rows.iter().map(number).collect();
+        let mixtures = Mixtures::new(&of_row, &strata);
+        let chief = |group| {
+            let largest = mixtures.of(group).iter().max_by(|a, b| a.1.total_cmp(&b.1));
+            largest.expect("a group has a row").0
+        };
+        Self {
+            sizes: totals(of_row.iter().map(|&unit| (unit, 1))),
+            strata: (0..count).map(chief).collect(),
+            of_row,
+            mixtures: Some(mixtures),
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.sizes.len()
+    }
+
+    /// Stratum after stratum, each in a random order.
+    pub fn by_stratum(&self, random: &mut Random) -> Vec<usize> {
+        let mut order = self.shuffled(random);
+        order.sort_by_key(|&unit| self.strata[unit]);
+        order
+    }
+
+    /// A random order whose every beginning is stratified: one unit from each stratum, then in
+    /// proportion to the strata's rows (by Sainte-Laguë's divisors).
+    pub fn interleaved(&self, random: &mut Random) -> Vec<usize> {
+        let totals = totals(self.strata.iter().copied().zip(self.sizes.iter().copied()));
+        let mut drawn = vec![0usize; totals.len()];
+        let with_turn = |unit: usize| {
+            let (stratum, size) = (self.strata[unit], self.sizes[unit]);
+            let turn = match drawn[stratum] {
+                0 => 0.0,
+                earlier => (earlier as f64 + 0.5 * size as f64) / totals[stratum] as f64,
+            };
+            drawn[stratum] += size;
+            (turn, unit)
+        };
+        let mut queue: Vec<_> = self.shuffled(random).into_iter().map(with_turn).collect();
+        queue.sort_by(|a, b| a.0.total_cmp(&b.0));
+        queue.into_iter().map(|(_, unit)| unit).collect()
+    }
+
+    fn shuffled(&self, random: &mut Random) -> Vec<usize> {
+        let mut order: Vec<usize> = (0..self.count()).collect();
+        random.shuffle(&mut order);
+        order
+    }
+}
+
+/// The sum of the amounts at each index.
+fn totals(amounts: impl Iterator<Item = (usize, usize)>) -> Vec<usize> {
+    let mut totals = Vec::new();
+    for (index, amount) in amounts {
+        totals.resize(totals.len().max(index + 1), 0);
+        totals[index] += amount;
+    }
+    totals
+}

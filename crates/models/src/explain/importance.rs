@@ -1,0 +1,94 @@
+//! Permutation importance: how much worse a model does when one column is shuffled.
+
+use rayon::prelude::*;
+
+use crate::data::{Dataset, Frame, TargetKind};
+use crate::math::{Purpose, Seed};
+use crate::metrics::{self, Metric};
+use crate::model::Model;
+
+/// Each column is shuffled so often that about this many rows are predicted, up to ten times.
+const ROWS_PREDICTED: usize = 50_000;
+const MOST_SHUFFLES: usize = 10;
+
+pub struct Importance {
+    /// What each target's error is measured by.
+    pub metrics: Vec<&'static Metric>,
+    /// For each column, the rise in the error with each shuffle.
+    pub rises: Vec<Vec<f64>>,
+}
+
+/// `data` has the model's inputs and targets. `None` if no row can be scored.
+pub fn importance(model: &Model, data: &Dataset) -> Option<Importance> {
+    let rows = Vec::from_iter(0..data.rows());
+    let metrics: Vec<&Metric> = (0..data.targets.len())
+        .map(|target| metric_of(data, target))
+        .collect();
+    let errors = |x: &Frame| -> Option<Vec<f64>> {
+        let predictions = model.predict_all(x);
+        let error = |(target, metric): (usize, &&Metric)| {
+            let score = metric.score(data, target, &rows, &predictions[target])?;
+            Some(if metric.lower_is_better {
+                score
+            } else {
+                1.0 - score
+            })
+        };
+        metrics.iter().enumerate().map(error).collect()
+    };
+    let before = errors(&data.frame)?;
+    // The errors of several targets have no common unit.
+    let unit = |error: f64| {
+        if before.len() > 1 && error > 0.0 {
+            error * before.len() as f64
+        } else {
+            1.0
+        }
+    };
+    let shuffles = (ROWS_PREDICTED / rows.len()).clamp(1, MOST_SHUFFLES);
+    let of_column = |x: &mut Frame, column: usize| {
+        let mut random = Seed {
+            value: 1,
+            split: column as u64,
+        }
+        .stream(Purpose::Importance);
+        let mut cells = data.frame.cells.column(column).to_vec();
+        let rise = |_| {
+            random.shuffle(&mut cells);
+            x.cells.column_mut(column).assign(&ndarray::aview1(&cells));
+            let after = errors(x)?;
+            Some(
+                after
+                    .iter()
+                    .zip(&before)
+                    .map(|(a, &b)| (a - b) / unit(b))
+                    .sum::<f64>(),
+            )
+        };
+        let rises: Vec<f64> = (0..shuffles).filter_map(rise).collect();
+        x.cells
+            .column_mut(column)
+            .assign(&data.frame.cells.column(column));
+        rises
+    };
+    let width = data.frame.columns.len();
+    let columns = (0..width)
+        .into_par_iter()
+        .with_min_len(width.div_ceil(rayon::current_num_threads()).max(1));
+    let rises = columns.map_init(|| data.frame.clone(), of_column).collect();
+    Some(Importance { metrics, rises })
+}
+
+fn metric_of(data: &Dataset, target: usize) -> &'static Metric {
+    let of_kind = match data.targets[target].kind {
+        TargetKind::Ordinal => "mae",
+        TargetKind::Class => "mze",
+        TargetKind::Real => "rmse",
+    };
+    let mut known = [metrics::DEFAULT_FOR_QUERIES, of_kind]
+        .into_iter()
+        .filter_map(metrics::find);
+    known
+        .find(|metric| metric.applies(data, target))
+        .expect("each kind has its metric")
+}

@@ -1,0 +1,5 @@
+//! What a model relies on, as numbers.
+
+mod importance;
+
+pub use importance::{Importance, importance};

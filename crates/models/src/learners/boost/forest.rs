@@ -1,0 +1,90 @@
+//! `learner: forest`: extremely randomised trees, which act much as nearest neighbours do.
+
+use serde::Serialize;
+
+use super::predictor::{Readout, Trees, problem};
+use super::{DEPTHS, SHARE, tree_cost, tree_memory, working_memory};
+use crate::contract::suits::can_balance;
+use crate::contract::{Fit, FitError, Key, Learner, SIZES, Size, Training, Unsuited, register};
+use crate::data::{Dataset, Split};
+use crate::decide::Decision;
+use crate::math::{Purpose, Random};
+use crate::prepare::Recipe;
+use crate::trees::Forest;
+
+register!(|_| ExtraTrees::default());
+
+#[derive(Clone, Debug, Default, Serialize)]
+struct ExtraTrees {
+    forest: Forest,
+    balanced: bool,
+}
+
+impl ExtraTrees {
+    fn trees(&self, size: Size) -> f64 {
+        (self.forest.rounds * size.data.targets.len()) as f64
+    }
+}
+
+impl Learner for ExtraTrees {
+    fn name(&self) -> &'static str {
+        "forest"
+    }
+
+    fn keys(&mut self) -> Vec<Key<'_>> {
+        vec![
+            Key::count("rounds", &mut self.forest.rounds, SIZES),
+            Key::count("depth", &mut self.forest.depth, DEPTHS),
+            Key::number("column_share", &mut self.forest.column_share, SHARE),
+            Key::flag("balanced", &mut self.balanced),
+        ]
+    }
+
+    fn check(&self, data: &Dataset) -> Result<(), Unsuited> {
+        can_balance(self.balanced, data)
+    }
+
+    fn recipe(&self) -> Option<Recipe> {
+        None
+    }
+
+    fn fit(&self, training: &Training) -> Result<Fit, FitError> {
+        let readouts = Readout::all(training)?;
+        let pairs = readouts.iter().zip(&training.data.targets);
+        let objectives =
+            Vec::from_iter(pairs.filter_map(|(readout, target)| readout.objective(target, None)));
+        let split = Split {
+            train: training.rows.to_vec(),
+            test: Vec::new(),
+        };
+        let random = &mut Random::new(training.seed.stream(Purpose::Bags).next_u64());
+        // Leaves this small cannot serve several targets: each gets a forest of its own.
+        let forests = objectives.chunks(1).map(|own| {
+            vec![problem(training, own, &split, |problem| {
+                self.forest.fit(problem, random)
+            })]
+        });
+        Ok(Trees {
+            teams: forests.collect(),
+            readouts,
+        }
+        .into_fit())
+    }
+
+    fn decision(&self) -> Decision {
+        Decision::posterior(self.balanced)
+    }
+
+    fn forget_decision(&mut self) {
+        self.balanced = false;
+    }
+
+    fn cost(&self, size: Size) -> f64 {
+        2.0 * self.trees(size) * tree_cost(size, self.forest.depth)
+    }
+
+    fn memory(&self, size: Size) -> f64 {
+        let leaves = 1.5 * size.rows / Forest::fewest_rows(size.rows as usize) as f64;
+        working_memory(size) + self.trees(size) * tree_memory(size, leaves)
+    }
+}

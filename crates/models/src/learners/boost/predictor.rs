@@ -1,0 +1,174 @@
+//! From targets to the outputs of trees, and back.
+
+use ndarray::{Array2, ArrayView2, s};
+use serde::{Deserialize, Serialize};
+
+use crate::contract::{Block, Fit, FitError, Predictor, Shape, Training};
+use crate::data::{Split, Target, TargetKind, TargetShape};
+use crate::decide::Belief;
+use crate::neural::Scale;
+use crate::ordinal::{Ballot, Decomposition, Ranks};
+use crate::trees::{Ensemble, Objective, Outcome, Problem, Table};
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Trees {
+    /// One for each target. They take the teams' outputs in turn.
+    pub readouts: Vec<Readout>,
+    /// For each set of outputs that share their trees, the models that are averaged.
+    pub teams: Vec<Vec<Ensemble>>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Readout {
+    /// An output between each two present ranks. Two classes are as good as two ranks.
+    Thresholds(Ranks),
+    /// An output for each present class.
+    Classes(Ranks),
+    Real(Scale),
+}
+
+impl Readout {
+    pub fn all(training: &Training) -> Result<Vec<Self>, FitError> {
+        training.needs_values()?;
+        let readout = |(at, target): (usize, &Target)| match target.kind {
+            TargetKind::Real => Self::Real(Scale::of(&Vec::from_iter(training.values(at)))),
+            kind => match training.ranks(at) {
+                ranks if kind == TargetKind::Class && ranks.present.len() > 2 => {
+                    Self::Classes(ranks)
+                }
+                ranks => Self::Thresholds(ranks),
+            },
+        };
+        Ok(training
+            .data
+            .targets
+            .iter()
+            .enumerate()
+            .map(readout)
+            .collect())
+    }
+
+    fn outcome(&self) -> Outcome {
+        match self {
+            Self::Thresholds(ranks) => Outcome::Ranks(ranks.present.len()),
+            Self::Classes(ranks) => Outcome::Classes(ranks.present.len()),
+            Self::Real(_) => Outcome::Real,
+        }
+    }
+
+    /// `None` if there is one label, and so nothing to learn.
+    pub fn objective(&self, target: &Target, weight: Option<f64>) -> Option<Objective> {
+        let value = |&value: &f64| match self {
+            _ if value.is_nan() => value,
+            Self::Real(scale) => scale.standardise(value),
+            Self::Thresholds(ranks) | Self::Classes(ranks) => {
+                let position = ranks.present.binary_search(&(value as usize));
+                position.map_or(f64::NAN, |position| position as f64)
+            }
+        };
+        let (outcome, values) = (self.outcome(), target.values.iter().map(value).collect());
+        (outcome.outputs() > 0).then_some(Objective {
+            outcome,
+            values,
+            weight,
+        })
+    }
+
+    fn predict(&self, outputs: ArrayView2<f64>) -> Belief<'_> {
+        let (ranks, decomposition) = match self {
+            Self::Real(scale) => {
+                return Belief::Numbers(outputs.iter().map(|&z| scale.restore(z)).collect());
+            }
+            Self::Thresholds(ranks) => (ranks, Decomposition::Threshold),
+            Self::Classes(ranks) => (ranks, Decomposition::OneAgainstAll),
+        };
+        let chances = outputs.t().as_standard_layout().into_owned();
+        let ballot = Ballot::new(decomposition, ranks.clone());
+        Belief::Probabilities(ranks, ballot.probabilities(&chances))
+    }
+}
+
+/// Lends `fit` the problem of learning `objectives` on a split of the training rows.
+pub fn problem<T>(
+    training: &Training,
+    objectives: &[Objective],
+    split: &Split,
+    fit: impl FnOnce(Problem) -> T,
+) -> T {
+    let (data, rows) = (training.data, [&split.train[..], &split.test].concat());
+    let is_category = &Vec::from_iter(
+        data.frame
+            .columns
+            .iter()
+            .map(|column| column.labels().is_some()),
+    );
+    fit(Problem {
+        table: Table {
+            x: data.frame.cells.view(),
+            is_category,
+        },
+        objectives,
+        rows: &rows,
+        trained: split.train.len(),
+        weights: &training.relative_weights(&rows),
+    })
+}
+
+impl Trees {
+    /// Its iterations are its trees.
+    pub fn into_fit(self) -> Fit {
+        let trees = self.teams.iter().flatten().map(Ensemble::rounds).sum();
+        let mut fit = Fit::direct(self);
+        fit.report.iterations = trees;
+        fit
+    }
+
+    fn outputs(&self) -> usize {
+        self.readouts
+            .iter()
+            .map(|one| one.outcome().outputs())
+            .sum()
+    }
+}
+
+#[typetag::serde(name = "trees")]
+impl Predictor for Trees {
+    fn predict(&self, block: Block) -> Vec<Belief<'_>> {
+        let (mut outputs, mut end) = (Array2::zeros((block.x.nrows(), self.outputs())), 0);
+        for bags in &self.teams {
+            let mut own = outputs.slice_mut(s![.., end..end + bags[0].outputs()]);
+            bags.iter().for_each(|bag| own += &bag.predict(block.x));
+            own /= bags.len() as f64;
+            end += own.ncols();
+        }
+        let mut end = 0;
+        let predictions = self.readouts.iter().map(|readout| {
+            let start = end;
+            end += readout.outcome().outputs();
+            readout.predict(outputs.slice(s![.., start..end]))
+        });
+        predictions.collect()
+    }
+
+    fn is_sound(&self, shape: Shape) -> bool {
+        let suits = |(readout, target): (&Readout, &TargetShape)| match readout {
+            Readout::Real(scale) => target.kind == TargetKind::Real && scale.is_sound(),
+            Readout::Thresholds(ranks) | Readout::Classes(ranks) => ranks.is_sound(target.labels),
+        };
+        let agree = |bags: &Vec<Ensemble>| {
+            let fits =
+                |bag: &Ensemble| bag.is_sound(shape.width) && bag.outputs() == bags[0].outputs();
+            !bags.is_empty() && bags.iter().all(fits)
+        };
+        self.readouts.len() == shape.targets.len()
+            && self.readouts.iter().zip(shape.targets).all(suits)
+            && self.teams.iter().all(agree)
+            && self
+                .teams
+                .iter()
+                .map(|bags| bags[0].outputs())
+                .sum::<usize>()
+                == self.outputs()
+    }
+}

@@ -1,0 +1,86 @@
+use crate::data::{Dataset, TargetKind, examples, synthetic};
+use crate::learners::tests::{all_rows, fit, fit_rows, settings};
+use crate::metrics;
+
+#[test]
+fn targets_of_every_kind_learn_together_or_apart_and_sigma_finds_the_noise() {
+    let mut data = synthetic::shop(3000, 1);
+    let mut kind = examples::noisy_ranks(3000, 1, 3).targets.remove(0);
+    kind.kind = TargetKind::Class;
+    kind.values = data
+        .frame
+        .cells
+        .column(0)
+        .iter()
+        .map(|x| (x.abs() * 2.0).min(2.0).floor())
+        .collect();
+    data.targets.push(kind);
+    data.targets[1]
+        .values
+        .iter_mut()
+        .step_by(3)
+        .for_each(|cell| *cell = f64::NAN);
+    let rows = all_rows(&data);
+    let (train, test) = rows.split_at(2000);
+    for method in [
+        settings("boost"),
+        settings("boost").with("weighting", "separate"),
+        settings("forest"),
+    ] {
+        let fitted = fit_rows(&data, train, &method);
+        let predictions = fitted.pipeline.predict_rows(&data, test);
+        let score = |name, at: usize| {
+            metrics::find(name)
+                .unwrap()
+                .score(&data, at, test, &predictions[at])
+                .unwrap()
+        };
+        for (at, (name, least)) in [("auc", 0.75), ("r2", 0.6), ("r2", 0.5), ("accuracy", 0.9)]
+            .into_iter()
+            .enumerate()
+        {
+            assert!(
+                score(name, at) > least,
+                "{name} {} {method:?}",
+                score(name, at)
+            );
+        }
+        if method == settings("boost") {
+            let sigma = fitted.notes.histories[2].sigma.unwrap();
+            assert!((sigma / score("rmse", 2) - 1.0).abs() < 0.15, "{sigma}");
+        }
+    }
+}
+
+#[test]
+fn one_bag_has_exactly_its_rounds_and_more_stop_early() {
+    let data = examples::noisy_ranks(200, 3, 3);
+    let trees = |bags: usize| {
+        fit(
+            &data,
+            &settings("boost").with("bags", bags).with("rounds", 400),
+        )
+        .report
+        .iterations
+    };
+    assert_eq!(trees(1), 400);
+    assert!((5..1000).contains(&trees(5)));
+}
+
+#[test]
+fn in_time_the_latest_rows_are_learned_too() {
+    let mut data = examples::noisy_ranks(600, 2, 3);
+    for row in 0..600 {
+        data.frame.cells[(row, 1)] = f64::from(row >= 530);
+    }
+    data.targets[0].values[530..].fill(2.0);
+    let data = Dataset {
+        times: Some((0..600).map(f64::from).collect()),
+        ..data
+    };
+    let model = fit(&data, &settings("boost")).pipeline;
+    assert_eq!(
+        model.predict_rows(&data, &[531, 534, 537])[0].values,
+        [2.0; 3]
+    );
+}

@@ -1,0 +1,15 @@
+//! The learners whose scores are linear in the features.
+
+mod baselines;
+mod by_task;
+mod learned_features;
+mod multitask;
+mod penalised;
+mod predictor;
+pub mod voted;
+
+pub use baselines::POM;
+pub use learned_features::LearnedFeatures;
+pub use multitask::Multitask;
+pub use penalised::{GAMMAS, Kernel};
+pub use predictor::{Linear, Readout};

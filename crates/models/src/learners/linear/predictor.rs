@@ -1,0 +1,109 @@
+//! The predictor of every learner that is linear in the features.
+
+use ndarray::{Array2, ArrayView2, s};
+use serde::{Deserialize, Serialize};
+
+use crate::contract::{Block, Fit, FitError, Predictor, Shape};
+use crate::control::{FitReport, Status};
+use crate::data::TargetShape;
+use crate::decide::Belief;
+use crate::math::softmax;
+use crate::ordinal::{Ballot, Cuts, Ranks};
+use crate::prepare::Affine;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Linear {
+    pub map: Affine,
+    pub readout: Readout,
+}
+
+/// How the map's outputs become a prediction.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Readout {
+    /// An output for each binary task.
+    Votes(Ballot),
+    /// An output for each present rank.
+    Softmax(Ranks),
+    /// One output, and where to cut it.
+    Cuts(Cuts),
+    /// One output: the value, rounded if the target has labels.
+    Number,
+    /// The same, from the output of the row's own task. The last output serves unknown tasks.
+    OwnNumber,
+    /// The output of the row's own task is the log-odds of the later of two labels.
+    OwnSign,
+}
+
+impl Linear {
+    pub fn into_fit(mut self, report: FitReport) -> Result<Fit, FitError> {
+        if report.status == Status::Failed || !self.map.is_sound(self.map.weights.nrows()) {
+            return Err(FitError::Overflow);
+        }
+        if !self.map.weights.is_standard_layout() {
+            self.map.weights = self.map.weights.as_standard_layout().into_owned();
+        }
+        Ok(Fit::new(self, report))
+    }
+
+    /// Features by the tasks that were fitted.
+    pub fn task_weights(&self) -> ArrayView2<'_, f64> {
+        let tasks = self.map.outputs() - usize::from(self.reads_tasks());
+        self.map.weights.slice(s![.., ..tasks])
+    }
+}
+
+#[typetag::serde(name = "linear")]
+impl Predictor for Linear {
+    fn predict(&self, block: Block) -> Vec<Belief<'_>> {
+        let x = block.x;
+        let only_output = || self.map.apply(x).into_raw_vec_and_offset().0;
+        let own_output = || {
+            let tasks: Vec<usize> = block.rows.iter().map(|&row| block.tasks[row]).collect();
+            self.map.apply_own(x, &tasks)
+        };
+        vec![match &self.readout {
+            Readout::Votes(ballot) => Belief::Margins(ballot, self.map.apply(x)),
+            Readout::Softmax(ranks) => Belief::Classes(ranks, by_softmax(ranks, self.map.apply(x))),
+            Readout::Cuts(cuts) => Belief::Scores(cuts, only_output()),
+            Readout::Number => Belief::Numbers(only_output()),
+            Readout::OwnNumber => Belief::Numbers(own_output()),
+            Readout::OwnSign => Belief::LogOdds(own_output()),
+        }]
+    }
+
+    fn is_sound(&self, shape: Shape) -> bool {
+        let (outputs, &[TargetShape { labels, .. }]) = (self.map.outputs(), shape.targets) else {
+            return false;
+        };
+        self.map.is_sound(shape.width)
+            && outputs > 0
+            && match &self.readout {
+                Readout::Votes(ballot) => ballot.is_sound(labels) && outputs == ballot.tasks(),
+                Readout::Softmax(ranks) => ranks.is_sound(labels) && outputs == ranks.present.len(),
+                Readout::Cuts(cuts) => cuts.is_sound(labels) && outputs == 1,
+                Readout::Number => outputs == 1,
+                Readout::OwnNumber => outputs == shape.tasks + 1,
+                Readout::OwnSign => outputs == shape.tasks + 1 && labels == 2,
+            }
+    }
+
+    fn reads_tasks(&self) -> bool {
+        matches!(self.readout, Readout::OwnNumber | Readout::OwnSign)
+    }
+}
+
+/// From logits, present ranks by rows, to probabilities, rows by labels.
+fn by_softmax(ranks: &Ranks, logits: Array2<f64>) -> Array2<f64> {
+    let mut probabilities = Array2::zeros((logits.ncols(), ranks.total));
+    let mut row = Vec::new();
+    for (mut out, logits) in probabilities.rows_mut().into_iter().zip(logits.columns()) {
+        row.clear();
+        row.extend(logits);
+        softmax(&mut row);
+        for (&rank, &p) in ranks.present.iter().zip(&row) {
+            out[rank] = p;
+        }
+    }
+    probabilities
+}

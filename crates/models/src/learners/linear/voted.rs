@@ -1,0 +1,71 @@
+//! Binary tasks from a decomposition, and their vote.
+
+use super::multitask::Multitask;
+use super::predictor::Readout;
+use crate::contract::suits::needs_order;
+use crate::contract::{Fit, FitError, Key, RankedRows, Size, Training, Unsuited};
+use crate::convex::Tasks;
+use crate::data::Dataset;
+use crate::ordinal::{Ballot, Decomposition, Voting};
+
+const DECOMPOSITIONS: [(&str, Option<Decomposition>); 4] = [
+    ("oaa", Some(Decomposition::OneAgainstAll)),
+    ("oao", Some(Decomposition::OneAgainstOne)),
+    ("threshold", Some(Decomposition::Threshold)),
+    ("none", None),
+];
+const VOTINGS: [(&str, Voting); 3] = [
+    ("standard", Voting::Standard),
+    ("weighted", Voting::Weighted),
+    ("posterior", Voting::Posterior),
+];
+
+pub fn keys<'a>(
+    decomposition: &'a mut Option<Decomposition>,
+    voting: &'a mut Voting,
+) -> [Key<'a>; 2] {
+    [
+        Key::word("decomposition", decomposition, &DECOMPOSITIONS),
+        Key::word("voting", voting, &VOTINGS),
+    ]
+}
+
+pub fn check(decomposition: Decomposition, data: &Dataset) -> Result<(), Unsuited> {
+    match decomposition {
+        Decomposition::Threshold => needs_order(data),
+        _ => Ok(()),
+    }
+}
+
+/// About how many tasks there are, and in how many of them a row takes part.
+pub fn task_counts(decomposition: Option<Decomposition>, size: Size) -> (f64, f64) {
+    let ranks = size.outputs();
+    match decomposition {
+        Some(Decomposition::OneAgainstOne) => (ranks * (ranks - 1.0) / 2.0, ranks - 1.0),
+        _ => (ranks, ranks),
+    }
+}
+
+pub fn fit(
+    learner: &Multitask,
+    decomposition: Decomposition,
+    training: &Training,
+    gammas: &[f64],
+) -> Vec<Result<Fit, FitError>> {
+    let RankedRows {
+        ranks,
+        of_row,
+        weights,
+        ..
+    } = training.ranked_rows(learner.decision.weights_rows());
+    let ballot = Ballot::new(decomposition, ranks);
+    let tasks = Tasks::from_code(
+        of_row.len(),
+        training.width(),
+        |i, out| training.fill(i, out),
+        &of_row,
+        ballot.code().view(),
+        Some(&weights),
+    );
+    learner.solve(&tasks, gammas, |map| (map, Readout::Votes(ballot.clone())))
+}

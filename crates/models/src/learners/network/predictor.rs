@@ -1,0 +1,46 @@
+//! Trained networks, and which of their outputs belong to which target.
+
+use ndarray::{Axis, s};
+use serde::{Deserialize, Serialize};
+
+use super::readout::Readout;
+use crate::contract::{Block, Predictor, Shape};
+use crate::decide::Belief;
+use crate::neural::Network;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Networks {
+    /// One, or with `weighting: separate` one for each head.
+    pub networks: Vec<Network>,
+    /// One for each target. They take the networks' outputs in turn.
+    pub readouts: Vec<Readout>,
+}
+
+#[typetag::serde(name = "network")]
+impl Predictor for Networks {
+    fn predict(&self, block: Block) -> Vec<Belief<'_>> {
+        let x = block.x;
+        let parts: Vec<_> = self
+            .networks
+            .iter()
+            .map(|network| network.predict(x))
+            .collect();
+        let parts: Vec<_> = parts.iter().map(|part| part.view()).collect();
+        let outputs = ndarray::concatenate(Axis(1), &parts).expect("each part has the rows of x");
+        let mut end = 0;
+        let predictions = self.readouts.iter().map(|readout| {
+            let start = end;
+            end += readout.outputs();
+            readout.predict(outputs.slice(s![.., start..end]))
+        });
+        predictions.collect()
+    }
+
+    fn is_sound(&self, Shape { width, targets, .. }: Shape) -> bool {
+        self.readouts.len() == targets.len()
+            && (self.readouts.iter().zip(targets)).all(|(readout, &shape)| readout.is_sound(shape))
+            && self.networks.iter().all(|network| network.is_sound(width))
+            && self.networks.iter().map(Network::outputs).sum::<usize>()
+                == self.readouts.iter().map(Readout::outputs).sum::<usize>()
+    }
+}

@@ -1,0 +1,155 @@
+//! `learner: stack`: a weighted mean of methods, with the weights that did best out of fold.
+
+mod auto;
+mod fitting;
+mod predictor;
+#[cfg(test)]
+mod tests;
+mod trial;
+mod weights;
+
+use serde::Serialize;
+
+use crate::contract::suits::can_balance;
+use crate::contract::{
+    Complexity, Fit, FitError, Key, Learner, Member, Settings, Size, Training, Unsuited, register,
+};
+use crate::data::Dataset;
+use crate::decide::Decision;
+use crate::prepare::Recipe;
+
+register!(|_| Stack::default());
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Stack {
+    members: Vec<Member>,
+    bags: usize,
+    /// How many of the folds are fitted, if not all.
+    fitted_bags: Option<usize>,
+    /// After this many folds, members without weight so far are given up.
+    heat: Option<usize>,
+    balanced: bool,
+}
+
+impl Default for Stack {
+    fn default() -> Self {
+        Self {
+            members: Vec::new(),
+            bags: 5,
+            fitted_bags: None,
+            heat: None,
+            balanced: false,
+        }
+    }
+}
+
+impl Stack {
+    fn candidates(&self) -> impl Iterator<Item = &Settings> {
+        self.members.iter().flat_map(|member| &member.candidates)
+    }
+
+    /// Each candidate as a fold fits it, with the size of that fit.
+    fn fold_fits<'a>(&self, size: Size<'a>) -> impl Iterator<Item = (Settings, Size<'a>)> {
+        let rows = (size.rows * (1.0 - 1.0 / self.bags as f64)) as usize;
+        let suited = self
+            .members
+            .iter()
+            .filter(move |member| member.check(size.data).is_ok());
+        suited.flat_map(move |member| {
+            let size = Size::new(size.data, rows, member.candidates.len());
+            member.candidates.iter().map(move |one| (one.clone(), size))
+        })
+    }
+}
+
+impl Learner for Stack {
+    fn name(&self) -> &'static str {
+        "stack"
+    }
+
+    fn keys(&mut self) -> Vec<Key<'_>> {
+        vec![
+            Key::members("members", &mut self.members),
+            Key::count("bags", &mut self.bags, 2..=100),
+            Key::flag("balanced", &mut self.balanced),
+        ]
+    }
+
+    fn validate(&self) -> Result<(), (&'static str, Unsuited)> {
+        let remedy = "list them, as in `members: [{learner: boost}, {learner: pom}]`, or use `learner: auto`";
+        match self.members.is_empty() {
+            true => Err(("members", Unsuited::new("a stack needs `members`", remedy))),
+            false => Ok(()),
+        }
+    }
+
+    fn check(&self, data: &Dataset) -> Result<(), Unsuited> {
+        can_balance(self.balanced, data)?;
+        let faults: Option<Vec<Unsuited>> =
+            self.members.iter().map(|m| m.check(data).err()).collect();
+        match faults.as_deref() {
+            Some([first, ..]) => {
+                let cause = format!(
+                    "no member suits it, and '{}' says: {}",
+                    self.members[0].name, first.cause
+                );
+                Err(Unsuited::new(cause, &first.remedy))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn uses_tasks(&self) -> bool {
+        self.candidates().any(|one| one.uses_tasks())
+    }
+
+    fn parts(&self) -> Vec<&Settings> {
+        self.candidates().collect()
+    }
+
+    fn recipe(&self) -> Option<Recipe> {
+        None
+    }
+
+    fn fit(&self, training: &Training) -> Result<Fit, FitError> {
+        fitting::fit(self, training)
+    }
+
+    fn complexity(&self) -> Complexity {
+        Complexity::Combined
+    }
+
+    fn decision(&self) -> Decision {
+        Decision::posterior(self.balanced)
+    }
+
+    fn forget_decision(&mut self) {
+        self.balanced = false;
+    }
+
+    fn cost(&self, size: Size) -> f64 {
+        // A member's own bags are the stack's folds.
+        let bags = |one: &Settings| match one.value("bags") {
+            Some(crate::contract::Value::Count(bags)) => bags as f64,
+            _ => 1.0,
+        };
+        let fold: f64 = self
+            .fold_fits(size)
+            .map(|(one, size)| one.cost(size) / bags(&one))
+            .sum();
+        fold * self.fitted_bags.unwrap_or(self.bags) as f64
+    }
+
+    fn memory(&self, size: Size) -> f64 {
+        let largest = self
+            .fold_fits(size)
+            .map(|(one, size)| one.memory(size))
+            .fold(0.0, f64::max);
+        let tested = size.rows * self.fitted_bags.unwrap_or(self.bags) as f64 / self.bags as f64;
+        largest
+            + Size::NUMBER
+                * tested
+                * (size.outputs() + 2.0)
+                * (self.candidates().count() + self.members.len()) as f64
+    }
+}

@@ -1,0 +1,105 @@
+//! The weighted mean of the members' fold models.
+
+use ndarray::{Array2, ArrayView2};
+use serde::{Deserialize, Serialize};
+
+use crate::contract::{Block, Pipeline, Predictor, Shape};
+use crate::data::{Column, TargetKind, TargetShape};
+use crate::decide::Belief;
+use crate::metrics::Prediction;
+use crate::ordinal::Ranks;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Stacked {
+    /// For each target that has labels.
+    pub ranks: Vec<Option<Ranks>>,
+    pub parts: Vec<Part>,
+}
+
+/// A member with some weight.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Part {
+    /// For each target.
+    pub weights: Vec<f64>,
+    /// For each target of which the member gives only a score, the way to probabilities.
+    pub odds: Vec<Option<Pipeline>>,
+    pub models: Vec<Pipeline>,
+}
+
+/// What is averaged: rows by the probabilities of `labels` labels, or by one number if there are none.
+pub fn means(prediction: &Prediction, odds: Option<&Pipeline>, labels: usize) -> Array2<f64> {
+    let rows = prediction.values.len();
+    let scores = ArrayView2::from_shape((rows, 1), &prediction.scores).expect("one for each row");
+    let by_odds = || {
+        odds?
+            .predict(scores, &[], &Vec::from_iter(0..rows))
+            .remove(0)
+            .probabilities
+    };
+    let certain = |(row, label): (usize, usize)| match labels {
+        0 => prediction.values[row],
+        _ => f64::from(prediction.values[row] == label as f64),
+    };
+    (prediction.probabilities.clone().or_else(by_odds))
+        .unwrap_or_else(|| Array2::from_shape_fn((rows, labels.max(1)), certain))
+}
+
+#[typetag::serde(name = "stack")]
+impl Predictor for Stacked {
+    fn predict(&self, block: Block) -> Vec<Belief<'_>> {
+        let positions = Vec::from_iter(0..block.rows.len());
+        let zeros = |target: &TargetShape| Array2::zeros((positions.len(), target.labels.max(1)));
+        let mut sums: Vec<Array2<f64>> = block.targets.iter().map(zeros).collect();
+        for part in &self.parts {
+            for model in &part.models {
+                let x = model.inputs.matrix(block.x, &positions);
+                let predictions = model.predict_features(x.view(), block.tasks, block.rows);
+                for (at, (sum, prediction)) in sums.iter_mut().zip(&predictions).enumerate() {
+                    let means = means(prediction, part.odds[at].as_ref(), block.targets[at].labels);
+                    sum.scaled_add(part.weights[at] / part.models.len() as f64, &means);
+                }
+            }
+        }
+        let beliefs = sums
+            .into_iter()
+            .zip(&self.ranks)
+            .map(|(sum, ranks)| match ranks {
+                Some(ranks) => Belief::Probabilities(ranks, sum),
+                None => Belief::Numbers(sum.into_iter().collect()),
+            });
+        beliefs.collect()
+    }
+
+    fn is_sound(&self, shape: Shape) -> bool {
+        let targets = shape.targets;
+        let score = [Column::number(String::new())];
+        let has_ranks = |(ranks, target): (&Option<Ranks>, &TargetShape)| match ranks {
+            Some(ranks) => ranks.is_sound(target.labels),
+            None => target.kind == TargetKind::Real,
+        };
+        let has_odds = |(odds, &target): (&Option<Pipeline>, &TargetShape)| {
+            odds.iter().all(|odds| {
+                odds.targets == [target]
+                    && !odds.predictor.reads_tasks()
+                    && odds.is_sound(&score, 0)
+            })
+        };
+        let fits = |model: &Pipeline| {
+            model.targets == targets && model.is_sound(shape.columns, shape.tasks)
+        };
+        shape.width == shape.columns.len()
+            && self.ranks.len() == targets.len()
+            && self.ranks.iter().zip(targets).all(has_ranks)
+            && self.parts.iter().all(|part| {
+                part.weights.len() == targets.len()
+                    && part.odds.len() == targets.len()
+                    && part.odds.iter().zip(targets).all(has_odds)
+                    && part.models.iter().all(fits)
+            })
+    }
+
+    fn reads_tasks(&self) -> bool {
+        let mut models = self.parts.iter().flat_map(|part| &part.models);
+        models.any(|model| model.predictor.reads_tasks())
+    }
+}

@@ -1,0 +1,227 @@
+//! One member on the stack's folds: its models, and what they say of the rows that they left out.
+
+use ndarray::Array2;
+
+use super::predictor::{Part, means};
+use crate::contract;
+use crate::contract::{Context, FitError, Member, Pipeline, Settings, Training};
+use crate::data::{Dataset, Frame, Split, Target, TargetKind, TargetShape};
+use crate::learners::paths;
+use crate::metrics::Prediction;
+use crate::prepare::Inputs;
+
+/// A model for each of `candidates`, from a split's training rows. It may stop on the test rows.
+pub fn fit_fold(
+    training: &Training,
+    candidates: &[Settings],
+    split: &Split,
+) -> Vec<Result<Pipeline, FitError>> {
+    let (data, seed) = (training.data, training.seed);
+    let asked = [&split.test[..], training.asked].concat();
+    let mut models = vec![Err(FitError::NoRows); candidates.len()];
+    for path in paths::paths(candidates) {
+        let inputs =
+            Inputs::fit(data, &split.train, path.fits[0].recipe(), seed).ok_or(FitError::Overflow);
+        let fits = inputs.map(|inputs| {
+            let fold = Training {
+                data,
+                rows: &split.train,
+                validation: &split.test,
+                asked: &asked,
+                inputs: &inputs,
+                seed,
+            };
+            (paths::fit_path(&fold, &path.fits), inputs)
+        });
+        for (candidate, fit) in path.uses {
+            models[candidate] = fits
+                .as_ref()
+                .map_err(Clone::clone)
+                .and_then(|(fits, inputs)| {
+                    Ok(Pipeline {
+                        targets: TargetShape::all(data),
+                        inputs: inputs.clone(),
+                        predictor: fits[fit].clone()?.predictor,
+                        decision: candidates[candidate].decision(),
+                        scores_by_gain: false,
+                    })
+                });
+        }
+    }
+    models
+}
+
+/// A fold's model, and its predictions of that fold's test rows.
+pub type Tested = (Pipeline, Vec<Prediction>);
+
+pub struct Trial<'a> {
+    pub member: &'a Member,
+    /// For each candidate, what each fold so far gave; or its first failure.
+    pub candidates: Vec<Result<Vec<Tested>, FitError>>,
+}
+
+/// A member's best candidate.
+pub struct Entrant<'a> {
+    pub member: &'a Member,
+    pub candidate: usize,
+    pub part: Part,
+    /// For each target, the tested rows by its outputs, scaled so that their squares sum to the loss.
+    pub errors: Vec<Array2<f64>>,
+}
+
+impl<'a> Trial<'a> {
+    pub fn new(member: &'a Member) -> Self {
+        Self {
+            member,
+            candidates: vec![Ok(Vec::new()); member.candidates.len()],
+        }
+    }
+
+    pub fn run(&self, training: &Training, split: &Split) -> Vec<Result<Tested, FitError>> {
+        let test = |model: Pipeline| {
+            let predictions = model.predict_rows(training.data, &split.test);
+            let numbers = |one: &Prediction| {
+                one.scores
+                    .iter()
+                    .chain(one.probabilities.iter().flatten())
+                    .all(|v| v.is_finite())
+            };
+            predictions
+                .iter()
+                .all(numbers)
+                .then_some((model, predictions))
+                .ok_or(FitError::Overflow)
+        };
+        let models = fit_fold(training, &self.member.candidates, split);
+        models
+            .into_iter()
+            .map(|model| model.and_then(test))
+            .collect()
+    }
+
+    pub fn add(&mut self, fold: Vec<Result<Tested, FitError>>) {
+        for (so_far, result) in self.candidates.iter_mut().zip(fold) {
+            match (&mut *so_far, result) {
+                (Ok(folds), Ok(tested)) => folds.push(tested),
+                (Ok(_), Err(error)) => *so_far = Err(error),
+                (Err(_), _) => {}
+            }
+        }
+    }
+
+    /// `rows` are the test rows of the folds so far. The error is the first, if all have failed.
+    pub fn best(&self, training: &Training, rows: &[usize]) -> Result<Entrant<'a>, FitError> {
+        let enter = |(candidate, folds): (usize, &Result<Vec<Tested>, FitError>)| {
+            let folds = folds.as_ref().map_err(Clone::clone)?;
+            let mut part = Part {
+                models: folds.iter().map(|fold| fold.0.clone()).collect(),
+                ..Part::default()
+            };
+            let mut errors = Vec::new();
+            for (at, target) in training.data.targets.iter().enumerate() {
+                let predictions = || folds.iter().map(|fold| &fold.1[at]);
+                let needs_odds = target.kind != TargetKind::Real
+                    && predictions().any(|p| p.probabilities.is_none());
+                let scores = predictions().flat_map(|prediction| prediction.scores.clone());
+                let odds = needs_odds
+                    .then(|| proportional_odds(training, target, rows, scores.collect()))
+                    .flatten();
+                let parts: Vec<_> = predictions()
+                    .map(|p| means(p, odds.as_ref(), target.labels.len()))
+                    .collect();
+                let parts: Vec<_> = parts.iter().map(|part| part.view()).collect();
+                let all = ndarray::concatenate(ndarray::Axis(0), &parts).expect("they are as wide");
+                errors.push(into_errors(all, training, target, rows));
+                part.odds.push(odds);
+            }
+            Ok(Entrant {
+                member: self.member,
+                candidate,
+                part,
+                errors,
+            })
+        };
+        let loss = |entrant: &Entrant| -> f64 {
+            let of_target =
+                |errors: &Array2<f64>| errors.fold(f64::MIN_POSITIVE, |sum, e| sum + e * e).ln();
+            entrant.errors.iter().map(of_target).sum()
+        };
+        let entrants = self.candidates.iter().enumerate().map(enter);
+        let better =
+            |best: Result<Entrant<'a>, FitError>, other: Result<Entrant<'a>, FitError>| match (
+                &best, &other,
+            ) {
+                (Ok(a), Ok(b)) if loss(b) < loss(a) => other,
+                (Err(_), Ok(_)) => other,
+                _ => best,
+            };
+        entrants.reduce(better).expect("a method has a candidate")
+    }
+}
+
+/// The terms of the ranked probability score, of the Brier score, or of the squared error.
+fn into_errors(
+    mut means: Array2<f64>,
+    training: &Training,
+    target: &Target,
+    rows: &[usize],
+) -> Array2<f64> {
+    let largest = rows.iter().fold(f64::MIN_POSITIVE, |most, &row| {
+        most.max(target.values[row].abs())
+    });
+    let weights = training.relative_weights(rows);
+    for ((mut errors, &row), weight) in means.rows_mut().into_iter().zip(rows).zip(weights) {
+        match (target.values[row], target.kind) {
+            (truth, _) if truth.is_nan() => errors.fill(0.0),
+            (truth, TargetKind::Real) => errors[0] = errors[0] / largest - truth / largest,
+            (truth, _) => errors[truth as usize] -= 1.0,
+        }
+        if target.kind == TargetKind::Ordinal {
+            errors.accumulate_axis_inplace(ndarray::Axis(0), |&below, here| *here += below);
+        }
+        errors *= weight.sqrt();
+    }
+    means
+}
+
+/// From a score to probabilities. `None` for unordered classes.
+fn proportional_odds(
+    training: &Training,
+    target: &Target,
+    rows: &[usize],
+    scores: Vec<f64>,
+) -> Option<Pipeline> {
+    /// Only keeps the slope finite where the score separates the ranks.
+    const GAMMA: f64 = 0.01;
+    let values: Vec<f64> = rows.iter().map(|&row| target.values[row]).collect();
+    let train: Vec<usize> = (0..rows.len()).filter(|&at| !values[at].is_nan()).collect();
+    let data = Dataset {
+        weights: Some(training.relative_weights(rows)),
+        ..Dataset::new(
+            Frame::of_numbers(Array2::from_shape_vec((rows.len(), 1), scores).ok()?),
+            vec![Target {
+                name: target.name.clone(),
+                kind: target.kind,
+                labels: target.labels.clone(),
+                values,
+            }],
+        )
+    };
+    let pom = contract::find("pom", Context::default())?.with("gamma", GAMMA);
+    pom.check(&data).ok().filter(|()| !train.is_empty())?;
+    let alone = Training {
+        data: &data,
+        asked: &[],
+        ..*training
+    };
+    fit_fold(
+        &alone,
+        &[pom],
+        &Split {
+            train,
+            test: Vec::new(),
+        },
+    )
+    .remove(0)
+    .ok()
+}

@@ -1,0 +1,17 @@
+//! Vectors, products and randomness, and the only choice of instruction set.
+
+mod elementary;
+mod kernels;
+pub mod linalg;
+mod margins;
+mod panel;
+mod random;
+pub mod simd;
+
+pub use elementary::{LARGEST_EXPONENT, exp, ln_one_plus, sigmoid_in_place, softmax};
+pub use kernels::{
+    GRAM_STRIP, add_dots, add_weighted_gram, combine, dot, lane_dot, mix, update, vector,
+};
+pub use margins::margins;
+pub use panel::Panel;
+pub use random::{Purpose, Random, Seed};

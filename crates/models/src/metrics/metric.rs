@@ -1,0 +1,152 @@
+//! What a metric is, and how it meets a data set.
+
+use ndarray::ArrayView2;
+
+use super::prediction::Prediction;
+use super::queries::{Item, QueryScore};
+use super::sample::Sample;
+use super::{gain, queries};
+use crate::data::{Dataset, TargetKind};
+
+#[derive(Debug)]
+pub struct Metric {
+    /// As written in specs and result files.
+    pub name: &'static str,
+    /// As written on an axis or above a table.
+    pub title: &'static str,
+    /// If so the best value is 0, and otherwise 1.
+    pub lower_is_better: bool,
+    /// Whether it is a weighted mean over rows or queries, so that small test folds do not bias it.
+    pub is_mean: bool,
+    pub(super) kinds: &'static [TargetKind],
+    pub(super) formula: Formula,
+}
+
+/// A metric's definition, by what it reads. A result that is not finite means "undefined".
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Formula {
+    /// The predicted values or the ranking scores.
+    Predictions(fn(&Sample) -> f64),
+    /// The probabilities, rows by labels.
+    Probabilities(fn(&Sample, ArrayView2<f64>) -> f64),
+    /// The scores if there are two labels, and else the probabilities.
+    Separation(fn(&Sample) -> f64, fn(&Sample, ArrayView2<f64>) -> f64),
+    /// One query's items from the highest score down, and how many places count.
+    Queries(fn(&[Item], usize) -> f64, usize),
+    /// Orthonormal bases of the learned subspace and the true one.
+    Subspace(fn(ArrayView2<f64>, ArrayView2<f64>) -> f64),
+}
+
+impl PartialEq for Metric {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Metric {
+    pub fn suits(&self, kind: TargetKind) -> bool {
+        self.kinds.contains(&kind)
+    }
+
+    /// Whether this target of this data set gets a row in the results.
+    pub fn applies(&self, data: &Dataset, target: usize) -> bool {
+        let target = &data.targets[target];
+        self.suits(target.kind)
+            && match self.formula {
+                Formula::Subspace(_) => data.true_subspace.is_some(),
+                Formula::Queries(..) => data.queries.is_some() && gain::has_gains(target),
+                _ => true,
+            }
+    }
+
+    /// Whether it is a mean over queries, not over rows.
+    pub fn needs_queries(&self) -> bool {
+        matches!(self.formula, Formula::Queries(..))
+    }
+
+    /// Whether inner folds may choose by it: the true subspace is not theirs to know.
+    pub fn tunes(&self) -> bool {
+        !matches!(self.formula, Formula::Subspace(_))
+    }
+
+    pub fn needs_probabilities(&self) -> bool {
+        matches!(
+            self.formula,
+            Formula::Probabilities(_) | Formula::Separation(..)
+        )
+    }
+
+    /// Scores a prediction of `rows`, leaving out those whose target is missing or whose weight is 0.
+    pub fn score(
+        &self,
+        data: &Dataset,
+        target: usize,
+        rows: &[usize],
+        prediction: &Prediction,
+    ) -> Option<f64> {
+        let column = &data.targets[target];
+        if !self.suits(column.kind) || rows.is_empty() {
+            return None;
+        }
+        if self.needs_queries() {
+            return queries::mean(&self.by_query(data, target, rows, prediction)?);
+        }
+        let truth: Vec<f64> = rows.iter().map(|&row| column.values[row]).collect();
+        let weights: Option<Vec<f64>> = data.weights.as_ref().map(|weights| {
+            // In units of the largest, so that no pair's weight overflows.
+            let of_rows = rows.iter().map(|&row| weights[row]);
+            let unit = of_rows.clone().fold(f64::MIN_POSITIVE, f64::max);
+            of_rows.map(|weight| weight / unit).collect()
+        });
+        if truth.iter().any(|value| value.is_nan()) || weights.iter().any(|w| w.contains(&0.0)) {
+            let counts = |&i: &usize| !truth[i].is_nan() && weights.iter().all(|w| w[i] > 0.0);
+            let known: Vec<usize> = (0..rows.len()).filter(counts).collect();
+            let rows: Vec<usize> = known.iter().map(|&i| rows[i]).collect();
+            return self.score(data, target, &rows, &prediction.select(&known));
+        }
+        let tasks: Option<Vec<usize>> =
+            (data.tasks.as_ref()).map(|tasks| rows.iter().map(|&row| tasks.of_row[row]).collect());
+        let sample = Sample {
+            truth: &truth,
+            values: &prediction.values,
+            scores: &prediction.scores,
+            labels: column.labels.len(),
+            tasks: tasks.as_deref(),
+            weights: weights.as_deref(),
+        };
+        let value = match self.formula {
+            Formula::Predictions(formula) => formula(&sample),
+            // Probabilities near 0 and 1 round to ties that the scores do not have.
+            Formula::Separation(formula, _) if sample.labels == 2 => formula(&sample),
+            Formula::Probabilities(formula) | Formula::Separation(_, formula) => {
+                formula(&sample, prediction.probabilities.as_ref()?.view())
+            }
+            Formula::Queries(..) | Formula::Subspace(_) => return None,
+        };
+        value.is_finite().then_some(value)
+    }
+
+    /// For a metric of queries, the terms of [`Self::score`], which is their weighted mean: one
+    /// for each query among `rows` that has some gain and some weight, in ascending order.
+    pub fn by_query(
+        &self,
+        data: &Dataset,
+        target: usize,
+        rows: &[usize],
+        prediction: &Prediction,
+    ) -> Option<Vec<QueryScore>> {
+        let Formula::Queries(formula, places) = self.formula else {
+            return None;
+        };
+        let formula = |items: &[Item]| formula(items, places);
+        queries::score_each(data, target, rows, &prediction.scores, formula)
+    }
+
+    /// Scores learned features, columns by dimensions. `None` for a metric of predictions.
+    pub fn score_subspace(&self, data: &Dataset, learned: ArrayView2<f64>) -> Option<f64> {
+        match (&self.formula, &data.true_subspace) {
+            (Formula::Subspace(formula), Some(truth)) => Some(formula(learned, truth.view())),
+            _ => None,
+        }
+    }
+}

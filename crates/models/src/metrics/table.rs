@@ -1,0 +1,136 @@
+//! Every metric, and which ones are used when a spec names none.
+
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+
+use super::metric::Formula::{Predictions, Probabilities, Queries, Separation, Subspace};
+use super::metric::{Formula, Metric};
+use super::{errors, ordering, probabilistic, queries, subspace};
+use crate::data::TargetKind::{Class, Ordinal, Real};
+use crate::data::{Dataset, Target, TargetKind};
+
+const ANY_KIND: &[TargetKind] = &[Ordinal, Class, Real];
+const ALL_PLACES: usize = usize::MAX;
+
+/// What scores and tunes a data set with queries, unless its spec says otherwise.
+pub const DEFAULT_FOR_QUERIES: &str = "ndcg@10";
+
+/// A name that ends in `@10` stands for the same metric at any number of places.
+#[rustfmt::skip]
+pub static ALL: &[Metric] = &[
+    loss("mae", "MAE", &[Ordinal, Real], Predictions(errors::mae)).mean(),
+    loss("mze", "MZE", &[Ordinal, Class], Predictions(errors::mze)).mean(),
+    gain("accuracy", "Accuracy", &[Ordinal, Class], Predictions(errors::accuracy)).mean(),
+    loss("amae", "AMAE", &[Ordinal], Predictions(errors::amae)),
+    loss("mmae", "MMAE", &[Ordinal], Predictions(errors::mmae)),
+    gain("qwk", "Quadratic weighted kappa", &[Ordinal], Predictions(errors::qwk)),
+    loss("rps", "Ranked probability score", &[Ordinal], Probabilities(probabilistic::rps)).mean(),
+    loss("rank-log-loss", "Log loss of the ranks", &[Ordinal], Probabilities(probabilistic::log_loss)).mean(),
+    gain("c-index", "C-index", &[Ordinal], Predictions(ordering::c_index)),
+    gain("m-auc", "Mean pairwise AUC", &[Ordinal], Predictions(ordering::m_auc)),
+    gain("kendall", "Kendall's tau-b", &[Ordinal, Real], Predictions(ordering::kendall)),
+    gain("spearman", "Spearman's rho", &[Ordinal, Real], Predictions(ordering::spearman)),
+    gain("auc", "AUC", &[Class], Separation(ordering::c_index, ordering::auc)),
+    loss("log-loss", "Log loss", &[Class], Probabilities(probabilistic::log_loss)).mean(),
+    loss("rmse", "RMSE", &[Real], Predictions(errors::rmse)),
+    gain("r2", "R squared", &[Real], Predictions(errors::r2)),
+    gain("explained-variance", "Explained variance", &[Real], Predictions(errors::explained_variance)),
+    gain("ndcg@10", "NDCG@10", ANY_KIND, Queries(queries::ndcg, 10)).mean(),
+    gain("ndcg", "NDCG", ANY_KIND, Queries(queries::ndcg, ALL_PLACES)).mean(),
+    gain("map", "Mean average precision", ANY_KIND, Queries(queries::average_precision, ALL_PLACES)).mean(),
+    gain("mrr", "Mean reciprocal rank", ANY_KIND, Queries(queries::reciprocal_rank, ALL_PLACES)).mean(),
+    gain("precision@10", "Precision@10", ANY_KIND, Queries(queries::precision, 10)).mean(),
+    loss("subspace-error", "Subspace error", ANY_KIND, Subspace(subspace::error)).mean(),
+];
+
+const fn loss(
+    name: &'static str,
+    title: &'static str,
+    kinds: &'static [TargetKind],
+    formula: Formula,
+) -> Metric {
+    Metric {
+        name,
+        title,
+        lower_is_better: true,
+        is_mean: false,
+        kinds,
+        formula,
+    }
+}
+
+const fn gain(
+    name: &'static str,
+    title: &'static str,
+    kinds: &'static [TargetKind],
+    formula: Formula,
+) -> Metric {
+    Metric {
+        lower_is_better: false,
+        ..loss(name, title, kinds, formula)
+    }
+}
+
+impl Metric {
+    const fn mean(self) -> Self {
+        Self {
+            is_mean: true,
+            ..self
+        }
+    }
+}
+
+pub fn find(name: &str) -> Option<&'static Metric> {
+    (ALL.iter().find(|metric| metric.name == name)).or_else(|| at_other_places(name))
+}
+
+/// Such as `ndcg@5`. Each is made once, and lives as long as the table does.
+fn at_other_places(name: &str) -> Option<&'static Metric> {
+    static MADE: Mutex<BTreeMap<&str, &Metric>> = Mutex::new(BTreeMap::new());
+    let (stem, digits) = name.split_once('@')?;
+    let is_plain = |places: &usize| *places > 0 && places.to_string() == digits;
+    let places = digits.parse().ok().filter(is_plain)?;
+    let listed = (ALL.iter()).find(|metric| metric.name.strip_suffix("@10") == Some(stem))?;
+    let Queries(formula, _) = listed.formula else {
+        return None;
+    };
+    let mut made = MADE.lock().unwrap_or_else(PoisonError::into_inner);
+    if !made.contains_key(name) {
+        let metric: &Metric = Box::leak(Box::new(Metric {
+            name: name.to_owned().leak(),
+            title: listed.title.replace("10", digits).leak(),
+            formula: Queries(formula, places),
+            ..*listed
+        }));
+        made.insert(metric.name, metric);
+    }
+    Some(made[name])
+}
+
+/// The metrics of a spec that lists none, in the table's order.
+pub fn defaults(data: &Dataset) -> Vec<&'static Metric> {
+    let usual = |target: &Target| -> &[&str] {
+        match target.kind {
+            _ if data.queries.is_some() && super::gain::of_rows(target).is_some() => {
+                &[DEFAULT_FOR_QUERIES]
+            }
+            Ordinal => &["mae", "mze", "c-index"],
+            Class => &["auc", "log-loss"],
+            Real if data.tasks.is_some() => &["rmse", "explained-variance"],
+            Real => &["rmse", "r2"],
+        }
+    };
+    let is_usual =
+        |metric: &&Metric| (data.targets.iter()).any(|target| usual(target).contains(&metric.name));
+    ALL.iter().filter(is_usual).collect()
+}
+
+/// What tunes a target that the spec's tuning metric does not suit.
+pub fn loss_for(kind: TargetKind) -> &'static Metric {
+    let name = match kind {
+        Ordinal => "mae",
+        Class => "log-loss",
+        Real => "rmse",
+    };
+    find(name).expect("it is in the table")
+}

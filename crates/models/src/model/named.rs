@@ -1,0 +1,121 @@
+//! A model with the names of what it reads and predicts: all that a model file holds.
+
+use ndarray::Axis;
+use serde::{Deserialize, Serialize};
+
+use crate::contract::{Pipeline, Settings};
+use crate::data::{Column, Conventions, Dataset, Frame};
+use crate::learners::{Linear, Readout};
+use crate::metrics::Prediction;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Model {
+    /// What a spec called its data set and its method, if one did.
+    pub dataset: String,
+    pub method: String,
+    /// The learner and each key that it used, as a spec would give them. Predicting reads none.
+    pub settings: serde_json::Map<String, serde_json::Value>,
+    pub columns: Vec<Column>,
+    /// The column whose categories are the tasks, if each has weights of its own.
+    pub task: Option<Column>,
+    pub targets: Vec<NamedTarget>,
+    #[serde(default)]
+    pub conventions: Conventions,
+    /// Of its coefficients, if it has any that were not shrunk.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub standard_errors: Vec<Option<f64>>,
+    #[serde(rename = "model")]
+    pub pipeline: Pipeline,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct NamedTarget {
+    pub name: String,
+    pub labels: Vec<String>,
+}
+
+impl Model {
+    pub(super) fn new(data: &Dataset, settings: &Settings, pipeline: Pipeline) -> Self {
+        let tasks = (data.tasks.as_ref()).filter(|_| pipeline.predictor.reads_tasks());
+        let targets = data.targets.iter().map(|target| NamedTarget {
+            name: target.name.clone(),
+            labels: target.labels.clone(),
+        });
+        Self {
+            dataset: String::new(),
+            method: String::new(),
+            settings: settings.to_json(),
+            columns: data.frame.columns.clone(),
+            task: tasks.map(|tasks| Column::category(&tasks.column, tasks.names.clone())),
+            targets: targets.collect(),
+            conventions: data.conventions.clone(),
+            standard_errors: Vec::new(),
+            pipeline,
+        }
+    }
+
+    /// A prediction of `rows` for each target. `frame` has the model's [`columns`](Self::columns).
+    /// `tasks` has the task of each of its rows, or is empty if the model reads none.
+    pub fn predict(&self, frame: &Frame, tasks: &[usize], rows: &[usize]) -> Vec<Prediction> {
+        self.pipeline.predict(frame.cells.view(), tasks, rows)
+    }
+
+    /// The columns that new rows need: the features, and then that of the tasks.
+    pub fn inputs(&self) -> Vec<Column> {
+        self.columns.iter().chain(&self.task).cloned().collect()
+    }
+
+    /// Of every row of a frame that has the [`inputs`](Self::inputs).
+    pub fn predict_all(&self, frame: &Frame) -> Vec<Prediction> {
+        let rows = Vec::from_iter(0..frame.rows());
+        if self.task.is_none() {
+            return self.predict(frame, &[], &rows);
+        }
+        let (cells, tasks) = frame.cells.view().split_at(Axis(1), self.columns.len());
+        let unknown = self.tasks().len();
+        let task = |&cell: &f64| {
+            if cell.is_nan() {
+                unknown
+            } else {
+                cell as usize
+            }
+        };
+        let features = Frame {
+            columns: frame.columns[..self.columns.len()].to_vec(),
+            cells: cells.as_standard_layout().into_owned(),
+        };
+        self.predict(&features, &Vec::from_iter(tasks.iter().map(task)), &rows)
+    }
+
+    /// Its weights, if it is linear in its features.
+    pub fn linear(&self) -> Option<&Linear> {
+        self.pipeline.predictor.of()
+    }
+
+    /// The values of the task column.
+    pub fn tasks(&self) -> &[String] {
+        let names = self.task.as_ref().and_then(|task| task.labels());
+        names.unwrap_or_default()
+    }
+
+    /// A name for each column of [`Linear::task_weights`].
+    pub fn task_names(&self, linear: &Linear) -> Vec<String> {
+        let labels = &self.targets[0].labels;
+        match &linear.readout {
+            Readout::Votes(ballot) => ballot.task_names(labels),
+            Readout::Softmax(ranks) => ranks.present.iter().map(|&r| labels[r].clone()).collect(),
+            Readout::OwnNumber | Readout::OwnSign => self.tasks().to_vec(),
+            Readout::Cuts(_) | Readout::Number => vec![self.targets[0].name.clone()],
+        }
+    }
+
+    /// Whether the parts of a value that was read from a file fit each other.
+    pub fn is_sound(&self) -> bool {
+        let counts = self.targets.iter().map(|target| target.labels.len());
+        let reads_tasks = self.pipeline.predictor.reads_tasks();
+        counts.eq(self.pipeline.targets.iter().map(|target| target.labels))
+            && reads_tasks == self.task.is_some()
+            && reads_tasks != self.tasks().is_empty()
+            && self.pipeline.is_sound(&self.columns, self.tasks().len())
+    }
+}

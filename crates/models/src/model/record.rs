@@ -1,0 +1,88 @@
+//! What one method leaves behind on one split.
+
+use ndarray::{Array1, Array2, Axis};
+use serde::{Deserialize, Serialize};
+
+use super::fit::{Lesson, Trained, fit};
+use super::named::Model;
+use crate::contract::{FitError, Notes, Settings};
+use crate::control::FitReport;
+use crate::data::{Dataset, Split};
+use crate::learners::LearnedFeatures;
+use crate::math::Seed;
+use crate::metrics::{Metric, Prediction};
+use crate::selection::Tuning;
+
+/// Keeps the predictions, so that a new metric or plot refits nothing.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    /// A position among the method's candidates.
+    pub chosen: usize,
+    /// The mean inner-fold score of each candidate, in their order. Empty without tuning.
+    pub inner_scores: Vec<Option<f64>>,
+    /// Fits in inner folds that failed or did not converge.
+    pub unconverged_inner_fits: usize,
+    /// The final fit.
+    pub fit: FitReport,
+    /// For each target, on the split's test rows.
+    pub predictions: Vec<Prediction>,
+    pub notes: Notes,
+    /// The leading learned features, where the data set has a true subspace to hold them against.
+    pub subspace: Option<Array2<f64>>,
+}
+
+impl Record {
+    /// `rows` are the split's test rows.
+    pub fn score(
+        &self,
+        metric: &Metric,
+        data: &Dataset,
+        target: usize,
+        rows: &[usize],
+    ) -> Option<f64> {
+        let of_subspace = || metric.score_subspace(data, self.subspace.as_ref()?.view());
+        (metric.score(data, target, rows, &self.predictions[target])).or_else(of_subspace)
+    }
+}
+
+/// Fits each method to a split's training rows, and predicts its test rows.
+pub fn evaluate(
+    data: &Dataset,
+    split: &Split,
+    methods: &[&[Settings]],
+    tuning: Tuning,
+    seed: Seed,
+) -> Vec<Result<Record, FitError>> {
+    let test = |trained: Trained| Record {
+        predictions: trained
+            .model
+            .predict(&data.frame, data.task_of_rows(), &split.test),
+        subspace: (data.true_subspace.as_ref())
+            .and_then(|truth| subspace(&trained.model, truth.ncols())),
+        chosen: trained.chosen,
+        inner_scores: trained.inner_scores,
+        unconverged_inner_fits: trained.unconverged_inner_fits,
+        fit: trained.report,
+        notes: trained.notes,
+    };
+    let lesson = Lesson {
+        data,
+        rows: &split.train,
+        asked: &split.test,
+        tuning,
+        seed,
+    };
+    fit(lesson, methods)
+        .into_iter()
+        .map(|one| one.map(test))
+        .collect()
+}
+
+/// An orthonormal basis, in the data's own units, of the leading learned features.
+fn subspace(model: &Model, dimensions: usize) -> Option<Array2<f64>> {
+    let factors = Array1::from(model.pipeline.inputs.preparation()?.factors()?);
+    let weights = &model.linear()?.task_weights() * &factors.insert_axis(Axis(1));
+    let mut basis = LearnedFeatures::of(weights.view())?.directions;
+    basis.slice_axis_inplace(Axis(1), (..dimensions.min(basis.ncols())).into());
+    Some(basis.as_standard_layout().into_owned())
+}

@@ -1,0 +1,225 @@
+//! Every gradient against central differences, and the total against its definition.
+
+use ndarray::{Array2, array};
+use proptest::prelude::*;
+
+use crate::math::Random;
+use crate::neural::head::{Head, Objective, Tally};
+use crate::neural::network::Network;
+use crate::neural::scale::Scale;
+use crate::neural::settings::{NetworkSettings, Weighting};
+use crate::neural::total::{Point, TotalLoss};
+
+const ROWS: usize = 24;
+const FEATURES: usize = 3;
+const LABEL_WEIGHTS: [f64; 4] = [0.5, 2.0, 1.0, 3.0];
+
+/// Random rows, with about a fifth of each target's cells missing.
+struct Sample {
+    x: Array2<f64>,
+    real: Vec<f64>,
+    constant: Vec<f64>,
+    two: Vec<f64>,
+    four: Vec<f64>,
+}
+
+impl Sample {
+    fn new(random: &mut Random) -> Self {
+        let mut column = |value: &dyn Fn(usize, f64) -> f64| -> Vec<f64> {
+            let cells = (0..ROWS).map(|row| match row >= 4 && random.below(5) == 0 {
+                true => f64::NAN,
+                false => value(row, random.normal()),
+            });
+            cells.collect()
+        };
+        Self {
+            real: column(&|_, noise| 40.0 + 3.0 * noise),
+            constant: column(&|_, _| 7.0),
+            two: column(&|row, _| (row % 2) as f64),
+            four: column(&|row, _| (row % 4) as f64),
+            x: Array2::from_shape_fn((ROWS, FEATURES), |_| random.normal()),
+        }
+    }
+
+    /// One objective of each kind.
+    fn objectives(&self, balanced: bool) -> Vec<Objective<'_>> {
+        let logistic = |code| Head::Logistic { code };
+        let thresholds = array![[-1, -1, -1], [1, -1, -1], [1, 1, -1], [1, 1, 1]];
+        let heads = [
+            ("real", Head::Real(Scale::of(&self.real)), &self.real),
+            (
+                "constant",
+                Head::Real(Scale::of(&self.constant)),
+                &self.constant,
+            ),
+            ("two", logistic(array![[-1], [1]]), &self.two),
+            ("four", Head::Softmax { classes: 4 }, &self.four),
+            ("ranks", logistic(thresholds), &self.four),
+            ("task", logistic(array![[-1], [0], [1], [0]]), &self.four),
+        ];
+        let objectives = heads.into_iter().map(|(name, head, values)| Objective {
+            name: name.into(),
+            head,
+            values,
+            weights: balanced.then(|| {
+                values
+                    .iter()
+                    .map(|&v| LABEL_WEIGHTS[v as usize % 4])
+                    .collect()
+            }),
+        });
+        objectives.collect()
+    }
+}
+
+/// A network away from its start, where no slope vanishes.
+fn random_network(objectives: &[Objective], hidden: &[usize], random: &mut Random) -> Network {
+    let prior: Vec<f64> = objectives.iter().flat_map(Objective::prior).collect();
+    let mut network = Network::new(FEATURES, hidden, &prior, random);
+    network.parameters.fill_with(|| 0.5 * random.normal());
+    network
+}
+
+fn coordinate(point: &mut Point, index: usize) -> Option<&mut f64> {
+    point
+        .parameters
+        .iter_mut()
+        .chain(&mut point.log_variances)
+        .nth(index)
+}
+
+fn weightings() -> impl Strategy<Value = Weighting> {
+    let fixed = Weighting::Fixed(vec![("real".into(), 0.3), ("task".into(), 4.0)]);
+    prop::sample::select(vec![Weighting::Uncertainty, Weighting::Equal, fixed])
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig::with_cases(64))]
+
+    #[test]
+    fn every_slope_matches_central_differences(
+        seed: u64,
+        hidden in prop::collection::vec(1usize..7, 0..4),
+        weighting in weightings(),
+        scale_targets: bool,
+        balanced: bool,
+        batch_rows in 1..=ROWS,
+    ) {
+        let mut random = Random::new(seed);
+        let sample = Sample::new(&mut random);
+        let objectives = sample.objectives(balanced);
+        let network = random_network(&objectives, &hidden, &mut random);
+        let settings = NetworkSettings { weighting, scale_targets, ..Default::default() };
+        let mut rows: Vec<usize> = (0..ROWS).collect();
+        let mut loss = TotalLoss::new(&network, sample.x.view(), &objectives, &rows, &settings);
+        prop_assert_eq!(loss.parts.len(), 5);
+        random.shuffle(&mut rows);
+        let batch = &rows[..batch_rows];
+
+        let log_variances = loss.parts.iter().map(|part| part.term.bound(random.normal()));
+        let point = Point { parameters: network.parameters, log_variances: log_variances.collect() };
+        let (mut gradient, mut tallies) = (point.clone(), [Tally::default(); 5]);
+        loss.evaluate(&point, batch, &mut tallies, Some(&mut gradient));
+
+        let free = point.parameters.len() + loss.parts.iter().filter(|p| p.term.learned).count();
+        for index in 0..free {
+            let [ahead, behind] = [1e-6, -1e-6].map(|step| {
+                let mut moved = point.clone();
+                *coordinate(&mut moved, index).unwrap() += step;
+                loss.evaluate(&moved, batch, &mut tallies, None)
+            });
+            let (expected, found) = ((ahead - behind) / 2e-6, *coordinate(&mut gradient, index).unwrap());
+            prop_assert!(
+                (found - expected).abs() <= 1e-6 * (1.0 + expected.abs()),
+                "coordinate {index} of {free}: {found}, but differences give {expected}"
+            );
+        }
+    }
+}
+
+/// Each raw loss from its textbook formula, on the outputs of `Network::predict`.
+fn raw_losses(sample: &Sample, outputs: &Array2<f64>) -> [f64; 5] {
+    let mean = |values: &[f64], cells: &dyn Fn(usize, f64) -> Vec<f64>| {
+        let present = values
+            .iter()
+            .enumerate()
+            .filter(|(_, value)| !value.is_nan());
+        let cells: Vec<f64> = present
+            .flat_map(|(row, &value)| cells(row, value))
+            .collect();
+        cells.iter().sum::<f64>() / cells.len() as f64
+    };
+    let logistic = |f: f64, positive| (1.0 + if positive { -f } else { f }.exp()).ln();
+    let centre = mean(&sample.real, &|_, y| vec![y]);
+    let spread = mean(&sample.real, &|_, y| vec![(y - centre).powi(2)]).sqrt();
+    [
+        mean(&sample.real, &|row, y| {
+            vec![(centre + spread * outputs[[row, 0]] - y).powi(2)]
+        }),
+        mean(&sample.two, &|row, y| {
+            vec![logistic(outputs[[row, 2]], y == 1.0)]
+        }),
+        mean(&sample.four, &|row, y| {
+            let total: f64 = (3..7).map(|column| outputs[[row, column]].exp()).sum();
+            vec![-(outputs[[row, 3 + y as usize]].exp() / total).ln()]
+        }),
+        mean(&sample.four, &|row, y| {
+            (0..3)
+                .map(|t| logistic(outputs[[row, 7 + t]], y > t as f64))
+                .collect()
+        }),
+        mean(&sample.four, &|row, y| match y as usize {
+            0 | 2 => vec![logistic(outputs[[row, 10]], y == 2.0)],
+            _ => vec![],
+        }),
+    ]
+}
+
+#[test]
+fn the_total_follows_its_definition_in_the_targets_own_units() {
+    let mut random = Random::new(3);
+    let sample = Sample::new(&mut random);
+    let objectives = sample.objectives(false);
+    let network = random_network(&objectives, &[5, 4], &mut random);
+    let [real, classes @ ..] = raw_losses(&sample, &network.predict(sample.x.view()));
+    let rows: Vec<usize> = (0..ROWS).collect();
+    let total = |weighting, s: f64| {
+        let settings = NetworkSettings {
+            weighting,
+            scale_targets: false,
+            ..Default::default()
+        };
+        let point = Point {
+            parameters: network.parameters.clone(),
+            log_variances: vec![s; 5],
+        };
+        TotalLoss::new(&network, sample.x.view(), &objectives, &rows, &settings).evaluate(
+            &point,
+            &rows,
+            &mut [Tally::default(); 5],
+            None,
+        )
+    };
+    let close = |found: f64, expected: f64| {
+        assert!(
+            (found - expected).abs() < 1e-11 * expected.abs(),
+            "{found} against {expected}"
+        );
+    };
+
+    let class_sum: f64 = classes.iter().sum();
+    close(total(Weighting::Equal, 0.0), real + class_sum);
+    let fixed = Weighting::Fixed(vec![("real".into(), 0.1)]);
+    close(total(fixed, 0.0), 0.1 * real + class_sum);
+
+    let class_sigma: f64 = 0.7;
+    let real_sigma = class_sigma * objectives[0].head.unit();
+    let expected = real / (2.0 * real_sigma.powi(2))
+        + real_sigma.ln()
+        + class_sum / class_sigma.powi(2)
+        + 4.0 * class_sigma.ln();
+    close(
+        total(Weighting::Uncertainty, 2.0 * class_sigma.ln()),
+        expected,
+    );
+}

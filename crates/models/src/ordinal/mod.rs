@@ -1,0 +1,16 @@
+//! Decompositions as code matrices, and voting.
+
+mod coupling;
+mod cuts;
+mod decomposition;
+pub mod distribution;
+mod probabilities;
+mod ranks;
+#[cfg(test)]
+mod tests;
+mod voting;
+
+pub use cuts::Cuts;
+pub use decomposition::Decomposition;
+pub use ranks::Ranks;
+pub use voting::{Ballot, Voting};

@@ -1,0 +1,120 @@
+use ndarray::{Array2, array};
+
+use super::decomposition::Decomposition::{OneAgainstAll, OneAgainstOne, Threshold};
+use super::distribution::{median, mode};
+use super::*;
+use crate::math::Random;
+
+fn ballot(decomposition: Decomposition, ranks: usize) -> Ballot {
+    let values = (0..ranks).map(|rank| rank as f64);
+    Ballot::new(decomposition, Ranks::of(values, ranks))
+}
+
+fn one_row(tasks: &[f64]) -> Array2<f64> {
+    Array2::from_shape_vec((tasks.len(), 1), tasks.to_vec()).unwrap()
+}
+
+/// The winners by standard and by weighted voting.
+fn winners(ballot: &Ballot, margins: &[f64]) -> (f64, f64) {
+    let margins = one_row(margins);
+    let chances = margins.mapv(|f| 1.0 / (1.0 + (-f).exp()));
+    let standard = ballot.standard(&margins, &chances);
+    (standard[0], ballot.weighted(&chances)[0])
+}
+
+#[track_caller]
+fn assert_probabilities(ballot: &Ballot, chances: &[f64], expected: &[f64]) {
+    let found = ballot.probabilities(&one_row(chances));
+    assert_eq!(found.len(), expected.len());
+    let close = |(a, b): (&f64, &f64)| (a - b).abs() < 1e-12;
+    assert!(found.iter().zip(expected).all(close), "{found}");
+}
+
+#[test]
+fn code_matrices_are_as_defined() {
+    assert_eq!(OneAgainstAll.code(2), array![[1, -1], [-1, 1]]);
+    let pairs = array![[-1, -1, 0], [1, 0, -1], [0, 1, 1]];
+    assert_eq!(OneAgainstOne.code(3), pairs);
+    assert_eq!(Threshold.code(3), array![[-1, -1], [1, -1], [1, 1]]);
+    for decomposition in [OneAgainstAll, OneAgainstOne, Threshold] {
+        let ballot = ballot(decomposition, 6);
+        assert_eq!(ballot.tasks(), ballot.code().ncols());
+    }
+}
+
+#[test]
+fn a_cycle_of_votes_goes_to_the_larger_weighted_total_and_then_the_lower_rank() {
+    // The tasks are 1 against 0, 2 against 0, and 2 against 1.
+    let ballot = ballot(OneAgainstOne, 3);
+    assert_eq!(winners(&ballot, &[-3.0, 1.0, -1.0]).0, 0.0);
+    assert_eq!(winners(&ballot, &[-1.0, 1.0, -3.0]).0, 1.0);
+    assert_eq!(winners(&ballot, &[-1.0, 3.0, -1.0]).0, 2.0);
+    for f in [0.1, 0.3, 0.7, 1.9] {
+        assert_eq!(winners(&ballot, &[-f, f, -f]), (0.0, 0.0));
+    }
+}
+
+#[test]
+fn votes_outrank_weights_in_standard_voting_alone() {
+    let ballot = ballot(OneAgainstOne, 3);
+    assert_eq!(winners(&ballot, &[-0.1, -0.1, 9.0]), (0.0, 2.0));
+}
+
+#[test]
+fn a_zero_margin_votes_for_the_lower_side() {
+    assert_eq!(winners(&ballot(Threshold, 3), &[1.0, 0.0]), (1.0, 1.0));
+}
+
+#[test]
+fn both_votings_pick_the_largest_margin_on_one_against_all() {
+    let mut random = Random::new(1);
+    for _ in 0..200 {
+        let margins: Vec<f64> = (0..5).map(|_| 3.0 * random.normal()).collect();
+        let largest = mode(margins.iter().map(|f| f.exp())) as f64;
+        let found = winners(&ballot(OneAgainstAll, 5), &margins);
+        assert_eq!(found, (largest, largest));
+    }
+}
+
+#[test]
+fn crossed_thresholds_are_repaired() {
+    assert_probabilities(&ballot(Threshold, 3), &[0.3, 0.6], &[0.55, 0.0, 0.45]);
+    let expected = [0.1, 0.4, 0.0, 0.0, 0.5];
+    assert_probabilities(&ballot(Threshold, 5), &[0.9, 0.4, 0.3, 0.8], &expected);
+}
+
+#[test]
+fn coupling_recovers_consistent_probabilities_and_survives_certainty() {
+    let chances = [2. / 3., 3. / 4., 3. / 5., 4. / 5., 4. / 6., 4. / 7.];
+    assert_probabilities(&ballot(OneAgainstOne, 4), &chances, &[0.1, 0.2, 0.3, 0.4]);
+    assert_probabilities(&ballot(OneAgainstOne, 3), &[1., 1., 0.], &[0., 1., 0.]);
+    assert_probabilities(&ballot(OneAgainstOne, 3), &[0., 1., 0.], &[1. / 3.; 3]);
+}
+
+#[test]
+fn coupling_minimises_its_objective_on_inconsistent_chances() {
+    let ballot = ballot(OneAgainstOne, 3);
+    let p = ballot.probabilities(&one_row(&[0.9, 0.2, 0.6]));
+    let q = array![
+        [0.85, -0.09, -0.16],
+        [-0.09, 0.37, -0.24],
+        [-0.16, -0.24, 0.8]
+    ];
+    let gradient = q.dot(&p.row(0));
+    assert!(gradient.iter().all(|g| (g - gradient[0]).abs() < 1e-12));
+}
+
+#[test]
+fn an_absent_rank_is_never_predicted() {
+    let ballot = Ballot::new(OneAgainstAll, Ranks::of([1.0, 3.0, 3.0], 4));
+    assert_eq!(winners(&ballot, &[-1.0, 1.0]), (3.0, 3.0));
+    assert_probabilities(&ballot, &[0.1, 0.3], &[0.0, 0.25, 0.0, 0.75]);
+    assert_eq!(ballot.ranks.balanced_weights(), [1.5, 0.75]);
+}
+
+#[test]
+fn the_median_and_mode_take_the_lower_rank_on_a_tie() {
+    assert_eq!(median([0.1, 0.4, 0.5].into_iter()), 1);
+    assert_eq!(median([0.4, 0.0, 0.6].into_iter()), 2);
+    assert_eq!(mode([0.2, 0.4, 0.4].into_iter()), 1);
+}

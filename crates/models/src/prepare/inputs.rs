@@ -1,0 +1,52 @@
+//! From rows of the data to what a learner reads: prepared features, or the raw cells.
+
+use ndarray::{Array2, ArrayView2, ArrayViewMut1};
+use serde::{Deserialize, Serialize};
+
+use super::preparation::{Preparation, Recipe};
+use crate::data::{Column, Dataset};
+use crate::math::Seed;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Inputs(Option<Preparation>);
+
+impl Inputs {
+    /// Reads `rows` and no others. `None` if the features overflow.
+    pub fn fit(data: &Dataset, rows: &[usize], recipe: Option<Recipe>, seed: Seed) -> Option<Self> {
+        match recipe {
+            Some(recipe) => Preparation::fit(data, rows, recipe, seed).map(|one| Self(Some(one))),
+            None => Some(Self(None)),
+        }
+    }
+
+    pub fn preparation(&self) -> Option<&Preparation> {
+        self.0.as_ref()
+    }
+
+    /// The number of features, for a table of this many columns.
+    pub fn width(&self, columns: usize) -> usize {
+        self.preparation().map_or(columns, Preparation::width)
+    }
+
+    /// Writes the features of one row of the row-major `x`.
+    pub fn fill(&self, x: ArrayView2<f64>, row: usize, out: &mut [f64]) {
+        match &self.0 {
+            Some(preparation) => preparation.fill(x, row, out),
+            None => ArrayViewMut1::from(out).assign(&x.row(row)),
+        }
+    }
+
+    /// `rows` by features, row-major.
+    pub fn matrix(&self, x: ArrayView2<f64>, rows: &[usize]) -> Array2<f64> {
+        match &self.0 {
+            Some(preparation) => preparation.matrix(x, rows),
+            None => Array2::from_shape_fn((rows.len(), x.ncols()), |(i, j)| x[(rows[i], j)]),
+        }
+    }
+
+    /// Whether a value that was read from a file fits these columns.
+    pub fn is_sound(&self, columns: &[Column]) -> bool {
+        self.0.iter().all(|prepared| prepared.is_sound(columns))
+    }
+}

@@ -1,0 +1,113 @@
+//! Everything between a row of the data and the features that a learner sees.
+
+use ndarray::{Array2, ArrayView2};
+use serde::{Deserialize, Serialize};
+
+use super::nystrom::Nystrom;
+use super::scaling::Scaling;
+use super::summary::cells;
+use crate::data::{Column, Dataset};
+use crate::math::{Purpose, Seed};
+
+/// How to prepare rows. Fits with equal recipes share one preparation.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Recipe {
+    pub standardize: bool,
+    pub rbf: Option<Rbf>,
+}
+
+/// The kernel exp(-width |x - z|^2 / d).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rbf {
+    pub landmarks: usize,
+    pub width: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Preparation {
+    scaling: Scaling,
+    kernel: Option<Nystrom>,
+}
+
+impl Preparation {
+    /// Reads `rows`, whose weights are above 0, and no others.
+    /// `None` if the kernel's matrix cannot be decomposed.
+    pub fn fit(data: &Dataset, rows: &[usize], recipe: Recipe, seed: Seed) -> Option<Self> {
+        let scaling = Scaling::fit(data, rows, recipe.standardize);
+        let fill =
+            |row: usize, out: &mut [f64]| scaling.fill(cells(data.frame.cells.view(), row), out);
+        let kernel = match recipe.rbf {
+            Some(rbf) => Some(Nystrom::fit(
+                drawn(data, rows, seed),
+                scaling.width(),
+                fill,
+                rbf,
+            )?),
+            None => None,
+        };
+        Some(Self { scaling, kernel })
+    }
+
+    /// The number of features.
+    pub fn width(&self) -> usize {
+        (self.kernel.as_ref()).map_or_else(|| self.scaling.width(), Nystrom::width)
+    }
+
+    /// Writes the features of one row of the row-major `x`.
+    pub fn fill(&self, x: ArrayView2<f64>, row: usize, out: &mut [f64]) {
+        match &self.kernel {
+            None => self.scaling.fill(cells(x, row), out),
+            Some(kernel) => {
+                let mut scaled = vec![0.0; self.scaling.width()];
+                self.scaling.fill(cells(x, row), &mut scaled);
+                kernel.fill(&scaled, out);
+            }
+        }
+    }
+
+    /// `rows` by features.
+    pub fn matrix(&self, x: ArrayView2<f64>, rows: &[usize]) -> Array2<f64> {
+        let width = self.width();
+        let mut features = vec![0.0; rows.len() * width];
+        for (out, &row) in features.chunks_exact_mut(width.max(1)).zip(rows) {
+            self.fill(x, row, out);
+        }
+        Array2::from_shape_vec((rows.len(), width), features).expect("it was made in this shape")
+    }
+
+    /// The features' names, unless a kernel has mixed the columns.
+    pub fn names(&self, columns: &[Column]) -> Option<Vec<String>> {
+        self.scaling
+            .names(columns)
+            .filter(|_| self.kernel.is_none())
+    }
+
+    /// What each column is multiplied by, if every feature is one numeric column.
+    pub fn factors(&self) -> Option<Vec<f64>> {
+        self.scaling.factors().filter(|_| self.kernel.is_none())
+    }
+
+    /// Whether a value that was read from a file fits these columns.
+    pub fn is_sound(&self, columns: &[Column]) -> bool {
+        self.scaling.names(columns).is_some()
+            && (self.kernel.iter()).all(|kernel| kernel.is_sound(self.scaling.width()))
+    }
+}
+
+/// The rows in a random order, in which a row of weight 2 comes as early as the first of two would.
+fn drawn(data: &Dataset, rows: &[usize], seed: Seed) -> Vec<usize> {
+    let mut order = rows.to_vec();
+    seed.stream(Purpose::Landmarks).shuffle(&mut order);
+    let Some(weights) = &data.weights else {
+        return order;
+    };
+    // A race of exponential clocks. Their times are the quantiles of the shuffle, so that equal
+    // weights leave it as it is.
+    let time = |(place, row): (usize, usize)| {
+        let quantile = (place as f64 + 0.5) / rows.len() as f64;
+        (-(-quantile).ln_1p() / weights[row], row)
+    };
+    let mut race: Vec<_> = order.into_iter().enumerate().map(time).collect();
+    race.sort_by(|a, b| a.0.total_cmp(&b.0));
+    race.into_iter().map(|(_, row)| row).collect()
+}

@@ -1,0 +1,140 @@
+//! What inner folds measure, and which candidate wins.
+
+use std::cmp::Ordering;
+
+use crate::contract::Settings;
+use crate::data::Dataset;
+use crate::metrics;
+use crate::metrics::{Metric, Prediction};
+
+/// Mean scores that are equal on paper differ by less than this share after rounding.
+const TIE: f64 = 1e-12;
+
+/// How a candidate's predictions did.
+#[derive(Clone, Copy, Debug)]
+pub struct Scores {
+    pub wanted: Option<f64>,
+    /// By the nearest metric that needs no probabilities.
+    pub stand_in: Option<f64>,
+    /// The wanted metric needs probabilities, and the candidate has none.
+    pub needs_stand_in: bool,
+}
+
+/// A metric for each target.
+pub struct Criterion<'a> {
+    data: &'a Dataset,
+    metrics: Vec<&'static Metric>,
+}
+
+impl<'a> Criterion<'a> {
+    pub fn new(data: &'a Dataset, wanted: &'static Metric) -> Self {
+        let metrics =
+            data.targets
+                .iter()
+                .enumerate()
+                .map(|(at, target)| match wanted.applies(data, at) {
+                    true => wanted,
+                    false => metrics::loss_for(target.kind),
+                });
+        Self {
+            data,
+            metrics: metrics.collect(),
+        }
+    }
+
+    pub fn needs_probabilities(&self) -> bool {
+        self.metrics
+            .iter()
+            .any(|metric| metric.needs_probabilities())
+    }
+
+    pub fn scores(&self, rows: &[usize], predictions: &[Prediction]) -> Scores {
+        let wanted = self.score(rows, predictions, |metric| metric);
+        let mut pairs = self.metrics.iter().zip(predictions);
+        Scores {
+            wanted,
+            stand_in: match self.needs_probabilities() {
+                true => self.score(rows, predictions, stand_in),
+                false => wanted,
+            },
+            needs_stand_in: pairs.any(|(metric, prediction)| {
+                metric.needs_probabilities() && prediction.probabilities.is_none()
+            }),
+        }
+    }
+
+    /// One target's score; for several, the geometric mean of their losses, in which no target's
+    /// units can outweigh another's.
+    fn score(
+        &self,
+        rows: &[usize],
+        predictions: &[Prediction],
+        metric: fn(&'static Metric) -> &'static Metric,
+    ) -> Option<f64> {
+        let of_target = |target: usize| {
+            metric(self.metrics[target]).score(self.data, target, rows, &predictions[target])
+        };
+        if self.metrics.len() == 1 {
+            return of_target(0);
+        }
+        let log_loss = |target: usize| {
+            let loss = as_loss(self.metrics[target], of_target(target)?);
+            Some(loss.max(f64::MIN_POSITIVE).ln())
+        };
+        mean((0..self.metrics.len()).filter_map(log_loss)).map(f64::exp)
+    }
+
+    /// The position of the winner among `eligible`. Without any score, the tie rule decides.
+    pub fn choose(
+        &self,
+        candidates: &[Settings],
+        scores: &[Option<f64>],
+        eligible: &[usize],
+    ) -> Option<usize> {
+        let loss = |i: usize| match (scores[i], self.metrics.as_slice()) {
+            (None, _) => f64::INFINITY,
+            (Some(score), [metric]) => as_loss(metric, score),
+            (Some(loss), _) => loss,
+        };
+        let least = eligible.iter().map(|&i| loss(i)).reduce(f64::min)?;
+        let tied = eligible
+            .iter()
+            .filter(|&&i| loss(i) <= least + TIE * least.abs());
+        tied.copied()
+            .min_by(|&a, &b| simpler(&candidates[a], &candidates[b]))
+    }
+}
+
+/// A learner without probabilities is certain of its answer, and the rps of that is its MAE.
+fn stand_in(metric: &'static Metric) -> &'static Metric {
+    let name = match metric.name {
+        _ if !metric.needs_probabilities() => return metric,
+        "rps" | "rank-log-loss" => "mae",
+        "auc" => "accuracy",
+        _ => "mze",
+    };
+    metrics::find(name).expect("it is in the table")
+}
+
+fn as_loss(metric: &Metric, score: f64) -> f64 {
+    if metric.lower_is_better {
+        score
+    } else {
+        1.0 - score
+    }
+}
+
+/// The strongest penalty comes first, then the smoothest kernel, then the fewest landmarks.
+fn simpler(a: &Settings, b: &Settings) -> Ordering {
+    let flexibility = |settings: &Settings| {
+        let rbf = settings.recipe().and_then(|recipe| recipe.rbf);
+        let rbf = rbf.map(|rbf| (rbf.width, rbf.landmarks));
+        (-settings.gamma().unwrap_or(0.0), rbf)
+    };
+    (flexibility(a).partial_cmp(&flexibility(b))).unwrap_or(Ordering::Equal)
+}
+
+pub fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
+    let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    (count > 0.0).then(|| sum / count)
+}

@@ -1,0 +1,116 @@
+//! Chooses a candidate by inner folds, and refits it on all training rows.
+
+use super::criterion::Criterion;
+use super::inner::{InnerFolds, Trial};
+use crate::contract::{Fit, FitError, Notes, Pipeline, Settings, Training};
+use crate::control::FitReport;
+use crate::data::{Dataset, TargetShape};
+use crate::learners;
+use crate::math::Seed;
+use crate::metrics::Metric;
+use crate::prepare::Inputs;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Tuning {
+    pub folds: usize,
+    /// A target that it does not suit is tuned on the usual loss of its kind.
+    pub metric: &'static Metric,
+}
+
+/// A method's final model, and how it came about.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Selected {
+    pub pipeline: Pipeline,
+    /// A position among the method's candidates.
+    pub chosen: usize,
+    pub report: FitReport,
+    pub notes: Notes,
+    /// The mean inner-fold score of each candidate. Empty without tuning.
+    pub inner_scores: Vec<Option<f64>>,
+    pub unconverged_inner_fits: usize,
+}
+
+/// A model for each method, which is a grid of candidates that all suit the data, from `rows` alone.
+/// Methods share the fits that they have in common, and each gets the model that it would get alone.
+/// Unless `asked` is empty, the models will be asked about those rows and no others.
+pub fn select(
+    data: &Dataset,
+    rows: &[usize],
+    asked: &[usize],
+    methods: &[&[Settings]],
+    tuning: Tuning,
+    seed: Seed,
+) -> Vec<Result<Selected, FitError>> {
+    let rows: &Vec<usize> = &(rows.iter().copied().filter(|&row| data.weight(row) > 0.0)).collect();
+    if rows.is_empty() {
+        return vec![Err(FitError::NoRows); methods.len()];
+    }
+    let criterion = Criterion::new(data, tuning.metric);
+    let inner = InnerFolds {
+        data,
+        methods,
+        criterion: &criterion,
+        seed,
+    };
+    let trials = inner.run(rows, tuning.folds);
+
+    let mut refits = Vec::new();
+    let finish = |(candidates, trials): (&&[Settings], Vec<Trial>)| {
+        let mut inner_scores: Vec<_> = trials.iter().map(|trial| trial.score).collect();
+        let eligible: Vec<usize> = (0..trials.len())
+            .filter(|&i| trials[i].error.is_none())
+            .collect();
+        let Some(winner) = criterion.choose(candidates, &inner_scores, &eligible) else {
+            let error = trials.into_iter().find_map(|trial| trial.error);
+            return Err(error.expect("a method has a candidate, and so it has failed"));
+        };
+        if candidates.len() == 1 {
+            inner_scores.clear();
+        }
+
+        let settings = &candidates[winner];
+        let key = settings.fit_part();
+        let known = refits.iter().position(|(other, _)| *other == key);
+        let refit = known.unwrap_or_else(|| {
+            let result = refit(data, rows, asked, &key, seed);
+            refits.push((key, result));
+            refits.len() - 1
+        });
+        let (inputs, fit) = refits[refit].1.clone()?;
+        Ok(Selected {
+            pipeline: Pipeline {
+                targets: TargetShape::all(data),
+                inputs,
+                predictor: fit.predictor,
+                decision: settings.decision(),
+                scores_by_gain: data.queries.is_some(),
+            },
+            chosen: winner,
+            report: fit.report,
+            notes: fit.notes,
+            inner_scores,
+            unconverged_inner_fits: trials.iter().map(|trial| trial.unconverged).sum(),
+        })
+    };
+    methods.iter().zip(trials).map(finish).collect()
+}
+
+fn refit(
+    data: &Dataset,
+    rows: &[usize],
+    asked: &[usize],
+    settings: &Settings,
+    seed: Seed,
+) -> Result<(Inputs, Fit), FitError> {
+    let inputs = Inputs::fit(data, rows, settings.recipe(), seed).ok_or(FitError::Overflow)?;
+    let training = Training {
+        data,
+        rows,
+        validation: &[],
+        asked,
+        inputs: &inputs,
+        seed,
+    };
+    let fit = learners::fit_path(&training, std::slice::from_ref(settings)).remove(0)?;
+    Ok((inputs, fit))
+}

@@ -1,0 +1,95 @@
+//! Fitted trees, and what they predict.
+
+use ndarray::{Array2, ArrayView2};
+use serde::{Deserialize, Serialize};
+
+use super::codes::Features;
+use super::head::Outcome;
+use super::tree::Tree;
+use crate::math::softmax;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ensemble {
+    pub(super) features: Features,
+    pub(super) outcomes: Vec<Outcome>,
+    /// Whether the outputs are means, and not their logits.
+    pub(super) is_linear: bool,
+    /// The outputs of all outcomes, before any tree.
+    pub(super) start: Vec<f64>,
+    /// What a step of 1 adds. Whole steps keep files small, and their sums exact.
+    pub(super) unit: f64,
+    /// Each with its steps, leaves by outputs.
+    pub(super) trees: Vec<(Tree, Vec<i16>)>,
+}
+
+impl Ensemble {
+    pub fn outputs(&self) -> usize {
+        self.start.len()
+    }
+
+    /// Keeps the steps of the first `rounds` trees for each outcome.
+    pub(super) fn keep(&mut self, rounds: &[usize]) {
+        self.trees
+            .truncate(rounds.iter().copied().max().unwrap_or(0));
+        let mut first = 0;
+        for (outcome, &rounds) in self.outcomes.iter().zip(rounds) {
+            for (_, steps) in &mut self.trees[rounds..] {
+                let leaves = steps.chunks_mut(self.start.len());
+                leaves.for_each(|leaf| leaf[first..][..outcome.outputs()].fill(0));
+            }
+            first += outcome.outputs();
+        }
+    }
+
+    pub fn rounds(&self) -> usize {
+        self.trees.len()
+    }
+
+    /// Rows by outputs: the probabilities of lying above each threshold or of each class, and the
+    /// standardised numbers.
+    pub fn predict(&self, x: ArrayView2<f64>) -> Array2<f64> {
+        let (rows, outputs) = (x.nrows(), self.start.len());
+        let codes = self.features.encode(x, &Vec::from_iter(0..rows));
+        let (mut sums, mut leaves) = (vec![0i64; rows * outputs], vec![0; rows]);
+        for (tree, steps) in &self.trees {
+            tree.route(&codes, self.features.stride(), &mut leaves);
+            for (sums, &leaf) in sums.chunks_exact_mut(outputs).zip(&leaves) {
+                let steps = &steps[leaf as usize * outputs..][..outputs];
+                sums.iter_mut()
+                    .zip(steps)
+                    .for_each(|(sum, &step)| *sum += i64::from(step));
+            }
+        }
+        let output = |(row, at)| self.start[at] + self.unit * sums[row * outputs + at] as f64;
+        let mut all = Array2::from_shape_fn((rows, outputs), output);
+        for row in all.rows_mut() {
+            let mut rest = row.into_slice().expect("the layout is standard");
+            for &outcome in &self.outcomes {
+                let own = rest
+                    .split_off_mut(..outcome.outputs())
+                    .expect("it is sound");
+                match outcome {
+                    Outcome::Real => {}
+                    _ if self.is_linear => own.iter_mut().for_each(|p| *p = p.clamp(0.0, 1.0)),
+                    Outcome::Ranks(_) => {
+                        own.iter_mut().for_each(|z| *z = 1.0 / (1.0 + (-*z).exp()))
+                    }
+                    Outcome::Classes(_) => _ = softmax(own),
+                }
+            }
+        }
+        all
+    }
+
+    /// Whether a value that was read from a file can predict rows of this many columns.
+    pub fn is_sound(&self, columns: usize) -> bool {
+        let outputs = self.start.len();
+        let counts = self.outcomes.iter().map(|outcome| outcome.outputs());
+        outputs > 0
+            && counts.fold(0, usize::saturating_add) == outputs
+            && self.features.is_sound(columns)
+            && self.trees.iter().all(|(tree, steps)| {
+                tree.is_sound(self.features.count()) && steps.len() == tree.leaves * outputs
+            })
+    }
+}

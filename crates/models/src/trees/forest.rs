@@ -1,0 +1,57 @@
+//! Extremely randomised trees (Geurts, Ernst and Wehenkel, 2006): the mean of deep trees with
+//! random cuts, each fitted to the targets themselves.
+
+use serde::Serialize;
+
+use super::ensemble::Ensemble;
+use super::session::{Growth, Problem, Session};
+use crate::math::Random;
+
+/// Only keeps a leaf without weight from dividing by 0.
+const RIDGE: f64 = 0.01;
+/// A smaller node is not split, nor one with less than this share of the rows: that bounds the
+/// size of the model.
+const FEWEST_ROWS: usize = 3;
+const LEAST_SHARE: f64 = 5e-4;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Forest {
+    pub rounds: usize,
+    pub depth: usize,
+    pub column_share: f64,
+}
+
+impl Default for Forest {
+    fn default() -> Self {
+        Self {
+            rounds: 100,
+            depth: 24,
+            column_share: 0.7,
+        }
+    }
+}
+
+impl Forest {
+    pub fn fewest_rows(rows: usize) -> usize {
+        FEWEST_ROWS.max((LEAST_SHARE * rows as f64) as usize)
+    }
+
+    pub fn fit(&self, problem: Problem, random: &mut Random) -> Ensemble {
+        let mut session = Session::new(problem, 1.0 / self.rounds as f64, true);
+        let growth = Growth {
+            has_best_cuts: false,
+            depth: self.depth,
+            fewest_rows: Self::fewest_rows(problem.trained),
+            row_share: 1.0,
+            column_share: self.column_share,
+            ridge: RIDGE,
+            smoothing: 0.0,
+        };
+        let worths = vec![Some(1.0); problem.objectives.len()];
+        for _ in 0..self.rounds {
+            crate::control::cancel::checkpoint();
+            session.add_tree(growth, &worths, random);
+        }
+        session.ensemble
+    }
+}

@@ -1,0 +1,172 @@
+use ndarray::{Array2, array};
+use proptest::prelude::*;
+
+use super::bins::Bins;
+use super::leaves::newton_step;
+use super::*;
+use crate::math::Random;
+
+fn stump(cuts: Cuts) -> Boosting {
+    Boosting {
+        rounds: 1,
+        depth: 1,
+        learning_rate: 1.0,
+        row_share: 1.0,
+        cuts,
+        smoothing: 0.0,
+        ..Boosting::default()
+    }
+}
+
+fn fit(
+    settings: &Boosting,
+    x: &Array2<f64>,
+    is_category: &[bool],
+    outcome: Outcome,
+    values: Vec<f64>,
+) -> Ensemble {
+    let problem = Problem {
+        table: Table {
+            x: x.view(),
+            is_category,
+        },
+        objectives: &[Objective {
+            outcome,
+            values,
+            weight: None,
+        }],
+        rows: &Vec::from_iter(0..x.nrows()),
+        trained: x.nrows(),
+        weights: &vec![1.0; x.nrows()],
+    };
+    settings.fit(problem, &mut Random::new(1)).0
+}
+
+#[test]
+fn a_stump_takes_the_newton_step_of_the_logistic_loss() {
+    // The start is p = 1/2. A side has gradient 10 / 2 and Hessian 10 / 4, and the ridge is 1.
+    let x = Array2::from_shape_fn((20, 2), |(row, column)| [row % 3, row][column] as f64);
+    let y = (0..20).map(|row| f64::from(row >= 10)).collect();
+    let found = fit(&stump(Cuts::Best), &x, &[false; 2], Outcome::Ranks(2), y);
+    let above = found.predict(array![[0.0, 9.4], [0.0, 9.6]].view());
+    let expected = 1.0 / (1.0 + f64::exp(-5.0 / 3.5));
+    assert!((above[(1, 0)] - expected).abs() + (above[(0, 0)] - 1.0 + expected).abs() < 1e-3);
+}
+
+#[test]
+fn one_split_sends_missing_cells_either_way_and_divides_categories_freely() {
+    let cell = |row: usize| {
+        if row.is_multiple_of(5) {
+            f64::NAN
+        } else {
+            (row % 5) as f64
+        }
+    };
+    let x = Array2::from_shape_fn((100, 1), |(row, _)| cell(row));
+    for (is_category, high) in [
+        (false, [0, 4]),
+        (false, [0, 1]),
+        (false, [0, 0]),
+        (true, [1, 3]),
+    ] {
+        let y: Vec<f64> = (0..100)
+            .map(|row| f64::from(high.contains(&(row % 5))))
+            .collect();
+        let found = fit(
+            &stump(Cuts::Best),
+            &x,
+            &[is_category],
+            Outcome::Real,
+            y.clone(),
+        );
+        let errors = found.predict(x.view()).column(0).to_owned() - ndarray::aview1(&y);
+        assert!(errors.iter().all(|error| error.abs() < 0.05), "{high:?}");
+    }
+}
+
+#[test]
+fn a_column_of_many_meaningless_categories_does_not_win_the_split() {
+    let mut random = Random::new(3);
+    let x = Array2::from_shape_fn((600, 2), |(row, column)| {
+        [random.below(200), row % 2][column] as f64
+    });
+    let y = (0..600)
+        .map(|row| 0.8 * (row % 2) as f64 + random.normal())
+        .collect();
+    let found = fit(&stump(Cuts::Best), &x, &[true, false], Outcome::Real, y);
+    let means = found.predict(array![[0.0, 0.0], [0.0, 1.0]].view());
+    assert!(means[(1, 0)] - means[(0, 0)] > 0.5);
+}
+
+/// CI also runs this on the portable kernels, which must give the same bits.
+#[test]
+fn large_fits_give_the_same_trees_on_any_threads_and_kernels() {
+    let mut random = Random::new(5);
+    let x = Array2::from_shape_fn((40_000, 20), |_| random.uniform());
+    let rank = |row: ndarray::ArrayView1<f64>| (5.0 * row[0] * row[17] + 5.0 * row[3]).floor();
+    let y: Vec<f64> = x.rows().into_iter().map(rank).collect();
+    let settings = Boosting {
+        rounds: 6,
+        ..Boosting::default()
+    };
+    let [one, three] = [1, 3].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .unwrap();
+        pool.install(|| fit(&settings, &x, &[false; 20], Outcome::Ranks(10), y.clone()))
+    });
+    assert!(one == three);
+    let steps = one.trees.iter().flat_map(|(_, steps)| steps);
+    let digest = steps.fold(0u64, |sum, &step| Random::new(sum ^ step as u64).next_u64());
+    assert_eq!(digest, 12_291_656_772_666_428_032);
+}
+
+#[test]
+fn nodes_that_make_no_tree_are_refused() {
+    let read = |text| serde_json::from_str::<super::tree::Tree>(text).map(|tree| tree.leaves);
+    assert_eq!(read("[[0,0,3],[],[1,1,2],[],[]]").unwrap(), 3);
+    for text in [
+        "[]",
+        "[[0,0,3],[]]",
+        "[[],[]]",
+        "[[0,0,300],[],[]]",
+        "[[0,1],[],[]]",
+    ] {
+        assert!(read(text).is_err(), "{text}");
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig::with_cases(64))]
+
+    #[test]
+    fn a_leaf_solves_its_system(
+        sums in prop::collection::vec((-9.0..9.0f64, 0.0..9.0f64), 1..12),
+        smoothing in 0.0..100.0f64,
+    ) {
+        let mut solved: Vec<[f64; 2]> = sums.iter().map(|&(g, h)| [g, h]).collect();
+        newton_step(&mut solved, 0.1, smoothing);
+        for (at, (gradient, hessian)) in sums.iter().enumerate() {
+            let step = solved[at][0];
+            let neighbours = [at.wrapping_sub(1), at + 1].into_iter().filter_map(|i| solved.get(i));
+            let pull: f64 = neighbours.map(|other| step - other[0]).sum();
+            prop_assert!(((hessian + 0.1) * step + smoothing * pull + gradient).abs() < 1e-8);
+        }
+    }
+
+    #[test]
+    fn bins_keep_the_order_and_part_few_values(
+        values in prop::collection::vec(-400..400i32, 1..900),
+        scale in prop::sample::select(vec![1e-320, 1.0, 4e305]),
+    ) {
+        let mut values: Vec<f64> = values.iter().map(|&value| f64::from(value) * scale).collect();
+        let bins = Bins::of_numbers(values.iter().copied());
+        values.sort_by(f64::total_cmp);
+        values.dedup();
+        let mut codes: Vec<u8> = values.iter().map(|&value| bins.code(value)).collect();
+        prop_assert!(codes.is_sorted() && codes[0] == 1);
+        codes.dedup();
+        prop_assert_eq!(codes.len(), values.len().min(254));
+    }
+}

@@ -1,0 +1,326 @@
+//! Every test of one measure.
+
+use rankbench_tables::fault::counted;
+use rayon::prelude::*;
+
+use crate::scores::{Measure, Place, Scores};
+use crate::stats;
+use crate::stats::{ALPHA, Estimate, Friedman, Nemenyi, Posterior, Tally, Wilcoxon};
+use crate::text::p_value;
+
+/// With more methods than this, each is compared with the first alone.
+const MOST_FOR_ALL_PAIRS: usize = 50;
+
+pub struct Analysis<'a> {
+    pub scores: &'a Scores,
+    pub measure: &'a Measure,
+    /// The methods that have any score.
+    pub methods: Vec<usize>,
+    /// The samples of the tests across data sets: complete data sets, by source.
+    pub families: Vec<Vec<usize>>,
+    /// For each method of `scores`.
+    pub mean_ranks: Vec<Option<f64>>,
+    pub friedman: Option<Friedman>,
+    pub nemenyi: Option<Nemenyi>,
+    /// By the signed-rank tests.
+    pub across: Vec<Comparison>,
+    /// For each data set, by the corrected t-test or the bootstrap.
+    pub within: Vec<Vec<Comparison>>,
+    /// The one method that the others are tested against, unless all pairs are.
+    pub reference: Option<usize>,
+    /// Why each incomplete data set is left out.
+    pub left_out: Vec<String>,
+}
+
+/// Method `a` against method `b`. A positive gain, effect or t favours `a`.
+#[derive(Clone, Debug)]
+pub struct Comparison {
+    pub a: usize,
+    pub b: usize,
+    pub statistic: Option<f64>,
+    pub p: f64,
+    /// By Holm's method, over the pairs of one measure on the same data.
+    pub p_adjusted: f64,
+    pub gain: Estimate,
+    pub effect: Option<f64>,
+    pub tally: Tally,
+    pub posterior: Posterior,
+}
+
+impl Comparison {
+    /// By the test within a data set, not yet adjusted.
+    pub fn within(scores: &Scores, measure: &Measure, a: Place, b: Place) -> Option<Self> {
+        let (test, gains) = scores.test(measure, a, b)?;
+        Some(Self {
+            a: a.1,
+            b: b.1,
+            statistic: test.statistic(),
+            p: test.p(),
+            p_adjusted: test.p(),
+            gain: test.gain(),
+            effect: test.effect(),
+            tally: Tally::of(&gains),
+            posterior: test.posterior(measure.rope),
+        })
+    }
+
+    /// That of `a` against `b`, whichever way round they were compared.
+    pub fn find(comparisons: &[Self], a: usize, b: usize) -> Option<Self> {
+        let found = (comparisons.iter()).find(|c| [(a, b), (b, a)].contains(&(c.a, c.b)))?;
+        Some(if found.a == a {
+            found.clone()
+        } else {
+            found.reversed()
+        })
+    }
+
+    pub fn differs(&self) -> bool {
+        self.p_adjusted < ALPHA
+    }
+
+    fn reversed(&self) -> Self {
+        Self {
+            a: self.b,
+            b: self.a,
+            gain: Estimate {
+                value: -self.gain.value,
+                interval: self.gain.interval.map(|(low, high)| (-high, -low)),
+            },
+            effect: self.effect.map(|effect| -effect),
+            tally: Tally {
+                wins: self.tally.losses,
+                losses: self.tally.wins,
+                ..self.tally
+            },
+            posterior: Posterior {
+                a_better: self.posterior.b_better,
+                b_better: self.posterior.a_better,
+                ..self.posterior
+            },
+            // Only the files show it, and in the order of the test.
+            statistic: None,
+            ..*self
+        }
+    }
+}
+
+impl<'a> Analysis<'a> {
+    pub fn new(scores: &'a Scores, measure: &'a Measure) -> Self {
+        let methods: Vec<usize> = (0..scores.methods.len())
+            .filter(|&m| measure.datasets().any(|d| measure.mean(d, m).is_some()))
+            .collect();
+        let (mut complete, mut left_out) = (Vec::new(), Vec::new());
+        for d in measure.datasets().filter(|_| !methods.is_empty()) {
+            match shortfall(scores, measure, d, &methods) {
+                Some(reason) => left_out.push(reason),
+                None => complete.push(d),
+            }
+        }
+        let families = scores.sources(complete);
+        let means: Vec<Vec<f64>> = (families.iter())
+            .map(|family| {
+                methods
+                    .iter()
+                    .filter_map(|&m| measure.family_mean(family, m))
+                    .collect()
+            })
+            .collect();
+        let ranks: Vec<Vec<f64>> = means.iter().map(|row| measure.ranks(row)).collect();
+        let mut mean_ranks = vec![None; scores.methods.len()];
+        for (column, &m) in methods.iter().enumerate().filter(|_| !ranks.is_empty()) {
+            mean_ranks[m] =
+                Some(ranks.iter().map(|row| row[column]).sum::<f64>() / ranks.len() as f64);
+        }
+        let reference = (scores.reference)
+            .and_then(|reference| methods.iter().position(|&m| m == reference))
+            .or((methods.len() > MOST_FOR_ALL_PAIRS).then_some(0));
+        let all = 0..methods.len();
+        let columns: Vec<(usize, usize)> = match reference {
+            Some(a) => all.filter(|&b| b != a).map(|b| (a, b)).collect(),
+            None => all
+                .flat_map(|a| (a + 1..methods.len()).map(move |b| (a, b)))
+                .collect(),
+        };
+        let pairs: Vec<(usize, usize)> = columns
+            .iter()
+            .map(|&(a, b)| (methods[a], methods[b]))
+            .collect();
+        let gains: Vec<Vec<f64>> = (columns.iter().filter(|_| families.len() > 1))
+            .map(|&(a, b)| measure.gains(means.iter().map(|row| (row[a], row[b]))))
+            .collect();
+        Self {
+            across: signed_rank_tests(&pairs, &gains, measure.rope),
+            within: (0..scores.datasets.len())
+                .into_par_iter()
+                .map(|d| {
+                    let test = |&(a, b): &(usize, usize)| {
+                        Comparison::within(scores, measure, (d, a), (d, b))
+                    };
+                    adjust(pairs.iter().filter_map(test))
+                })
+                .collect(),
+            reference: reference.map(|column| methods[column]),
+            friedman: Friedman::test(&ranks),
+            nemenyi: Nemenyi::new(methods.len(), families.len()),
+            scores,
+            measure,
+            methods,
+            families,
+            mean_ranks,
+            left_out,
+        }
+    }
+
+    /// The methods with scores, best mean rank first.
+    pub fn by_rank(&self) -> Vec<usize> {
+        let mut methods = self.methods.clone();
+        let rank = |m: usize| self.mean_ranks[m].unwrap_or(0.0);
+        methods.sort_by(|&a, &b| rank(a).total_cmp(&rank(b)));
+        methods
+    }
+
+    /// The methods with scores on a data set, best first.
+    pub fn by_mean(&self, dataset: usize) -> Vec<usize> {
+        let merit = |&m: &usize| Some((m, self.measure.merit(self.measure.mean(dataset, m)?)));
+        let mut merits: Vec<(usize, f64)> = self.methods.iter().filter_map(merit).collect();
+        merits.sort_by(|a, b| b.1.total_cmp(&a.1));
+        merits.into_iter().map(|(m, _)| m).collect()
+    }
+
+    /// Whether the test within a data set sets two methods apart.
+    pub fn differ(&self, dataset: usize, a: usize, b: usize) -> bool {
+        Comparison::find(&self.within[dataset], a, b).is_some_and(|c| c.differs())
+    }
+
+    /// Whether there are data sets enough for the Wilcoxon test to find anything, once adjusted.
+    pub fn can_test_across(&self) -> bool {
+        self.families.len() >= stats::fewest_pairs(self.across.len().max(1))
+    }
+
+    /// The outcome of the tests across data sets, and what limits them, in sentences.
+    pub fn notes(&self) -> Vec<String> {
+        let samples = self.families.len();
+        let mut notes = Vec::new();
+        if let Some(test) = &self.friedman {
+            notes.push(format!(
+                "Do the methods differ across {samples} data sets? Friedman p = {}, Iman-Davenport p = {}, Kendall's W = {:.2}.",
+                p_value(test.p), p_value(test.f_p), test.concordance
+            ));
+        }
+        if self.methods.len() > 1 {
+            notes.extend(self.too_few());
+            let subject = |&d: &usize| &self.scores.datasets[d];
+            let mut variants = (self.families.iter().filter(|family| family.len() > 1))
+                .flatten()
+                .map(subject);
+            if variants.clone().any(|variant| variant.variant_of.is_some()) {
+                notes.push(
+                    "The variants of one file are averaged, and count as one data set.".to_owned(),
+                );
+            } else if variants.next().is_some() {
+                notes.push(
+                    "The variants of a swept data set are averaged, and count as one data set."
+                        .to_owned(),
+                );
+            }
+            notes.extend(self.left_out.iter().cloned());
+        }
+        notes.extend(self.reference.map(|m| match self.scores.reference == self.reference {
+            true => format!("Each method is tested against {} alone.", self.scores.methods[m]),
+            false => format!("With over {MOST_FOR_ALL_PAIRS} methods, each is compared with the first alone."),
+        }));
+        let without = (0..self.scores.methods.len()).filter(|m| !self.methods.contains(m));
+        notes.extend(without.map(|m| {
+            format!(
+                "{} has no {}, so it is not ranked.",
+                self.scores.methods[m], self.measure.name
+            )
+        }));
+        notes
+    }
+
+    fn too_few(&self) -> Option<String> {
+        let (samples, pairs) = (self.families.len(), self.across.len());
+        let (alone, adjusted) = (stats::fewest_pairs(1), stats::fewest_pairs(pairs.max(1)));
+        let start = format!("Too few data sets ({samples})");
+        if samples < 2 {
+            // A study of one table never meant to have one.
+            (self.scores.datasets.len() > 1)
+                .then(|| format!("{start} for any test across data sets."))
+        } else if samples < alone {
+            Some(format!(
+                "{start} for the Wilcoxon test to find anything: it needs {alone}. Friedman's p is only rough with so few."
+            ))
+        } else if samples < adjusted {
+            Some(format!(
+                "{start} for the Wilcoxon test to find anything after Holm's adjustment for {pairs} pairs: it needs {adjusted}."
+            ))
+        } else {
+            None
+        }
+    }
+}
+
+/// Means over different splits are not comparable, and the splits that fail are seldom typical.
+fn shortfall(
+    scores: &Scores,
+    measure: &Measure,
+    dataset: usize,
+    methods: &[usize],
+) -> Option<String> {
+    let values = &measure.values[dataset];
+    let splits = (0..values[methods[0]].len())
+        .filter(|&s| methods.iter().any(|&m| values[m][s].is_some()))
+        .count();
+    let reason = if splits == 0 {
+        "no method has a score".to_owned()
+    } else {
+        let mut lacking = methods
+            .iter()
+            .map(|&m| (m, splits - measure.defined(dataset, m).len()));
+        let (method, missing) = lacking.find(|&(_, missing)| missing > 0)?;
+        format!(
+            "{} has no score on {missing} of {}",
+            scores.methods[method],
+            counted(splits, "split")
+        )
+    };
+    Some(format!(
+        "{} is left out of the mean ranks and the tests across data sets: {reason}.",
+        scores.datasets[dataset].name
+    ))
+}
+
+fn signed_rank_tests(pairs: &[(usize, usize)], gains: &[Vec<f64>], rope: f64) -> Vec<Comparison> {
+    let posteriors = stats::bayesian_signed_rank(gains, rope);
+    adjust(
+        pairs
+            .iter()
+            .zip(gains)
+            .zip(posteriors)
+            .filter_map(|((&(a, b), gains), posterior)| {
+                let test = Wilcoxon::test(gains)?;
+                Some(Comparison {
+                    a,
+                    b,
+                    statistic: Some(test.statistic),
+                    p: test.p,
+                    p_adjusted: test.p,
+                    gain: test.gain,
+                    effect: Some(test.effect),
+                    tally: Tally::of(gains),
+                    posterior,
+                })
+            }),
+    )
+}
+
+/// By Holm's method.
+pub fn adjust(comparisons: impl Iterator<Item = Comparison>) -> Vec<Comparison> {
+    let mut comparisons: Vec<Comparison> = comparisons.collect();
+    let adjusted = stats::holm(&comparisons.iter().map(|c| c.p).collect::<Vec<_>>());
+    for (comparison, p) in comparisons.iter_mut().zip(adjusted) {
+        comparison.p_adjusted = p;
+    }
+    comparisons
+}

@@ -1,0 +1,133 @@
+//! What changed between two sets of results.
+
+mod git;
+mod output;
+mod rows;
+mod snapshot;
+mod tolerances;
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use rankbench_tables::fault::InputError;
+use rows::{Change, Rows};
+use snapshot::Snapshot;
+pub use tolerances::Tolerances;
+
+use super::sheet::REPRODUCIBLE;
+use crate::folder::manifest;
+use crate::folder::manifest::Manifest;
+use crate::manifest::differences;
+
+#[derive(Default)]
+pub struct Changes {
+    /// Only the files that differ.
+    files: Vec<FileChanges>,
+    /// What may explain a difference but is none itself.
+    notes: Vec<String>,
+    /// How many rows both sides have.
+    compared: usize,
+}
+
+struct FileChanges {
+    name: String,
+    /// What is the matter with the file as a whole.
+    faults: Vec<String>,
+    /// The names of the columns that identify a row.
+    keys: &'static [&'static str],
+    changes: Vec<Change>,
+}
+
+impl Changes {
+    pub fn is_empty(&self) -> bool {
+        self.files.is_empty()
+    }
+}
+
+/// Each side is a folder, or a git revision of the other side's folder.
+pub fn between(old: &Path, new: &Path, tolerances: &Tolerances) -> Result<Changes, InputError> {
+    let sides = [Snapshot::read(old, new)?, Snapshot::read(new, old)?];
+    let folders: BTreeSet<&str> = sides.iter().flat_map(Snapshot::folders).collect();
+    if folders.len() > 1 && folders.contains("") {
+        let error = InputError::new(
+            new,
+            "one side is a result folder, and the other a folder of them",
+        );
+        return Err(error.remedy("name the same experiment on both sides"));
+    }
+    let (mut changes, mut metrics) = (Changes::default(), BTreeSet::new());
+    for folder in folders {
+        let [old, new] = sides.each_ref().map(|side| {
+            let file = side.file(&format!("{folder}{}", manifest::FILE));
+            file.map_or(Ok(None), |(path, bytes)| Manifest::parse(&path, bytes))
+        });
+        let manifests = [old?, new?];
+        if let [Some(old), Some(new)] = &manifests {
+            changes.notes.extend(
+                differences(old, new)
+                    .iter()
+                    .map(|note| format!("{folder}{}: {note}", manifest::FILE)),
+            );
+        }
+        for layout in REPRODUCIBLE
+            .into_iter()
+            .filter(|layout| !tolerances.ignores(layout.file))
+        {
+            let name = format!("{folder}{}", layout.file);
+            let predates = |(side, manifest): (&Snapshot, &Option<Manifest>)| {
+                side.file(&name).is_none()
+                    && !Manifest::release_knew(manifest.as_ref(), layout.file)
+            };
+            if sides.iter().zip(&manifests).any(predates) {
+                if sides.iter().any(|side| side.file(&name).is_some()) {
+                    changes.notes.push(format!(
+                        "{name}: the release that wrote the other folder had no such file."
+                    ));
+                }
+                continue;
+            }
+            let [old, new] = sides.each_ref().map(|side| {
+                side.file(&name)
+                    .map(|(path, bytes)| Rows::parse(&path, bytes, layout))
+                    .transpose()
+            });
+            let (old, new) = (old?, new?);
+            metrics.extend(old.iter().chain(&new).flat_map(Rows::metrics));
+            let mut file = FileChanges {
+                name,
+                faults: Vec::new(),
+                keys: &layout.columns[..layout.keys],
+                changes: Vec::new(),
+            };
+            match (&old, &new) {
+                (None, None) => continue,
+                (None, Some(_)) => file.faults.push("the file is new".to_owned()),
+                (Some(_), None) => file.faults.push("the file is missing".to_owned()),
+                (Some(old), Some(new)) => {
+                    let lost = old
+                        .columns_not_in(new)
+                        .filter(|column| !tolerances.ignores(column));
+                    file.faults
+                        .extend(lost.map(|column| format!("the column {column} is missing")));
+                    // A later release may add columns, and its results still agree with the old ones.
+                    changes.notes.extend(
+                        new.columns_not_in(old)
+                            .map(|column| format!("{}: the column {column} is new.", file.name)),
+                    );
+                }
+            }
+            let (found, compared) = rows::changes(
+                &old.unwrap_or_default(),
+                &new.unwrap_or_default(),
+                layout,
+                tolerances,
+            );
+            (file.changes, changes.compared) = (found, changes.compared + compared);
+            if !file.faults.is_empty() || !file.changes.is_empty() {
+                changes.files.push(file);
+            }
+        }
+    }
+    tolerances.check_names(new, &metrics)?;
+    Ok(changes)
+}

@@ -1,0 +1,41 @@
+//! What is left of an outside fit: its predictions of the rows that it was asked about.
+
+use std::collections::BTreeMap;
+
+use rankbench_models::contract::{Block, Predictor, Shape};
+use rankbench_models::decide::Belief;
+use rankbench_models::metrics::Prediction;
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Answered {
+    /// Where each row of the data set stands in `predictions`.
+    positions: BTreeMap<usize, usize>,
+    /// One for each target.
+    predictions: Vec<Prediction>,
+}
+
+impl Answered {
+    pub fn new(rows: &[usize], predictions: Vec<Prediction>) -> Self {
+        Self {
+            positions: rows.iter().copied().zip(0..).collect(),
+            predictions,
+        }
+    }
+}
+
+#[typetag::serde(name = "answered")]
+impl Predictor for Answered {
+    fn predict(&self, block: Block) -> Vec<Belief<'_>> {
+        let positions: Vec<usize> = block.rows.iter().map(|row| self.positions[row]).collect();
+        let predictions = self.predictions.iter();
+        predictions
+            .map(|all| Belief::Chosen(all.select(&positions)))
+            .collect()
+    }
+
+    /// It knows nothing of new rows, so no model file may hold it.
+    fn is_sound(&self, _: Shape) -> bool {
+        false
+    }
+}

@@ -1,0 +1,145 @@
+//! `command:`, a program that is started for each fit and exchanges tables with us.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use rankbench_models::metrics::Prediction;
+
+use super::failure::Failure;
+use super::process::Process;
+use super::provenance::{Provenance, Source};
+use super::question::Question;
+use super::{Runner, tables};
+
+pub const FILES: [&str; 4] = ["TRAIN.csv", "TEST.csv", "OUT.csv", "PARAMS.json"];
+/// A first argument with one of these is a script, and must be there.
+const SCRIPT_EXTENSIONS: [&str; 8] = ["r", "py", "jl", "sh", "m", "js", "rb", "pl"];
+
+#[derive(Debug)]
+pub struct Program {
+    /// The program as written, and its arguments.
+    words: Vec<String>,
+    folder: PathBuf,
+    executable: PathBuf,
+    /// The executable, and every argument that names a file.
+    sources: Vec<Source>,
+    /// The one of them that holds the method. The others may be written to, as a log is.
+    script: Option<Source>,
+}
+
+/// Looks for a bare name on the PATH, and for any other in `folder`.
+pub fn locate(words: &[String], folder: &Path) -> Result<PathBuf, Failure> {
+    let name = &words[0];
+    let executable = which::which_in(name, std::env::var_os("PATH"), folder).map_err(|_| {
+        let is_here = folder.join(name).is_file();
+        let (cause, remedy) = match (is_here, name.contains(std::path::is_separator)) {
+            (true, true) => (
+                "is not executable",
+                format!("run `chmod +x {name}`, or put its interpreter first"),
+            ),
+            (true, false) => (
+                "is not on the PATH",
+                format!(
+                    "write ./{name} for the file beside the spec, or put its interpreter first"
+                ),
+            ),
+            _ if name.contains(' ') => (
+                "was not found",
+                "there is no shell: list the words, as in `command: [Rscript, polr.R]`".to_owned(),
+            ),
+            (false, true) => (
+                "does not exist",
+                "give its path from the spec's folder".to_owned(),
+            ),
+            (false, false) => (
+                "is not on the PATH",
+                "install it, or give its path".to_owned(),
+            ),
+        };
+        Failure::new(format!("the program '{name}' {cause}")).remedy(remedy)
+    })?;
+    let first = words[1..].iter().find(|word| !word.starts_with("--"));
+    match first.filter(|word| is_script(word) && !folder.join(word).exists()) {
+        Some(script) => Err(
+            Failure::new(format!("the script '{script}' does not exist"))
+                .remedy("give its path from the spec's folder"),
+        ),
+        None => Ok(executable),
+    }
+}
+
+fn is_script(word: &str) -> bool {
+    let extension = Path::new(word).extension().unwrap_or_default();
+    (SCRIPT_EXTENSIONS.iter()).any(|known| extension.eq_ignore_ascii_case(known))
+}
+
+impl Program {
+    /// Runs nothing.
+    pub fn find(words: &[String], folder: &Path) -> Result<Self, Failure> {
+        let executable = locate(words, folder)?;
+        let mut sources = vec![Source::read(words[0].clone(), executable.clone())?];
+        for word in words[1..].iter().filter(|word| folder.join(word).is_file()) {
+            sources.push(Source::read(word.clone(), folder.join(word))?);
+        }
+        let is_own = |source: &&Source| is_script(&source.name);
+        Ok(Self {
+            words: words.to_vec(),
+            folder: folder.to_owned(),
+            executable,
+            script: sources.iter().find(is_own).cloned(),
+            sources,
+        })
+    }
+
+    fn write(folder: &Path, question: &Question) -> io::Result<()> {
+        let [train, test, _, params] = FILES.map(|name| folder.join(name));
+        let header = tables::header(&question.names);
+        tables::write(&train, &header, &question.train, Some(&question.y))?;
+        tables::write(&test, &header, &question.asked, None)?;
+        std::fs::write(params, serde_json::to_vec(question.params)?)
+    }
+}
+
+impl Runner for Program {
+    fn provenance(&self) -> Provenance {
+        Provenance::new(BTreeMap::new(), &self.sources)
+    }
+
+    fn sources(&self) -> &[Source] {
+        &self.sources
+    }
+
+    fn answer(&self, question: &Question) -> Result<Prediction, Failure> {
+        let scratch = (tempfile::Builder::new().prefix("rankbench-").tempdir())
+            .and_then(|scratch| Self::write(scratch.path(), question).map(|()| scratch))
+            .map_err(|error| {
+                Failure::new(format!("cannot write its tables: {}", error.kind()))
+                    .remedy("name a folder with room for them in TMPDIR")
+            })?;
+        let paths = FILES.map(|name| scratch.path().join(name));
+        let name = &self.words[0];
+        let mut command = Command::new(&self.executable);
+        command.args(&self.words[1..]).args(&paths);
+        command.current_dir(&self.folder);
+        command.env("RANKBENCH_SEED", question.seed.to_string());
+        command.stdin(Stdio::null()).stdout(Stdio::null());
+        let process = Process::start(&mut command, Some(scratch)).map_err(|error| {
+            Failure::new(format!("cannot start {name}: {error}"))
+                .remedy("if it is a script, check its #! line, or put its interpreter first")
+        })?;
+
+        let ending = process.within(question.timeout, || process.wait());
+        process.end();
+        self.script.iter().try_for_each(Source::check_unchanged)?;
+        let prediction = match ending {
+            Ok(Ok(status)) if status.success() => tables::read(&paths[2], question.labels)
+                .and_then(|answer| answer.check(question.asked.x.nrows(), question.labels)),
+            Ok(Ok(status)) => Err(Failure::new(format!("{name} failed ({status})"))),
+            Ok(Err(error)) => Err(Failure::new(format!("cannot wait for {name}: {error}"))),
+            Err(_) => Err(Failure::timeout(question.timeout.unwrap_or_default())),
+        };
+        prediction.map_err(|failure| failure.with_output_of(&process))
+    }
+}

@@ -1,0 +1,92 @@
+//! What an outside method is given: rows to learn one target from, and rows to predict.
+
+use std::time::Duration;
+
+use ndarray::Array2;
+use rankbench_models::contract::{FitError, Training};
+use rankbench_models::math::Purpose;
+use serde_json::{Map, Value};
+
+pub struct Question<'a> {
+    /// One for each feature.
+    pub names: Vec<String>,
+    pub train: Rows,
+    /// For each training row, a position among the labels, or the real value.
+    pub y: Vec<f64>,
+    /// How many labels the target has; 0 for a real one.
+    pub labels: usize,
+    pub asked: Rows,
+    pub params: &'a Map<String, Value>,
+    /// Below 2^31, so that every language takes it for an integer.
+    pub seed: u32,
+    pub timeout: Option<Duration>,
+}
+
+pub struct Rows {
+    pub x: Array2<f64>,
+    pub weights: Option<Vec<f64>>,
+    pub groups: Option<Vec<f64>>,
+    pub queries: Option<Vec<f64>>,
+}
+
+impl<'a> Question<'a> {
+    /// Rows that lack the target are left out. With `balanced`, each label's rows weigh the same in all.
+    pub fn new(
+        training: &Training,
+        target: usize,
+        balanced: bool,
+        params: &'a Map<String, Value>,
+        timeout: Option<Duration>,
+    ) -> Result<Self, FitError> {
+        training.needs_values()?;
+        let data = training.data;
+        let (values, labels) = (
+            &data.targets[target].values,
+            data.targets[target].labels.len(),
+        );
+        let mut known = training.rows.to_vec();
+        known.retain(|&row| !values[row].is_nan());
+        let (mut train, mut asked) = (
+            Rows::of(training, &known),
+            Rows::of(training, training.asked),
+        );
+        let y: Vec<f64> = known.iter().map(|&row| values[row]).collect();
+        if balanced && labels > 0 {
+            let ranks = training.ranks(target);
+            let (index_of, factors) = (ranks.index_of(), ranks.balanced_weights());
+            let weight = |&row: &usize| data.weight(row) * factors[index_of[values[row] as usize]];
+            train.weights = Some(known.iter().map(weight).collect());
+            // Both tables have the same columns, and these weights must not betray a test row's rank.
+            asked
+                .weights
+                .get_or_insert_with(|| vec![1.0; training.asked.len()]);
+        }
+        let names = training
+            .inputs
+            .preparation()
+            .and_then(|p| p.names(&data.frame.columns));
+        Ok(Self {
+            names: names.expect("the recipe has no kernel"),
+            train,
+            y,
+            labels,
+            asked,
+            params,
+            seed: (training.seed.stream(Purpose::Outside).next_u64() >> 33) as u32,
+            timeout,
+        })
+    }
+}
+
+impl Rows {
+    fn of(training: &Training, rows: &[usize]) -> Self {
+        let data = training.data;
+        let numbers = |of_row: &[usize]| rows.iter().map(|&row| of_row[row] as f64).collect();
+        Self {
+            x: training.inputs.matrix(data.frame.cells.view(), rows),
+            weights: (data.weights.as_ref()).map(|all| rows.iter().map(|&row| all[row]).collect()),
+            groups: data.unparted().map(|groups| numbers(&groups.of_row)),
+            queries: (data.queries.as_ref()).map(|queries| numbers(&queries.of_row)),
+        }
+    }
+}

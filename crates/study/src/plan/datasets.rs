@@ -1,0 +1,245 @@
+//! Loads the data sets of a spec, sweeps them and splits them.
+
+use std::sync::Arc;
+
+use rankbench_models::data;
+use rankbench_models::data::{Dataset, Kind, Splitter};
+use rankbench_tables::dataset;
+use rankbench_tables::fault::{InputError, counted};
+use rankbench_tables::survey::{Origin, Source, Synthetic};
+
+use super::memory;
+use super::memory::Budget;
+use super::planned::PlannedDataset;
+use crate::spec::{Entry, MAX_EVALUATIONS};
+
+/// Plans the entries one by one, keeping count so as to stop before a limit is passed.
+pub struct Planner {
+    seed: u64,
+    methods: usize,
+    evaluations: usize,
+    pub budget: Budget,
+    pub warnings: Vec<String>,
+}
+
+impl Planner {
+    pub fn new(seed: u64, methods: usize, limit: f64) -> Self {
+        Self {
+            seed,
+            methods,
+            evaluations: 0,
+            budget: Budget { limit, held: 0.0 },
+            warnings: Vec::new(),
+        }
+    }
+
+    /// A data set for each point of the entry's sweeps.
+    pub fn family(&mut self, entry: &Entry<'_>) -> Result<Vec<PlannedDataset>, InputError> {
+        let (scheme, sizes) = (&entry.sampling.scheme, &entry.sampling.train_size);
+        let mut family = Vec::new();
+        for &bins in &entry.bins.values {
+            let data = Arc::new(self.load(entry, bins)?);
+            let hash = content_hash(&data);
+            self.admit(entry, &data)?;
+            let whole = scheme.splits(&data, self.seed);
+            for &size in &sizes.values {
+                let mut splits = whole.clone();
+                if let Some(size) = size {
+                    data::cap_training_rows(&data, &mut splits, size, self.seed);
+                }
+                let points = [
+                    ("bins", bins.filter(|_| entry.bins.listed)),
+                    ("train_size", size.filter(|_| sizes.listed)),
+                ];
+                let point = |(key, value): (&str, Option<usize>)| Some((key.to_owned(), value?));
+                let sweep: Vec<_> = points.into_iter().filter_map(point).collect();
+                let planned = PlannedDataset {
+                    name: swept_name(&entry.name, &sweep),
+                    family: entry.name.clone(),
+                    sweep,
+                    data: Arc::clone(&data),
+                    hash: hash.clone(),
+                    splits,
+                    table: entry.source.origin.clone(),
+                    fixed_test: scheme.is_fixed_test(),
+                };
+                let rows = planned.most_training_rows();
+                if sizes.listed && size.is_some_and(|size| size > rows) {
+                    let name = &planned.name;
+                    self.warnings
+                        .push(format!("{name} has only {rows} training rows"));
+                }
+                family.push(planned);
+            }
+        }
+        Ok(family)
+    }
+
+    fn load(&mut self, entry: &Entry<'_>, bins: Option<usize>) -> Result<Dataset, InputError> {
+        let generated = match entry.source.origin {
+            Origin::Synthetic(Synthetic::Subspace {
+                rows,
+                features,
+                dimensions,
+                ..
+            }) => memory::of_table(rows + dimensions, features + dimensions),
+            Origin::Synthetic(Synthetic::Shop { rows, .. }) => memory::of_table(rows, 16),
+            _ => 0.0,
+        };
+        self.reserve(entry, generated, "generate fewer rows or features")?;
+        let source = Source {
+            bins,
+            ..entry.source.clone()
+        };
+        let loaded = dataset::load(&source).map_err(|error| match source.origin {
+            Origin::Frame(_) => error,
+            Origin::File(_) | Origin::Partitions(_) => {
+                let origin = entry.node.error("");
+                let (spec, line) = (origin.file.display(), entry.node.place());
+                let cause = format!("{} (the data set of {spec}, {line})", error.cause);
+                InputError { cause, ..error }
+            }
+            // Such data is sound, so the fault lies with the spec.
+            _ => InputError {
+                remedy: error.remedy,
+                ..entry.node.error(format!("{}: {}", entry.name, error.cause))
+            },
+        })?;
+        self.warnings.extend(loaded.warnings);
+        self.warnings
+            .extend(widest_column(&entry.name, &loaded.data));
+        self.budget.held += memory::of_table(loaded.data.rows(), loaded.data.frame.columns.len());
+        Ok(loaded.data)
+    }
+
+    /// Refuses splits that the data cannot give, or that would be too many, before any is made.
+    fn admit(&mut self, entry: &Entry<'_>, data: &Dataset) -> Result<(), InputError> {
+        let (name, rows, sampling) = (&entry.name, data.rows(), &entry.sampling);
+        let node = sampling.scheme_node.unwrap_or(entry.node);
+        let needed = sampling.scheme.folds_needed();
+        let most = match data.unparted().is_some() || data.times.is_some() {
+            true => Splitter::new(data, &Vec::from_iter(0..rows)).most_folds(),
+            false => rows,
+        };
+        if needed > most {
+            let units = match (&data.times, data.unparted()) {
+                (Some(_), _) => counted(most + 1, "distinct time"),
+                (_, Some(groups)) => format!(
+                    "{} of '{}'",
+                    counted(groups.names.len(), "group"),
+                    groups.column
+                ),
+                _ => counted(rows, "row"),
+            };
+            let wanted = if needed > 1 {
+                format!("{needed} folds")
+            } else {
+                "a split".to_owned()
+            };
+            let error = node.error(format!("'{name}' has {units}, too few for {wanted}"));
+            return Err(error.remedy(match most {
+                0 | 1 => "check that this is the right column".to_owned(),
+                _ => format!("use at most {most} folds"),
+            }));
+        }
+        let (splits, variants) = (
+            sampling.scheme.count(data),
+            sampling.train_size.values.len(),
+        );
+        let evaluations = splits.saturating_mul(variants).saturating_mul(self.methods);
+        self.evaluations = self.evaluations.saturating_add(evaluations);
+        if self.evaluations > MAX_EVALUATIONS {
+            let cause = format!(
+                "with '{name}', methods times splits come to {} jobs; the limit is {MAX_EVALUATIONS}",
+                self.evaluations
+            );
+            let remedy = "use fewer repeats, methods or sweep values, or several specs";
+            return Err(node.error(cause).remedy(remedy));
+        }
+        let tested = sampling.scheme.tested_rows(data);
+        let records = memory::of_results(data, splits, tested, self.methods);
+        let results = variants as f64 * (records + memory::of_table(rows, splits));
+        self.reserve(
+            entry,
+            results,
+            "use fewer repeats or methods, or several specs",
+        )?;
+        self.budget.held += results;
+        Ok(())
+    }
+
+    fn reserve(&self, entry: &Entry<'_>, bytes: f64, remedy: &str) -> Result<(), InputError> {
+        let what = format!("with '{}', the data and the results", entry.name);
+        self.budget.check(bytes, entry.node, &what, remedy)
+    }
+}
+
+/// A column of many categories is often an identifier or free text, and slows every linear fit.
+fn widest_column(name: &str, data: &Dataset) -> Option<String> {
+    const FEW: usize = 50;
+    let widths = (data.frame.columns.iter()).filter_map(|c| Some((c.labels()?.len(), &c.name)));
+    let ((width, column), all) = (widths.max()?, data.prepared_width());
+    (width > FEW && 2 * width > all).then(|| {
+        format!(
+            "{name}: the categories of '{column}' make {width} of the {all} features after \
+             encoding; if it is an identifier or free text, list it under `drop` or name it as `group`"
+        )
+    })
+}
+
+fn swept_name(family: &str, sweep: &[(String, usize)]) -> String {
+    let point = |(key, value): &(String, usize)| format!("{key}={value}");
+    let points: Vec<String> = sweep.iter().map(point).collect();
+    match points.is_empty() {
+        true => family.to_owned(),
+        false => format!("{family}[{}]", points.join(",")),
+    }
+}
+
+/// Of the data as it was read, so the same table hashes alike in any file format.
+fn content_hash(data: &Dataset) -> String {
+    let targets = data.targets.iter().map(|t| (&t.name, t.kind, &t.labels));
+    let tasks = data.tasks.as_ref().map(|g| (&g.names, &g.of_row));
+    let splits = data.given_splits.iter().flatten();
+    let outline = (
+        data.rows(),
+        Vec::from_iter(
+            data.frame
+                .columns
+                .iter()
+                .map(|column| (&column.name, column.labels())),
+        ),
+        targets.collect::<Vec<_>>(),
+        tasks,
+        splits.map(|s| (&s.train, &s.test)).collect::<Vec<_>>(),
+    );
+    let mut hasher = blake3::Hasher::new();
+    hasher.update(&postcard::to_stdvec(&outline).expect("the outline is plain data"));
+    let groupings = [&data.groups, &data.queries].map(|g| g.as_ref().map(|g| &g.of_row));
+    // Only where there is any, so that data without it keeps its hash.
+    if data.unparted().is_some() || data.times.is_some() || data.weights.is_some() {
+        let design = (groupings, &data.times, &data.weights);
+        hasher.update(&postcard::to_stdvec(&design).expect("the design is plain data"));
+    }
+    for (at, column) in data.frame.columns.iter().enumerate() {
+        match column.kind {
+            Kind::Date => drop(hasher.update(format!("date {at}").as_bytes())),
+            Kind::Text(_) => drop(hasher.update(format!("text {at}").as_bytes())),
+            Kind::Number | Kind::Category(_) => {}
+        }
+    }
+    let values = data.targets.iter().flat_map(|target| &target.values);
+    let numbers =
+        (data.frame.cells.iter().chain(values)).chain(data.true_subspace.iter().flatten());
+    let mut block = Vec::with_capacity(1 << 16);
+    for &number in numbers {
+        // Missing is missing, whatever the bits of its NaN.
+        let number = if number.is_nan() { f64::NAN } else { number };
+        block.extend_from_slice(&number.to_le_bytes());
+        if block.len() == block.capacity() {
+            hasher.update(&block);
+            block.clear();
+        }
+    }
+    hasher.update(&block).finalize().to_hex().to_string()
+}

@@ -1,0 +1,245 @@
+//! From a spec file to a plan. Everything that can be checked without the data is checked first.
+
+use std::collections::BTreeSet;
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
+use rankbench_models::contract;
+use rankbench_models::contract::Context;
+use rankbench_models::data::TargetKind;
+use rankbench_tables::fault::InputError;
+use rankbench_tables::formats::memory::Frame;
+use serde_json::json;
+
+use super::blend::Blends;
+use super::datasets::Planner;
+use super::planned::{Method, Plan};
+use super::reporting::Reporting;
+use super::{allowance, scoring, suitability};
+use crate::spec;
+use crate::spec::{Entry, Fields, Home, MAX_SPEC_BYTES, Node, Protocol, methods, naming, sources};
+
+pub(super) const SPEC_KEYS: [&str; 11] = [
+    "name",
+    "description",
+    "seed",
+    "datasets",
+    "protocol",
+    "methods",
+    "metrics",
+    "blend",
+    "claims",
+    "published",
+    "rope",
+];
+
+/// Reads a spec and its data. `seed` replaces the spec's. Gives the plan and its warnings.
+pub fn load(spec: &Path, seed: Option<u64>) -> Result<(Plan, Vec<String>), InputError> {
+    load_text(spec, &read_text(spec)?, &[], seed)
+}
+
+/// The same for a spec that is in no file, and may name `frames`. `spec` is where it would be.
+pub fn load_text(
+    spec: &Path,
+    text: &str,
+    frames: &[Arc<Frame>],
+    seed: Option<u64>,
+) -> Result<(Plan, Vec<String>), InputError> {
+    plan(spec, text, frames, seed, allowance::available())
+}
+
+/// For a process that runs only a part of the plan, and so need not have room for all of it.
+pub fn load_for_shard(spec: &Path, seed: u64) -> Result<Plan, InputError> {
+    let (mut plan, _) = plan(spec, &read_text(spec)?, &[], Some(seed), f64::INFINITY)?;
+    plan.find_code(spec)?;
+    Ok(plan)
+}
+
+pub(super) fn plan(
+    spec: &Path,
+    text: &str,
+    frames: &[Arc<Frame>],
+    seed: Option<u64>,
+    memory_limit: f64,
+) -> Result<(Plan, Vec<String>), InputError> {
+    let root = spec::parse(spec, text)?;
+    let fields = top_level(&root)?;
+    let name = experiment_name(fields, spec)?;
+    let description = fields.read("description", Node::text)?;
+    let seed = seed.or(fields.read("seed", Node::seed)?).unwrap_or(1);
+    let protocol = Protocol::read(fields.get("protocol"))?;
+    let folder = spec.parent().unwrap_or(Path::new(""));
+    let listed = fields.require("datasets", "[era, lev]")?;
+    let entries = sources::read(listed, Home { folder, frames }, &protocol.sampling)?;
+    let example = format!(
+        "[{{learner: [{}, {}]}}]",
+        contract::RIVAL,
+        contract::DEFAULT
+    );
+    let listed = fields.require("methods", &example)?;
+    let drafts = methods::expand(listed, context(&entries, &protocol))?;
+    let methods = naming::name(&drafts)?;
+    for node in fields.get("metrics").map_or(&[][..], Node::items) {
+        scoring::metric(node)?;
+    }
+
+    let tuned = methods.iter().any(|method| method.candidates.len() > 1);
+    let mut planner = Planner::new(seed, methods.len(), memory_limit);
+    let (mut datasets, mut names) = (Vec::new(), BTreeSet::new());
+    for entry in &entries {
+        let family = planner.family(entry)?;
+        if let Some(twin) = family.iter().find(|d| !names.insert(d.name.clone())) {
+            let error = entry
+                .node
+                .error(format!("another data set is named '{}'", twin.name));
+            return Err(error.remedy("give this one its own `name`"));
+        }
+        datasets.extend(family);
+    }
+    planner
+        .warnings
+        .extend(suitability::rare_ranks(&datasets, tuned));
+    for (draft, method) in drafts.iter().zip(&methods) {
+        suitability::check_method(
+            draft,
+            method,
+            &datasets,
+            protocol.tune_folds,
+            &planner.budget,
+        )?;
+    }
+    (planner.warnings).extend(suitability::ignored_tasks(&methods, &datasets));
+    let tune_metric = scoring::tuning_metric(&protocol, &datasets)?;
+    let metrics = scoring::metrics(fields, &datasets)?;
+    (planner.warnings).extend(scoring::queries_without_gain(&metrics, &datasets));
+
+    let resolved = json!({
+        "name": name,
+        "description": description.map(str::trim),
+        "seed": seed,
+        "datasets": entries.iter().map(resolved_entry).collect::<Vec<_>>(),
+        "tune": {"folds": protocol.tune_folds, "metric": tune_metric},
+        "methods": methods.iter().map(resolved_method).collect::<Vec<_>>(),
+        "metrics": metrics,
+    });
+    let files = entries.iter().flat_map(|entry| entry.source.files());
+    let mut plan = Plan {
+        name,
+        description: description.map(|text| text.trim().to_owned()),
+        seed,
+        datasets,
+        methods,
+        metrics,
+        tune_folds: protocol.tune_folds,
+        tune_metric: tune_metric.to_owned(),
+        resolved,
+        inputs: files.chain([spec.to_owned()]).collect(),
+        blends: None,
+        reporting: Reporting::default(),
+    };
+    plan.blends = fields.read("blend", |node| Blends::read(node, &plan))?;
+    plan.reporting = Reporting::read(fields, &plan.outline())?;
+    let mut seen = BTreeSet::new();
+    planner
+        .warnings
+        .retain(|warning| seen.insert(warning.clone()));
+    Ok((plan, planner.warnings))
+}
+
+pub(super) fn read_text(spec: &Path) -> Result<String, InputError> {
+    const REMEDY: &str = "give the path of a YAML spec; `rankbench init` writes one";
+    let refuse = |cause: String| InputError::new(spec, cause).remedy(REMEDY);
+    let mut bytes = Vec::new();
+    std::fs::File::open(spec)
+        .and_then(|file| file.take(MAX_SPEC_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(|error| refuse(format!("cannot read the spec: {error}")))?;
+    if bytes.len() as u64 > MAX_SPEC_BYTES {
+        let cause = format!("this is too long for a spec; the limit is {MAX_SPEC_BYTES} bytes");
+        return Err(refuse(cause));
+    }
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    if malformed {
+        let sound = text
+            .lines()
+            .take_while(|line| !line.contains(char::REPLACEMENT_CHARACTER));
+        return Err(InputError::new(spec, "this is not UTF-8 text")
+            .at(format!("line {}", sound.count() + 1))
+            .remedy("save the spec as UTF-8"));
+    }
+    Ok(text.into_owned())
+}
+
+fn top_level(root: &Node) -> Result<Fields<'_>, InputError> {
+    let entries = root.entries().map_err(|_| {
+        root.error("this is not a spec, which is a map with the keys `datasets` and `methods`")
+            .remedy("`rankbench init` writes one, and `rankbench init DATA --target COLUMN` one for your data")
+    })?;
+    // A key at the wrong depth is a slip of indentation, not of spelling.
+    for (key, _) in entries {
+        let name = key.text()?;
+        let home = match name {
+            "split" | "train_size" | "tune" | "standardize" => "`protocol:`",
+            _ if crate::spec::names().contains(&name) => "an entry of `methods:`",
+            _ => continue,
+        };
+        let error = key.error(format!("unknown key '{name}' at the top level"));
+        return Err(error.remedy(format!("indent it under {home}")));
+    }
+    root.fields(&SPEC_KEYS)
+}
+
+fn experiment_name(fields: Fields<'_>, spec: &Path) -> Result<String, InputError> {
+    let Some(node) = fields.get("name") else {
+        return Ok(spec
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned());
+    };
+    let name = node.text()?;
+    if name.contains(['/', '\\']) || name.contains(char::is_control) || matches!(name, "." | "..") {
+        let error = node.error(format!("'{name}' cannot name the folder of the results"));
+        return Err(error.remedy("use a name without slashes; `--out` puts results elsewhere"));
+    }
+    Ok(name.to_owned())
+}
+
+fn context(entries: &[Entry<'_>], protocol: &Protocol<'_>) -> Context {
+    let real = |entry: &Entry<'_>| matches!(entry.source.targets[..], [(_, TargetKind::Real)]);
+    Context {
+        standardize: protocol.standardize,
+        has_tasks: entries.iter().all(|entry| entry.source.task.is_some()),
+        is_real: entries.iter().all(real),
+    }
+}
+
+fn resolved_entry(entry: &Entry<'_>) -> serde_json::Value {
+    let mut map = serde_json::Map::from_iter([("name".to_owned(), json!(entry.name))]);
+    map.extend(entry.resolved());
+    for (key, sweep) in [
+        ("bins", &entry.bins),
+        ("train_size", &entry.sampling.train_size),
+    ] {
+        match sweep.values[..] {
+            [None] => None,
+            [value] if !sweep.listed => map.insert(key.to_owned(), json!(value)),
+            _ => map.insert(key.to_owned(), json!(sweep.values)),
+        };
+    }
+    map.into()
+}
+
+/// Every key that the method uses, defaults included, with the tuned ones under `tune`.
+fn resolved_method(method: &Method) -> serde_json::Value {
+    let typed = |text: &String| serde_json::from_str(text).unwrap_or_else(|_| json!(text));
+    let mut resolved = json!({"name": method.name});
+    for (key, values) in method.settings() {
+        match &values[..] {
+            [value] => resolved[key] = typed(value),
+            values => resolved["tune"][key] = values.iter().map(typed).collect(),
+        }
+    }
+    resolved["candidates"] = json!(method.candidates.len());
+    resolved
+}

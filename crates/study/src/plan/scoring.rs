@@ -1,0 +1,151 @@
+//! Reads `metrics:`, and holds each metric against the data that it is to score.
+
+use std::collections::BTreeSet;
+
+use rankbench_models::metrics;
+use rankbench_models::metrics::Metric;
+use rankbench_tables::fault::InputError;
+
+use super::planned::PlannedDataset;
+use crate::spec::{Fields, Node, Protocol};
+
+pub fn metric(node: &Node) -> Result<&'static Metric, InputError> {
+    let text = node.text()?;
+    if let Some(metric) = metrics::find(text) {
+        return Ok(metric);
+    }
+    let stem = text.split('@').next().unwrap_or(text);
+    if metrics::find(&format!("{stem}@1")).is_some() {
+        let error = node.error(format!("'{text}' does not say how many places count"));
+        return Err(error.remedy(format!("write a whole number from 1 up, as in {stem}@10")));
+    }
+    let names: Vec<&str> = metrics::ALL.iter().map(|metric| metric.name).collect();
+    Ok(&metrics::ALL[node.choice("metric", &names)?])
+}
+
+/// The metrics listed in a spec, or else those that suit the targets.
+pub fn metrics(spec: Fields, datasets: &[PlannedDataset]) -> Result<Vec<String>, InputError> {
+    let mut chosen = Vec::new();
+    match spec.get("metrics") {
+        None => {
+            chosen.extend(datasets.iter().flat_map(|d| metrics::defaults(&d.data)));
+            if let Some(node) = spec.get("datasets") {
+                (chosen.iter()).try_for_each(|metric| check_gains(metric, node, datasets))?;
+            }
+        }
+        Some(list) => {
+            for node in list.some_items()? {
+                chosen.push(applicable_metric(node, datasets)?);
+            }
+            let unscored = |d: &&PlannedDataset| !chosen.iter().any(|metric| applies(metric, d));
+            if let Some(dataset) = datasets.iter().find(unscored) {
+                let error = list.error(format!("none of these metrics suits '{}'", dataset.name));
+                let names = applicable_names(std::slice::from_ref(dataset));
+                return Err(error.remedy(format!("add one of: {names}")));
+            }
+        }
+    }
+    let mut seen = BTreeSet::new();
+    let names = chosen.iter().map(|metric| metric.name);
+    let distinct = names.filter(|&name| seen.insert(name));
+    Ok(distinct.map(str::to_owned).collect())
+}
+
+/// The one that the protocol names, or else the default for this data.
+pub fn tuning_metric(
+    protocol: &Protocol,
+    datasets: &[PlannedDataset],
+) -> Result<&'static str, InputError> {
+    if let Some(node) = protocol.tune_metric_node {
+        return Ok(applicable_metric(node, datasets)?.name);
+    }
+    let of_queries = metrics::find(metrics::DEFAULT_FOR_QUERIES)
+        .filter(|metric| datasets.iter().any(|dataset| applies(metric, dataset)));
+    Ok(of_queries.map_or(protocol.tune_metric, |metric| metric.name))
+}
+
+fn applicable_metric(
+    node: &Node,
+    datasets: &[PlannedDataset],
+) -> Result<&'static Metric, InputError> {
+    let metric = metric(node)?;
+    let name = metric.name;
+    check_gains(metric, node, datasets)?;
+    if datasets.iter().any(|dataset| applies(metric, dataset)) {
+        return Ok(metric);
+    }
+    if metric.needs_queries() && datasets.iter().all(|d| d.data.queries.is_none()) {
+        let cause = format!("'{name}' is a mean over queries, and no data set has a `query`");
+        let remedy = "add `query: COLUMN` to the data set, naming the column that says which rows \
+                      are ranked against each other";
+        return Err(node.error(cause).remedy(remedy));
+    }
+    let error = node.error(format!("'{name}' suits no target of any data set"));
+    Err(error.remedy(format!("use one of: {}", applicable_names(datasets))))
+}
+
+fn check_gains(
+    metric: &Metric,
+    node: &Node,
+    datasets: &[PlannedDataset],
+) -> Result<(), InputError> {
+    let is_ranked = |d: &&PlannedDataset| metric.needs_queries() && d.data.queries.is_some();
+    for dataset in datasets.iter().filter(is_ranked) {
+        for target in &dataset.data.targets {
+            if let Some(row) = metrics::first_negative_gain(target) {
+                let cause = format!(
+                    "'{}' takes '{}' of '{}' for a gain, which cannot be negative, but row {} has {}",
+                    metric.name,
+                    target.name,
+                    dataset.family,
+                    row + 1,
+                    target.values[row]
+                );
+                let remedy =
+                    "shift the column so that its least value is 0, or list other `metrics`";
+                return Err(node.error(cause).remedy(remedy));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// One note for all the queries that these metrics leave out.
+pub fn queries_without_gain(names: &[String], datasets: &[PlannedDataset]) -> Option<String> {
+    let mut chosen = names.iter().filter_map(|name| metrics::find(name));
+    let metric = chosen.find(|metric| metric.needs_queries())?;
+    let mut places = Vec::new();
+    for family in datasets.chunk_by(|a, b| a.family == b.family) {
+        let (name, data) = (&family[0].family, &family[0].data);
+        let total = data
+            .queries
+            .as_ref()
+            .map_or(0, |queries| queries.names.len());
+        for (at, target) in data.targets.iter().enumerate() {
+            let count = metrics::queries_without_gain(data, at);
+            if count > 0 && metric.applies(data, at) {
+                places.push(format!(
+                    "{count} of {total} queries of {name} ({})",
+                    target.name
+                ));
+            }
+        }
+    }
+    (!places.is_empty()).then(|| {
+        format!(
+            "queries with no gain are left out of the means over queries: {}\n  \
+             help: LightGBM scores such a query 1 and scikit-learn 0, so their means differ",
+            places.join(", ")
+        )
+    })
+}
+
+fn applies(metric: &Metric, dataset: &PlannedDataset) -> bool {
+    (0..dataset.data.targets.len()).any(|target| metric.applies(&dataset.data, target))
+}
+
+fn applicable_names(datasets: &[PlannedDataset]) -> String {
+    let suits = |metric: &&Metric| datasets.iter().any(|dataset| applies(metric, dataset));
+    let names: Vec<&str> = metrics::ALL.iter().filter(suits).map(|m| m.name).collect();
+    names.join(", ")
+}

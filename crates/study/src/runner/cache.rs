@@ -1,0 +1,118 @@
+//! Finished records, a file each, named by the content that they were computed from.
+//!
+//! An entry appears by a rename and starts with a checksum of its key and content. So it is whole
+//! or it is ignored, whoever else is writing and however a run ended, and no lock is needed.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use rankbench_models::model::Record;
+use rankbench_tables::fault::InputError;
+use rankbench_tables::write::write_atomically;
+use serde::{Deserialize, Serialize};
+
+pub const FOLDER: &str = ".rankbench";
+/// Changes with the source of everything that decides a record or its layout; see `build.rs`.
+const NUMERICS: &str = rankbench_models::REVISION;
+/// Raise it when `Entry` changes.
+const FORMAT: u32 = 1;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Key([u8; blake3::OUT_LEN]);
+
+impl Key {
+    pub fn of(content: &impl Serialize) -> Self {
+        let bytes = postcard::to_stdvec(&(FORMAT, NUMERICS, content));
+        Self(blake3::hash(&bytes.expect("keys are made of plain data")).into())
+    }
+
+    /// The keys that name files in a folder. Listing also refreshes a network file system's view.
+    pub fn listed_in(folder: &Path) -> BTreeSet<Self> {
+        let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+        let hash = |name: std::ffi::OsString| blake3::Hash::from_hex(name.as_encoded_bytes()).ok();
+        let hashes = entries.filter_map(|entry| hash(entry.file_name()));
+        hashes.map(|hash| Self(hash.into())).collect()
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        blake3::Hash::from(self.0).fmt(f)
+    }
+}
+
+/// A record and the seconds that it took.
+pub type Entry = (Record, f64);
+
+pub struct Cache {
+    root: PathBuf,
+    records: PathBuf,
+    /// Removed when the cache is dropped.
+    scratch: Option<tempfile::TempDir>,
+}
+
+impl Cache {
+    /// Opens or makes the cache within `parent`. It keeps itself out of git.
+    pub fn open(parent: &Path) -> Result<Self, InputError> {
+        let root = parent.join(FOLDER);
+        let ignore = root.join(".gitignore");
+        if !ignore.exists() {
+            write_atomically(&ignore, b"*\n")?;
+        }
+        let records = root.join("cache").join(NUMERICS);
+        Ok(Self {
+            root,
+            records,
+            scratch: None,
+        })
+    }
+
+    /// An empty cache inside that of `parent`, for one run only.
+    pub fn temporary(parent: &Path) -> Result<Self, InputError> {
+        let scratch = Self::open(parent)?.new_folder("temporary")?;
+        let mut cache = Self::open(scratch.path())?;
+        cache.scratch = Some(scratch);
+        Ok(cache)
+    }
+
+    /// A folder with a new name, within the cache's folder `kind`.
+    pub(super) fn new_folder(&self, kind: &str) -> Result<tempfile::TempDir, InputError> {
+        let parent = self.root.join(kind);
+        std::fs::create_dir_all(&parent)
+            .and_then(|()| tempfile::Builder::new().prefix("").tempdir_in(&parent))
+            .map_err(|error| {
+                InputError::new(&parent, format!("cannot make a folder here: {error}"))
+                    .remedy("check that the disk has room, or put the cache elsewhere with --cache")
+            })
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn keys(&self) -> BTreeSet<Key> {
+        Key::listed_in(&self.records)
+    }
+
+    /// `None` for an entry that is missing or damaged.
+    pub fn get(&self, key: Key) -> Option<Entry> {
+        let bytes = std::fs::read(self.path(key)).ok()?;
+        let (checksum, content) = bytes.split_first_chunk::<{ blake3::OUT_LEN }>()?;
+        let whole = blake3::keyed_hash(&key.0, content) == *checksum;
+        whole.then(|| postcard::from_bytes(content).ok())?
+    }
+
+    pub fn put(&self, key: Key, record: &Record, seconds: f64) -> Result<(), InputError> {
+        let content = postcard::to_stdvec(&(record, seconds)).expect("records are plain data");
+        let checksum = blake3::keyed_hash(&key.0, &content);
+        write_atomically(
+            &self.path(key),
+            &[checksum.as_bytes(), &content[..]].concat(),
+        )
+    }
+
+    fn path(&self, key: Key) -> PathBuf {
+        self.records.join(key.to_string())
+    }
+}

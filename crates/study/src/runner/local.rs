@@ -1,0 +1,108 @@
+//! Runs jobs on this machine's threads.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, Once, PoisonError};
+use std::time::Instant;
+
+use rankbench_models::model;
+use rankbench_models::model::Record;
+
+use super::cache::{Cache, Key};
+use super::job::{Job, Work};
+use super::ledger::Ledger;
+use super::{Event, Observer, job};
+use crate::plan::Plan;
+use crate::plan::memory::Needs;
+
+/// Is handed each evaluation as soon as it ends: its key, its result and its seconds.
+pub(super) type Sink<'a> = &'a (dyn Fn(Key, Result<Record, String>, f64) + Sync);
+
+/// Computes what the ledger lacks. A cache that cannot be written costs only a warning.
+pub fn run(ledger: &mut Ledger<'_>, cache: Option<&Cache>, observer: Observer<'_>) {
+    let (plan, jobs) = (ledger.plan, ledger.missing_jobs());
+    let (ledger, warned) = (Mutex::new(ledger), Once::new());
+    let keep = |key, result: Result<Record, String>, seconds| {
+        if let (Some(cache), Ok(record)) = (cache, &result)
+            && let Err(error) = cache.put(key, record, seconds)
+        {
+            let warning = format!("some jobs are not cached, and will be fitted again: {error}");
+            warned.call_once(|| observer(Event::Warning(warning)));
+        }
+        let mut ledger = ledger.lock().unwrap_or_else(PoisonError::into_inner);
+        ledger.record(key, (result, Some(seconds)));
+    };
+    execute(
+        plan,
+        &jobs,
+        Needs::of(plan).room_for_jobs(),
+        &keep,
+        observer,
+    );
+}
+
+/// Runs `jobs` in order on the rayon pool, at most `workers` at a time.
+pub(super) fn execute(
+    plan: &Plan,
+    jobs: &[Job],
+    workers: usize,
+    sink: Sink<'_>,
+    observer: Observer<'_>,
+) {
+    observer(Event::Started(Work::of(jobs)));
+    let next = AtomicUsize::new(0);
+    // Unlike the pieces of a parallel iterator, a broadcast cannot be stolen by a thread that waits
+    // inside a fit. A thread that finds no job left goes back to the pool and helps the others' fits.
+    rayon::broadcast(|context| {
+        while context.index() < workers
+            && let Some(job) = jobs.get(next.fetch_add(1, Ordering::Relaxed))
+        {
+            rankbench_models::control::cancel::checkpoint();
+            let (start, count) = (Instant::now(), job.evaluations.len());
+            let results = contain_panic(count, || fit(plan, job));
+            let seconds = start.elapsed().as_secs_f64() / count as f64;
+            for (evaluation, result) in job.evaluations.iter().zip(results) {
+                sink(evaluation.key, result, seconds);
+            }
+            observer(Event::Advanced(Work::of(std::slice::from_ref(job))));
+        }
+    });
+}
+
+fn fit(plan: &Plan, job: &Job) -> Vec<Result<Record, String>> {
+    let first = job.evaluations[0];
+    let dataset = &plan.datasets[first.dataset];
+    let grids: Vec<&[_]> = (job.evaluations.iter())
+        .map(|evaluation| &plan.methods[evaluation.method].candidates[..])
+        .collect();
+    let (split, seed) = (&dataset.splits[first.split], job::seed(plan, first.split));
+    let results = model::evaluate(&dataset.data, split, &grids, plan.tuning(), seed).into_iter();
+    results
+        .map(|result| result.map_err(|error| error.to_string()))
+        .collect()
+}
+
+/// A panic fails the `count` evaluations of its own job and no others.
+fn contain_panic<T>(
+    count: usize,
+    job: impl FnOnce() -> Vec<Result<T, String>>,
+) -> Vec<Result<T, String>> {
+    catch_unwind(AssertUnwindSafe(job)).unwrap_or_else(|panic| {
+        let formatted = panic.downcast_ref::<String>().map(String::as_str);
+        let message = formatted.or(panic.downcast_ref::<&str>().copied());
+        let failure = format!("internal error: {}", message.unwrap_or("a panic"));
+        (0..count).map(|_| Err(failure.clone())).collect()
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_on_any_thread_of_a_job_becomes_its_failure() {
+        let results = contain_panic::<()>(2, || rayon::join(Vec::new, || panic!("row {}", 7)).0);
+        assert_eq!(results, vec![Err("internal error: row 7".to_owned()); 2]);
+        assert_eq!(contain_panic(1, || vec![Ok(3)]), [Ok(3)]);
+    }
+}

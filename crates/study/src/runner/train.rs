@@ -1,0 +1,31 @@
+//! One method fitted to the rows of one data set, as a model to keep.
+
+use rankbench_models::contract::FitError;
+use rankbench_models::model::{self, Lesson, Trained};
+use rankbench_tables::survey::Origin;
+
+use super::job;
+use crate::plan::{Method, Plan, PlannedDataset};
+
+pub fn train(plan: &Plan, dataset: &PlannedDataset, method: &Method) -> Result<Trained, FitError> {
+    let lesson = Lesson {
+        data: &dataset.data,
+        rows: &training_rows(dataset),
+        asked: &[],
+        tuning: plan.tuning(),
+        seed: job::seed(plan, 0),
+    };
+    let mut trained = model::fit(lesson, &[&method.candidates]).remove(0)?;
+    trained.model.dataset.clone_from(&dataset.name);
+    trained.model.method.clone_from(&method.name);
+    Ok(trained)
+}
+
+/// All rows, but for test rows that came with the data: those stay fit for testing the model.
+pub fn training_rows(dataset: &PlannedDataset) -> Vec<usize> {
+    let is_held_out = dataset.fixed_test || matches!(dataset.table, Origin::Partitions(_));
+    match dataset.data.given_splits.as_deref() {
+        Some([first, ..]) if is_held_out => first.train.clone(),
+        _ => (0..dataset.data.rows()).collect(),
+    }
+}

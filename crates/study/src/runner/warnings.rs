@@ -1,0 +1,153 @@
+//! What went wrong in a run, each kind said once however many jobs it touched.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rankbench_models::contract::Value;
+use rankbench_models::control::Status;
+use rankbench_tables::fault::counted;
+
+use super::outcome::Outcome;
+use crate::plan::{Method, Plan};
+
+/// How many data sets, methods or causes a message names.
+const NAMED: usize = 5;
+
+/// A message for each cause of failure.
+pub fn failures(plan: &Plan, outcomes: &[Outcome]) -> Vec<String> {
+    let mut by_cause: BTreeMap<&str, Vec<&Outcome>> = BTreeMap::new();
+    for outcome in outcomes {
+        if let Err(cause) = &outcome.result {
+            by_cause.entry(cause).or_default().push(outcome);
+        }
+    }
+    let total = outcomes.len();
+    let message = |(cause, failed): (&&str, &Vec<&Outcome>)| {
+        let (count, places) = (failed.len(), places(plan, failed));
+        format!("{count} of {total} fits failed ({places}): {cause}")
+    };
+    let mut messages: Vec<String> = by_cause.iter().take(NAMED).map(message).collect();
+    let others: usize = by_cause.values().skip(NAMED).map(Vec::len).sum();
+    if others > 0 {
+        messages.push(format!(
+            "{others} more failed for other reasons; see fits.csv"
+        ));
+    }
+    messages
+}
+
+/// What the learners had to say, such as that a stack left a member out.
+pub fn notes(plan: &Plan, outcomes: &[Outcome]) -> Vec<String> {
+    let mut by_text: BTreeMap<&str, Vec<&Outcome>> = BTreeMap::new();
+    for outcome in outcomes {
+        for text in outcome
+            .result
+            .iter()
+            .flat_map(|record| &record.notes.warnings)
+        {
+            by_text.entry(text).or_default().push(outcome);
+        }
+    }
+    let message = |(text, fits): (&&str, &Vec<&Outcome>)| {
+        format!(
+            "in {} ({}), {text}",
+            counted(fits.len(), "fit"),
+            places(plan, fits)
+        )
+    };
+    by_text.iter().take(NAMED).map(message).collect()
+}
+
+/// Where tuning keeps choosing the least or the greatest of a key's numbers, a better value may lie beyond.
+pub fn grid_edges(plan: &Plan, outcomes: &[Outcome]) -> Vec<String> {
+    /// With fewer values or splits than this, an edge is chosen too often by chance.
+    const FEWEST: usize = 3;
+    let mut by_edge: BTreeMap<String, Vec<&Outcome>> = BTreeMap::new();
+    let grids: Vec<_> = plan.methods.iter().map(Method::tuned_numbers).collect();
+    for splits in outcomes.chunk_by(|a, b| (a.dataset, a.method) == (b.dataset, b.method)) {
+        for (key, values) in &grids[splits[0].method] {
+            let mut grid: Vec<f64> = values.iter().flatten().copied().collect();
+            grid.sort_by(f64::total_cmp);
+            grid.dedup();
+            if grid.len() < FEWEST || splits.len() < FEWEST {
+                continue;
+            }
+            for (edge, word) in [(grid[0], "least"), (grid[grid.len() - 1], "greatest")] {
+                let chose = |o: &&Outcome| {
+                    o.result
+                        .as_ref()
+                        .is_ok_and(|r| values[r.chosen] == Some(edge))
+                };
+                // Nothing lies beyond 0.
+                if edge != 0.0 && 4 * splits.iter().filter(chose).count() >= 3 * splits.len() {
+                    let edge = format!("the {word} `{key}` of its grid, {}", Value::Number(edge));
+                    by_edge.entry(edge).or_default().push(&splits[0]);
+                }
+            }
+        }
+    }
+    let message = |(edge, fits): (&String, &Vec<&Outcome>)| {
+        format!(
+            "tuning chose {edge}, on three splits in four or more ({}); extend the grid under `tune`",
+            places(plan, fits)
+        )
+    };
+    by_edge.iter().take(NAMED).map(message).collect()
+}
+
+pub fn non_convergence(plan: &Plan, outcomes: &[Outcome]) -> Option<String> {
+    let (mut affected, mut final_fits, mut inner_fits) = (Vec::new(), 0, 0);
+    let mut remedies = BTreeSet::new();
+    for outcome in outcomes {
+        let Ok(record) = &outcome.result else {
+            continue;
+        };
+        let stopped = record.fit.status == Status::MaxIterations;
+        if stopped || record.unconverged_inner_fits > 0 {
+            affected.push(outcome);
+            final_fits += usize::from(stopped);
+            inner_fits += record.unconverged_inner_fits;
+            // An inner fit may have been any candidate's.
+            let candidates = match record.unconverged_inner_fits {
+                0 => &plan.methods[outcome.method].candidates[record.chosen..][..1],
+                _ => &plan.methods[outcome.method].candidates[..],
+            };
+            remedies.extend(candidates.iter().map(|settings| settings.advice()));
+        }
+    }
+    let total = outcomes.len();
+    let fits = match (final_fits, inner_fits) {
+        (0, 0) => return None,
+        (0, _) => format!("{inner_fits} fits in inner folds"),
+        (_, 0) => format!("{final_fits} of {total} final fits (see fits.csv)"),
+        _ => format!(
+            "{final_fits} of {total} final fits (see fits.csv) and {inner_fits} in inner folds"
+        ),
+    };
+    Some(format!(
+        "{fits} did not converge ({}); {}",
+        places(plan, &affected),
+        Vec::from_iter(remedies).join(", and ")
+    ))
+}
+
+/// "METHOD, METHOD on era, lev"
+fn places(plan: &Plan, outcomes: &[&Outcome]) -> String {
+    let list = |names: BTreeMap<usize, &str>| {
+        let shown: Vec<&str> = names.values().copied().take(NAMED).collect();
+        match names.len() - shown.len() {
+            0 => shown.join(", "),
+            more => format!("{} and {more} more", shown.join(", ")),
+        }
+    };
+    let methods = outcomes
+        .iter()
+        .map(|o| (o.method, &*plan.methods[o.method].name));
+    let datasets = outcomes
+        .iter()
+        .map(|o| (o.dataset, &*plan.datasets[o.dataset].name));
+    format!(
+        "{} on {}",
+        list(methods.collect()),
+        list(datasets.collect())
+    )
+}

@@ -1,0 +1,144 @@
+//! The lists of one entry of `methods:`, and their combinations.
+
+use rankbench_models::contract;
+use rankbench_models::contract::{Context, Domain, Settings, Value};
+use rankbench_tables::fault::InputError;
+
+use super::keys;
+use super::keys::LEARNER;
+use super::yaml::Node;
+
+/// A key of an entry, with the values listed for it.
+#[derive(Clone)]
+pub struct Axis<'a> {
+    pub name: &'a str,
+    /// `None` for a learner's default grid.
+    pub written: Option<&'a Node>,
+    /// For each of the entry's learners, the values as it reads them: none if it lacks the key.
+    values: Vec<Vec<Value>>,
+}
+
+/// A position on each of several axes.
+pub type Choice<'a> = Vec<(&'a Axis<'a>, usize)>;
+
+/// The defaults of the learners that an entry names, or first of all the default learner.
+pub struct Learners {
+    pub defaults: Vec<Settings>,
+    context: Context,
+}
+
+impl Learners {
+    /// `grids` are the maps under `tune`.
+    pub fn named_in(entry: &Node, grids: &[Node], context: Context) -> Result<Self, InputError> {
+        let all = contract::all(context);
+        let names: Vec<&str> = all.iter().map(|learner| learner.name()).collect();
+        let mut defaults = Vec::new();
+        let mut named = |map: &Node| -> Result<bool, InputError> {
+            let fields = map.any_fields()?;
+            let listed = fields.read(LEARNER, Node::some_items)?;
+            for node in listed.unwrap_or_default() {
+                defaults.push(all[node.choice(LEARNER, &names)?].clone());
+            }
+            let mut implied = all.iter().filter(|one| is_chosen_by_its_key(one));
+            let implied = implied.find(|one| listed.is_none() && fields.get(one.name()).is_some());
+            defaults.extend(implied.cloned());
+            Ok(listed.is_some() || implied.is_some())
+        };
+        let in_entry = named(entry)?;
+        let in_grids: Vec<bool> = grids.iter().map(named).collect::<Result<_, _>>()?;
+        if !in_entry && (in_grids.is_empty() || in_grids.contains(&false)) {
+            defaults.splice(0..0, contract::find(contract::DEFAULT, context));
+        }
+        Ok(Self { defaults, context })
+    }
+
+    /// The method keys of a map, in the order written.
+    pub fn axes<'a>(&self, map: &'a Node, is_tuned: bool) -> Result<Vec<Axis<'a>>, InputError> {
+        let (known, mut axes) = (keys::names(), Vec::new());
+        for (key, node) in map.entries()? {
+            let name = key.text()?;
+            let read = |learner: &Settings| {
+                let domain = match name {
+                    LEARNER => Some(Domain::Word(
+                        self.defaults.iter().map(|d| d.name()).collect(),
+                    )),
+                    _ => keys::find(learner, name).map(|key| key.domain),
+                };
+                domain.map_or(Ok(Vec::new()), |d| {
+                    keys::read(node, name, &d, is_tuned, self.context)
+                })
+            };
+            if known.contains(&name) && !node.is_null() {
+                axes.push(Axis {
+                    name,
+                    written: Some(key),
+                    values: self.defaults.iter().map(read).collect::<Result<_, _>>()?,
+                });
+            }
+        }
+        Ok(axes)
+    }
+
+    /// The grids that the learners tune over unless told otherwise.
+    pub fn default_axes(&self) -> Vec<Axis<'static>> {
+        let keys = self.defaults.iter().flat_map(Settings::all);
+        let mut names: Vec<_> = keys
+            .filter(|k| !k.grid.is_empty())
+            .map(|k| k.name)
+            .collect();
+        names.sort_unstable();
+        names.dedup();
+        let axis = |name| {
+            let grid = |learner| keys::find(learner, name).map_or(&[][..], |key| key.grid);
+            let values = |learner| grid(learner).iter().copied().map(Value::Number).collect();
+            Axis {
+                name,
+                written: None,
+                values: self.defaults.iter().map(values).collect(),
+            }
+        };
+        names.into_iter().map(axis).collect()
+    }
+
+    /// The chosen learner, with those of the chosen values that have an effect on it.
+    pub fn settings(&self, choice: &Choice<'_>) -> Settings {
+        let named = choice.iter().find(|(axis, _)| axis.name == LEARNER);
+        let is_named = |learner: &Settings| match named {
+            Some((axis, at)) => axis.values[0][*at] == Value::Word(learner.name()),
+            None => choice.iter().any(|(axis, _)| axis.name == learner.name()),
+        };
+        let learner = self.defaults.iter().position(is_named).unwrap_or(0);
+        let values = choice.iter().filter_map(|(axis, at)| {
+            let own = &axis.values[learner];
+            Some((axis.name, own.get(*at).or(own.last())?))
+        });
+        self.defaults[learner].with_all(&values.collect::<Vec<_>>())
+    }
+}
+
+/// As `python: NAME` needs no `learner: python`.
+fn is_chosen_by_its_key(learner: &Settings) -> bool {
+    keys::find(learner, learner.name()).is_some()
+}
+
+impl Axis<'_> {
+    fn len(&self) -> usize {
+        self.values.iter().map(Vec::len).fold(1, usize::max)
+    }
+}
+
+pub fn combinations(axes: &[Axis<'_>]) -> usize {
+    axes.iter().map(Axis::len).fold(1, usize::saturating_mul)
+}
+
+/// Every combination of values, the last axis varying fastest.
+pub fn choices<'a>(axes: &'a [Axis<'a>]) -> impl Iterator<Item = Choice<'a>> {
+    (0..combinations(axes)).map(move |mut rest| {
+        let pick = |axis: &'a Axis<'a>| {
+            let at = rest % axis.len();
+            rest /= axis.len();
+            (axis, at)
+        };
+        axes.iter().rev().map(pick).collect()
+    })
+}

@@ -1,0 +1,205 @@
+//! Reads the keys of a method, as the learners declare them.
+
+use rankbench_models::contract;
+use rankbench_models::contract::{
+    Code, Context, Domain, Member, Params, Range, SIZES, Setting, Settings, Value,
+};
+use rankbench_tables::fault::InputError;
+
+use super::limits::MAX_CANDIDATES;
+use super::yaml::Node;
+use super::{methods, naming, yaml};
+
+pub const LEARNER: &str = "learner";
+
+/// The order in which keys make up a method's name, and vary in its grid. Released names depend on
+/// it. Other keys follow, by the alphabet.
+const ORDER: [&str; 21] = [
+    "decomposition",
+    LEARNER,
+    "loss",
+    "solver",
+    "kernel",
+    "weighting",
+    "voting",
+    "balanced",
+    "intercept",
+    "standardize",
+    "scale_targets",
+    "hidden",
+    "epochs",
+    "batch_size",
+    "learning_rate",
+    "patience",
+    "landmarks",
+    "width",
+    "epsilon",
+    "tol",
+    "gamma",
+];
+
+/// What keys are sorted by.
+pub fn place(name: &str) -> (usize, &str) {
+    let position = ORDER.iter().position(|&other| other == name);
+    (position.unwrap_or(ORDER.len()), name)
+}
+
+/// Every key of every learner.
+pub fn names() -> Vec<&'static str> {
+    let learners = contract::all(Context::default());
+    let keys = learners.iter().flat_map(Settings::all).map(|key| key.name);
+    let mut names: Vec<_> = keys.chain([LEARNER]).collect();
+    names.sort_by_key(|name| place(name));
+    names.dedup();
+    names
+}
+
+pub fn find(learner: &Settings, name: &str) -> Option<Setting> {
+    learner.all().into_iter().find(|key| key.name == name)
+}
+
+/// Each key that some candidate uses, in order, with the distinct values that it takes, as a spec
+/// would spell them.
+pub fn profile(candidates: &[Settings]) -> Vec<(&'static str, Vec<String>)> {
+    let mut seen = std::collections::BTreeSet::new();
+    let mut profile: Vec<(&str, Vec<String>)> = Vec::new();
+    for settings in candidates {
+        let used = settings.used().map(|key| (key.name, key.shown));
+        for (name, value) in used.chain([(LEARNER, settings.name().to_owned())]) {
+            if seen.insert((name, value.clone())) {
+                match profile.iter_mut().find(|key| key.0 == name) {
+                    Some((_, values)) => values.push(value),
+                    None => profile.push((name, vec![value])),
+                }
+            }
+        }
+    }
+    profile.sort_by_key(|key| place(key.0));
+    profile
+}
+
+type Values = Result<Vec<Value>, InputError>;
+
+/// The values that `node` lists for the key `name`. `is_tuned` says that it stands under `tune`.
+pub fn read(node: &Node, name: &str, domain: &Domain, is_tuned: bool, context: Context) -> Values {
+    let each = |read: &dyn Fn(&Node) -> Result<Value, InputError>| -> Values {
+        node.some_items()?.iter().map(read).collect()
+    };
+    // Where one value is a list, it takes a list of lists to make several.
+    let each_list = |read: &dyn Fn(&Node) -> Result<Value, InputError>| match has_lists(node) {
+        true => each(read),
+        false => Ok(vec![read(node)?]),
+    };
+    match domain {
+        Domain::Flag => each(&|item| item.flag().map(Value::Flag)),
+        Domain::Count(range) => each(&|item| item.count(range.clone()).map(Value::Count)),
+        Domain::Number(range) => each(&|item| number(item, *range).map(Value::Number)),
+        Domain::NumberOrWord(range, word) => each(&|item| match item.scalar() == Some(word) {
+            true => Ok(Value::Word(word)),
+            false => number(item, *range).map(Value::Number),
+        }),
+        Domain::Word(words) => each(&|item| word(item, name, words)),
+        Domain::Layers => each_list(&layers),
+        Domain::Weighting(words) => weightings(node, name, words),
+        Domain::Members => each_list(&|list| members(list, context)),
+        Domain::Name => each(&code),
+        Domain::Words => each_list(&code),
+        Domain::Params => params(node, is_tuned),
+    }
+}
+
+fn code(node: &Node) -> Result<Value, InputError> {
+    let words = node.some_items()?.iter();
+    let words = words.map(|word| word.text().map(str::to_owned));
+    let folder = std::path::absolute(node.folder().join("."));
+    Ok(Value::Code(Code {
+        words: words.collect::<Result<_, _>>()?,
+        folder: folder.map_err(|error| node.error(format!("its folder is gone: {error}")))?,
+    }))
+}
+
+/// Under `tune`, every combination of the lists. Elsewhere a list is a plain value.
+fn params(node: &Node, is_tuned: bool) -> Values {
+    let mut all = vec![Params::default()];
+    for (name, values) in node.entries()? {
+        let values = match is_tuned && !values.is_null() {
+            true => values.some_items()?,
+            false => std::slice::from_ref(values),
+        };
+        if all.len() * values.len() > MAX_CANDIDATES {
+            let cause = format!("these lists make over {MAX_CANDIDATES} combinations");
+            return Err(node.error(cause).remedy("list fewer values"));
+        }
+        let pair = |value: &Node| Ok((name.text()?.to_owned(), value.to_json()?));
+        let pairs: Vec<_> = values.iter().map(pair).collect::<Result<_, InputError>>()?;
+        let extend = |map: Params| {
+            pairs
+                .iter()
+                .map(move |pair| map.clone().with([pair.clone()]))
+        };
+        all = all.into_iter().flat_map(extend).collect();
+    }
+    Ok(all.into_iter().map(Value::Params).collect())
+}
+
+pub fn has_lists(node: &Node) -> bool {
+    let is_list = |item: &Node| matches!(item.value(), yaml::Value::List(_));
+    node.items().iter().any(is_list)
+}
+
+fn number(node: &Node, range: Range) -> Result<f64, InputError> {
+    node.number_where(range.words, range.holds)
+}
+
+fn word(node: &Node, name: &str, words: &[&'static str]) -> Result<Value, InputError> {
+    Ok(Value::Word(words[node.choice(name, words)?]))
+}
+
+fn layers(node: &Node) -> Result<Value, InputError> {
+    let sizes = match node.value() {
+        yaml::Value::List(sizes) => sizes,
+        _ => std::slice::from_ref(node),
+    };
+    let sizes = sizes.iter().map(|size| size.count(SIZES));
+    sizes.collect::<Result<_, _>>().map(Value::Counts)
+}
+
+fn members(list: &Node, context: Context) -> Result<Value, InputError> {
+    let methods = naming::name(&methods::expand(list, context)?)?;
+    let members = methods.into_iter().map(|method| Member {
+        name: method.name,
+        candidates: method.candidates,
+    });
+    Ok(Value::Members(members.collect()))
+}
+
+/// A map of weights with lists in it stands for every combination of them.
+fn weightings(node: &Node, name: &str, words: &[&'static str]) -> Values {
+    let mut all = Vec::new();
+    for item in node.some_items()? {
+        let yaml::Value::Map(entries) = item.value() else {
+            all.push(word(item, name, words)?);
+            continue;
+        };
+        let mut maps = vec![Vec::new()];
+        for (target, weights) in entries {
+            let weights = weights.some_items()?.iter();
+            let weights = weights.map(|weight| number(weight, Range::NOT_NEGATIVE));
+            let (target, weights) = (target.text()?, weights.collect::<Result<Vec<_>, _>>()?);
+            if all.len() + maps.len() * weights.len() > MAX_CANDIDATES {
+                let cause = format!("these weights make over {MAX_CANDIDATES} combinations");
+                return Err(item.error(cause).remedy("list fewer weights"));
+            }
+            let extend = |map: Vec<(String, f64)>| {
+                let with = move |&weight| [map.clone(), vec![(target.to_owned(), weight)]].concat();
+                weights.iter().map(with)
+            };
+            maps = maps.into_iter().flat_map(extend).collect();
+        }
+        all.extend(maps.into_iter().map(|mut map| {
+            map.sort_by(|a, b| a.0.cmp(&b.0));
+            Value::Weights(map)
+        }));
+    }
+    Ok(all)
+}

@@ -1,0 +1,92 @@
+//! The data sets inside the program. `datasets/README.md` credits them.
+
+use crate::fault::InputError;
+use crate::formats::{Declared, Table};
+use crate::parse::Scale;
+use crate::survey::UsualTarget;
+
+pub struct Bundled {
+    pub name: &'static str,
+    pub about: &'static str,
+    target: &'static str,
+    ranks: Ranks,
+}
+
+enum Ranks {
+    Numbers,
+    Levels(&'static [&'static str]),
+    TenBins,
+}
+
+macro_rules! bundled {
+    ($($name:literal, $target:literal, $ranks:expr, $about:literal;)*) => {
+        &[$(Bundled {
+            name: $name,
+            about: $about,
+            target: $target,
+            ranks: $ranks,
+        }),*]
+    };
+}
+
+use Ranks::{Levels, Numbers, TenBins};
+
+use crate::formats;
+
+pub static BUNDLED: &[Bundled] = bundled! {
+    "abalone", "rings", TenBins, "Age of abalone (Nash et al.)";
+    "airfoil", "noise", TenBins, "Noise of airfoils (Brooks et al.)";
+    "auto-mpg", "mpg", TenBins, "Fuel economy of cars (StatLib, Quinlan)";
+    "balance-scale", "tilt", Levels(&["L", "B", "R"]), "Tilt of a balance (Siegler)";
+    "car", "acceptability", Levels(&["unacc", "acc", "good", "vgood"]),
+        "Acceptability of cars (Bohanec and Rajkovič)";
+    "concrete", "strength", TenBins, "Strength of concrete (Yeh)";
+    "era", "out", Numbers, "Acceptance of job candidates (Ben-David)";
+    "esl", "out", Numbers, "Fitness of job applicants (Ganzach, Ben-David)";
+    "lev", "out", Numbers, "Ratings of lecturers (Ben-David)";
+    "machine", "performance", TenBins, "Speed of computers (Ein-Dor and Feldmesser)";
+    "maternal-risk", "RiskLevel", Levels(&["low risk", "mid risk", "high risk"]),
+        "Risk in pregnancy (Ahmed)";
+    "newthyroid", "class", Levels(&["3", "1", "2"]), "Thyroid function (Coomans)";
+    "skillcraft", "LeagueIndex", Numbers, "Leagues of StarCraft II players (Blair et al.)";
+    "swd", "out", Numbers, "Social workers' assessments (Ben-David)";
+    "wine-red", "quality", Numbers, "Quality of red wines (Cortez et al.)";
+    "wine-white", "quality", Numbers, "Quality of white wines (Cortez et al.)";
+};
+
+pub fn bundled_names() -> Vec<&'static str> {
+    BUNDLED.iter().map(|set| set.name).collect()
+}
+
+pub fn open(name: &str) -> Result<(Table, UsualTarget), InputError> {
+    let set = BUNDLED
+        .iter()
+        .find(|set| set.name.eq_ignore_ascii_case(name))
+        .ok_or_else(|| {
+            InputError::new(name, "there is no bundled data set of this name")
+                .remedy("`rankbench datasets` lists them")
+        })?;
+    let mut table = formats::embedded(
+        set.name,
+        rankbench_datasets::csv(set.name).expect("it is bundled"),
+    )?;
+    if set.name == "car" {
+        // Its doors and persons mix numbers with "5more" and "more".
+        table
+            .header
+            .declared
+            .fill(Declared::Categorical(Vec::new()));
+    }
+    let scale = match set.ranks {
+        Numbers => Scale::Numbers,
+        Levels(labels) => Scale::Levels(labels.iter().map(|&l| vec![l.to_owned()]).collect()),
+        TenBins => Scale::Bins(10),
+    };
+    Ok((
+        table,
+        UsualTarget {
+            name: set.target.to_owned(),
+            scale,
+        },
+    ))
+}

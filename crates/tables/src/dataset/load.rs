@@ -1,0 +1,101 @@
+//! From an entry of `datasets:` to a data set.
+
+use std::path::Path;
+
+use rankbench_models::data::{Dataset, MAX_RANKS, synthetic};
+
+use super::assemble::assemble;
+use super::bundled;
+use crate::fault::{InputError, limits};
+use crate::formats;
+use crate::formats::Reading;
+use crate::parse::Scale;
+use crate::survey::{Origin, Roles, Source, Synthetic, UsualTarget};
+
+#[derive(Debug)]
+pub struct Loaded {
+    pub data: Dataset,
+    /// Each names the file and the place.
+    pub warnings: Vec<String>,
+}
+
+/// Polars has a thread pool of its own, so call this outside any rayon job.
+pub fn load(source: &Source) -> Result<Loaded, InputError> {
+    let reading = source.reading();
+    let (mut table, usual, partitions) = match &source.origin {
+        Origin::Synthetic(generator) => {
+            return generate(generator).map(|data| Loaded {
+                data,
+                warnings: Vec::new(),
+            });
+        }
+        Origin::Bundled(name) => {
+            let (table, usual) = bundled::open(name)?;
+            (table, Some(usual), None)
+        }
+        Origin::File(_) | Origin::Frame(_) => (
+            formats::open_origin(&source.origin, &reading, &source.named_columns())?,
+            None,
+            None,
+        ),
+        Origin::Partitions(folder) => {
+            let usual = UsualTarget {
+                name: "label".to_owned(),
+                scale: Scale::Numbers,
+            };
+            let (table, splits) = formats::partitions(folder, &reading, &usual.name)?;
+            (table, Some(usual), Some(splits))
+        }
+    };
+    let roles = Roles::new(&table.header, source, usual)?;
+    if let Some(origin) = &source.test {
+        let needed = roles.columns();
+        let names: Vec<&str> = needed
+            .iter()
+            .map(|&column| &*table.header.names[column])
+            .collect();
+        let reading = Reading {
+            earlier_queries: table.header.counted_queries,
+            ..reading
+        };
+        let test = formats::open_origin(origin, &reading, &names)?;
+        table = formats::with_test(table, test, &needed)?;
+    }
+    let mut loaded = assemble(table, &roles, source)?;
+    loaded.data.given_splits = partitions.or(loaded.data.given_splits);
+    Ok(loaded)
+}
+
+fn generate(generator: &Synthetic) -> Result<Dataset, InputError> {
+    let name = Path::new("synthetic data");
+    match *generator {
+        Synthetic::Subspace { ranks, .. } if ranks > MAX_RANKS => {
+            Err(InputError::new(name, format!("`ranks` is {ranks}"))
+                .remedy(format!("choose from 2 to {MAX_RANKS}")))
+        }
+        Synthetic::Subspace {
+            rows,
+            features,
+            dimensions,
+            ranks,
+            noise,
+            seed,
+        } => {
+            limits::reserve(name, &mut Vec::new(), rows + 2 * dimensions, features)?;
+            Ok(synthetic::subspace(
+                rows, features, dimensions, ranks, noise, seed,
+            ))
+        }
+        Synthetic::Shop {
+            rows,
+            seed,
+            query_size,
+            conflict,
+        } => Ok(synthetic::conflicting_shop(
+            rows,
+            seed,
+            query_size,
+            conflict.unwrap_or(0.0),
+        )),
+    }
+}

@@ -1,0 +1,59 @@
+//! What a file's format says about a column.
+
+use std::collections::HashSet;
+
+use crate::fault::fold;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Declared {
+    Nothing,
+    /// Numbers of single precision, whose 0.1 is not that of double precision.
+    Single,
+    /// With its values, if the file lists them. Their order is no ranking.
+    Categorical(Vec<String>),
+    /// In a format with types and nulls of its own, so that text is never a number or a gap.
+    Text,
+    /// Such text, with its values from the lowest.
+    Ordered(Vec<String>),
+    /// Numbers with names, sorted by number. It is `complete` if every cell has a name.
+    Coded {
+        labels: Vec<(f64, String)>,
+        complete: bool,
+    },
+    /// The name of a type, such as a list, whose cells are handed over empty.
+    Unreadable(String),
+}
+
+impl Declared {
+    pub fn is_text(&self) -> bool {
+        matches!(self, Self::Text | Self::Ordered(_))
+    }
+
+    /// Whether values that differ only in letter case are different values.
+    pub fn tells_case(&self) -> bool {
+        match self {
+            Self::Categorical(values) => {
+                let folded: HashSet<_> = values.iter().map(|value| fold(value)).collect();
+                folded.len() < values.len()
+            }
+            Self::Coded { .. } => true,
+            _ => self.is_text(),
+        }
+    }
+
+    pub fn label_of(&self, code: f64) -> Option<&str> {
+        let Self::Coded { labels, .. } = self else {
+            return None;
+        };
+        let found = labels.binary_search_by(|(other, _)| other.total_cmp(&(code + 0.0)));
+        Some(&labels[found.ok()?].1)
+    }
+
+    pub fn code_of(&self, label: &str) -> Option<f64> {
+        let Self::Coded { labels, .. } = self else {
+            return None;
+        };
+        let found = labels.iter().find(|(_, other)| fold(other) == fold(label));
+        found.map(|&(code, _)| code)
+    }
+}

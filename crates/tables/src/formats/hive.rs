@@ -1,0 +1,107 @@
+//! A folder of Parquet files as one table, with a column for each `NAME=VALUE` in their paths.
+
+use std::path::{Path, PathBuf};
+
+use percent_encoding::percent_decode_str;
+
+use super::cell::Cell;
+use super::declared::Declared;
+use super::header::{Header, Numbering};
+use super::{Table, Visit, parquet, unreadable};
+use crate::fault::InputError;
+
+const NO_VALUE: &str = "__HIVE_DEFAULT_PARTITION__";
+/// Deeper than any partitioning, so a link that leads in a circle ends here.
+const DEEPEST: usize = 8;
+
+/// A file, with the names and the values in its path.
+type Part = (PathBuf, Vec<(String, String)>);
+
+fn collect(
+    folder: &Path,
+    keys: &[(String, String)],
+    parts: &mut Vec<Part>,
+) -> Result<(), InputError> {
+    let entries = folder
+        .read_dir()
+        .and_then(|all| all.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> = entries.map_err(|error| unreadable(folder, &error))?;
+    paths.sort();
+    for path in paths {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let decoded = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
+        match name.split_once('=') {
+            _ if name.starts_with(['.', '_']) => {}
+            Some((key, value)) if path.is_dir() && keys.len() < DEEPEST => {
+                collect(
+                    &path,
+                    &[keys, &[(decoded(key), decoded(value))]].concat(),
+                    parts,
+                )?;
+            }
+            _ if name.ends_with(".parquet") => parts.push((path.clone(), keys.to_vec())),
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+pub fn open(folder: &Path) -> Result<Table, InputError> {
+    let mut parts = Vec::new();
+    collect(folder, &[], &mut parts)?;
+    let Some((first, keys)) = parts.first().cloned() else {
+        return Err(InputError::new(
+            folder,
+            "this is not a regular file, nor a folder of Parquet files",
+        )
+        .remedy("name a table; a folder of train and test files goes under `partitions`"));
+    };
+    let own = parquet::open(&first)?.header;
+    // Some writers keep the partition's columns in the files as well.
+    let names_in = move |(file, keys): (&Header, &[(String, String)])| -> Vec<String> {
+        let added = keys
+            .iter()
+            .map(|key| &key.0)
+            .filter(|name| !file.names.contains(name));
+        file.names.iter().chain(added).cloned().collect()
+    };
+    let mut header = Header::new(folder, names_in((&own, &keys)), Numbering::Rows, None)?;
+    header.declared[..own.names.len()].clone_from_slice(&own.declared);
+    header.aside[..own.names.len()].copy_from_slice(&own.aside);
+    let rows = move |header: &Header, visit: &mut Visit<'_>| {
+        let mut row = 0;
+        for (path, keys) in &parts {
+            let file = parquet::open(path)?;
+            let is_unreadable = |(own, other): (&Declared, &Declared)| {
+                own != other && matches!(own, Declared::Unreadable(_))
+            };
+            if names_in((&file.header, keys)) != header.names
+                || file
+                    .header
+                    .declared
+                    .iter()
+                    .zip(&header.declared)
+                    .any(is_unreadable)
+            {
+                let cause = format!("its columns are not those of {}", first.display());
+                return Err(InputError::new(path, cause)
+                    .remedy("keep only the parts of one table in the folder"));
+            }
+            let added = keys
+                .iter()
+                .filter(|key| !file.header.names.contains(&key.0));
+            let added: Vec<Cell> = added
+                .map(|key| Cell::text(if key.1 == NO_VALUE { "" } else { &key.1 }))
+                .collect();
+            (file.rows)(&file.header, &mut |_, cells| {
+                row += 1;
+                visit(row, &[cells, &added].concat())
+            })?;
+        }
+        Ok(())
+    };
+    Ok(Table {
+        header,
+        rows: Box::new(rows),
+    })
+}

@@ -1,0 +1,155 @@
+//! A table of typed columns that is already in memory, such as a data frame from Python.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::cell::Cell;
+use super::declared::Declared;
+use super::header::{Header, Numbering};
+use super::{Table, Visit, date};
+use crate::fault::InputError;
+
+#[derive(Debug, PartialEq)]
+pub struct Frame {
+    /// Stands for the file in messages.
+    pub name: String,
+    pub columns: Vec<(String, Values)>,
+}
+
+/// One column. `None` and NaN are missing.
+#[derive(Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Values {
+    Real(Vec<f64>),
+    Single(Vec<f32>),
+    Integer(Vec<Option<i64>>),
+    Boolean(Vec<Option<bool>>),
+    Text(Vec<Option<String>>),
+    Categories {
+        labels: Vec<String>,
+        /// Positions in `labels`.
+        codes: Vec<Option<u32>>,
+        ordered: bool,
+    },
+    /// Numbers, some of which have names. Those are sorted by number.
+    Coded {
+        values: Vec<f64>,
+        labels: Vec<(f64, String)>,
+    },
+    /// Microseconds since the start of 1970, in UTC.
+    Timestamps(Vec<Option<i64>>),
+    /// The name of a type that cannot be used.
+    Unreadable(String),
+}
+
+impl Values {
+    /// A name that several codes share is told apart by the code.
+    pub(super) fn coded(values: Vec<f64>, labels: impl Iterator<Item = (f64, String)>) -> Self {
+        let mut labels: Vec<_> = labels
+            .map(|(code, label)| (code + 0.0, label.trim().to_owned()))
+            .collect();
+        labels.retain(|(_, label)| !label.is_empty());
+        labels.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let mut seen = std::collections::HashSet::new();
+        for (code, label) in &mut labels {
+            if !seen.insert(label.clone()) {
+                *label = format!("{label} ({code})");
+            }
+        }
+        if labels.is_empty() {
+            Self::Real(values)
+        } else {
+            Self::Coded { values, labels }
+        }
+    }
+
+    fn len(&self) -> Option<usize> {
+        Some(match self {
+            Self::Real(values) | Self::Coded { values, .. } => values.len(),
+            Self::Single(values) => values.len(),
+            Self::Integer(values) | Self::Timestamps(values) => values.len(),
+            Self::Boolean(values) => values.len(),
+            Self::Text(values) => values.len(),
+            Self::Categories { codes, .. } => codes.len(),
+            Self::Unreadable(_) => return None,
+        })
+    }
+
+    fn declared(&self) -> Declared {
+        match self {
+            Self::Single(_) => Declared::Single,
+            Self::Coded { values, labels } => {
+                let has_name = |value: &f64| {
+                    labels
+                        .binary_search_by(|(code, _)| code.total_cmp(&(value + 0.0)))
+                        .is_ok()
+                };
+                Declared::Coded {
+                    labels: labels.clone(),
+                    complete: values.iter().filter(|v| !v.is_nan()).all(has_name),
+                }
+            }
+            Self::Categories {
+                labels,
+                ordered: true,
+                ..
+            } => Declared::Ordered(labels.clone()),
+            Self::Text(_) | Self::Categories { .. } => Declared::Text,
+            Self::Unreadable(kind) => Declared::Unreadable(kind.clone()),
+            _ => Declared::Nothing,
+        }
+    }
+
+    /// `spelled` holds the text of a cell that has none of its own.
+    fn cell<'a>(&'a self, row: usize, spelled: &'a mut Option<String>) -> Cell<'a> {
+        let real = |value: f64| (!value.is_nan()).then_some(Cell::Real(value));
+        let cell = match self {
+            Self::Real(values) | Self::Coded { values, .. } => real(values[row]),
+            Self::Single(values) => real(values[row].into()),
+            Self::Integer(values) => values[row].map(Cell::Integer),
+            Self::Boolean(values) => {
+                values[row].map(|v| Cell::Text(if v { "true" } else { "false" }))
+            }
+            Self::Text(values) => values[row].as_deref().map(Cell::text),
+            Self::Categories { labels, codes, .. } => {
+                codes[row].and_then(|code| Some(Cell::text(labels.get(code as usize)?)))
+            }
+            Self::Timestamps(values) => {
+                *spelled = values[row].and_then(date::spell);
+                spelled.as_deref().map(Cell::Text)
+            }
+            Self::Unreadable(_) => None,
+        };
+        cell.unwrap_or(Cell::EMPTY)
+    }
+}
+
+pub fn open(frame: Arc<Frame>) -> Result<Table, InputError> {
+    let names = frame.columns.iter().map(|(name, _)| name.trim().to_owned());
+    let mut header = Header::new(
+        Path::new(&frame.name),
+        names.collect(),
+        Numbering::Rows,
+        None,
+    )?;
+    header.declared = frame.columns.iter().map(|(_, v)| v.declared()).collect();
+    let lengths: Vec<_> = frame.columns.iter().map(|(_, v)| v.len()).collect();
+    let rows = lengths.iter().find_map(|&length| length).unwrap_or(0);
+    if let Some(column) = lengths.iter().position(|l| l.is_some_and(|l| l != rows)) {
+        let cause = format!("its length is not {rows}, like that of the first column");
+        let error = header.at_column(column, cause);
+        return Err(error.remedy("give every column a value for each row"));
+    }
+    let rows = move |_: &Header, visit: &mut Visit<'_>| {
+        let mut spelled = vec![None; frame.columns.len()];
+        (0..rows).try_for_each(|row| {
+            let columns = frame.columns.iter().zip(&mut spelled);
+            let cells = columns.map(|((_, values), spelled)| values.cell(row, spelled));
+            visit(row + 1, &cells.collect::<Vec<_>>())
+        })
+    };
+    Ok(Table {
+        header,
+        rows: Box::new(rows),
+    })
+}

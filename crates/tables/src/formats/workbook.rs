@@ -1,0 +1,243 @@
+//! Excel workbooks, streamed cell by cell: one stray cell in a far corner must not cost a grid.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::BufReader;
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use calamine::{DataRef, Reader, Xlsx, XlsxError};
+
+use super::cell::Cell;
+use super::delimited::wrong_length;
+use super::header::{Header, Numbering};
+use super::header_row::{Likeness, SEARCHED_ROWS};
+use super::{Reading, Table, Visit, empty, header_row, open_file};
+use crate::fault::{InputError, fold, listed, quoted, yaml};
+
+type Workbook = Xlsx<BufReader<File>>;
+
+const LAST_COLUMN: usize = 16_383;
+
+#[derive(Clone)]
+enum Value {
+    Number(f64),
+    Text(String),
+}
+
+impl Value {
+    fn new(data: &DataRef<'_>) -> Self {
+        Self::Text(match data {
+            DataRef::Float(number) => return Self::Number(*number),
+            // A time of day is a share of a day, as a duration is.
+            DataRef::DateTime(time) if time.is_duration() || time.as_f64() < 1.0 => {
+                return Self::Number(time.as_f64());
+            }
+            DataRef::DateTime(time) => match time.to_ymd_hms_milli() {
+                (year, month, day, 0, 0, 0, _) => format!("{year}-{month:02}-{day:02}"),
+                (year, month, day, hour, minute, second, _) => {
+                    format!("{year}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}")
+                }
+            },
+            other => calamine::Data::from(other.clone()).to_string(),
+        })
+    }
+
+    fn cell(&self) -> Cell<'_> {
+        match self {
+            Self::Number(number) => Cell::Real(*number),
+            Self::Text(text) => Cell::text(text),
+        }
+    }
+}
+
+/// Where one sheet's header would be.
+struct Candidate {
+    sheet: String,
+    row: usize,
+    names: Vec<String>,
+    likeness: Likeness,
+}
+
+pub fn open(path: &Path, reading: &Reading, expected: &[&str]) -> Result<Table, InputError> {
+    let mut workbook =
+        Xlsx::new(BufReader::new(open_file(path)?)).map_err(|error| damaged(path, &error))?;
+    let Candidate {
+        sheet, row, names, ..
+    } = choose_sheet(path, &mut workbook, reading, expected)?;
+    let (names, row) = match reading.headerless {
+        true => ((0..names.len()).map(super::unnamed).collect(), 0),
+        false => (names, row),
+    };
+    let mut header = Header::new(path, names, Numbering::Sheet(sheet.clone()), Some(row))?;
+    header.is_headerless = reading.headerless;
+    // From the first cell of each merged range below the header, to its last row.
+    let merged = workbook
+        .worksheet_merge_cells(&sheet)
+        .transpose()
+        .map_err(|e| damaged(path, &e))?;
+    let merged = merged
+        .into_iter()
+        .flatten()
+        .filter(|range| range.start.0 as usize >= row);
+    let merged: HashMap<_, _> = merged
+        .map(|range| (range.start, range.end.0 as usize + 1))
+        .collect();
+    let rows = move |header: &Header, visit: &mut Visit<'_>| {
+        let width = header.names.len();
+        // For each column, a merged cell's value and its last row.
+        let mut spanning = vec![(Value::Number(0.0), 0); width];
+        let outcome = walk(&mut workbook, &sheet, &mut |number, mut cells| {
+            let visited = if number <= row {
+                Ok(())
+            } else if cells.len() > width {
+                Err(wrong_length(header, number, cells.len())
+                    .remedy("clear the cells beside the table, or name their column in the header"))
+            } else {
+                cells.resize(width, Cell::EMPTY);
+                for (column, (cell, span)) in cells.iter().zip(&mut spanning).enumerate() {
+                    if let Some(&last) = merged.get(&(number as u32 - 1, column as u32)) {
+                        let value = match *cell {
+                            Cell::Real(number) => Value::Number(number),
+                            text => Value::Text(text.spelling().into_owned()),
+                        };
+                        *span = (value, last);
+                    }
+                }
+                let spread = cells
+                    .iter()
+                    .zip(&spanning)
+                    .map(|(&own, (value, last))| if number <= *last { value.cell() } else { own });
+                visit(number, &spread.collect::<Vec<_>>())
+            };
+            visited.map_or_else(
+                |error| ControlFlow::Break(Err(error)),
+                ControlFlow::Continue,
+            )
+        });
+        outcome.map_err(|error| damaged(&header.path, &error))?
+    };
+    Ok(Table {
+        header,
+        rows: Box::new(rows),
+    })
+}
+
+fn choose_sheet(
+    path: &Path,
+    workbook: &mut Workbook,
+    reading: &Reading,
+    expected: &[&str],
+) -> Result<Candidate, InputError> {
+    let is_table = |sheet: &&calamine::Sheet| sheet.typ == calamine::SheetType::WorkSheet;
+    let all = workbook.sheets_metadata().iter().filter(is_table);
+    let mut sheets: Vec<_> = all.map(|sheet| sheet.name.clone()).collect();
+    if let Some(wanted) = &reading.sheet {
+        let Some(sheet) = sheets
+            .iter()
+            .find(|name| fold(name.trim()) == fold(wanted.trim()))
+        else {
+            return Err(
+                InputError::new(path, format!("there is no sheet {}", quoted(wanted)))
+                    .remedy(format!("the sheets are {}", listed(&sheets))),
+            );
+        };
+        sheets = vec![sheet.clone()];
+    }
+    let mut candidates = Vec::new();
+    for sheet in sheets {
+        let found = find_header(workbook, sheet, expected);
+        candidates.extend(found.map_err(|error| damaged(path, &error))?);
+    }
+    candidates.sort_by_key(|candidate| std::cmp::Reverse(candidate.likeness));
+    let most = candidates
+        .first()
+        .ok_or_else(|| empty(path))?
+        .likeness
+        .expected_names;
+    let rivals = candidates
+        .iter()
+        .filter(|c| most > 0 && c.likeness.expected_names == most);
+    let rivals: Vec<_> = rivals.map(|candidate| &candidate.sheet).collect();
+    if rivals.len() > 1 {
+        let cause = format!(
+            "the table could be on any of the sheets {}",
+            listed(&rivals)
+        );
+        let remedy = format!("name one, such as `sheet: {}`", yaml(rivals[0]));
+        return Err(InputError::new(path, cause).remedy(remedy));
+    }
+    Ok(candidates.swap_remove(0))
+}
+
+fn find_header(
+    workbook: &mut Workbook,
+    sheet: String,
+    expected: &[&str],
+) -> Result<Option<Candidate>, XlsxError> {
+    let (mut numbers, mut rows) = (Vec::new(), Vec::<Vec<String>>::new());
+    let _ = walk(workbook, &sheet, &mut |number, cells| {
+        numbers.push(number);
+        rows.push(
+            cells
+                .iter()
+                .map(|cell| cell.spelling().into_owned())
+                .collect(),
+        );
+        if rows.len() < SEARCHED_ROWS {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(Ok(()))
+        }
+    })?;
+    Ok(
+        header_row::find(&rows, expected).map(|(index, likeness)| Candidate {
+            sheet,
+            row: numbers[index],
+            names: rows.swap_remove(index),
+            likeness,
+        }),
+    )
+}
+
+type Step<'a> = dyn FnMut(usize, Vec<Cell<'_>>) -> ControlFlow<Result<(), InputError>> + 'a;
+
+/// Gives each row that is not blank, up to its last cell that is not empty, until `step` breaks.
+fn walk(
+    workbook: &mut Workbook,
+    sheet: &str,
+    step: &mut Step<'_>,
+) -> Result<Result<(), InputError>, XlsxError> {
+    let mut reader = workbook.worksheet_cells_reader(sheet)?;
+    let (mut row, mut values) = (0, Vec::<Value>::new());
+    loop {
+        let cell = reader.next_cell()?;
+        if !values.is_empty()
+            && cell
+                .as_ref()
+                .is_none_or(|cell| cell.get_position().0 != row)
+        {
+            let cells = values.iter().map(Value::cell).collect();
+            if let ControlFlow::Break(outcome) = step(row as usize + 1, cells) {
+                return Ok(outcome);
+            }
+            values.clear();
+        }
+        let Some(cell) = cell else { return Ok(Ok(())) };
+        row = cell.get_position().0;
+        let column = (cell.get_position().1 as usize).min(LAST_COLUMN);
+        let value = Value::new(cell.get_value());
+        if !value.cell().is_empty() {
+            values.resize(values.len().max(column + 1), Value::Text(String::new()));
+            values[column] = value;
+        }
+    }
+}
+
+fn damaged(path: &Path, error: &XlsxError) -> InputError {
+    InputError::new(
+        path,
+        format!("cannot read it as an .xlsx workbook: {error}"),
+    )
+    .remedy("save it again as .xlsx or CSV; if it is an archive, unpack it")
+}

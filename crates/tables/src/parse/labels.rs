@@ -1,0 +1,168 @@
+//! The distinct texts of a column, and their order.
+
+use std::collections::{BTreeMap, HashMap};
+
+use crate::fault::fold;
+use crate::formats::number;
+
+#[derive(Clone, Debug)]
+pub struct Spelling {
+    pub text: String,
+    pub first_row: usize,
+    pub count: usize,
+}
+
+/// Numbers each spelling in the order of first appearance.
+#[derive(Debug, Default)]
+pub struct Spellings {
+    pub all: Vec<Spelling>,
+    /// The file's decimal mark, once it is known.
+    pub decimal: Option<char>,
+    numbers: HashMap<String, usize>,
+}
+
+/// Sorted labels, and where each spelling's number went.
+pub struct Sorted {
+    pub labels: Vec<String>,
+    pub positions: Vec<usize>,
+}
+
+impl Spellings {
+    pub fn number(&mut self, text: &str, row: usize) -> usize {
+        let number = self.numbers.get(text).copied().unwrap_or_else(|| {
+            self.numbers.insert(text.to_owned(), self.all.len());
+            self.all.push(Spelling {
+                text: text.to_owned(),
+                first_row: row,
+                count: 0,
+            });
+            self.all.len() - 1
+        });
+        self.all[number].count += 1;
+        number
+    }
+
+    /// Now 5.000 is 5 if the mark is a point, and 5,000 if it is a comma.
+    pub fn settle(&mut self, decimal: char) {
+        self.decimal = Some(decimal);
+        for Spelling { text, .. } in &mut self.all {
+            let whole = text
+                .strip_suffix("000")
+                .and_then(|rest| rest.strip_suffix(decimal));
+            if let Some(whole) = whole.filter(|whole| whole.parse::<i64>().is_ok()) {
+                text.truncate(whole.len());
+            }
+        }
+    }
+
+    /// Numbers first, by value, then the rest by the alphabet. Spellings that differ only in
+    /// letter case take the commonest one, unless `keep_case`.
+    pub fn sorted(&self, keep_case: bool) -> Sorted {
+        let mut groups: BTreeMap<_, Vec<usize>> = BTreeMap::new();
+        for (number, spelling) in self.all.iter().enumerate() {
+            let key = (fold(&spelling.text), keep_case.then_some(&spelling.text));
+            groups.entry(key).or_default().push(number);
+        }
+        let mut groups: Vec<_> = groups
+            .into_iter()
+            .map(|((text, _), members)| {
+                (
+                    number::parse(&text, self.decimal).map_or(f64::INFINITY, |n| n.0),
+                    members,
+                )
+            })
+            .collect();
+        groups.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let mut sorted = Sorted {
+            labels: Vec::new(),
+            positions: vec![0; self.all.len()],
+        };
+        for (position, (_, members)) in groups.iter().enumerate() {
+            members
+                .iter()
+                .for_each(|&number| sorted.positions[number] = position);
+            let spellings = members.iter().map(|&number| &self.all[number]);
+            let commonest = spellings.max_by_key(|spelling| (spelling.count, &spelling.text));
+            sorted
+                .labels
+                .extend(commonest.map(|spelling| spelling.text.clone()));
+        }
+        sorted
+    }
+
+    /// A spelling, and an earlier one with the same `key`.
+    pub fn twins(&self, key: fn(&str) -> String) -> Option<(&Spelling, &Spelling)> {
+        let mut seen = HashMap::new();
+        let mut spellings = self.all.iter();
+        spellings.find_map(|later| {
+            let earlier: &Spelling = seen.insert(key(&later.text), later)?;
+            (earlier.text != later.text).then_some((later, earlier))
+        })
+    }
+}
+
+/// Turns each spelling's number into what `by` says, and leaves NaN.
+pub fn replace<'a>(values: impl IntoIterator<Item = &'a mut f64>, by: impl Fn(usize) -> f64) {
+    for value in values.into_iter().filter(|value| !value.is_nan()) {
+        *value = by(*value as usize);
+    }
+}
+
+/// Finds a label by its exact spelling, or else in another letter case, or else by its value.
+pub struct Lookup {
+    exact: HashMap<String, usize>,
+    loose: HashMap<String, Option<usize>>,
+}
+
+impl Lookup {
+    pub fn new<'a>(labels: impl Iterator<Item = (&'a str, usize)>) -> Self {
+        let mut lookup = Self {
+            exact: HashMap::new(),
+            loose: HashMap::new(),
+        };
+        for (label, position) in labels {
+            lookup.exact.insert(label.to_owned(), position);
+            let loose = lookup
+                .loose
+                .entry(loose_key(label, Some('.')))
+                .or_insert(Some(position));
+            *loose = loose.filter(|&only| only == position);
+        }
+        lookup
+    }
+
+    pub fn position(&self, text: &str, decimal: Option<char>) -> Option<usize> {
+        self.exact
+            .get(text)
+            .copied()
+            .or_else(|| *self.loose.get(&loose_key(text, decimal))?)
+    }
+}
+
+fn loose_key(text: &str, decimal: Option<char>) -> String {
+    // A long code can round to its neighbour's value.
+    let value = number::parse(text, decimal)
+        .map(|n| n.0)
+        .filter(|value| value.abs() < 1e15);
+    value.map_or_else(|| fold(text), |value| (value + 0.0).to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_sort_by_value_and_case_takes_the_commonest_spelling() {
+        let mut spellings = Spellings::default();
+        for text in ["b", "10", "B", "2", "B", "-1", "a"] {
+            spellings.number(text, 0);
+        }
+        let sorted = spellings.sorted(false);
+        assert_eq!(sorted.labels, ["-1", "2", "10", "a", "B"]);
+        assert_eq!(sorted.positions, [4, 2, 4, 1, 0, 3]);
+        assert_eq!(
+            spellings.sorted(true).labels,
+            ["-1", "2", "10", "a", "B", "b"]
+        );
+    }
+}

@@ -1,0 +1,277 @@
+//! What a spec makes of each column.
+
+use rankbench_models::data::{MAX_RANKS, TargetKind};
+
+use super::source::{Level, Source};
+use crate::fault::{InputError, quoted};
+use crate::formats::{Declared, Header};
+use crate::parse::{Expect, Scale, is_unnamed};
+
+pub struct Roles {
+    pub features: Vec<Feature>,
+    pub targets: Vec<(usize, Scale)>,
+    pub design: Vec<(Role, usize)>,
+    /// For each column, whether it is under `categorical`.
+    pub is_listed: Vec<bool>,
+    /// For each column, its codes for a missing cell.
+    pub missing: Vec<Vec<String>>,
+    /// The columns of which the spec says nothing but, perhaps, to drop them.
+    pub may_identify: Vec<usize>,
+}
+
+/// What a column that is neither feature nor target says about each row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Task,
+    Group,
+    Query,
+    Weight,
+    Split,
+    Time,
+}
+
+pub struct Feature {
+    pub column: usize,
+    pub expect: Expect,
+    pub told: Told,
+}
+
+/// What the spec says about a feature.
+#[derive(Clone, PartialEq)]
+pub enum Told {
+    Nothing,
+    /// Its cells count exactly as they are spelled.
+    Categorical,
+    Ordered(Vec<Level>),
+}
+
+/// The target of a data set whose spec need not name one, and how to rank it unless told.
+pub struct UsualTarget {
+    pub name: String,
+    pub scale: Scale,
+}
+
+impl Role {
+    /// In the spec.
+    fn key(self) -> &'static str {
+        match self {
+            Self::Split | Self::Time => "split",
+            _ => self.noun(),
+        }
+    }
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Task => "task",
+            Self::Group => "group",
+            Self::Query => "query",
+            Self::Weight => "weight",
+            Self::Split => "fold",
+            Self::Time => "time",
+        }
+    }
+}
+
+/// The key that names each column.
+struct Claims<'a> {
+    header: &'a Header,
+    keys: Vec<Option<&'static str>>,
+}
+
+impl Claims<'_> {
+    fn add(&mut self, name: &str, key: &'static str) -> Result<usize, InputError> {
+        let column = self.header.find(name, &format!("for `{key}`"))?;
+        let earlier = self.keys[column];
+        match (earlier, key) {
+            (None, _) | (Some("ordered"), "drop") => self.keys[column] = Some(key),
+            // Dropping a column that is no feature says the same thing twice.
+            (Some(earlier), "drop") if earlier != "target" => {}
+            (Some("group" | "query"), "query" | "split") => {}
+            (Some(earlier), _) => {
+                let cause = format!("it is named under `{earlier}` and again under `{key}`");
+                let error = self.header.at_column(column, cause);
+                return Err(error.remedy("give the column one role"));
+            }
+        }
+        Ok(column)
+    }
+}
+
+impl Roles {
+    pub fn new(
+        header: &Header,
+        source: &Source,
+        usual: Option<UsualTarget>,
+    ) -> Result<Self, InputError> {
+        let width = header.names.len();
+        let keys = vec![None; width];
+        let mut claims = Claims { header, keys };
+        let mut targets = Vec::new();
+        for (name, kind) in &source.targets {
+            targets.push((claims.add(name, "target")?, *kind));
+        }
+        if targets.is_empty() {
+            let usual = usual.as_ref().ok_or_else(|| {
+                header
+                    .error("no target is named")
+                    .remedy("add `target: COLUMN`")
+            })?;
+            targets.push((claims.add(&usual.name, "target")?, TargetKind::Ordinal));
+        }
+        let mut design = Vec::new();
+        for (role, name) in source.design() {
+            design.push((role, claims.add(name, role.key())?));
+        }
+        let mut told = vec![Told::Nothing; width];
+        for (name, order) in &source.ordered {
+            told[claims.add(name, "ordered")?] = Told::Ordered(order.clone());
+        }
+        for name in &source.drop {
+            claims.add(name, "drop")?;
+        }
+        for name in &source.categorical {
+            let column = header.find(name, "for `categorical`")?;
+            if let Told::Ordered(_) = std::mem::replace(&mut told[column], Told::Categorical) {
+                claims.add(name, "categorical")?;
+            }
+        }
+        let keys = claims.keys;
+        let named = || (0..width).filter(|&column| !is_unnamed(&header.names[column]));
+        let is_feature = |&column: &usize| {
+            matches!(keys[column], None | Some("ordered"))
+                && !(header.aside[column] && told[column] == Told::Nothing)
+        };
+        let feature = |column: usize| Feature {
+            column,
+            expect: match told[column] {
+                Told::Nothing => Expect::of(&header.declared[column]),
+                _ => Expect::Labels,
+            },
+            told: told[column].clone(),
+        };
+        let features: Vec<_> = named().filter(is_feature).map(feature).collect();
+        if features.is_empty() {
+            return Err(header
+                .error("no column is left to learn from")
+                .remedy("keep at least one column besides the target"));
+        }
+        let is_free =
+            |&c: &usize| matches!(keys[c], None | Some("drop")) && told[c] == Told::Nothing;
+        Ok(Self {
+            features,
+            targets: scales(header, source, &targets, usual)?,
+            design,
+            is_listed: told.iter().map(|told| *told == Told::Categorical).collect(),
+            missing: missing_codes(header, source)?,
+            may_identify: named().filter(is_free).collect(),
+        })
+    }
+
+    pub fn column(&self, role: Role) -> Option<usize> {
+        let found = self.design.iter().find(|(other, _)| *other == role);
+        found.map(|&(_, column)| column)
+    }
+
+    /// Those that are read.
+    pub fn columns(&self) -> Vec<usize> {
+        let (targets, design) = (
+            self.targets.iter().map(|t| t.0),
+            self.design.iter().map(|d| d.1),
+        );
+        targets
+            .chain(design)
+            .chain(self.features.iter().map(|f| f.column))
+            .collect()
+    }
+
+    pub fn has_groups(&self) -> bool {
+        self.column(Role::Group)
+            .or(self.column(Role::Query))
+            .is_some()
+    }
+}
+
+fn missing_codes(header: &Header, source: &Source) -> Result<Vec<Vec<String>>, InputError> {
+    let mut missing = vec![Vec::new(); header.names.len()];
+    for (name, codes) in &source.missing {
+        match name {
+            Some(name) => missing[header.find(name, "for `missing`")?].extend_from_slice(codes),
+            None => missing
+                .iter_mut()
+                .for_each(|own| own.extend_from_slice(codes)),
+        }
+    }
+    Ok(missing)
+}
+
+fn scales(
+    header: &Header,
+    source: &Source,
+    targets: &[(usize, TargetKind)],
+    usual: Option<UsualTarget>,
+) -> Result<Vec<(usize, Scale)>, InputError> {
+    let scale = |&(column, kind): &(usize, TargetKind)| match kind {
+        TargetKind::Ordinal => (column, Scale::Numbers),
+        TargetKind::Class => (column, Scale::Classes),
+        TargetKind::Real => (column, Scale::Real),
+    };
+    let mut scales: Vec<_> = targets.iter().map(scale).collect();
+    for (name, levels) in &source.levels {
+        let named = name
+            .as_deref()
+            .map(|name| header.find(name, "for `levels`"))
+            .transpose()?;
+        let mut open = scales.iter_mut().filter(|(column, scale)| {
+            *scale == Scale::Numbers && named.is_none_or(|named| named == *column)
+        });
+        let (Some((_, scale)), None) = (open.next(), open.next()) else {
+            let cause = match name {
+                Some(name) => format!(
+                    "`levels` names {}, which is no ordinal target",
+                    quoted(name)
+                ),
+                None => "a plain list of `levels` needs exactly one ordinal target".to_owned(),
+            };
+            return Err(header
+                .error(cause)
+                .remedy("give each ordinal target its own list: `levels: {COLUMN: [low, high]}`"));
+        };
+        *scale = Scale::Levels(levels.clone());
+    }
+    let mut open = scales
+        .iter_mut()
+        .filter(|(_, scale)| *scale == Scale::Numbers)
+        .peekable();
+    if let Some(bins) = source.bins {
+        if !(2..=MAX_RANKS).contains(&bins) {
+            return Err(header
+                .error(format!("`bins` is {bins}"))
+                .remedy(format!("choose from 2 to {MAX_RANKS} bins")));
+        } else if open.peek().is_none() {
+            return Err(header
+                .error("`bins` has no target to cut")
+                .remedy("remove it: it applies to an ordinal target without `levels`"));
+        }
+        open.for_each(|(_, scale)| *scale = Scale::Bins(bins));
+    } else if !source.edges.is_empty() {
+        let (Some((_, scale)), None) = (open.next(), open.next()) else {
+            return Err(header
+                .error("`edges` needs exactly one ordinal target without `levels`")
+                .remedy("remove it, or make the other targets `real` or `class`"));
+        };
+        *scale = Scale::Edges(source.edges.clone());
+    } else if let Some(usual) = usual
+        && let Some((_, scale)) = open.find(|(c, _)| header.position(&usual.name) == Some(*c))
+    {
+        *scale = usual.scale;
+    }
+    for (column, scale) in scales
+        .iter_mut()
+        .filter(|(_, scale)| *scale == Scale::Numbers)
+    {
+        if let Declared::Ordered(labels) = &header.declared[*column] {
+            *scale = Scale::Levels(labels.iter().map(|label| vec![label.clone()]).collect());
+        }
+    }
+    Ok(scales)
+}

@@ -1,0 +1,74 @@
+//! Living inside an interpreter: its lock, its Ctrl-C and its exceptions.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+
+use pyo3::exceptions::{PyRuntimeError, PyValueError};
+use pyo3::prelude::*;
+use rankbench_models::control::cancel;
+use rankbench_study::outside;
+use rankbench_tables::fault::InputError;
+
+/// Stands for the file of a spec that is in none. It names the results.
+pub const UNSAVED: &str = "experiment";
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
+
+pub fn refusal(error: InputError) -> PyErr {
+    // The lines of a spec that we wrote ourselves would only mislead.
+    PyValueError::new_err(match (error.file == Path::new(UNSAVED), &error.remedy) {
+        (true, Some(remedy)) => format!("{}\n  help: {remedy}", error.cause),
+        (true, None) => error.cause,
+        (false, _) => error.to_string(),
+    })
+}
+
+/// Other Python threads run meanwhile, and Ctrl-C stops the work.
+pub fn detached<T: Send>(
+    python: Python,
+    threads: usize,
+    work: impl FnOnce() -> Result<T, InputError> + Send,
+) -> PyResult<T> {
+    let go_on = || Python::attach(|python| python.check_signals());
+    let outcome = python.detach(|| supervised(threads, work, go_on))?;
+    let outcome =
+        outcome.ok_or_else(|| PyRuntimeError::new_err("internal error; please report it"));
+    outcome?.map_err(refusal)
+}
+
+/// Does `work` on threads of its own (0 is one for each CPU), so that a fork of the host inherits
+/// none. Meanwhile it asks `go_on`, and stops at its first error. The inner `None` is a panic.
+fn supervised<T: Send, E>(
+    threads: usize,
+    work: impl FnOnce() -> T + Send,
+    go_on: impl Fn() -> Result<(), E>,
+) -> Result<Option<T>, E> {
+    let flag = Arc::new(AtomicBool::new(false));
+    let shared = Arc::clone(&flag);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
+    let Ok(pool) = pool
+        .start_handler(move |_| cancel::obey(Arc::clone(&shared)))
+        .build()
+    else {
+        return Ok(None);
+    };
+    let (sender, receiver) = mpsc::channel();
+    pool.in_place_scope(|scope| {
+        scope.spawn(move |_| drop(sender.send(catch_unwind(AssertUnwindSafe(work)).ok())));
+        let mut interruption = None;
+        loop {
+            match receiver.recv_timeout(POLL_INTERVAL) {
+                Err(mpsc::RecvTimeoutError::Timeout) if interruption.is_some() => {
+                    outside::end_all(|| ())
+                }
+                Err(mpsc::RecvTimeoutError::Timeout) => {
+                    interruption = go_on().err();
+                    flag.store(interruption.is_some(), Ordering::Relaxed);
+                }
+                outcome => return interruption.map_or(Ok(outcome.ok().flatten()), Err),
+            }
+        }
+    })
+}

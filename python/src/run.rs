@@ -1,0 +1,69 @@
+//! Experiments.
+
+use std::path::PathBuf;
+use std::sync::{Arc, mpsc};
+
+use pyo3::prelude::*;
+use rankbench::experiment::{Experiment, Options, Run};
+use rankbench_study::plan;
+use rankbench_study::runner::{Cache, Event};
+
+use crate::frames::{Table, frame};
+use crate::host::{UNSAVED, detached};
+
+/// The files, the text for a terminal, the warnings and the failures.
+type Results = (Vec<(String, Vec<u8>)>, String, Vec<String>, Vec<String>);
+
+#[derive(FromPyObject)]
+pub enum Spec<'py> {
+    /// YAML, and the frames that it names. Its paths start from the working folder.
+    Text(String, Vec<Table<'py>>),
+    File(PathBuf),
+}
+
+#[pyfunction]
+pub fn run(
+    python: Python,
+    spec: Spec,
+    out: Option<PathBuf>,
+    seed: Option<u64>,
+    cache: Option<PathBuf>,
+    predictions: bool,
+    threads: usize,
+) -> PyResult<Results> {
+    let (path, text, tables) = match spec {
+        Spec::Text(text, tables) => (UNSAVED.into(), Some(text), tables),
+        Spec::File(path) => (path, None, Vec::new()),
+    };
+    let frames = tables.into_iter().map(|table| frame(table).map(Arc::new));
+    let frames = frames.collect::<PyResult<Vec<_>>>()?;
+    detached(python, threads, || {
+        let loaded = match text {
+            Some(text) => plan::load_text(&path, &text, &frames, seed)?,
+            None => plan::load(&path, seed)?,
+        };
+        let experiment = Experiment::new(&path, loaded, out)?;
+        let cache = cache.as_deref().map(Cache::open).transpose()?;
+        let options = Options {
+            cache: cache.as_ref(),
+            slurm: None,
+            predictions,
+        };
+        let (sender, told) = mpsc::channel();
+        let run = experiment.run(&options, &|event| {
+            if let Event::Warning(warning) = event {
+                drop(sender.send(warning));
+            }
+        });
+        let Ok(Run::Finished(report, failures)) = run else {
+            unreachable!("only Slurm leaves a run unfinished");
+        };
+        experiment.publish(&report)?;
+        let warnings = experiment
+            .notices
+            .into_iter()
+            .chain(told.try_iter())
+            .chain(report.warnings);
+        Ok((report.files, report.terminal, warnings.collect(), failures))
+    })
+}

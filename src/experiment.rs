@@ -1,0 +1,102 @@
+//! The one way from a plan to its results, for the command and for Python.
+
+use rankbench_models::control::cancel;
+use rankbench_report::folder::ResultFolder;
+use rankbench_report::folder::manifest::Command;
+use rankbench_report::{Report, render, test_predictions};
+use rankbench_study::plan::Plan;
+use rankbench_study::runner::slurm::{self, Ending, SlurmError};
+use rankbench_study::runner::{self, Cache, Event, Ledger, Observer, local};
+use rankbench_tables::fault::{InputError, counted};
+
+/// A plan that is ready to run.
+pub struct Experiment {
+    pub plan: Plan,
+    /// The warnings from reading the spec.
+    pub notices: Vec<String>,
+    pub folder: Option<ResultFolder>,
+}
+
+pub struct Options<'a> {
+    pub cache: Option<&'a Cache>,
+    /// Needs a cache, through which the shards hand their records back.
+    pub slurm: Option<slurm::Options<'a>>,
+    /// Whether to list what each method said of each test row.
+    pub predictions: bool,
+}
+
+pub enum Run {
+    /// The report, and a message for each cause of a failed fit.
+    Finished(Box<Report>, Vec<String>),
+    /// Slurm has the jobs.
+    Detached,
+    Abandoned(String),
+}
+
+impl Experiment {
+    /// Finds its outside code and claims the folder, so that neither can fail after the fits.
+    pub fn new(
+        spec: &std::path::Path,
+        (mut plan, notices): (Plan, Vec<String>),
+        out: Option<std::path::PathBuf>,
+    ) -> Result<Self, InputError> {
+        plan.find_code(spec)?;
+        let open = |out| ResultFolder::open(out, Command::Run, &plan.inputs);
+        let folder = out.map(open).transpose()?;
+        Ok(Self {
+            plan,
+            notices,
+            folder,
+        })
+    }
+
+    /// Fits what the cache lacks, and reports on all of it.
+    pub fn run(&self, options: &Options, observer: Observer) -> Result<Run, SlurmError> {
+        let (plan, cache) = (&self.plan, options.cache);
+        let mut ledger = self.resume(cache, observer);
+        match cache.zip(options.slurm.as_ref()) {
+            Some((cache, slurm)) => match slurm::run(&mut ledger, cache, slurm, observer)? {
+                Ending::Complete => {}
+                Ending::Detached => return Ok(Run::Detached),
+                Ending::Abandoned(reason) => return Ok(Run::Abandoned(reason)),
+            },
+            None => local::run(&mut ledger, cache, observer),
+        }
+        // Jobs that were cancelled count as failed, and must not replace earlier results.
+        cancel::checkpoint();
+        let outcomes = ledger.into_outcomes();
+        let mut report = render(plan, &outcomes, &self.notices);
+        let predictions = options
+            .predictions
+            .then(|| test_predictions(plan, &outcomes));
+        report.files.extend(predictions);
+        Ok(Run::Finished(
+            report.into(),
+            runner::failures(plan, &outcomes),
+        ))
+    }
+
+    pub fn publish(&self, report: &Report) -> Result<(), InputError> {
+        let replace =
+            |folder: &ResultFolder| folder.replace(&report.manifest, &report.files).map(drop);
+        self.folder.iter().try_for_each(replace)
+    }
+
+    /// Takes what the cache has, and says what is left.
+    fn resume(&self, cache: Option<&Cache>, observer: Observer) -> Ledger<'_> {
+        let plan = &self.plan;
+        let mut ledger = Ledger::new(plan);
+        let all = ledger.missing_jobs().len();
+        cache.iter().for_each(|cache| ledger.restore(cache));
+        let missing = ledger.missing_jobs().len();
+        observer(Event::Note(format!(
+            "{}: {}, {}, {} ({} cached, {missing} to fit)",
+            plan.name,
+            counted(plan.datasets.len(), "data set"),
+            counted(plan.methods.len(), "method"),
+            counted(all, "job"),
+            all - missing,
+        )));
+        ledger
+    }
+}
