@@ -1,8 +1,8 @@
 use ndarray::{Array2, array};
 use proptest::prelude::*;
 
-use super::bins::Bins;
-use super::leaves::newton_step;
+use super::binning::Bins;
+use super::objective::newton_step;
 use super::*;
 use crate::math::Random;
 
@@ -124,7 +124,7 @@ fn large_fits_give_the_same_trees_on_any_threads_and_kernels() {
 
 #[test]
 fn nodes_that_make_no_tree_are_refused() {
-    let read = |text| serde_json::from_str::<super::tree::Tree>(text).map(|tree| tree.leaves);
+    let read = |text| serde_json::from_str::<super::grow::Tree>(text).map(|tree| tree.leaves);
     assert_eq!(read("[[0,0,3],[],[1,1,2],[],[]]").unwrap(), 3);
     for text in [
         "[]",

@@ -1,18 +1,18 @@
 //! The best division of a feature's categories in two: a cut of their order by gradient (Fisher,
 //! 1958).
 
-use super::gradients::{Pair, halves};
-use super::grow::{Grower, Node, Split};
+use super::node::{Node, Split};
 use super::tree::{Rule, Set};
 use crate::math::Random;
+use crate::trees::objective::{Pair, halves};
 
 /// What the best division of pure noise gains for each category, in units of one fixed split's
 /// gain. Without this handicap, a column of many categories would win every split.
 const NOISE_PER_CATEGORY: f32 = std::f32::consts::FRAC_2_PI;
 
-pub fn search(grower: &Grower, node: &Node, feature: usize, random: &mut Random) -> Option<Split> {
-    let (column, channels) = (&grower.codes.by_feature[feature], grower.channels);
-    let count = grower.codes.tops[feature] + 1;
+pub fn search(node: &Node, feature: usize, random: &mut Random) -> Option<Split> {
+    let (column, channels) = (&node.codes.by_feature[feature], node.channels);
+    let count = node.codes.tops[feature] + 1;
     let mut sums: Vec<Pair> = vec![0; channels.len() * count];
     for (channel, bins) in channels.iter().zip(sums.chunks_mut(count)) {
         for &row in node.rows.iter() {

@@ -3,9 +3,10 @@
 
 use serde::Serialize;
 
-use super::ensemble::Ensemble;
-use super::session::{Growth, Problem, Session};
+use super::fitted::Ensemble;
+use super::session::{Problem, Session};
 use crate::math::Random;
+use crate::trees::grow::Growth;
 
 /// Only keeps a leaf without weight from dividing by 0.
 const RIDGE: f64 = 0.01;

@@ -4,28 +4,27 @@
 
 use std::array::from_fn;
 
-use super::CHUNK;
-use super::bins::MISSING;
-use super::codes::{BLOCK, Codes};
-use super::gradients::{Pair, halves};
-use super::grow::{Grower, Node, Split};
+use super::node::{Node, Split};
 use super::tree::{Rule, is_within};
 use crate::math::Random;
 use crate::math::simd::vectorized;
+use crate::trees::binning::{BLOCK, Codes, MISSING};
+use crate::trees::chunk::CHUNK;
+use crate::trees::objective::{Pair, halves};
 
 type Block<T> = [T; BLOCK];
 
 /// How often, out of 256, a feature with missing cells is cut between them and the rest.
 const MISSING_ALONE: u8 = 48;
 
-pub fn search(grower: &Grower, node: &Node, random: &mut Random) -> Option<Split> {
+pub fn search(node: &Node, random: &mut Random) -> Option<Split> {
     let mut best: Option<Split> = None;
-    let codes = grower.codes;
+    let codes = node.codes;
     for block in 0..codes.numeric.div_ceil(BLOCK) {
         let spans = spans(codes, node.rows, block);
-        let (lows, highs, is_open) = draw(&spans, grower.growth.column_share, random);
+        let (lows, highs, is_open) = draw(&spans, node.column_share, random);
         let mut gains = [0.0; BLOCK];
-        for (channel, &total) in grower.channels.iter().zip(node.totals) {
+        for (channel, &total) in node.channels.iter().zip(node.totals) {
             let (g, h) = left_sums(codes, node.rows, block, &channel.pairs, (&lows, &highs));
             vectorized!(_isa => for at in 0..BLOCK {
                 gains[at] += channel.split_gain((g[at], h[at]), halves(total));

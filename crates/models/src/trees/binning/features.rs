@@ -1,11 +1,11 @@
-//! A table as the trees see it: a byte for each feature of each row.
+//! The columns that trees can split on, each with its bins.
 
 use ndarray::ArrayView2;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::CHUNK;
 use super::bins::{Bins, MISSING, MOST_BINS};
+use crate::trees::chunk::CHUNK;
 
 /// Features that are searched at once. Rows are padded to a multiple of it.
 pub const BLOCK: usize = 16;
@@ -56,6 +56,10 @@ impl Features {
         self.0.len()
     }
 
+    pub fn bins(&self) -> impl Iterator<Item = &Bins> {
+        self.0.iter().map(|(_, bins)| bins)
+    }
+
     pub fn stride(&self) -> usize {
         self.count().max(1).next_multiple_of(BLOCK)
     }
@@ -91,46 +95,4 @@ fn spread(rows: &[usize], wanted: usize) -> Vec<usize> {
     let share = (wanted as f64 / rows.len() as f64 * u64::MAX as f64) as u64;
     let is_kept = |at: &usize| (*at as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15) <= share;
     (0..rows.len()).filter(is_kept).map(|at| rows[at]).collect()
-}
-
-/// The training rows and then the held-out ones, in the two layouts that growing needs.
-pub struct Codes {
-    pub by_row: Vec<u8>,
-    pub stride: usize,
-    /// Of the training rows alone.
-    pub by_feature: Vec<Vec<u8>>,
-    /// The highest code of each feature.
-    pub tops: Vec<usize>,
-    /// How many features are numbers.
-    pub numeric: usize,
-}
-
-impl Codes {
-    pub fn new(features: &Features, x: ArrayView2<f64>, rows: &[usize], trained: usize) -> Self {
-        let (by_row, stride) = (features.encode(x, rows), features.stride());
-        let mut by_feature = vec![vec![MISSING; trained]; features.count()];
-        by_feature
-            .par_chunks_mut(BLOCK)
-            .enumerate()
-            .for_each(|(block, columns)| {
-                for (row, codes) in by_row.chunks_exact(stride).take(trained).enumerate() {
-                    for (column, &code) in columns.iter_mut().zip(&codes[block * BLOCK..]) {
-                        column[row] = code;
-                    }
-                }
-            });
-        let bins = || features.0.iter().map(|(_, bins)| bins);
-        Self {
-            by_row,
-            stride,
-            by_feature,
-            tops: bins().map(Bins::top).collect(),
-            numeric: bins().filter(|bins| matches!(bins, Bins::Edges(_))).count(),
-        }
-    }
-
-    #[inline(always)]
-    pub fn block(&self, row: u32, block: usize) -> &[u8; BLOCK] {
-        &self.by_row.as_chunks().0[row as usize * (self.stride / BLOCK) + block]
-    }
 }

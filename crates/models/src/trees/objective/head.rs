@@ -4,56 +4,11 @@
 //! that a leaf's rows share, and no row needs an exponential.
 
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
-use super::CHUNK;
+use super::lanes::{LANES, Lanes, factor, fill, multiply_add, reweighed, total};
+use super::outcome::{Objective, Outcome};
 use crate::math::simd::vectorized;
-
-const LANES: usize = 8;
-/// Some of a row's outputs. Spare lanes stay at or next to 0.
-type Lanes = [f32; LANES];
-
-/// Probabilities stay where `f32` can still move them.
-const LEAST: f32 = 1e-9;
-const MOST: f32 = 1.0 - 1e-6;
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Outcome {
-    /// This many ranks: an output for each threshold, with the logistic loss.
-    Ranks(usize),
-    /// An output for each of this many classes, with the cross-entropy.
-    Classes(usize),
-    /// The squared error of a standardised number.
-    Real,
-}
-
-impl Outcome {
-    pub fn outputs(self) -> usize {
-        match self {
-            Self::Ranks(ranks) => ranks.saturating_sub(1),
-            Self::Classes(classes) => classes,
-            Self::Real => 1,
-        }
-    }
-
-    /// What an output should be for a row of this value.
-    fn truth(self, value: f64, output: usize) -> f64 {
-        match self {
-            Self::Ranks(_) => f64::from(value > output as f64),
-            Self::Classes(_) => f64::from(value == output as f64),
-            Self::Real => value,
-        }
-    }
-}
-
-pub struct Objective {
-    pub outcome: Outcome,
-    /// For every row of the table: a position among the labels, or the number. NaN is missing.
-    pub values: Vec<f64>,
-    /// The factor on its loss, or `None` for the inverse of the loss itself.
-    pub weight: Option<f64>,
-}
+use crate::trees::chunk::CHUNK;
 
 pub struct Head {
     pub outcome: Outcome,
@@ -134,7 +89,7 @@ impl Head {
     }
 
     #[inline(always)]
-    fn row(&self, row: usize) -> (&[Lanes], &[Lanes], f32) {
+    pub(super) fn row(&self, row: usize) -> (&[Lanes], &[Lanes], f32) {
         let (case, weight) = self.rows[row];
         let truths = &self.truths[case as usize * self.width..][..self.width];
         (
@@ -146,7 +101,7 @@ impl Head {
 
     /// The gradient and the Hessian in some outputs.
     #[inline(always)]
-    fn derivatives(&self, means: &Lanes, truths: &Lanes) -> [Lanes; 2] {
+    pub(super) fn derivatives(&self, means: &Lanes, truths: &Lanes) -> [Lanes; 2] {
         let mut both = [[0.0; LANES], [1.0; LANES]];
         for at in 0..LANES {
             both[0][at] = means[at] - truths[at];
@@ -245,88 +200,4 @@ impl Head {
             })
         });
     }
-
-    /// The mean over these rows of the squared errors of all outputs: the ranked probability score,
-    /// the Brier score or the squared error. `None` if no row has a value.
-    pub fn squared_error(&self, rows: std::ops::Range<usize>) -> Option<f64> {
-        self.mean(rows, |means, truths| {
-            let errors = self.derivatives(means, truths)[0];
-            total(multiply_add([0.0; LANES], errors, errors))
-        })
-    }
-
-    /// The mean loss: the squared error, or the cross-entropy of a class or of one threshold.
-    pub fn loss(&self, rows: std::ops::Range<usize>) -> Option<f64> {
-        let (is_softmax, outputs) = match self.outcome {
-            Outcome::Real => return self.squared_error(rows),
-            Outcome::Classes(_) => (true, 1),
-            ranks => (false, ranks.outputs()),
-        };
-        let entropy = self.mean(rows, |means, truths| {
-            let chance = |(&mean, &truth): (&f32, &f32)| match (truth > 0.0, is_softmax) {
-                (true, _) => f64::from(mean),
-                (false, true) => 1.0,
-                (false, false) => 1.0 - f64::from(mean),
-            };
-            -means.iter().zip(truths).map(chance).product::<f64>().ln() as f32
-        });
-        Some(entropy? / outputs as f64)
-    }
-
-    fn mean(
-        &self,
-        rows: std::ops::Range<usize>,
-        of: impl Fn(&Lanes, &Lanes) -> f32,
-    ) -> Option<f64> {
-        let (mut sum, mut mass) = (0.0, 0.0);
-        for (means, truths, weight) in rows.map(|row| self.row(row)) {
-            let parts = means
-                .iter()
-                .zip(truths)
-                .map(|(means, truths)| of(means, truths));
-            sum += f64::from(weight * parts.sum::<f32>());
-            mass += f64::from(weight);
-        }
-        (mass > 0.0).then(|| sum / mass)
-    }
-}
-
-/// exp(step), by its Padé approximant for the small steps that nearly all are.
-fn factor(step: f32) -> f32 {
-    const SMALL: f32 = 0.2;
-    const LARGEST: f32 = 30.0;
-    if step.abs() > SMALL {
-        return f64::from(step.clamp(-LARGEST, LARGEST)).exp() as f32;
-    }
-    let even = 12.0 + step * step;
-    (even + 6.0 * step) / (even - 6.0 * step)
-}
-
-/// Multiplies the odds. `mass` is the new total of a softmax.
-#[inline(always)]
-fn reweighed(mut means: Lanes, factors: Lanes, mass: Option<f32>) -> Lanes {
-    for at in 0..LANES {
-        let raised = means[at] * factors[at];
-        let mean = raised / mass.unwrap_or(raised + (1.0 - means[at]));
-        let mean = if mean > LEAST { mean } else { LEAST };
-        means[at] = if mean < MOST { mean } else { MOST };
-    }
-    means
-}
-
-fn fill(lanes: &mut [Lanes], values: impl Iterator<Item = f32>) {
-    (lanes.as_flattened_mut().iter_mut().zip(values)).for_each(|(lane, value)| *lane = value);
-}
-
-#[inline(always)]
-fn multiply_add(mut sum: Lanes, a: Lanes, b: Lanes) -> Lanes {
-    for at in 0..LANES {
-        sum[at] += a[at] * b[at];
-    }
-    sum
-}
-
-#[inline(always)]
-fn total([a, b, c, d, e, f, g, h]: Lanes) -> f32 {
-    ((a + e) + (c + g)) + ((b + f) + (d + h))
 }

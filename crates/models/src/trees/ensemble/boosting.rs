@@ -2,10 +2,11 @@
 
 use serde::Serialize;
 
-use super::ensemble::Ensemble;
-use super::head::{Head, Outcome};
-use super::session::{Growth, Problem, Session};
+use super::fitted::Ensemble;
+use super::session::{Problem, Session};
 use crate::math::Random;
+use crate::trees::grow::Growth;
+use crate::trees::objective::{Head, Outcome};
 
 /// Pulls the steps of leaves with few rows towards 0.
 const RIDGE: f64 = 1.0;

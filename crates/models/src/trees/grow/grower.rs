@@ -1,39 +1,36 @@
 //! Grows the shape of one tree, depth first.
 
-use super::best_cuts::Histograms;
-use super::codes::Codes;
-use super::gradients::{Channel, Pair, halves};
-use super::session::Growth;
-use super::tree::{Preorder, Rule, Tree, is_within};
-use super::{CHUNK, best_cuts, categories, random_cuts};
+use super::histograms::Histograms;
+use super::node::{Node, Split};
+use super::partition::Span;
+use super::tree::{Preorder, Tree};
+use super::{best_cuts, categories, random_cuts};
 use crate::math::Random;
+use crate::trees::binning::Codes;
+use crate::trees::chunk::CHUNK;
+use crate::trees::objective::{Channel, Pair, halves};
 
 /// A gain must exceed the parent's by more than rounding could.
 const ROUNDING: f32 = 1.0 + 1e-6;
+
+/// How one tree grows.
+#[derive(Clone, Copy)]
+pub struct Growth {
+    pub has_best_cuts: bool,
+    pub depth: usize,
+    /// A smaller node is not split.
+    pub fewest_rows: usize,
+    /// The chance of each row to shape the tree, and of each feature to be tried at a node.
+    pub row_share: f64,
+    pub column_share: f64,
+    pub ridge: f64,
+    pub smoothing: f64,
+}
 
 pub struct Grower<'a> {
     pub codes: &'a Codes,
     pub channels: &'a [Channel],
     pub growth: Growth,
-}
-
-pub struct Node<'a> {
-    pub rows: &'a [u32],
-    /// For each channel.
-    pub totals: &'a [Pair],
-}
-
-pub struct Split {
-    pub feature: usize,
-    pub rule: Rule,
-    /// Of both sides together.
-    pub gain: f32,
-}
-
-/// A node's rows, and as much room to sort them in.
-struct Span<'a> {
-    rows: &'a mut [u32],
-    spare: &'a mut [u32],
 }
 
 impl Grower<'_> {
@@ -80,7 +77,7 @@ impl Grower<'_> {
             return out.extend([None, None]);
         }
         let is_large = span.rows.len() > CHUNK;
-        let [left, right] = self.partition(span, &split);
+        let [left, right] = span.partition(&self.codes.by_feature[split.feature], split.rule);
         let (mut of_left, mut of_right) = (None, None);
         if let Some(mut larger) = histograms {
             let is_left_smaller = left.rows.len() < right.rows.len();
@@ -123,14 +120,17 @@ impl Grower<'_> {
         let node = &Node {
             rows,
             totals: &totals,
+            codes: self.codes,
+            channels: self.channels,
+            column_share: self.growth.column_share,
         };
         let mut best = match histograms {
-            Some(histograms) => best_cuts::search(self, node, histograms, random),
-            None => random_cuts::search(self, node, random),
+            Some(histograms) => best_cuts::search(node, histograms, random),
+            None => random_cuts::search(node, random),
         };
         for feature in self.codes.numeric..self.codes.tops.len() {
             if random.uniform() < self.growth.column_share
-                && let Some(split) = categories::search(self, node, feature, random)
+                && let Some(split) = categories::search(node, feature, random)
                 && best.as_ref().is_none_or(|best| split.gain > best.gain)
             {
                 best = Some(split);
@@ -143,47 +143,4 @@ impl Grower<'_> {
         let unsplit = ROUNDING * unsplit.sum::<f32>();
         best.filter(|split| split.gain > unsplit)
     }
-
-    /// Keeps the rows of each side in order, so that they are read forwards.
-    fn partition<'a>(&self, Span { rows, spare }: Span<'a>, split: &Split) -> [Span<'a>; 2] {
-        let column = &self.codes.by_feature[split.feature];
-        let lefts = match split.rule {
-            Rule::Range(low, high) => sort(rows, spare, &|row| is_within(column[row], low, high)),
-            Rule::Set(set) => sort(rows, spare, &|row| set.contains(column[row])),
-        };
-        let (rows, spare) = (rows.split_at_mut(lefts), spare.split_at_mut(lefts));
-        [
-            Span {
-                rows: rows.0,
-                spare: spare.0,
-            },
-            Span {
-                rows: rows.1,
-                spare: spare.1,
-            },
-        ]
-    }
-}
-
-/// Moves the rows that go left to the front, without a branch, and counts them.
-fn sort(rows: &mut [u32], spare: &mut [u32], goes_left: &(impl Fn(usize) -> bool + Sync)) -> usize {
-    if rows.len() > 3 * CHUNK && rayon::current_num_threads() > 1 {
-        let half = rows.len() / 2;
-        let ((a, b), spare) = (rows.split_at_mut(half), spare.split_at_mut(half));
-        let (first, second) = rayon::join(
-            || sort(a, spare.0, goes_left),
-            || sort(b, spare.1, goes_left),
-        );
-        rows[first..half + second].rotate_right(second);
-        return first + second;
-    }
-    let mut lefts = 0;
-    for at in 0..rows.len() {
-        let row = rows[at];
-        (rows[lefts], spare[at - lefts]) = (row, row);
-        lefts += usize::from(goes_left(row as usize));
-    }
-    let rights = rows.len() - lefts;
-    rows[lefts..].copy_from_slice(&spare[..rights]);
-    lefts
 }

@@ -3,10 +3,10 @@
 use ndarray::{Array2, ArrayView2};
 use serde::{Deserialize, Serialize};
 
-use super::codes::Features;
-use super::head::Outcome;
-use super::tree::Tree;
 use crate::math::softmax;
+use crate::trees::binning::Features;
+use crate::trees::grow::Tree;
+use crate::trees::objective::Outcome;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Ensemble {
@@ -19,7 +19,7 @@ pub struct Ensemble {
     /// What a step of 1 adds. Whole steps keep files small, and their sums exact.
     pub(super) unit: f64,
     /// Each with its steps, leaves by outputs.
-    pub(super) trees: Vec<(Tree, Vec<i16>)>,
+    pub(in crate::trees) trees: Vec<(Tree, Vec<i16>)>,
 }
 
 impl Ensemble {

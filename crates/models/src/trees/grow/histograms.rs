@@ -1,12 +1,8 @@
-//! The best cut of any numeric feature, from histograms.
+//! The sums of a node's gradients in each bin.
 
-use super::CHUNK;
-use super::codes::Codes;
-use super::gradients::{Channel, Pair, halves};
-use super::grow::{Grower, Node, Split};
-use super::tree::Rule;
-use crate::math::Random;
-use crate::math::simd::vectorized;
+use crate::trees::binning::Codes;
+use crate::trees::chunk::CHUNK;
+use crate::trees::objective::{Channel, Pair};
 
 /// Room for any code, so that none is checked against a bound. The rest keeps the features' first
 /// bins, which are the busy ones, out of each other's cache sets.
@@ -38,6 +34,11 @@ impl Histograms {
         let firsts = self.0.iter().step_by(codes.numeric);
         let total = |bins: &Bins| bins[..=codes.tops[0]].iter().sum();
         firsts.map(total).collect()
+    }
+
+    /// For each channel.
+    pub fn of_feature(&self, feature: usize, codes: &Codes) -> impl Iterator<Item = &Bins> {
+        self.0[feature..].iter().step_by(codes.numeric)
     }
 
     /// Leaves those of the rows that `part` lacks.
@@ -84,62 +85,4 @@ fn accumulate(histograms: &mut [Bins], codes: &Codes, pairs: &[Pair], rows: &[u3
             }
         }
     }
-}
-
-pub fn search(
-    grower: &Grower,
-    node: &Node,
-    histograms: &Histograms,
-    random: &mut Random,
-) -> Option<Split> {
-    let (codes, mut best) = (grower.codes, None::<Split>);
-    let (mut gradients, mut hessians, mut gains) = ([0; 256], [0; 256], [0f32; 256]);
-    for feature in 0..codes.numeric {
-        if random.uniform() >= grower.growth.column_share {
-            continue;
-        }
-        let of_channels = || histograms.0[feature..].iter().step_by(codes.numeric);
-        let (top, has_gaps) = (codes.tops[feature], of_channels().any(|bins| bins[0] != 0));
-        // Missing cells go left from bin 0, and right from bin 1.
-        for low in 0..=usize::from(has_gaps) {
-            let gains = &mut gains[low..top];
-            gains.fill(0.0);
-            for ((channel, &total), bins) in
-                grower.channels.iter().zip(node.totals).zip(of_channels())
-            {
-                let mut left = 0;
-                for ((g, h), bin) in gradients.iter_mut().zip(&mut hessians).zip(&bins[low..top]) {
-                    left += bin;
-                    (*g, *h) = halves(left);
-                }
-                vectorized!(_isa => for ((gain, &g), &h) in gains.iter_mut().zip(&gradients).zip(&hessians) {
-                    *gain += channel.split_gain((g, h), halves(total));
-                });
-            }
-            // No gain is negative, so their bits order as they do, and integers vectorise.
-            let most =
-                vectorized!(_isa => gains.iter().fold(0, |most, gain| gain.to_bits().max(most)));
-            let gain = f32::from_bits(most);
-            if gain > best.as_ref().map_or(0.0, |best| best.gain) {
-                let first = gains.iter().take_while(|&&other| other != gain).count();
-                // Empty bins leave the gain as it is, and any cut among them is as good.
-                let ties = gains[first..]
-                    .iter()
-                    .take_while(|&&other| other == gain)
-                    .count();
-                let high = low + first + random.below(ties);
-                let low = if has_gaps {
-                    low
-                } else {
-                    random.below(2).min(high)
-                };
-                best = Some(Split {
-                    feature,
-                    rule: Rule::Range(low as u8, high as u8),
-                    gain,
-                });
-            }
-        }
-    }
-    best
 }

@@ -4,14 +4,12 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::CHUNK;
-use super::codes::{Codes, Features, Table};
-use super::ensemble::Ensemble;
-use super::gradients::Channel;
-use super::grow::Grower;
-use super::head::{Head, Objective, Outcome};
-use super::leaves::newton_step;
+use super::fitted::Ensemble;
 use crate::math::Random;
+use crate::trees::binning::{Codes, Features, Table};
+use crate::trees::chunk::CHUNK;
+use crate::trees::grow::{Grower, Growth};
+use crate::trees::objective::{Channel, Head, Objective, Outcome, newton_step};
 
 /// A Newton step is stored as a whole number of these parts, so it is at most 32.
 const PARTS_OF_A_STEP: f64 = 1024.0;
@@ -28,20 +26,6 @@ pub struct Problem<'a> {
     pub trained: usize,
     /// For each of `rows`, about 1 on average.
     pub weights: &'a [f64],
-}
-
-/// How one tree grows.
-#[derive(Clone, Copy)]
-pub struct Growth {
-    pub has_best_cuts: bool,
-    pub depth: usize,
-    /// A smaller node is not split.
-    pub fewest_rows: usize,
-    /// The chance of each row to shape the tree, and of each feature to be tried at a node.
-    pub row_share: f64,
-    pub column_share: f64,
-    pub ridge: f64,
-    pub smoothing: f64,
 }
 
 pub struct Session {

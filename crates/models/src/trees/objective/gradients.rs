@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::CHUNK;
+use crate::trees::chunk::CHUNK;
 
 /// A gradient in the upper half and a Hessian in the lower, so that one addition sums both.
 pub type Pair = i64;

@@ -1,0 +1,11 @@
+//! Many trees: boosted or averaged, and what they predict.
+
+mod boosting;
+mod fitted;
+mod forest;
+mod session;
+
+pub use boosting::{Boosting, Course, Cuts};
+pub use fitted::Ensemble;
+pub use forest::Forest;
+pub use session::Problem;

@@ -1,0 +1,13 @@
+//! Losses: their derivatives for each row, and the step that a leaf takes.
+
+mod gradients;
+mod head;
+mod lanes;
+mod leaves;
+mod outcome;
+mod score;
+
+pub use gradients::{Channel, Pair, halves};
+pub use head::Head;
+pub use leaves::newton_step;
+pub use outcome::{Objective, Outcome};
