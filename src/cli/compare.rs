@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use rankbench_report::folder::ResultFolder;
 use rankbench_report::folder::manifest::Command;
-use rankbench_report::score_table::ScoreColumns;
+use rankbench_report::score_table::{Axis, ScoreColumns};
 use rankbench_report::{Question, score_table};
 use rankbench_tables::formats::Reading;
 
@@ -53,9 +54,56 @@ pub struct Args {
     #[arg(long, short, value_name = "DIR")]
     out: PathBuf,
     #[command(flatten)]
-    columns: ScoreColumns,
+    columns: Columns,
     #[command(flatten)]
     reading: Reading,
+}
+
+/// Which column holds what, where the names do not tell.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reading the tables")]
+struct Columns {
+    /// The column that names the data sets
+    #[arg(long, value_name = "COL")]
+    dataset: Option<String>,
+    /// The column that names the methods
+    #[arg(long, value_name = "COL")]
+    method: Option<String>,
+    /// A column of scores; may be repeated, for several metrics
+    #[arg(long, value_name = "COL")]
+    value: Vec<String>,
+    /// A column that names the splits; may be repeated, as for repeat and fold
+    #[arg(long, value_name = "COL")]
+    split: Vec<String>,
+    /// What the columns of scores stand for [default: as their names suggest]
+    #[arg(long, value_name = "WHAT", value_parser = axis())]
+    columns: Option<Axis>,
+    /// Name each method after its table too, as in before/pom and after/pom
+    #[arg(long)]
+    prefix: bool,
+}
+
+impl From<Columns> for ScoreColumns {
+    fn from(flags: Columns) -> Self {
+        Self {
+            dataset: flags.dataset,
+            method: flags.method,
+            value: flags.value,
+            split: flags.split,
+            columns: flags.columns,
+            prefix: flags.prefix,
+        }
+    }
+}
+
+fn axis() -> impl TypedValueParser<Value = Axis> {
+    PossibleValuesParser::new(["methods", "datasets", "splits", "metrics"]).map(|name| match &*name
+    {
+        "methods" => Axis::Methods,
+        "datasets" => Axis::Datasets,
+        "splits" => Axis::Splits,
+        _ => Axis::Metrics,
+    })
 }
 
 fn fraction(text: &str) -> Result<f64, &'static str> {
@@ -64,7 +112,12 @@ fn fraction(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let read = score_table::read_scores(&args.tables, &args.metric, &args.columns, &args.reading)?;
+    let read = score_table::read_scores(
+        &args.tables,
+        &args.metric,
+        &args.columns.into(),
+        &args.reading,
+    )?;
     let tables = read.sources.iter().map(|source| source.table.clone());
     let inputs: Vec<PathBuf> = tables.chain(args.claims.clone()).collect();
     let question = Question {

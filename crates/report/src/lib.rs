@@ -1,36 +1,20 @@
 //! From records to findings, tables, plots and pages.
+//!
+//! Each module imports only from those before it: `stats`, `text`, `folder`, `scores`,
+//! `findings`, `draw`, `pages`, `diff`.
 
-mod ablation;
-mod analysis;
-mod answer;
-mod audit;
-mod coefficients;
-mod compare;
 pub mod diff;
-mod explain;
-mod files;
+mod draw;
+mod findings;
 pub mod folder;
-mod importance;
-mod manifest;
-mod page;
-mod plots;
-mod predictions;
-mod render;
-mod run;
-pub mod score_table;
+mod pages;
 mod scores;
-mod sheet;
-mod standing;
 mod stats;
-mod tables;
 mod text;
-mod timings;
-mod tradeoff;
-mod verdicts;
 
-pub use audit::{splits, test_predictions};
-pub use compare::{Question, compare};
-pub use explain::{Explanation, explain};
-pub use importance::importance;
-pub use predictions::{predictions, rank_within};
-pub use render::{Report, render};
+pub use pages::audit::{splits, test_predictions};
+pub use pages::compare::{Question, compare};
+pub use pages::explain::{Explanation, explain, importance};
+pub use pages::predictions::{predictions, rank_within};
+pub use pages::render::{Report, render};
+pub use scores::table as score_table;

@@ -32,6 +32,16 @@ pub fn printable(text: &str) -> String {
     )
 }
 
+/// A name made fit for a file on any system. It may be empty.
+pub fn file_stem(name: &str) -> String {
+    let words = name
+        .split(|c: char| !c.is_ascii_alphanumeric())
+        .filter(|word| !word.is_empty());
+    let mut slug = words.collect::<Vec<_>>().join("-").to_lowercase();
+    slug.truncate(60);
+    slug
+}
+
 /// The shortest text that reads back as the same number.
 pub fn exact(value: f64) -> String {
     if value == 0.0 || (1e-4..1e15).contains(&value.abs()) {

@@ -1,7 +1,9 @@
 //! What changed between two sets of results.
 
+mod changes;
 mod git;
 mod output;
+mod provenance;
 mod rows;
 mod snapshot;
 mod tolerances;
@@ -9,40 +11,17 @@ mod tolerances;
 use std::collections::BTreeSet;
 use std::path::Path;
 
+pub use changes::Changes;
+use changes::FileChanges;
+use provenance::differences;
 use rankbench_tables::fault::InputError;
-use rows::{Change, Rows};
+use rows::Rows;
 use snapshot::Snapshot;
 pub use tolerances::Tolerances;
 
-use super::sheet::REPRODUCIBLE;
 use crate::folder::manifest;
 use crate::folder::manifest::Manifest;
-use crate::manifest::differences;
-
-#[derive(Default)]
-pub struct Changes {
-    /// Only the files that differ.
-    files: Vec<FileChanges>,
-    /// What may explain a difference but is none itself.
-    notes: Vec<String>,
-    /// How many rows both sides have.
-    compared: usize,
-}
-
-struct FileChanges {
-    name: String,
-    /// What is the matter with the file as a whole.
-    faults: Vec<String>,
-    /// The names of the columns that identify a row.
-    keys: &'static [&'static str],
-    changes: Vec<Change>,
-}
-
-impl Changes {
-    pub fn is_empty(&self) -> bool {
-        self.files.is_empty()
-    }
-}
+use crate::folder::sheet::REPRODUCIBLE;
 
 /// Each side is a folder, or a git revision of the other side's folder.
 pub fn between(old: &Path, new: &Path, tolerances: &Tolerances) -> Result<Changes, InputError> {

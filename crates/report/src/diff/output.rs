@@ -4,9 +4,11 @@ use std::collections::BTreeSet;
 
 use rankbench_tables::fault::counted;
 
+use super::changes::{Changes, FileChanges};
 use super::rows::{Change, Kind};
-use super::{Changes, FileChanges};
-use crate::tables::{Cell, Table, escape as escape_markdown};
+use crate::draw::table::Cell;
+use crate::draw::table::Table;
+use crate::draw::table::escape as escape_markdown;
 use crate::text::{printable, short};
 
 impl Changes {

@@ -7,8 +7,8 @@ use rankbench_tables::fault::InputError;
 use rankbench_tables::write::unshield;
 
 use super::tolerances::{Tolerances, number};
-use crate::sheet;
-use crate::sheet::Layout;
+use crate::folder::sheet;
+use crate::folder::sheet::Layout;
 
 /// Text for people, which repeats other columns in rounded form.
 const PROSE: [&str; 2] = ["evidence", "plot"];

@@ -8,7 +8,7 @@ use rankbench_tables::fault::InputError;
 use super::git;
 use super::git::Tree;
 use crate::folder::manifest;
-use crate::sheet;
+use crate::folder::sheet;
 
 pub struct Snapshot {
     /// As the user wrote it.

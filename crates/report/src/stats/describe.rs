@@ -2,6 +2,9 @@
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
+/// The level of every test. Intervals cover 1 - `ALPHA`.
+pub const ALPHA: f64 = 0.05;
+
 pub fn mean(values: &[f64]) -> Option<f64> {
     // Summing offsets makes the mean of equal values that very value, and their spread zero.
     let first = values.first()?;

@@ -17,16 +17,13 @@ mod simulation;
 mod wilcoxon;
 
 pub use bayes::{Posterior, bayesian_signed_rank};
-pub use describe::{Estimate, Tally, mean, sd, standard_error, t_quantile};
+pub use describe::{ALPHA, Estimate, Tally, mean, sd, standard_error, t_quantile};
 pub use friedman::Friedman;
 pub use holm::holm;
 pub use nemenyi::Nemenyi;
 pub use ranks::{ROUNDING, differences, ranks, settle};
 pub use resampled::PairedT;
 pub use wilcoxon::{Wilcoxon, fewest_pairs};
-
-/// The level of every test. Intervals cover 1 - `ALPHA`.
-pub const ALPHA: f64 = 0.05;
 
 #[cfg(test)]
 #[track_caller]

@@ -4,7 +4,7 @@ use std::f64::consts::{SQRT_2, TAU};
 
 use statrs::function::erf::erfc;
 
-use super::ALPHA;
+use super::describe::ALPHA;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Nemenyi {

@@ -3,8 +3,8 @@
 
 use statrs::distribution::ContinuousCDF;
 
-use super::ALPHA;
 use super::bayes::Posterior;
+use super::describe::ALPHA;
 use super::describe::{Estimate, mean, sd, student, t_quantile};
 use super::wilcoxon::fewest_pairs;
 

@@ -2,7 +2,7 @@
 
 use statrs::distribution::{ContinuousCDF, Normal};
 
-use super::ALPHA;
+use super::describe::ALPHA;
 use super::describe::Estimate;
 use super::ranks::ranks;
 

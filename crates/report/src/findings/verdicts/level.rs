@@ -1,0 +1,212 @@
+//! Claims that a figure lies in a band on each data set: `near`, `at_most` and `at_least`.
+
+use std::f64::consts::SQRT_2;
+
+use rankbench_study::spec::{Band, Figures, Party};
+use rankbench_tables::fault::counted;
+
+use super::evidence::{Breakdown, Evidence, NO_FIGURES, Verdict};
+use super::party::{by_resample, by_split};
+use crate::scores::{Measure, Scores};
+use crate::stats;
+use crate::stats::{ALPHA, Estimate, PairedT};
+use crate::text::{exact, short};
+
+struct Reading<'a> {
+    name: &'a str,
+    /// The figure, less the target if there is one.
+    value: f64,
+    /// How far `value` is outside the band; negative inside.
+    excess: f64,
+    /// How far another draw of the splits might move it.
+    noise: f64,
+    shown: Estimate,
+}
+
+pub fn judge(
+    scores: &Scores,
+    measure: &Measure,
+    method: &Party,
+    datasets: &[usize],
+    band: &Band,
+    every_split: bool,
+) -> Evidence {
+    let (mut readings, mut left_out) = (Vec::new(), Vec::new());
+    let level = ALPHA / datasets.len() as f64;
+    for &d in datasets {
+        let name = scores.datasets[d].name.as_str();
+        let reading = match every_split {
+            true => {
+                every_value(measure, method, d).and_then(|values| read_extreme(name, &values, band))
+            }
+            false => read_mean(name, measure, method, d, band, level),
+        };
+        match reading {
+            Some(reading) => readings.push(reading),
+            None => left_out.push(name),
+        }
+    }
+    let Some(worst) = readings.iter().max_by(|a, b| a.excess.total_cmp(&b.excess)) else {
+        return Evidence::inconclusive(NO_FIGURES).without(&left_out, true);
+    };
+    let inside = readings
+        .iter()
+        .filter(|reading| reading.excess <= 0.0)
+        .count();
+    let verdict = Verdict::from(
+        inside == readings.len(),
+        readings
+            .iter()
+            .any(|reading| reading.excess > reading.noise),
+    );
+
+    let mut what = format!("{} of {}", measure.title, method.label);
+    let mut shown = Breakdown {
+        rows: readings
+            .iter()
+            .map(|reading| (reading.name.to_owned(), reading.shown))
+            .collect(),
+        ..Breakdown::default()
+    };
+    let wanted = match band {
+        Band::AtMost(bound) | Band::AtLeast(bound) => {
+            shown.reference = Some(*bound);
+            format!(
+                "at {} {}",
+                if matches!(band, Band::AtMost(_)) {
+                    "most"
+                } else {
+                    "least"
+                },
+                exact(*bound)
+            )
+        }
+        Band::Near { target, margin } => {
+            what += &format!(" less {}", target.label);
+            (shown.reference, shown.band) = (Some(0.0), margin.map(|margin| (-margin, margin)));
+            margin.map_or("within sampling error of 0".to_owned(), |margin| {
+                format!("within ±{}", exact(margin))
+            })
+        }
+    };
+    shown.is_logarithmic = measure.name == "gap" && shown.reference > Some(0.0);
+    let (unit, caption) = match every_split {
+        true => (
+            "counting every fit",
+            "The worst fit on each data set, with the range of all fits. The line is the claimed bound.",
+        ),
+        false => (
+            "by their means",
+            "The mean on each data set, with how far another draw of the splits might move it. The line is the claimed figure.",
+        ),
+    };
+    let doubt = if verdict == Verdict::Inconclusive {
+        ", which misses by less than its sampling error"
+    } else {
+        ""
+    };
+    let text = format!(
+        "{what}: {wanted} on {inside} of {}, {unit}. The worst is {} on {}{doubt}.",
+        counted(readings.len(), "data set"),
+        short(worst.value),
+        worst.name
+    );
+    Evidence {
+        verdict,
+        datasets: readings.len(),
+        estimate: Some(Estimate::point(worst.value)),
+        breakdown: Some(Breakdown {
+            quantity: what,
+            caption: caption.to_owned(),
+            ..shown
+        }),
+        ..Evidence::inconclusive(text)
+    }
+    .without(&left_out, true)
+}
+
+/// Of each method that the party names, not of their mean.
+fn every_value(measure: &Measure, party: &Party, dataset: usize) -> Option<Vec<f64>> {
+    match &party.figures {
+        Figures::Methods(methods) => methods
+            .iter()
+            .flat_map(|&m| measure.values[dataset][m].clone())
+            .collect(),
+        Figures::Given(_) => by_split(measure, party, dataset),
+    }
+}
+
+/// `value - limit`, which is zero where they differ by rounding alone.
+fn above(value: f64, limit: f64) -> f64 {
+    stats::differences(&[(value, limit)])[0]
+}
+
+fn read_extreme<'a>(name: &'a str, values: &[f64], band: &Band) -> Option<Reading<'a>> {
+    let (low, high) = (
+        values.iter().copied().reduce(f64::min)?,
+        values.iter().copied().reduce(f64::max)?,
+    );
+    let (value, excess) = match *band {
+        Band::AtMost(bound) => (high, above(high, bound)),
+        Band::AtLeast(bound) => (low, above(bound, low)),
+        Band::Near { .. } => return None,
+    };
+    Some(Reading {
+        name,
+        value,
+        excess,
+        noise: 0.0,
+        shown: Estimate {
+            value,
+            interval: Some((low, high)),
+        },
+    })
+}
+
+fn read_mean<'a>(
+    name: &'a str,
+    measure: &Measure,
+    method: &Party,
+    dataset: usize,
+    band: &Band,
+    level: f64,
+) -> Option<Reading<'a>> {
+    let values = by_split(measure, method, dataset)?;
+    let mean = stats::mean(&values)?;
+    // The claim is about these very data, so the choice of test rows is the only source of chance.
+    let mut noise = match by_resample(measure, method, dataset) {
+        Some(mut resampled) => {
+            resampled.retain(|value| value.is_finite());
+            PairedT::bootstrap(mean, &resampled, measure.resamples[&dataset].units)
+                .map(|test| test.reach(level))
+        }
+        None => stats::standard_error(&values)
+            .map(|error| error * stats::t_quantile(level, values.len() - 1)),
+    };
+    let mut value = mean;
+    let excess = match band {
+        Band::AtMost(bound) => above(mean, *bound),
+        Band::AtLeast(bound) => above(*bound, mean),
+        Band::Near { target, margin } => {
+            value = above(mean, stats::mean(&by_split(measure, target, dataset)?)?);
+            if margin.is_none() {
+                // The other figure has its own sampling error, taken to be as large.
+                noise = noise.map(|noise| noise * SQRT_2);
+            }
+            above(value.abs(), margin.or(noise).unwrap_or(0.0))
+        }
+    };
+    let slack = match (band, noise) {
+        (Band::Near { margin: None, .. }, Some(_)) => 0.0,
+        // One split says nothing of its sampling error, so no miss is known to exceed it.
+        (Band::Near { margin: None, .. }, None) => f64::INFINITY,
+        _ => noise.unwrap_or(0.0),
+    };
+    Some(Reading {
+        name,
+        value,
+        excess,
+        noise: slack,
+        shown: Estimate::around(value, noise),
+    })
+}

@@ -1,0 +1,140 @@
+//! The splits and the test predictions row by row, so that anyone can reuse or audit them.
+
+use std::borrow::Cow;
+
+use rankbench_models::data::Target;
+use rankbench_study::plan::Plan;
+use rankbench_study::runner::Outcome;
+use rankbench_tables::write::{File, shield};
+use rayon::prelude::*;
+
+use crate::scores::Run;
+use crate::text::exact;
+
+const IN_MEMORY: &str = "memory takes any write";
+
+fn csv<'a, Row: IntoIterator<Item = Cow<'a, str>>>(rows: impl IntoIterator<Item = Row>) -> Vec<u8> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    for row in rows {
+        for cell in row {
+            writer.write_field(&*cell).expect(IN_MEMORY);
+        }
+        writer.write_record(None::<&str>).expect(IN_MEMORY);
+    }
+    writer.into_inner().expect(IN_MEMORY)
+}
+
+/// CSV, a split at a time, since all of them may be larger than memory.
+pub fn splits(plan: &Plan) -> impl Iterator<Item = Vec<u8>> {
+    let parts = plan.datasets.iter().flat_map(|dataset| {
+        dataset.splits.iter().enumerate().map(|(index, split)| {
+            let sides = [(&split.train, "train"), (&split.test, "test")];
+            let mut rows = Vec::from_iter(
+                sides
+                    .iter()
+                    .flat_map(|&(rows, role)| rows.iter().map(move |&row| (row, role))),
+            );
+            rows.sort_by_key(|&(row, _)| row);
+            csv(rows.into_iter().map(|(row, role)| {
+                let row = dataset.data.file_row(row);
+                [
+                    shield(&dataset.name),
+                    index.to_string().into(),
+                    row.to_string().into(),
+                    role.into(),
+                ]
+            }))
+        })
+    });
+    std::iter::once(b"dataset,split,row,role\n".to_vec()).chain(parts)
+}
+
+/// `predictions.csv`. It has a column of probabilities for each label of any target.
+pub fn test_predictions(plan: &Plan, outcomes: &[Outcome]) -> File {
+    let run = Run { plan, outcomes };
+    let mut labels: Vec<&String> = Vec::new();
+    for target in plan
+        .datasets
+        .iter()
+        .flat_map(|dataset| &dataset.data.targets)
+    {
+        labels.extend(Vec::from_iter(
+            target.labels.iter().filter(|label| !labels.contains(label)),
+        ));
+    }
+    let header = [
+        "dataset",
+        "method",
+        "split",
+        "row",
+        "target",
+        "truth",
+        "prediction",
+        "score",
+    ];
+    let header = (header.into_iter().map(Cow::from))
+        .chain(labels.iter().map(|label| format!("p:{label}").into()));
+    let mut bytes = csv([header]);
+    for outcomes in run.outcomes.chunks(rayon::current_num_threads()) {
+        let parts: Vec<Vec<u8>> = outcomes
+            .par_iter()
+            .map(|outcome| rows_of(plan, outcome, &labels))
+            .collect();
+        parts.iter().for_each(|part| bytes.extend(part));
+    }
+    ("predictions.csv".to_owned(), bytes)
+}
+
+fn rows_of(plan: &Plan, outcome: &Outcome, labels: &[&String]) -> Vec<u8> {
+    let Some(record) = crate::scores::usable(outcome) else {
+        return Vec::new();
+    };
+    let dataset = &plan.datasets[outcome.dataset];
+    let targets = &dataset.data.targets;
+    let position =
+        |target: &Target, label: &String| target.labels.iter().position(|other| other == label);
+    let columns: Vec<Vec<Option<usize>>> = (targets
+        .iter()
+        .map(|target| labels.iter().map(|label| position(target, label)).collect()))
+    .collect();
+    let rows = dataset.splits[outcome.split].test.iter().enumerate();
+    let cells = rows.flat_map(|(i, &row)| (0..targets.len()).map(move |t| (i, row, t)));
+    csv(cells.map(|(i, row, t)| {
+        let (target, prediction) = (&targets[t], &record.predictions[t]);
+        let start = [
+            shield(&dataset.name),
+            shield(&plan.methods[outcome.method].name),
+            outcome.split.to_string().into(),
+            dataset.data.file_row(row).to_string().into(),
+            shield(&target.name),
+            spell(target, target.values[row]),
+            spell(target, prediction.values[i]),
+            number(Some(prediction.scores[i])),
+        ];
+        let probability = move |column: &Option<usize>| {
+            number(
+                prediction
+                    .probabilities
+                    .as_ref()
+                    .zip(*column)
+                    .map(|(all, label)| all[(i, label)]),
+            )
+        };
+        start.into_iter().chain(columns[t].iter().map(probability))
+    }))
+}
+
+fn spell(target: &Target, value: f64) -> Cow<'_, str> {
+    match target.labels.get(value as usize) {
+        Some(label) if !value.is_nan() => shield(label),
+        _ => number(Some(value)),
+    }
+}
+
+fn number(value: Option<f64>) -> Cow<'static, str> {
+    value
+        .filter(|value| value.is_finite())
+        .map(exact)
+        .unwrap_or_default()
+        .into()
+}

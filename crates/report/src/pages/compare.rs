@@ -1,0 +1,258 @@
+//! The report on tables of scores from any tool.
+
+use std::path::Path;
+
+use rankbench_models::metrics;
+use rankbench_study::plan::Reporting;
+use rankbench_study::spec;
+use rankbench_study::spec::{Outline, OutlinedDataset, OutlinedMethod, OutlinedMetric};
+use rankbench_tables::fault::InputError;
+use serde_json::json;
+
+use crate::findings::verdicts;
+use crate::folder::manifest::{Command, Fingerprint, Manifest};
+use crate::pages::files;
+use crate::pages::manifest;
+use crate::pages::page::Page;
+use crate::pages::render::{self, Report};
+use crate::pages::tables;
+use crate::scores::table as score_table;
+use crate::scores::table::ScoreTables;
+use crate::scores::{Measure, Scores, Subject, slug};
+use crate::text::listed;
+
+/// How to read the scores, and what to ask of them.
+pub struct Question<'a> {
+    /// For every metric, in place of what its name says.
+    pub lower_is_better: Option<bool>,
+    pub rope: Option<f64>,
+    /// The share of the rows that each split tested on.
+    pub test_fraction: Option<f64>,
+    pub claims: Option<&'a Path>,
+    pub reference: Option<&'a str>,
+}
+
+pub fn compare(mut read: ScoreTables, question: &Question) -> Result<Report, InputError> {
+    let mut warnings = std::mem::take(&mut read.warnings);
+    let name = |path: &Path| {
+        path.file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned()
+    };
+    let title = match &read.sources[..] {
+        [only] if only.manifest.is_none() => name(&only.table),
+        all => listed(all.iter().map(|source| &source.label)),
+    };
+    let mut scores = arrange(read, question, &mut warnings)?;
+    let mut reporting = Reporting::with_rope(question.rope);
+    if let Some(path) = question.claims {
+        reporting = reporting.with_file(path, &outline(&scores))?;
+    }
+    for measure in &mut scores.measures {
+        measure.rope = reporting.rope(&measure.name);
+        measure.settle_rounding();
+    }
+    let analyses = render::analyse(&scores);
+    warnings.extend(render::left_out(&analyses));
+    let findings = verdicts::judge(&reporting.claims, &scores, &[]);
+    let answers = render::answers(&render::leading(&analyses), &[]);
+    let (mut sections, mut terminal) = render::sections(&analyses, &reporting, &[]);
+    terminal += &render::conclusions(&answers, &findings);
+    sections.push(render::claim_figures(&findings));
+    let page = Page {
+        title: title.clone(),
+        size: render::size(&scores),
+        description: None,
+        answers,
+        findings: &findings,
+        warnings: &warnings,
+        sections,
+    };
+    let mut files = page.files();
+    files.push(files::summary(&scores));
+    files.extend(files::statistics(&analyses));
+    files.extend(files::claims(&findings));
+    files.extend(
+        tables::claims(&findings)
+            .iter()
+            .flat_map(|table| table.files(&title)),
+    );
+    let each = |value: fn(&Measure) -> serde_json::Value| match &scores.measures[..] {
+        [only] => value(only),
+        all => all.iter().map(value).collect(),
+    };
+    let mut settings = json!({
+        "table": title,
+        "metric": each(|measure| json!(measure.name)),
+        "lower_is_better": each(|measure| json!(measure.lower_is_better)),
+        "rope": each(|measure| json!(measure.rope)),
+        "test_fraction": question.test_fraction,
+    });
+    if let Some(reference) = question.reference {
+        settings["reference"] = json!(reference);
+    }
+    Ok(Report {
+        manifest: manifest::of(Command::Compare, settings),
+        files,
+        terminal,
+        warnings,
+    })
+}
+
+fn arrange(
+    read: ScoreTables,
+    question: &Question,
+    warnings: &mut Vec<String>,
+) -> Result<Scores, InputError> {
+    let given = question.test_fraction.map(|share| share / (1.0 - share));
+    let datasets: Vec<Subject> = (read.datasets.iter().enumerate())
+        .map(|(d, name)| subject(name, given.or_else(|| recorded_test_ratio(&read, d))))
+        .collect();
+    let reference = question.reference.map(|name| {
+        let methods: Vec<&str> = read.methods.iter().map(String::as_str).collect();
+        methods
+            .iter()
+            .position(|&method| method == name)
+            .ok_or_else(|| {
+                InputError::new(
+                    &read.sources[0].table,
+                    format!("there is no method '{name}' for --reference"),
+                )
+                .remedy(spec::suggest(name, &methods))
+            })
+    });
+    let reference = reference.transpose()?;
+    warnings.extend(other_data(&read));
+    let (mut measures, mut guessed) = (Vec::<Measure>::new(), Vec::new());
+    for (name, values) in read.metrics {
+        let lower_is_better = question
+            .lower_is_better
+            .or(score_table::lower_is_better(&name));
+        guessed.extend(lower_is_better.is_none().then(|| name.clone()));
+        measures.push(Measure {
+            title: metrics::find(&name)
+                .map_or(&*name, |metric| metric.title)
+                .to_owned(),
+            slug: slug(&name, &measures),
+            lower_is_better: lower_is_better.unwrap_or(false),
+            name,
+            values,
+            ..Measure::default()
+        });
+    }
+    if !guessed.is_empty() {
+        warnings.push(format!(
+            "taking higher scores of {} to be better; if they are errors, add --lower-is-better",
+            listed(guessed)
+        ));
+    }
+    let has_splits = |d: usize| measures.iter().any(|m| m.values[d][0].len() > 1);
+    if (0..datasets.len()).any(|d| datasets[d].test_ratio.is_none() && has_splits(d)) {
+        warnings.push(
+            "there are no tests within a data set without --test-fraction, the share of the rows that each split tests on (0.1 for ten folds)".to_owned(),
+        );
+    }
+    Ok(Scores {
+        datasets,
+        methods: read.methods,
+        measures,
+        reference,
+    })
+}
+
+/// What the result folders that have a data set recorded of it.
+fn fingerprints(
+    read: &ScoreTables,
+    dataset: usize,
+) -> impl Iterator<Item = (&Manifest, &Fingerprint)> {
+    let sources = read.coverage.iter().filter(move |(_, d)| *d == dataset);
+    let manifests = sources.filter_map(|&(source, _)| read.sources[source].manifest.as_ref());
+    manifests.filter_map(move |manifest| {
+        Some((
+            manifest,
+            manifest
+                .datasets
+                .iter()
+                .find(|d| d.name == read.datasets[dataset])?,
+        ))
+    })
+}
+
+fn recorded_test_ratio(read: &ScoreTables, dataset: usize) -> Option<f64> {
+    fingerprints(read, dataset)
+        .filter_map(|(_, data)| data.test_ratio)
+        .reduce(f64::max)
+}
+
+/// Scores are paired by the number of their split, which means little across other data or seeds.
+fn other_data(read: &ScoreTables) -> Option<String> {
+    let differs = |&dataset: &usize| {
+        let all = fingerprints(read, dataset)
+            .map(|(run, data)| (&run.settings["seed"], &data.hash, data.splits));
+        Vec::from_iter(all)
+            .windows(2)
+            .any(|pair| pair[0] != pair[1])
+    };
+    let names = Vec::from_iter(
+        (0..read.datasets.len())
+            .filter(differs)
+            .map(|d| &read.datasets[d]),
+    );
+    (!names.is_empty()).then(|| {
+        format!(
+            "the folders have other data or splits for {}, so their scores are not truly paired",
+            listed(names)
+        )
+    })
+}
+
+fn outline(scores: &Scores) -> Outline {
+    let datasets = scores.datasets.iter().map(|dataset| OutlinedDataset {
+        name: dataset.name.clone(),
+        family: dataset.family.clone(),
+        sweep: dataset.sweep.clone(),
+        full: dataset.full,
+    });
+    let methods = scores.methods.iter().map(|name| OutlinedMethod {
+        name: name.clone(),
+        traits: Vec::new(),
+        settings: Vec::new(),
+    });
+    let metrics = scores.measures.iter().map(|measure| OutlinedMetric {
+        name: measure.name.clone(),
+        on_dataset: measure
+            .values
+            .iter()
+            .map(|methods| !methods[0].is_empty())
+            .collect(),
+    });
+    Outline {
+        datasets: datasets.collect(),
+        methods: methods.collect(),
+        metrics: metrics.collect(),
+        fit_columns: &[],
+    }
+}
+
+/// `abalone[bins=5,train_size=100]` is a variant of `abalone`.
+fn subject(name: &str, test_ratio: Option<f64>) -> Subject {
+    let parts = name.strip_suffix(']').and_then(|rest| rest.split_once('['));
+    let (family, sweep) = parts
+        .filter(|(family, _)| !family.is_empty())
+        .unwrap_or((name, ""));
+    let setting = |part: &str| {
+        let (key, value) = part.split_once('=')?;
+        let key = ["bins", "train_size"]
+            .into_iter()
+            .find(|known| *known == key.trim())?;
+        Some((key.to_owned(), value.trim().parse().ok()?))
+    };
+    Subject {
+        name: name.to_owned(),
+        family: family.trim_end().to_owned(),
+        sweep: sweep.split([',', '[', ']']).filter_map(setting).collect(),
+        test_ratio,
+        ..Subject::default()
+    }
+}

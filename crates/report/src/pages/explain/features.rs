@@ -1,0 +1,159 @@
+//! A model's learned features, as tables and heat maps.
+
+use ndarray::{Array1, Array2, ArrayView2, Axis, concatenate};
+use rankbench_models::learners::LearnedFeatures;
+use rankbench_models::model::Model;
+use rankbench_tables::fault::counted;
+use rankbench_tables::write::{File, shield};
+
+use super::explanation::Explanation;
+use crate::draw;
+use crate::draw::HeatMap;
+use crate::draw::Plot;
+use crate::text::{exact, printable};
+
+/// What fits a page; the tables hold everything.
+const PLOTTED_FEATURES: usize = 12;
+const PLOTTED_ROWS: usize = 45;
+/// A smaller eigenvalue prints as zero, and is mostly what the solver's tolerance left.
+const VISIBLE: f64 = 5e-4;
+/// In the terminal.
+const LISTED_FEATURES: usize = 5;
+const LISTED_COLUMNS: usize = 4;
+
+pub fn learned_features(named: &Model) -> Option<Explanation> {
+    let linear = named.linear()?;
+    let weights = linear.task_weights();
+    let learned = LearnedFeatures::of(weights).filter(|learned| !learned.shares.is_empty())?;
+    let features: Vec<String> = (1..=learned.shares.len())
+        .map(|i| format!("f{i}"))
+        .collect();
+    let tasks = named.task_names(linear);
+    let columns = named.pipeline.inputs.preparation()?.names(&named.columns);
+
+    let mut spectrum = Array1::from(learned.shares.clone()).insert_axis(Axis(1));
+    let mut cumulative = spectrum.clone();
+    cumulative.accumulate_axis_inplace(Axis(0), |&before, share| *share += before);
+    spectrum = concatenate![Axis(1), spectrum, cumulative];
+    let headers = ["eigenvalue".to_owned(), "cumulative".to_owned()];
+    let mut files = vec![
+        table("spectrum", "feature", &features, &headers, spectrum.view()),
+        table("tasks", "task", &tasks, &features, learned.loadings.t()),
+    ];
+    let heat_map = |name: &str, title: &str, rows: &[String], values: ArrayView2<f64>| {
+        Plot::new(
+            name,
+            title,
+            leading_part(title, rows, values, &learned.shares),
+        )
+    };
+    let title = "How each task uses the learned features (A)";
+    let mut plots = vec![heat_map("tasks", title, &tasks, learned.loadings.t())];
+
+    let mut warnings = Vec::new();
+    if let Some(columns) = &columns {
+        let directions = learned.directions.view();
+        files.push(table("features", "column", columns, &features, directions));
+        files.push(table("weights", "column", columns, &tasks, weights));
+        let title = "What each learned feature is made of (U)";
+        plots.push(heat_map("features", title, columns, directions));
+    } else {
+        warnings.push(
+            "an rbf kernel's features are not sums of columns, so only the spectrum and the \
+             tasks are written; fit with `kernel: linear` to see the columns"
+                .to_owned(),
+        );
+    }
+    files.extend(
+        draw::figures(plots)
+            .into_iter()
+            .flat_map(|figure| figure.files()),
+    );
+    Some(Explanation {
+        files,
+        terminal: summary(named, &learned, columns.as_deref()),
+        warnings,
+    })
+}
+
+fn table(
+    stem: &str,
+    corner: &str,
+    rows: &[String],
+    columns: &[String],
+    values: ArrayView2<f64>,
+) -> File {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    let mut write = |first: &str, rest: Vec<String>| {
+        let cells = [shield(first).into_owned()].into_iter().chain(rest);
+        writer
+            .write_record(cells)
+            .expect("the rows are equally long");
+    };
+    write(
+        corner,
+        columns
+            .iter()
+            .map(|name| shield(name).into_owned())
+            .collect(),
+    );
+    for (name, row) in rows.iter().zip(values.rows()) {
+        write(name, row.iter().copied().map(exact).collect());
+    }
+    let bytes = writer.into_inner().expect("memory takes any write");
+    (format!("{stem}.csv"), bytes)
+}
+
+fn visible(shares: &[f64]) -> usize {
+    shares.partition_point(|&share| share >= VISIBLE).max(1)
+}
+
+/// The positions of the `most` largest sizes, largest first.
+fn largest(sizes: &Array1<f64>, most: usize) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..sizes.len()).collect();
+    order.sort_by(|&a, &b| sizes[b].total_cmp(&sizes[a]));
+    order.truncate(most);
+    order
+}
+
+/// The strongest features, and the rows that matter most to them, in their own order.
+fn leading_part(title: &str, rows: &[String], values: ArrayView2<f64>, shares: &[f64]) -> HeatMap {
+    let shown = &shares[..visible(shares).min(PLOTTED_FEATURES)];
+    let values: Array2<f64> = values.split_at(Axis(1), shown.len()).0.to_owned();
+    let sizes = (values.pow2() * ndarray::aview1(shown)).sum_axis(Axis(1));
+    let mut kept = largest(&sizes, PLOTTED_ROWS);
+    kept.sort_unstable();
+    HeatMap {
+        title: match kept.len() < rows.len() {
+            true => format!("{title}: the {} largest of {} rows", kept.len(), rows.len()),
+            false => title.to_owned(),
+        },
+        rows: kept.iter().map(|&row| rows[row].clone()).collect(),
+        shares: shown.to_vec(),
+        values: values.select(Axis(0), &kept),
+    }
+}
+
+fn summary(named: &Model, learned: &LearnedFeatures, columns: Option<&[String]>) -> String {
+    let mut lines = vec![format!(
+        "{} on {}: {} for {}",
+        named.method,
+        named.dataset,
+        counted(visible(&learned.shares), "learned feature"),
+        counted(learned.loadings.ncols(), "task"),
+    )];
+    let features = learned.shares.iter().zip(learned.directions.columns());
+    for (i, (share, direction)) in features
+        .take(visible(&learned.shares).min(LISTED_FEATURES))
+        .enumerate()
+    {
+        let mut line = format!("  f{}  {:5.1}%", i + 1, 100.0 * share);
+        if let Some(columns) = columns {
+            for column in largest(&direction.abs(), LISTED_COLUMNS) {
+                line += &format!("  {:+.2} {}", direction[column], columns[column]);
+            }
+        }
+        lines.push(line);
+    }
+    lines.iter().map(|line| printable(line) + "\n").collect()
+}

@@ -1,0 +1,130 @@
+//! The table and the plot of permutation importance.
+
+use std::path::Path;
+
+use ndarray::Axis;
+use rankbench_models::data::{Column, Dataset, Frame, Target};
+use rankbench_models::explain::{self, Importance};
+use rankbench_models::model::Model;
+use rankbench_tables::dataset;
+use rankbench_tables::fault::InputError;
+use rankbench_tables::formats::Reading;
+use rankbench_tables::survey::Origin;
+
+use super::explanation::Explanation;
+use crate::draw;
+use crate::draw::Intervals;
+use crate::draw::Plot;
+use crate::draw::table::Cell;
+use crate::draw::table::Table;
+use crate::folder::sheet;
+use crate::folder::sheet::{Field, Sheet};
+use crate::stats;
+use crate::stats::Estimate;
+use crate::text::short;
+
+const SHOWN: usize = 30;
+
+/// `path` is a table with the model's columns and its targets.
+pub fn importance(
+    named: &Model,
+    path: &Path,
+    reading: &Reading,
+) -> Result<Explanation, InputError> {
+    let (data, warnings) = read(named, path, reading)?;
+    let Importance { metrics, rises } = explain::importance(named, &data).ok_or_else(|| {
+        InputError::new(
+            path,
+            "no row has a target that the model knows, so nothing can be scored",
+        )
+        .remedy("give labelled rows, best those that the model was not trained on")
+    })?;
+    let estimate = |(column, rises): (&Column, Vec<f64>)| {
+        let mean = stats::mean(&rises).unwrap_or(f64::NAN);
+        (
+            column.name.clone(),
+            Estimate::around(mean, stats::sd(&rises)),
+        )
+    };
+    let all = data.frame.columns.iter().zip(rises).map(estimate).collect();
+    let label = match metrics[..] {
+        [only] if only.lower_is_better => {
+            format!("Rise in {} when the column is shuffled", only.title)
+        }
+        [only] => format!("Fall in {} when the column is shuffled", only.title),
+        _ => "Mean relative rise in the targets' errors when the column is shuffled".to_owned(),
+    };
+    Ok(Explanation {
+        warnings,
+        ..show(all, &label)
+    })
+}
+
+fn read(
+    named: &Model,
+    path: &Path,
+    reading: &Reading,
+) -> Result<(Dataset, Vec<String>), InputError> {
+    let features = named.inputs();
+    let targets = named
+        .targets
+        .iter()
+        .map(|target| match target.labels.is_empty() {
+            true => Column::number(&target.name),
+            false => Column::category(&target.name, target.labels.clone()),
+        });
+    let columns: Vec<Column> = features.iter().cloned().chain(targets).collect();
+    let table = dataset::read_features(
+        &Origin::File(path.to_owned()),
+        &columns,
+        &named.conventions,
+        reading,
+    )?;
+    let (x, truths) = table.frame.cells.view().split_at(Axis(1), features.len());
+    let targets = (named
+        .targets
+        .iter()
+        .zip(&named.pipeline.targets)
+        .zip(truths.columns()))
+    .map(|((target, shape), values)| Target {
+        name: target.name.clone(),
+        kind: shape.kind,
+        labels: target.labels.clone(),
+        values: values.to_vec(),
+    });
+    let mut data = Dataset::new(
+        Frame {
+            columns: features,
+            cells: x.as_standard_layout().into_owned(),
+        },
+        targets.collect(),
+    );
+    data.queries = table.queries;
+    Ok((data, table.warnings))
+}
+
+fn show(mut all: Vec<(String, Estimate)>, label: &str) -> Explanation {
+    all.sort_by(|a, b| b.1.value.total_cmp(&a.1.value));
+    let mut sheet = Sheet::new(&sheet::IMPORTANCE);
+    for (name, estimate) in &all {
+        sheet.row(&[Field::Text(name)], &[Field::of(estimate.value)]);
+    }
+    all.truncate(SHOWN);
+    let mut table = Table::new(String::new(), label.to_owned(), ["Column", "Importance"], 1);
+    let cells = all
+        .iter()
+        .map(|(name, one)| vec![Cell::new(name), Cell::new(short(one.value))]);
+    table.rows.extend(cells);
+    let chart = Intervals {
+        reference: Some(0.0),
+        ..Intervals::single(label, all)
+    };
+    let figures = draw::figures(vec![Plot::new("importance", label, chart)]);
+    let mut files = vec![sheet.finish()];
+    files.extend(figures.into_iter().flat_map(|figure| figure.files()));
+    Explanation {
+        files,
+        terminal: table.terminal(),
+        warnings: Vec::new(),
+    }
+}

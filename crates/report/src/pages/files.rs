@@ -1,0 +1,311 @@
+//! The rows of each CSV file.
+
+use rankbench_models::contract::{Settings, Value};
+use rankbench_models::control::Status;
+use rankbench_tables::write::File;
+
+use crate::findings::analysis::Analysis;
+use crate::findings::verdicts::Finding;
+use crate::folder::sheet;
+use crate::folder::sheet::Field::{Number, Text};
+use crate::folder::sheet::{Field, Sheet};
+use crate::scores::Run;
+use crate::scores::Scores;
+use crate::stats;
+
+pub fn scores(scores: &Scores) -> File {
+    let mut sheet = Sheet::new(&sheet::SCORES);
+    for (d, dataset) in scores.datasets.iter().enumerate() {
+        for (m, method) in scores.methods.iter().enumerate() {
+            let splits = scores
+                .measures
+                .iter()
+                .map(|measure| measure.values[d][m].len())
+                .max();
+            for split in 0..splits.unwrap_or(0) {
+                let job = [Text(&dataset.name), Text(method), Field::count(split)];
+                for measure in &scores.measures {
+                    if let Some(&value) = measure.values[d][m].get(split) {
+                        sheet.row(&job, &[Text(&measure.name), Number(value)]);
+                    }
+                }
+            }
+        }
+    }
+    sheet.finish()
+}
+
+pub fn summary(scores: &Scores) -> File {
+    let mut sheet = Sheet::new(&sheet::SUMMARY);
+    for (d, dataset) in scores.datasets.iter().enumerate() {
+        for (m, method) in scores.methods.iter().enumerate() {
+            for measure in scores
+                .measures
+                .iter()
+                .filter(|measure| !measure.values[d][m].is_empty())
+            {
+                let values = measure.defined(d, m);
+                sheet.row(
+                    &[Text(&dataset.name), Text(method), Text(&measure.name)],
+                    &[
+                        Number(stats::mean(&values)),
+                        Number(stats::sd(&values)),
+                        Field::count(values.len()),
+                    ],
+                );
+            }
+        }
+    }
+    sheet.finish()
+}
+
+/// `ranks.csv`, `tests.csv`, `effects.csv` and `bayes.csv`.
+pub fn statistics(analyses: &[Analysis]) -> [File; 4] {
+    let [mut ranks, mut tests, mut effects, mut bayes] =
+        [&sheet::RANKS, &sheet::TESTS, &sheet::EFFECTS, &sheet::BAYES].map(Sheet::new);
+    for analysis in analyses {
+        rank_rows(analysis, &mut ranks, &mut tests);
+        let (scores, metric) = (analysis.scores, Text(&analysis.measure.name));
+        let within = analysis.within.iter().enumerate().map(|(d, comparisons)| {
+            let test = match analysis.measure.resamples.contains_key(&d) {
+                true => "bootstrap",
+                false => "corrected-t",
+            };
+            (test, scores.datasets[d].name.as_str(), comparisons)
+        });
+        for (test, dataset, comparisons) in [("wilcoxon", "", &analysis.across)]
+            .into_iter()
+            .chain(within)
+        {
+            for c in comparisons {
+                let (a, b) = (Text(&scores.methods[c.a]), Text(&scores.methods[c.b]));
+                let pair = [metric, Text(dataset), a, b];
+                tests.row(
+                    &[metric, Text(dataset), Text(test), a, b],
+                    &[Number(c.statistic), Field::of(c.p), Field::of(c.p_adjusted)],
+                );
+                let (low, high) = c.gain.interval.unzip();
+                let gain = [Some(c.gain.value), low, high, c.effect].map(Number);
+                let tally = [c.tally.wins, c.tally.ties, c.tally.losses].map(Field::count);
+                effects.row(&pair, &[&gain[..], &tally].concat());
+                let (rope, p) = (analysis.measure.rope, c.posterior);
+                bayes.row(
+                    &pair,
+                    &[rope, p.a_better, p.equivalent, p.b_better].map(Field::of),
+                );
+            }
+        }
+    }
+    [ranks, tests, effects, bayes].map(Sheet::finish)
+}
+
+/// The mean ranks, and the tests that are made on them.
+fn rank_rows(analysis: &Analysis, ranks: &mut Sheet, tests: &mut Sheet) {
+    let (methods, metric) = (&analysis.scores.methods, Text(&analysis.measure.name));
+    let critical = analysis
+        .nemenyi
+        .map(|nemenyi| nemenyi.critical_difference());
+    for (method, &rank) in methods
+        .iter()
+        .zip(&analysis.mean_ranks)
+        .filter(|(_, rank)| rank.is_some())
+    {
+        ranks.row(
+            &[metric, Text(method)],
+            &[
+                Number(rank),
+                Field::count(analysis.families.len()),
+                Number(critical),
+            ],
+        );
+    }
+    let mut row = |test, a, b, figures: [Option<f64>; 3]| {
+        tests.row(
+            &[metric, Text(""), Text(test), Text(a), Text(b)],
+            &figures.map(Number),
+        );
+    };
+    if let Some(friedman) = &analysis.friedman {
+        row(
+            "friedman",
+            "",
+            "",
+            [Some(friedman.statistic), Some(friedman.p), None],
+        );
+        row(
+            "iman-davenport",
+            "",
+            "",
+            [friedman.f, Some(friedman.f_p), None],
+        );
+    }
+    for c in &analysis.across {
+        let difference = analysis.mean_ranks[c.a]
+            .zip(analysis.mean_ranks[c.b])
+            .map(|(a, b)| (a - b).abs());
+        let p = analysis
+            .nemenyi
+            .zip(difference)
+            .map(|(nemenyi, difference)| nemenyi.p(difference));
+        row("nemenyi", &methods[c.a], &methods[c.b], [difference, p, p]);
+    }
+}
+
+/// `fits.csv` and `timings.csv`, and where they have rows, `choices.csv`, `weights.csv` and
+/// `members.csv`.
+pub fn fits(run: Run) -> Vec<File> {
+    let [mut fits, mut timings, mut choices, mut weights, mut members] = [
+        &sheet::FITS,
+        &sheet::TIMINGS,
+        &sheet::CHOICES,
+        &sheet::WEIGHTS,
+        &sheet::MEMBERS,
+    ]
+    .map(Sheet::new);
+    let tuned: Vec<Vec<&str>> = run
+        .plan
+        .methods
+        .iter()
+        .map(|method| tuned_keys(&method.candidates))
+        .collect();
+    for outcome in run.outcomes {
+        let job = [
+            Text(&run.plan.datasets[outcome.dataset].name),
+            Text(&run.plan.methods[outcome.method].name),
+            Field::count(outcome.split),
+        ];
+        timings.row(&job, &[Number(outcome.seconds)]);
+        let Ok(record) = &outcome.result else {
+            fits.row(
+                &job,
+                &[
+                    Number(None),
+                    Number(None),
+                    Number(None),
+                    Number(None),
+                    Text("failed"),
+                ],
+            );
+            continue;
+        };
+        let chosen = &run.plan.methods[outcome.method].candidates[record.chosen];
+        let fit = &record.fit;
+        let status = match fit.status {
+            Status::Converged => "converged",
+            Status::MaxIterations => "max-iterations",
+            Status::Failed => "failed",
+        };
+        fits.row(
+            &job,
+            &[
+                Number(chosen.gamma()),
+                Number(fit.objective),
+                Number(fit.gap),
+                Field::count(fit.iterations),
+                Text(status),
+            ],
+        );
+        for &key in &tuned[outcome.method] {
+            choices.row(&job, &[Text(key), Text(&choice(chosen, key))]);
+        }
+        for member in &record.notes.members {
+            let target = &run.plan.datasets[outcome.dataset].data.targets[member.target];
+            members.row(
+                &job,
+                &[
+                    Text(&target.name),
+                    Text(&member.member),
+                    Field::of(member.weight),
+                ],
+            );
+        }
+        for history in &record.notes.histories {
+            weights.row(
+                &job,
+                &[
+                    Text(&history.target),
+                    Number(history.sigma),
+                    Field::of(history.weight),
+                ],
+            );
+        }
+    }
+    let optional = [choices, weights, members]
+        .into_iter()
+        .filter_map(Sheet::finish_unless_empty);
+    [fits.finish(), timings.finish()]
+        .into_iter()
+        .chain(optional)
+        .collect()
+}
+
+/// The settings in which candidates differ, but for gamma, which `fits.csv` has.
+fn tuned_keys(candidates: &[Settings]) -> Vec<&'static str> {
+    let keys = candidates.iter().flat_map(|settings| {
+        let keys = settings.all().into_iter().map(|key| (key.name, key.value));
+        [("learner", Value::Word(settings.name()))]
+            .into_iter()
+            .chain(keys)
+    });
+    let mut firsts: Vec<(&str, Value, bool)> = Vec::new();
+    for (name, value) in keys.filter(|key| key.0 != "gamma") {
+        match firsts.iter_mut().find(|first| first.0 == name) {
+            Some((_, first, differs)) => *differs |= *first != value,
+            None => firsts.push((name, value, false)),
+        }
+    }
+    firsts.iter().filter(|key| key.2).map(|key| key.0).collect()
+}
+
+/// The chosen value as `choices.csv` spells it: empty where the key had no effect.
+fn choice(chosen: &Settings, key: &str) -> String {
+    let spaced = |words: Vec<String>| words.join(" ");
+    match chosen.value(key) {
+        None if key == "learner" => chosen.name().to_owned(),
+        None => String::new(),
+        Some(Value::Word("none")) => "null".to_owned(),
+        Some(number @ Value::Number(_)) => number.to_json().to_string(),
+        Some(Value::Counts(counts)) => spaced(counts.iter().map(usize::to_string).collect()),
+        Some(Value::Weights(weights)) => {
+            let pair =
+                |(name, weight): &(String, f64)| format!("{name} {}", serde_json::json!(weight));
+            spaced(weights.iter().map(pair).collect())
+        }
+        Some(other) => other.to_string(),
+    }
+}
+
+pub fn claims(findings: &[Finding]) -> Option<File> {
+    let mut sheet = Sheet::new(&sheet::CLAIMS);
+    for finding in findings {
+        let (claim, evidence) = (finding.claim, &finding.evidence);
+        let (low, high) = evidence
+            .estimate
+            .and_then(|estimate| estimate.interval)
+            .unzip();
+        sheet.row(
+            &[
+                &claim.sentence,
+                evidence.verdict.name(),
+                claim.kind,
+                &claim.metric,
+            ]
+            .map(Text),
+            &[
+                Field::count(evidence.datasets),
+                Number(evidence.estimate.map(|estimate| estimate.value)),
+                Number(low),
+                Number(high),
+                Number(evidence.p),
+                Number(evidence.probability),
+                Text(
+                    &finding
+                        .plot_name()
+                        .map_or(String::new(), |name| format!("plots/{name}.svg")),
+                ),
+                Text(&evidence.text),
+            ],
+        );
+    }
+    sheet.finish_unless_empty()
+}

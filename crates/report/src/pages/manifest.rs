@@ -1,0 +1,44 @@
+//! What a result folder's manifest says of how the results were made.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rankbench_study::outside;
+use rankbench_study::plan::Plan;
+use serde_json::Value;
+
+use crate::folder::manifest::{Command, Fingerprint, Manifest};
+use crate::folder::sheet::REPRODUCIBLE;
+use crate::scores::Scores;
+
+pub fn of_run(plan: &Plan, scores: &Scores) -> Manifest {
+    let datasets =
+        (plan.datasets.iter().zip(&scores.datasets)).map(|(dataset, subject)| Fingerprint {
+            name: dataset.name.clone(),
+            hash: dataset.hash.clone(),
+            rows: dataset.data.rows(),
+            columns: dataset.data.frame.columns.len(),
+            splits: dataset.splits.len(),
+            test_ratio: subject.test_ratio,
+        });
+    Manifest {
+        datasets: datasets.collect(),
+        packages: (plan.methods.iter())
+            .flat_map(|method| outside::provenance(&method.candidates))
+            .flat_map(|code| code.versions)
+            .collect(),
+        ..of(Command::Run, plan.resolved.clone())
+    }
+}
+
+/// The folder adds the list of files as it writes them.
+pub fn of(command: Command, settings: Value) -> Manifest {
+    Manifest {
+        command,
+        program_version: env!("CARGO_PKG_VERSION").to_owned(),
+        settings,
+        datasets: Vec::new(),
+        packages: BTreeMap::new(),
+        known_files: REPRODUCIBLE.iter().map(|l| l.file.to_owned()).collect(),
+        files: BTreeSet::new(),
+    }
+}

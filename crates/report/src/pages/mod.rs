@@ -1,0 +1,16 @@
+//! Everything that a reader gets: what goes into each table, plot, CSV file and page.
+
+mod ablation;
+mod answer;
+pub mod audit;
+pub mod compare;
+pub mod explain;
+mod files;
+mod manifest;
+mod page;
+mod plots;
+pub mod predictions;
+pub mod render;
+mod tables;
+mod timings;
+mod tradeoff;

@@ -1,0 +1,150 @@
+//! The plots of tuning and of the solver.
+
+use rankbench_models::contract::Settings;
+use rankbench_models::metrics;
+
+use crate::draw::MOST_PANELS;
+use crate::draw::Plot;
+use crate::draw::{Axis, Ticks};
+use crate::draw::{Lines, Panel, Series};
+use crate::scores::Run;
+use crate::stats;
+
+pub const MOST_LINES: usize = 12;
+
+/// The last variant of each of the first `most` families.
+pub fn shown_datasets(run: Run, most: usize) -> Vec<usize> {
+    let all = &run.plan.datasets;
+    (0..all.len())
+        .filter(|&d| {
+            all[d + 1..]
+                .iter()
+                .all(|later| later.family != all[d].family)
+        })
+        .take(most)
+        .collect()
+}
+
+/// A panel for each data set and a line for each method that has one, in its usual colour.
+fn lines(
+    run: Run,
+    datasets: &[usize],
+    x: Axis,
+    y: Axis,
+    line: &dyn Fn(usize, usize) -> Vec<(f64, f64)>,
+) -> Option<Lines> {
+    let (mut legend, mut drawn) = (vec![String::new(); run.plan.methods.len()], Vec::new());
+    let title = |&d: &usize| Panel {
+        title: run.plan.datasets[d].name.clone(),
+        series: Vec::new(),
+    };
+    let mut panels: Vec<Panel> = datasets.iter().map(title).collect();
+    for (m, method) in run.plan.methods.iter().enumerate() {
+        let fits: Vec<Settings> = method.candidates.iter().map(Settings::fit_part).collect();
+        let own: Vec<_> = datasets.iter().map(|&d| line(d, m)).collect();
+        if drawn.len() < MOST_LINES
+            && own.iter().any(|points| points.len() > 1)
+            && !drawn.contains(&fits)
+        {
+            legend[m].clone_from(&method.name);
+            drawn.push(fits);
+            panels
+                .iter_mut()
+                .zip(own)
+                .for_each(|(panel, points)| panel.series.push(Series::new(m, points)));
+        }
+    }
+    panels.retain(|panel| panel.series.iter().any(|series| !series.points.is_empty()));
+    (!drawn.is_empty()).then_some(Lines {
+        x,
+        y,
+        legend,
+        panels,
+        reference: None,
+    })
+}
+
+pub fn gamma_path(run: Run) -> Option<Plot> {
+    let metric = metrics::find(&run.plan.tune_metric)?;
+    let datasets = shown_datasets(run, MOST_PANELS);
+    // Where the metric does not suit the target, a loss stands in for it.
+    let uses_metric = |d: usize| {
+        let data = &run.plan.datasets[d].data;
+        data.targets.len() == 1 && metric.applies(data, 0)
+    };
+    let line = |d: usize, m: usize| {
+        let sign = if uses_metric(d) && !metric.lower_is_better {
+            -1.0
+        } else {
+            1.0
+        };
+        let mut points: Vec<(f64, f64)> = (run.plan.methods[m].candidates.iter().enumerate())
+            .filter_map(|(c, candidate)| {
+                let scores: Vec<f64> = run
+                    .records(d, m)
+                    .filter_map(|record| *record.inner_scores.get(c)?)
+                    .collect();
+                candidate
+                    .gamma()
+                    .filter(|&gamma| gamma > 0.0)
+                    .zip(stats::mean(&scores))
+            })
+            .collect();
+        points.sort_by(|a, b| {
+            a.0.total_cmp(&b.0)
+                .then((sign * a.1).total_cmp(&(sign * b.1)))
+        });
+        points.dedup_by_key(|(gamma, _)| *gamma);
+        points
+    };
+    let score = if datasets.iter().all(|&d| uses_metric(d)) {
+        metric.title
+    } else {
+        "Tuning score"
+    };
+    let chart = lines(
+        run,
+        &datasets,
+        Axis::log("gamma"),
+        Axis::linear(format!("{score} on the inner folds")),
+        &line,
+    )?;
+    let caption = "The gamma path: the score on the inner folds, averaged over the splits, at the best of any other \
+                   tuned setting. A best score at the end of a line asks for a wider grid. Of methods that \
+                   differ in voting alone, the first is drawn.";
+    Some(Plot::new("gamma-path", caption, chart))
+}
+
+pub fn convergence(run: Run) -> Option<Plot> {
+    let datasets = shown_datasets(run, 8);
+    let line = |d: usize, m: usize| -> Vec<(f64, f64)> {
+        let steps = run
+            .records(d, m)
+            .take(1)
+            .flat_map(|record| &record.fit.trace);
+        // A gap of 0 has no place on a log axis, and one below the rounding of its sums no meaning.
+        steps
+            .filter_map(|step| Some((step.iteration as f64, step.gap?.max(f64::EPSILON))))
+            .collect()
+    };
+    let x = Axis {
+        ticks: Ticks::Whole,
+        ..Axis::linear("Iteration")
+    };
+    let mut chart = lines(run, &datasets, x, Axis::log("Relative duality gap"), &line)?;
+    // Runs that differ in `tol` alone share a path, and the longest would hide where the others end.
+    let end = |series: &Series| series.points.last().map_or(0.0, |point| point.0);
+    for panel in &mut chart.panels {
+        panel.series.sort_by(|a, b| end(b).total_cmp(&end(a)));
+    }
+    let series = chart.panels.iter().flat_map(|panel| &panel.series);
+    if series
+        .flat_map(|series| &series.points)
+        .any(|&(iteration, _)| iteration > 100.0)
+    {
+        chart.x = Axis::log("Iteration");
+    }
+    let caption = "Convergence of the final fit on the first split, for up to eight data sets. The gap bounds how far \
+                   the objective is above its optimum. Of methods that differ in voting alone, the first is drawn.";
+    Some(Plot::new("convergence", caption, chart))
+}

@@ -1,0 +1,44 @@
+//! Each method's score against the time that it takes.
+
+use super::results::shown_datasets;
+use super::stragglers;
+use crate::draw::Axis;
+use crate::draw::Plot;
+use crate::draw::{Lines, Panel, Series};
+use crate::findings::analysis::Analysis;
+
+/// `seconds` gives the mean time of a split, by data set and method.
+pub fn against_time(
+    analysis: &Analysis,
+    seconds: &dyn Fn(usize, usize) -> Option<f64>,
+) -> Option<Plot> {
+    let (scores, measure) = (analysis.scores, analysis.measure);
+    let (methods, (datasets, fewer)) = (stragglers::contenders(analysis), shown_datasets(analysis));
+    let panel = |&d: &usize| {
+        let point = |(style, &m): (usize, &usize)| {
+            Some(Series::new(style, [seconds(d, m).zip(measure.mean(d, m))?]))
+        };
+        Panel {
+            title: scores.datasets[d].name.clone(),
+            series: methods.iter().enumerate().filter_map(point).collect(),
+        }
+    };
+    let chart = Lines {
+        x: Axis::log("Seconds for a split"),
+        y: Axis::linear(measure.heading()),
+        legend: methods.iter().map(|&m| scores.methods[m].clone()).collect(),
+        panels: datasets.iter().map(panel).collect(),
+        reference: None,
+    };
+    let corner = if measure.lower_is_better {
+        "bottom"
+    } else {
+        "top"
+    };
+    let caption = format!(
+        "Mean {} against mean time. The {corner} left is best.{}{fewer}",
+        measure.title,
+        stragglers::note(analysis, &methods)
+    );
+    (!methods.is_empty()).then(|| Plot::new(format!("time-{}", measure.slug), caption, chart))
+}

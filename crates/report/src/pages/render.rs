@@ -1,0 +1,249 @@
+//! From scores to everything that a reader gets.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rankbench_study::plan::{Method, Plan, Reporting};
+use rankbench_study::runner;
+use rankbench_study::runner::Outcome;
+use rankbench_tables::fault::counted;
+use rankbench_tables::write::File;
+use rayon::prelude::*;
+
+use crate::draw::table::Table;
+use crate::findings::ablation::Ablation;
+use crate::findings::analysis::Analysis;
+use crate::findings::field::Effort;
+use crate::findings::verdicts;
+use crate::findings::verdicts::Finding;
+use crate::folder::manifest::Manifest;
+use crate::pages::ablation;
+use crate::pages::answer::Answer;
+use crate::pages::files;
+use crate::pages::manifest;
+use crate::pages::page::{Page, Section};
+use crate::pages::plots;
+use crate::pages::tables;
+use crate::pages::timings;
+use crate::pages::tradeoff;
+use crate::scores;
+use crate::scores::Run;
+use crate::scores::Scores;
+use crate::text::{printable, wrap};
+
+/// With more pairs of methods than this, the terminal leaves their table to the files.
+const MOST_PAIRS_IN_TERMINAL: usize = 6;
+
+pub struct Report {
+    pub manifest: Manifest,
+    pub files: Vec<File>,
+    pub terminal: String,
+    pub warnings: Vec<String>,
+}
+
+/// `outcomes` are sorted by data set, method and split. `notices` were given as the spec was read.
+pub fn render(plan: &Plan, outcomes: &[Outcome], notices: &[String]) -> Report {
+    let run = Run { plan, outcomes };
+    let scores = scores::of_run(run);
+    let analyses = analyse(&scores);
+    let leading = leading(&analyses);
+    let findings = verdicts::judge(&plan.reporting.claims, &scores, &scores::of_fits(run));
+    let traits: Vec<_> = plan
+        .methods
+        .iter()
+        .map(|method| method.traits.as_slice())
+        .collect();
+    let (mut sections, mut terminal) = sections(&analyses, &plan.reporting, &traits);
+    let answers = answers(&leading, &efforts(plan));
+    terminal += &conclusions(&answers, &findings);
+    let (fronts, tradeoff) = tradeoff::report(run).unzip();
+    sections.splice(0..0, fronts);
+    sections.push(Section {
+        title: "Errors".to_owned(),
+        tables: Vec::new(),
+        plots: plots::of_errors(run, &leading),
+    });
+    sections.push(claim_figures(&findings));
+    sections.push(Section {
+        title: "Methods and fitting".to_owned(),
+        tables: [tables::settings(plan)]
+            .into_iter()
+            .chain(tables::decompositions(plan))
+            .collect(),
+        plots: plots::of_fits(run),
+    });
+
+    let warnings = [
+        Vec::from_iter(runner::non_convergence(plan, outcomes)),
+        runner::notes(plan, outcomes),
+        runner::grid_edges(plan, outcomes),
+        scores::small_test_sets(plan),
+        left_out(&analyses),
+    ]
+    .concat();
+    let page = Page {
+        title: plan.name.clone(),
+        answers,
+        size: format!("{}, seed {}", size(&scores), plan.seed),
+        description: plan.description.as_deref(),
+        findings: &findings,
+        warnings: &[&runner::failures(plan, outcomes), notices, &warnings].concat(),
+        sections,
+    };
+    let (mut files, sheets) = rayon::join(
+        || page.files(),
+        || {
+            let mut sheets = vec![files::scores(&scores), files::summary(&scores)];
+            sheets.extend(files::statistics(&analyses));
+            sheets.extend(files::fits(run));
+            sheets.extend(files::claims(&findings));
+            sheets.extend(ablation::file(&analyses));
+            sheets.extend(tradeoff);
+            sheets.push(timings::page(run, &leading));
+            sheets
+        },
+    );
+    files.extend(sheets);
+    files.extend(
+        tables::claims(&findings)
+            .iter()
+            .flat_map(|table| table.files(&plan.name)),
+    );
+    Report {
+        manifest: manifest::of_run(plan, &scores),
+        files,
+        terminal,
+        warnings,
+    }
+}
+
+fn efforts(plan: &Plan) -> Vec<Effort> {
+    let effort = |method: &Method| Effort {
+        complexity: method.complexity() as usize,
+        work: (plan.datasets.iter())
+            .map(|d| method.cost(&d.data, d.most_training_rows(), plan.tune_folds))
+            .sum(),
+    };
+    plan.methods.iter().map(effort).collect()
+}
+
+/// The first metric of each target.
+pub(super) fn leading<'a>(analyses: &'a [Analysis<'a>]) -> Vec<&'a Analysis<'a>> {
+    let mut targets = BTreeSet::new();
+    (analyses
+        .iter()
+        .filter(|analysis| targets.insert(analysis.measure.target())))
+    .collect()
+}
+
+pub(super) fn answers(leading: &[&Analysis], efforts: &[Effort]) -> Vec<Answer> {
+    // A measure of all targets together answers first.
+    let mut leading = leading.to_vec();
+    leading.sort_by_key(|analysis| analysis.measure.target().is_some());
+    let answer = |analysis| Answer::new(analysis, efforts);
+    leading.into_iter().filter_map(answer).collect()
+}
+
+pub(super) fn claim_figures(findings: &[Finding]) -> Section {
+    Section {
+        title: "Figures for the claims".to_owned(),
+        tables: Vec::new(),
+        plots: findings.iter().filter_map(Finding::plot).collect(),
+    }
+}
+
+pub(super) fn analyse(scores: &Scores) -> Vec<Analysis<'_>> {
+    scores
+        .measures
+        .par_iter()
+        .map(|measure| Analysis::new(scores, measure))
+        .collect()
+}
+
+/// Why data sets are missing from the tests, each reason once.
+pub(super) fn left_out(analyses: &[Analysis]) -> Vec<String> {
+    let mut reasons: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for analysis in analyses
+        .iter()
+        .filter(|analysis| analysis.methods.len() > 1)
+    {
+        for reason in &analysis.left_out {
+            reasons
+                .entry(reason)
+                .or_default()
+                .push(&analysis.measure.name);
+        }
+    }
+    reasons
+        .iter()
+        .map(|(reason, metrics)| printable(&format!("{}: {reason}", metrics.join(", "))))
+        .collect()
+}
+
+pub(super) fn size(scores: &Scores) -> String {
+    format!(
+        "{}, {}",
+        counted(scores.datasets.len(), "data set"),
+        counted(scores.methods.len(), "method")
+    )
+}
+
+/// A section for each measure, and the tables of it that the terminal shows.
+pub(super) fn sections(
+    analyses: &[Analysis],
+    reporting: &Reporting,
+    traits: &[&[(String, String)]],
+) -> (Vec<Section>, String) {
+    let (mut sections, mut terminal, firsts) = (Vec::new(), Vec::new(), leading(analyses));
+    for analysis in analyses {
+        let leading = firsts.iter().any(|&first| std::ptr::eq(first, analysis));
+        let mut tables = vec![tables::scores(analysis)];
+        terminal.push(tables[0].terminal());
+        if let Some(pairs) = tables::pairs(analysis) {
+            terminal.extend(
+                (leading && pairs.rows.len() <= MOST_PAIRS_IN_TERMINAL).then(|| pairs.terminal()),
+            );
+            tables.push(pairs);
+        }
+        if let Some(published) = reporting.published_for(&analysis.measure.name) {
+            let both = [
+                tables::beside_published(analysis, published),
+                tables::standings(analysis, published),
+            ];
+            terminal.extend(both.iter().map(Table::terminal));
+            tables.splice(1..1, both);
+        }
+        let mut plots = plots::of_scores(analysis, leading, traits);
+        if let Some(ablation) = Ablation::new(analysis) {
+            terminal.extend(leading.then(|| ablation.table().terminal()));
+            tables.push(ablation.table());
+            plots.extend(leading.then(|| ablation.plot()));
+        }
+        sections.push(Section {
+            title: analysis.measure.title.clone(),
+            tables,
+            plots,
+        });
+    }
+    (sections, terminal.join("\n"))
+}
+
+/// For the terminal, where the last lines are read first.
+pub(super) fn conclusions(answers: &[Answer], findings: &[Finding]) -> String {
+    let mut text: String = answers.iter().map(Answer::terminal).collect();
+    for Finding {
+        claim, evidence, ..
+    } in findings
+    {
+        text += &format!(
+            "\n{:12}  {}\n",
+            evidence.verdict.name(),
+            printable(&claim.sentence)
+        );
+        text.extend(
+            wrap(&printable(&evidence.text), 104)
+                .iter()
+                .map(|line| format!("{:14}{line}\n", "")),
+        );
+    }
+    text
+}

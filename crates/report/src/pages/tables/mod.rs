@@ -1,0 +1,9 @@
+//! What goes into each table.
+
+mod content;
+mod methods;
+mod published;
+
+pub use content::{claims, decompositions, pairs, scores};
+pub use methods::settings;
+pub use published::{beside_published, standings};

@@ -1,0 +1,160 @@
+//! A run's figures beside published ones.
+
+use rankbench_study::spec::Published;
+
+use super::content::{figure_cells, rank_row};
+use crate::draw::table::{Cell, NONE, Table};
+use crate::findings::analysis::Analysis;
+use crate::findings::standing::Standing;
+use crate::stats;
+
+/// For each family that the source covers: the means of these `methods`, then the published ones.
+fn field(
+    analysis: &Analysis,
+    published: &Published,
+    methods: &[usize],
+) -> Vec<(Vec<usize>, Vec<f64>)> {
+    let covered = analysis
+        .families
+        .iter()
+        .flatten()
+        .copied()
+        .filter(|&d| published.scores[d].is_some());
+    let row = |family: Vec<usize>| {
+        let own = methods
+            .iter()
+            .map(|&m| analysis.measure.family_mean(&family, m));
+        let theirs = (0..published.methods.len()).map(|column| {
+            let figures = family
+                .iter()
+                .filter_map(|&d| Some(published.scores[d].as_ref()?[column]));
+            stats::mean(&figures.collect::<Vec<_>>())
+        });
+        let row = own.chain(theirs).collect::<Option<_>>()?;
+        Some((family, row))
+    };
+    analysis
+        .scores
+        .sources(covered)
+        .into_iter()
+        .filter_map(row)
+        .collect()
+}
+
+fn provenance(published: &Published) -> String {
+    let note = published
+        .note
+        .as_deref()
+        .unwrap_or("The source's splits and tuning may differ from those used here.");
+    format!(
+        "Published figures are quoted from {}, and were not computed here. {note}",
+        published.source.trim_end_matches('.')
+    )
+}
+
+/// The scores with the published ones as further columns.
+pub fn beside_published(analysis: &Analysis, published: &Published) -> Table {
+    let (scores, measure) = (analysis.scores, analysis.measure);
+    let own = analysis.methods.iter().map(|&m| scores.methods[m].clone());
+    let theirs = published
+        .methods
+        .iter()
+        .map(|name| format!("{name} (published)"));
+    let mut table = Table::new(
+        format!("published-{}", measure.slug),
+        format!(
+            "{} beside published figures: mean ± its standard error over the splits.",
+            measure.heading()
+        ),
+        ["Data set".to_owned()].into_iter().chain(own).chain(theirs),
+        1,
+    );
+    for (d, theirs) in published.scores.iter().enumerate() {
+        let Some(theirs) = theirs else { continue };
+        let own = analysis.methods.iter().map(|&m| measure.defined(d, m));
+        let own = own.map(|values| Some((stats::mean(&values)?, stats::standard_error(&values))));
+        let figures: Vec<_> = own
+            .chain(theirs.iter().map(|&value| Some((value, None))))
+            .collect();
+        table.rows.push(
+            [
+                vec![Cell::new(&scores.datasets[d].name)],
+                figure_cells(measure, &figures),
+            ]
+            .concat(),
+        );
+    }
+    let rows: Vec<Vec<f64>> = field(analysis, published, &analysis.methods)
+        .into_iter()
+        .map(|(_, row)| row)
+        .collect();
+    if let Some(all) = Standing::new(measure, &rows) {
+        table.footer.push(rank_row(
+            &all.mean_ranks.into_iter().map(Some).collect::<Vec<_>>(),
+        ));
+    }
+    table.notes.push(provenance(published));
+    table.notes.extend(analysis.left_out.iter().cloned());
+    table
+}
+
+/// Each of the run's methods, alone against the published ones.
+pub fn standings(analysis: &Analysis, published: &Published) -> Table {
+    let measure = analysis.measure;
+    let best = if measure.lower_is_better {
+        "Lowest"
+    } else {
+        "Highest"
+    };
+    let mut table = Table::new(
+        format!("standing-{}", measure.slug),
+        format!(
+            "{}: each method ranked alone among the {} published ones.",
+            measure.title,
+            published.methods.len()
+        ),
+        [
+            "Method",
+            "Best published",
+            "Mean rank",
+            "Mean rank of the best published",
+            &format!("{best} on"),
+            "By over 2 standard errors",
+        ],
+        2,
+    );
+    for &m in &analysis.methods {
+        let (families, rows): (Vec<_>, Vec<_>) =
+            field(analysis, published, &[m]).into_iter().unzip();
+        let mut cells = vec![analysis.scores.methods[m].clone()];
+        if let Some(standing) = Standing::new(measure, &rows) {
+            let rank = |i: usize| {
+                let error = standing.errors[i].map(|error| format!(" ± {error:.2}"));
+                format!("{:.2}{}", standing.mean_ranks[i], error.unwrap_or_default())
+            };
+            let clear = families.iter().zip(&rows).filter(|(family, row)| {
+                let errors = family
+                    .iter()
+                    .filter_map(|&d| stats::standard_error(&measure.defined(d, m)));
+                let lead = |theirs: &f64| measure.merit(row[0] - theirs);
+                errors
+                    .reduce(f64::max)
+                    .is_some_and(|error| row[1..].iter().all(|theirs| lead(theirs) > 2.0 * error))
+            });
+            let rival = standing.best_rival();
+            cells.extend([published.methods[rival - 1].clone(), rank(0), rank(rival)]);
+            cells.extend(
+                [standing.firsts, clear.count()].map(|wins| format!("{wins} of {}", rows.len())),
+            );
+        }
+        cells.resize(table.header.len(), NONE.to_owned());
+        table.rows.push(cells.iter().map(Cell::new).collect());
+    }
+    table.notes = vec![
+        "A mean rank's standard error is across the data sets. The last column counts the leads that exceed twice \
+         the standard error of the method's own mean over its splits; the published figures have errors too."
+            .to_owned(),
+        provenance(published),
+    ];
+    table
+}

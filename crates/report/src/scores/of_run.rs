@@ -1,0 +1,133 @@
+//! The scores that a run's records give.
+
+use rankbench_models::control::FitReport;
+use rankbench_models::data::{Split, TargetKind};
+use rankbench_study::plan::{FIT_COLUMNS, Measured, Plan, PlannedDataset};
+
+use super::bootstrap::Bootstrap;
+use super::measure::{Measure, Scores, Subject, has_unit, slug};
+use super::run::Run;
+use super::{blends, pooled};
+use crate::stats::ROUNDING;
+
+/// What rounding adds to an error, as a share of the figures that were subtracted to make it.
+const CANCELLATION: f64 = 100.0 * f64::EPSILON;
+
+pub fn of_run(run: Run) -> Scores {
+    let plan = run.plan;
+    let mut measures: Vec<Measure> = Vec::new();
+    for measured in plan.measured() {
+        let slug = slug(&measured.name, &measures);
+        measures.push(Measure {
+            slug,
+            ..measure(run, &measured)
+        });
+    }
+    measures.extend(blends::measure(run));
+    measures.iter_mut().for_each(Measure::settle_rounding);
+    Scores {
+        datasets: plan.datasets.iter().map(|d| subject(plan, d)).collect(),
+        methods: plan
+            .methods
+            .iter()
+            .map(|method| method.name.clone())
+            .collect(),
+        measures,
+        reference: None,
+    }
+}
+
+fn measure(run: Run, measured: &Measured) -> Measure {
+    let (plan, metric) = (run.plan, measured.metric);
+    let mut measure = Measure {
+        name: measured.name.clone(),
+        title: match measured.name.split_once(':') {
+            Some((_, target)) => format!("{} of {target}", metric.title),
+            None => metric.title.to_owned(),
+        },
+        lower_is_better: metric.lower_is_better,
+        rope: plan.reporting.rope(&measured.name),
+        values: run.tabulate(&|outcome, record| {
+            let dataset = &plan.datasets[outcome.dataset];
+            let target = measured.targets[outcome.dataset]?;
+            record.score(
+                metric,
+                &dataset.data,
+                target,
+                &dataset.splits[outcome.split].test,
+            )
+        }),
+        noise: vec![ROUNDING; plan.datasets.len()],
+        ..Measure::default()
+    };
+    for (d, dataset) in plan.datasets.iter().enumerate() {
+        let Some(target) = measured.targets[d] else {
+            measure.values[d].iter_mut().for_each(Vec::clear);
+            continue;
+        };
+        let column = &dataset.data.targets[target];
+        if column.kind == TargetKind::Real && has_unit(metric) {
+            let largest = column.values.iter().fold(0.0, |most, y| y.abs().max(most));
+            measure.noise[d] = CANCELLATION * largest;
+        }
+        if metric.tunes() && (dataset.fixed_test || pooled::is_needed(dataset, metric)) {
+            let rows = pooled::rows(dataset);
+            let predictions: Vec<_> = (0..plan.methods.len())
+                .map(|m| pooled::prediction(run, d, m, target))
+                .collect();
+            let score =
+                |data: &_, m: usize| metric.score(data, target, &rows, predictions[m].as_ref()?);
+            measure.values[d] = (0..plan.methods.len())
+                .map(|m| vec![score(&dataset.data, m)])
+                .collect();
+            let bootstrap = Bootstrap::new(&dataset.data, &rows, plan.seed);
+            measure
+                .resamples
+                .insert(d, bootstrap.resample(plan.methods.len(), 1, &score));
+        }
+    }
+    measure
+}
+
+/// The columns of `fits.csv` that claims can speak of.
+pub fn of_fits(run: Run) -> Vec<Measure> {
+    let columns: [fn(&FitReport) -> Option<f64>; 3] = [
+        |fit| fit.objective,
+        |fit| fit.gap,
+        |fit| Some(fit.iterations as f64),
+    ];
+    let titles = ["Objective", "Duality gap", "Iterations"];
+    let mut measures: Vec<Measure> = (FIT_COLUMNS.into_iter().zip(titles).zip(columns))
+        .map(|((name, title), column)| Measure {
+            name: name.to_owned(),
+            title: title.to_owned(),
+            slug: name.to_owned(),
+            lower_is_better: true,
+            rope: run.plan.reporting.rope(name),
+            values: run.tabulate(&|_, record| column(&record.fit)),
+            // The gap is a share of the objective; the others round in their own digits.
+            noise: vec![CANCELLATION * f64::from(name == "gap"); run.plan.datasets.len()],
+            ..Measure::default()
+        })
+        .collect();
+    measures.iter_mut().for_each(Measure::settle_rounding);
+    measures
+}
+
+fn subject(plan: &Plan, dataset: &PlannedDataset) -> Subject {
+    let weight = |side: fn(&Split) -> &Vec<usize>| -> f64 {
+        let rows = dataset.splits.iter().flat_map(side);
+        rows.map(|&row| dataset.data.weight(row)).sum()
+    };
+    let (test, train) = (weight(|split| &split.test), weight(|split| &split.train));
+    let fullest = plan.fullest_variant(dataset);
+    Subject {
+        name: dataset.name.clone(),
+        family: dataset.family.clone(),
+        sweep: dataset.sweep.clone(),
+        variant_of: fullest.map(str::to_owned),
+        full: plan.counterpart(dataset),
+        test_ratio: (train > 0.0).then(|| test / train),
+        tests_on_training_rows: dataset.splits.iter().any(|split| split.test == split.train),
+    }
+}
