@@ -87,7 +87,9 @@ def main() -> None:
         for setting in settings(dataset):
             value = optimum(x, signs, counts, *setting)
             lines.append([dataset, decomposition, *setting, f"{value:.9g}"])
-    with (ROOT / "crates/models/tests/fixtures/optima.csv").open("w", newline="") as file:
+    with (ROOT / "crates/models/tests/fixtures/optima.csv").open(
+        "w", newline=""
+    ) as file:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(
             ["dataset", "decomposition", "learner", "loss", "gamma", "objective"]

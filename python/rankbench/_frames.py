@@ -4,11 +4,12 @@ import json
 import os
 import sys
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 Column = tuple[str, str, object]
 
@@ -16,19 +17,54 @@ Column = tuple[str, str, object]
 EXACT_INTEGERS = 2**53
 
 
-def is_polars(value: object, kind: str) -> bool:
-    return "polars" in sys.modules and isinstance(
-        value, getattr(sys.modules["polars"], kind)
+def is_of(value: object, package: str, kind: str) -> bool:
+    """Imports nothing: whoever holds such a value has imported its package."""
+    return package in sys.modules and isinstance(
+        value, getattr(sys.modules[package], kind)
     )
 
 
+def is_arrow(value: object) -> bool:
+    return is_of(value, "pyarrow", "Table") or is_of(value, "pyarrow", "RecordBatch")
+
+
 def is_frame(value: object) -> bool:
-    return isinstance(value, pd.DataFrame) or is_polars(value, "DataFrame")
+    """Whether it is a table of pandas, polars or pyarrow."""
+    return (
+        isinstance(value, pd.DataFrame)
+        or is_of(value, "polars", "DataFrame")
+        or is_arrow(value)
+    )
+
+
+def is_matrix(value: object) -> bool:
+    """Whether it is a plain array of rows of numbers, which `matrix` takes."""
+    return (
+        type(value) is np.ndarray
+        and value.ndim == 2
+        and value.size > 0
+        and value.dtype.kind in "fiub"
+    )
+
+
+def matrix(names: Sequence[str], cells: NDArray[Any]) -> Column:
+    """One nameless entry of a table that stands for all of these columns."""
+    if len(names) != cells.shape[1]:
+        raise ValueError(f"X has {cells.shape[1]} features, not {len(names)}")
+    return "", "matrix", (names, _buffer(cells, np.float64))
+
+
+def _buffer(cells: NDArray[Any], dtype: type) -> NDArray[Any]:
+    """As the native module reads it. It is copied only if it is not so already."""
+    cells = np.ascontiguousarray(cells, dtype)
+    return cells if cells.flags.aligned else cells.copy()
 
 
 def as_series(values: Any) -> pd.Series:
     """Any one-dimensional data, with its type. Polars needs no pyarrow for this."""
-    if not is_polars(values, "Series"):
+    if is_of(values, "pyarrow", "ChunkedArray") or is_of(values, "pyarrow", "Array"):
+        return pd.Series(values.to_pandas(integer_object_nulls=True))
+    if not is_of(values, "polars", "Series"):
         return values if isinstance(values, pd.Series) else pd.Series(values)
     polars = sys.modules["polars"]
     if values.dtype == polars.Enum:
@@ -45,18 +81,26 @@ def column(name: str, values: Any) -> Column:
     series = as_series(values)
     if isinstance(series.dtype, pd.CategoricalDtype):
         labels = [str(label) for label in series.cat.categories]
-        codes = series.cat.codes.to_numpy(np.int32).tobytes()
+        codes = _buffer(series.cat.codes.to_numpy(), np.int32)
         return name, "categories", (labels, codes, bool(series.cat.ordered))
     kind = pd.api.types.infer_dtype(series, skipna=True)
     if series.dtype in ("float32", "Float32"):
-        return name, "single", series.to_numpy(np.float32, na_value=np.nan).tobytes()
+        return (
+            name,
+            "single",
+            _buffer(series.to_numpy(np.float32, na_value=np.nan), np.float32),
+        )
     if kind in ("floating", "integer", "mixed-integer-float", "decimal", "empty"):
         numbers = series.to_numpy(np.float64, na_value=np.nan)
         if kind != "integer" or not (np.abs(numbers) >= EXACT_INTEGERS).any():
-            return name, "real", numbers.tobytes()
+            return name, "real", _buffer(numbers, np.float64)
     if kind in ("datetime64", "datetime", "date"):
         times = pd.to_datetime(series, utc=True).dt.tz_localize(None)
-        return name, "timestamps", times.to_numpy("datetime64[us]").tobytes()
+        return (
+            name,
+            "timestamps",
+            _buffer(times.to_numpy("datetime64[us]").view(np.int64), np.int64),
+        )
     if kind in ("timedelta64", "timedelta"):
         return column(name, pd.to_timedelta(series) / pd.Timedelta(days=1))
     cells = [
@@ -73,11 +117,20 @@ def column(name: str, values: Any) -> Column:
     return name, kind, None
 
 
+def names(frame: Any) -> list[Any]:
+    """The names of a frame's columns, which in pandas need not be text."""
+    if not is_arrow(frame):
+        return list(frame.columns)
+    # pandas stores row labels that nobody named under such a name.
+    return [
+        name for name in frame.column_names if not name.startswith("__index_level_")
+    ]
+
+
 def columns(frame: Any) -> list[Column]:
-    named = (
-        frame.items() if isinstance(frame, pd.DataFrame) else frame.to_dict().items()
-    )
-    return [column(str(name), values) for name, values in named]
+    if isinstance(frame, pd.DataFrame):
+        return [column(str(name), values) for name, values in frame.items()]
+    return [column(name, frame[name]) for name in names(frame)]
 
 
 def spec_text(spec: object) -> str:

@@ -5,9 +5,9 @@ use std::process::ExitCode;
 
 use rankbench_report::{Explanation, folder};
 use rankbench_tables::fault::InputError;
-use rankbench_tables::formats::Reading;
 use rankbench_tables::model_file;
 
+use super::reading::ReadingFlags;
 use super::terminal;
 
 const EXAMPLES: &str = "\
@@ -29,13 +29,13 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     data: Option<PathBuf>,
     #[command(flatten)]
-    reading: Reading,
+    flags: ReadingFlags,
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let named = model_file::load_model(&args.model)?;
-    let importance =
-        (args.data.iter()).map(|data| rankbench_report::importance(&named, data, &args.reading));
+    let importance = (args.data.iter())
+        .map(|data| rankbench_report::importance(&named, data, &args.flags.reading()));
     let importance = importance.collect::<Result<Vec<_>, _>>()?;
     let parts = rankbench_report::explain(&named)
         .into_iter()

@@ -7,10 +7,10 @@ use std::process::ExitCode;
 use anyhow::Context;
 use rankbench_study::plan;
 use rankbench_tables::fault::{InputError, yaml, yaml_list};
-use rankbench_tables::formats::Reading;
 use rankbench_tables::survey::Proposal;
 use rankbench_tables::{dataset, survey, write};
 
+use super::reading::ReadingFlags;
 use super::{budget, terminal};
 
 const EXAMPLES: &str = "\
@@ -41,7 +41,7 @@ pub struct Args {
     #[arg(long, value_name = "SPEC")]
     out: Option<PathBuf>,
     #[command(flatten)]
-    reading: Reading,
+    flags: ReadingFlags,
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
@@ -59,7 +59,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     let (entries, has_queries) = match args.data.as_deref().zip(args.target.as_deref()) {
         Some((data, target)) => {
-            let proposal = survey::propose(data, target, &args.reading).map_err(with_flags)?;
+            let proposal =
+                survey::propose(data, target, &args.flags.reading()).map_err(with_flags)?;
             let loaded = dataset::load(&proposal.source).map_err(with_flags)?;
             loaded.warnings.iter().for_each(terminal::warn);
             announce(&proposal);

@@ -12,6 +12,7 @@ mod init;
 mod interrupt;
 mod predict;
 mod progress;
+mod reading;
 mod run;
 mod shard;
 mod splits;

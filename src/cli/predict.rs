@@ -7,12 +7,13 @@ use anyhow::Context;
 use rankbench_models::data::TargetKind;
 use rankbench_models::metrics::Prediction;
 use rankbench_models::model::Model;
-use rankbench_tables::dataset::Features;
+use rankbench_tables::dataset::NewRows;
 use rankbench_tables::fault::InputError;
 use rankbench_tables::formats::Reading;
 use rankbench_tables::survey::Origin;
 use rankbench_tables::{dataset, model_file, write};
 
+use super::reading::ReadingFlags;
 use super::terminal;
 
 const EXAMPLES: &str = "\
@@ -38,7 +39,7 @@ pub struct Args {
     #[arg(long, value_name = "TARGET=WEIGHT,...", value_delimiter = ',', value_parser = weight)]
     score: Vec<(String, f64)>,
     #[command(flatten)]
-    reading: Reading,
+    flags: ReadingFlags,
 }
 
 fn weight(text: &str) -> Result<(String, f64), String> {
@@ -57,8 +58,12 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         write::spare_inputs(out, &[args.model.clone(), args.data.clone()])?;
     }
     let (table, predictions) = match args.data == Path::new("-") {
-        true => predict_standard_input(&named, &args.reading)?,
-        false => dataset::predict_table(&named, &Origin::File(args.data.clone()), &args.reading)?,
+        true => predict_standard_input(&named, &args.flags.reading())?,
+        false => dataset::predict_table(
+            &named,
+            &Origin::File(args.data.clone()),
+            &args.flags.reading(),
+        )?,
     };
     table.warnings.iter().for_each(terminal::warn);
     let csv = rankbench_report::predictions(&named, &table, &predictions, &weights);
@@ -73,7 +78,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 fn predict_standard_input(
     named: &Model,
     reading: &Reading,
-) -> anyhow::Result<(Features, Vec<Prediction>)> {
+) -> anyhow::Result<(NewRows, Vec<Prediction>)> {
     const NAME: &str = "standard input";
     let mut file = tempfile::NamedTempFile::new().context("cannot make a temporary file")?;
     std::io::copy(&mut std::io::stdin().lock(), &mut file).context("cannot read standard input")?;

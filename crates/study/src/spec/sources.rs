@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rankbench_models::data::MAX_RANKS;
 use rankbench_tables::dataset;
 use rankbench_tables::fault::InputError;
-use rankbench_tables::formats::memory::Frame;
+use rankbench_tables::formats::TypedTable;
 use rankbench_tables::survey::{Origin, Source, Synthetic};
 use serde_json::json;
 
@@ -53,7 +53,7 @@ pub struct Home<'a> {
     /// The spec's, which paths are relative to.
     pub folder: &'a Path,
     /// Tables that came with the spec, from Python.
-    pub frames: &'a [Arc<Frame>],
+    pub frames: &'a [Arc<TypedTable>],
 }
 
 impl Home<'_> {

@@ -4,7 +4,6 @@ use ndarray::Array2;
 use rankbench_models::data::{Conventions, Dataset, Frame};
 
 use super::design::{Design, DesignColumn};
-use super::load::Loaded;
 use crate::fault::{InputError, counted, limits};
 use crate::formats::{Cell, Header, Table, number};
 use crate::parse::{
@@ -14,6 +13,13 @@ use crate::survey::{Identifiers, Role, Roles, Source};
 
 /// A header may go on for this many rows below its names.
 const MORE_HEADER_ROWS: usize = 2;
+
+#[derive(Debug)]
+pub struct Loaded {
+    pub data: Dataset,
+    /// Each names the file and the place.
+    pub warnings: Vec<String>,
+}
 
 /// The readers of all columns, and what they have read so far.
 struct Assembly<'a> {

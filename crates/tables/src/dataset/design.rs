@@ -5,7 +5,7 @@ use rankbench_models::data::{Dataset, Grouping, Split};
 
 use crate::fault::{InputError, fold, limits, listed, quoted, yaml};
 use crate::formats::{Cell, Header, date};
-use crate::parse::{ColumnReader, Expect, Lookup, feature, replace};
+use crate::parse::{ColumnReader, Lookup, feature, replace};
 use crate::survey::{Role, Roles, Source};
 
 /// A column that needs a value in every row.
@@ -13,17 +13,6 @@ pub struct DesignColumn {
     pub role: Role,
     pub reader: ColumnReader,
     pub values: Vec<f64>,
-}
-
-impl Role {
-    pub fn expect(self) -> Expect {
-        match self {
-            Self::Task | Self::Split => Expect::Labels,
-            Self::Group | Self::Query => Expect::Identifiers,
-            Self::Time => Expect::Either,
-            Self::Weight => Expect::Numbers,
-        }
-    }
 }
 
 impl DesignColumn {

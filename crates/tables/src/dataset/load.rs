@@ -4,20 +4,13 @@ use std::path::Path;
 
 use rankbench_models::data::{Dataset, MAX_RANKS, synthetic};
 
-use super::assemble::assemble;
+use super::assemble::{Loaded, assemble};
 use super::bundled;
 use crate::fault::{InputError, limits};
 use crate::formats;
 use crate::formats::Reading;
 use crate::parse::Scale;
 use crate::survey::{Origin, Roles, Source, Synthetic, UsualTarget};
-
-#[derive(Debug)]
-pub struct Loaded {
-    pub data: Dataset,
-    /// Each names the file and the place.
-    pub warnings: Vec<String>,
-}
 
 /// Polars has a thread pool of its own, so call this outside any rayon job.
 pub fn load(source: &Source) -> Result<Loaded, InputError> {
@@ -34,7 +27,7 @@ pub fn load(source: &Source) -> Result<Loaded, InputError> {
             (table, Some(usual), None)
         }
         Origin::File(_) | Origin::Frame(_) => (
-            formats::open_origin(&source.origin, &reading, &source.named_columns())?,
+            source.origin.open(&reading, &source.named_columns())?,
             None,
             None,
         ),
@@ -58,7 +51,7 @@ pub fn load(source: &Source) -> Result<Loaded, InputError> {
             earlier_queries: table.header.counted_queries,
             ..reading
         };
-        let test = formats::open_origin(origin, &reading, &names)?;
+        let test = origin.open(&reading, &names)?;
         table = formats::with_test(table, test, &needed)?;
     }
     let mut loaded = assemble(table, &roles, source)?;

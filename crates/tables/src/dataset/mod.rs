@@ -3,13 +3,13 @@
 mod assemble;
 mod bundled;
 mod design;
-mod features;
 mod load;
 mod new_rows;
+mod predict;
 
+pub use assemble::Loaded;
 pub use bundled::{BUNDLED, bundled_names};
-pub use features::{Features, read_features};
-#[cfg(test)]
-pub use load::Loaded;
 pub use load::load;
-pub use new_rows::predict_table;
+pub use new_rows::{NewRows, read_new_rows};
+pub use new_rows::{NewRows as Features, read_new_rows as read_features};
+pub use predict::predict_table;

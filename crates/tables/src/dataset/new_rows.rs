@@ -1,26 +1,223 @@
-//! A saved model's predictions for the rows of a table.
+//! New rows for a fitted model.
 
-use rankbench_models::metrics::Prediction;
-use rankbench_models::model::Model;
+use ndarray::{Array2, ArrayViewMut1};
+use rankbench_models::data::{Column, Conventions, Frame, Grouping, Kind};
 
-use super::features::{Features, read_features};
-use crate::fault::InputError;
-use crate::formats::Reading;
-use crate::survey::Origin;
+use super::design::DesignColumn;
+use crate::fault::{InputError, counted, limits, listed};
+use crate::formats;
+use crate::formats::{Cell, Declared, Header, Reading, Table};
+use crate::parse::{
+    ColumnReader, Expect, Lookup, check_decimal_marks, decimal_mark, levels, replace,
+};
+use crate::survey::{Origin, Role};
 
-/// The table as it was read, and a prediction for each target.
-pub fn predict_table(
-    named: &Model,
+pub struct NewRows {
+    pub path: std::path::PathBuf,
+    /// Rows by the model's columns, coded as in a data set. An unseen category is NaN.
+    pub frame: Frame,
+    /// For a model of queries.
+    pub queries: Option<Grouping>,
+    /// The name and the cells of each column that is not among the model's.
+    pub others: Vec<(String, Vec<String>)>,
+    pub warnings: Vec<String>,
+}
+
+/// Matches `columns` by name, in any order, and reads them as the training data was read. A target
+/// may be among them, with its labels for categories.
+pub fn read_new_rows(
     origin: &Origin,
+    columns: &[Column],
+    conventions: &Conventions,
     reading: &Reading,
-) -> Result<(Features, Vec<Prediction>), InputError> {
-    let table = read_features(origin, &named.inputs(), &named.conventions, reading)?;
-    let predictions = named.predict_all(&table.frame);
-    let overflows = |&row: &usize| predictions.iter().any(|one| !one.scores[row].is_finite());
-    match (0..table.frame.rows()).find(overflows) {
-        Some(row) => Err(InputError::new(&table.path, "the model's score overflows")
-            .at(format!("data row {}", row + 1))
-            .remedy("check that row for huge numbers")),
-        None => Ok((table, predictions)),
+) -> Result<NewRows, InputError> {
+    let names: Vec<_> = columns.iter().map(|column| column.name.as_str()).collect();
+    let table = open(origin, &names, conventions, reading)?;
+    let (header, decimal) = (&table.header, reading.decimal);
+    let mut is_other: Vec<_> = (0..header.names.len())
+        .map(|column| !matches!(header.declared[column], Declared::Unreadable(_)))
+        .collect();
+    let mut readers = Vec::new();
+    for column in columns {
+        let reader = reader(header, column, conventions, decimal)?;
+        if !std::mem::replace(&mut is_other[reader.column], false) {
+            let cause = "the model needs two columns of this name, in different letter case";
+            let error = header.at_column(reader.column, cause);
+            return Err(error.remedy("add the other one, and spell both as in the training data"));
+        }
+        readers.push(reader);
     }
+    let mut query = query_column(header, conventions, decimal)?;
+    let mut others: Vec<_> = (0..is_other.len())
+        .filter(|&column| is_other[column] && !header.is_sparse_feature(column))
+        .map(|column| (column, Vec::new()))
+        .collect();
+
+    let (mut x, mut rows) = (Vec::new(), 0);
+    (table.rows)(header, &mut |row, cells| {
+        rows += 1;
+        limits::reserve(&header.path, &mut x, rows, readers.len())?;
+        for reader in &mut readers {
+            x.push(reader.read(header, row, cells[reader.column])?);
+        }
+        for (column, texts) in &mut others {
+            texts.push(shown(header, *column, cells[*column]));
+        }
+        let mut query = query.iter_mut();
+        query.try_for_each(|query| query.read(header, row, cells[query.reader.column]))
+    })?;
+    check_decimal_marks(header, readers.iter(), decimal)?;
+    let mark = decimal_mark(header, readers.iter(), decimal);
+
+    let mut x = Array2::from_shape_vec((rows, readers.len()), x).expect("every row is whole");
+    let mut warnings = Vec::new();
+    for ((column, reader), mut values) in columns.iter().zip(&mut readers).zip(x.columns_mut()) {
+        reader.settle(header, mark, &mut values);
+        warnings.extend(encode(header, reader, column, conventions, values));
+    }
+    let queries = query.map(|query| query.into_grouping(header, true, &mut warnings));
+    if queries.is_none()
+        && let Some(name) = &conventions.query
+    {
+        let cause = format!(
+            "there is no column {}, so all rows are one query",
+            listed(&[name])
+        );
+        warnings.push(header.error(cause));
+    }
+    let others = others
+        .into_iter()
+        .map(|(column, texts)| (header.names[column].clone(), texts))
+        .filter(|(name, texts)| !name.is_empty() || texts.iter().any(|text| !text.is_empty()))
+        .collect();
+    Ok(NewRows {
+        path: header.path.clone(),
+        frame: Frame {
+            columns: columns.to_vec(),
+            cells: x,
+        },
+        queries: queries.transpose()?,
+        others,
+        warnings: warnings.iter().map(InputError::to_string).collect(),
+    })
+}
+
+/// After training without a header, a file may have none either, with or without its targets.
+fn open(
+    origin: &Origin,
+    names: &[&str],
+    conventions: &Conventions,
+    reading: &Reading,
+) -> Result<Table, InputError> {
+    let mut reading = reading.clone();
+    let named = origin.open(&reading, names);
+    let has_a_name = |table: &Table| names.iter().any(|n| table.header.position(n).is_some());
+    let is_target = match &conventions.headerless {
+        Some(is_target) if !named.as_ref().is_ok_and(has_a_name) => is_target,
+        _ => return named,
+    };
+    reading.headerless = true;
+    let mut table = origin.open(&reading, names)?;
+    let (width, all) = (table.header.names.len(), is_target.len());
+    let rest: Vec<_> = (0..all).filter(|&column| !is_target[column]).collect();
+    if width == rest.len() {
+        table.header = (table.header).renamed(rest.into_iter().map(formats::unnamed).collect())?;
+    } else if width != all {
+        let (width, all) = (counted(width, "column"), counted(all, "column"));
+        let error =
+            (table.header).error(format!("it has {width}, and the training data had {all}"));
+        return Err(
+            error.remedy("give all of them, or all but the target, or add a header of c1, c2, ...")
+        );
+    }
+    Ok(table)
+}
+
+fn reader(
+    header: &Header,
+    column: &Column,
+    conventions: &Conventions,
+    decimal: Option<char>,
+) -> Result<ColumnReader, InputError> {
+    let name = &column.name;
+    let order = conventions.ordered.get(name);
+    let expect = match column.labels().is_some() || order.is_some() {
+        _ if conventions.edges.contains_key(name) => Expect::Numbers,
+        true => Expect::Identifiers,
+        false if column.kind == Kind::Date => Expect::Dates,
+        false => Expect::Numbers,
+    };
+    let position = header.find(name, "for the model")?;
+    let mut reader = ColumnReader::new(header, position, expect, decimal)?;
+    let labels = order
+        .into_iter()
+        .flatten()
+        .map(Vec::as_slice)
+        .chain(column.labels());
+    reader.gaps.keep(labels.flatten());
+    if let Some(codes) = conventions.missing.get(name) {
+        reader.gaps.add_codes(codes, &header.declared[position]);
+    }
+    Ok(reader)
+}
+
+fn query_column(
+    header: &Header,
+    conventions: &Conventions,
+    decimal: Option<char>,
+) -> Result<Option<DesignColumn>, InputError> {
+    let column = |column| {
+        Ok(DesignColumn {
+            role: Role::Query,
+            reader: ColumnReader::new(header, column, Role::Query.expect(), decimal)?,
+            values: Vec::new(),
+        })
+    };
+    let name = conventions.query.as_ref();
+    name.and_then(|name| header.position(name))
+        .map(column)
+        .transpose()
+}
+
+fn shown(header: &Header, column: usize, cell: Cell<'_>) -> String {
+    match cell {
+        Cell::Real(code) if let Some(label) = header.declared[column].label_of(code) => {
+            label.into()
+        }
+        _ => cell.spelling().into_owned(),
+    }
+}
+
+/// Turns spellings into the model's positions, and warns of those that it has not seen.
+fn encode(
+    header: &Header,
+    reader: &ColumnReader,
+    column: &Column,
+    conventions: &Conventions,
+    values: ArrayViewMut1<'_, f64>,
+) -> Option<InputError> {
+    if let Some(edges) = conventions.edges.get(&column.name) {
+        crate::parse::rank(values, edges);
+        return None;
+    }
+    let lookup = match conventions.ordered.get(&column.name) {
+        Some(order) => levels::lookup(order),
+        None => Lookup::new(column.labels()?.iter().map(String::as_str).zip(0..)),
+    };
+    let (spellings, decimal) = (&reader.spellings.all, reader.spellings.decimal);
+    let positions = spellings.iter().map(|s| lookup.position(&s.text, decimal));
+    let positions: Vec<_> = positions.collect();
+    replace(values, |spelling| {
+        positions[spelling].map_or(f64::NAN, |position| position as f64)
+    });
+    let unseen = spellings
+        .iter()
+        .zip(&positions)
+        .filter(|(_, p)| p.is_none());
+    let unseen: Vec<_> = unseen.map(|(spelling, _)| &spelling.text).collect();
+    let cause = format!(
+        "the model has not seen {}, and treats such cells as missing",
+        listed(&unseen)
+    );
+    (!unseen.is_empty()).then(|| header.at_column(reader.column, cause))
 }

@@ -6,9 +6,11 @@ use std::path::Path;
 use super::cell::Cell;
 use super::declared::Declared;
 use super::delimited::wrong_length;
+use super::file::unreadable;
 use super::header::{Header, Numbering};
+use super::reading::Reading;
+use super::table::{Table, Visit};
 use super::text::Text;
-use super::{Reading, Table, Visit, unreadable};
 use crate::fault::{InputError, fold, quoted};
 
 type Line = Result<(usize, String), InputError>;

@@ -3,7 +3,7 @@
 use super::cell::Cell;
 use super::declared::Declared;
 use super::header::Header;
-use super::{Table, Visit};
+use super::table::{Table, Visit};
 use crate::fault::{InputError, counted};
 
 /// The test table must have the `needed` columns of the training table, in any order.

@@ -1,28 +1,19 @@
 //! CSV, TSV and space-separated tables.
-//!
-//! Polars pads short rows, keeps blank ones and reports no line numbers, so each row's shape is
-//! checked first and polars is given the sound rows.
 
-use std::io::Cursor;
 use std::path::Path;
-use std::sync::Arc;
-
-use polars::prelude::{CsvReadOptions, DataType, Field, Schema, SerReader};
 
 use super::cell::Cell;
+use super::file::empty;
 use super::header::{Header, Numbering};
 use super::header_row::{SEARCHED_ROWS, used_width};
+use super::reading::Reading;
 use super::records::{Records, SEPARATORS, SPACES};
-use super::{Reading, Table, Visit, empty, frame, header_row, number, unnamed};
+use super::table::{Table, Visit, unnamed};
+use super::{header_row, number};
 use crate::fault::{InputError, counted, fold, quoted};
 
 /// Very wide rows end the search for the header early.
 const SEARCHED_BYTES: u64 = 1 << 19;
-
-/// Larger and wider tables are streamed without polars. It is built unoptimised, and it sets up
-/// buffers for each column of each chunk, so on those it would take most of the time and memory.
-const FRAME_BYTES: u64 = 1 << 24;
-const FRAME_COLUMNS: usize = 256;
 
 pub fn open(path: &Path, reading: &Reading, expected: &[&str]) -> Result<Table, InputError> {
     let Layout {
@@ -59,22 +50,9 @@ pub fn open(path: &Path, reading: &Reading, expected: &[&str]) -> Result<Table, 
     };
     header.is_headerless = reading.headerless;
     header.semicolons = separator == b';';
-    let is_small = path.metadata().is_ok_and(|file| file.len() <= FRAME_BYTES)
-        && path.extension().is_none_or(|extension| extension != "gz");
-    let rows = move |header: &Header, visit: &mut Visit<'_>| {
-        if !is_small || header.names.len() > FRAME_COLUMNS {
-            return visit_checked(records, header, visit);
-        }
-        let mut tidy = Tidy::default();
-        visit_checked(records, header, &mut |line, cells| {
-            tidy.push(line, cells);
-            Ok(())
-        })?;
-        tidy.visit(header, visit)
-    };
     Ok(Table {
         header,
-        rows: Box::new(rows),
+        rows: Box::new(|header, visit| visit_checked(records, header, visit)),
     })
 }
 
@@ -228,47 +206,5 @@ pub fn wrong_length(header: &Header, row: usize, length: usize) -> InputError {
             "put quotes around a cell that holds the separator, or name column {} in the header",
             width + 1
         ))
-    }
-}
-
-/// Checked rows, in the one dialect that polars is sure to read rightly.
-#[derive(Default)]
-struct Tidy {
-    csv: String,
-    lines: Vec<usize>,
-}
-
-impl Tidy {
-    fn push(&mut self, line: usize, cells: &[Cell<'_>]) {
-        self.lines.push(line);
-        for cell in cells {
-            let text = cell.spelling();
-            if text.is_empty() || text.bytes().any(|byte| b",\"\n".contains(&byte)) {
-                self.csv += &format!("\"{}\"", text.replace('"', "\"\""));
-            } else {
-                self.csv += &text;
-            }
-            self.csv.push(',');
-        }
-        self.csv.pop();
-        self.csv.push('\n');
-    }
-
-    fn visit(self, header: &Header, visit: &mut Visit<'_>) -> Result<(), InputError> {
-        if self.lines.is_empty() {
-            return Ok(());
-        }
-        // As text, since a postcode keeps its zeros and the decimal mark is not yet known.
-        let field = |column: usize| Field::new(column.to_string().into(), DataType::String);
-        let schema: Schema = (0..header.names.len()).map(field).collect();
-        let frame = CsvReadOptions::default()
-            .with_has_header(false)
-            .with_schema(Some(Arc::new(schema)))
-            .with_infer_schema_length(Some(0))
-            .into_reader_with_file_handle(Cursor::new(self.csv))
-            .finish()
-            .map_err(|error| header.error(format!("cannot read the table: {error}")))?;
-        let columns: Vec<_> = frame.columns().iter().map(Some).collect();
-        frame::visit(header, &columns, self.lines.into_iter(), visit)
     }
 }

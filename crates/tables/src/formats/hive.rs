@@ -6,8 +6,10 @@ use percent_encoding::percent_decode_str;
 
 use super::cell::Cell;
 use super::declared::Declared;
+use super::file::unreadable;
 use super::header::{Header, Numbering};
-use super::{Table, Visit, parquet, unreadable};
+use super::parquet;
+use super::table::{Table, Visit};
 use crate::fault::InputError;
 
 const NO_VALUE: &str = "__HIVE_DEFAULT_PARTITION__";

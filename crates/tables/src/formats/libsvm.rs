@@ -7,9 +7,11 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::cell::Cell;
+use super::file::{empty, unreadable};
 use super::header::{Header, Numbering};
+use super::reading::Reading;
+use super::table::{Table, Visit};
 use super::text::Text;
-use super::{Reading, Table, Visit, empty, unreadable};
 use crate::fault::{InputError, counted, limits, quoted};
 
 const LABEL: &str = "label";

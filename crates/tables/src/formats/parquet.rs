@@ -5,9 +5,11 @@ use std::path::Path;
 use polars::prelude::{ArrowDataType, ArrowField, ParquetReader, PolarsResult, SerReader};
 
 use super::declared::Declared;
+use super::file::open_file;
 use super::header::{Header, Numbering};
 use super::parquet_notes::Notes;
-use super::{Table, Visit, frame, guard, open_file};
+use super::table::{Table, Visit};
+use super::{guard, parquet_cells};
 use crate::fault::{InputError, limits};
 
 const BATCH_CELLS: usize = 1 << 22;
@@ -67,7 +69,7 @@ pub fn open(path: &Path) -> Result<Table, InputError> {
             let columns: Vec<_> = (0..width)
                 .map(|column| if is_read(&column) { read.next() } else { None })
                 .collect();
-            frame::visit(header, &columns, start + 1..=start + frame.height(), visit)?;
+            parquet_cells::visit(header, &columns, start + 1..=start + frame.height(), visit)?;
             (start, length) = (start + length, 0);
         }
         Ok(())

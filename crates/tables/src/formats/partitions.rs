@@ -7,9 +7,11 @@ use rankbench_models::data::Split;
 
 use super::cell::Cell;
 use super::delimited::wrong_length;
+use super::file::{empty, unreadable};
 use super::header::{Header, Numbering};
+use super::reading::Reading;
 use super::records::{Records, SPACES};
-use super::{Reading, Table, Visit, empty, unreadable};
+use super::table::{Table, Visit};
 use crate::fault::{InputError, quoted};
 
 const LAYOUT: &str = "the folder must hold train_NAME.0, test_NAME.0, train_NAME.1 and so on";

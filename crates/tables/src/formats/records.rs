@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 use csv::StringRecord;
 
 use super::cell::Cell;
+use super::file::unreadable;
+use super::number;
+use super::reading::Reading;
 use super::text::Text;
-use super::{Reading, number, unreadable};
 use crate::fault::InputError;
 
 /// Stands for any run of spaces and tabs.

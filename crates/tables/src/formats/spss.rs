@@ -10,8 +10,8 @@ use arrow_array::types::{
     Date32Type, DurationMicrosecondType, Float64Type, TimestampMicrosecondType,
 };
 
-use super::memory::Values;
-use super::open_file;
+use super::file::open_file;
+use super::typed::Values;
 use crate::fault::{InputError, limits};
 
 const BATCH_ROWS: usize = 10_000;

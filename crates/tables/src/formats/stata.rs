@@ -10,8 +10,8 @@ use dta::stata::dta::value_label_table::ValueLabelTable;
 use dta::stata::dta::variable::Variable;
 use dta::stata::dta::variable_type::VariableType;
 
-use super::memory::Values;
-use super::open_file;
+use super::file::open_file;
+use super::typed::Values;
 use crate::fault::{InputError, limits};
 
 /// Stata counts from 1960, which is this many microseconds before 1970.

@@ -8,7 +8,8 @@ use encoding_rs::{Decoder, DecoderResult, Encoding};
 use flate2::bufread::MultiGzDecoder;
 use memchr::{memchr, memchr_iter};
 
-use super::{Reading, open_file, unreadable};
+use super::file::{open_file, unreadable};
+use super::reading::Reading;
 use crate::fault::{InputError, quoted};
 
 const BLOCK: usize = 1 << 16;

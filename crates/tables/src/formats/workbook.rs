@@ -10,9 +10,12 @@ use calamine::{DataRef, Reader, Xlsx, XlsxError};
 
 use super::cell::Cell;
 use super::delimited::wrong_length;
+use super::file::{empty, open_file};
 use super::header::{Header, Numbering};
+use super::header_row;
 use super::header_row::{Likeness, SEARCHED_ROWS};
-use super::{Reading, Table, Visit, empty, header_row, open_file};
+use super::reading::Reading;
+use super::table::{Table, Visit};
 use crate::fault::{InputError, fold, listed, quoted, yaml};
 
 type Workbook = Xlsx<BufReader<File>>;
@@ -66,7 +69,7 @@ pub fn open(path: &Path, reading: &Reading, expected: &[&str]) -> Result<Table, 
         sheet, row, names, ..
     } = choose_sheet(path, &mut workbook, reading, expected)?;
     let (names, row) = match reading.headerless {
-        true => ((0..names.len()).map(super::unnamed).collect(), 0),
+        true => ((0..names.len()).map(super::table::unnamed).collect(), 0),
         false => (names, row),
     };
     let mut header = Header::new(path, names, Numbering::Sheet(sheet.clone()), Some(row))?;

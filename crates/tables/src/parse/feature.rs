@@ -3,13 +3,28 @@
 use ndarray::ArrayViewMut1;
 use rankbench_models::data::{Column, Conventions, Kind};
 
-use super::column::ColumnReader;
+use super::column::{ColumnReader, Expect};
 use super::gaps::is_dot;
 use super::labels::{Spelling, replace};
+use super::levels::Level;
 use super::{doubts, levels};
 use crate::fault::{InputError, counted, quoted, yaml};
 use crate::formats::{Cell, Header, date};
-use crate::survey::{Feature, Told};
+
+pub struct Feature {
+    pub column: usize,
+    pub expect: Expect,
+    pub told: Told,
+}
+
+/// What the spec says about a feature.
+#[derive(Clone, PartialEq)]
+pub enum Told {
+    Nothing,
+    /// Its cells count exactly as they are spelled.
+    Categorical,
+    Ordered(Vec<Level>),
+}
 
 pub fn finish(
     header: &Header,

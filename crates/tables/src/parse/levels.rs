@@ -6,7 +6,9 @@ use super::column::ColumnReader;
 use super::labels::Lookup;
 use crate::fault::{InputError, listed, quoted, yaml};
 use crate::formats::{Cell, Header};
-use crate::survey::Level;
+
+/// The labels that make one rank: several when ranks are merged.
+pub type Level = Vec<String>;
 
 /// The levels as the column's cells would spell them, such as a code by its name.
 pub fn as_labels(header: &Header, reader: &ColumnReader, levels: &[Level]) -> Vec<Level> {

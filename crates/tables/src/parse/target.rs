@@ -4,11 +4,11 @@ use rankbench_models::data::{Conventions, MAX_RANKS, Target, TargetKind};
 
 use super::column::{ColumnReader, Expect};
 use super::labels::replace;
+use super::levels::Level;
 use super::order::likely_order;
 use super::{bins, doubts, levels};
 use crate::fault::{InputError, counted, fold, listed, yaml, yaml_list};
 use crate::formats::{Declared, Header};
-use crate::survey::Level;
 
 /// How a target's cells become its values.
 #[derive(Clone, Debug, PartialEq)]

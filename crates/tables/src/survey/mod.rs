@@ -2,10 +2,14 @@
 
 mod identifiers;
 mod proposal;
+mod role;
 mod roles;
 mod source;
 
-pub use identifiers::Identifiers;
+pub(crate) use identifiers::Identifiers;
 pub use proposal::{Proposal, propose};
-pub use roles::{Feature, Role, Roles, Told, UsualTarget};
-pub use source::{Level, Origin, Source, Synthetic};
+pub(crate) use role::Role;
+pub(crate) use roles::{Roles, UsualTarget};
+pub use source::{Origin, Source, Synthetic};
+
+pub use crate::parse::Level;

@@ -2,9 +2,11 @@
 
 use rankbench_models::data::{MAX_RANKS, TargetKind};
 
-use super::source::{Level, Source};
+use super::role::Role;
+use super::source::Source;
 use crate::fault::{InputError, quoted};
 use crate::formats::{Declared, Header};
+use crate::parse::feature::{Feature, Told};
 use crate::parse::{Expect, Scale, is_unnamed};
 
 pub struct Roles {
@@ -19,57 +21,10 @@ pub struct Roles {
     pub may_identify: Vec<usize>,
 }
 
-/// What a column that is neither feature nor target says about each row.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    Task,
-    Group,
-    Query,
-    Weight,
-    Split,
-    Time,
-}
-
-pub struct Feature {
-    pub column: usize,
-    pub expect: Expect,
-    pub told: Told,
-}
-
-/// What the spec says about a feature.
-#[derive(Clone, PartialEq)]
-pub enum Told {
-    Nothing,
-    /// Its cells count exactly as they are spelled.
-    Categorical,
-    Ordered(Vec<Level>),
-}
-
 /// The target of a data set whose spec need not name one, and how to rank it unless told.
 pub struct UsualTarget {
     pub name: String,
     pub scale: Scale,
-}
-
-impl Role {
-    /// In the spec.
-    fn key(self) -> &'static str {
-        match self {
-            Self::Split | Self::Time => "split",
-            _ => self.noun(),
-        }
-    }
-
-    pub fn noun(self) -> &'static str {
-        match self {
-            Self::Task => "task",
-            Self::Group => "group",
-            Self::Query => "query",
-            Self::Weight => "weight",
-            Self::Split => "fold",
-            Self::Time => "time",
-        }
-    }
 }
 
 /// The key that names each column.

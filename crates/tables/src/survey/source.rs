@@ -5,18 +5,30 @@ use std::sync::Arc;
 
 use rankbench_models::data::TargetKind;
 
-use super::roles::Role;
-use crate::formats::memory::Frame;
-use crate::formats::{Format, Reading};
+use super::role::Role;
+use crate::fault::InputError;
+use crate::formats::{self, Format, Reading, Table, TypedTable};
+use crate::parse::Level;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Origin {
     Bundled(String),
     File(PathBuf),
-    Frame(Arc<Frame>),
+    Frame(Arc<TypedTable>),
     /// A folder of `train_NAME.N` and `test_NAME.N` files.
     Partitions(PathBuf),
     Synthetic(Synthetic),
+}
+
+impl Origin {
+    /// For a file or a frame.
+    pub(crate) fn open(&self, reading: &Reading, expected: &[&str]) -> Result<Table, InputError> {
+        match self {
+            Self::File(path) => formats::open(path, reading, expected),
+            Self::Frame(table) => table.clone().open(),
+            _ => unreachable!("other origins have readers of their own"),
+        }
+    }
 }
 
 /// A seeded generator.
@@ -41,9 +53,6 @@ pub enum Synthetic {
         conflict: Option<f64>,
     },
 }
-
-/// The labels that make one rank: several when ranks are merged.
-pub type Level = Vec<String>;
 
 /// One entry of `datasets:`, with sweeps resolved. A bundled set fills in what is left empty.
 #[derive(Clone, Debug, PartialEq)]
@@ -117,7 +126,7 @@ impl Source {
             decimal: self.decimal,
             headerless: self.headerless,
             format: self.format,
-            earlier_queries: 0,
+            ..Reading::default()
         }
     }
 
@@ -150,7 +159,7 @@ impl Source {
     pub fn files(&self) -> impl Iterator<Item = PathBuf> {
         let origins = [&self.origin].into_iter().chain(&self.test);
         origins.flat_map(|origin| match origin {
-            Origin::File(path) => vec![path.clone(), crate::formats::query_file(path)],
+            Origin::File(path) => vec![path.clone(), formats::query_file(path)],
             _ => Vec::new(),
         })
     }

@@ -3,7 +3,7 @@
 use rankbench_models::data::Split;
 
 use super::*;
-use crate::dataset::read_features;
+use crate::dataset::read_new_rows;
 use crate::formats::Reading;
 
 const ARFF: &str = "\
@@ -125,7 +125,7 @@ fn rows_to_predict_are_matched_by_name_and_keep_their_other_cells() {
     let columns = Case::csv(CLEAN).data().frame.columns;
     let read = |table: &str| {
         let case = Case::csv(table);
-        read_features(
+        read_new_rows(
             &Origin::File(case.folder.path().join("table.csv")),
             &columns,
             &Default::default(),
@@ -149,7 +149,7 @@ fn rows_to_predict_are_matched_by_name_and_keep_their_other_cells() {
     let stray = read("size,weight,colour\nbig,1,red\n").err().unwrap();
     mentions(&stray.to_string(), &["line 2, column 'size'", "'big'"]);
 
-    let features = read_features(
+    let features = read_new_rows(
         &Origin::File(fixture("typed.parquet")),
         &columns,
         &Default::default(),

@@ -1,4 +1,4 @@
-//! Tests of `load` and `read_features` from files to data sets.
+//! Tests of `load` and `read_new_rows` from files to data sets.
 
 mod bundled;
 mod faults;

@@ -7,6 +7,9 @@ use std::path::{Path, PathBuf};
 use super::staged::{Flush, Staged, folder_of};
 use crate::fault::InputError;
 
+/// A path within a folder, and the content.
+pub type File = (String, Vec<u8>);
+
 const PREFIX: &str = ".tmp";
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;

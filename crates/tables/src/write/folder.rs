@@ -9,8 +9,7 @@ use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
-use super::File;
-use super::file::is_among;
+use super::file::{File, is_among};
 use super::staged::{Flush, Staged, folder_of};
 use crate::fault::InputError;
 

@@ -6,9 +6,8 @@ mod folder;
 mod formula;
 mod staged;
 
-pub use file::{is_standard_output, spare_inputs, would_replace, write_atomically, write_output};
+pub use file::{
+    File, is_standard_output, spare_inputs, would_replace, write_atomically, write_output,
+};
 pub use folder::{Folder, Record, is_inside};
 pub use formula::{shield, unshield};
-
-/// A path within a folder, and the content.
-pub type File = (String, Vec<u8>);

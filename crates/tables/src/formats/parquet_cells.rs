@@ -2,9 +2,9 @@
 
 use polars::prelude::{Column, DataType, PolarsResult, TimeUnit};
 
-use super::Visit;
 use super::cell::Cell;
 use super::header::Header;
+use super::table::Visit;
 use crate::fault::InputError;
 
 type Cells<'a> = Box<dyn Iterator<Item = Cell<'a>> + 'a>;

@@ -4,13 +4,14 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::cell::Cell;
+use super::date;
 use super::declared::Declared;
 use super::header::{Header, Numbering};
-use super::{Table, Visit, date};
+use super::table::{Table, Visit};
 use crate::fault::InputError;
 
 #[derive(Debug, PartialEq)]
-pub struct Frame {
+pub struct TypedTable {
     /// Stands for the file in messages.
     pub name: String,
     pub columns: Vec<(String, Values)>,
@@ -21,6 +22,12 @@ pub struct Frame {
 #[non_exhaustive]
 pub enum Values {
     Real(Vec<f64>),
+    /// One column of a row-major matrix of this `width`, which it shares with its neighbours.
+    Strided {
+        matrix: Arc<Vec<f64>>,
+        column: usize,
+        width: usize,
+    },
     Single(Vec<f32>),
     Integer(Vec<Option<i64>>),
     Boolean(Vec<Option<bool>>),
@@ -66,6 +73,7 @@ impl Values {
     fn len(&self) -> Option<usize> {
         Some(match self {
             Self::Real(values) | Self::Coded { values, .. } => values.len(),
+            Self::Strided { matrix, width, .. } => matrix.len() / width,
             Self::Single(values) => values.len(),
             Self::Integer(values) | Self::Timestamps(values) => values.len(),
             Self::Boolean(values) => values.len(),
@@ -105,6 +113,11 @@ impl Values {
         let real = |value: f64| (!value.is_nan()).then_some(Cell::Real(value));
         let cell = match self {
             Self::Real(values) | Self::Coded { values, .. } => real(values[row]),
+            Self::Strided {
+                matrix,
+                column,
+                width,
+            } => real(matrix[row * width + column]),
             Self::Single(values) => real(values[row].into()),
             Self::Integer(values) => values[row].map(Cell::Integer),
             Self::Boolean(values) => {
@@ -124,32 +137,34 @@ impl Values {
     }
 }
 
-pub fn open(frame: Arc<Frame>) -> Result<Table, InputError> {
-    let names = frame.columns.iter().map(|(name, _)| name.trim().to_owned());
-    let mut header = Header::new(
-        Path::new(&frame.name),
-        names.collect(),
-        Numbering::Rows,
-        None,
-    )?;
-    header.declared = frame.columns.iter().map(|(_, v)| v.declared()).collect();
-    let lengths: Vec<_> = frame.columns.iter().map(|(_, v)| v.len()).collect();
-    let rows = lengths.iter().find_map(|&length| length).unwrap_or(0);
-    if let Some(column) = lengths.iter().position(|l| l.is_some_and(|l| l != rows)) {
-        let cause = format!("its length is not {rows}, like that of the first column");
-        let error = header.at_column(column, cause);
-        return Err(error.remedy("give every column a value for each row"));
-    }
-    let rows = move |_: &Header, visit: &mut Visit<'_>| {
-        let mut spelled = vec![None; frame.columns.len()];
-        (0..rows).try_for_each(|row| {
-            let columns = frame.columns.iter().zip(&mut spelled);
-            let cells = columns.map(|((_, values), spelled)| values.cell(row, spelled));
-            visit(row + 1, &cells.collect::<Vec<_>>())
+impl TypedTable {
+    pub(crate) fn open(self: Arc<Self>) -> Result<Table, InputError> {
+        let names = self.columns.iter().map(|(name, _)| name.trim().to_owned());
+        let mut header = Header::new(
+            Path::new(&self.name),
+            names.collect(),
+            Numbering::Rows,
+            None,
+        )?;
+        header.declared = self.columns.iter().map(|(_, v)| v.declared()).collect();
+        let lengths: Vec<_> = self.columns.iter().map(|(_, v)| v.len()).collect();
+        let rows = lengths.iter().find_map(|&length| length).unwrap_or(0);
+        if let Some(column) = lengths.iter().position(|l| l.is_some_and(|l| l != rows)) {
+            let cause = format!("its length is not {rows}, like that of the first column");
+            let error = header.at_column(column, cause);
+            return Err(error.remedy("give every column a value for each row"));
+        }
+        let rows = move |_: &Header, visit: &mut Visit<'_>| {
+            let mut spelled = vec![None; self.columns.len()];
+            (0..rows).try_for_each(|row| {
+                let columns = self.columns.iter().zip(&mut spelled);
+                let cells = columns.map(|((_, values), spelled)| values.cell(row, spelled));
+                visit(row + 1, &cells.collect::<Vec<_>>())
+            })
+        };
+        Ok(Table {
+            header,
+            rows: Box::new(rows),
         })
-    };
-    Ok(Table {
-        header,
-        rows: Box::new(rows),
-    })
+    }
 }

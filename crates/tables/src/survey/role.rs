@@ -1,0 +1,44 @@
+//! The parts that a column can play in a study.
+
+use crate::parse::Expect;
+
+/// What a column that is neither feature nor target says about each row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Task,
+    Group,
+    Query,
+    Weight,
+    Split,
+    Time,
+}
+
+impl Role {
+    /// In the spec.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Split | Self::Time => "split",
+            _ => self.noun(),
+        }
+    }
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Task => "task",
+            Self::Group => "group",
+            Self::Query => "query",
+            Self::Weight => "weight",
+            Self::Split => "fold",
+            Self::Time => "time",
+        }
+    }
+
+    pub fn expect(self) -> Expect {
+        match self {
+            Self::Task | Self::Split => Expect::Labels,
+            Self::Group | Self::Query => Expect::Identifiers,
+            Self::Time => Expect::Either,
+            Self::Weight => Expect::Numbers,
+        }
+    }
+}
