@@ -1,11 +1,17 @@
 //! What every learner says about itself. The rest of the program asks, and never which one it is.
+//!
+//! A key may hold methods, which have keys in turn, so the types of that loop are all declared here.
 
 use std::any::Any;
 use std::fmt::Debug;
+use std::sync::Arc;
 
+use serde::Serialize;
+
+use super::code::{Code, Params};
+use super::domain::Domain;
 use super::error::{FitError, Unsuited};
-use super::keys::Key;
-use super::settings::Settings;
+use super::size::Size;
 use super::training::{Fit, Training};
 use crate::data::Dataset;
 use crate::decide::Decision;
@@ -114,41 +120,53 @@ impl Default for Context {
     }
 }
 
-/// The size of a fit, in `f64` so that no product can overflow.
-#[derive(Clone, Copy)]
-pub struct Size<'a> {
-    pub data: &'a Dataset,
-    /// Training rows.
-    pub rows: f64,
-    /// How many fits of one path are held at once.
-    pub path: f64,
+/// Everything that decides one fit and its predictions.
+#[derive(Clone)]
+pub struct Settings {
+    pub(super) learner: Arc<dyn Parameters>,
+    /// Equal exactly when the learners and their parameters are.
+    pub(super) identity: Arc<[u8]>,
 }
 
-impl<'a> Size<'a> {
-    /// The bytes of one number.
-    pub const NUMBER: f64 = size_of::<f64>() as f64;
+/// A method within a method.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Member {
+    pub name: String,
+    /// The grid to choose from; one entry when nothing is tuned.
+    pub candidates: Vec<Settings>,
+}
 
-    /// Of one of a method's `candidates`.
-    pub fn new(data: &'a Dataset, rows: usize, candidates: usize) -> Self {
-        /// Larger grids are mostly other keys, whose paths are fitted one after another.
-        const LONGEST_PATH: usize = 20;
-        Self {
-            data,
-            rows: rows as f64,
-            path: candidates.min(LONGEST_PATH) as f64,
-        }
-    }
+pub(super) trait Parameters: Learner {
+    fn copy(&self) -> Box<dyn Parameters>;
+    fn identity(&self) -> Vec<u8>;
+}
 
-    /// After preparation, and before any kernel.
-    pub fn features(&self) -> f64 {
-        self.data.prepared_width() as f64
-    }
+/// A key of a spec, tied to the field that it sets.
+pub struct Key<'a> {
+    pub name: &'static str,
+    pub domain: Domain,
+    pub value: Value,
+    /// The values that are tuned over, unless a spec gives the key.
+    pub grid: &'static [f64],
+    /// What the key would need to have an effect, if it has none now.
+    pub lacks: Option<&'static str>,
+    pub show: fn(&Value) -> String,
+    /// Is given only values of `domain`.
+    pub(super) set: Box<dyn FnOnce(&Value) + 'a>,
+}
 
-    /// The labels of all targets, counting one for a real target.
-    pub fn outputs(&self) -> f64 {
-        let targets = self.data.targets.iter();
-        targets
-            .map(|target| target.labels.len().max(1) as f64)
-            .sum()
-    }
+/// The value of a key, whichever learner it belongs to.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    Flag(bool),
+    Count(usize),
+    Number(f64),
+    Word(&'static str),
+    /// The sizes of layers.
+    Counts(Vec<usize>),
+    /// By target, sorted by its name.
+    Weights(Vec<(String, f64)>),
+    Members(Vec<Member>),
+    Code(Code),
+    Params(Params),
 }

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod code;
+mod domain;
 mod error;
 mod keys;
 mod learner;
@@ -9,17 +10,18 @@ mod pipeline;
 mod predictor;
 mod registry;
 mod settings;
+mod size;
 pub mod suits;
 mod training;
 mod value;
 
 pub use code::{Code, Params};
+pub use domain::{Domain, Range, SIZES};
 pub use error::{FitError, Unsuited};
-pub use keys::{Domain, Key, Range, SIZES};
-pub use learner::{Complexity, Context, Learner, Size};
+pub use learner::{Complexity, Context, Key, Learner, Member, Settings, Value};
 pub use pipeline::Pipeline;
 pub use predictor::{Block, Predictor, Shape};
 pub use registry::{DEFAULT, RIVAL, Registration, all, find, register};
-pub use settings::{Member, Setting, Settings};
+pub use settings::Setting;
+pub use size::Size;
 pub use training::{Fit, MemberWeight, Notes, RankedRows, Training};
-pub use value::Value;

@@ -1,7 +1,6 @@
 //! The learners that a spec can name. Each registers itself, in its own file.
 
-use super::learner::Context;
-use super::settings::Settings;
+use super::learner::{Context, Settings};
 
 /// The learner of a method that names none.
 pub const DEFAULT: &str = "mtl-feat";

@@ -3,24 +3,14 @@
 use std::any::Any;
 use std::fmt;
 use std::ops::Deref;
-use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
+use super::domain::Domain;
 use super::error::Unsuited;
-use super::keys::Domain;
-use super::learner::Learner;
-use super::value::Value;
+use super::learner::{Learner, Member, Parameters, Settings, Value};
 use crate::data::Dataset;
-
-/// Everything that decides one fit and its predictions.
-#[derive(Clone)]
-pub struct Settings {
-    learner: Arc<dyn Parameters>,
-    /// Equal exactly when the learners and their parameters are.
-    identity: Arc<[u8]>,
-}
 
 /// What a key of some settings holds.
 #[derive(Clone)]
@@ -34,19 +24,6 @@ pub struct Setting {
     pub grid: &'static [f64],
     /// What the key would need to have an effect, if it has none now.
     pub lacks: Option<&'static str>,
-}
-
-/// A method within a method.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Member {
-    pub name: String,
-    /// The grid to choose from; one entry when nothing is tuned.
-    pub candidates: Vec<Settings>,
-}
-
-trait Parameters: Learner {
-    fn copy(&self) -> Box<dyn Parameters>;
-    fn identity(&self) -> Vec<u8>;
 }
 
 impl<L: Learner + Clone + Serialize> Parameters for L {

@@ -1,26 +1,10 @@
-//! The value of a key, whichever learner it belongs to.
+//! How the value of a key is shown, joined and made.
 
 use std::fmt;
 
 use serde_json::json;
 
-use super::code::{Code, Params};
-use super::settings::Member;
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Value {
-    Flag(bool),
-    Count(usize),
-    Number(f64),
-    Word(&'static str),
-    /// The sizes of layers.
-    Counts(Vec<usize>),
-    /// By target, sorted by its name.
-    Weights(Vec<(String, f64)>),
-    Members(Vec<Member>),
-    Code(Code),
-    Params(Params),
-}
+use super::learner::{Member, Value};
 
 impl Value {
     /// As a spec in JSON would have it.

@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 
 use super::conventions::Conventions;
 use super::frame::{Column, Frame};
-use super::split::Split;
 
 /// One-against-one makes 4,950 tasks of this many ranks. Labels that are really measurements must
 /// be refused before they exhaust memory.
@@ -68,6 +67,13 @@ impl TargetShape {
         });
         shapes.collect()
     }
+}
+
+/// Row indices, each list ascending.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Split {
+    pub train: Vec<usize>,
+    pub test: Vec<usize>,
 }
 
 /// The rows, sorted into the values of a column.

@@ -9,6 +9,6 @@ pub mod split;
 pub mod synthetic;
 
 pub use conventions::Conventions;
-pub use dataset::{Dataset, Grouping, MAX_RANKS, Target, TargetKind, TargetShape};
+pub use dataset::{Dataset, Grouping, MAX_RANKS, Split, Target, TargetKind, TargetShape};
 pub use frame::{Column, Frame, Kind};
-pub use split::{Split, Splitter, cap_training_rows, holdouts, repeated_folds};
+pub use split::{Splitter, cap_training_rows, holdouts, repeated_folds};

@@ -129,6 +129,12 @@ macro_rules! vectorized {
 }
 pub use vectorized;
 
+/// Runs plain loops, which the compiler vectorises, with the best instruction set of this machine.
+#[inline(always)]
+pub fn widest<T>(body: impl FnOnce() -> T) -> T {
+    vectorized!(_isa => body())
+}
+
 /// The `FnOnce` bound matters: any other closure is called through a shim that is not inlined.
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]

@@ -1,5 +1,7 @@
 //! Adam (Kingma and Ba, 2015), with the paper's constants.
 
+use crate::math::simd::widest;
+
 const FIRST_DECAY: f64 = 0.9;
 const SECOND_DECAY: f64 = 0.999;
 const EPSILON: f64 = 1e-8;
@@ -32,7 +34,7 @@ impl Adam {
         let rate = rate * correction / (1.0 - FIRST_DECAY.powf(self.steps));
         let epsilon = EPSILON * correction;
         let (first, second) = (self.first.as_mut_slice(), self.second.as_mut_slice());
-        pulp::Arch::new().dispatch(
+        widest(
             #[inline(always)]
             move || {
                 let moments = first.iter_mut().zip(second);

@@ -4,6 +4,7 @@ use ndarray::{ArrayView2, ArrayViewMut2};
 
 use super::network::{Layer, Network, relu};
 use crate::math::linalg::multiply;
+use crate::math::simd::widest;
 
 pub(super) struct Passes {
     layers: Vec<Layer>,
@@ -97,7 +98,7 @@ fn weights<'a>(parameters: &'a [f64], layer: &Layer) -> ArrayView2<'a, f64> {
 }
 
 fn activate(units: &mut [f64], biases: &[f64], hidden: bool) {
-    pulp::Arch::new().dispatch(
+    widest(
         #[inline(always)]
         move || {
             for row in units.chunks_exact_mut(biases.len()) {
@@ -112,7 +113,7 @@ fn activate(units: &mut [f64], biases: &[f64], hidden: bool) {
 
 fn sum_rows(sums: &mut [f64], rows: &[f64]) {
     sums.fill(0.0);
-    pulp::Arch::new().dispatch(
+    widest(
         #[inline(always)]
         move || {
             for row in rows.chunks_exact(sums.len()) {
@@ -126,7 +127,7 @@ fn sum_rows(sums: &mut [f64], rows: &[f64]) {
 
 /// Replaces each ReLU's output with its slope.
 fn pass_where_active(units: &mut [f64], slopes: &[f64]) {
-    pulp::Arch::new().dispatch(
+    widest(
         #[inline(always)]
         move || {
             for (unit, &slope) in units.iter_mut().zip(slopes) {

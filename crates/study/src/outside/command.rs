@@ -10,8 +10,8 @@ use rankbench_models::metrics::Prediction;
 use super::failure::Failure;
 use super::process::Process;
 use super::provenance::{Provenance, Source};
-use super::question::Question;
-use super::{Runner, tables};
+use super::question::{Question, Runner};
+use super::tables;
 
 pub const FILES: [&str; 4] = ["TRAIN.csv", "TEST.csv", "OUT.csv", "PARAMS.json"];
 /// A first argument with one of these is a script, and must be there.

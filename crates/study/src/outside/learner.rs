@@ -13,11 +13,10 @@ use rankbench_models::decide::Decision;
 use rankbench_models::prepare::Recipe;
 use serde::Serialize;
 
-use super::Runner;
 use super::answered::Answered;
 use super::failure::Failure;
 use super::python::Address;
-use super::question::Question;
+use super::question::{Question, Runner};
 
 register!(|context| Outside::new(Kind::Python, context));
 register!(|context| Outside::new(Kind::Command, context));

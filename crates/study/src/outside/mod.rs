@@ -19,19 +19,11 @@ use std::sync::Arc;
 use failure::Failure;
 use learner::{Kind, Outside};
 pub use process::end_all;
-use provenance::{Provenance, Source};
+use provenance::Provenance;
 pub use python::set_default_interpreter;
 use python::{Address, Estimator, Pool};
-use question::Question;
+use question::Runner;
 use rankbench_models::contract::{Code, Settings};
-use rankbench_models::metrics::Prediction;
-
-/// An outside method whose code has been found.
-trait Runner: Send + Sync {
-    fn provenance(&self) -> Provenance;
-    fn sources(&self) -> &[Source];
-    fn answer(&self, question: &Question) -> Result<Prediction, Failure>;
-}
 
 fn within(candidates: &[Settings]) -> impl Iterator<Item = &Outside> {
     let all = candidates.iter().flat_map(Settings::and_parts);

@@ -11,12 +11,11 @@ use rankbench_models::metrics::Prediction;
 use serde::Serialize;
 use serde_json::json;
 
-use super::Runner;
 use super::answer::Answer;
 use super::failure::Failure;
 use super::process::lock;
 use super::provenance::{Provenance, Source};
-use super::question::Question;
+use super::question::{Question, Runner};
 use super::worker::{Reply, Worker};
 
 const VARIABLE: &str = "RANKBENCH_PYTHON";

@@ -5,7 +5,11 @@ use std::time::Duration;
 use ndarray::Array2;
 use rankbench_models::contract::{FitError, Training};
 use rankbench_models::math::Purpose;
+use rankbench_models::metrics::Prediction;
 use serde_json::{Map, Value};
+
+use super::failure::Failure;
+use super::provenance::{Provenance, Source};
 
 pub struct Question<'a> {
     /// One for each feature.
@@ -89,4 +93,11 @@ impl Rows {
             queries: (data.queries.as_ref()).map(|queries| numbers(&queries.of_row)),
         }
     }
+}
+
+/// An outside method whose code has been found.
+pub trait Runner: Send + Sync {
+    fn provenance(&self) -> Provenance;
+    fn sources(&self) -> &[Source];
+    fn answer(&self, question: &Question) -> Result<Prediction, Failure>;
 }

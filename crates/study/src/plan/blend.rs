@@ -1,10 +1,10 @@
 //! `blend`: weighted sums of the predicted targets, by which the items of a query are ranked.
 
+use rankbench_models::data::Dataset;
 use rankbench_models::metrics;
 use rankbench_models::metrics::Metric;
 use rankbench_tables::fault::InputError;
 
-use super::planned::Plan;
 use crate::spec::Node;
 
 /// Each is scored on every test row of every fit.
@@ -27,9 +27,12 @@ pub struct Blends {
 }
 
 impl Blends {
-    pub(super) fn read(node: &Node, plan: &Plan) -> Result<Self, InputError> {
-        let ranked =
-            || (plan.datasets.iter().map(|d| &d.data)).filter(|data| data.queries.is_some());
+    pub(super) fn read(
+        node: &Node,
+        datasets: &[&Dataset],
+        metrics: &[String],
+    ) -> Result<Self, InputError> {
+        let ranked = || datasets.iter().filter(|data| data.queries.is_some());
         if ranked().next().is_none() {
             let error = node.error("`blend` ranks the items of queries, and no data set has any");
             return Err(error.remedy("add `query: COLUMN` to a data set"));
@@ -61,13 +64,12 @@ impl Blends {
             let error = node.error("no blend has a weight other than 0");
             return Err(error.remedy("write it as `blend: {bought: 1, clicks: [0, 0.1, 1]}`"));
         }
-        let named = plan.metrics.iter().filter_map(|name| metrics::find(name));
+        let named = metrics.iter().filter_map(|name| metrics::find(name));
         let mut metrics: Vec<_> = named.filter(|metric| metric.needs_queries()).collect();
         if metrics.is_empty() {
             metrics.extend(metrics::find(metrics::DEFAULT_FOR_QUERIES));
         }
-        let positions = plan.datasets.iter().map(|dataset| {
-            let data = &dataset.data;
+        let positions = datasets.iter().map(|data| {
             let position = |name: &String| data.targets.iter().position(|t| t.name == *name);
             let ranks = |name| position(name).filter(|&target| metrics[0].applies(data, target));
             targets.iter().map(ranks).collect()

@@ -1,7 +1,6 @@
 //! From a spec file to a plan. Everything that can be checked without the data is checked first.
 
 use std::collections::BTreeSet;
-use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -14,25 +13,13 @@ use serde_json::json;
 
 use super::blend::Blends;
 use super::datasets::Planner;
-use super::planned::{Method, Plan};
-use super::reporting::Reporting;
+use super::planned::Plan;
 use super::{allowance, scoring, suitability};
 use crate::spec;
-use crate::spec::{Entry, Fields, Home, MAX_SPEC_BYTES, Node, Protocol, methods, naming, sources};
-
-pub(super) const SPEC_KEYS: [&str; 11] = [
-    "name",
-    "description",
-    "seed",
-    "datasets",
-    "protocol",
-    "methods",
-    "metrics",
-    "blend",
-    "claims",
-    "published",
-    "rope",
-];
+use crate::spec::{
+    Entry, Fields, Home, Method, Node, Protocol, Reporting, methods, naming, read_text, sources,
+    top_level,
+};
 
 /// Reads a spec and its data. `seed` replaces the spec's. Gives the plan and its warnings.
 pub fn load(spec: &Path, seed: Option<u64>) -> Result<(Plan, Vec<String>), InputError> {
@@ -138,55 +125,14 @@ pub(super) fn plan(
         blends: None,
         reporting: Reporting::default(),
     };
-    plan.blends = fields.read("blend", |node| Blends::read(node, &plan))?;
+    let data = Vec::from_iter(plan.datasets.iter().map(|dataset| &*dataset.data));
+    plan.blends = fields.read("blend", |node| Blends::read(node, &data, &plan.metrics))?;
     plan.reporting = Reporting::read(fields, &plan.outline())?;
     let mut seen = BTreeSet::new();
     planner
         .warnings
         .retain(|warning| seen.insert(warning.clone()));
     Ok((plan, planner.warnings))
-}
-
-pub(super) fn read_text(spec: &Path) -> Result<String, InputError> {
-    const REMEDY: &str = "give the path of a YAML spec; `rankbench init` writes one";
-    let refuse = |cause: String| InputError::new(spec, cause).remedy(REMEDY);
-    let mut bytes = Vec::new();
-    std::fs::File::open(spec)
-        .and_then(|file| file.take(MAX_SPEC_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(|error| refuse(format!("cannot read the spec: {error}")))?;
-    if bytes.len() as u64 > MAX_SPEC_BYTES {
-        let cause = format!("this is too long for a spec; the limit is {MAX_SPEC_BYTES} bytes");
-        return Err(refuse(cause));
-    }
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
-    if malformed {
-        let sound = text
-            .lines()
-            .take_while(|line| !line.contains(char::REPLACEMENT_CHARACTER));
-        return Err(InputError::new(spec, "this is not UTF-8 text")
-            .at(format!("line {}", sound.count() + 1))
-            .remedy("save the spec as UTF-8"));
-    }
-    Ok(text.into_owned())
-}
-
-fn top_level(root: &Node) -> Result<Fields<'_>, InputError> {
-    let entries = root.entries().map_err(|_| {
-        root.error("this is not a spec, which is a map with the keys `datasets` and `methods`")
-            .remedy("`rankbench init` writes one, and `rankbench init DATA --target COLUMN` one for your data")
-    })?;
-    // A key at the wrong depth is a slip of indentation, not of spelling.
-    for (key, _) in entries {
-        let name = key.text()?;
-        let home = match name {
-            "split" | "train_size" | "tune" | "standardize" => "`protocol:`",
-            _ if crate::spec::names().contains(&name) => "an entry of `methods:`",
-            _ => continue,
-        };
-        let error = key.error(format!("unknown key '{name}' at the top level"));
-        return Err(error.remedy(format!("indent it under {home}")));
-    }
-    root.fields(&SPEC_KEYS)
 }
 
 fn experiment_name(fields: Fields<'_>, spec: &Path) -> Result<String, InputError> {

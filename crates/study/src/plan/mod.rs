@@ -4,9 +4,9 @@ mod allowance;
 mod blend;
 mod datasets;
 mod load;
+mod measured;
 pub mod memory;
 mod planned;
-mod reporting;
 mod scoring;
 mod suitability;
 #[cfg(test)]
@@ -15,6 +15,8 @@ mod variants;
 
 pub use blend::{Blends, FRONT};
 pub use load::{load, load_for_shard, load_text};
-pub use planned::{Method, Plan, PlannedDataset};
-pub use reporting::{FIT_COLUMNS, Measured, Reporting, read_width};
+pub use measured::{FIT_COLUMNS, Measured};
+pub use planned::{Plan, PlannedDataset};
 pub use scoring::metric;
+
+pub use crate::spec::{Method, Reporting};

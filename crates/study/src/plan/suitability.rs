@@ -7,8 +7,8 @@ use rankbench_models::data::TargetKind;
 use rankbench_tables::fault::InputError;
 
 use super::memory::Budget;
-use super::planned::{Method, PlannedDataset};
-use crate::spec::{Draft, suggest};
+use super::planned::PlannedDataset;
+use crate::spec::{Draft, Method, suggest};
 
 pub fn check_method(
     draft: &Draft<'_>,

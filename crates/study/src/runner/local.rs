@@ -9,9 +9,10 @@ use rankbench_models::model;
 use rankbench_models::model::Record;
 
 use super::cache::{Cache, Key};
+use super::event::{Event, Observer};
+use super::job;
 use super::job::{Job, Work};
 use super::ledger::Ledger;
-use super::{Event, Observer, job};
 use crate::plan::Plan;
 use crate::plan::memory::Needs;
 

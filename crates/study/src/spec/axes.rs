@@ -25,11 +25,19 @@ pub type Choice<'a> = Vec<(&'a Axis<'a>, usize)>;
 pub struct Learners {
     pub defaults: Vec<Settings>,
     context: Context,
+    members: ReadMembers,
 }
+
+type ReadMembers = fn(&Node, Context) -> Result<Value, InputError>;
 
 impl Learners {
     /// `grids` are the maps under `tune`.
-    pub fn named_in(entry: &Node, grids: &[Node], context: Context) -> Result<Self, InputError> {
+    pub fn named_in(
+        entry: &Node,
+        grids: &[Node],
+        context: Context,
+        members: ReadMembers,
+    ) -> Result<Self, InputError> {
         let all = contract::all(context);
         let names: Vec<&str> = all.iter().map(|learner| learner.name()).collect();
         let mut defaults = Vec::new();
@@ -49,7 +57,11 @@ impl Learners {
         if !in_entry && (in_grids.is_empty() || in_grids.contains(&false)) {
             defaults.splice(0..0, contract::find(contract::DEFAULT, context));
         }
-        Ok(Self { defaults, context })
+        Ok(Self {
+            defaults,
+            context,
+            members,
+        })
     }
 
     /// The method keys of a map, in the order written.
@@ -65,7 +77,9 @@ impl Learners {
                     _ => keys::find(learner, name).map(|key| key.domain),
                 };
                 domain.map_or(Ok(Vec::new()), |d| {
-                    keys::read(node, name, &d, is_tuned, self.context)
+                    keys::read(node, name, &d, is_tuned, &|list| {
+                        (self.members)(list, self.context)
+                    })
                 })
             };
             if known.contains(&name) && !node.is_null() {

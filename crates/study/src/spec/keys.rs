@@ -2,13 +2,13 @@
 
 use rankbench_models::contract;
 use rankbench_models::contract::{
-    Code, Context, Domain, Member, Params, Range, SIZES, Setting, Settings, Value,
+    Code, Context, Domain, Params, Range, SIZES, Setting, Settings, Value,
 };
 use rankbench_tables::fault::InputError;
 
 use super::limits::MAX_CANDIDATES;
+use super::yaml;
 use super::yaml::Node;
-use super::{methods, naming, yaml};
 
 pub const LEARNER: &str = "learner";
 
@@ -78,15 +78,15 @@ pub fn profile(candidates: &[Settings]) -> Vec<(&'static str, Vec<String>)> {
     profile
 }
 
+pub type ReadOne<'a> = &'a dyn Fn(&Node) -> Result<Value, InputError>;
 type Values = Result<Vec<Value>, InputError>;
 
-/// The values that `node` lists for the key `name`. `is_tuned` says that it stands under `tune`.
-pub fn read(node: &Node, name: &str, domain: &Domain, is_tuned: bool, context: Context) -> Values {
-    let each = |read: &dyn Fn(&Node) -> Result<Value, InputError>| -> Values {
-        node.some_items()?.iter().map(read).collect()
-    };
+/// The values that `node` lists for the key `name`. `is_tuned` says that it stands under `tune`, and
+/// `members` reads a list of methods.
+pub fn read(node: &Node, name: &str, domain: &Domain, is_tuned: bool, members: ReadOne) -> Values {
+    let each = |read: ReadOne| -> Values { node.some_items()?.iter().map(read).collect() };
     // Where one value is a list, it takes a list of lists to make several.
-    let each_list = |read: &dyn Fn(&Node) -> Result<Value, InputError>| match has_lists(node) {
+    let each_list = |read: ReadOne| match has_lists(node) {
         true => each(read),
         false => Ok(vec![read(node)?]),
     };
@@ -101,7 +101,7 @@ pub fn read(node: &Node, name: &str, domain: &Domain, is_tuned: bool, context: C
         Domain::Word(words) => each(&|item| word(item, name, words)),
         Domain::Layers => each_list(&layers),
         Domain::Weighting(words) => weightings(node, name, words),
-        Domain::Members => each_list(&|list| members(list, context)),
+        Domain::Members => each_list(members),
         Domain::Name => each(&code),
         Domain::Words => each_list(&code),
         Domain::Params => params(node, is_tuned),
@@ -162,15 +162,6 @@ fn layers(node: &Node) -> Result<Value, InputError> {
     };
     let sizes = sizes.iter().map(|size| size.count(SIZES));
     sizes.collect::<Result<_, _>>().map(Value::Counts)
-}
-
-fn members(list: &Node, context: Context) -> Result<Value, InputError> {
-    let methods = naming::name(&methods::expand(list, context)?)?;
-    let members = methods.into_iter().map(|method| Member {
-        name: method.name,
-        candidates: method.candidates,
-    });
-    Ok(Value::Members(members.collect()))
 }
 
 /// A map of weights with lists in it stands for every combination of them.

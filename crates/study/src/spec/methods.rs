@@ -3,23 +3,15 @@
 use std::collections::BTreeSet;
 
 use rankbench_models::contract;
-use rankbench_models::contract::{Context, Settings};
+use rankbench_models::contract::{Context, Member, Settings, Value};
 use rankbench_tables::fault::InputError;
 
 use super::axes::{Axis, Choice, Learners, choices, combinations};
 use super::keys;
 use super::keys::LEARNER;
 use super::limits::{MAX_CANDIDATES, MAX_METHODS, MAX_SETTINGS};
+use super::naming::{self, Draft};
 use super::yaml::{Fields, Node};
-
-/// A method before it is named.
-pub struct Draft<'a> {
-    pub entry: &'a Node,
-    /// The entry's position under `methods`.
-    pub position: usize,
-    pub name: Option<&'a str>,
-    pub candidates: Vec<Settings>,
-}
 
 pub fn expand<'a>(list: &'a Node, context: Context) -> Result<Vec<Draft<'a>>, InputError> {
     let (mut drafts, mut seen, mut total) = (Vec::new(), BTreeSet::new(), 0);
@@ -32,7 +24,7 @@ pub fn expand<'a>(list: &'a Node, context: Context) -> Result<Vec<Draft<'a>>, In
         let name = fields.read("name", Node::text)?;
         let tuned = fields.read("tune", Node::some_items)?.unwrap_or_default();
         tuned.iter().try_for_each(|map| check_grid(map, fields))?;
-        let learners = Learners::named_in(entry, tuned, context)?;
+        let learners = Learners::named_in(entry, tuned, context, members)?;
         let compared = learners.axes(entry, false)?;
         let grids = grids(&learners, tuned, &compared)?;
         let sizes = grids.iter().map(|grid| combinations(grid));
@@ -72,6 +64,15 @@ pub fn expand<'a>(list: &'a Node, context: Context) -> Result<Vec<Draft<'a>>, In
         }
     }
     Ok(drafts)
+}
+
+fn members(list: &Node, context: Context) -> Result<Value, InputError> {
+    let methods = naming::name(&expand(list, context)?)?;
+    let members = methods.into_iter().map(|method| Member {
+        name: method.name,
+        candidates: method.candidates,
+    });
+    Ok(Value::Members(members.collect()))
 }
 
 /// Bytes that are equal exactly when the candidates are.

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use rankbench_models::contract;
-use rankbench_models::contract::Context;
+use rankbench_models::contract::{Context, Settings};
 use rankbench_tables::fault::InputError;
 
 use super::keys;
 use super::keys::LEARNER;
-use super::methods::Draft;
-use crate::plan::Method;
+use super::method::Method;
+use super::yaml::Node;
 
 const SEPARATOR: &str = "/";
 const TUNED: &str = "tuned";
@@ -29,6 +29,15 @@ const SELF_EVIDENT: [&str; 9] = [
 
 /// The values that a method gives each key that it uses: several if the key is tuned.
 type Profile = BTreeMap<&'static str, Vec<String>>;
+
+/// A method before it is named.
+pub struct Draft<'a> {
+    pub entry: &'a Node,
+    /// The entry's position under `methods`.
+    pub position: usize,
+    pub name: Option<&'a str>,
+    pub candidates: Vec<Settings>,
+}
 
 pub fn name(drafts: &[Draft<'_>]) -> Result<Vec<Method>, InputError> {
     let profile = |draft: &Draft<'_>| Profile::from_iter(keys::profile(&draft.candidates));

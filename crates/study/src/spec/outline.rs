@@ -1,7 +1,5 @@
 //! The names that claims can speak of, whether a plan gives them or a table of scores.
 
-use crate::plan::{FIT_COLUMNS, FRONT, Method, Plan};
-
 pub struct Outline {
     pub datasets: Vec<OutlinedDataset>,
     pub methods: Vec<OutlinedMethod>,
@@ -35,38 +33,5 @@ pub struct OutlinedMetric {
 impl Outline {
     pub(crate) fn metric_names(&self) -> Vec<&str> {
         self.metrics.iter().map(|m| m.name.as_str()).collect()
-    }
-}
-
-impl Plan {
-    pub(crate) fn outline(&self) -> Outline {
-        let datasets = self.datasets.iter().map(|dataset| OutlinedDataset {
-            name: dataset.name.clone(),
-            family: dataset.family.clone(),
-            sweep: dataset.sweep.clone(),
-            full: self.counterpart(dataset),
-        });
-        let method = |method: &Method| OutlinedMethod {
-            name: method.name.clone(),
-            traits: method.traits.clone(),
-            settings: (method.settings())
-                .filter(|(_, values)| values.len() == 1)
-                .map(|(key, values)| (key.to_string(), values.concat()))
-                .collect(),
-        };
-        let metrics = self.measured().into_iter().map(|measured| OutlinedMetric {
-            on_dataset: measured.targets.iter().map(Option::is_some).collect(),
-            name: measured.name,
-        });
-        let front = self.blends.as_ref().map(|blends| OutlinedMetric {
-            name: FRONT.to_owned(),
-            on_dataset: blends.positions.iter().map(Option::is_some).collect(),
-        });
-        Outline {
-            datasets: datasets.collect(),
-            methods: self.methods.iter().map(method).collect(),
-            metrics: metrics.chain(front).collect(),
-            fit_columns: &FIT_COLUMNS,
-        }
     }
 }

@@ -16,15 +16,8 @@ pub mod witness;
 use rayon::prelude::*;
 pub use splitter::Splitter;
 
-use super::dataset::Dataset;
+use super::dataset::{Dataset, Split};
 use crate::math::{Purpose, Random, Seed};
-
-/// Row indices, each list ascending.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Split {
-    pub train: Vec<usize>,
-    pub test: Vec<usize>,
-}
 
 /// `repeats` holdouts of a `fraction` of the rows, or none if the rows cannot be split.
 pub fn holdouts(data: &Dataset, fraction: f64, repeats: usize, seed: u64) -> Vec<Split> {

@@ -2,11 +2,10 @@
 
 use std::cmp::Reverse;
 
-use super::Split;
 use super::balance::balance;
 use super::timeline::{Timeline, nearest};
 use super::units::Units;
-use crate::data::dataset::Dataset;
+use crate::data::dataset::{Dataset, Split};
 use crate::math::Random;
 
 /// Divides rows without parting a group. With times, each split tests on later rows than it trains

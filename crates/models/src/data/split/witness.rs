@@ -2,8 +2,7 @@
 
 use std::sync::Mutex;
 
-use super::Split;
-use crate::data::dataset::Dataset;
+use crate::data::dataset::{Dataset, Split};
 
 /// Tests run side by side, so only data whose first target has this name is watched.
 pub const WATCHED: &str = "watched";

@@ -2,14 +2,14 @@
 
 use ndarray::Axis;
 
-use super::multitask::Multitask;
 use super::predictor::Readout;
+use super::solve::Solve;
 use crate::contract::{Fit, FitError, Training, Unsuited};
 use crate::convex::{Loss, Tasks};
 use crate::data::{Dataset, TargetKind};
 use crate::prepare::Affine;
 
-pub fn check(learner: &Multitask, data: &Dataset) -> Result<(), Unsuited> {
+pub fn check(loss: Loss, balanced: bool, data: &Dataset) -> Result<(), Unsuited> {
     let target = &data.targets[0];
     let (name, labels) = (&target.name, target.labels.len());
     if target.kind == TargetKind::Class && labels != 2 {
@@ -17,18 +17,18 @@ pub fn check(learner: &Multitask, data: &Dataset) -> Result<(), Unsuited> {
             format!("with `task`, a class target needs two classes, and '{name}' has {labels}");
         return Err(Unsuited::new(cause, "remove `task`"));
     }
-    if labels != 2 && learner.loss != Loss::Squared {
+    if labels != 2 && loss != Loss::Squared {
         let cause = format!("each task predicts '{name}' as a number");
         return Err(Unsuited::new(cause, "add `loss: squared` to the method"));
     }
-    if learner.decision.balanced {
+    if balanced {
         let cause = "`balanced` needs ranks and no `task`";
         return Err(Unsuited::new(cause, "remove it from the method"));
     }
     Ok(())
 }
 
-pub fn fit(learner: &Multitask, training: &Training, gammas: &[f64]) -> Vec<Result<Fit, FitError>> {
+pub fn fit(solve: Solve, training: &Training) -> Vec<Result<Fit, FitError>> {
     let given = training.data.tasks.as_ref();
     let task_of = |row: &usize| given.map_or(0, |tasks| tasks.of_row[*row]);
     let mut trained: Vec<usize> = training.rows.iter().map(task_of).collect();
@@ -53,7 +53,7 @@ pub fn fit(learner: &Multitask, training: &Training, gammas: &[f64]) -> Vec<Resu
         Some(&weights),
     );
 
-    learner.solve(&tasks, gammas, |map| match given {
+    solve.along_path(&tasks, |map| match given {
         Some(given) => (
             for_every_task(map, &trained, given.names.len()),
             if is_binary {

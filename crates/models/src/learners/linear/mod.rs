@@ -6,6 +6,7 @@ mod learned_features;
 mod multitask;
 mod penalised;
 mod predictor;
+mod solve;
 pub mod voted;
 
 pub use baselines::POM;

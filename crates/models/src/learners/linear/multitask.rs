@@ -3,19 +3,18 @@
 use serde::Serialize;
 
 use super::penalised::{NEWTON_PASSES, Penalised};
-use super::predictor::{Linear, Readout};
+use super::solve::Solve;
 use super::{by_task, voted};
 use crate::contract::suits::only_kind;
 use crate::contract::{
     Complexity, Context, Domain, Fit, FitError, Key, Learner, Range, Size, Training, Unsuited,
     Value, register,
 };
-use crate::convex;
-use crate::convex::{Epsilon, Loss, Options, Penalty, Solver, Tasks};
+use crate::convex::{Epsilon, Loss, Options, Penalty, Solver};
 use crate::data::{Dataset, TargetKind};
 use crate::decide::Decision;
 use crate::ordinal::Decomposition;
-use crate::prepare::{Affine, Recipe};
+use crate::prepare::Recipe;
 
 register!(|context| Multitask::new(Penalty::Frobenius, context));
 register!(|context| Multitask::new(Penalty::Trace, context));
@@ -66,13 +65,7 @@ impl Multitask {
         }
     }
 
-    /// Solves along the path. `finish` makes each solution's weights into a predictor's.
-    pub(crate) fn solve(
-        &self,
-        tasks: &Tasks,
-        gammas: &[f64],
-        finish: impl Fn(Affine) -> (Affine, Readout),
-    ) -> Vec<Result<Fit, FitError>> {
+    fn fit_gammas(&self, training: &Training, gammas: &[f64]) -> Vec<Result<Fit, FitError>> {
         let options = Options {
             loss: self.loss,
             penalty: self.penalty,
@@ -81,21 +74,12 @@ impl Multitask {
             epsilon: self.epsilon,
             tol: self.penalised.tol,
         };
-        let into_fit = |solution: convex::Solution| {
-            let (map, readout) = finish(Affine {
-                weights: solution.weights,
-                intercepts: solution.intercepts,
-            });
-            Linear { map, readout }.into_fit(solution.report)
-        };
-        let solutions = convex::solve_path(tasks, &options, gammas);
-        solutions.into_iter().map(into_fit).collect()
-    }
-
-    fn fit_gammas(&self, training: &Training, gammas: &[f64]) -> Vec<Result<Fit, FitError>> {
+        let solve = Solve { options, gammas };
         match self.decomposition.filter(|_| is_decomposed(training.data)) {
-            Some(decomposition) => voted::fit(self, decomposition, training, gammas),
-            None => by_task::fit(self, training, gammas),
+            Some(decomposition) => {
+                voted::fit(solve, decomposition, training, self.decision.weights_rows())
+            }
+            None => by_task::fit(solve, training),
         }
     }
 
@@ -170,7 +154,7 @@ impl Learner for Multitask {
     fn check(&self, data: &Dataset) -> Result<(), Unsuited> {
         only_kind(data)?;
         match self.decomposition {
-            _ if !is_decomposed(data) => by_task::check(self, data),
+            _ if !is_decomposed(data) => by_task::check(self.loss, self.decision.balanced, data),
             Some(decomposition) => voted::check(decomposition, data),
             None => Err(Unsuited::new(
                 "with `decomposition: none` and no `task` it has no tasks to learn",

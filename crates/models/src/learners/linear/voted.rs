@@ -1,7 +1,7 @@
 //! Binary tasks from a decomposition, and their vote.
 
-use super::multitask::Multitask;
 use super::predictor::Readout;
+use super::solve::Solve;
 use crate::contract::suits::needs_order;
 use crate::contract::{Fit, FitError, Key, RankedRows, Size, Training, Unsuited};
 use crate::convex::Tasks;
@@ -47,17 +47,17 @@ pub fn task_counts(decomposition: Option<Decomposition>, size: Size) -> (f64, f6
 }
 
 pub fn fit(
-    learner: &Multitask,
+    solve: Solve,
     decomposition: Decomposition,
     training: &Training,
-    gammas: &[f64],
+    weighs_ranks: bool,
 ) -> Vec<Result<Fit, FitError>> {
     let RankedRows {
         ranks,
         of_row,
         weights,
         ..
-    } = training.ranked_rows(learner.decision.weights_rows());
+    } = training.ranked_rows(weighs_ranks);
     let ballot = Ballot::new(decomposition, ranks);
     let tasks = Tasks::from_code(
         of_row.len(),
@@ -67,5 +67,5 @@ pub fn fit(
         ballot.code().view(),
         Some(&weights),
     );
-    learner.solve(&tasks, gammas, |map| (map, Readout::Votes(ballot.clone())))
+    solve.along_path(&tasks, |map| (map, Readout::Votes(ballot.clone())))
 }

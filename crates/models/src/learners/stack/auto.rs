@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Stack;
+use super::fitting::Stack;
 use crate::contract;
 use crate::contract::suits::can_balance;
 use crate::contract::{

@@ -1,18 +1,29 @@
 //! Runs the members on the folds, and weighs them.
 
 use rayon::prelude::*;
+use serde::Serialize;
 
-use super::Stack;
 use super::predictor::{Part, Stacked};
 use super::trial::{Entrant, Trial, fit_fold};
 use super::weights::greedy;
-use crate::contract::{Fit, FitError, MemberWeight, Notes, Training};
+use crate::contract::{Fit, FitError, Member, MemberWeight, Notes, Training};
 use crate::data::{Split, Splitter, TargetKind};
 use crate::math::Purpose;
 
 /// Up to this many cells, members and folds are fitted side by side. Above, they would hold too
 /// many copies, and use threads themselves.
 const PARALLEL_CELLS: usize = 2_000_000;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Stack {
+    pub members: Vec<Member>,
+    pub bags: usize,
+    /// How many of the folds are fitted, if not all.
+    pub fitted_bags: Option<usize>,
+    /// After this many folds, members without weight so far are given up.
+    pub heat: Option<usize>,
+    pub balanced: bool,
+}
 
 pub fn fit(stack: &Stack, training: &Training) -> Result<Fit, FitError> {
     training.needs_values()?;

@@ -8,28 +8,17 @@ mod tests;
 mod trial;
 mod weights;
 
-use serde::Serialize;
+use fitting::Stack;
 
 use crate::contract::suits::can_balance;
 use crate::contract::{
-    Complexity, Fit, FitError, Key, Learner, Member, Settings, Size, Training, Unsuited, register,
+    Complexity, Fit, FitError, Key, Learner, Settings, Size, Training, Unsuited, register,
 };
 use crate::data::Dataset;
 use crate::decide::Decision;
 use crate::prepare::Recipe;
 
 register!(|_| Stack::default());
-
-#[derive(Clone, Debug, Serialize)]
-pub struct Stack {
-    members: Vec<Member>,
-    bags: usize,
-    /// How many of the folds are fitted, if not all.
-    fitted_bags: Option<usize>,
-    /// After this many folds, members without weight so far are given up.
-    heat: Option<usize>,
-    balanced: bool,
-}
 
 impl Default for Stack {
     fn default() -> Self {

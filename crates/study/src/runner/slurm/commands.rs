@@ -5,7 +5,7 @@ use std::num::NonZero;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use super::SlurmError;
+use super::error::SlurmError;
 
 /// A job array, as `sbatch --parsable` names it: `123`, or `123;cluster`.
 #[derive(Clone, Debug, PartialEq)]

@@ -4,24 +4,24 @@
 //! is in files, so the process that waits can be stopped and another can take its place.
 
 mod commands;
+mod error;
 mod shard;
 mod submission;
 
 use std::collections::BTreeSet;
-use std::num::NonZero;
-use std::path::Path;
 use std::time::{Duration, Instant};
 
 use commands::{JobId, Status};
-use rankbench_tables::fault::InputError;
+pub use error::SlurmError;
 pub use shard::run_shard;
 use submission::Submission;
-pub use submission::set_launcher;
+pub use submission::{Options, set_launcher};
 
 use super::cache::{Cache, Key};
+use super::event::{Event, Observer};
+use super::job;
 use super::job::Work;
 use super::ledger::Ledger;
-use super::{Event, Observer, job};
 
 /// Arrays in a row that may finish nothing before the run is abandoned.
 const FRUITLESS_ROUNDS: usize = 3;
@@ -30,16 +30,6 @@ const POLL_INTERVALS: (Duration, Duration) = (Duration::from_millis(250), Durati
 /// How long `squeue` may keep failing, as when the controller restarts.
 const SQUEUE_PATIENCE: Duration = Duration::from_secs(600);
 
-pub struct Options<'a> {
-    pub spec: &'a Path,
-    pub shards: usize,
-    pub most_running: Option<NonZero<usize>>,
-    /// For each shard.
-    pub cpus: Option<u16>,
-    pub sbatch: &'a [String],
-    pub detach: bool,
-}
-
 pub enum Ending {
     /// The ledger lacks nothing.
     Complete,
@@ -47,39 +37,6 @@ pub enum Ending {
     Detached,
     /// Shards keep dying, for this reason.
     Abandoned(String),
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum SlurmError {
-    #[error(
-        "cannot start {program}: {cause}\n  help: run this on the cluster's login node, or leave out --slurm"
-    )]
-    Missing {
-        program: String,
-        cause: std::io::Error,
-    },
-    #[error(
-        "{program} failed: {message}\n  help: check the --sbatch options and the cluster's state, then run the same command"
-    )]
-    Refused { program: String, message: String },
-    #[error(
-        "{program} got no answer from Slurm: {message}\n  help: the job may be in the queue all the same. Run the same command later; it looks for the job before it submits another"
-    )]
-    Unanswered { program: String, message: String },
-    #[error(
-        "sbatch failed, since you have as many jobs in the queue as you may: {0}\n  help: run the same command when some have ended"
-    )]
-    TooManyJobs(String),
-    #[error(
-        "Slurm job {id} can never start: {reason}\n  help: stop it with `scancel`, and run again with --sbatch options that the cluster can grant"
-    )]
-    Hopeless { id: String, reason: String },
-    #[error("--sbatch cannot take '{0}'\n  help: the array is set with --shards and --max-running")]
-    OwnOption(String),
-    #[error("cannot prepare the batch script")]
-    Paths(#[from] std::io::Error),
-    #[error(transparent)]
-    Input(#[from] InputError),
 }
 
 pub fn run(

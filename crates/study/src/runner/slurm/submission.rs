@@ -13,14 +13,16 @@
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs;
+use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use rankbench_tables::fault::InputError;
 use rankbench_tables::write::write_atomically;
 
+use super::commands;
 use super::commands::JobId;
-use super::{Options, SlurmError, commands};
+use super::error::SlurmError;
 use crate::plan::Plan;
 use crate::runner::cache::{Cache, Key};
 use crate::runner::job::Job;
@@ -33,6 +35,16 @@ static LAUNCHER: OnceLock<Vec<OsString>> = OnceLock::new();
 /// The words that start rankbench, where this process is not the program itself.
 pub fn set_launcher(words: Vec<OsString>) {
     LAUNCHER.get_or_init(|| words);
+}
+
+pub struct Options<'a> {
+    pub spec: &'a Path,
+    pub shards: usize,
+    pub most_running: Option<NonZero<usize>>,
+    /// For each shard.
+    pub cpus: Option<u16>,
+    pub sbatch: &'a [String],
+    pub detach: bool,
 }
 
 pub struct Submission {

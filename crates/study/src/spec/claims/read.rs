@@ -5,8 +5,8 @@ use rankbench_tables::fault::InputError;
 
 use super::scope::Scope;
 use super::{Band, Claim, Condition, Difference, Every, Figures, Gain, Party};
-use crate::plan::{Reporting, read_width};
 use crate::spec::outline::Outline;
+use crate::spec::published::Published;
 use crate::spec::yaml::{Fields, Node};
 
 const COMMON_KEYS: [&str; 4] = ["claim", "metric", "datasets", "at"];
@@ -23,14 +23,10 @@ const CONDITIONS: [(&str, &[&str]); 7] = [
     ("outranks", &[]),
 ];
 
-pub fn read(
-    node: &Node,
-    outline: &Outline,
-    reporting: &Reporting,
-) -> Result<Vec<Claim>, InputError> {
+pub fn read(node: &Node, outline: &Outline, given: &Given) -> Result<Vec<Claim>, InputError> {
     let mut claims: Vec<Claim> = Vec::new();
     for item in node.items() {
-        let claim = read_claim(item, outline, reporting)?;
+        let claim = read_claim(item, outline, given)?;
         if claims.iter().any(|other| other.sentence == claim.sentence) {
             let error = item.error("two claims have this sentence");
             return Err(error.remedy("reword one: `diff` knows a claim by its sentence"));
@@ -40,7 +36,7 @@ pub fn read(
     Ok(claims)
 }
 
-fn read_claim(node: &Node, outline: &Outline, reporting: &Reporting) -> Result<Claim, InputError> {
+fn read_claim(node: &Node, outline: &Outline, given: &Given) -> Result<Claim, InputError> {
     let keys = [
         &COMMON_KEYS[..],
         &CONDITIONS.map(|(kind, _)| kind),
@@ -64,7 +60,7 @@ fn read_claim(node: &Node, outline: &Outline, reporting: &Reporting) -> Result<C
         |&d: &usize| (outline.metrics.get(position)).is_none_or(|metric| metric.on_dataset[d]);
     let mut scope = Scope {
         outline,
-        published: reporting.published_for(metric),
+        published: given.published.iter().find(|table| table.metric == metric),
         datasets: (0..outline.datasets.len()).filter(has_metric).collect(),
         listed: false,
     };
@@ -80,7 +76,7 @@ fn read_claim(node: &Node, outline: &Outline, reporting: &Reporting) -> Result<C
         "equivalent" => reader.pair(Some(
             fields
                 .read("rope", read_width)?
-                .unwrap_or(reporting.rope(metric)),
+                .unwrap_or((given.rope)(metric)),
         ))?,
         "gain" => reader.two_gains()?,
         "near" => reader.near()?,
@@ -300,4 +296,14 @@ impl Reader<'_> {
 fn no_published(node: &Node) -> InputError {
     node.error("there are no published figures of this claim's metric")
         .remedy("add them under `published`, or give the claim the `metric` that they have")
+}
+
+pub fn read_width(node: &Node) -> Result<f64, InputError> {
+    node.number_where("a number of 0 or more", |width| width >= 0.0)
+}
+
+/// What the rest of a spec tells its claims.
+pub struct Given<'a> {
+    pub published: &'a [Published],
+    pub rope: &'a dyn Fn(&str) -> f64,
 }

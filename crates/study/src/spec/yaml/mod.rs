@@ -1,44 +1,18 @@
 //! YAML values that know their line, so that a mistake found at any later stage can point to it.
 
 mod parse;
+mod tree;
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::path::Path;
 use std::rc::Rc;
 
-use parse::Document;
 use rankbench_tables::fault::InputError;
+use tree::{Document, Kind};
+pub use tree::{Node, Value};
 
 const MERGE_KEY: &str = "<<";
-
-#[derive(Clone, Debug)]
-pub struct Node {
-    document: Rc<Document>,
-    id: usize,
-    /// The key that this value, or the list around it, stands under.
-    key: Option<Rc<str>>,
-    value: Value,
-    kind: Kind,
-}
-
-/// What YAML itself makes of a scalar.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Kind {
-    Text,
-    Null,
-    Flag,
-    Number,
-}
-
-#[derive(Clone, Debug)]
-pub enum Value {
-    /// As it was written. Whether it is a number is for its reader to say.
-    Scalar(String),
-    List(Vec<Node>),
-    /// In the order written, with distinct keys and `<<` resolved.
-    Map(Vec<(Node, Node)>),
-}
 
 /// A map, to be read key by key.
 #[derive(Clone, Copy)]

@@ -7,22 +7,15 @@
 
 use std::cell::Cell;
 use std::fmt;
-use std::path::PathBuf;
 use std::rc::Rc;
 
 use rankbench_tables::fault::InputError;
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
-use super::{Kind, Node, Value};
+use super::tree::{Document, Kind, Node, Value};
 
 /// Aliases are expanded, so a short file can stand for a huge tree.
 const MAX_NODES: usize = 200_000;
-
-#[derive(Debug)]
-pub struct Document {
-    pub path: PathBuf,
-    pub text: String,
-}
 
 impl Document {
     pub fn tree(self: &Rc<Self>) -> Result<Node, InputError> {

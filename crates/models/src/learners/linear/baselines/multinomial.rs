@@ -1,7 +1,7 @@
 //! `multinomial`: softmax regression, which is blind to the order of the ranks.
 
-use super::newton::ScoreLoss;
-use super::{Baseline, Objective, Reading};
+use super::baseline::{Baseline, Objective};
+use super::newton::{Reading, ScoreLoss};
 use crate::contract::suits::needs_labels;
 use crate::contract::{RankedRows, Training, register};
 use crate::learners::linear::predictor::Readout;

@@ -7,8 +7,8 @@
 
 use ndarray::{Array1, Array2, ArrayView2, ArrayViewMut2, Axis, azip, s};
 
-use super::Reading;
 use crate::control::{FitReport, Status, Step};
+use crate::learners::linear::predictor::Readout;
 use crate::math::linalg::multiply;
 
 const MOST_STEPS: usize = 200;
@@ -297,3 +297,6 @@ fn leading(values: &[f64], shape: (usize, usize)) -> ArrayView2<'_, f64> {
 fn leading_mut(values: &mut [f64], shape: (usize, usize)) -> ArrayViewMut2<'_, f64> {
     ArrayViewMut2::from_shape(shape, values).expect("the slice is long enough")
 }
+
+/// What to add to the scores, and how to read them.
+pub type Reading = (Array1<f64>, Readout);

@@ -1,7 +1,7 @@
 //! `ridge`: least squares on the ranks' positions, rounded; or on a real target as it is.
 
-use super::newton::ScoreLoss;
-use super::{Baseline, Objective, Reading};
+use super::baseline::{Baseline, Objective};
+use super::newton::{Reading, ScoreLoss};
 use crate::contract::suits::{can_balance, needs_order, only_kind};
 use crate::contract::{Training, Unsuited, register};
 use crate::data::{Dataset, TargetKind};

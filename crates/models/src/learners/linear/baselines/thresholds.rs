@@ -9,8 +9,8 @@ use std::ops::Range;
 
 use ndarray::array;
 
-use super::newton::ScoreLoss;
-use super::{Baseline, Objective, Reading};
+use super::baseline::{Baseline, Objective};
+use super::newton::{Reading, ScoreLoss};
 use crate::contract::suits::needs_order;
 use crate::contract::{RankedRows, Training, register};
 use crate::learners::linear::predictor::Readout;

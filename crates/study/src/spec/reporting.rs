@@ -1,21 +1,17 @@
-//! What a spec asks of its report: the figures to measure, claims to judge and published columns.
+//! What a spec asks of its report: claims to judge, published columns and ropes.
 
 use std::path::Path;
 
-use rankbench_models::metrics;
-use rankbench_models::metrics::Metric;
 use rankbench_tables::fault::InputError;
 
-use super::load::{SPEC_KEYS, read_text};
-use super::planned::Plan;
-use crate::spec;
-use crate::spec::{Claim, Fields, Node, Outline, Published, Value, published};
+use super::claims::{self, Claim, read_width};
+use super::file::{SPEC_KEYS, read_text};
+use super::outline::Outline;
+use super::published::{self, Published};
+use super::yaml::{self, Fields, Node, Value};
 
 /// Half the width of the region of practical equivalence, in a metric's own units.
 const DEFAULT_ROPE: f64 = 0.01;
-
-/// The columns of `fits.csv` that claims can speak of. Lower is better in each.
-pub const FIT_COLUMNS: [&str; 3] = ["objective", "gap", "iterations"];
 
 #[derive(Debug, Default)]
 pub struct Reporting {
@@ -26,47 +22,9 @@ pub struct Reporting {
     ropes: Vec<(Option<String>, f64)>,
 }
 
-/// A metric on one target.
-#[derive(Debug)]
-pub struct Measured {
-    /// Such as `mae`, or `rmse:clicks` where a data set has several targets.
-    pub name: String,
-    pub metric: &'static Metric,
-    /// For each data set that has this figure, the position of the target.
-    pub targets: Vec<Option<usize>>,
-}
-
-impl Plan {
-    /// The figures in the result files, in the order of the spec's metrics.
-    pub fn measured(&self) -> Vec<Measured> {
-        let mut all: Vec<Measured> = Vec::new();
-        for metric in self.metrics.iter().filter_map(|name| metrics::find(name)) {
-            for (position, dataset) in self.datasets.iter().enumerate() {
-                let targets = &dataset.data.targets;
-                for target in (0..targets.len()).filter(|&t| metric.applies(&dataset.data, t)) {
-                    let name = match targets.len() {
-                        1 => metric.name.to_owned(),
-                        _ => format!("{}:{}", metric.name, targets[target].name),
-                    };
-                    let index = all.iter().position(|m| m.name == name).unwrap_or_else(|| {
-                        all.push(Measured {
-                            name,
-                            metric,
-                            targets: vec![None; self.datasets.len()],
-                        });
-                        all.len() - 1
-                    });
-                    all[index].targets[position] = Some(target);
-                }
-            }
-        }
-        all
-    }
-}
-
 impl Reporting {
     /// Reads the top-level keys `rope`, `published` and `claims`.
-    pub(super) fn read(spec: Fields, outline: &Outline) -> Result<Self, InputError> {
+    pub(crate) fn read(spec: Fields, outline: &Outline) -> Result<Self, InputError> {
         Self::default().extended(spec, outline)
     }
 
@@ -81,9 +39,9 @@ impl Reporting {
     /// Adds what a file asks for: a list of claims, or a spec, of which only `claims`,
     /// `published` and `rope` are read. A rope that is set already stays.
     pub fn with_file(mut self, path: &Path, outline: &Outline) -> Result<Self, InputError> {
-        let root = spec::parse(path, &read_text(path)?)?;
+        let root = yaml::parse(path, &read_text(path)?)?;
         if let Value::List(_) = root.value() {
-            self.claims = spec::read(&root, outline, &self)?;
+            self.claims = self.read_claims(&root, outline)?;
             return Ok(self);
         }
         let fields = root.fields(&SPEC_KEYS)?;
@@ -101,9 +59,21 @@ impl Reporting {
             self.ropes = ropes.unwrap_or_default();
         }
         if let Some(node) = spec.get("claims") {
-            self.claims = spec::read(node, outline, &self)?;
+            self.claims = self.read_claims(node, outline)?;
         }
         Ok(self)
+    }
+
+    fn read_claims(&self, node: &Node, outline: &Outline) -> Result<Vec<Claim>, InputError> {
+        let rope = &|metric: &str| self.rope(metric);
+        claims::read(
+            node,
+            outline,
+            &claims::Given {
+                published: &self.published,
+                rope,
+            },
+        )
     }
 
     /// `rmse:clicks` takes its own entry, or else that of `rmse`.
@@ -118,10 +88,6 @@ impl Reporting {
     pub fn published_for(&self, metric: &str) -> Option<&Published> {
         self.published.iter().find(|table| table.metric == metric)
     }
-}
-
-pub fn read_width(node: &Node) -> Result<f64, InputError> {
-    node.number_where("a number of 0 or more", |width| width >= 0.0)
 }
 
 fn read_ropes(node: &Node, outline: &Outline) -> Result<Vec<(Option<String>, f64)>, InputError> {

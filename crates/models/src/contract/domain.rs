@@ -1,0 +1,47 @@
+//! The values that a key may take.
+
+use std::ops::RangeInclusive;
+
+/// Any count, such as `landmarks` or `epochs`, up to where it can only be a slip.
+pub const SIZES: RangeInclusive<usize> = 1..=1_000_000;
+
+/// The finite numbers that a key takes.
+#[derive(Clone, Copy)]
+pub struct Range {
+    /// Completes "it must be ...".
+    pub words: &'static str,
+    pub holds: fn(f64) -> bool,
+}
+
+impl Range {
+    pub const POSITIVE: Self = Self {
+        words: "a number above 0",
+        holds: |number| number > 0.0,
+    };
+    pub const NOT_NEGATIVE: Self = Self {
+        words: "a number of 0 or more",
+        holds: |number| number >= 0.0,
+    };
+}
+
+/// The values that a key takes, which is also how it is read.
+#[derive(Clone)]
+pub enum Domain {
+    Flag,
+    Count(RangeInclusive<usize>),
+    Number(Range),
+    NumberOrWord(Range, &'static str),
+    Word(Vec<&'static str>),
+    /// A list of sizes.
+    Layers,
+    /// One of these words, or a weight for each target.
+    Weighting(Vec<&'static str>),
+    /// A list of methods.
+    Members,
+    /// The name of some code.
+    Name,
+    /// A program and its arguments.
+    Words,
+    /// A map of anything.
+    Params,
+}

@@ -1,0 +1,127 @@
+//! The learner that every baseline is, given its loss.
+
+use serde::Serialize;
+
+use super::axes::Axes;
+use super::newton::{ScoreLoss, Solver};
+use crate::contract::{Complexity, Context, Fit, FitError, Key, Learner, Size, Training, Unsuited};
+use crate::data::Dataset;
+use crate::decide::Decision;
+use crate::learners::linear::penalised::{NEWTON_PASSES, Penalised};
+use crate::learners::linear::predictor::Linear;
+use crate::prepare::Recipe;
+
+/// What sets one baseline apart.
+#[derive(Debug)]
+pub struct Objective {
+    pub name: &'static str,
+    /// Whether gamma may be 0.
+    pub is_posed_without_penalty: bool,
+    /// Is told whether the method is `balanced`, as `loss` is.
+    pub check: fn(&Dataset, bool) -> Result<(), Unsuited>,
+    pub loss: fn(&Training, bool) -> Box<dyn ScoreLoss>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Baseline {
+    /// Its name stands for it.
+    #[serde(skip)]
+    objective: &'static Objective,
+    balanced: bool,
+    penalised: Penalised,
+}
+
+impl Baseline {
+    pub fn new(objective: &'static Objective, context: Context) -> Self {
+        Self {
+            objective,
+            balanced: false,
+            penalised: Penalised::new(context),
+        }
+    }
+
+    fn solve(&self, training: &Training, gammas: &[f64]) -> Vec<Result<Fit, FitError>> {
+        // Heavy rows act as a light penalty does.
+        let heaviest = training.weights().fold(0.0, f64::max);
+        let relative: Vec<f64> = gammas.iter().map(|gamma| gamma / heaviest).collect();
+        let weights = (training.data.weights.as_ref()).map(|_| training.weights().collect());
+        let Some(axes) = Axes::of(training.matrix(), weights, &relative) else {
+            return vec![Err(FitError::Overflow); gammas.len()];
+        };
+        let mut loss = (self.objective.loss)(training, self.balanced);
+        let mut solver = Solver::new(axes.rows.view(), &mut *loss);
+        let fit = |&gamma: &f64| {
+            let report = solver.minimise(gamma, self.penalised.tol);
+            let (intercepts, readout) = solver.readout();
+            let map = axes.in_features(solver.weights(), intercepts);
+            Linear { map, readout }.into_fit(report)
+        };
+        gammas.iter().map(fit).collect()
+    }
+}
+
+impl Learner for Baseline {
+    fn name(&self) -> &'static str {
+        self.objective.name
+    }
+
+    fn keys(&mut self) -> Vec<Key<'_>> {
+        let mut keys = vec![Key::flag("balanced", &mut self.balanced)];
+        keys.extend(self.penalised.keys());
+        keys
+    }
+
+    fn validate(&self) -> Result<(), (&'static str, Unsuited)> {
+        match self.objective.is_posed_without_penalty {
+            true => Ok(()),
+            false => self.penalised.needs_penalty(),
+        }
+    }
+
+    fn check(&self, data: &Dataset) -> Result<(), Unsuited> {
+        (self.objective.check)(data, self.balanced)
+    }
+
+    fn recipe(&self) -> Option<Recipe> {
+        Some(self.penalised.recipe())
+    }
+
+    fn fit(&self, training: &Training) -> Result<Fit, FitError> {
+        self.solve(training, &[self.penalised.gamma]).remove(0)
+    }
+
+    fn gamma(&self) -> Option<f64> {
+        Some(self.penalised.gamma)
+    }
+
+    fn fit_path(&self, training: &Training, gammas: &[f64]) -> Option<Vec<Result<Fit, FitError>>> {
+        Some(self.solve(training, gammas))
+    }
+
+    fn complexity(&self) -> Complexity {
+        self.penalised.complexity(Complexity::Classical)
+    }
+
+    fn decision(&self) -> Decision {
+        Decision {
+            balanced: self.balanced,
+            ..Decision::default()
+        }
+    }
+
+    fn cost(&self, size: Size) -> f64 {
+        NEWTON_PASSES * self.penalised.pass_cost(size, size.outputs())
+    }
+
+    fn memory(&self, size: Size) -> f64 {
+        // The principal axes take a square matrix, its eigenvectors and the solver's room for them.
+        const SQUARES: f64 = 5.0;
+        let side = self.penalised.features(size).min(size.rows);
+        self.penalised.memory(size, size.outputs(), size.outputs())
+            + SQUARES * Size::NUMBER * side * side
+    }
+
+    fn advice(&self) -> &'static str {
+        self.penalised.advice()
+    }
+}
