@@ -34,13 +34,12 @@ pub enum Run {
 }
 
 impl Experiment {
-    /// Finds its outside code and claims the folder, so that neither can fail after the fits.
+    /// Claims the folder, so that this cannot fail after the fits. The plan has found its code.
     pub fn new(
-        spec: &std::path::Path,
-        (mut plan, notices): (Plan, Vec<String>),
+        plan: Plan,
+        notices: Vec<String>,
         out: Option<std::path::PathBuf>,
     ) -> Result<Self, InputError> {
-        plan.find_code(spec)?;
         let open = |out| ResultFolder::open(out, Command::Run, &plan.inputs);
         let folder = out.map(open).transpose()?;
         Ok(Self {

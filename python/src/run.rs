@@ -38,11 +38,12 @@ pub fn run(
     let frames = tables.into_iter().map(|table| frame(table).map(Arc::new));
     let frames = frames.collect::<PyResult<Vec<_>>>()?;
     detached(python, threads, || {
-        let loaded = match text {
+        let (mut plan, notices) = match text {
             Some(text) => plan::load_text(&path, &text, &frames, seed)?,
             None => plan::load(&path, seed)?,
         };
-        let experiment = Experiment::new(&path, loaded, out)?;
+        plan.find_code(&path)?;
+        let experiment = Experiment::new(plan, notices, out)?;
         let cache = cache.as_deref().map(Cache::open).transpose()?;
         let options = Options {
             cache: cache.as_ref(),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
 
-use rankbench_study::plan;
+use rankbench_study::plan::{self, Plan};
 use rankbench_study::runner::{Cache, Event, slurm};
 use rankbench_tables::fault::InputError;
 
@@ -169,21 +169,25 @@ fn open_cache(args: &Args) -> Result<Option<Cache>, InputError> {
 
 /// Loads every spec before any is run, so that a mistake in the last costs no time.
 fn load(args: &Args) -> Result<Vec<Experiment>, InputError> {
-    let mut experiments: Vec<Experiment> = Vec::new();
+    let mut plans: Vec<(Plan, Vec<String>)> = Vec::new();
     for spec in &args.specs {
-        let (plan, warnings) = plan::load(spec, args.seed)?;
-        if experiments.iter().any(|other| other.plan.name == plan.name) {
+        let (mut plan, warnings) = plan::load(spec, args.seed)?;
+        plan.find_code(spec)?;
+        if plans.iter().any(|(other, _)| other.name == plan.name) {
             let cause = format!("an earlier spec is also named '{}'", plan.name);
             let remedy = "give each its own `name`, or their results would replace each other";
             return Err(InputError::new(spec, cause).remedy(remedy));
         }
         warnings.iter().for_each(terminal::warn);
+        plans.push((plan, warnings));
+    }
+    let experiment = |(plan, notices): (Plan, _)| {
         let out = match &args.out {
             Some(out) if args.specs.len() == 1 => out.clone(),
             Some(out) => out.join(&plan.name),
             None => Path::new("results").join(&plan.name),
         };
-        experiments.push(Experiment::new(spec, (plan, warnings), Some(out))?);
-    }
-    Ok(experiments)
+        Experiment::new(plan, notices, Some(out))
+    };
+    plans.into_iter().map(experiment).collect()
 }
