@@ -83,6 +83,8 @@ def column(name: str, values: Any) -> Column:
         labels = [str(label) for label in series.cat.categories]
         codes = _buffer(series.cat.codes.to_numpy(), np.int32)
         return name, "categories", (labels, codes, bool(series.cat.ordered))
+    if series.dtype == np.float64:
+        return name, "real", _buffer(series.to_numpy(), np.float64)
     kind = pd.api.types.infer_dtype(series, skipna=True)
     if series.dtype in ("float32", "Float32"):
         return (
@@ -102,6 +104,7 @@ def column(name: str, values: Any) -> Column:
             _buffer(times.to_numpy("datetime64[us]").view(np.int64), np.int64),
         )
     if kind in ("timedelta64", "timedelta"):
+        # In days, as every file's durations are read.
         return column(name, pd.to_timedelta(series) / pd.Timedelta(days=1))
     cells = [
         None if gap else cell for cell, gap in zip(series, series.isna(), strict=True)

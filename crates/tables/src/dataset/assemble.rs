@@ -5,7 +5,7 @@ use rankbench_models::data::{Conventions, Dataset, Frame};
 
 use super::design::{Design, DesignColumn};
 use crate::fault::{InputError, counted, limits};
-use crate::formats::{Cell, Header, Table, number};
+use crate::formats::{Cell, Header, Table};
 use crate::parse::{
     ColumnReader, Strays, TargetColumn, check_decimal_marks, decimal_mark, feature,
 };
@@ -45,7 +45,7 @@ pub fn assemble(table: Table, roles: &Roles, source: &Source) -> Result<Loaded, 
     let mut top = Vec::new();
     let read = (table.rows)(header, &mut |row, cells| {
         if top.len() <= MORE_HEADER_ROWS {
-            let is_number = |cell: &Cell<'_>| number::value(&cell.spelling()).is_some();
+            let is_number = |cell: &Cell<'_>| cell.number().is_some();
             top.push((row, cells.iter().any(is_number)));
         }
         assembly.read(row, cells)
@@ -90,7 +90,7 @@ impl<'a> Assembly<'a> {
         for &(role, column) in &roles.design {
             design.push(DesignColumn {
                 role,
-                reader: reader(column, role.expect())?,
+                reader: reader(column, role.expect(&header.declared[column]))?,
                 values: Vec::new(),
             });
         }

@@ -77,7 +77,7 @@ impl DesignColumn {
     fn into_times(mut self, header: &Header, places: &[usize]) -> Result<Vec<f64>, InputError> {
         const FORMS: &str = "a time is a number, or a date with the year first";
         self.reader.check_unmixed(header, FORMS)?;
-        if self.reader.numbers == 0 {
+        if !self.reader.spellings.all.is_empty() {
             let days = feature::days(header, &self.reader, date::parse_or_month, FORMS)?;
             replace(&mut self.values, |spelling| days[spelling]);
         }

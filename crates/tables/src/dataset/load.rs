@@ -6,9 +6,9 @@ use rankbench_models::data::{Dataset, MAX_RANKS, synthetic};
 
 use super::assemble::{Loaded, assemble};
 use super::bundled;
-use crate::fault::{InputError, limits};
+use crate::fault::{InputError, limits, quoted};
 use crate::formats;
-use crate::formats::Reading;
+use crate::formats::{Header, Reading};
 use crate::parse::Scale;
 use crate::survey::{Origin, Roles, Source, Synthetic, UsualTarget};
 
@@ -52,11 +52,29 @@ pub fn load(source: &Source) -> Result<Loaded, InputError> {
             ..reading
         };
         let test = origin.open(&reading, &names)?;
+        check_targets(&table.header, &test.header, &roles)?;
         table = formats::with_test(table, test, &needed)?;
     }
     let mut loaded = assemble(table, &roles, source)?;
     loaded.data.given_splits = partitions.or(loaded.data.given_splits);
     Ok(loaded)
+}
+
+/// A `test` file with every feature and no target holds rows to predict.
+fn check_targets(train: &Header, test: &Header, roles: &Roles) -> Result<(), InputError> {
+    let lacks = |column: usize| test.position(&train.names[column]).is_none();
+    match roles.targets.iter().find(|target| lacks(target.0)) {
+        Some(&(target, _)) if !roles.features.iter().any(|f| lacks(f.column)) => {
+            let cause = format!(
+                "there is no column {} to score against",
+                quoted(&train.names[target])
+            );
+            Err(test.error(cause).remedy(
+                "add it; for rows without a target, remove `test`, and use `rankbench fit` and `rankbench predict`",
+            ))
+        }
+        _ => Ok(()),
+    }
 }
 
 fn generate(generator: &Synthetic) -> Result<Dataset, InputError> {

@@ -8,7 +8,7 @@ use crate::fault::{InputError, counted, limits, listed};
 use crate::formats;
 use crate::formats::{Cell, Declared, Header, Reading, Table};
 use crate::parse::{
-    ColumnReader, Expect, Lookup, check_decimal_marks, decimal_mark, levels, replace,
+    ColumnReader, Expect, LARGEST, Lookup, check_decimal_marks, decimal_mark, levels, replace,
 };
 use crate::survey::{Origin, Role};
 
@@ -31,6 +31,9 @@ pub fn read_new_rows(
     conventions: &Conventions,
     reading: &Reading,
 ) -> Result<NewRows, InputError> {
+    if let Some(rows) = as_they_are(origin, columns, conventions) {
+        return Ok(rows);
+    }
     let names: Vec<_> = columns.iter().map(|column| column.name.as_str()).collect();
     let table = open(origin, &names, conventions, reading)?;
     let (header, decimal) = (&table.header, reading.decimal);
@@ -102,6 +105,42 @@ pub fn read_new_rows(
     })
 }
 
+/// A matrix of exactly the model's columns needs no reading, unless the model has codes for them
+/// or a cell is at fault. This keeps the cost of one row to microseconds.
+fn as_they_are(origin: &Origin, columns: &[Column], conventions: &Conventions) -> Option<NewRows> {
+    let Origin::Frame(table) = origin else {
+        return None;
+    };
+    let cells = table.as_matrix()?;
+    let is_plain = |Column { name, kind }: &Column| {
+        *kind == Kind::Number
+            && !conventions.ordered.contains_key(name)
+            && !conventions.missing.contains_key(name)
+    };
+    let fits = conventions.query.is_none()
+        && table
+            .columns
+            .iter()
+            .map(|(name, _)| name)
+            .eq(columns.iter().map(|c| &c.name))
+        && columns.iter().all(is_plain)
+        && !cells.iter().any(|cell| cell.abs() > LARGEST);
+    let shape = (cells.len() / columns.len().max(1), columns.len());
+    fits.then(|| NewRows {
+        path: table.name.as_str().into(),
+        frame: Frame {
+            columns: columns.to_vec(),
+            // Adding zero turns -0 into 0.
+            cells: Array2::from_shape_fn(shape, |(row, column)| {
+                cells[row * shape.1 + column] + 0.0
+            }),
+        },
+        queries: None,
+        others: Vec::new(),
+        warnings: Vec::new(),
+    })
+}
+
 /// After training without a header, a file may have none either, with or without its targets.
 fn open(
     origin: &Origin,
@@ -109,7 +148,10 @@ fn open(
     conventions: &Conventions,
     reading: &Reading,
 ) -> Result<Table, InputError> {
-    let mut reading = reading.clone();
+    let mut reading = Reading {
+        keeps_empty_rows: true,
+        ..reading.clone()
+    };
     let named = origin.open(&reading, names);
     let has_a_name = |table: &Table| names.iter().any(|n| table.header.position(n).is_some());
     let is_target = match &conventions.headerless {
@@ -121,7 +163,9 @@ fn open(
     let (width, all) = (table.header.names.len(), is_target.len());
     let rest: Vec<_> = (0..all).filter(|&column| !is_target[column]).collect();
     if width == rest.len() {
-        table.header = (table.header).renamed(rest.into_iter().map(formats::unnamed).collect())?;
+        table
+            .header
+            .rename(rest.into_iter().map(formats::unnamed).collect());
     } else if width != all {
         let (width, all) = (counted(width, "column"), counted(all, "column"));
         let error =
@@ -169,7 +213,7 @@ fn query_column(
     let column = |column| {
         Ok(DesignColumn {
             role: Role::Query,
-            reader: ColumnReader::new(header, column, Role::Query.expect(), decimal)?,
+            reader: ColumnReader::new(header, column, Expect::Identifiers, decimal)?,
             values: Vec::new(),
         })
     };

@@ -77,7 +77,7 @@ pub fn open(path: &Path, reading: &Reading) -> Result<Table, InputError> {
             }
         }
     }
-    let mut header = Header::new(path, names, Numbering::Lines, None)?;
+    let mut header = Header::new(path, names, Numbering::Lines, None);
     header.declared = declared;
     if !inputs.is_empty() {
         header.aside.fill(true);

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use super::{date, number};
+
 const MISSING: [&str; 13] = [
     "", "?", "NA", "na", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NAN", "NULL", "null",
 ];
@@ -13,6 +15,9 @@ pub enum Cell<'a> {
     Real(f64),
     /// Kept apart because a long identifier does not survive as a real.
     Integer(i64),
+    Flag(bool),
+    /// Microseconds since the start of 1970, in UTC.
+    Instant(i64),
 }
 
 impl<'a> Cell<'a> {
@@ -30,7 +35,32 @@ impl<'a> Cell<'a> {
         match self {
             Self::Text(text) => text.len() <= 4 && MISSING.contains(&text),
             Self::Real(value) => value.is_nan(),
-            Self::Integer(_) => false,
+            Self::Integer(_) | Self::Flag(_) | Self::Instant(_) => false,
+        }
+    }
+
+    /// Stata's and SAS's marks, `.` and `.a` to `.z`, which are missing only among numbers.
+    pub fn is_dot(self) -> bool {
+        matches!(self, Self::Text(text) if matches!(text.as_bytes(), [b'.'] | [b'.', b'a'..=b'z']))
+    }
+
+    /// The number that it is or spells.
+    pub fn number(self) -> Option<f64> {
+        match self {
+            Self::Text(text) => number::value(text),
+            Self::Real(value) => Some(value),
+            Self::Integer(value) => Some(value as f64),
+            Self::Flag(_) | Self::Instant(_) => None,
+        }
+    }
+
+    /// The flag that it is or spells.
+    pub fn flag(self) -> Option<bool> {
+        match self {
+            Self::Flag(flag) => Some(flag),
+            Self::Text(text) if text.eq_ignore_ascii_case("true") => Some(true),
+            Self::Text(text) if text.eq_ignore_ascii_case("false") => Some(false),
+            _ => None,
         }
     }
 
@@ -40,6 +70,9 @@ impl<'a> Cell<'a> {
             // Adding zero turns -0 into 0.
             Self::Real(value) => (value + 0.0).to_string().into(),
             Self::Integer(value) => value.to_string().into(),
+            Self::Flag(true) => "true".into(),
+            Self::Flag(false) => "false".into(),
+            Self::Instant(time) => date::spell(time).unwrap_or_default().into(),
         }
     }
 

@@ -1,8 +1,22 @@
-//! Dates and timestamps as one number: days since the start of 1970, in UTC.
+//! Dates and timestamps as one number: days since the start of 1970, in UTC. Durations are in days
+//! too, so that one is the difference of two dates.
 
 use chrono::{DateTime, NaiveDate, NaiveTime};
 
-pub const SECONDS_A_DAY: f64 = 86_400.0;
+const SECONDS_A_DAY: f64 = 86_400.0;
+pub const MICROSECONDS_A_DAY: i64 = 86_400_000_000;
+
+/// Of an instant in microseconds. To the last bit, it is what [`parse`] makes of its spelling.
+pub fn days(instant: i64) -> f64 {
+    let time = instant.rem_euclid(MICROSECONDS_A_DAY);
+    let seconds = (time / 1_000_000) as f64 + (time % 1_000_000) as f64 / 1e6;
+    instant.div_euclid(MICROSECONDS_A_DAY) as f64 + seconds / SECONDS_A_DAY
+}
+
+/// The instant at which a day starts.
+pub fn midnight(days: i32) -> i64 {
+    i64::from(days).saturating_mul(MICROSECONDS_A_DAY)
+}
 
 /// ISO 8601, as in 2024-02-29 or 2024-02-29T08:30:00+01:00. A space may stand for the T, and
 /// slashes for the hyphens. Forms that start with the day or the month are ambiguous, so not read.
@@ -102,6 +116,17 @@ mod tests {
         assert_eq!(parse_or_month("1970-02"), Some(31.0));
         assert_eq!(spell(1_709_164_800_000_000).unwrap(), "2024-02-29");
         assert_eq!(spell(-21_600_000_000).unwrap(), "1969-12-31 18:00:00");
+    }
+
+    proptest::proptest! {
+        #![proptest_config(proptest::test_runner::Config {
+            rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+            ..Default::default()
+        })]
+        #[test]
+        fn a_typed_instant_equals_its_spelling(instant in -(1i64 << 54)..1 << 54) {
+            assert_eq!(parse(&spell(instant).unwrap()), Some(days(instant)));
+        }
     }
 
     #[test]

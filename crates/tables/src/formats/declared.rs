@@ -9,6 +9,8 @@ pub enum Declared {
     Nothing,
     /// Numbers of single precision, whose 0.1 is not that of double precision.
     Single,
+    /// Dates or timestamps.
+    Date,
     /// With its values, if the file lists them. Their order is no ranking.
     Categorical(Vec<String>),
     /// In a format with types and nulls of its own, so that text is never a number or a gap.
@@ -41,6 +43,25 @@ impl Declared {
         }
     }
 
+    /// Takes those of `other`'s labels that are new, and whose codes are free.
+    pub fn adopt_labels(&mut self, other: &Self) {
+        if let (
+            Self::Coded { labels, .. },
+            Self::Coded {
+                labels: offered, ..
+            },
+        ) = (self, other)
+        {
+            let codes: HashSet<_> = labels.iter().map(|(code, _)| code.to_bits()).collect();
+            let names: HashSet<_> = labels.iter().map(|(_, name)| fold(name)).collect();
+            let is_new = |(code, name): &&(f64, String)| {
+                !codes.contains(&code.to_bits()) && !names.contains(&fold(name))
+            };
+            labels.extend(offered.iter().filter(is_new).cloned());
+            labels.sort_by(|a, b| a.0.total_cmp(&b.0));
+        }
+    }
+
     pub fn label_of(&self, code: f64) -> Option<&str> {
         let Self::Coded { labels, .. } = self else {
             return None;
@@ -53,7 +74,8 @@ impl Declared {
         let Self::Coded { labels, .. } = self else {
             return None;
         };
-        let found = labels.iter().find(|(_, other)| fold(other) == fold(label));
+        let exact = labels.iter().find(|(_, other)| other == label);
+        let found = exact.or_else(|| labels.iter().find(|(_, other)| fold(other) == fold(label)));
         found.map(|&(code, _)| code)
     }
 }

@@ -24,7 +24,7 @@ pub fn open(path: &Path, reading: &Reading, expected: &[&str]) -> Result<Table, 
     let mut records = Records::open(path, reading, separator)?;
     let mut header = if reading.headerless {
         let names = (0..rows.iter().map(|row| used_width(row)).max().unwrap_or(0)).map(unnamed);
-        Header::new(path, names.collect(), Numbering::Lines, None)?
+        Header::new(path, names.collect(), Numbering::Lines, None)
     } else {
         for _ in 0..above {
             records.advance()?;
@@ -46,10 +46,11 @@ pub fn open(path: &Path, reading: &Reading, expected: &[&str]) -> Result<Table, 
                 .at(format!("line {}", line.unwrap_or(1)))
                 .remedy("add a header, or `header: false`, which names the columns c1, c2, ..."));
         }
-        Header::new(path, all.collect(), Numbering::Lines, line)?
+        Header::new(path, all.collect(), Numbering::Lines, line)
     };
     header.is_headerless = reading.headerless;
     header.semicolons = separator == b';';
+    records.empty_row = reading.keeps_empty_rows.then_some(header.names.len());
     Ok(Table {
         header,
         rows: Box::new(|header, visit| visit_checked(records, header, visit)),
@@ -62,7 +63,7 @@ pub fn embedded(name: &str, csv: &'static str) -> Result<Table, InputError> {
     let mut records = Records::new(path, Box::new(csv.as_bytes()), b',');
     let line = records.advance()?;
     Ok(Table {
-        header: Header::new(path, spellings(&records, b','), Numbering::Lines, line)?,
+        header: Header::new(path, spellings(&records, b','), Numbering::Lines, line),
         rows: Box::new(|header, visit| visit_checked(records, header, visit)),
     })
 }
@@ -167,6 +168,10 @@ fn visit_checked(
     let mut first_row = None;
     while let Some(line) = records.advance()? {
         let cells = records.cells();
+        if cells.iter().all(|cell| cell.is_empty()) {
+            visit(line, &cells[..width])?;
+            continue;
+        }
         let (first_line, length) = *first_row.get_or_insert((line, cells.len()));
         let fits = cells.len() >= width && cells[width..].iter().all(|cell| cell.is_empty());
         if !fits || cells.len() > length {

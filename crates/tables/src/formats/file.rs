@@ -1,9 +1,15 @@
 //! Opening a file, and saying why that failed.
 
 use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
+use flate2::bufread::MultiGzDecoder;
+
 use crate::fault::InputError;
+
+/// How many bytes are read at a time.
+pub const BLOCK: usize = 1 << 16;
 
 pub fn open_file(path: &Path) -> Result<File, InputError> {
     // Opening a pipe can wait for ever, and the readers go through a file more than once.
@@ -13,6 +19,24 @@ pub fn open_file(path: &Path) -> Result<File, InputError> {
             .remedy("name a table; a folder of train and test files goes under `partitions`"));
     }
     File::open(path).map_err(|error| unreadable(path, &error))
+}
+
+/// Enough to tell its format.
+pub fn first_bytes(path: &Path) -> Result<Vec<u8>, InputError> {
+    let mut start = Vec::new();
+    let read = open_file(path)?.take(4).read_to_end(&mut start);
+    read.map(|_| start)
+        .map_err(|error| unreadable(path, &error))
+}
+
+/// The file's bytes, or what they unpack to if it is gzipped.
+pub fn unpacked(path: &Path) -> Result<BufReader<Box<dyn Read>>, InputError> {
+    let mut plain = BufReader::with_capacity(BLOCK, open_file(path)?);
+    let file: Box<dyn Read> = match plain.fill_buf().map_err(|e| unreadable(path, &e))? {
+        [0x1f, 0x8b, ..] => Box::new(MultiGzDecoder::new(plain)),
+        _ => Box::new(plain),
+    };
+    Ok(BufReader::with_capacity(BLOCK, file))
 }
 
 pub fn unreadable(path: &Path, error: &std::io::Error) -> InputError {

@@ -38,18 +38,26 @@ pub struct Header {
     pub counted_queries: usize,
     test: Option<Box<Header>>,
     numbering: Numbering,
+    row: Option<usize>,
     by_folded_name: HashMap<String, Vec<usize>>,
+}
+
+fn by_folded_name(names: &[String]) -> HashMap<String, Vec<usize>> {
+    let mut columns = HashMap::<_, Vec<_>>::with_capacity(names.len());
+    for (column, name) in names
+        .iter()
+        .enumerate()
+        .filter(|(_, name)| !name.is_empty())
+    {
+        columns.entry(fold(name)).or_default().push(column);
+    }
+    columns
 }
 
 impl Header {
     /// `row` is where the names stand, in formats that have such a row.
-    pub fn new(
-        path: &Path,
-        names: Vec<String>,
-        numbering: Numbering,
-        row: Option<usize>,
-    ) -> Result<Self, InputError> {
-        let mut header = Self {
+    pub fn new(path: &Path, names: Vec<String>, numbering: Numbering, row: Option<usize>) -> Self {
+        Self {
             path: path.to_owned(),
             declared: vec![Declared::Nothing; names.len()],
             aside: vec![false; names.len()],
@@ -57,38 +65,40 @@ impl Header {
             is_sparse: false,
             counted_queries: 0,
             test: None,
+            by_folded_name: by_folded_name(&names),
             names,
             semicolons: false,
             numbering,
-            by_folded_name: HashMap::new(),
-        };
-        for (column, name) in header.names.iter().enumerate() {
-            if name.is_empty() {
-                continue;
-            }
-            let alike = header.by_folded_name.entry(fold(name)).or_default();
-            if let Some(first) = alike.iter().find(|&&other| header.names[other] == *name) {
-                let (first, second, name) = (first + 1, column + 1, quoted(name));
-                let cause = format!("columns {first} and {second} are both named {name}");
-                let error = match row {
-                    Some(row) => header.at_row(row, cause),
-                    None => header.error(cause),
-                };
-                return Err(error.remedy("give each column a name of its own"));
-            }
-            alike.push(column);
+            row,
         }
-        Ok(header)
     }
 
     /// Of a table that has none of its own.
-    pub fn renamed(self, names: Vec<String>) -> Result<Self, InputError> {
-        let named = Self::new(&self.path, names, Numbering::Rows, None)?;
-        Ok(Self {
-            names: named.names,
-            by_folded_name: named.by_folded_name,
-            ..self
-        })
+    pub fn rename(&mut self, names: Vec<String>) {
+        (self.by_folded_name, self.names) = (by_folded_name(&names), names);
+    }
+
+    /// The columns that have exactly this one's name.
+    pub fn namesakes(&self, column: usize) -> impl Iterator<Item = usize> {
+        let name = &self.names[column];
+        let alike = self.by_folded_name.get(&fold(name)).into_iter().flatten();
+        alike
+            .copied()
+            .filter(move |&other| self.names[other] == *name)
+    }
+
+    pub fn check_unique(&self, column: usize) -> Result<(), InputError> {
+        let mut namesakes = self.namesakes(column).map(|column| column + 1);
+        let (Some(first), Some(second)) = (namesakes.next(), namesakes.next()) else {
+            return Ok(());
+        };
+        let name = quoted(&self.names[column]);
+        let cause = format!("columns {first} and {second} are both named {name}");
+        let error = match self.row {
+            Some(row) => self.at_row(row, cause),
+            None => self.error(cause),
+        };
+        Err(error.remedy("give each column a name of its own"))
     }
 
     /// Gives what to add to the row numbers of `test`, for messages to point into it.

@@ -6,7 +6,7 @@ use percent_encoding::percent_decode_str;
 
 use super::cell::Cell;
 use super::declared::Declared;
-use super::file::unreadable;
+use super::file::{first_bytes, unreadable};
 use super::header::{Header, Numbering};
 use super::parquet;
 use super::table::{Table, Visit};
@@ -21,6 +21,7 @@ type Part = (PathBuf, Vec<(String, String)>);
 
 fn collect(
     folder: &Path,
+    depth: usize,
     keys: &[(String, String)],
     parts: &mut Vec<Part>,
 ) -> Result<(), InputError> {
@@ -32,17 +33,15 @@ fn collect(
     for path in paths {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let decoded = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
-        match name.split_once('=') {
-            _ if name.starts_with(['.', '_']) => {}
-            Some((key, value)) if path.is_dir() && keys.len() < DEEPEST => {
-                collect(
-                    &path,
-                    &[keys, &[(decoded(key), decoded(value))]].concat(),
-                    parts,
-                )?;
-            }
-            _ if name.ends_with(".parquet") => parts.push((path.clone(), keys.to_vec())),
-            _ => {}
+        if name.starts_with(['.', '_']) {
+            continue;
+        } else if path.is_dir() && depth < DEEPEST && (name.contains('=') || !path.is_symlink()) {
+            let key = name
+                .split_once('=')
+                .map(|(key, value)| (decoded(key), decoded(value)));
+            collect(&path, depth + 1, &[keys, key.as_slice()].concat(), parts)?;
+        } else if name.ends_with(".parquet") || (path.is_file() && first_bytes(&path)? == b"PAR1") {
+            parts.push((path.clone(), keys.to_vec()));
         }
     }
     Ok(())
@@ -50,7 +49,7 @@ fn collect(
 
 pub fn open(folder: &Path) -> Result<Table, InputError> {
     let mut parts = Vec::new();
-    collect(folder, &[], &mut parts)?;
+    collect(folder, 0, &[], &mut parts)?;
     let Some((first, keys)) = parts.first().cloned() else {
         return Err(InputError::new(
             folder,
@@ -67,7 +66,7 @@ pub fn open(folder: &Path) -> Result<Table, InputError> {
             .filter(|name| !file.names.contains(name));
         file.names.iter().chain(added).cloned().collect()
     };
-    let mut header = Header::new(folder, names_in((&own, &keys)), Numbering::Rows, None)?;
+    let mut header = Header::new(folder, names_in((&own, &keys)), Numbering::Rows, None);
     header.declared[..own.names.len()].clone_from_slice(&own.declared);
     header.aside[..own.names.len()].copy_from_slice(&own.aside);
     let rows = move |header: &Header, visit: &mut Visit<'_>| {

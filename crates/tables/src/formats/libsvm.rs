@@ -103,7 +103,7 @@ pub fn open(path: &Path, reading: &Reading, expected: &[&str]) -> Result<Table, 
         .take(1 + usize::from(has_queries));
     let features = outline.features.clone().map(|index| format!("f{index}"));
     let names = leading.map(str::to_owned).chain(features).collect();
-    let mut header = Header::new(path, names, Numbering::Lines, None)?;
+    let mut header = Header::new(path, names, Numbering::Lines, None);
     header.is_sparse = true;
     header.counted_queries = outline.sizes.as_ref().map_or(0, Vec::len);
     if has_queries {

@@ -35,6 +35,7 @@ pub use header::Header;
 pub(crate) use libsvm::query_file;
 pub(crate) use number::Hint;
 pub use open::open;
+pub(crate) use open::open_with_repeats;
 pub(crate) use partitions::partitions;
 pub use reading::{Format, Reading};
 pub use table::Table;

@@ -28,7 +28,7 @@ pub fn open(path: &Path) -> Result<Table, InputError> {
         .iter()
         .map(|field| field.name.trim().to_owned())
         .collect();
-    let mut header = Header::new(path, names, Numbering::Rows, None)?;
+    let mut header = Header::new(path, names, Numbering::Rows, None);
     let notes = Notes::new(path, &metadata);
     let declare = |field: &&ArrowField| match declared(&field.dtype) {
         Declared::Text => notes.order(field).map_or(Declared::Text, Declared::Ordered),
@@ -69,7 +69,7 @@ pub fn open(path: &Path) -> Result<Table, InputError> {
             let columns: Vec<_> = (0..width)
                 .map(|column| if is_read(&column) { read.next() } else { None })
                 .collect();
-            parquet_cells::visit(header, &columns, start + 1..=start + frame.height(), visit)?;
+            parquet_cells::visit(header, &columns, start..start + frame.height(), visit)?;
             (start, length) = (start + length, 0);
         }
         Ok(())
@@ -85,11 +85,10 @@ fn declared(kind: &ArrowDataType) -> Declared {
     match kind {
         Dictionary(_, values, _) => declared(values),
         Utf8 | LargeUtf8 | Utf8View => Declared::Text,
+        Date32 | Date64 | Timestamp(..) => Declared::Date,
         Float16 | Float32 => Declared::Single,
         Null | Boolean | Int8 | Int16 | Int32 | Int64 | UInt8 | UInt16 | UInt32 | UInt64
-        | Float64 | Decimal(..) | Date32 | Date64 | Timestamp(..) | Duration(_) => {
-            Declared::Nothing
-        }
+        | Float64 | Decimal(..) | Duration(_) => Declared::Nothing,
         other => {
             let name = format!("{other:?}");
             Declared::Unreadable(name.split('(').next().unwrap_or_default().to_owned())

@@ -50,7 +50,7 @@ pub fn partitions(
         .map(|column| format!("x{column}"))
         .collect();
     names.push(label.to_owned());
-    let header = Header::new(folder, names, Numbering::Scattered(places), None)?;
+    let header = Header::new(folder, names, Numbering::Scattered(places), None);
     let rows = move |header: &Header, visit: &mut Visit<'_>| {
         for (index, row) in rows.iter().enumerate() {
             let cells: Vec<_> = row.iter().map(|text| Cell::Text(text)).collect();

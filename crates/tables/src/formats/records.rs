@@ -41,6 +41,8 @@ pub struct Records {
     separator: u8,
     reader: csv::Reader<Input>,
     record: StringRecord,
+    /// A row of this many empty cells, or more, is not blank.
+    pub empty_row: Option<usize>,
 }
 
 impl Records {
@@ -68,6 +70,7 @@ impl Records {
                 .delimiter(separator)
                 .from_reader(input),
             record: StringRecord::new(),
+            empty_row: None,
         }
     }
 
@@ -91,7 +94,11 @@ impl Records {
                         .remedy("close the quote, or remove it"),
                 );
             }
-            if !self.record.iter().all(|field| cell(field).is_empty()) {
+            if !self.record.iter().all(|field| cell(field).is_empty())
+                || self
+                    .empty_row
+                    .is_some_and(|width| self.cells().len() >= width)
+            {
                 return Ok(Some(line - 1));
             }
         }

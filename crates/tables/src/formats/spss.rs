@@ -10,6 +10,7 @@ use arrow_array::types::{
     Date32Type, DurationMicrosecondType, Float64Type, TimestampMicrosecondType,
 };
 
+use super::date::{MICROSECONDS_A_DAY, midnight};
 use super::file::open_file;
 use super::typed::Values;
 use crate::fault::{InputError, limits};
@@ -69,8 +70,8 @@ fn values(name: &str, cells: &dyn Array, metadata: &SpssMetadata) -> Values {
         Values::coded(
             numbers.collect(),
             labels.filter_map(|(code, label)| match code {
-                Value::Numeric(code) => Some((*code, label.clone())),
-                Value::String(_) => None,
+                Value::Numeric(code) if is_known(code) => Some((*code, label.clone())),
+                _ => None,
             }),
         )
     } else if let Some(texts) = cells.as_string_view_opt() {
@@ -86,15 +87,14 @@ fn values(name: &str, cells: &dyn Array, metadata: &SpssMetadata) -> Values {
                 .collect(),
         )
     } else if let Some(days) = cells.as_primitive_opt::<Date32Type>() {
-        let instant = |days: i32| i64::from(days).saturating_mul(86_400_000_000);
-        Values::Timestamps(days.iter().map(|cell| cell.map(instant)).collect())
+        Values::Timestamps(days.iter().map(|cell| cell.map(midnight)).collect())
     } else if let Some(instants) = cells.as_primitive_opt::<TimestampMicrosecondType>() {
         Values::Timestamps(instants.iter().collect())
     } else if let Some(spans) = cells.as_primitive_opt::<DurationMicrosecondType>() {
         Values::Real(
             spans
                 .iter()
-                .map(|cell| cell.map_or(f64::NAN, |span| span as f64 / 1e6))
+                .map(|cell| cell.map_or(f64::NAN, |span| span as f64 / MICROSECONDS_A_DAY as f64))
                 .collect(),
         )
     } else {

@@ -10,23 +10,30 @@ use dta::stata::dta::value_label_table::ValueLabelTable;
 use dta::stata::dta::variable::Variable;
 use dta::stata::dta::variable_type::VariableType;
 
-use super::file::open_file;
+use super::date::MICROSECONDS_A_DAY;
+use super::file::unpacked;
+use super::reading::Reading;
+use super::text::named_encoding;
 use super::typed::Values;
 use crate::fault::{InputError, limits};
 
 /// Stata counts from 1960, which is this many microseconds before 1970.
 const EPOCH: f64 = 3653.0 * DAY;
-const DAY: f64 = 86_400e6;
+const DAY: f64 = MICROSECONDS_A_DAY as f64;
 
-pub fn read(path: &Path) -> Result<Vec<(String, Values)>, InputError> {
+pub fn read(path: &Path, reading: &Reading) -> Result<Vec<(String, Values)>, InputError> {
     let damaged = |error: DtaError| {
         InputError::new(path, format!("cannot read it as a Stata file: {error}"))
             .remedy("save it again, or export it as CSV")
     };
-    let schema = DtaReader::new()
-        .from_file(open_file(path)?)
-        .read_header()
-        .map_err(damaged)?;
+    // Before format 118, a file does not name its encoding.
+    let encoding = named_encoding(path, reading)?;
+    let schema = (encoding
+        .into_iter()
+        .fold(DtaReader::new(), DtaReader::encoding))
+    .from_reader(unpacked(path)?)
+    .read_header()
+    .map_err(damaged)?;
     let (rows, width) = (
         schema.header().observation_count(),
         schema.header().variable_count(),

@@ -4,15 +4,25 @@
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
 
-use encoding_rs::{Decoder, DecoderResult, Encoding};
-use flate2::bufread::MultiGzDecoder;
+use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
 use memchr::{memchr, memchr_iter};
 
-use super::file::{open_file, unreadable};
+use super::file::{BLOCK, unpacked};
 use super::reading::Reading;
 use crate::fault::{InputError, quoted};
 
-const BLOCK: usize = 1 << 16;
+pub fn named_encoding(
+    path: &Path,
+    reading: &Reading,
+) -> Result<Option<&'static Encoding>, InputError> {
+    let find = |name: &str| {
+        Encoding::for_label_no_replacement(name.as_bytes()).ok_or_else(|| {
+            InputError::new(path, format!("{} is not a known encoding", quoted(name)))
+                .remedy("use a name such as windows-1252, latin1, utf-16le, shift_jis or gbk")
+        })
+    };
+    reading.encoding.as_deref().map(find).transpose()
+}
 
 pub struct Text {
     path: PathBuf,
@@ -26,19 +36,10 @@ pub struct Text {
 
 impl Text {
     pub fn open(path: &Path, reading: &Reading) -> Result<Self, InputError> {
-        let name = reading.encoding.as_deref().unwrap_or("utf-8");
-        let encoding = Encoding::for_label_no_replacement(name.as_bytes()).ok_or_else(|| {
-            InputError::new(path, format!("{} is not a known encoding", quoted(name)))
-                .remedy("use a name such as windows-1252, latin1, utf-16le, shift_jis or gbk")
-        })?;
-        let mut plain = BufReader::with_capacity(BLOCK, open_file(path)?);
-        let file: Box<dyn Read> = match plain.fill_buf().map_err(|e| unreadable(path, &e))? {
-            [0x1f, 0x8b, ..] => Box::new(MultiGzDecoder::new(plain)),
-            _ => Box::new(plain),
-        };
+        let encoding = named_encoding(path, reading)?.unwrap_or(UTF_8);
         Ok(Self {
             path: path.to_owned(),
-            file: BufReader::with_capacity(BLOCK, file),
+            file: unpacked(path)?,
             decoder: encoding.new_decoder(),
             block: Cursor::default(),
             line: 1,

@@ -4,9 +4,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::cell::Cell;
-use super::date;
 use super::declared::Declared;
 use super::header::{Header, Numbering};
+use super::number;
 use super::table::{Table, Visit};
 use crate::fault::InputError;
 
@@ -32,6 +32,8 @@ pub enum Values {
     Integer(Vec<Option<i64>>),
     Boolean(Vec<Option<bool>>),
     Text(Vec<Option<String>>),
+    /// Text that is read as a CSV file's is.
+    Spelled(Vec<Option<String>>),
     Categories {
         labels: Vec<String>,
         /// Positions in `labels`.
@@ -50,6 +52,23 @@ pub enum Values {
 }
 
 impl Values {
+    /// For a data frame, which holds a column of numbers as text once a single cell is a `?`.
+    /// Codes with leading zeros stay text.
+    pub fn text_or_numbers(texts: Vec<Option<String>>) -> Self {
+        let is_number = |cell| {
+            matches!(cell, Cell::Text(text) if number::value(text).is_some()
+                && !matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]))
+        };
+        let cells = texts.iter().flatten().map(|text| Cell::text(text));
+        let mut known = cells
+            .filter(|cell| !cell.is_missing() && !cell.is_dot())
+            .peekable();
+        match known.peek().is_some() && known.all(is_number) {
+            true => Self::Spelled(texts),
+            false => Self::Text(texts),
+        }
+    }
+
     /// A name that several codes share is told apart by the code.
     pub(super) fn coded(values: Vec<f64>, labels: impl Iterator<Item = (f64, String)>) -> Self {
         let mut labels: Vec<_> = labels
@@ -77,7 +96,7 @@ impl Values {
             Self::Single(values) => values.len(),
             Self::Integer(values) | Self::Timestamps(values) => values.len(),
             Self::Boolean(values) => values.len(),
-            Self::Text(values) => values.len(),
+            Self::Text(values) | Self::Spelled(values) => values.len(),
             Self::Categories { codes, .. } => codes.len(),
             Self::Unreadable(_) => return None,
         })
@@ -86,6 +105,7 @@ impl Values {
     fn declared(&self) -> Declared {
         match self {
             Self::Single(_) => Declared::Single,
+            Self::Timestamps(_) => Declared::Date,
             Self::Coded { values, labels } => {
                 let has_name = |value: &f64| {
                     labels
@@ -108,8 +128,7 @@ impl Values {
         }
     }
 
-    /// `spelled` holds the text of a cell that has none of its own.
-    fn cell<'a>(&'a self, row: usize, spelled: &'a mut Option<String>) -> Cell<'a> {
+    fn cell(&self, row: usize) -> Cell<'_> {
         let real = |value: f64| (!value.is_nan()).then_some(Cell::Real(value));
         let cell = match self {
             Self::Real(values) | Self::Coded { values, .. } => real(values[row]),
@@ -120,17 +139,12 @@ impl Values {
             } => real(matrix[row * width + column]),
             Self::Single(values) => real(values[row].into()),
             Self::Integer(values) => values[row].map(Cell::Integer),
-            Self::Boolean(values) => {
-                values[row].map(|v| Cell::Text(if v { "true" } else { "false" }))
-            }
-            Self::Text(values) => values[row].as_deref().map(Cell::text),
+            Self::Boolean(values) => values[row].map(Cell::Flag),
+            Self::Text(values) | Self::Spelled(values) => values[row].as_deref().map(Cell::text),
             Self::Categories { labels, codes, .. } => {
                 codes[row].and_then(|code| Some(Cell::text(labels.get(code as usize)?)))
             }
-            Self::Timestamps(values) => {
-                *spelled = values[row].and_then(date::spell);
-                spelled.as_deref().map(Cell::Text)
-            }
+            Self::Timestamps(values) => values[row].map(Cell::Instant),
             Self::Unreadable(_) => None,
         };
         cell.unwrap_or(Cell::EMPTY)
@@ -138,6 +152,22 @@ impl Values {
 }
 
 impl TypedTable {
+    /// The row-major matrix whose columns these are, if it is all that the table holds.
+    pub(crate) fn as_matrix(&self) -> Option<&[f64]> {
+        let Values::Strided { matrix: first, .. } = &self.columns.first()?.1 else {
+            return None;
+        };
+        let is_in_place = |(at, (_, values)): (usize, &(String, Values))| {
+            matches!(values, Values::Strided { matrix, column, width }
+                if Arc::ptr_eq(matrix, first) && (*column, *width) == (at, self.columns.len()))
+        };
+        self.columns
+            .iter()
+            .enumerate()
+            .all(is_in_place)
+            .then_some(first)
+    }
+
     pub(crate) fn open(self: Arc<Self>) -> Result<Table, InputError> {
         let names = self.columns.iter().map(|(name, _)| name.trim().to_owned());
         let mut header = Header::new(
@@ -145,7 +175,7 @@ impl TypedTable {
             names.collect(),
             Numbering::Rows,
             None,
-        )?;
+        );
         header.declared = self.columns.iter().map(|(_, v)| v.declared()).collect();
         let lengths: Vec<_> = self.columns.iter().map(|(_, v)| v.len()).collect();
         let rows = lengths.iter().find_map(|&length| length).unwrap_or(0);
@@ -155,11 +185,11 @@ impl TypedTable {
             return Err(error.remedy("give every column a value for each row"));
         }
         let rows = move |_: &Header, visit: &mut Visit<'_>| {
-            let mut spelled = vec![None; self.columns.len()];
+            let mut cells = Vec::with_capacity(self.columns.len());
             (0..rows).try_for_each(|row| {
-                let columns = self.columns.iter().zip(&mut spelled);
-                let cells = columns.map(|((_, values), spelled)| values.cell(row, spelled));
-                visit(row + 1, &cells.collect::<Vec<_>>())
+                cells.clear();
+                cells.extend(self.columns.iter().map(|(_, values)| values.cell(row)));
+                visit(row + 1, &cells)
             })
         };
         Ok(Table {

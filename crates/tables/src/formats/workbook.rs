@@ -6,9 +6,11 @@ use std::io::BufReader;
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use calamine::{DataRef, Reader, Xlsx, XlsxError};
+use calamine::{DataRef, ExcelDateTime, Reader, Xlsx, XlsxError};
+use chrono::NaiveDate;
 
 use super::cell::Cell;
+use super::date::midnight;
 use super::delimited::wrong_length;
 use super::file::{empty, open_file};
 use super::header::{Header, Numbering};
@@ -22,36 +24,41 @@ type Workbook = Xlsx<BufReader<File>>;
 
 const LAST_COLUMN: usize = 16_383;
 
+/// A cell that outlives the reader's step.
 #[derive(Clone)]
 enum Value {
-    Number(f64),
+    Typed(Cell<'static>),
     Text(String),
 }
 
 impl Value {
     fn new(data: &DataRef<'_>) -> Self {
-        Self::Text(match data {
-            DataRef::Float(number) => return Self::Number(*number),
+        Self::Typed(match data {
+            DataRef::Float(number) => Cell::Real(*number),
+            DataRef::Bool(flag) => Cell::Flag(*flag),
             // A time of day is a share of a day, as a duration is.
             DataRef::DateTime(time) if time.is_duration() || time.as_f64() < 1.0 => {
-                return Self::Number(time.as_f64());
+                Cell::Real(time.as_f64())
             }
-            DataRef::DateTime(time) => match time.to_ymd_hms_milli() {
-                (year, month, day, 0, 0, 0, _) => format!("{year}-{month:02}-{day:02}"),
-                (year, month, day, hour, minute, second, _) => {
-                    format!("{year}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}")
-                }
-            },
-            other => calamine::Data::from(other.clone()).to_string(),
+            DataRef::DateTime(time) if let Some(instant) = instant(time) => Cell::Instant(instant),
+            other => return Self::Text(calamine::Data::from(other.clone()).to_string()),
         })
     }
 
     fn cell(&self) -> Cell<'_> {
         match self {
-            Self::Number(number) => Cell::Real(*number),
+            Self::Typed(cell) => *cell,
             Self::Text(text) => Cell::text(text),
         }
     }
+}
+
+/// To the second.
+fn instant(time: &ExcelDateTime) -> Option<i64> {
+    let (year, month, day, hour, minute, second, _) = time.to_ymd_hms_milli();
+    let date = NaiveDate::from_ymd_opt(year.into(), month.into(), day.into())?;
+    let seconds = 3600 * i64::from(hour) + 60 * i64::from(minute) + i64::from(second);
+    Some(midnight(date.to_epoch_days()) + seconds * 1_000_000)
 }
 
 /// Where one sheet's header would be.
@@ -72,7 +79,7 @@ pub fn open(path: &Path, reading: &Reading, expected: &[&str]) -> Result<Table, 
         true => ((0..names.len()).map(super::table::unnamed).collect(), 0),
         false => (names, row),
     };
-    let mut header = Header::new(path, names, Numbering::Sheet(sheet.clone()), Some(row))?;
+    let mut header = Header::new(path, names, Numbering::Sheet(sheet.clone()), Some(row));
     header.is_headerless = reading.headerless;
     // From the first cell of each merged range below the header, to its last row.
     let merged = workbook
@@ -89,7 +96,7 @@ pub fn open(path: &Path, reading: &Reading, expected: &[&str]) -> Result<Table, 
     let rows = move |header: &Header, visit: &mut Visit<'_>| {
         let width = header.names.len();
         // For each column, a merged cell's value and its last row.
-        let mut spanning = vec![(Value::Number(0.0), 0); width];
+        let mut spanning = vec![(Value::Typed(Cell::EMPTY), 0); width];
         let outcome = walk(&mut workbook, &sheet, &mut |number, mut cells| {
             let visited = if number <= row {
                 Ok(())
@@ -101,7 +108,7 @@ pub fn open(path: &Path, reading: &Reading, expected: &[&str]) -> Result<Table, 
                 for (column, (cell, span)) in cells.iter().zip(&mut spanning).enumerate() {
                     if let Some(&last) = merged.get(&(number as u32 - 1, column as u32)) {
                         let value = match *cell {
-                            Cell::Real(number) => Value::Number(number),
+                            Cell::Real(number) => Value::Typed(Cell::Real(number)),
                             text => Value::Text(text.spelling().into_owned()),
                         };
                         *span = (value, last);

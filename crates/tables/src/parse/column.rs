@@ -2,45 +2,18 @@
 
 use std::borrow::Cow;
 
-use super::gaps::{Gaps, is_dot};
+use super::expect::Expect;
+use super::gaps::Gaps;
 use super::labels::Spellings;
 use crate::fault::limits::MAX_CATEGORIES;
 use crate::fault::{InputError, counted, quoted, yaml};
 use crate::formats::{Cell, Declared, Header, Hint, date, number};
 
 /// Sums of anything larger would overflow.
-const LARGEST: f64 = 1e300;
+pub const LARGEST: f64 = 1e300;
 /// Among numbers, the spelling n of a mark such as `.` stands as n + 1 times this.
 const DOT: f64 = 1e304;
 pub const A_DATE: &str = "a date such as 2024-02-29";
-
-/// What the cells may hold.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Expect {
-    /// Numbers or text, but not both.
-    Either,
-    Numbers,
-    Dates,
-    /// Labels, even where they look like numbers.
-    Labels,
-    /// Labels, of which there may be any number.
-    Identifiers,
-}
-
-impl Expect {
-    /// For a feature of which the spec says nothing.
-    pub fn of(declared: &Declared) -> Self {
-        match declared {
-            Declared::Categorical(_) | Declared::Text | Declared::Ordered(_) => Self::Labels,
-            Declared::Coded { complete: true, .. } => Self::Labels,
-            _ => Self::Either,
-        }
-    }
-
-    fn is_labels(self) -> bool {
-        matches!(self, Self::Labels | Self::Identifiers)
-    }
-}
 
 /// A cell that a message can point to.
 #[derive(Clone, Debug)]
@@ -54,7 +27,7 @@ pub struct ColumnReader {
     pub spellings: Spellings,
     pub numbers: usize,
     pub gaps: Gaps,
-    expect: Expect,
+    pub expect: Expect,
     decimal: Option<char>,
     /// How many of the spellings are dates, which the limit on categories does not count.
     dates: usize,
@@ -72,6 +45,7 @@ impl ColumnReader {
         expect: Expect,
         decimal: Option<char>,
     ) -> Result<Self, InputError> {
+        header.check_unique(column)?;
         let declared = &header.declared[column];
         if let Declared::Unreadable(kind) = declared {
             return Err(header
@@ -100,7 +74,7 @@ impl ColumnReader {
 
     /// For a column that must hold numbers in the end, such as a target, or else labels.
     pub fn is_missing(&self, cell: Cell<'_>) -> bool {
-        self.gaps.holds(cell, self.decimal) || (!self.expect.is_labels() && is_dot(cell))
+        self.gaps.holds(cell, self.decimal) || (!self.expect.is_labels() && cell.is_dot())
     }
 
     /// The cell's value, or NaN if it is missing. Text gives the number of its spelling; where
@@ -110,11 +84,18 @@ impl ColumnReader {
         if self.gaps.holds(cell, self.decimal) {
             return Ok(f64::NAN);
         }
+        let cell = match self.expect {
+            Expect::Numbers => flag_as_number(cell),
+            Expect::Either if header.is_in_test_file(row) => self.flag_as_in_training(cell),
+            _ => cell,
+        };
         let number = match cell {
+            Cell::Instant(time) if self.expect == Expect::Dates => Some((date::days(time), None)),
             _ if !matches!(self.expect, Expect::Either | Expect::Numbers) => None,
             Cell::Text(text) => number::parse(text, self.decimal),
             Cell::Real(value) => Some((value, None)),
             Cell::Integer(value) => Some((value as f64, None)),
+            Cell::Flag(_) | Cell::Instant(_) => None,
         };
         let Some((value, hint)) = number else {
             return self.read_text(header, row, cell);
@@ -132,6 +113,16 @@ impl ColumnReader {
             self.hints[hint as usize].get_or_insert_with(witness);
         }
         Ok(value + 0.0)
+    }
+
+    /// One file may write a flag as 0 and 1, and the other as false and true.
+    fn flag_as_in_training<'a>(&self, cell: Cell<'a>) -> Cell<'a> {
+        if self.numbers > 0 {
+            return flag_as_number(cell);
+        }
+        let bit = self.spellings.are_flags().then(|| cell.number()).flatten();
+        bit.filter(|&bit| bit == 0.0 || bit == 1.0)
+            .map_or(cell, |bit| Cell::Flag(bit == 1.0))
     }
 
     #[cold]
@@ -160,7 +151,8 @@ impl ColumnReader {
                 .remedy("correct the cell, or write NA if the value is unknown")
         };
         match self.expect {
-            Expect::Numbers | Expect::Dates if is_dot(cell) => return Ok(f64::NAN),
+            Expect::Numbers | Expect::Dates if cell.is_dot() => return Ok(f64::NAN),
+            Expect::Dates if label == "NaT" => return Ok(f64::NAN),
             Expect::Numbers => return Err(refuse("a number")),
             Expect::Dates => return date::parse(&label).ok_or_else(|| refuse(A_DATE)),
             _ => {}
@@ -169,12 +161,12 @@ impl ColumnReader {
         let number = self.spellings.number(&label, row);
         if number == known && self.expect != Expect::Identifiers {
             self.dates += usize::from(date::parse(&label).is_some());
-            self.dots += usize::from(is_dot(cell));
+            self.dots += usize::from(cell.is_dot());
             if self.categories() > MAX_CATEGORIES {
                 return Err(self.too_many(header, number));
             }
         }
-        Ok(match self.expect == Expect::Either && is_dot(cell) {
+        Ok(match self.expect == Expect::Either && cell.is_dot() {
             true => (number + 1) as f64 * DOT,
             false => number as f64,
         })
@@ -187,7 +179,8 @@ impl ColumnReader {
             (Declared::Single, Cell::Real(value)) if value.fract() != 0.0 => {
                 (value as f32).to_string().into()
             }
-            (declared @ Declared::Coded { .. }, _) => number::value(&cell.spelling())
+            (declared @ Declared::Coded { .. }, _) => cell
+                .number()
                 .and_then(|code| declared.label_of(code))
                 .map_or_else(|| cell.label(), Cow::from),
             _ => cell.label(),
@@ -291,6 +284,10 @@ impl ColumnReader {
             "correct the cell, or write NA if the value is unknown; {if_meant}"
         )))
     }
+}
+
+fn flag_as_number(cell: Cell<'_>) -> Cell<'_> {
+    cell.flag().map_or(cell, |flag| Cell::Integer(flag.into()))
 }
 
 pub fn drop_line(header: &Header, column: usize) -> String {

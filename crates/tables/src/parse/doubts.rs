@@ -72,7 +72,7 @@ pub fn about_feature(
                 .remedy(drop_line(header, column)),
         );
     }
-    if keeps_case && !is_listed {
+    if (keeps_case || reader.spellings.are_flags()) && !is_listed {
         return None;
     }
     let case_twins = reader.spellings.twins(fold);

@@ -3,8 +3,8 @@
 use ndarray::ArrayViewMut1;
 use rankbench_models::data::{Column, Conventions, Kind};
 
-use super::column::{ColumnReader, Expect};
-use super::gaps::is_dot;
+use super::column::ColumnReader;
+use super::expect::Expect;
 use super::labels::{Spelling, replace};
 use super::levels::Level;
 use super::{doubts, levels};
@@ -41,6 +41,13 @@ pub fn finish(
         replace(values, |spelling| positions[spelling] as f64);
         let order = levels::as_labels(header, reader, order);
         conventions.ordered.insert(name, order);
+        return Ok(column);
+    }
+    if values.iter().all(|value| value.is_nan()) {
+        // It teaches nothing, so whatever new rows hold there is a label that was not seen.
+        conventions.ordered.insert(name.clone(), Vec::new());
+    } else if reader.expect == Expect::Dates {
+        column.kind = Kind::Date;
         return Ok(column);
     }
     let is_listed = feature.told == Told::Categorical;
@@ -105,5 +112,5 @@ pub fn days(
 /// Among dates, these are missing even in typed text.
 fn is_gap(spelling: &Spelling) -> bool {
     let cell = Cell::Text(&spelling.text);
-    cell.is_missing() || is_dot(cell) || spelling.text == "NaT"
+    cell.is_missing() || cell.is_dot() || spelling.text == "NaT"
 }

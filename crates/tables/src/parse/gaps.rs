@@ -58,6 +58,9 @@ impl Gaps {
         let value = match cell {
             Cell::Real(value) => value,
             Cell::Integer(value) => value as f64,
+            Cell::Flag(_) | Cell::Instant(_) => {
+                return self.texts.contains(&fold(&cell.spelling()));
+            }
             Cell::Text(text) => match number::parse(text, decimal) {
                 Some((value, _)) => value,
                 None => return self.texts.contains(&fold(text)),
@@ -65,9 +68,4 @@ impl Gaps {
         };
         self.numbers.contains(&value)
     }
-}
-
-/// Stata's and SAS's marks, `.` and `.a` to `.z`, which are missing only among numbers.
-pub fn is_dot(cell: Cell<'_>) -> bool {
-    matches!(cell, Cell::Text(text) if matches!(text.as_bytes(), [b'.'] | [b'.', b'a'..=b'z']))
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use crate::fault::fold;
-use crate::formats::number;
+use crate::formats::{Cell, date, number};
 
 #[derive(Clone, Debug)]
 pub struct Spelling {
@@ -90,6 +90,15 @@ impl Spellings {
         sorted
     }
 
+    /// Whether there are some, and all are true or false.
+    pub fn are_flags(&self) -> bool {
+        !self.all.is_empty()
+            && self
+                .all
+                .iter()
+                .all(|s| Cell::Text(&s.text).flag().is_some())
+    }
+
     /// A spelling, and an earlier one with the same `key`.
     pub fn twins(&self, key: fn(&str) -> String) -> Option<(&Spelling, &Spelling)> {
         let mut seen = HashMap::new();
@@ -108,7 +117,8 @@ pub fn replace<'a>(values: impl IntoIterator<Item = &'a mut f64>, by: impl Fn(us
     }
 }
 
-/// Finds a label by its exact spelling, or else in another letter case, or else by its value.
+/// Finds a label by its exact spelling, or else in another letter case, or else by its value as
+/// a number, a flag or a date.
 pub struct Lookup {
     exact: HashMap<String, usize>,
     loose: HashMap<String, Option<usize>>,
@@ -140,9 +150,13 @@ impl Lookup {
 }
 
 fn loose_key(text: &str, decimal: Option<char>) -> String {
+    if let Some(days) = date::parse(text) {
+        return format!("\0{days}");
+    }
     // A long code can round to its neighbour's value.
     let value = number::parse(text, decimal)
         .map(|n| n.0)
+        .or_else(|| Cell::Text(text).flag().map(f64::from))
         .filter(|value| value.abs() < 1e15);
     value.map_or_else(|| fold(text), |value| (value + 0.0).to_string())
 }

@@ -3,6 +3,7 @@
 pub(crate) mod bins;
 mod column;
 mod doubts;
+mod expect;
 pub(crate) mod feature;
 mod gaps;
 mod labels;
@@ -13,11 +14,11 @@ mod strays;
 mod target;
 
 pub(crate) use bins::rank;
-pub(crate) use column::drop_line;
-pub use column::{ColumnReader, Expect};
+pub use column::ColumnReader;
+pub(crate) use column::{LARGEST, drop_line};
 pub(crate) use doubts::is_id_like;
+pub use expect::Expect;
 pub(crate) use feature::holds_dates;
-pub(crate) use gaps::is_dot;
 pub(crate) use labels::{Lookup, Spellings, replace};
 pub use levels::Level;
 pub use marks::check_decimal_marks;

@@ -2,13 +2,14 @@
 
 use rankbench_models::data::{Conventions, MAX_RANKS, Target, TargetKind};
 
-use super::column::{ColumnReader, Expect};
+use super::column::ColumnReader;
+use super::expect::Expect;
 use super::labels::replace;
 use super::levels::Level;
 use super::order::likely_order;
 use super::{bins, doubts, levels};
 use crate::fault::{InputError, counted, fold, listed, yaml, yaml_list};
-use crate::formats::{Declared, Header};
+use crate::formats::{Cell, Declared, Header};
 
 /// How a target's cells become its values.
 #[derive(Clone, Debug, PartialEq)]
@@ -111,7 +112,11 @@ impl TargetColumn {
                 warnings.extend(doubts::about_classes(header, &self.reader));
                 self.sort_labels(header)
             }
-            Scale::Numbers if self.reader.spellings.all.is_empty() => self.rank_numbers(header)?,
+            Scale::Numbers if self.reader.spellings.all.is_empty() => {
+                let labels = self.rank_numbers(header)?;
+                warnings.extend(self.unused(header, &labels));
+                labels
+            }
             Scale::Numbers => self.rank_booleans(header)?,
         };
         if labels.len() > MAX_RANKS {
@@ -160,7 +165,7 @@ impl TargetColumn {
     }
 
     fn rank_numbers(&mut self, header: &Header) -> Result<Vec<String>, InputError> {
-        let ranks = distinct(&self.values);
+        let mut ranks = distinct(&self.values);
         if looks_real(&ranks, self.reader.numbers) {
             let (column, rows) = (self.reader.column, counted(self.reader.numbers, "row"));
             let cause = format!(
@@ -173,14 +178,20 @@ impl TargetColumn {
                 yaml(&header.names[column])
             )));
         }
+        if let Declared::Coded { labels, .. } = &header.declared[self.reader.column]
+            && let [lowest, .., highest] = ranks[..]
+        {
+            // A named point of the scale is a rank even if nobody chose it.
+            let is_point = |&code: &f64| {
+                (lowest..highest).contains(&code) && !self.reader.is_missing(Cell::Real(code))
+            };
+            ranks.extend(labels.iter().map(|&(code, _)| code).filter(is_point));
+            ranks = distinct(&ranks);
+        }
         for value in self.values.iter_mut().filter(|value| !value.is_nan()) {
             *value = ranks.partition_point(|rank| rank < value) as f64;
         }
-        let label = |&rank: &f64| {
-            self.reader
-                .label(header, crate::formats::Cell::Real(rank))
-                .into_owned()
-        };
+        let label = |&rank: &f64| self.reader.label(header, Cell::Real(rank)).into_owned();
         Ok(ranks.iter().map(label).collect())
     }
 

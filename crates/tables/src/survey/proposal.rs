@@ -12,8 +12,8 @@ use crate::fault::{InputError, fold};
 use crate::formats;
 use crate::formats::{Cell, Declared, Header, Reading};
 use crate::parse::{
-    ColumnReader, Expect, Spellings, are_booleans, distinct, holds_dates, is_dot, is_id_like,
-    is_unnamed, looks_real, proposed_order,
+    ColumnReader, Expect, Spellings, are_booleans, distinct, holds_dates, is_id_like, is_unnamed,
+    looks_real, proposed_order,
 };
 
 const PROPOSED_BINS: usize = 5;
@@ -43,7 +43,7 @@ impl Findings {
         let Some(reader) = &mut self.reader else {
             return Ok(f64::NAN);
         };
-        if is_dot(cell) {
+        if cell.is_dot() {
             return Ok(f64::NAN);
         }
         let before = reader.numbers;
@@ -133,7 +133,7 @@ pub fn propose(path: &Path, target: &str, reading: &Reading) -> Result<Proposal,
     let (mut values, mut labels) = (Vec::new(), Spellings::default());
     let mut identifiers = Identifiers::among(header, (0..columns.len()).filter(|&c| c != target));
     (table.rows)(header, &mut |row, cells| {
-        if cells[target].is_missing() || is_dot(cells[target]) {
+        if cells[target].is_missing() || cells[target].is_dot() {
             return Ok(());
         } else if labels.all.len() <= MAX_CATEGORIES {
             labels.number(&cells[target].label(), row);

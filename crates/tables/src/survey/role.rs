@@ -1,5 +1,6 @@
 //! The parts that a column can play in a study.
 
+use crate::formats::Declared;
 use crate::parse::Expect;
 
 /// What a column that is neither feature nor target says about each row.
@@ -33,10 +34,11 @@ impl Role {
         }
     }
 
-    pub fn expect(self) -> Expect {
+    pub fn expect(self, declared: &Declared) -> Expect {
         match self {
             Self::Task | Self::Split => Expect::Labels,
             Self::Group | Self::Query => Expect::Identifiers,
+            Self::Time if *declared == Declared::Date => Expect::Dates,
             Self::Time => Expect::Either,
             Self::Weight => Expect::Numbers,
         }

@@ -7,7 +7,7 @@ use super::source::Source;
 use crate::fault::{InputError, quoted};
 use crate::formats::{Declared, Header};
 use crate::parse::feature::{Feature, Told};
-use crate::parse::{Expect, Scale, is_unnamed};
+use crate::parse::{Expect, Level, Scale, is_unnamed};
 
 pub struct Roles {
     pub features: Vec<Feature>,
@@ -82,7 +82,9 @@ impl Roles {
             told[claims.add(name, "ordered")?] = Told::Ordered(order.clone());
         }
         for name in &source.drop {
-            claims.add(name, "drop")?;
+            for column in header.namesakes(claims.add(name, "drop")?) {
+                claims.keys[column].get_or_insert("drop");
+            }
         }
         for name in &source.categorical {
             let column = header.find(name, "for `categorical`")?;
@@ -102,7 +104,10 @@ impl Roles {
                 Told::Nothing => Expect::of(&header.declared[column]),
                 _ => Expect::Labels,
             },
-            told: told[column].clone(),
+            told: match (&told[column], &header.declared[column]) {
+                (Told::Nothing, Declared::Ordered(labels)) => Told::Ordered(as_levels(labels)),
+                (told, _) => told.clone(),
+            },
         };
         let features: Vec<_> = named().filter(is_feature).map(feature).collect();
         if features.is_empty() {
@@ -144,6 +149,12 @@ impl Roles {
             .or(self.column(Role::Query))
             .is_some()
     }
+}
+
+/// An empty label is a missing cell.
+fn as_levels(labels: &[String]) -> Vec<Level> {
+    let named = labels.iter().filter(|label| !label.trim().is_empty());
+    named.map(|label| vec![label.clone()]).collect()
 }
 
 fn missing_codes(header: &Header, source: &Source) -> Result<Vec<Vec<String>>, InputError> {
@@ -225,7 +236,7 @@ fn scales(
         .filter(|(_, scale)| *scale == Scale::Numbers)
     {
         if let Declared::Ordered(labels) = &header.declared[*column] {
-            *scale = Scale::Levels(labels.iter().map(|label| vec![label.clone()]).collect());
+            *scale = Scale::Levels(as_levels(labels));
         }
     }
     Ok(scales)

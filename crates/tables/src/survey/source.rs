@@ -24,7 +24,7 @@ impl Origin {
     /// For a file or a frame.
     pub(crate) fn open(&self, reading: &Reading, expected: &[&str]) -> Result<Table, InputError> {
         match self {
-            Self::File(path) => formats::open(path, reading, expected),
+            Self::File(path) => formats::open_with_repeats(path, reading, expected),
             Self::Frame(table) => table.clone().open(),
             _ => unreachable!("other origins have readers of their own"),
         }
