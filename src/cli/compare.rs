@@ -8,8 +8,8 @@ use rankbench_report::folder::ResultFolder;
 use rankbench_report::folder::manifest::Command;
 use rankbench_report::score_table::{Axis, ScoreColumns};
 use rankbench_report::{Question, score_table};
-use rankbench_tables::formats::Reading;
 
+use super::reading::ReadingFlags;
 use super::terminal;
 
 const EXAMPLES: &str = "\
@@ -56,7 +56,7 @@ pub struct Args {
     #[command(flatten)]
     columns: Columns,
     #[command(flatten)]
-    reading: Reading,
+    flags: ReadingFlags,
 }
 
 /// Which column holds what, where the names do not tell.
@@ -116,7 +116,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         &args.tables,
         &args.metric,
         &args.columns.into(),
-        &args.reading,
+        &args.flags.reading(),
     )?;
     let tables = read.sources.iter().map(|source| source.table.clone());
     let inputs: Vec<PathBuf> = tables.chain(args.claims.clone()).collect();

@@ -6,7 +6,7 @@ use rankbench_models::data::Grouping;
 use rankbench_models::metrics::Prediction;
 use rankbench_models::model::{Model, NamedTarget};
 use rankbench_models::ordinal::distribution::expectation;
-use rankbench_tables::dataset::Features;
+use rankbench_tables::dataset::NewRows;
 use rankbench_tables::write::shield;
 
 use crate::text::exact;
@@ -19,7 +19,7 @@ type Column<'a> = (String, Box<dyn Fn(usize) -> Cow<'a, str> + 'a>);
 /// queries ranks, and sorts, within each.
 pub fn predictions(
     named: &Model,
-    table: &Features,
+    table: &NewRows,
     predictions: &[Prediction],
     weights: &[(usize, f64)],
 ) -> Vec<u8> {

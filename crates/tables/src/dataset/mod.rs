@@ -11,5 +11,4 @@ pub use assemble::Loaded;
 pub use bundled::{BUNDLED, bundled_names};
 pub use load::load;
 pub use new_rows::{NewRows, read_new_rows};
-pub use new_rows::{NewRows as Features, read_new_rows as read_features};
 pub use predict::predict_table;

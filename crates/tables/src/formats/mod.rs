@@ -41,6 +41,3 @@ pub use reading::{Format, Reading};
 pub use table::Table;
 pub(crate) use table::unnamed;
 pub use typed::{TypedTable, Values};
-pub mod memory {
-    pub use super::typed::TypedTable as Frame;
-}

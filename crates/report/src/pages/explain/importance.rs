@@ -74,7 +74,7 @@ fn read(
             false => Column::category(&target.name, target.labels.clone()),
         });
     let columns: Vec<Column> = features.iter().cloned().chain(targets).collect();
-    let table = dataset::read_features(
+    let table = dataset::read_new_rows(
         &Origin::File(path.to_owned()),
         &columns,
         &named.conventions,
