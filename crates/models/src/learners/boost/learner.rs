@@ -1,0 +1,165 @@
+//! `learner: boost`: the threshold tasks, the classes and the targets share every tree.
+
+use serde::Serialize;
+
+use super::bags::fit_bags;
+use super::keys::{DEPTHS, SHARE};
+use super::predictor::{Readout, Trees};
+use super::size::{tree_cost, tree_memory, working_memory};
+use super::teams::teams;
+use crate::contract::suits::{can_balance, can_weigh};
+use crate::contract::{
+    Fit, FitError, Key, Learner, Range, SIZES, Size, Training, Unsuited, register,
+};
+use crate::control::Status;
+use crate::data::Dataset;
+use crate::decide::Decision;
+use crate::neural::{TargetHistory, Weighting};
+use crate::prepare::Recipe;
+use crate::trees::{Boosting, Course, Cuts};
+
+register!(|_| Boost::default());
+
+const CUTS: [(&str, Cuts); 3] = [
+    ("mixed", Cuts::Mixed),
+    ("best", Cuts::Best),
+    ("random", Cuts::Random),
+];
+const TREES: [(&str, bool); 2] = [("shared", true), ("separate", false)];
+const SMOOTHING: Range = Range {
+    words: "a number from 0 to 1e6",
+    holds: |smoothing| (0.0..=1e6).contains(&smoothing),
+};
+#[derive(Clone, Debug, Serialize)]
+pub struct Boost {
+    pub bags: usize,
+    pub boosting: Boosting,
+    pub shares_trees: bool,
+    pub weighting: Weighting,
+    pub balanced: bool,
+}
+
+impl Default for Boost {
+    fn default() -> Self {
+        Self {
+            bags: 5,
+            boosting: Boosting::default(),
+            shares_trees: true,
+            weighting: Weighting::Uncertainty,
+            balanced: false,
+        }
+    }
+}
+
+impl Boost {
+    fn history(&self, name: &str, readout: &Readout, course: &Course) -> TargetHistory {
+        let sigma = course.loss.map(|loss| match readout {
+            Readout::Real(scale) => loss.sqrt() * scale.deviation,
+            _ => (2.0 * loss).sqrt(),
+        });
+        TargetHistory {
+            target: name.to_owned(),
+            kept_epoch: course.rounds,
+            sigma: sigma.filter(|_| self.weighting == Weighting::Uncertainty),
+            weight: course.weight,
+            ..TargetHistory::default()
+        }
+    }
+
+    /// How many models one fit holds for each set of trees, and about how many trees each has.
+    fn extent(&self, size: Size) -> (f64, f64) {
+        let rounds = self.boosting.rounds as f64;
+        let usual = (0.6 * size.rows.sqrt() + 5.0) / self.boosting.learning_rate;
+        (
+            self.bags as f64,
+            if self.bags == 1 {
+                rounds
+            } else {
+                rounds.min(usual)
+            },
+        )
+    }
+}
+
+impl Learner for Boost {
+    fn name(&self) -> &'static str {
+        "boost"
+    }
+
+    fn keys(&mut self) -> Vec<Key<'_>> {
+        let boosting = &mut self.boosting;
+        vec![
+            Key::count("bags", &mut self.bags, 1..=100),
+            Key::count("rounds", &mut boosting.rounds, SIZES),
+            Key::count("depth", &mut boosting.depth, DEPTHS),
+            Key::number("learning_rate", &mut boosting.learning_rate, SHARE),
+            Key::number("row_share", &mut boosting.row_share, SHARE),
+            Key::number("column_share", &mut boosting.column_share, SHARE),
+            Key::word("cuts", &mut boosting.cuts, &CUTS),
+            Key::number("smoothing", &mut boosting.smoothing, SMOOTHING)
+                .only_with("`trees: shared`", self.shares_trees),
+            Key::word("trees", &mut self.shares_trees, &TREES),
+            Key::weighting(&mut self.weighting),
+            Key::flag("balanced", &mut self.balanced),
+        ]
+    }
+
+    fn check(&self, data: &Dataset) -> Result<(), Unsuited> {
+        can_balance(self.balanced, data)?;
+        can_weigh(&self.weighting, data)
+    }
+
+    fn recipe(&self) -> Option<Recipe> {
+        None
+    }
+
+    fn fit(&self, training: &Training) -> Result<Fit, FitError> {
+        let (data, readouts) = (training.data, Readout::all(training)?);
+        let (mut models, mut histories, mut has_settled) = (Vec::new(), Vec::new(), true);
+        for team in teams(data, &readouts, &self.weighting, self.shares_trees) {
+            let (bags, courses) = fit_bags(training, &team.objectives, &self.boosting, self.bags);
+            models.push(bags);
+            for (course, &at) in courses.iter().zip(&team.targets) {
+                has_settled &= course.has_settled || (course.rounds < self.boosting.rounds);
+                if data.targets.len() > 1 && self.shares_trees {
+                    histories.push(self.history(&data.targets[at].name, &readouts[at], course));
+                }
+            }
+        }
+        let mut fit = Trees { readouts, teams: models }.into_fit();
+        fit.notes.histories = histories;
+        if !has_settled {
+            fit.report.status = Status::MaxIterations;
+        }
+        Ok(fit)
+    }
+
+    fn decision(&self) -> Decision {
+        Decision::posterior(self.balanced)
+    }
+
+    fn forget_decision(&mut self) {
+        self.balanced = false;
+    }
+
+    fn cost(&self, size: Size) -> f64 {
+        let (bags, rounds) = self.extent(size);
+        let teams = if self.shares_trees {
+            1.0
+        } else {
+            size.outputs()
+        };
+        teams * bags * rounds * tree_cost(size, self.boosting.depth)
+    }
+
+    fn memory(&self, size: Size) -> f64 {
+        let (bags, rounds) = self.extent(size);
+        let leaves = (size.rows / 8.0).min(2f64.powi(self.boosting.depth as i32) / 2.0);
+        working_memory(size) + bags * rounds * tree_memory(size, leaves)
+    }
+
+    fn advice(&self) -> &'static str {
+        "more `rounds` or a higher `learning_rate` help boosting"
+    }
+}
+

@@ -1,0 +1,31 @@
+//! What trees cost in time and memory.
+
+use crate::contract::Size;
+use crate::data::{Target, TargetKind};
+
+/// The sums that splits are chosen on.
+fn channels(size: Size) -> f64 {
+    let of = |target: &Target| match target.kind {
+        TargetKind::Class if target.labels.len() > 2 => target.labels.len().min(4) as f64,
+        _ => 1.0,
+    };
+    size.data.targets.iter().map(of).sum()
+}
+
+pub fn tree_cost(size: Size, depth: usize) -> f64 {
+    /// Sorting a row into a node and routing it cost as much as this many of its cells.
+    const PER_LEVEL: f64 = 50.0;
+    let levels = size.rows.log2().min(depth as f64);
+    size.rows * levels * (PER_LEVEL + 2.0 * channels(size) * size.data.frame.columns.len() as f64)
+}
+
+/// Two bytes for a cell, four for an output in vectors of eight, and a row's sums and indices.
+pub fn working_memory(size: Size) -> f64 {
+    let targets = size.data.targets.len() as f64;
+    let cells = 2.0 * size.data.frame.columns.len() as f64;
+    size.rows * (cells + 4.0 * size.outputs() + 40.0 * targets + 16.0 * channels(size) + 60.0)
+}
+
+pub fn tree_memory(size: Size, leaves: f64) -> f64 {
+    leaves * (32.0 + 2.0 * size.outputs())
+}
