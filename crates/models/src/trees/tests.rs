@@ -1,3 +1,6 @@
+mod brute_force;
+mod lightgbm;
+
 use ndarray::{Array2, array};
 use proptest::prelude::*;
 

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::predictor::{Readout, Trees, problem};
 use super::keys::{DEPTHS, SHARE};
+use super::predictor::{Readout, Trees, problem};
 use super::size::{tree_cost, tree_memory, working_memory};
 use crate::contract::suits::can_balance;
 use crate::contract::{Fit, FitError, Key, Learner, SIZES, Size, Training, Unsuited, register};

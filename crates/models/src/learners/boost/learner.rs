@@ -126,7 +126,11 @@ impl Learner for Boost {
                 }
             }
         }
-        let mut fit = Trees { readouts, teams: models }.into_fit();
+        let mut fit = Trees {
+            readouts,
+            teams: models,
+        }
+        .into_fit();
         fit.notes.histories = histories;
         if !has_settled {
             fit.report.status = Status::MaxIterations;
@@ -162,4 +166,3 @@ impl Learner for Boost {
         "more `rounds` or a higher `learning_rate` help boosting"
     }
 }
-
