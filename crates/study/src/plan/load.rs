@@ -68,7 +68,7 @@ pub(super) fn plan(
     let drafts = methods::expand(listed, context(&entries, &protocol))?;
     let methods = naming::name(&drafts)?;
     for node in fields.get("metrics").map_or(&[][..], Node::items) {
-        scoring::metric(node)?;
+        spec::metric(node)?;
     }
 
     let tuned = methods.iter().any(|method| method.candidates.len() > 1);

@@ -17,6 +17,5 @@ pub use blend::{Blends, FRONT};
 pub use load::{load, load_for_shard, load_text};
 pub use measured::{FIT_COLUMNS, Measured};
 pub use planned::{Plan, PlannedDataset};
-pub use scoring::metric;
 
 pub use crate::spec::{Method, Reporting};

@@ -7,21 +7,7 @@ use rankbench_models::metrics::Metric;
 use rankbench_tables::fault::InputError;
 
 use super::planned::PlannedDataset;
-use crate::spec::{Fields, Node, Protocol};
-
-pub fn metric(node: &Node) -> Result<&'static Metric, InputError> {
-    let text = node.text()?;
-    if let Some(metric) = metrics::find(text) {
-        return Ok(metric);
-    }
-    let stem = text.split('@').next().unwrap_or(text);
-    if metrics::find(&format!("{stem}@1")).is_some() {
-        let error = node.error(format!("'{text}' does not say how many places count"));
-        return Err(error.remedy(format!("write a whole number from 1 up, as in {stem}@10")));
-    }
-    let names: Vec<&str> = metrics::ALL.iter().map(|metric| metric.name).collect();
-    Ok(&metrics::ALL[node.choice("metric", &names)?])
-}
+use crate::spec::{Fields, Node, Protocol, metric};
 
 /// The metrics listed in a spec, or else those that suit the targets.
 pub fn metrics(spec: Fields, datasets: &[PlannedDataset]) -> Result<Vec<String>, InputError> {

@@ -13,8 +13,9 @@ use rankbench_tables::write::write_atomically;
 use serde::{Deserialize, Serialize};
 
 pub const FOLDER: &str = ".rankbench";
-/// Changes with the source of everything that decides a record or its layout; see `build.rs`.
+/// Changes with the source of everything that decides a record or its layout; see each `build.rs`.
 const NUMERICS: &str = rankbench_models::REVISION;
+const OUTSIDE: &str = env!("OUTSIDE_REVISION");
 /// Raise it when `Entry` changes.
 const FORMAT: u32 = 1;
 
@@ -23,7 +24,7 @@ pub struct Key([u8; blake3::OUT_LEN]);
 
 impl Key {
     pub fn of(content: &impl Serialize) -> Self {
-        let bytes = postcard::to_stdvec(&(FORMAT, NUMERICS, content));
+        let bytes = postcard::to_stdvec(&(FORMAT, NUMERICS, OUTSIDE, content));
         Self(blake3::hash(&bytes.expect("keys are made of plain data")).into())
     }
 

@@ -2,7 +2,7 @@
 
 use rankbench_models::data;
 use rankbench_models::data::{Dataset, Split};
-use rankbench_models::metrics::Metric;
+use rankbench_models::metrics::{self, Metric};
 use rankbench_tables::fault::InputError;
 use serde_json::json;
 
@@ -241,10 +241,24 @@ impl Sweep {
 }
 
 fn tuning_metric(node: &Node) -> Result<&'static Metric, InputError> {
-    let metric = crate::plan::metric(node)?;
+    let metric = metric(node)?;
     if !metric.tunes() {
         let error = node.error(format!("inner folds cannot measure '{}'", metric.name));
         return Err(error.remedy("tune on a metric of the predictions, such as mae"));
     }
     Ok(metric)
+}
+
+pub fn metric(node: &Node) -> Result<&'static Metric, InputError> {
+    let text = node.text()?;
+    if let Some(metric) = metrics::find(text) {
+        return Ok(metric);
+    }
+    let stem = text.split('@').next().unwrap_or(text);
+    if metrics::find(&format!("{stem}@1")).is_some() {
+        let error = node.error(format!("'{text}' does not say how many places count"));
+        return Err(error.remedy(format!("write a whole number from 1 up, as in {stem}@10")));
+    }
+    let names: Vec<&str> = metrics::ALL.iter().map(|metric| metric.name).collect();
+    Ok(&metrics::ALL[node.choice("metric", &names)?])
 }

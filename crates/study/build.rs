@@ -1,0 +1,15 @@
+//! Fingerprints the code that runs outside methods, so that the cache never outlives a change to it.
+
+use std::collections::BTreeSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::{fs, io};
+
+fn main() -> io::Result<()> {
+    const FOLDER: &str = "src/outside";
+    let texts = fs::read_dir(FOLDER)?.map(|entry| fs::read(entry?.path()));
+    let texts = texts.collect::<io::Result<BTreeSet<_>>>()?;
+    let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(texts);
+    println!("cargo::rerun-if-changed={FOLDER}");
+    println!("cargo::rustc-env=OUTSIDE_REVISION={hash:016x}");
+    Ok(())
+}
