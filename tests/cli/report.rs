@@ -117,6 +117,7 @@ fn the_page_stands_alone_and_opens_with_the_answer_and_the_verdicts() {
     let files = sandbox.files("out/plots");
     for plot in plots {
         assert!(files[std::path::Path::new(&format!("{plot}.png"))].starts_with(b"\x89PNG"));
+        assert!(files[std::path::Path::new(&format!("{plot}.pdf"))].starts_with(b"%PDF"));
         assert!(page.contains(&sandbox.read(&format!("out/plots/{plot}.svg"))));
     }
 }

@@ -27,6 +27,8 @@ fn a_file_of_the_users_stops_the_command_before_anything_changes() {
         (EXPLAIN, "features.csv"),
         (EXPLAIN, "spectrum.csv"),
         (EXPLAIN, "plots/tasks.png"),
+        (EXPLAIN, "plots/tasks.pdf"),
+        (COMPARE, "plots/gain-mae.pdf"),
     ] {
         sandbox.write(&format!("paper/{name}"), "my,notes\n");
         let before = sandbox.files("paper");
@@ -56,7 +58,6 @@ fn folders_of_the_first_release_open_whole_and_can_be_written_again() {
     sandbox.write("run/timings.csv", "dataset,method,split,seconds\n");
     sandbox.succeeds(&format!("{RUN} fresh/run"));
     sandbox.succeeds(&format!("{COMPARE} fresh/compare"));
-    sandbox.succeeds(&format!("{EXPLAIN} fresh/explain"));
     for folder in ["run", "compare"] {
         let loose = "--abs gap=1e-5 --rel objective=1e-5 --ignore iterations";
         let output = sandbox.succeeds(&format!("diff {folder} fresh/{folder} {loose}"));
@@ -66,10 +67,27 @@ fn folders_of_the_first_release_open_whole_and_can_be_written_again() {
 
     sandbox.succeeds(&format!("{RUN} run"));
     assert!(results(&sandbox, "run") == results(&sandbox, "fresh/run"));
-    for (command, folder) in [(COMPARE, "compare"), (EXPLAIN, "explain")] {
-        sandbox.succeeds(&format!("{command} {folder}"));
-        assert!(sandbox.files(folder) == sandbox.files(&format!("fresh/{folder}")));
-    }
+    sandbox.succeeds(&format!("{COMPARE} compare"));
+    assert!(sandbox.files("compare") == sandbox.files("fresh/compare"));
+}
+
+#[test]
+fn an_explanation_without_a_record_is_left_as_it_is() {
+    let sandbox = released();
+    let before = sandbox.files("explain");
+    sandbox.refuses(&format!("{EXPLAIN} explain"), &["no record", "--out"]);
+    assert!(sandbox.files("explain") == before);
+}
+
+#[test]
+fn a_folder_that_git_kept_only_in_part_is_compared_and_made_whole() {
+    let sandbox = released();
+    sandbox.succeeds(&format!("{RUN} whole"));
+    sandbox.succeeds(&format!("{RUN} part"));
+    fs::remove_dir_all(sandbox.path("part/plots")).unwrap();
+    sandbox.succeeds("diff part whole");
+    sandbox.succeeds(&format!("{RUN} part"));
+    assert!(results(&sandbox, "part") == results(&sandbox, "whole"));
 }
 
 #[test]

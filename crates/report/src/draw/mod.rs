@@ -15,6 +15,7 @@ mod layout;
 mod lines;
 mod plot;
 mod scatter;
+mod svg;
 pub mod table;
 #[cfg(test)]
 mod tests;

@@ -4,7 +4,8 @@ use rankbench_tables::write::File;
 use rayon::prelude::*;
 
 use super::canvas::Canvas;
-use super::export;
+use super::export::Picture;
+use super::svg;
 use crate::text::printable;
 
 /// What a plot shows, with no word of pixels.
@@ -46,10 +47,12 @@ impl Plot {
 }
 
 impl Figure {
-    pub fn files(self) -> [File; 2] {
+    pub fn files(self) -> [File; 3] {
+        let picture = Picture::new(&self.canvas);
         [
             ("svg", self.svg.into_bytes()),
-            ("png", export::png(&self.canvas)),
+            ("png", picture.png()),
+            ("pdf", picture.pdf()),
         ]
         .map(|(extension, bytes)| (format!("plots/{}.{extension}", self.name), bytes))
     }
@@ -66,7 +69,7 @@ pub fn figures(plots: Vec<Plot>) -> Vec<Figure> {
         Figure {
             name,
             caption,
-            svg: export::svg(&canvas),
+            svg: svg::in_inches(&canvas),
             folded,
             canvas,
         }

@@ -2,6 +2,7 @@ use super::axis::Axis;
 use super::canvas::{Anchor, Canvas, Shape};
 use super::critical::CriticalDifference;
 use super::dots::{Dot, Dots};
+use super::export::Picture;
 use super::lines::{Lines, Panel, Series};
 use super::plot::Chart;
 use super::scatter::{Pairing, Scatter};
@@ -116,9 +117,11 @@ fn any_values_stay_on_the_canvas() {
         &[-3.0, 0.0, 2.0],
     ];
     for values in cases {
-        charts("name", values)
-            .iter()
-            .for_each(|chart| assert_within_bounds(&chart.draw()));
+        for chart in charts("name", values) {
+            let canvas = chart.draw();
+            assert_within_bounds(&canvas);
+            assert!(Picture::new(&canvas).pdf().starts_with(b"%PDF"));
+        }
     }
 }
 
@@ -145,15 +148,14 @@ fn long_names_stay_on_the_canvas() {
 fn names_stay_text_in_svg() {
     let mut canvas = Canvas::new(100.0);
     canvas.text("<b>&\u{1}\" opacity=\"1\"", (0.0, 0.0), 10.0, Anchor::Start);
-    assert!(export::svg(&canvas).contains("&lt;b&gt;&amp; &quot; opacity=&quot;1&quot;"));
+    assert!(svg::in_inches(&canvas).contains("&lt;b&gt;&amp; &quot; opacity=&quot;1&quot;"));
 }
 
 #[test]
 fn a_png_keeps_its_flat_colours() {
     let mut canvas = Canvas::new(20.0);
     canvas.rectangle([(0.0, 0.0), (10.0, 16.0)], canvas::color(0));
-    let mut decoder = png::Decoder::new(std::io::Cursor::new(export::png(&canvas)));
-    decoder.set_transformations(png::Transformations::EXPAND);
+    let decoder = png::Decoder::new(std::io::Cursor::new(Picture::new(&canvas).png()));
     let mut pixels = vec![0; 60 * 48 * 3];
     decoder
         .read_info()
@@ -164,6 +166,19 @@ fn a_png_keeps_its_flat_colours() {
         (&pixels[..3], &pixels[177..180]),
         (&[0, 114, 178][..], &[255; 3][..])
     );
+}
+
+#[test]
+fn a_pdf_embeds_the_glyphs_that_it_needs_and_is_the_same_each_time() {
+    // The font has no Chinese.
+    for chart in charts("größe <&> 模型", &[0.1, 0.7]) {
+        let pdf = || Picture::new(&chart.draw()).pdf();
+        let first = pdf();
+        let text = String::from_utf8_lossy(&first);
+        assert!(text.contains("+DejaVuSans") && text.contains("/FontFile2"));
+        assert!(first.len() < dejavu::sans::regular().len() / 20);
+        assert!((0..4).all(|_| pdf() == first));
+    }
 }
 
 #[test]
