@@ -6,9 +6,8 @@ use rankbench_tables::fault::counted;
 
 use super::changes::{Changes, FileChanges};
 use super::rows::{Change, Kind};
-use crate::draw::table::Cell;
-use crate::draw::table::Table;
 use crate::draw::table::escape as escape_markdown;
+use crate::draw::table::{Cell, Table};
 use crate::text::{printable, short};
 
 impl Changes {

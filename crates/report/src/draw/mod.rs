@@ -28,5 +28,5 @@ pub use heat_map::HeatMap;
 pub use intervals::{Intervals, MOST_ROWS};
 pub use layout::MOST_PANELS;
 pub use lines::{Lines, Panel, Series};
-pub use plot::{Figure, Plot, figures};
+pub use plot::Plot;
 pub use scatter::{Pairing, Scatter};

@@ -2,10 +2,8 @@
 
 use rankbench_tables::write::File;
 
-use crate::draw::Intervals;
-use crate::draw::Plot;
-use crate::draw::table::Cell;
-use crate::draw::table::Table;
+use crate::draw::table::{Cell, Table};
+use crate::draw::{Intervals, Plot};
 use crate::findings::ablation::Ablation;
 use crate::findings::analysis::{Analysis, Comparison};
 use crate::folder::sheet;

@@ -9,8 +9,7 @@ use crate::findings::verdicts::Finding;
 use crate::folder::sheet;
 use crate::folder::sheet::Field::{Number, Text};
 use crate::folder::sheet::{Field, Sheet};
-use crate::scores::Run;
-use crate::scores::Scores;
+use crate::scores::{Run, Scores};
 use crate::stats;
 
 pub fn scores(scores: &Scores) -> File {

@@ -4,8 +4,6 @@ use minijinja::{Environment, Value, context};
 use rankbench_tables::write::File;
 use rayon::prelude::*;
 
-use crate::draw;
-use crate::draw::Figure;
 use crate::draw::Plot;
 use crate::draw::table::Table;
 use crate::findings::verdicts::Finding;
@@ -31,45 +29,29 @@ pub struct Section {
 }
 
 impl Page<'_> {
-    pub fn files(mut self) -> Vec<File> {
-        let (html, figures) = self.draw(true);
+    pub fn files(&self) -> Vec<File> {
         let rankings = self.answers.iter().flat_map(|answer| &answer.table);
         let tables = rankings.chain(self.sections.iter().flat_map(|section| &section.tables));
-        let mut files = vec![("report.html".to_owned(), html.into_bytes())];
+        let mut files = vec![("report.html".to_owned(), self.html(true).into_bytes())];
         files.extend(tables.flat_map(|table| table.files(&self.title)));
-        files.par_extend(figures.into_par_iter().flat_map_iter(Figure::files));
+        let plots = Vec::from_iter(self.sections.iter().flat_map(|section| &section.plots));
+        let each_a_job = plots.into_par_iter().with_max_len(1);
+        files.par_extend(each_a_job.flat_map_iter(Plot::files));
         files
     }
 
     /// Without files of its tables and plots.
-    pub fn alone(mut self, name: &str) -> File {
-        (name.to_owned(), self.draw(false).0.into_bytes())
+    pub fn alone(&self, name: &str) -> File {
+        (name.to_owned(), self.html(false).into_bytes())
     }
 
-    fn draw(&mut self, has_files: bool) -> (String, Vec<Figure>) {
-        self.sections
-            .retain(|section| !section.tables.is_empty() || !section.plots.is_empty());
-        let counts: Vec<usize> = self
-            .sections
-            .iter()
-            .map(|section| section.plots.len())
-            .collect();
-        let figures = draw::figures(
-            self.sections
-                .iter_mut()
-                .flat_map(|section| section.plots.drain(..))
-                .collect(),
-        );
-        (self.html(&figures, &counts, has_files), figures)
-    }
-
-    /// `counts` says how many of `figures` each section has.
-    fn html(&self, figures: &[Figure], counts: &[usize], has_files: bool) -> String {
-        let mut figures = figures.iter().map(
-            |f| context! { name => f.name, caption => f.caption, svg => f.svg, folded => f.folded },
-        );
-        let sections = self.sections.iter().zip(counts).map(|(section, &count)| {
-            let figures: Vec<Value> = figures.by_ref().take(count).collect();
+    fn html(&self, has_files: bool) -> String {
+        let figure = |plot: &Plot| {
+            context! { name => plot.name, caption => plot.caption, svg => plot.svg(), folded => plot.folded }
+        };
+        let filled = |section: &&Section| !section.tables.is_empty() || !section.plots.is_empty();
+        let sections = self.sections.iter().filter(filled).map(|section| {
+            let figures: Vec<Value> = section.plots.iter().map(figure).collect();
             context! { title => printable(&section.title), tables => section.tables, figures }
         });
         let claims = self.findings.iter().map(|finding| {

@@ -26,8 +26,7 @@ use crate::pages::tables;
 use crate::pages::timings;
 use crate::pages::tradeoff;
 use crate::scores;
-use crate::scores::Run;
-use crate::scores::Scores;
+use crate::scores::{Run, Scores};
 use crate::text::{printable, wrap};
 
 /// With more pairs of methods than this, the terminal leaves their table to the files.

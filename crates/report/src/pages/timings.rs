@@ -2,9 +2,7 @@
 
 use rankbench_tables::write::File;
 
-use crate::draw::table::Cell;
-use crate::draw::table::NONE;
-use crate::draw::table::Table;
+use crate::draw::table::{Cell, NONE, Table};
 use crate::findings::analysis::Analysis;
 use crate::pages::page::{Page, Section};
 use crate::pages::plots;

@@ -4,8 +4,7 @@
 use statrs::distribution::ContinuousCDF;
 
 use super::bayes::Posterior;
-use super::describe::ALPHA;
-use super::describe::{Estimate, mean, sd, student, t_quantile};
+use super::describe::{ALPHA, Estimate, mean, sd, student, t_quantile};
 use super::wilcoxon::fewest_pairs;
 
 #[derive(Clone, Copy, Debug)]

@@ -2,8 +2,7 @@
 
 use statrs::distribution::{ContinuousCDF, Normal};
 
-use super::describe::ALPHA;
-use super::describe::Estimate;
+use super::describe::{ALPHA, Estimate};
 use super::ranks::ranks;
 
 /// Up to this many pairs the null distribution is counted; above, it is taken as normal.

@@ -3,14 +3,8 @@
 use rankbench_models::model::Coefficient;
 
 use super::explanation::Explanation;
-use crate::draw;
-use crate::draw::Axis;
-use crate::draw::Intervals;
-use crate::draw::MOST_ROWS;
-use crate::draw::Plot;
-use crate::draw::table::Cell;
-use crate::draw::table::NONE;
-use crate::draw::table::Table;
+use crate::draw::table::{Cell, NONE, Table};
+use crate::draw::{Axis, Intervals, MOST_ROWS, Plot};
 use crate::folder::sheet;
 use crate::folder::sheet::{Field, Sheet};
 use crate::stats::Estimate;
@@ -77,11 +71,9 @@ pub fn explain(coefficients: &[Coefficient]) -> Explanation {
         reference: Some(1.0),
         ..Intervals::single(label, plotted)
     });
-    let figures = draw::figures(Vec::from_iter(
-        chart.map(|chart| Plot::new("odds-ratios", label, chart)),
-    ));
     let mut files = vec![estimates.finish(), ratios.finish()];
-    files.extend(figures.into_iter().flat_map(|figure| figure.files()));
+    let plot = chart.map(|chart| Plot::new("odds-ratios", label, chart));
+    files.extend(plot.iter().flat_map(Plot::files));
     Explanation {
         files,
         terminal: table.terminal(),

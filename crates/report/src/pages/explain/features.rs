@@ -7,9 +7,7 @@ use rankbench_tables::fault::counted;
 use rankbench_tables::write::{File, shield};
 
 use super::explanation::Explanation;
-use crate::draw;
-use crate::draw::HeatMap;
-use crate::draw::Plot;
+use crate::draw::{HeatMap, Plot};
 use crate::text::{exact, printable};
 
 /// What fits a page; the tables hold everything.
@@ -64,11 +62,7 @@ pub fn learned_features(named: &Model) -> Option<Explanation> {
                 .to_owned(),
         );
     }
-    files.extend(
-        draw::figures(plots)
-            .into_iter()
-            .flat_map(|figure| figure.files()),
-    );
+    files.extend(plots.iter().flat_map(Plot::files));
     Some(Explanation {
         files,
         terminal: summary(named, &learned, columns.as_deref()),

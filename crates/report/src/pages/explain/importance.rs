@@ -12,11 +12,8 @@ use rankbench_tables::formats::Reading;
 use rankbench_tables::survey::Origin;
 
 use super::explanation::Explanation;
-use crate::draw;
-use crate::draw::Intervals;
-use crate::draw::Plot;
-use crate::draw::table::Cell;
-use crate::draw::table::Table;
+use crate::draw::table::{Cell, Table};
+use crate::draw::{Intervals, Plot};
 use crate::folder::sheet;
 use crate::folder::sheet::{Field, Sheet};
 use crate::stats;
@@ -119,9 +116,8 @@ fn show(mut all: Vec<(String, Estimate)>, label: &str) -> Explanation {
         reference: Some(0.0),
         ..Intervals::single(label, all)
     };
-    let figures = draw::figures(vec![Plot::new("importance", label, chart)]);
     let mut files = vec![sheet.finish()];
-    files.extend(figures.into_iter().flat_map(|figure| figure.files()));
+    files.extend(Plot::new("importance", label, chart).files());
     Explanation {
         files,
         terminal: table.terminal(),

@@ -4,10 +4,7 @@ use ndarray::{Array2, ArrayView1};
 use rankbench_models::data::{Target, TargetKind};
 
 use super::fitting::shown_datasets;
-use crate::draw::Axis;
-use crate::draw::Plot;
-use crate::draw::{Confusion, Confusions};
-use crate::draw::{Lines, Panel, Series};
+use crate::draw::{Axis, Confusion, Confusions, Lines, Panel, Plot, Series};
 use crate::findings::analysis::Analysis;
 use crate::scores::Run;
 

@@ -1,8 +1,7 @@
 //! The critical-difference diagrams of one measure.
 
 use super::results::MOST_METHODS;
-use crate::draw::CriticalDifference;
-use crate::draw::Plot;
+use crate::draw::{CriticalDifference, Plot};
 use crate::findings::analysis::{Analysis, Comparison};
 use crate::stats;
 

@@ -1,11 +1,7 @@
 //! The plots that compare methods on one measure.
 
 use super::stragglers;
-use crate::draw::Axis;
-use crate::draw::Intervals;
-use crate::draw::Plot;
-use crate::draw::{Dot, Dots};
-use crate::draw::{Pairing, Scatter};
+use crate::draw::{Axis, Dot, Dots, Intervals, Pairing, Plot, Scatter};
 use crate::findings::analysis::{Analysis, Comparison};
 use crate::stats::{Estimate, Tally};
 

@@ -4,10 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::results::{Pair, pair_name, shown_methods};
 use super::stragglers;
-use crate::draw::MOST_PANELS;
-use crate::draw::Plot;
-use crate::draw::{Axis, Ticks};
-use crate::draw::{Lines, Panel, Series};
+use crate::draw::{Axis, Lines, MOST_PANELS, Panel, Plot, Series, Ticks};
 use crate::findings::analysis::Analysis;
 use crate::scores::slug;
 use crate::stats;

@@ -2,9 +2,7 @@
 
 use super::results::shown_datasets;
 use super::stragglers;
-use crate::draw::Axis;
-use crate::draw::Plot;
-use crate::draw::{Lines, Panel, Series};
+use crate::draw::{Axis, Lines, Panel, Plot, Series};
 use crate::findings::analysis::Analysis;
 
 /// `seconds` gives the mean time of a split, by data set and method.

@@ -3,10 +3,7 @@
 use rankbench_models::neural::TargetHistory;
 
 use super::fitting::{MOST_LINES, shown_datasets};
-use crate::draw::MOST_PANELS;
-use crate::draw::Plot;
-use crate::draw::{Axis, Ticks};
-use crate::draw::{Lines, Panel, Series};
+use crate::draw::{Axis, Lines, MOST_PANELS, Panel, Plot, Series, Ticks};
 use crate::scores::Run;
 
 /// Leaves room for three targets of each.
