@@ -3,6 +3,7 @@
 mod assemble;
 mod bundled;
 mod design;
+mod headerless;
 mod load;
 mod new_rows;
 mod predict;

@@ -4,9 +4,9 @@ use ndarray::{Array2, ArrayViewMut1};
 use rankbench_models::data::{Column, Conventions, Frame, Grouping, Kind};
 
 use super::design::DesignColumn;
+use super::headerless;
 use crate::fault::{InputError, counted, limits, listed};
-use crate::formats;
-use crate::formats::{Cell, Declared, Header, Reading, Table};
+use crate::formats::{Cell, Declared, Header, Reading};
 use crate::parse::{
     ColumnReader, Expect, LARGEST, Lookup, check_decimal_marks, decimal_mark, levels, replace,
 };
@@ -35,7 +35,11 @@ pub fn read_new_rows(
         return Ok(rows);
     }
     let names: Vec<_> = columns.iter().map(|column| column.name.as_str()).collect();
-    let table = open(origin, &names, conventions, reading)?;
+    let reading = Reading {
+        keeps_empty_rows: true,
+        ..reading.clone()
+    };
+    let table = headerless::open(origin, &names, conventions, &reading)?;
     let (header, decimal) = (&table.header, reading.decimal);
     let mut is_other: Vec<_> = (0..header.names.len())
         .map(|column| !matches!(header.declared[column], Declared::Unreadable(_)))
@@ -57,7 +61,15 @@ pub fn read_new_rows(
         .collect();
 
     let (mut x, mut rows) = (Vec::new(), 0);
+    // Empty rows are gaps after the last filled one, and wherever a row needs a query.
+    let (mut all, mut filled) = (0, 0);
     (table.rows)(header, &mut |row, cells| {
+        all += 1;
+        if !header.may_have_gaps || !cells.iter().all(|cell| cell.is_empty()) {
+            filled = rows + 1;
+        } else if query.is_some() {
+            return Ok(());
+        }
         rows += 1;
         limits::reserve(&header.path, &mut x, rows, readers.len())?;
         for reader in &mut readers {
@@ -72,8 +84,13 @@ pub fn read_new_rows(
     check_decimal_marks(header, readers.iter(), decimal)?;
     let mark = decimal_mark(header, readers.iter(), decimal);
 
-    let mut x = Array2::from_shape_vec((rows, readers.len()), x).expect("every row is whole");
-    let mut warnings = Vec::new();
+    x.truncate(filled * readers.len());
+    others
+        .iter_mut()
+        .for_each(|(_, texts)| texts.truncate(filled));
+    let mut x = Array2::from_shape_vec((filled, readers.len()), x).expect("every row is whole");
+    let gaps = || header.error(format!("left out {}", counted(all - filled, "empty row")));
+    let mut warnings = Vec::from_iter((filled < all).then(gaps));
     for ((column, reader), mut values) in columns.iter().zip(&mut readers).zip(x.columns_mut()) {
         reader.settle(header, mark, &mut values);
         warnings.extend(encode(header, reader, column, conventions, values));
@@ -139,42 +156,6 @@ fn as_they_are(origin: &Origin, columns: &[Column], conventions: &Conventions) -
         others: Vec::new(),
         warnings: Vec::new(),
     })
-}
-
-/// After training without a header, a file may have none either, with or without its targets.
-fn open(
-    origin: &Origin,
-    names: &[&str],
-    conventions: &Conventions,
-    reading: &Reading,
-) -> Result<Table, InputError> {
-    let mut reading = Reading {
-        keeps_empty_rows: true,
-        ..reading.clone()
-    };
-    let named = origin.open(&reading, names);
-    let has_a_name = |table: &Table| names.iter().any(|n| table.header.position(n).is_some());
-    let is_target = match &conventions.headerless {
-        Some(is_target) if !named.as_ref().is_ok_and(has_a_name) => is_target,
-        _ => return named,
-    };
-    reading.headerless = true;
-    let mut table = origin.open(&reading, names)?;
-    let (width, all) = (table.header.names.len(), is_target.len());
-    let rest: Vec<_> = (0..all).filter(|&column| !is_target[column]).collect();
-    if width == rest.len() {
-        table
-            .header
-            .rename(rest.into_iter().map(formats::unnamed).collect());
-    } else if width != all {
-        let (width, all) = (counted(width, "column"), counted(all, "column"));
-        let error =
-            (table.header).error(format!("it has {width}, and the training data had {all}"));
-        return Err(
-            error.remedy("give all of them, or all but the target, or add a header of c1, c2, ...")
-        );
-    }
-    Ok(table)
 }
 
 fn reader(

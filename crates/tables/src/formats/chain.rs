@@ -84,7 +84,11 @@ fn recoded<'a>(
             None if *complete => Cell::Text(label),
             None => cell,
         },
-        _ if has_numbers => cell,
+        Declared::Nothing | Declared::Single
+            if has_numbers && Cell::Text(label).number().is_none() =>
+        {
+            cell
+        }
         _ => Cell::Text(label),
     }
 }

@@ -50,6 +50,7 @@ pub fn open(path: &Path, reading: &Reading, expected: &[&str]) -> Result<Table, 
     };
     header.is_headerless = reading.headerless;
     header.semicolons = separator == b';';
+    header.may_have_gaps = true;
     records.empty_row = reading.keeps_empty_rows.then_some(header.names.len());
     Ok(Table {
         header,

@@ -32,6 +32,8 @@ pub struct Header {
     /// For each column, whether the file itself says that it is no feature.
     pub aside: Vec<bool>,
     pub is_headerless: bool,
+    /// A row of empty cells may be a mere gap, as spreadsheets leave them.
+    pub may_have_gaps: bool,
     /// It names only those features that are not 0.
     pub is_sparse: bool,
     /// How many queries the file knows only by their sizes.
@@ -62,6 +64,7 @@ impl Header {
             declared: vec![Declared::Nothing; names.len()],
             aside: vec![false; names.len()],
             is_headerless: false,
+            may_have_gaps: false,
             is_sparse: false,
             counted_queries: 0,
             test: None,

@@ -43,6 +43,9 @@ pub fn about_feature(
         let doubt = header.at_column(column, "the column has no values");
         return (reader.numbers == 0).then(|| doubt.remedy(drop_line(header, column)));
     };
+    if !is_listed && reader.spellings.are_flags() {
+        return None;
+    }
     let with_units = |text: &str| has_unit(text) && number::value(text).is_none();
     if !is_listed && spellings.len() > 1 && spellings.iter().all(|s| with_units(&s.text)) {
         let cause = format!(
@@ -72,7 +75,7 @@ pub fn about_feature(
                 .remedy(drop_line(header, column)),
         );
     }
-    if (keeps_case || reader.spellings.are_flags()) && !is_listed {
+    if keeps_case && !is_listed {
         return None;
     }
     let case_twins = reader.spellings.twins(fold);

@@ -1,6 +1,7 @@
 //! Tests of `load` and `read_new_rows` from files to data sets.
 
 mod bundled;
+mod doors;
 mod faults;
 mod formats;
 mod properties;
