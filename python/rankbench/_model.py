@@ -9,16 +9,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import (
-    Tags,
-    check_consistent_length,
-    check_random_state,
-    column_or_1d,
-)
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_array, check_is_fitted, validate_data
+from sklearn.utils import Tags, check_consistent_length, check_random_state
+from sklearn.utils.validation import check_is_fitted
 
-from . import _frames, _native
+from . import _frames, _labels, _native
+from ._features import Features, are_numbered
 
 NOT_KEYS = ("levels", "random_state", "n_jobs")
 
@@ -52,8 +47,10 @@ class Model(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise ValueError("a model of this learner is fitted by `rankbench fit`")
         if y is None:
             raise ValueError("fit requires y to be passed, but the target y is None")
-        table = self._features(X, reset=True)
-        labels, levels = self._ranks(y)
+        features = Features(X, self)
+        table = features.table(features.names)
+        taken = {name.lower() for name in features.names}
+        labels, levels = _labels.ranks(y, self.levels)
         check_consistent_length(X, labels)
         dataset: dict[str, Any] = {
             "frame": "X",
@@ -71,10 +68,9 @@ class Model(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             if values is not None:
                 name = getattr(y if role == "target" else values, "name", None)
                 dataset[role] = name if isinstance(name, str) and name else role
-                while any(
-                    column[0].lower() == dataset[role].lower() for column in table
-                ):
+                while dataset[role].lower() in taken:
                     dataset[role] += "_"
+                taken.add(dataset[role].lower())
                 table.append(_one_for_each_row(dataset[role], values, len(labels)))
         keys = self.get_params(deep=False).items()
         method = {
@@ -92,8 +88,13 @@ class Model(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             _frames.spec_text(spec), ("X", table), _frames.threads(self.n_jobs)
         )
         _frames.warn(messages)
-        self._adopt(fitted, levels)
+        self._adopt(fitted)
+        self._all_levels, self.levels_ = [levels], levels
         self.classes_ = np.unique(labels)
+        self._names, self.n_features_in_ = features.names, len(features.names)
+        self.feature_names_in_ = np.array(features.names, dtype=object)
+        if not features.has_text_names:
+            del self.feature_names_in_
         return self
 
     def predict(self, X: Any) -> NDArray[Any]:
@@ -112,7 +113,7 @@ class Model(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise ValueError(
                 "this model gives no probabilities; use predict or ranking_score"
             )
-        order = pd.Index(self.levels_).get_indexer(self.classes_)
+        order = _labels.positions(self.levels_, self.classes_)
         by_level = np.frombuffer(probabilities).reshape(-1, len(self.levels_))
         return np.asarray(by_level[:, order])
 
@@ -127,7 +128,9 @@ class Model(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def save(self, path: str | PathLike[str]) -> None:
         """Write a model file, which `rankbench.load` and `rankbench predict` read."""
         check_is_fitted(self)
-        self._fitted.save(path)
+        has_labels = len(self._all_levels) == 1 and len(self.levels_) > 0
+        labels = _labels.stored(self.levels_, self.classes_) if has_labels else None
+        self._fitted.save(path, labels)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -137,22 +140,16 @@ class Model(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_fitted")
 
-    def _adopt(
-        self, fitted: _native.Fitted, levels: NDArray[Any] | None = None
-    ) -> None:
+    def _adopt(self, fitted: _native.Fitted) -> None:
+        """Become the model that a file would hold."""
         about = json.loads(fitted.describe())
-        self._fitted, self._columns, self._query = (
-            fitted,
-            about["columns"],
-            about["query"],
-        )
-        stored = [_numbers_or_text(target["labels"]) for target in about["targets"]]
-        self._all_levels = stored if levels is None else [levels]
-        self.levels_ = self._all_levels[0]
-        if levels is None:
-            self.classes_ = np.sort(self.levels_)
-            self.feature_names_in_ = np.array(self._columns, dtype=object)
-            self.n_features_in_ = len(self._columns)
+        self._fitted, self._query = fitted, about["query"]
+        self._columns = self._names = about["columns"]
+        targets = [_labels.restored(target) for target in about["targets"]]
+        self._all_levels = [levels for levels, _ in targets]
+        self.levels_, self.classes_ = targets[0]
+        self.feature_names_in_ = np.array(self._columns, dtype=object)
+        self.n_features_in_ = len(self._columns)
 
     def _seed(self) -> int:
         if self.random_state is None:
@@ -161,70 +158,38 @@ class Model(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             return int(self.random_state)
         return int(check_random_state(self.random_state).randint(2**31))
 
-    def _features(self, X: Any, *, reset: bool) -> list[_frames.Column]:
-        """Frames go by the names of their columns, and all else by position."""
-        if not _frames.is_frame(X):
-            cells = check_array(X, dtype=None, ensure_all_finite=False, estimator=self)
-            has_text = cells.dtype.kind in "OU" and any(
-                isinstance(c, str) for c in cells.flat
-            )
-            X = pd.DataFrame(
-                cells if has_text else cells.astype(np.float64), copy=False
-            )
-        table = _frames.columns(X)
-        has_names = all(isinstance(name, str) for name in X.columns)
-        if has_names and not reset and hasattr(self, "feature_names_in_"):
-            return table
-        shape_alone = np.empty((0, len(table))) if not (reset and has_names) else X
-        if reset or len(table) != self.n_features_in_:
-            validate_data(self, shape_alone, reset=reset, skip_check_array=True)
-        if reset:
-            numbered = [f"x{position}" for position in range(len(table))]
-            self._names = list(X.columns) if has_names else numbered
-        names = getattr(self, "_names", None) or self._columns
-        return [(name, *column[1:]) for name, column in zip(names, table, strict=True)]
-
-    def _ranks(self, y: Any) -> tuple[NDArray[Any], NDArray[Any]]:
-        """The label of each row, and the labels from the lowest up."""
-        dtype = (
-            _frames.as_series(y).dtype
-            if hasattr(y, "name")
-            else getattr(y, "dtype", None)
-        )
-        order = dtype.categories if getattr(dtype, "ordered", False) else None  # type: ignore[union-attr]
-        order = order if self.levels is None else self.levels
-        labels = column_or_1d(y, warn=True)
-        if pd.isna(labels).any():
-            raise ValueError("y contains NaN: leave out the rows that have no label")
-        if order is None:
-            check_classification_targets(labels)
-        present = np.unique(labels)
-        if len(present) < 2:
-            raise ValueError("y has only one class; a model needs two ranks or more")
-        if order is None:
-            if present.dtype.kind in "OU" and isinstance(present[0], str):
-                guess = " < ".join(present)
-                _frames.warn(
-                    [
-                        f"the ranks are taken to be {guess}; give `levels` to set the order"
-                    ]
-                )
-            return labels, present
-        levels = pd.Index(list(order))
-        unknown = present[~pd.Index(present).isin(levels)].tolist()
-        if unknown or not levels.is_unique:
-            cause = f"lacks the labels {unknown}" if unknown else "repeats a label"
+    def _names_for(self, features: Features) -> list[str]:
+        """Columns go by name where both they and the model's have names, and else by position."""
+        # The pickle of a loaded model may lack `_names`.
+        known: list[str] = getattr(self, "_names", self._columns)
+        given, kind = features.names, type(self).__name__
+        is_named = not are_numbered(known)
+        if features.is_named:
+            expects_names = is_named or hasattr(self, "feature_names_in_")
+            if expects_names or set(known) <= set(given):
+                return given
+        if len(given) != len(known):
             raise ValueError(
-                f"`levels` {cause}; list each rank once, from the lowest up"
+                f"X has {len(given)} features, but {kind} is expecting "
+                f"{len(known)} features as input."
             )
-        return labels, levels.to_numpy()
+        if is_named:
+            cause = f"X does not have valid feature names, but {kind} was fitted with feature names"
+        elif features.is_named:
+            cause = f"X has feature names, but {kind} was fitted without feature names"
+        else:
+            return given
+        _frames.warn([f"{cause}; its columns are taken by position"])
+        return known
 
     def _predict(
         self, X: Any, queries: ArrayLike | None = None
     ) -> tuple[list[tuple[bytes, bytes, bytes | None]], list[int]]:
-        check_is_fitted(self)
-        table = self._features(X, reset=False)
-        rows = len(X) if hasattr(X, "__len__") else len(np.asarray(X))
+        # That check takes as long as predicting a row.
+        if not self.__sklearn_is_fitted__():
+            check_is_fitted(self)
+        features = Features(X, self)
+        table, rows = features.table(self._names_for(features)), features.rows
         if queries is not None and self._query is None:
             raise ValueError(
                 "this model was fitted without queries; give them to `fit` too"
@@ -236,7 +201,7 @@ class Model(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             given = np.zeros(rows) if queries is None else queries
             table = [*others, _one_for_each_row(self._query, given, rows)]
         predictions, ranks, messages = self._fitted.predict(
-            ("X", table), _frames.threads(self.n_jobs)
+            ("X", table), rows, _frames.threads(self.n_jobs)
         )
         _frames.warn(messages)
         return predictions, ranks
@@ -248,14 +213,3 @@ def _one_for_each_row(name: str, values: Any, rows: int) -> _frames.Column:
     if values.shape != (rows,):
         raise ValueError(f"{name} has the shape {values.shape}, and X has {rows} rows")
     return _frames.column(name, values)
-
-
-def _numbers_or_text(labels: list[str]) -> NDArray[Any]:
-    """A model file holds its labels as text."""
-    for kind in (int, float):
-        try:
-            if all(str(kind(label)) in (label, f"{label}.0") for label in labels):
-                return np.array([kind(label) for label in labels])
-        except ValueError:
-            continue
-    return np.array(labels, dtype=object)

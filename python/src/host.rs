@@ -32,7 +32,19 @@ pub fn detached<T: Send>(
     work: impl FnOnce() -> Result<T, InputError> + Send,
 ) -> PyResult<T> {
     let go_on = || Python::attach(|python| python.check_signals());
-    let outcome = python.detach(|| supervised(threads, work, go_on))?;
+    raised(python.detach(|| supervised(threads, work, go_on))?)
+}
+
+/// The same on the calling thread, for work that starts no other and is too short to interrupt.
+pub fn briefly<T: Send>(
+    python: Python,
+    work: impl FnOnce() -> Result<T, InputError> + Send,
+) -> PyResult<T> {
+    raised(python.detach(|| catch_unwind(AssertUnwindSafe(work)).ok()))
+}
+
+/// `None` is a panic.
+fn raised<T>(outcome: Option<Result<T, InputError>>) -> PyResult<T> {
     let outcome =
         outcome.ok_or_else(|| PyRuntimeError::new_err("internal error; please report it"));
     outcome?.map_err(refusal)

@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use rankbench_models::model::Model;
+use rankbench_models::model::{Model, NamedTarget, TypedLabels};
+use rankbench_models::{contract, store};
 use rankbench_study::{outside, plan, runner};
 use rankbench_tables::dataset::predict_table;
 use rankbench_tables::fault::InputError;
@@ -13,7 +15,7 @@ use rankbench_tables::survey::Origin;
 use serde_json::json;
 
 use crate::frames::{Table, frame};
-use crate::host::{UNSAVED, detached, refusal};
+use crate::host::{UNSAVED, briefly, detached, refusal};
 
 /// The positions or values, the scores and the probabilities, each as native doubles.
 type Prediction = (Vec<u8>, Vec<u8>, Option<Vec<u8>>);
@@ -32,26 +34,43 @@ pub struct Fitted(Model);
 impl Fitted {
     #[new]
     fn new(file: &[u8]) -> PyResult<Self> {
-        model_file::parse_model("the pickle".as_ref(), file)
-            .map(Self)
-            .map_err(refusal)
+        let unreadable = |error| refusal(model_file::unreadable("the pickle".as_ref(), &error));
+        store::from_bytes(file).map(Self).map_err(unreadable)
     }
 
-    fn __getnewargs__(&self) -> (Vec<u8>,) {
-        (model_file::model_bytes(&self.0),)
+    fn __getnewargs__(&self) -> PyResult<(Vec<u8>,)> {
+        let bytes = store::to_bytes(&self.0);
+        Ok((bytes.map_err(|error| PyValueError::new_err(error.to_string()))?,))
     }
 
     /// JSON: what it reads and predicts, and its settings.
     fn describe(&self) -> String {
         let model = &self.0;
         let columns = Vec::from_iter(model.inputs().into_iter().map(|column| column.name));
-        let (targets, query) = (&model.targets, &model.conventions.query);
+        let target = |target: &NamedTarget| {
+            let typed = (target.typed.as_ref()).map(|typed| (&typed.values, &typed.classes));
+            json!({"labels": target.labels, "typed": typed})
+        };
+        let targets = Vec::from_iter(model.targets.iter().map(target));
+        let query = &model.conventions.query;
         json!({"columns": columns, "targets": targets, "query": query, "settings": model.settings})
             .to_string()
     }
 
-    fn save(&self, python: Python, path: PathBuf) -> PyResult<()> {
-        detached(python, 1, || model_file::save_model(&path, &self.0))
+    /// `labels` is JSON for the first target: its labels' values, and the positions of its classes.
+    fn save(&self, python: Python, path: PathBuf, labels: Option<&str>) -> PyResult<()> {
+        let mut model = self.0.clone();
+        if let Some(labels) = labels {
+            let (values, classes) = serde_json::from_str(labels)
+                .map_err(|error| PyValueError::new_err(error.to_string()))?;
+            model.targets[0].typed = Some(TypedLabels { values, classes });
+        }
+        if !model.is_sound() {
+            return Err(PyValueError::new_err(
+                "`levels_` or `classes_` no longer fits the model",
+            ));
+        }
+        briefly(python, || model_file::save_model(&path, &model))
     }
 
     /// For each target a prediction; each row's place within its query; and the warnings.
@@ -59,12 +78,15 @@ impl Fitted {
         &self,
         python: Python,
         table: Table,
+        rows: usize,
         threads: usize,
     ) -> PyResult<(Vec<Prediction>, Vec<usize>, Vec<String>)> {
         let origin = Origin::Frame(frame(table)?.into());
-        let (table, predictions) = detached(python, threads, || {
-            predict_table(&self.0, &origin, &Reading::default())
-        })?;
+        let predict = || predict_table(&self.0, &origin, &Reading::default());
+        let (table, predictions) = match rows <= contract::BLOCK {
+            true => briefly(python, predict),
+            false => detached(python, threads, predict),
+        }?;
         let (_, places) =
             rankbench_report::rank_within(table.queries.as_ref(), &predictions[0].scores);
         let predictions = predictions.iter().map(|one| {
@@ -107,5 +129,5 @@ pub fn fit(
 
 #[pyfunction]
 pub fn load(python: Python, path: PathBuf) -> PyResult<Fitted> {
-    detached(python, 1, || model_file::load_model(&path)).map(Fitted)
+    briefly(python, || model_file::load_model(&path)).map(Fitted)
 }

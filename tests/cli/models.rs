@@ -68,13 +68,30 @@ fn spec(data: &str, method: &str) -> String {
     )
 }
 
+/// Such as `2/boost`: each stored model, which has its predictions beside it.
+fn stored_models() -> Vec<String> {
+    let of_version = |version: &str| {
+        let files = std::fs::read_dir(format!("{FIXTURES}/{version}")).unwrap();
+        let names = files.map(|file| file.unwrap().file_name().into_string().unwrap());
+        Vec::from_iter(
+            names.filter_map(|name| Some(format!("{version}/{}", name.strip_suffix(".json")?))),
+        )
+    };
+    ["1", "2"].map(of_version).concat()
+}
+
 #[test]
 fn models_of_every_format_predict_what_they_did() {
-    let first = KINDS.iter().map(|(name, ..)| format!("1/{name}"));
-    for name in first.chain(LATER_KINDS.iter().map(|(name, ..)| format!("2/{name}"))) {
-        let sandbox = sandbox();
+    let (sandbox, names) = (sandbox(), stored_models());
+    assert!(names.len() > KINDS.len() + LATER_KINDS.len());
+    for name in names {
+        let rows = ["visits", "headerless"]
+            .into_iter()
+            .find(|table| name.contains(table));
+        let rows = rows.map_or("new.csv".into(), |table| format!("new-{table}.csv"));
+        sandbox.write("rows.csv", fixture(&rows));
         sandbox.write("model.json", fixture(&format!("{name}.json")));
-        let found = sandbox.succeeds("predict model.json new.csv").stdout;
+        let found = sandbox.succeeds("predict model.json rows.csv").stdout;
         let expected = fixture(&format!("{name}.csv"));
         let cells = |text: &str| {
             text.split([',', '\n'])

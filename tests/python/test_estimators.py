@@ -120,6 +120,74 @@ def test_a_model_of_the_first_format_loads(root):
     assert list(found) == list(expected.prediction)
 
 
+def test_a_pickle_of_the_released_package_loads_and_can_be_saved(root, tmp_path):
+    models = root / "crates/models/tests/fixtures/models"
+    new = pd.read_csv(models / "new.csv")
+    expected = pd.read_csv(models / "2/estimator.csv")
+    model = pickle.loads((models / "2/estimator.pickle").read_bytes())
+    model.save(tmp_path / "model.json")
+    for one in model, rankbench.load(tmp_path / "model.json"):
+        with pytest.warns(UserWarning, match="music"):
+            found, chances = one.predict(new), one.predict_proba(new)
+        assert list(found) == list(expected.prediction)
+        np.testing.assert_allclose(chances, expected[list(one.classes_)], rtol=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("labels", "levels"),
+    [
+        ([3, 5, 70], None),
+        ([1.0, 2.0, 3.0], None),
+        ([0.5, 1.0, 1.5], [0.5, 1.0, 1.5]),
+        ([False, True, True], None),
+        (["1", "2", "10"], ["1", "2", "10"]),
+        ([3, 2, 0], [3, 2, 1, 0]),
+    ],
+)
+def test_labels_keep_their_type_and_their_columns(labels, levels, pupils, tmp_path):
+    x, y = pupils[["hours"]], np.array(labels)[pupils.grade.cat.codes]
+    saved = Boost(bags=1, rounds=20, levels=levels).fit(x, y)
+    saved.save(tmp_path / "model.json")
+    loaded = rankbench.load(tmp_path / "model.json")
+    for read in lambda m: m.classes_, lambda m: m.levels_, lambda m: m.predict(x):
+        assert repr(read(loaded).tolist()) == repr(read(saved).tolist())
+    assert (loaded.predict_proba(x) == saved.predict_proba(x)).all()
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("names", [["a", "b"], [2019, 2020], [0, 1], [1, 0]])
+def test_columns_go_by_name_wherever_they_have_names(names, tmp_path):
+    x = pd.DataFrame(np.random.default_rng(0).normal(size=(60, 2)), columns=names)
+    saved = BDMT(gamma=1).fit(x, x[names[0]] > 0)
+    saved.save(tmp_path / "model.json")
+    expected, moved = saved.predict_proba(x), x[names[::-1]]
+    for model in saved, rankbench.load(tmp_path / "model.json"):
+        assert (model.predict_proba(moved) == expected).all()
+        if 0 not in names:
+            with pytest.warns(UserWarning, match="by position"):
+                assert (model.predict_proba(x.to_numpy()) == expected).all()
+
+
+def test_an_arrow_table_goes_by_name(pupils):
+    table = pytest.importorskip("pyarrow").Table.from_pandas(pupils[["track", "hours"]])
+    model = BDMT(gamma=1).fit(pupils[["hours", "track"]], pupils.grade)
+    assert (model.predict_proba(table) == model.predict_proba(pupils)).all()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it counts threads in /proc")
+def test_a_small_prediction_starts_no_thread_and_builds_no_frame():
+    script = """
+import os, sys, numpy as np, pandas as pd, rankbench
+x = np.random.default_rng(0).normal(size=(60, 2))
+models = [kind().fit(x, x[:, 0] > 0) for kind in (rankbench.Auto, rankbench.Boost)]
+before, pd.DataFrame.__init__ = set(os.listdir("/proc/self/task")), None
+for model in models:
+    model.predict(x[:1]), model.predict_proba(x)
+assert set(os.listdir("/proc/self/task")) <= before
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
 @pytest.mark.parametrize(
     ("model", "options", "cause"),
     [

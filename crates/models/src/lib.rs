@@ -14,6 +14,7 @@ pub mod neural;
 pub mod ordinal;
 pub mod prepare;
 pub mod selection;
+pub mod store;
 mod trees;
 
 /// Changes with any code that decides a fit, so that no cache outlives it.

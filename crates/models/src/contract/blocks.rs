@@ -7,7 +7,8 @@ use rayon::prelude::*;
 use crate::metrics::Prediction;
 
 /// Rows that are predicted together: enough to fill vectors, and few enough to stay in cache.
-const BLOCK: usize = 256;
+/// Up to this many are predicted on the calling thread alone.
+pub const BLOCK: usize = 256;
 /// Blocks that a thread takes at once: enough to be worth it, and too few to keep others waiting.
 const BLOCKS_AT_ONCE: Range<usize> = 4..32;
 

@@ -15,12 +15,13 @@ pub mod suits;
 mod training;
 mod value;
 
+pub use blocks::BLOCK;
 pub use code::{Code, Params};
 pub use domain::{Domain, Range, SIZES};
 pub use error::{FitError, Unsuited};
 pub use learner::{Complexity, Context, Key, Learner, Member, Settings, Value};
 pub use pipeline::Pipeline;
-pub use predictor::{Block, Predictor, Shape};
+pub use predictor::{Block, Fitted, Predictor, Shape};
 pub use registry::{DEFAULT, RIVAL, Registration, all, find, register};
 pub use settings::Setting;
 pub use size::Size;

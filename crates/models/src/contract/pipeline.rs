@@ -1,23 +1,21 @@
 //! A predictor between its encoders and its decision: from rows of a frame to predictions.
 
 use ndarray::ArrayView2;
-use serde::{Deserialize, Serialize};
 
 use super::blocks::by_blocks;
 use super::predictor::{Block, Fitted, Shape};
-use crate::data::{Column, Dataset, TargetKind, TargetShape};
+use crate::data::{Column, Dataset, MAX_RANKS, TargetKind, TargetShape};
 use crate::decide::{Decision, Request};
 use crate::metrics::Prediction;
 use crate::prepare::Inputs;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Pipeline {
     pub targets: Vec<TargetShape>,
     pub inputs: Inputs,
     pub predictor: Fitted,
     pub decision: Decision,
     /// Whether the score is the expected gain, as it is within queries.
-    #[serde(default)]
     pub scores_by_gain: bool,
 }
 
@@ -58,8 +56,9 @@ impl Pipeline {
 
     /// Whether a model that was read from a file can predict rows with these columns and tasks.
     pub fn is_sound(&self, columns: &[Column], tasks: usize) -> bool {
-        let has_its_labels =
-            |target: &TargetShape| (target.kind == TargetKind::Real) == (target.labels == 0);
+        let has_its_labels = |target: &TargetShape| {
+            (target.kind == TargetKind::Real) == (target.labels == 0) && target.labels <= MAX_RANKS
+        };
         !self.targets.is_empty()
             && self.targets.iter().all(has_its_labels)
             && self.inputs.is_sound(columns)

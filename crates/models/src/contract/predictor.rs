@@ -6,16 +6,14 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use ndarray::{ArrayView2, s};
-use serde::{Deserialize, Serialize, Serializer};
 
 use super::blocks::by_blocks;
 use crate::data::{Column, TargetShape};
 use crate::decide::{Belief, Request};
 use crate::metrics::Prediction;
 
-/// A model file holds a predictor as serde writes it, under the name that its `typetag` gives.
-#[typetag::serde]
-pub trait Predictor: Any + Debug + Send + Sync {
+/// To be saved, a predictor needs a stored type in [`store`](crate::store).
+pub trait Predictor: Comparable + Debug + Send + Sync {
     /// A belief for each target. What it says of a row does not depend on the other rows.
     fn predict(&self, block: Block) -> Vec<Belief<'_>>;
 
@@ -25,6 +23,17 @@ pub trait Predictor: Any + Debug + Send + Sync {
     /// Whether it reads each row's task.
     fn reads_tasks(&self) -> bool {
         false
+    }
+}
+
+/// Equality between values of any types. Deriving `PartialEq` gives it.
+pub trait Comparable: Any {
+    fn equals(&self, other: &dyn Any) -> bool;
+}
+
+impl<T: Any + PartialEq> Comparable for T {
+    fn equals(&self, other: &dyn Any) -> bool {
+        other.downcast_ref() == Some(self)
     }
 }
 
@@ -52,8 +61,7 @@ pub struct Shape<'a> {
 }
 
 /// Any learner's predictor, which is cheap to share.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(from = "Box<dyn Predictor>")]
+#[derive(Clone, Debug)]
 pub struct Fitted(Arc<dyn Predictor>);
 
 impl Fitted {
@@ -88,12 +96,6 @@ impl Fitted {
     }
 }
 
-impl From<Box<dyn Predictor>> for Fitted {
-    fn from(predictor: Box<dyn Predictor>) -> Self {
-        Self(predictor.into())
-    }
-}
-
 impl Deref for Fitted {
     type Target = dyn Predictor;
 
@@ -102,15 +104,8 @@ impl Deref for Fitted {
     }
 }
 
-impl Serialize for Fitted {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        (*self.0).serialize(serializer)
-    }
-}
-
-/// Predictors are equal if their files would be.
 impl PartialEq for Fitted {
     fn eq(&self, other: &Self) -> bool {
-        serde_json::to_vec(self).ok() == serde_json::to_vec(other).ok()
+        (*self.0).equals(&*other.0)
     }
 }

@@ -2,11 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-
 /// Columns go by their names. The default reads each column as plain numbers or categories.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Conventions {
     /// Labels that stand for their position. Each position may have several.
     pub ordered: BTreeMap<String, Vec<Vec<String>>>,

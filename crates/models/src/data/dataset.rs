@@ -1,7 +1,7 @@
 //! A data set as it was read, before anything is fitted to it.
 
 use ndarray::Array2;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::conventions::Conventions;
 use super::frame::{Column, Frame};
@@ -35,7 +35,7 @@ pub struct Dataset {
     pub left_out: Vec<usize>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum TargetKind {
     Ordinal,
@@ -53,7 +53,7 @@ pub struct Target {
     pub values: Vec<f64>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TargetShape {
     pub kind: TargetKind,
     pub labels: usize,

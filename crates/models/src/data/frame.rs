@@ -1,7 +1,6 @@
 //! A table of typed columns.
 
 use ndarray::Array2;
-use serde::{Deserialize, Serialize};
 
 /// Every cell is one `f64`, which its column's [`Kind`] gives a meaning. So a row lies in one
 /// piece, and a label that many rows share is held once.
@@ -12,13 +11,13 @@ pub struct Frame {
     pub cells: Array2<f64>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Column {
     pub name: String,
     pub kind: Kind,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
     Number,
     /// A cell is a position in these labels.

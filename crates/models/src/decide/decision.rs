@@ -1,11 +1,11 @@
 //! How a rank is chosen.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::ordinal::Voting;
 
 /// The choices that are made after fitting.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Decision {
     pub voting: Voting,
     /// Whether every rank counts equally, however rare.

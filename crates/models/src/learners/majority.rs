@@ -1,7 +1,7 @@
 //! `majority`: the same answer for every row.
 
 use ndarray::Array2;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::contract::{
     Block, Complexity, Fit, FitError, Key, Learner, Predictor, Shape, Size, Training, Unsuited,
@@ -65,10 +65,9 @@ impl Learner for Majority {
 }
 
 /// One for each target.
-#[derive(Debug, Serialize, Deserialize)]
-struct Constants(Vec<Constant>);
+#[derive(Debug, PartialEq)]
+pub struct Constants(pub Vec<Constant>);
 
-#[typetag::serde(name = "constant")]
 impl Predictor for Constants {
     fn predict(&self, block: Block) -> Vec<Belief<'_>> {
         let predictions = self
@@ -84,12 +83,12 @@ impl Predictor for Constants {
     }
 }
 
-#[derive(Debug, Serialize, Deserialize)]
-struct Constant {
+#[derive(Debug, PartialEq)]
+pub struct Constant {
     /// The commonest label's position, or a real target's mean.
-    value: f64,
+    pub value: f64,
     /// Of each label among the training rows.
-    frequencies: Vec<f64>,
+    pub frequencies: Vec<f64>,
 }
 
 impl Constant {

@@ -9,5 +9,10 @@ mod stack;
 #[cfg(test)]
 pub mod tests;
 
+pub(crate) use boost::predictor::{Readout as TreesReadout, Trees};
 pub use linear::{GAMMAS, Kernel, LearnedFeatures, Linear, Multitask, POM, Readout};
+pub(crate) use majority::{Constant, Constants};
+pub(crate) use network::predictor::Networks;
+pub(crate) use network::readout::Readout as NetworkReadout;
 pub use paths::{Path, distinct, fit_path, paths};
+pub(crate) use stack::predictor::{Part, Stacked};

@@ -9,5 +9,5 @@ mod tests;
 
 pub use fit::{Lesson, Trained, fit};
 pub use inference::{Coefficient, coefficients};
-pub use named::{Model, NamedTarget};
+pub use named::{Model, NamedTarget, TypedLabels};
 pub use record::{Record, evaluate};

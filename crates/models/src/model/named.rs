@@ -1,37 +1,58 @@
 //! A model with the names of what it reads and predicts: all that a model file holds.
 
 use ndarray::Axis;
-use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
 use crate::contract::{Pipeline, Settings};
 use crate::data::{Column, Conventions, Dataset, Frame};
 use crate::learners::{Linear, Readout};
 use crate::metrics::Prediction;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Model {
     /// What a spec called its data set and its method, if one did.
     pub dataset: String,
     pub method: String,
     /// The learner and each key that it used, as a spec would give them. Predicting reads none.
-    pub settings: serde_json::Map<String, serde_json::Value>,
+    pub settings: Map<String, Value>,
     pub columns: Vec<Column>,
     /// The column whose categories are the tasks, if each has weights of its own.
     pub task: Option<Column>,
     pub targets: Vec<NamedTarget>,
-    #[serde(default)]
     pub conventions: Conventions,
     /// Of its coefficients, if it has any that were not shrunk.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub standard_errors: Vec<Option<f64>>,
-    #[serde(rename = "model")]
     pub pipeline: Pipeline,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct NamedTarget {
     pub name: String,
     pub labels: Vec<String>,
+    /// If they came from a program, and not from a file.
+    pub typed: Option<TypedLabels>,
+}
+
+/// A target's labels as the program that fitted the model knows them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TypedLabels {
+    /// For each label a number, a flag or a text.
+    pub values: Vec<Value>,
+    /// The positions of the labels whose probabilities it gives, in its own order.
+    pub classes: Vec<usize>,
+}
+
+impl NamedTarget {
+    fn is_sound(&self) -> bool {
+        self.typed.iter().all(|TypedLabels { values, classes }| {
+            let is_label =
+                |value: &Value| value.is_number() || value.is_boolean() || value.is_string();
+            values.len() == self.labels.len()
+                && values.iter().all(is_label)
+                && (1..=values.len()).contains(&classes.len())
+                && classes.iter().all(|&position| position < values.len())
+        })
+    }
 }
 
 impl Model {
@@ -40,6 +61,7 @@ impl Model {
         let targets = data.targets.iter().map(|target| NamedTarget {
             name: target.name.clone(),
             labels: target.labels.clone(),
+            typed: None,
         });
         Self {
             dataset: String::new(),
@@ -114,6 +136,7 @@ impl Model {
         let counts = self.targets.iter().map(|target| target.labels.len());
         let reads_tasks = self.pipeline.predictor.reads_tasks();
         counts.eq(self.pipeline.targets.iter().map(|target| target.labels))
+            && self.targets.iter().all(NamedTarget::is_sound)
             && reads_tasks == self.task.is_some()
             && reads_tasks != self.tasks().is_empty()
             && self.pipeline.is_sound(&self.columns, self.tasks().len())

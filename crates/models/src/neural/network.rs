@@ -3,16 +3,15 @@
 use std::ops::Range;
 
 use ndarray::{Array2, ArrayView2};
-use serde::{Deserialize, Serialize};
 
 use crate::math::Random;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Network {
     /// The inputs, each hidden layer, the outputs.
-    pub(super) widths: Vec<usize>,
+    pub(crate) widths: Vec<usize>,
     /// Layer after layer: its weights (inputs by outputs, row-major), then its biases.
-    pub(super) parameters: Vec<f64>,
+    pub(crate) parameters: Vec<f64>,
 }
 
 /// Where one layer lies among the parameters.

@@ -1,10 +1,8 @@
 //! A real target's mean and standard deviation, for values of any magnitude.
 
-use serde::{Deserialize, Serialize};
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Scale {
-    mean: f64,
+    pub mean: f64,
     pub deviation: f64,
 }
 

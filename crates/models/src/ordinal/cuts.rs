@@ -1,14 +1,13 @@
 //! Thresholds that cut one score into ranks.
 
 use ndarray::Array2;
-use serde::{Deserialize, Serialize};
 
 use super::decomposition::Decomposition;
 use super::ranks::Ranks;
 use super::voting::Ballot;
 use crate::math::sigmoid_in_place;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Cuts {
     pub ranks: Ranks,
     /// One between each two present ranks.

@@ -1,10 +1,10 @@
 //! Ways to split a ranking problem into binary tasks.
 
 use ndarray::Array2;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 /// How k ranks become binary tasks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub enum Decomposition {
     /// k tasks: one rank against the rest.

@@ -1,9 +1,7 @@
 //! Which ranks a training set holds.
 
-use serde::{Deserialize, Serialize};
-
 /// A rank without training rows takes no part in a fit, but keeps its place in the list.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Ranks {
     /// The positions of the ranks that have rows, ascending.
     pub present: Vec<usize>,

@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 
 use ndarray::{Array2, ArrayView1, Axis, azip};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::decomposition::Decomposition;
 use super::distribution::TIE;
@@ -11,7 +11,7 @@ use super::ranks::Ranks;
 use crate::math::simd::vectorized;
 
 /// How the binary tasks decide on a rank.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Voting {
@@ -25,7 +25,7 @@ pub enum Voting {
 
 /// The binary tasks of one fit. Its methods take margins as tasks by rows, so that the loops run
 /// along the rows, and each row sees the same arithmetic whatever its neighbours.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Ballot {
     pub decomposition: Decomposition,
     pub ranks: Ranks,

@@ -1,11 +1,10 @@
 //! The linear map that turns prepared rows into margins.
 
 use ndarray::{Array1, Array2, ArrayView2};
-use serde::{Deserialize, Serialize};
 
 use crate::math;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Affine {
     /// Features by outputs.
     pub weights: Array2<f64>,

@@ -1,15 +1,13 @@
 //! From rows of the data to what a learner reads: prepared features, or the raw cells.
 
 use ndarray::{Array2, ArrayView2, ArrayViewMut1};
-use serde::{Deserialize, Serialize};
 
 use super::preparation::{Preparation, Recipe};
 use crate::data::{Column, Dataset};
 use crate::math::Seed;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct Inputs(Option<Preparation>);
+#[derive(Clone, Debug, PartialEq)]
+pub struct Inputs(pub(crate) Option<Preparation>);
 
 impl Inputs {
     /// Reads `rows` and no others. `None` if the features overflow.

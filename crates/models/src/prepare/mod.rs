@@ -11,5 +11,7 @@ mod tests;
 
 pub use affine::Affine;
 pub use inputs::Inputs;
-pub use preparation::{Rbf, Recipe};
+pub(crate) use nystrom::Nystrom;
+pub use preparation::{Preparation, Rbf, Recipe};
+pub(crate) use scaling::{Encoding, Scale, Scaling};
 pub use summary::varies;

@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 
 use ndarray::{Array2, ArrayView1, Axis};
-use serde::{Deserialize, Serialize};
 
 use super::preparation::Rbf;
 use crate::math::linalg::symmetric_eigen;
@@ -13,14 +12,14 @@ const NOISE: f64 = 1e-12;
 
 /// Maps x to L^(-1/2) V' k(x), where k(x) holds its kernel value with each landmark, and V L V'
 /// is the landmarks' own kernel matrix.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Nystrom {
     /// The kernel is exp(-rate |x - z|^2).
-    rate: f64,
+    pub(crate) rate: f64,
     /// Landmarks by scaled columns.
-    landmarks: Array2<f64>,
+    pub(crate) landmarks: Array2<f64>,
     /// Landmarks by features.
-    projection: Array2<f64>,
+    pub(crate) projection: Array2<f64>,
 }
 
 impl Nystrom {

@@ -1,7 +1,6 @@
 //! Everything between a row of the data and the features that a learner sees.
 
 use ndarray::{Array2, ArrayView2};
-use serde::{Deserialize, Serialize};
 
 use super::nystrom::Nystrom;
 use super::scaling::Scaling;
@@ -23,10 +22,10 @@ pub struct Rbf {
     pub width: f64,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Preparation {
-    scaling: Scaling,
-    kernel: Option<Nystrom>,
+    pub(crate) scaling: Scaling,
+    pub(crate) kernel: Option<Nystrom>,
 }
 
 impl Preparation {
@@ -89,7 +88,7 @@ impl Preparation {
 
     /// Whether a value that was read from a file fits these columns.
     pub fn is_sound(&self, columns: &[Column]) -> bool {
-        self.scaling.names(columns).is_some()
+        self.scaling.is_sound(columns)
             && (self.kernel.iter()).all(|kernel| kernel.is_sound(self.scaling.width()))
     }
 }

@@ -1,18 +1,14 @@
 //! Imputing, indicators for categories, and standardising.
 
-use serde::{Deserialize, Serialize};
-
 use super::summary::{Summary, summarise};
 use crate::data::{Column, Dataset};
 
 /// What becomes of each column of the data, as learned from training rows.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct Scaling(Vec<Encoding>);
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scaling(pub Vec<Encoding>);
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-enum Encoding {
+#[derive(Clone, Debug, PartialEq)]
+pub enum Encoding {
     /// One feature; a missing cell takes the mean.
     Number { mean: f64, scale: Scale },
     /// A feature for each category of the training rows. The others get none, or test rows would
@@ -20,10 +16,10 @@ enum Encoding {
     Indicators(Vec<(usize, Scale)>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-struct Scale {
-    centre: f64,
-    factor: f64,
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Scale {
+    pub centre: f64,
+    pub factor: f64,
 }
 
 impl Scale {
@@ -103,6 +99,19 @@ impl Scaling {
             Encoding::Indicators(_) => None,
         };
         self.0.iter().map(factor).collect()
+    }
+
+    /// Whether a value that was read from a file fits these columns.
+    pub fn is_sound(&self, columns: &[Column]) -> bool {
+        let fits = |(encoding, column): (&Encoding, &Column)| match (encoding, column.labels()) {
+            (Encoding::Number { .. }, None) => true,
+            (Encoding::Indicators(indicators), Some(labels)) => {
+                indicators.is_sorted_by(|a, b| a.0 < b.0)
+                    && indicators.last().is_none_or(|last| last.0 < labels.len())
+            }
+            _ => false,
+        };
+        columns.len() == self.0.len() && self.0.iter().zip(columns).all(fits)
     }
 
     /// A name for each feature, such as `age` or `safety=high`. `None` if these are not the

@@ -11,6 +11,7 @@ mod objective;
 #[cfg(test)]
 mod tests;
 
-pub use binning::Table;
+pub use binning::{Bins, Features, Table};
 pub use ensemble::{Boosting, Course, Cuts, Ensemble, Forest, Problem};
+pub use grow::{Rule, Set, Tree};
 pub use objective::{Objective, Outcome};

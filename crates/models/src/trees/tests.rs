@@ -125,21 +125,6 @@ fn large_fits_give_the_same_trees_on_any_threads_and_kernels() {
     assert_eq!(digest, 12_291_656_772_666_428_032);
 }
 
-#[test]
-fn nodes_that_make_no_tree_are_refused() {
-    let read = |text| serde_json::from_str::<super::grow::Tree>(text).map(|tree| tree.leaves);
-    assert_eq!(read("[[0,0,3],[],[1,1,2],[],[]]").unwrap(), 3);
-    for text in [
-        "[]",
-        "[[0,0,3],[]]",
-        "[[],[]]",
-        "[[0,0,300],[],[]]",
-        "[[0,1],[],[]]",
-    ] {
-        assert!(read(text).is_err(), "{text}");
-    }
-}
-
 proptest! {
     #![proptest_config(ProptestConfig::with_cases(64))]
 

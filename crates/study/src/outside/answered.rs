@@ -5,9 +5,8 @@ use std::collections::BTreeMap;
 use rankbench_models::contract::{Block, Predictor, Shape};
 use rankbench_models::decide::Belief;
 use rankbench_models::metrics::Prediction;
-use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, PartialEq)]
 pub struct Answered {
     /// Where each row of the data set stands in `predictions`.
     positions: BTreeMap<usize, usize>,
@@ -24,7 +23,6 @@ impl Answered {
     }
 }
 
-#[typetag::serde(name = "answered")]
 impl Predictor for Answered {
     fn predict(&self, block: Block) -> Vec<Belief<'_>> {
         let positions: Vec<usize> = block.rows.iter().map(|row| self.positions[row]).collect();
@@ -34,7 +32,7 @@ impl Predictor for Answered {
             .collect()
     }
 
-    /// It knows nothing of new rows, so no model file may hold it.
+    /// It knows nothing of new rows, so it is no model.
     fn is_sound(&self, _: Shape) -> bool {
         false
     }

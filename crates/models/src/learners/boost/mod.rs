@@ -4,7 +4,7 @@ mod bags;
 mod forest;
 mod keys;
 mod learner;
-mod predictor;
+pub(super) mod predictor;
 mod size;
 mod teams;
 #[cfg(test)]

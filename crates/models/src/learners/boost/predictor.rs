@@ -1,7 +1,6 @@
 //! From targets to the outputs of trees, and back.
 
 use ndarray::{Array2, ArrayView2, s};
-use serde::{Deserialize, Serialize};
 
 use crate::contract::{Block, Fit, FitError, Predictor, Shape, Training};
 use crate::data::{Split, Target, TargetKind, TargetShape};
@@ -10,7 +9,7 @@ use crate::neural::Scale;
 use crate::ordinal::{Ballot, Decomposition, Ranks};
 use crate::trees::{Ensemble, Objective, Outcome, Problem, Table};
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, PartialEq)]
 pub struct Trees {
     /// One for each target. They take the teams' outputs in turn.
     pub readouts: Vec<Readout>,
@@ -18,8 +17,7 @@ pub struct Trees {
     pub teams: Vec<Vec<Ensemble>>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Debug, PartialEq)]
 pub enum Readout {
     /// An output between each two present ranks. Two classes are as good as two ranks.
     Thresholds(Ranks),
@@ -132,7 +130,6 @@ impl Trees {
     }
 }
 
-#[typetag::serde(name = "trees")]
 impl Predictor for Trees {
     fn predict(&self, block: Block) -> Vec<Belief<'_>> {
         let (mut outputs, mut end) = (Array2::zeros((block.x.nrows(), self.outputs())), 0);

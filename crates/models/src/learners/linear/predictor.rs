@@ -1,7 +1,6 @@
 //! The predictor of every learner that is linear in the features.
 
 use ndarray::{Array2, ArrayView2, s};
-use serde::{Deserialize, Serialize};
 
 use crate::contract::{Block, Fit, FitError, Predictor, Shape};
 use crate::control::{FitReport, Status};
@@ -11,15 +10,14 @@ use crate::math::softmax;
 use crate::ordinal::{Ballot, Cuts, Ranks};
 use crate::prepare::Affine;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Linear {
     pub map: Affine,
     pub readout: Readout,
 }
 
 /// How the map's outputs become a prediction.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Readout {
     /// An output for each binary task.
     Votes(Ballot),
@@ -53,7 +51,6 @@ impl Linear {
     }
 }
 
-#[typetag::serde(name = "linear")]
 impl Predictor for Linear {
     fn predict(&self, block: Block) -> Vec<Belief<'_>> {
         let x = block.x;

@@ -1,7 +1,7 @@
 //! `learner: network`: a head for each target, or for each binary task of a decomposition.
 
-mod predictor;
-mod readout;
+pub(super) mod predictor;
+pub(super) mod readout;
 #[cfg(test)]
 mod tests;
 

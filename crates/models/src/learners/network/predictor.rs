@@ -1,14 +1,13 @@
 //! Trained networks, and which of their outputs belong to which target.
 
 use ndarray::{Axis, s};
-use serde::{Deserialize, Serialize};
 
 use super::readout::Readout;
 use crate::contract::{Block, Predictor, Shape};
 use crate::decide::Belief;
 use crate::neural::Network;
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Networks {
     /// One, or with `weighting: separate` one for each head.
     pub networks: Vec<Network>,
@@ -16,7 +15,6 @@ pub struct Networks {
     pub readouts: Vec<Readout>,
 }
 
-#[typetag::serde(name = "network")]
 impl Predictor for Networks {
     fn predict(&self, block: Block) -> Vec<Belief<'_>> {
         let x = block.x;

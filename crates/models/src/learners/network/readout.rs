@@ -1,7 +1,6 @@
 //! Which heads a target gets, and how their outputs become its prediction.
 
 use ndarray::{Array2, ArrayView2, Axis, array};
-use serde::{Deserialize, Serialize};
 
 use crate::contract::Training;
 use crate::data::{TargetKind, TargetShape};
@@ -10,8 +9,7 @@ use crate::math::softmax;
 use crate::neural::{Head, Scale};
 use crate::ordinal::{Ballot, Decomposition, Ranks};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Readout {
     Real(Scale),
     /// A logit for each label; of two labels, for the later alone.

@@ -1,11 +1,13 @@
 use ndarray::Array2;
 
-use crate::contract::{FitError, Pipeline, Settings, Value};
+use super::{Networks, Readout};
+use crate::contract::{FitError, Fitted, Pipeline, Settings, Value};
 use crate::data::{Dataset, Grouping, Target, TargetKind, synthetic};
 use crate::learners::tests::{all_rows as all, settings};
 use crate::math::Seed;
 use crate::metrics;
-use crate::ordinal::Voting;
+use crate::neural::Scale;
+use crate::ordinal::{Ranks, Voting};
 use crate::selection::{Selected, Tuning, select};
 
 fn network(weighting: impl Into<Value>) -> Settings {
@@ -149,7 +151,7 @@ fn a_row_is_predicted_the_same_alone_and_after_reloading() {
     let model = fit(&data, &all(&data), &network("separate"))
         .unwrap()
         .pipeline;
-    let reloaded: Pipeline = serde_json::from_str(&serde_json::to_string(&model).unwrap()).unwrap();
+    let reloaded = crate::store::tests::reloaded(&model);
     assert!(reloaded.is_sound(&data.frame.columns, 0));
     let together = model.predict_rows(&data, &all(&data));
     for row in [0, 255, 256, 299] {
@@ -180,17 +182,25 @@ fn a_model_whose_parts_disagree_is_unsound() {
     let model = fit(&data, &all(&data), &network("separate"))
         .unwrap()
         .pipeline;
-    let damages: [fn(&mut serde_json::Value); 5] = [
-        |file| drop(file["networks"].as_array_mut().unwrap().pop()),
-        |file| file["networks"] = serde_json::json!([]),
-        |file| file["readouts"].as_array_mut().unwrap().swap(0, 1),
-        |file| file["readouts"][1]["real"]["deviation"] = (-1).into(),
-        |file| file["readouts"][4]["classes"]["present"][0] = 9.into(),
+    let damages: [fn(&mut Networks); 5] = [
+        |all| drop(all.networks.pop()),
+        |all| all.networks.clear(),
+        |all| all.readouts.swap(0, 1),
+        |all| {
+            all.readouts[1] = Readout::Real(Scale {
+                mean: 0.0,
+                deviation: -1.0,
+            })
+        },
+        |all| all.readouts[4] = Readout::Classes(Ranks::of([9.0], 10)),
     ];
     for damage in damages {
-        let mut file = serde_json::to_value(&model).unwrap();
-        damage(&mut file["predictor"]["network"]);
-        let damaged: Pipeline = serde_json::from_value(file).unwrap();
+        let (mut networks, mut damaged) = (
+            model.predictor.of::<Networks>().unwrap().clone(),
+            model.clone(),
+        );
+        damage(&mut networks);
+        damaged.predictor = Fitted::new(networks);
         assert!(!damaged.is_sound(&data.frame.columns, 0));
     }
 }

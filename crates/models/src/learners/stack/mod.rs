@@ -2,7 +2,7 @@
 
 mod auto;
 mod fitting;
-mod predictor;
+pub(super) mod predictor;
 #[cfg(test)]
 mod tests;
 mod trial;

@@ -1,7 +1,6 @@
 //! The weighted mean of the members' fold models.
 
 use ndarray::{Array2, ArrayView2};
-use serde::{Deserialize, Serialize};
 
 use crate::contract::{Block, Pipeline, Predictor, Shape};
 use crate::data::{Column, TargetKind, TargetShape};
@@ -9,7 +8,7 @@ use crate::decide::Belief;
 use crate::metrics::Prediction;
 use crate::ordinal::Ranks;
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, PartialEq)]
 pub struct Stacked {
     /// For each target that has labels.
     pub ranks: Vec<Option<Ranks>>,
@@ -17,7 +16,7 @@ pub struct Stacked {
 }
 
 /// A member with some weight.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Part {
     /// For each target.
     pub weights: Vec<f64>,
@@ -44,7 +43,6 @@ pub fn means(prediction: &Prediction, odds: Option<&Pipeline>, labels: usize) ->
         .unwrap_or_else(|| Array2::from_shape_fn((rows, labels.max(1)), certain))
 }
 
-#[typetag::serde(name = "stack")]
 impl Predictor for Stacked {
     fn predict(&self, block: Block) -> Vec<Belief<'_>> {
         let positions = Vec::from_iter(0..block.rows.len());

@@ -3,9 +3,10 @@
 use ndarray::{Array2, Axis};
 
 use super::{all_rows, every_learner, every_variant, fit, fit_rows};
-use crate::contract::{Pipeline, Settings};
+use crate::contract::Settings;
 use crate::control::Status;
 use crate::data::{Dataset, TargetKind, examples};
+use crate::store::tests::reloaded;
 
 /// With a missing cell and a column of categories.
 fn mixed_columns(rows: usize) -> Dataset {
@@ -40,8 +41,7 @@ fn a_prediction_depends_neither_on_its_batch_nor_on_saving() {
     for settings in every_variant(&data) {
         let model = fit_rows(&data, &rows[..60], &settings).pipeline;
         let together = model.predict_rows(&data, &rows).remove(0);
-        let loaded: Pipeline =
-            serde_json::from_str(&serde_json::to_string(&model).unwrap()).unwrap();
+        let loaded = reloaded(&model);
         assert!(loaded.is_sound(&data.frame.columns, 0), "{settings:?}");
         for batch in [
             &[0][..],

@@ -1,14 +1,11 @@
 //! One byte for each cell of a column.
 
-use serde::{Deserialize, Serialize};
-
 /// The code of a missing cell, and of a category that is rare or new.
 pub const MISSING: u8 = 0;
 /// Codes run from 1 to this. The one above is kept free, for a test that no row passes.
 pub const MOST_BINS: usize = 254;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Bins {
     /// Ascending. A value on an edge goes to the lower bin.
     Edges(Vec<f64>),

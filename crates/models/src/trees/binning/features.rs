@@ -2,7 +2,6 @@
 
 use ndarray::ArrayView2;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use super::bins::{Bins, MISSING, MOST_BINS};
 use crate::trees::chunk::CHUNK;
@@ -39,8 +38,8 @@ impl Table<'_> {
 }
 
 /// The columns that can be split on, with their bins: numbers first, then categories.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Features(Vec<(usize, Bins)>);
+#[derive(Clone, Debug, PartialEq)]
+pub struct Features(pub Vec<(usize, Bins)>);
 
 impl Features {
     pub fn fit(table: Table, rows: &[usize]) -> Self {
@@ -70,18 +69,22 @@ impl Features {
         const BATCH: usize = 256;
         let stride = self.stride();
         let mut codes = vec![MISSING; rows.len() * stride];
-        let batches = codes
-            .par_chunks_mut(BATCH * stride)
-            .zip(rows.par_chunks(BATCH));
-        batches
-            .with_min_len(CHUNK / BATCH)
-            .for_each(|(codes, rows)| {
-                for (feature, (column, bins)) in self.0.iter().enumerate() {
-                    for (codes, &row) in codes.chunks_exact_mut(stride).zip(rows) {
-                        codes[feature] = bins.code(x[(row, *column)]);
-                    }
+        let encode = |(codes, rows): (&mut [u8], &[usize])| {
+            for (feature, (column, bins)) in self.0.iter().enumerate() {
+                for (codes, &row) in codes.chunks_exact_mut(stride).zip(rows) {
+                    codes[feature] = bins.code(x[(row, *column)]);
                 }
-            });
+            }
+        };
+        // Even one parallel batch would start a pool of threads, which a small prediction must not.
+        if rows.len() <= BATCH {
+            encode((&mut codes, rows));
+        } else {
+            let batches = codes
+                .par_chunks_mut(BATCH * stride)
+                .zip(rows.par_chunks(BATCH));
+            batches.with_min_len(CHUNK / BATCH).for_each(encode);
+        }
         codes
     }
 

@@ -4,8 +4,6 @@ mod bins;
 mod codes;
 mod features;
 
-#[cfg(test)]
-pub use bins::Bins;
-pub use bins::MISSING;
+pub use bins::{Bins, MISSING};
 pub use codes::Codes;
 pub use features::{BLOCK, Features, Table};

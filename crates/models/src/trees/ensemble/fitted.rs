@@ -1,25 +1,24 @@
 //! Fitted trees, and what they predict.
 
 use ndarray::{Array2, ArrayView2};
-use serde::{Deserialize, Serialize};
 
 use crate::math::softmax;
 use crate::trees::binning::Features;
 use crate::trees::grow::Tree;
 use crate::trees::objective::Outcome;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Ensemble {
-    pub(super) features: Features,
-    pub(super) outcomes: Vec<Outcome>,
+    pub features: Features,
+    pub outcomes: Vec<Outcome>,
     /// Whether the outputs are means, and not their logits.
-    pub(super) is_linear: bool,
+    pub is_linear: bool,
     /// The outputs of all outcomes, before any tree.
-    pub(super) start: Vec<f64>,
+    pub start: Vec<f64>,
     /// What a step of 1 adds. Whole steps keep files small, and their sums exact.
-    pub(super) unit: f64,
+    pub unit: f64,
     /// Each with its steps, leaves by outputs.
-    pub(in crate::trees) trees: Vec<(Tree, Vec<i16>)>,
+    pub trees: Vec<(Tree, Vec<i16>)>,
 }
 
 impl Ensemble {
@@ -45,21 +44,43 @@ impl Ensemble {
         self.trees.len()
     }
 
+    /// Rows by outputs: the steps of each row's leaves, added up.
+    fn sums(&self, codes: &[u8], rows: usize) -> Vec<i64> {
+        /// Fewer rows than this cannot keep the processor busy, so trees descend together instead.
+        const FEW_ROWS: usize = 4;
+        const TREES_ABREAST: usize = 64;
+        let (outputs, stride) = (self.outputs(), self.features.stride());
+        let add = |sums: &mut [i64], steps: &[i16], leaf: u32| {
+            let steps = &steps[leaf as usize * outputs..][..outputs];
+            (sums.iter_mut().zip(steps)).for_each(|(sum, &step)| *sum += i64::from(step));
+        };
+        let mut sums = vec![0; rows * outputs];
+        if rows < FEW_ROWS {
+            let mut leaves = [0; TREES_ABREAST];
+            for (sums, codes) in sums.chunks_exact_mut(outputs).zip(codes.chunks(stride)) {
+                for trees in self.trees.chunks(TREES_ABREAST) {
+                    Tree::route_one(trees.iter().map(|(tree, _)| tree), codes, &mut leaves);
+                    (trees.iter().zip(leaves))
+                        .for_each(|((_, steps), leaf)| add(sums, steps, leaf));
+                }
+            }
+        } else {
+            let mut leaves = vec![0; rows];
+            for (tree, steps) in &self.trees {
+                tree.route(codes, stride, &mut leaves);
+                let rows = sums.chunks_exact_mut(outputs).zip(&leaves);
+                rows.for_each(|(sums, &leaf)| add(sums, steps, leaf));
+            }
+        }
+        sums
+    }
+
     /// Rows by outputs: the probabilities of lying above each threshold or of each class, and the
     /// standardised numbers.
     pub fn predict(&self, x: ArrayView2<f64>) -> Array2<f64> {
         let (rows, outputs) = (x.nrows(), self.start.len());
         let codes = self.features.encode(x, &Vec::from_iter(0..rows));
-        let (mut sums, mut leaves) = (vec![0i64; rows * outputs], vec![0; rows]);
-        for (tree, steps) in &self.trees {
-            tree.route(&codes, self.features.stride(), &mut leaves);
-            for (sums, &leaf) in sums.chunks_exact_mut(outputs).zip(&leaves) {
-                let steps = &steps[leaf as usize * outputs..][..outputs];
-                sums.iter_mut()
-                    .zip(steps)
-                    .for_each(|(sum, &step)| *sum += i64::from(step));
-            }
-        }
+        let sums = self.sums(&codes, rows);
         let output = |(row, at)| self.start[at] + self.unit * sums[row * outputs + at] as f64;
         let mut all = Array2::from_shape_fn((rows, outputs), output);
         for row in all.rows_mut() {

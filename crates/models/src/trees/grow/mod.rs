@@ -10,4 +10,4 @@ mod random_cuts;
 mod tree;
 
 pub use grower::{Grower, Growth};
-pub use tree::Tree;
+pub use tree::{Rule, Set, Tree};

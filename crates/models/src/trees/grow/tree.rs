@@ -1,7 +1,5 @@
 //! The shape of one tree, as a flat array of nodes.
 
-use serde::{Deserialize, Serialize};
-
 /// Which of a feature's codes go left.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Rule {
@@ -11,8 +9,8 @@ pub enum Rule {
 }
 
 /// A bit for each code.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Set([u32; 8]);
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Set(pub [u32; 8]);
 
 impl Set {
     pub fn insert(&mut self, code: u8) {
@@ -56,8 +54,7 @@ const LEAF: Node = Node {
 /// The nodes in preorder, each a fork's feature and rule or else a leaf.
 pub type Preorder = Vec<Option<(u32, Rule)>>;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(into = "Stored", try_from = "Stored")]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Tree {
     nodes: Vec<Node>,
     sets: Vec<Set>,
@@ -114,6 +111,47 @@ impl Tree {
         depth.is_none().then_some(tree)
     }
 
+    /// What [`new`](Self::new) was given.
+    pub fn preorder(&self) -> impl Iterator<Item = Option<(u32, Rule)>> {
+        self.nodes
+            .iter()
+            .map(|node| match (node.right, node.has_set) {
+                (0, _) => None,
+                (_, false) => Some((node.feature, Rule::Range(node.low, node.high))),
+                (_, true) => Some((node.feature, Rule::Set(self.sets[node.number as usize]))),
+            })
+    }
+
+    /// Where a row with these codes goes from the node `at`.
+    #[inline(always)]
+    fn child(&self, at: u32, codes: &[u8]) -> u32 {
+        let node = &self.nodes[at as usize];
+        let code = codes[node.feature as usize];
+        let goes_left = match !self.sets.is_empty() && node.has_set {
+            true => self.sets[node.number as usize].contains(code),
+            false => is_within(code, node.low, node.high),
+        };
+        at + std::hint::select_unpredictable(goes_left, 1, node.right)
+    }
+
+    /// Writes the leaf of one row in each tree. The trees descend side by side, so that none waits
+    /// for its nodes to come from memory.
+    pub fn route_one<'a>(
+        trees: impl Iterator<Item = &'a Self> + Clone,
+        codes: &[u8],
+        leaves: &mut [u32],
+    ) {
+        leaves.fill(0);
+        for _ in 0..trees.clone().map(|tree| tree.depth).max().unwrap_or(0) {
+            for (at, tree) in leaves.iter_mut().zip(trees.clone()) {
+                *at = tree.child(*at, codes);
+            }
+        }
+        for (at, tree) in leaves.iter_mut().zip(trees) {
+            *at = tree.nodes[*at as usize].number;
+        }
+    }
+
     /// Writes the leaf of each row of `codes`.
     pub fn route(&self, codes: &[u8], stride: usize, leaves: &mut [u32]) {
         /// Rows that descend together, while their codes stay in the cache.
@@ -125,13 +163,7 @@ impl Tree {
             leaves.fill(0);
             for _ in 0..self.depth {
                 for (at, codes) in leaves.iter_mut().zip(codes.chunks_exact(stride)) {
-                    let node = &self.nodes[*at as usize];
-                    let code = codes[node.feature as usize];
-                    let goes_left = match !self.sets.is_empty() && node.has_set {
-                        true => self.sets[node.number as usize].contains(code),
-                        false => is_within(code, node.low, node.high),
-                    };
-                    *at += std::hint::select_unpredictable(goes_left, 1, node.right);
+                    *at = self.child(*at, codes);
                 }
             }
             leaves
@@ -144,42 +176,5 @@ impl Tree {
         self.nodes
             .iter()
             .all(|node| node.right == 0 || (node.feature as usize) < features)
-    }
-}
-
-/// In preorder: `[]` for a leaf, `[feature, low, high]`, or a feature and the 8 words of a set.
-#[derive(Serialize, Deserialize)]
-struct Stored(Vec<Vec<u32>>);
-
-impl From<Tree> for Stored {
-    fn from(tree: Tree) -> Self {
-        let numbers = |node: &Node| match (node.right, node.has_set) {
-            (0, _) => Vec::new(),
-            (_, false) => vec![node.feature, node.low.into(), node.high.into()],
-            (_, true) => [&[node.feature][..], &tree.sets[node.number as usize].0].concat(),
-        };
-        Self(tree.nodes.iter().map(numbers).collect())
-    }
-}
-
-impl TryFrom<Stored> for Tree {
-    type Error = &'static str;
-
-    fn try_from(stored: Stored) -> Result<Self, Self::Error> {
-        let node = |numbers: &Vec<u32>| {
-            let (feature, rule) = match numbers[..] {
-                [] => return Some(None),
-                [feature, low, high] => (
-                    feature,
-                    Rule::Range(low.try_into().ok()?, high.try_into().ok()?),
-                ),
-                [feature, ref words @ ..] => (feature, Rule::Set(Set(words.try_into().ok()?))),
-            };
-            Some(Some((feature, rule)))
-        };
-        let preorder: Option<Preorder> = stored.0.iter().map(node).collect();
-        preorder
-            .and_then(|nodes| Self::new(&nodes))
-            .ok_or("the nodes do not make a tree")
     }
 }

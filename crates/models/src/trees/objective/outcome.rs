@@ -1,9 +1,6 @@
 //! What the trees are to learn.
 
-use serde::{Deserialize, Serialize};
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Outcome {
     /// This many ranks: an output for each threshold, with the logistic loss.
     Ranks(usize),

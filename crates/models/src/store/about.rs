@@ -1,0 +1,59 @@
+//! All of a model but its pipeline: what it reads and predicts, and how it was made.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::packed::Packed;
+use super::parts::columns::{Column, Conventions};
+use super::parts::targets::NamedTarget;
+use super::stored::Stored;
+use crate::contract::Pipeline;
+use crate::model::Model;
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct About {
+    dataset: String,
+    method: String,
+    settings: Map<String, Value>,
+    columns: Vec<Column>,
+    task: Option<Column>,
+    targets: Vec<NamedTarget>,
+    #[serde(default)]
+    conventions: Conventions,
+    #[serde(default)]
+    standard_errors: Packed<Option<f64>>,
+}
+
+impl About {
+    pub fn of(model: &Model) -> Self {
+        Self {
+            dataset: model.dataset.clone(),
+            method: model.method.clone(),
+            settings: model.settings.clone(),
+            columns: Stored::of(&model.columns),
+            task: Stored::of(&model.task),
+            targets: Stored::of(&model.targets),
+            conventions: Stored::of(&model.conventions),
+            standard_errors: Stored::of(&model.standard_errors),
+        }
+    }
+
+    pub fn with(self, pipeline: Pipeline) -> Option<Model> {
+        Some(Model {
+            dataset: self.dataset,
+            method: self.method,
+            settings: self.settings,
+            columns: self.columns.restore()?,
+            task: self.task.restore()?,
+            targets: self.targets.restore()?,
+            conventions: self.conventions.restore()?,
+            standard_errors: self.standard_errors.restore()?,
+            pipeline,
+        })
+    }
+
+    pub fn learner(&self) -> Option<&str> {
+        self.settings.get("learner")?.as_str()
+    }
+}

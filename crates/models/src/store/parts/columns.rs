@@ -1,0 +1,34 @@
+//! The columns that a model reads, and how it reads their cells.
+
+use std::collections::BTreeMap;
+
+use crate::data;
+use crate::store::stored::stored;
+
+stored! {
+    pub struct Column for data::Column {
+        name: String,
+        kind: Kind,
+    }
+}
+
+stored! {
+    pub enum Kind for data::Kind {
+        Number,
+        Category(labels: Vec<String>),
+        Date,
+        Text(texts: Vec<String>),
+    }
+}
+
+stored! {
+    #[derive(Default)]
+    pub struct Conventions for data::Conventions {
+        ordered: BTreeMap<String, Vec<Vec<String>>>,
+        edges: BTreeMap<String, Vec<f64>>,
+        missing: BTreeMap<String, Vec<String>>,
+        query: Option<String>,
+        decimal: Option<char>,
+        headerless: Option<Vec<bool>>,
+    }
+}

@@ -1,0 +1,42 @@
+//! From a row's cells to its features.
+
+use crate::prepare;
+use crate::store::packed::{Array, Packed};
+use crate::store::stored::stored;
+
+stored! {
+    pub struct Inputs(Option<Preparation>) for prepare::Inputs;
+}
+
+stored! {
+    pub struct Preparation for prepare::Preparation {
+        scaling: Scaling,
+        kernel: Option<Nystrom>,
+    }
+}
+
+stored! {
+    pub struct Scaling(Vec<Encoding>) for prepare::Scaling;
+}
+
+stored! {
+    pub enum Encoding for prepare::Encoding {
+        Number { mean: f64, scale: Scale },
+        Indicators(indicators: Packed<(usize, Scale)>),
+    }
+}
+
+stored! {
+    pub struct Scale for prepare::Scale {
+        centre: f64,
+        factor: f64,
+    }
+}
+
+stored! {
+    pub struct Nystrom for prepare::Nystrom {
+        rate: f64,
+        landmarks: Array<f64>,
+        projection: Array<f64>,
+    }
+}

@@ -1,0 +1,10 @@
+//! The stored types that are not predictors, a file for each kind.
+
+pub mod columns;
+pub mod decision;
+pub mod ensemble;
+pub mod inputs;
+pub mod network;
+pub mod ordinal;
+pub mod targets;
+pub mod tree;

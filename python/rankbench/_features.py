@@ -1,0 +1,42 @@
+"""Rows to learn from or to predict, and the names of their columns."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.utils.validation import check_array
+
+from . import _frames
+
+
+def numbered(count: int) -> list[str]:
+    """What columns without names are called."""
+    return [f"x{position}" for position in range(count)]
+
+
+def are_numbered(names: Sequence[str]) -> bool:
+    return "x0" in names and set(names) == set(numbered(len(names)))
+
+
+class Features:
+    """A frame or an array. A plain array of numbers never passes through pandas."""
+
+    def __init__(self, X: Any, estimator: object) -> None:
+        if not _frames.is_frame(X) and not _frames.is_matrix(X):
+            X = check_array(X, dtype=None, ensure_all_finite=False, estimator=estimator)
+            has_text = X.dtype.kind in "OU" and any(isinstance(c, str) for c in X.flat)
+            X = pd.DataFrame(X) if has_text else X.astype(np.float64, copy=False)
+        self._cells, self.rows = X, len(X)
+        own = _frames.names(X) if _frames.is_frame(X) else list(range(X.shape[1]))
+        self.has_text_names = all(isinstance(name, str) for name in own)
+        # The numbers that pandas gives columns are no names, but still tell which is which.
+        self.is_named = set(own) != set(range(len(own)))
+        self.names = [str(name) if self.is_named else f"x{int(name)}" for name in own]
+
+    def table(self, names: Sequence[str]) -> list[_frames.Column]:
+        """The columns, in their order, under these names."""
+        if isinstance(self._cells, np.ndarray):
+            return [_frames.matrix(names, self._cells)]
+        columns = zip(names, _frames.columns(self._cells), strict=True)
+        return [(name, kind, cells) for name, (_, kind, cells) in columns]

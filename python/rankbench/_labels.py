@@ -1,0 +1,83 @@
+"""The labels of a model: their order, and their types across a model file."""
+
+import json
+import math
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.utils import column_or_1d
+from sklearn.utils.multiclass import check_classification_targets
+
+from . import _frames
+
+
+def ranks(y: Any, levels: Any) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The label of each row, and the labels from the lowest up."""
+    dtype = (
+        _frames.as_series(y).dtype if hasattr(y, "name") else getattr(y, "dtype", None)
+    )
+    order = dtype.categories if getattr(dtype, "ordered", False) else None  # type: ignore[union-attr]
+    order = order if levels is None else levels
+    labels = column_or_1d(y, warn=True)
+    if pd.isna(labels).any():
+        raise ValueError("y contains NaN: leave out the rows that have no label")
+    if order is None:
+        check_classification_targets(labels)
+    present = np.unique(labels)
+    if len(present) < 2:
+        raise ValueError("y has only one class; a model needs two ranks or more")
+    if order is None:
+        if present.dtype.kind in "OU" and isinstance(present[0], str):
+            guess = " < ".join(present)
+            _frames.warn(
+                [f"the ranks are taken to be {guess}; give `levels` to set the order"]
+            )
+        return labels, present
+    index = pd.Index(list(order))
+    unknown = present[~pd.Index(present).isin(index)].tolist()
+    if unknown or not index.is_unique:
+        cause = f"lacks the labels {unknown}" if unknown else "repeats a label"
+        raise ValueError(f"`levels` {cause}; list each rank once, from the lowest up")
+    return labels, index.to_numpy()
+
+
+def positions(levels: NDArray[Any], classes: NDArray[Any]) -> list[int]:
+    """Where each of `classes` stands in `levels`."""
+    ordered = list(levels)
+    return [ordered.index(label) for label in classes]
+
+
+def stored(levels: NDArray[Any], classes: NDArray[Any]) -> str:
+    """JSON for a model file. A label that is no number, flag or text is kept as its text."""
+
+    def plain(label: Any) -> Any:
+        if isinstance(label, np.bool_ | np.integer | np.floating):
+            label = label.item()
+        is_number = isinstance(label, int | float) and math.isfinite(label)
+        return label if is_number else str(label)
+
+    return json.dumps([[plain(label) for label in levels], positions(levels, classes)])
+
+
+def restored(target: dict[str, Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The levels and the classes of a model file's target."""
+    if target["typed"] is None:
+        levels = _numbers_or_text(target["labels"])
+        return levels, np.sort(levels)
+    values, classes = target["typed"]
+    is_numeric = {type(value) for value in values} in ({bool}, {int}, {float})
+    levels = np.array(values, dtype=None if is_numeric else object)
+    return levels, levels[classes]
+
+
+def _numbers_or_text(labels: list[str]) -> NDArray[Any]:
+    """Labels that came from a table are text."""
+    for kind in (int, float):
+        try:
+            if all(str(kind(label)) in (label, f"{label}.0") for label in labels):
+                return np.array([kind(label) for label in labels])
+        except ValueError:
+            continue
+    return np.array(labels, dtype=object)

@@ -1,0 +1,117 @@
+#!/usr/bin/env python3
+"""What a saved model costs: its size, loading and predicting, beside LightGBM's, and peak memory."""
+
+import time
+from argparse import ArgumentParser
+from collections.abc import Callable
+
+import lightgbm
+import numpy as np
+import pandas as pd
+import rankbench
+from harness import Bench, header, row, run_parts
+from numpy.typing import NDArray
+from sklearn.model_selection import KFold
+
+Array = NDArray[np.float64]
+
+
+def table(rows: int, columns: int, ranks: int) -> tuple[Array, Array]:
+    """Ranks of equal size, from a difference, a product and noise."""
+    random = np.random.default_rng(31)
+    x = random.normal(size=(rows, columns))
+    latent = x[:, 0] - x[:, 1] + x[:, 2] * x[:, 3] + random.normal(0, 0.7, rows)
+    edges = np.quantile(latent, np.linspace(0, 1, ranks + 1)[1:-1])
+    return x, np.searchsorted(edges, latent).astype(np.float64)
+
+
+def milliseconds(action: Callable[[], object], repeats: int) -> float:
+    """The least CPU time of the repeats."""
+    seconds = []
+    for _ in range(repeats):
+        start = time.process_time()
+        action()
+        seconds.append(time.process_time() - start)
+    return 1000 * min(seconds)
+
+
+def bagged(x: Array, y: Array) -> list[lightgbm.Booster]:
+    """Five bags, each stopped early, as `Boost` has."""
+    settings = {
+        "learning_rate": 0.05,
+        "feature_fraction": 0.7,
+        "early_stopping_round": 50,
+        "num_threads": 1,
+        "verbose": -1,
+    }
+    folds = KFold(5, shuffle=True, random_state=0).split(x)
+    parts = ([lightgbm.Dataset(x[rows], y[rows]) for rows in fold] for fold in folds)
+    return [lightgbm.train(settings, train, 3000, [held]) for train, held in parts]
+
+
+def serving(bench: Bench) -> None:
+    """From Python, on one thread: 20,000 x 20 with 10 ranks, and as many new rows."""
+    x, y = table(40_000, 20, 10)
+    x, new, y, truth = x[:20_000], x[20_000:], y[:20_000], y[20_000:]
+    ours, bags = rankbench.Boost(n_jobs=1, random_state=0).fit(x, y), bagged(x, y)
+    own = bench.folder / "model.json"
+    others = [bench.folder / f"{at}.txt" for at in range(len(bags))]
+    ours.save(own)
+    for bag, path in zip(bags, others, strict=True):
+        bag.save_model(path)
+
+    def theirs(rows: Array) -> Array:
+        return np.asarray(
+            np.mean([bag.predict(rows, num_threads=1) for bag in bags], axis=0)
+        )
+
+    def times(repeats: int, *actions: Callable[[], object]) -> list[float]:
+        return [milliseconds(action, repeats) for action in actions]
+
+    sizes = [sum(path.stat().st_size for path in paths) for paths in ([own], others)]
+    predictions = ours.predict(new), np.clip(np.rint(theirs(new)), 0, 9)
+    figures = {
+        "File, MB": [size / 1e6 for size in sizes],
+        "Loading, ms": times(
+            5,
+            lambda: rankbench.load(own),
+            lambda: [lightgbm.Booster(model_file=path) for path in others],
+        ),
+        "One row, ms": times(
+            50, lambda: ours.predict(new[:1]), lambda: theirs(new[:1])
+        ),
+        "20,000 rows, ms": times(3, lambda: ours.predict(new), lambda: theirs(new)),
+        "MAE": [float(np.abs(ranks - truth).mean()) for ranks in predictions],
+    }
+    header("", "`Boost`", "LightGBM", "LightGBM over `Boost`")
+    for name, (first, second) in figures.items():
+        row(name, f"{first:.4g}", f"{second:.4g}", f"{second / first:.2f}")
+
+
+def memory(bench: Bench) -> None:
+    """The peak of the whole command: `fit` trains and saves, and `predict` loads."""
+    header(
+        "Learner", "Ranks", "File, MB", "`fit`, MB", "`predict`, MB", "4 files + 50 MB"
+    )
+    data, new = bench.folder / "rows.csv", bench.folder / "new.csv"
+    model = bench.folder / "large.json"
+    for learner, rows, ranks in (
+        ("forest", 5000, 100),
+        ("forest", 20_000, 2),
+        ("auto", 2000, 100),
+    ):
+        x, y = table(rows, 10, ranks)
+        frame = pd.DataFrame(x).add_prefix("x")
+        frame.assign(y=y.astype(int)).to_csv(data, index=False)
+        frame.head(1).to_csv(new, index=False)
+        dataset = {"path": str(data), "target": "y", "levels": list(range(ranks))}
+        spec = bench.write({"datasets": [dataset], "methods": [{"learner": learner}]})
+        _, saving = bench.measure("fit", spec, "--out", model, "--jobs", 1)
+        _, loading = bench.measure("predict", model, new)
+        size = model.stat().st_size
+        peaks = size, saving, loading, 4 * size + 50e6
+        row(f"`{learner}`", str(ranks), *(f"{peak / 1e6:.0f}" for peak in peaks))
+
+
+if __name__ == "__main__":
+    run_parts(ArgumentParser(description=__doc__), [serving, memory])
