@@ -120,8 +120,13 @@ pub fn fit(
         if outside::is_within(&method.candidates) {
             return Err(InputError::new(UNSAVED, "a model cannot hold outside code"));
         }
-        let trained = runner::train(&plan, &plan.datasets[0], method)
-            .map_err(|error| InputError::new(UNSAVED, error.to_string()))?;
+        let trained = runner::train(
+            &plan,
+            &plan.datasets[0],
+            method,
+            &rankbench_models::control::Stage::until(None),
+        )
+        .map_err(|error| InputError::new(UNSAVED, error.to_string()))?;
         warnings.extend(trained.warnings(&method.candidates));
         Ok((Fitted(trained.model), warnings))
     })

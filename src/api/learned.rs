@@ -2,6 +2,7 @@
 
 use ndarray::{ArrayView1, ArrayView2};
 use rankbench_models::contract::Settings;
+use rankbench_models::control::Stage;
 use rankbench_models::data::{Dataset, Frame, MAX_RANKS, Target, TargetKind};
 use rankbench_models::math::Seed;
 use rankbench_models::metrics;
@@ -91,6 +92,7 @@ impl Learned {
             rows: &Vec::from_iter(0..data.rows()),
             asked: &[],
             tuning,
+            stage: &Stage::until(None),
             seed: Seed {
                 value: seed,
                 split: 0,

@@ -57,7 +57,12 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     write::spare_inputs(&args.out, &plan.inputs)?;
     warnings.iter().for_each(terminal::warn);
 
-    let trained = match runner::train(&plan, dataset, method) {
+    let trained = match runner::train(
+        &plan,
+        dataset,
+        method,
+        &rankbench_models::control::Stage::until(None),
+    ) {
         Ok(trained) => trained,
         Err(error) => {
             terminal::note(format_args!(

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::error::FitError;
 use super::predictor::{Fitted, Predictor};
-use crate::control::{FitReport, Status};
+use crate::control::{FitReport, Stage, Status};
 use crate::data::Dataset;
 use crate::math::Seed;
 use crate::neural::TargetHistory;
@@ -28,6 +28,8 @@ pub struct Training<'a> {
     pub inputs: &'a Inputs,
     /// The source of all randomness, so that results do not depend on the threads.
     pub seed: Seed,
+    /// Is told how far the fit has come, and says when it must end.
+    pub stage: &'a Stage<'a>,
 }
 
 impl Training<'_> {

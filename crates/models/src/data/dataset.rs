@@ -117,6 +117,19 @@ impl Dataset {
         self.weights.as_ref().map_or(1.0, |weights| weights[row])
     }
 
+    /// Of those of `rows` that count.
+    pub fn mean_weight(&self, rows: &[usize]) -> f64 {
+        let counted = || {
+            rows.iter()
+                .map(|&row| self.weight(row))
+                .filter(|&weight| weight > 0.0)
+        };
+        let count = counted().count() as f64;
+        self.weights
+            .as_ref()
+            .map_or(1.0, |_| counted().map(|weight| weight / count).sum())
+    }
+
     /// Where a row stands among the data rows of its file, counted from 1.
     pub fn file_row(&self, row: usize) -> usize {
         1 + row + self.left_out.partition_point(|&kept| kept <= row)

@@ -14,5 +14,5 @@ pub use linear::{GAMMAS, Kernel, LearnedFeatures, Linear, Multitask, POM, Readou
 pub(crate) use majority::{Constant, Constants};
 pub(crate) use network::predictor::Networks;
 pub(crate) use network::readout::Readout as NetworkReadout;
-pub use paths::{Path, distinct, fit_path, paths};
+pub use paths::{Path, distinct, fit_path, paths, relative_to};
 pub(crate) use stack::predictor::{Part, Stacked};

@@ -29,6 +29,16 @@ pub fn paths(candidates: &[Settings]) -> Vec<Path> {
     distinct(without_gamma).into_iter().map(path).collect()
 }
 
+/// A grid of several gammas is meant for rows of weight 1, so each is multiplied by the `mean_weight`.
+pub fn relative_to(grid: &[Settings], mean_weight: f64) -> Vec<Settings> {
+    let is_tuned = grid.iter().any(|one| one.gamma() != grid[0].gamma());
+    let scaled = |one: &Settings| match one.gamma() {
+        Some(gamma) if is_tuned && mean_weight != 1.0 => one.with("gamma", gamma * mean_weight),
+        _ => one.clone(),
+    };
+    grid.iter().map(scaled).collect()
+}
+
 /// The distinct keys in order of appearance, each with the positions that hold it.
 pub fn distinct<K: PartialEq>(keys: impl Iterator<Item = K>) -> Vec<(K, Vec<usize>)> {
     let mut found: Vec<(K, Vec<usize>)> = Vec::new();

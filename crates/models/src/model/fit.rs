@@ -4,20 +4,7 @@ use super::inference::standard_errors;
 use super::named::Model;
 use crate::contract::{FitError, Notes, Settings};
 use crate::control::{FitReport, Status};
-use crate::data::Dataset;
-use crate::math::Seed;
-use crate::selection::{Selected, Tuning, select};
-
-/// What to learn from, and how to choose among a method's candidates.
-#[derive(Clone, Copy)]
-pub struct Lesson<'a> {
-    pub data: &'a Dataset,
-    pub rows: &'a [usize],
-    /// The only rows that the model will be asked about, or none if it is to be kept.
-    pub asked: &'a [usize],
-    pub tuning: Tuning,
-    pub seed: Seed,
-}
+use crate::selection::{Lesson, Selected, select};
 
 /// A method's final model, and how it came about.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,11 +23,7 @@ pub struct Trained {
 /// fits that they have in common, and each gets the model that it would get alone.
 pub fn fit(lesson: Lesson, methods: &[&[Settings]]) -> Vec<Result<Trained, FitError>> {
     let Lesson {
-        data,
-        rows,
-        asked,
-        tuning,
-        seed,
+        data, rows, asked, ..
     } = lesson;
     let finish = |selected: Selected, candidates: &[Settings]| {
         let mut model = Model::new(data, &candidates[selected.chosen], selected.pipeline);
@@ -56,9 +39,7 @@ pub fn fit(lesson: Lesson, methods: &[&[Settings]]) -> Vec<Result<Trained, FitEr
             unconverged_inner_fits: selected.unconverged_inner_fits,
         }
     };
-    let all = select(data, rows, asked, methods, tuning, seed)
-        .into_iter()
-        .zip(methods);
+    let all = select(lesson, methods).into_iter().zip(methods);
     all.map(|(selected, candidates)| Ok(finish(selected?, candidates)))
         .collect()
 }

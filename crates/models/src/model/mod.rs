@@ -7,7 +7,8 @@ mod record;
 #[cfg(test)]
 mod tests;
 
-pub use fit::{Lesson, Trained, fit};
+pub use crate::selection::Lesson;
+pub use fit::{Trained, fit};
 pub use inference::{Coefficient, coefficients};
 pub use named::{Model, NamedTarget, TypedLabels};
 pub use record::{Record, evaluate};

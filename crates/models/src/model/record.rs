@@ -3,15 +3,15 @@
 use ndarray::{Array1, Array2, Axis};
 use serde::{Deserialize, Serialize};
 
-use super::fit::{Lesson, Trained, fit};
+use super::fit::{Trained, fit};
 use super::named::Model;
 use crate::contract::{FitError, Notes, Settings};
-use crate::control::FitReport;
+use crate::control::{FitReport, Stage};
 use crate::data::{Dataset, Split};
 use crate::learners::LearnedFeatures;
 use crate::math::Seed;
 use crate::metrics::{Metric, Prediction};
-use crate::selection::Tuning;
+use crate::selection::{Lesson, Tuning};
 
 /// Keeps the predictions, so that a new metric or plot refits nothing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -71,6 +71,7 @@ pub fn evaluate(
         asked: &split.test,
         tuning,
         seed,
+        stage: &Stage::until(None),
     };
     fit(lesson, methods)
         .into_iter()

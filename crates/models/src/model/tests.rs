@@ -4,9 +4,9 @@ use super::*;
 use crate::contract::Settings;
 use crate::data;
 use crate::data::{Dataset, Split, TargetKind, examples};
+use crate::learners::tests::select;
 use crate::learners::tests::{all_rows, bdmt, convex_learners, fit_rows, settings, tuning};
 use crate::math::{Purpose, Seed};
-use crate::selection::select;
 
 const SEED: Seed = Seed { value: 0, split: 0 };
 
@@ -66,7 +66,6 @@ fn changing_the_test_rows_changes_no_fitted_model() {
             select(
                 data,
                 &halves(120).train,
-                &[],
                 &[&candidates],
                 tuning("amae"),
                 SEED,
@@ -183,14 +182,7 @@ fn a_candidate_that_fails_is_passed_over_and_counted() {
         );
         assert_eq!(found.chosen, 1);
         let hopeless = grid(&unscaled, &[1.0, 2.0]);
-        let failed = select(
-            &data,
-            &all_rows(&data),
-            &[],
-            &[&hopeless],
-            tuning("mae"),
-            SEED,
-        );
+        let failed = select(&data, &all_rows(&data), &[&hopeless], tuning("mae"), SEED);
         assert!(
             failed[0]
                 .as_ref()

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::criterion::{Criterion, Scores, mean};
 use crate::contract::{Block, FitError, Settings, Size, Training};
-use crate::control::Status;
+use crate::control::{Stage, Status};
 use crate::data::{Dataset, Split, Splitter, TargetShape};
 use crate::decide::Request;
 use crate::learners;
@@ -67,7 +67,7 @@ pub struct InnerFolds<'a> {
 
 impl InnerFolds<'_> {
     /// For each method, a trial for each candidate, from `rows` alone.
-    pub fn run(&self, rows: &[usize], folds: usize) -> Vec<Vec<Trial>> {
+    pub fn run(&self, rows: &[usize], folds: usize, stage: &Stage) -> Vec<Vec<Trial>> {
         let paths = shared_paths(self.methods);
         let folds = if paths.is_empty() {
             Vec::new()
@@ -79,12 +79,24 @@ impl InnerFolds<'_> {
         let units: Vec<_> = (folds.iter())
             .flat_map(|fold| recipes.iter().map(move |recipe| (fold, recipe)))
             .collect();
-        let run = |&(fold, (recipe, members)): &(&Split, &(Option<Recipe>, Vec<usize>))| {
-            self.run_fold(fold, *recipe, members.iter().map(|&path| &paths[path]))
+        let run = |&(fold, (recipe, members)): &(&Split, &(Option<Recipe>, Vec<usize>)),
+                   time: f64| {
+            let stage = stage.part(1.0 / units.len() as f64).within(time);
+            self.run_fold(
+                fold,
+                *recipe,
+                &Vec::from_iter(members.iter().map(|&path| &paths[path])),
+                &stage,
+            )
         };
+        let rounds = units.len().div_ceil(rayon::current_num_threads());
         let results: Vec<_> = match self.is_worth_threads(rows.len(), &paths) {
-            true => units.par_iter().with_max_len(1).map(run).collect(),
-            false => units.iter().map(run).collect(),
+            true => (units.par_iter().with_max_len(1))
+                .map(|unit| run(unit, 1.0 / rounds as f64))
+                .collect(),
+            false => (units.iter().zip((1..=units.len()).rev()))
+                .map(|(unit, left)| run(unit, 1.0 / left as f64))
+                .collect(),
         };
 
         let empty = |candidates: &&[Settings]| vec![Vec::new(); candidates.len()];
@@ -105,11 +117,12 @@ impl InnerFolds<'_> {
     }
 
     /// Prepares the fold once for all of these paths.
-    fn run_fold<'p>(
+    fn run_fold(
         &self,
         fold: &Split,
         recipe: Option<Recipe>,
-        paths: impl Iterator<Item = &'p SharedPath>,
+        paths: &[&SharedPath],
+        stage: &Stage,
     ) -> Vec<(usize, usize, Attempt)> {
         let data = self.data;
         let inputs =
@@ -117,7 +130,11 @@ impl InnerFolds<'_> {
                 Ok(inputs) => inputs,
                 Err(error) => {
                     let failed = |&(method, candidate, _)| (method, candidate, Err(error.clone()));
-                    return paths.flat_map(|path| &path.uses).map(failed).collect();
+                    return paths
+                        .iter()
+                        .flat_map(|path| &path.uses)
+                        .map(failed)
+                        .collect();
                 }
             };
         let training = Training {
@@ -127,12 +144,16 @@ impl InnerFolds<'_> {
             asked: &fold.test,
             inputs: &inputs,
             seed: self.seed,
+            stage,
         };
         let targets = TargetShape::all(data);
         let mut held_out = None;
         let mut attempts = Vec::new();
-        for path in paths {
-            let fits = learners::fit_path(&training, &path.fits);
+        for (path, left) in paths.iter().zip((1..=paths.len()).rev()) {
+            let stage = &stage
+                .part(1.0 / paths.len() as f64)
+                .within(1.0 / left as f64);
+            let fits = learners::fit_path(&Training { stage, ..training }, &path.fits);
             // Only now, when the learner has freed its copy of the training rows.
             let x =
                 held_out.get_or_insert_with(|| inputs.matrix(data.frame.cells.view(), &fold.test));

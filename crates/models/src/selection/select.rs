@@ -3,7 +3,7 @@
 use super::criterion::Criterion;
 use super::inner::{InnerFolds, Trial};
 use crate::contract::{Fit, FitError, Notes, Pipeline, Settings, Training};
-use crate::control::FitReport;
+use crate::control::{FitReport, Stage};
 use crate::data::{Dataset, TargetShape};
 use crate::learners;
 use crate::math::Seed;
@@ -15,6 +15,18 @@ pub struct Tuning {
     pub folds: usize,
     /// A target that it does not suit is tuned on the usual loss of its kind.
     pub metric: &'static Metric,
+}
+
+/// What to learn from, and how to choose among a method's candidates.
+#[derive(Clone, Copy)]
+pub struct Lesson<'a> {
+    pub data: &'a Dataset,
+    pub rows: &'a [usize],
+    /// The only rows that the model will be asked about, or none if it is to be kept.
+    pub asked: &'a [usize],
+    pub tuning: Tuning,
+    pub seed: Seed,
+    pub stage: &'a Stage<'a>,
 }
 
 /// A method's final model, and how it came about.
@@ -30,21 +42,31 @@ pub struct Selected {
     pub unconverged_inner_fits: usize,
 }
 
-/// A model for each method, which is a grid of candidates that all suit the data, from `rows` alone.
+/// A model for each method, which is a grid of candidates that all suit the data, from the lesson's rows.
 /// Methods share the fits that they have in common, and each gets the model that it would get alone.
-/// Unless `asked` is empty, the models will be asked about those rows and no others.
-pub fn select(
-    data: &Dataset,
-    rows: &[usize],
-    asked: &[usize],
-    methods: &[&[Settings]],
-    tuning: Tuning,
-    seed: Seed,
-) -> Vec<Result<Selected, FitError>> {
+pub fn select(lesson: Lesson, methods: &[&[Settings]]) -> Vec<Result<Selected, FitError>> {
+    let Lesson {
+        data,
+        rows,
+        asked,
+        tuning,
+        seed,
+        stage,
+    } = lesson;
     let rows: &Vec<usize> = &(rows.iter().copied().filter(|&row| data.weight(row) > 0.0)).collect();
     if rows.is_empty() {
         return vec![Err(FitError::NoRows); methods.len()];
     }
+    let unit = data.mean_weight(rows);
+    let scaled = Vec::from_iter(methods.iter().map(|grid| learners::relative_to(grid, unit)));
+    let methods = &Vec::from_iter(scaled.iter().map(Vec::as_slice));
+    // In whole fits: the inner folds together train on all rows, one time fewer than their number.
+    let grids = methods
+        .iter()
+        .map(|grid| grid.len())
+        .filter(|&count| count > 1);
+    let inner_fits = (grids.sum::<usize>() * (tuning.folds - 1)) as f64;
+    let share = inner_fits / (inner_fits + methods.len() as f64);
     let criterion = Criterion::new(data, tuning.metric);
     let inner = InnerFolds {
         data,
@@ -52,7 +74,7 @@ pub fn select(
         criterion: &criterion,
         seed,
     };
-    let trials = inner.run(rows, tuning.folds);
+    let trials = inner.run(rows, tuning.folds, &stage.part(share).within(share));
 
     let mut refits = Vec::new();
     let finish = |(candidates, trials): (&&[Settings], Vec<Trial>)| {
@@ -72,7 +94,14 @@ pub fn select(
         let key = settings.fit_part();
         let known = refits.iter().position(|(other, _)| *other == key);
         let refit = known.unwrap_or_else(|| {
-            let result = refit(data, rows, asked, &key, seed);
+            let result = refit(
+                data,
+                rows,
+                asked,
+                &key,
+                seed,
+                &stage.part((1.0 - share) / methods.len() as f64),
+            );
             refits.push((key, result));
             refits.len() - 1
         });
@@ -101,6 +130,7 @@ fn refit(
     asked: &[usize],
     settings: &Settings,
     seed: Seed,
+    stage: &Stage,
 ) -> Result<(Inputs, Fit), FitError> {
     let inputs = Inputs::fit(data, rows, settings.recipe(), seed).ok_or(FitError::Overflow)?;
     let training = Training {
@@ -110,6 +140,7 @@ fn refit(
         asked,
         inputs: &inputs,
         seed,
+        stage,
     };
     let fit = learners::fit_path(&training, std::slice::from_ref(settings)).remove(0)?;
     Ok((inputs, fit))

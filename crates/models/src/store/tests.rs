@@ -53,6 +53,7 @@ fn read_resealed(file: &Value, content: Value) -> Result<Model, Unreadable> {
 fn every_learners_model_reads_back_to_the_bit() {
     let data = noisy_ranks(60, 3, 3);
     let lesson = Lesson {
+        stage: &crate::control::Stage::until(None),
         data: &data,
         rows: &all_rows(&data),
         asked: &[],

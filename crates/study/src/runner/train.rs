@@ -1,19 +1,26 @@
 //! One method fitted to the rows of one data set, as a model to keep.
 
 use rankbench_models::contract::FitError;
+use rankbench_models::control::Stage;
 use rankbench_models::model::{self, Lesson, Trained};
 use rankbench_tables::survey::Origin;
 
 use super::job;
 use crate::plan::{Method, Plan, PlannedDataset};
 
-pub fn train(plan: &Plan, dataset: &PlannedDataset, method: &Method) -> Result<Trained, FitError> {
+pub fn train(
+    plan: &Plan,
+    dataset: &PlannedDataset,
+    method: &Method,
+    stage: &Stage,
+) -> Result<Trained, FitError> {
     let lesson = Lesson {
         data: &dataset.data,
         rows: &training_rows(dataset),
         asked: &[],
         tuning: plan.tuning(),
         seed: job::seed(plan, 0),
+        stage,
     };
     let mut trained = model::fit(lesson, &[&method.candidates]).remove(0)?;
     trained.model.dataset.clone_from(&dataset.name);

@@ -3,12 +3,13 @@ use ndarray::Array2;
 use super::{Networks, Readout};
 use crate::contract::{FitError, Fitted, Pipeline, Settings, Value};
 use crate::data::{Dataset, Grouping, Target, TargetKind, synthetic};
+use crate::learners::tests::select;
 use crate::learners::tests::{all_rows as all, settings};
 use crate::math::Seed;
 use crate::metrics;
 use crate::neural::Scale;
 use crate::ordinal::{Ranks, Voting};
-use crate::selection::{Selected, Tuning, select};
+use crate::selection::{Selected, Tuning};
 
 fn network(weighting: impl Into<Value>) -> Settings {
     let small = settings("network")
@@ -24,7 +25,7 @@ fn fit(data: &Dataset, rows: &[usize], settings: &Settings) -> Result<Selected, 
         metric: metrics::find("mae").unwrap(),
     };
     let candidates = std::slice::from_ref(settings);
-    select(data, rows, &[], &[candidates], tuning, Seed::default()).remove(0)
+    select(data, rows, &[candidates], tuning, Seed::default()).remove(0)
 }
 
 fn score(name: &str, model: &Pipeline, data: &Dataset, target: usize) -> f64 {

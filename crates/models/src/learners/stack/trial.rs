@@ -30,6 +30,7 @@ pub fn fit_fold(
                 asked: &asked,
                 inputs: &inputs,
                 seed,
+                stage: &training.stage.part(0.0),
             };
             (paths::fit_path(&fold, &path.fits), inputs)
         });

@@ -10,7 +10,7 @@ mod tasks;
 use crate::contract::{Context, Domain, Member, Settings, Value};
 use crate::data::Dataset;
 use crate::math::Seed;
-use crate::selection::{Selected, Tuning, select};
+use crate::selection::{Lesson, Selected, Tuning};
 
 /// A bundled set of numbers, whose last column holds the ranks.
 pub fn bundled(name: &str) -> Dataset {
@@ -94,11 +94,32 @@ pub fn tuning(metric: &str) -> Tuning {
 pub fn fit_rows(data: &Dataset, rows: &[usize], settings: &Settings) -> Selected {
     settings.check(data).unwrap();
     let method = std::slice::from_ref(settings);
-    let mut fits = select(data, rows, &[], &[method], tuning("mae"), Seed::default());
+    let mut fits = select(data, rows, &[method], tuning("mae"), Seed::default());
     fits.remove(0).unwrap()
 }
 
 #[track_caller]
 pub fn fit(data: &Dataset, settings: &Settings) -> Selected {
     fit_rows(data, &all_rows(data), settings)
+}
+
+pub fn select(
+    data: &Dataset,
+    rows: &[usize],
+    methods: &[&[Settings]],
+    tuning: Tuning,
+    seed: Seed,
+) -> Vec<Result<Selected, crate::contract::FitError>> {
+    let stage = &crate::control::Stage::until(None);
+    crate::selection::select(
+        Lesson {
+            data,
+            rows,
+            asked: &[],
+            tuning,
+            seed,
+            stage,
+        },
+        methods,
+    )
 }

@@ -7,8 +7,8 @@ use super::{all_rows, convex_learners, every_learner, fit, tuning};
 use crate::contract::Settings;
 use crate::data::split::witness;
 use crate::data::{Grouping, TargetKind, examples};
+use crate::learners::tests::select;
 use crate::math::{Random, Seed};
-use crate::selection::select;
 
 /// Two candidates, so that there are inner folds around whatever the learner splits itself.
 fn candidates(learner: &Settings) -> [Settings; 2] {
@@ -37,7 +37,7 @@ proptest! {
             let mut inner = 0;
             for learner in every_learner() {
                 let method = candidates(&learner);
-                select(&data, &all_rows(&data), &[], &[&method], tuning("mae"), Seed::default())
+                select(&data, &all_rows(&data), &[&method], tuning("mae"), Seed::default())
                     .remove(0)
                     .unwrap();
                 let seen = witness::take();

@@ -1,0 +1,112 @@
+//! A part of a fit: how much of it is done, and when it must end.
+
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+/// Stages nest. Each stands for a share of the one above it, and counts as done once it is dropped,
+/// so a learner that says nothing still moves the whole on.
+pub struct Stage<'a> {
+    whole: Option<&'a Stage<'a>>,
+    share: f64,
+    done: Mutex<f64>,
+    deadline: Option<Instant>,
+}
+
+impl Stage<'static> {
+    /// A whole fit. Without a deadline, no result depends on the clock.
+    pub const fn until(deadline: Option<Instant>) -> Self {
+        Self {
+            whole: None,
+            share: 1.0,
+            done: Mutex::new(0.0),
+            deadline,
+        }
+    }
+}
+
+impl Stage<'_> {
+    /// This share of the work, with the same deadline.
+    pub fn part(&self, share: f64) -> Stage<'_> {
+        Stage {
+            whole: Some(self),
+            share,
+            done: Mutex::new(0.0),
+            deadline: self.deadline,
+        }
+    }
+
+    /// The same, with only this fraction of the time that is left.
+    pub fn within(mut self, fraction: f64) -> Self {
+        let left = self
+            .seconds_left()
+            .map(|left| left * fraction.clamp(0.0, 1.0));
+        self.deadline = left.map(|left| Instant::now() + Duration::from_secs_f64(left));
+        self
+    }
+
+    pub fn seconds_left(&self) -> Option<f64> {
+        let left = self.deadline?.saturating_duration_since(Instant::now());
+        Some(left.as_secs_f64())
+    }
+
+    pub fn is_late(&self) -> bool {
+        self.seconds_left() == Some(0.0)
+    }
+
+    /// From 0 to 1.
+    pub fn done(&self) -> f64 {
+        *self.done.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Says that this fraction is done. It never goes back.
+    pub fn reach(&self, fraction: f64) {
+        self.advance(|done| fraction.max(done));
+    }
+
+    fn advance(&self, next: impl FnOnce(f64) -> f64) {
+        let mut done = self.done.lock().unwrap_or_else(PoisonError::into_inner);
+        let step = next(*done).min(1.0) - *done;
+        *done += step;
+        drop(done);
+        if let Some(whole) = self.whole {
+            whole.add(step * self.share);
+        }
+    }
+
+    fn add(&self, step: f64) {
+        self.advance(|done| done + step);
+    }
+}
+
+impl Drop for Stage<'_> {
+    fn drop(&mut self) {
+        self.reach(1.0);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn parts_add_up_whether_or_not_they_report() {
+        let whole = Stage::until(None);
+        drop(whole.part(0.25));
+        let half = whole.part(0.5);
+        let quarter = half.part(0.5);
+        quarter.reach(0.5);
+        quarter.reach(0.25);
+        assert_eq!(whole.done(), 0.375);
+        drop(quarter);
+        drop(half);
+        assert_eq!(whole.done(), 0.75);
+    }
+
+    #[test]
+    fn a_part_never_has_more_time_than_the_whole() {
+        let whole = Stage::until(Some(Instant::now() + Duration::from_secs(1000)));
+        assert!(whole.part(0.5).within(0.1).seconds_left().unwrap() <= 100.0);
+        assert!(whole.part(0.5).within(0.0).is_late());
+        assert!(!Stage::until(None).part(0.5).within(0.0).is_late());
+    }
+}
