@@ -6,7 +6,11 @@ use std::{fs, io};
 
 fn main() -> io::Result<()> {
     const FOLDER: &str = "src/outside";
-    let texts = fs::read_dir(FOLDER)?.map(|entry| fs::read(entry?.path()));
+    let entries = fs::read_dir(FOLDER)?.chain(fs::read_dir(format!("{FOLDER}/rankbench_worker"))?);
+    let paths = entries
+        .map(|entry| Ok(entry?.path()))
+        .collect::<io::Result<Vec<_>>>()?;
+    let texts = paths.iter().filter(|path| path.is_file()).map(fs::read);
     let texts = texts.collect::<io::Result<BTreeSet<_>>>()?;
     let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(texts);
     println!("cargo::rerun-if-changed={FOLDER}");

@@ -3,7 +3,6 @@
 mod cache;
 mod claims;
 mod compare;
-mod decisions;
 mod diff;
 mod explain;
 mod init;

@@ -70,8 +70,11 @@ fn a_program_gets_weights_groups_positions_parameters_and_a_seed() {
 }
 
 #[test]
-fn editing_a_method_refits_it_alone() {
-    let sandbox = sandbox(SIGN, &format!("{MINE}, {{learner: pom}}"));
+fn a_program_is_cached_only_while_the_files_that_it_lists_stay() {
+    let mine = "{name: mine, command: [sh, method.sh], depends: [lib], params: {a: [table.txt]}}";
+    let sandbox = sandbox(SIGN, &format!("{mine}, {{learner: pom}}"));
+    sandbox.write("lib/deep/helper.sh", "");
+    sandbox.write("table.txt", "");
     let counts = || {
         sandbox.succeeds("run s.yaml");
         (
@@ -80,8 +83,42 @@ fn editing_a_method_refits_it_alone() {
         )
     };
     assert_eq!([counts(), counts()], [(2, 4), (2, 4)]);
-    sandbox.write("method.sh", format!("{SIGN}\n# edited"));
-    assert_eq!(counts(), (4, 6));
+    for (edits, file) in (1..).zip(["method.sh", "lib/deep/helper.sh", "table.txt"]) {
+        sandbox.write(file, format!("{SIGN}\n# edited"));
+        assert_eq!(counts(), (2 + 2 * edits, 4 + 2 * edits), "{file}");
+    }
+    std::fs::remove_dir_all(sandbox.path("lib")).unwrap();
+    sandbox.refuses("check s.yaml", &["'lib' does not exist"]);
+}
+
+#[test]
+fn a_program_that_lists_no_files_is_fitted_in_every_run() {
+    let sandbox = sandbox(SIGN, MINE);
+    for runs in 1..=2 {
+        sandbox.succeeds("run s.yaml");
+        assert_eq!(sandbox.read("calls").lines().count(), 2 * runs);
+    }
+    assert!(cache_entries(&sandbox).is_empty());
+}
+
+#[test]
+fn the_tables_are_private_and_go_even_if_the_run_is_killed() {
+    let script =
+        r#"ls -ld "${1%/*}" >mode; printf %s "${1%/*}" >folder; kill -KILL $PPID; sleep 60"#;
+    let sandbox = sandbox(script, MINE);
+    let status = sandbox
+        .command("run s.yaml --jobs 1")
+        .output()
+        .unwrap()
+        .status;
+    assert_eq!(status.code(), None);
+    assert!(sandbox.read("mode").starts_with("drwx------"));
+    let folder = std::path::PathBuf::from(sandbox.read("folder"));
+    let is_gone = |_| {
+        std::thread::sleep(std::time::Duration::from_millis(50));
+        !folder.exists()
+    };
+    assert!((0..600).any(is_gone));
 }
 
 #[test]

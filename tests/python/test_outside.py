@@ -128,3 +128,92 @@ def test_lightgbm_mord_and_r_run_beside_ours(root):
     mae = result.summary.query("metric == 'mae'").groupby("method")["mean"].mean()
     assert mae["polr"] == pytest.approx(mae["mord"], abs=0.01)
     assert mae.max() < 1.1 * mae.min()
+
+
+def messy(rows=600):
+    """Only the town decides the rank, and it has more values than histogram boosting has bins."""
+    random = np.random.default_rng(1)
+    town = np.where(
+        np.arange(rows) % 2, random.integers(0, 6, rows), np.arange(rows) + 6
+    )
+    words = ["the quick red fox", "a slow old dog", "one more grey cat"]
+    frame = pd.DataFrame(
+        {
+            "town [name]": [f"t{'abcdefghij'[t % 10]}{t}x" for t in town],
+            "size, m2": np.where(np.arange(rows) % 5, random.normal(size=rows), np.nan),
+            "kind": random.choice(["x", "z", None], rows),
+            "sold": pd.Timestamp("2020")
+            + pd.to_timedelta(random.integers(0, 99, rows), "D"),
+            "note": [f"{words[i % 3]} ran {i * 7 % 401} times" for i in range(rows)],
+            "site": np.arange(rows) // 20,
+            "y": np.where(town < 6, town % 3 * 2, 2),
+        }
+    )
+    return frame.assign(w=1 + frame.site % 3)
+
+
+def mean_score(method, metric="mae", frame=None, **keys):
+    data = {"frame": messy() if frame is None else frame, "target": "y", **keys}
+    protocol = {"split": {"holdout": 0.1, "repeats": 1}}
+    spec = {
+        "datasets": [data],
+        "protocol": protocol,
+        "methods": [method],
+        "metrics": [metric],
+    }
+    return rankbench.run(spec, cache=None).summary["mean"].item()
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(
+    ("name", "params"),
+    [
+        ("lightgbm.LGBMRegressor", {"min_data_per_group": 5}),
+        ("xgboost.XGBClassifier", {"n_estimators": 20}),
+        ("catboost.CatBoostRegressor", {"iterations": 30, "learning_rate": 0.3}),
+        ("sklearn.ensemble.HistGradientBoostingRegressor", {}),
+    ],
+)
+def test_boosters_learn_from_raw_categories_gaps_dates_and_text(name, params):
+    pytest.importorskip(name.partition(".")[0])
+    assert mean_score({"python": name, "params": params}, group="site") < 0.1
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_raw_columns_keep_their_names_and_types():
+    Path("typed.py").write_text(
+        "class Typed:\n"
+        "    def fit(self, x, y):\n"
+        "        assert x['kind'].dtype == 'category' and x['kind'].isna().any()\n"
+        "        assert x['size, m2'].isna().any() and (x['sold'].dt.year == 2020).all()\n"
+        "    def predict(self, x): return [1.0] * len(x)\n"
+    )
+    assert mean_score({"python": "typed.py:Typed", "columns": "raw"}, group="site") < 1
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(
+    ("name", "params"),
+    [
+        ("lightgbm.LGBMRanker", {"min_data_per_group": 5}),
+        ("xgboost.XGBRanker", {"n_estimators": 10}),
+        ("catboost.CatBoostRanker", {"iterations": 30}),
+    ],
+)
+def test_rankers_get_queries_and_their_kind_of_weights(name, params):
+    pytest.importorskip(name.partition(".")[0])
+    method = {"python": name, "params": params}
+    assert mean_score(method, "ndcg@3", query="site", weight="w") > 0.9
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_search_gets_the_groups_and_ranks_by_its_decision_function():
+    Path("search.py").write_text(
+        "from sklearn.model_selection import GridSearchCV, GroupKFold\n"
+        "from sklearn.svm import LinearSVC\n"
+        "def make(): return GridSearchCV(LinearSVC(), {'C': [1e-3]}, cv=GroupKFold(2))\n"
+    )
+    x = np.random.default_rng(1).normal(size=400)
+    # The rare rank is never predicted, so only the margins can order the rows.
+    frame = pd.DataFrame({"x": x, "site": np.arange(400) // 10, "y": (x > 1.2) * 1})
+    assert mean_score({"python": "search.py:make"}, "c-index", frame, group="site") == 1

@@ -36,7 +36,4 @@ pub enum FitError {
     Outside(String),
     #[error(transparent)]
     Diverged(#[from] Diverged),
-    /// A fault of the spec that only the fitted model shows.
-    #[error(transparent)]
-    Unsuited(#[from] Unsuited),
 }

@@ -58,7 +58,6 @@ impl Belief<'_> {
                     .then(|| cuts.probabilities(&scores))
                     .flatten(),
                 scores,
-                ..Prediction::default()
             },
             Self::LogOdds(scores) => signs(scores),
             Self::Chosen(prediction) => prediction,
@@ -81,7 +80,7 @@ fn rounded(scores: Vec<f64>, target: TargetShape) -> Prediction {
     Prediction {
         values: scores.iter().map(value).collect(),
         scores,
-        ..Prediction::default()
+        probabilities: None,
     }
 }
 
@@ -92,7 +91,6 @@ fn signs(scores: Vec<f64>) -> Prediction {
         values: scores.iter().map(|&score| f64::from(score > 0.0)).collect(),
         probabilities: Array2::from_shape_vec((scores.len(), 2), chances).ok(),
         scores,
-        ..Prediction::default()
     }
 }
 
@@ -125,7 +123,6 @@ fn vote(
             .map_or_else(|| values.clone(), expectations),
         values,
         probabilities,
-        ..Prediction::default()
     }
 }
 
@@ -153,7 +150,6 @@ fn posterior(
         values: probabilities.rows().into_iter().map(choose).collect(),
         scores: expectations(&probabilities),
         probabilities: Some(probabilities),
-        ..Prediction::default()
     }
 }
 

@@ -3,10 +3,8 @@
 use ndarray::{Array2, ArrayViewMut2, Axis};
 use serde::{Deserialize, Serialize};
 
-use super::calibration::Calibrations;
-
 /// One entry for each row asked about.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Prediction {
     /// A position in the target's labels, or the real value.
     pub values: Vec<f64>,
@@ -14,8 +12,6 @@ pub struct Prediction {
     pub scores: Vec<f64>,
     /// Rows by labels, where the learner has them.
     pub probabilities: Option<Array2<f64>>,
-    /// Kept for the test rows of an experiment that measures ranges, and otherwise empty.
-    pub calibrations: Calibrations,
 }
 
 impl Prediction {
@@ -26,7 +22,6 @@ impl Prediction {
             values: pick(&self.values),
             scores: pick(&self.scores),
             probabilities: (self.probabilities.as_ref()).map(|all| all.select(Axis(0), positions)),
-            calibrations: self.calibrations.select(positions),
         }
     }
 
@@ -37,7 +32,6 @@ impl Prediction {
             scores: vec![0.0; rows],
             probabilities: (self.probabilities.as_ref())
                 .map(|all| Array2::zeros((rows, all.ncols()))),
-            ..Self::default()
         }
     }
 

@@ -62,7 +62,6 @@ impl Answer {
                 .unwrap_or_else(|| values.clone()),
             values,
             probabilities,
-            ..Prediction::default()
         })
     }
 }

@@ -11,6 +11,7 @@ use super::failure::Failure;
 use super::process::Process;
 use super::provenance::{Provenance, Source};
 use super::question::{Question, Runner};
+use super::scratch::Scratch;
 use super::tables;
 
 pub const FILES: [&str; 4] = ["TRAIN.csv", "TEST.csv", "OUT.csv", "PARAMS.json"];
@@ -95,7 +96,7 @@ impl Program {
 
     fn write(folder: &Path, question: &Question) -> io::Result<()> {
         let [train, test, _, params] = FILES.map(|name| folder.join(name));
-        let header = tables::header(&question.names);
+        let header = tables::header(question.columns.names());
         tables::write(&train, &header, &question.train, Some(&question.y))?;
         tables::write(&test, &header, &question.asked, None)?;
         std::fs::write(params, serde_json::to_vec(question.params)?)
@@ -112,7 +113,7 @@ impl Runner for Program {
     }
 
     fn answer(&self, question: &Question) -> Result<Prediction, Failure> {
-        let scratch = (tempfile::Builder::new().prefix("rankbench-").tempdir())
+        let scratch = Scratch::new()
             .and_then(|scratch| Self::write(scratch.path(), question).map(|()| scratch))
             .map_err(|error| {
                 Failure::new(format!("cannot write its tables: {}", error.kind()))

@@ -3,34 +3,36 @@
 use std::io;
 use std::process::Command;
 
-/// A process group, whose leader kills the group when its input ends.
+/// A shell in a process group of its own, which acts when its input ends.
 ///
 /// Only we hold that pipe, so the system closes it however we end, even by `kill -9`.
 #[cfg(unix)]
-pub struct Family(std::process::Child);
+pub struct Watcher(std::process::Child);
 
 #[cfg(unix)]
-impl Family {
-    /// `command` will start within it.
-    pub fn found(command: &mut Command) -> io::Result<Self> {
+impl Watcher {
+    /// `action` finds `argument` in `$0`.
+    pub fn start(action: &str, argument: &std::ffi::OsStr) -> io::Result<Self> {
         use std::os::unix::process::CommandExt;
         use std::process::Stdio;
 
-        let leader = Command::new("/bin/sh")
-            .args(["-c", "read -r line; kill -s KILL 0"])
+        // Slurm and systemd signal every process of a job at once.
+        let script = format!("trap '' HUP INT QUIT TERM; read -r line; {action}");
+        let shell = Command::new("/bin/sh")
+            .args(["-c", &script])
+            .arg(argument)
             .env_clear()
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
             .stderr(Stdio::null())
             .process_group(0)
             .spawn()?;
-        command.process_group(leader.id().cast_signed());
-        Ok(Self(leader))
+        Ok(Self(shell))
     }
 }
 
 #[cfg(unix)]
-impl Drop for Family {
+impl Drop for Watcher {
     fn drop(&mut self) {
         use std::io::Write;
 
@@ -39,6 +41,24 @@ impl Drop for Family {
             let _ = pipe.write_all(b"\n");
         }
         let _ = self.0.wait();
+    }
+}
+
+/// A process group, whose leader kills the group.
+#[cfg(unix)]
+pub struct Family {
+    _leader: Watcher,
+}
+
+#[cfg(unix)]
+impl Family {
+    /// `command` will start within it.
+    pub fn found(command: &mut Command) -> io::Result<Self> {
+        use std::os::unix::process::CommandExt;
+
+        let leader = Watcher::start("kill -s KILL 0", "sh".as_ref())?;
+        command.process_group(leader.0.id().cast_signed());
+        Ok(Self { _leader: leader })
     }
 }
 

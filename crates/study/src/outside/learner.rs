@@ -1,7 +1,8 @@
 //! Outside methods as learners: their keys, and a fit that predicts at once, since it keeps no model.
 
+use std::collections::BTreeMap;
 use std::fmt;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use rankbench_models::contract::{
@@ -15,6 +16,9 @@ use serde::Serialize;
 
 use super::answered::Answered;
 use super::failure::Failure;
+use super::named;
+use super::process::lock;
+use super::provenance::Source;
 use super::python::Address;
 use super::question::{Question, Runner};
 
@@ -33,11 +37,29 @@ pub enum Kind {
     Command,
 }
 
+/// What a `python` method is given.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+enum Columns {
+    /// Raw for the boosters that are known to handle them.
+    Auto,
+    Raw,
+    Prepared,
+}
+
+const COLUMNS: [(&str, Columns); 3] = [
+    ("auto", Columns::Auto),
+    ("raw", Columns::Raw),
+    ("prepared", Columns::Prepared),
+];
+
 #[derive(Clone, Debug, Serialize)]
 pub struct Outside {
     pub kind: Kind,
     pub code: Code,
     params: Params,
+    columns: Columns,
+    /// The files that it reads, beside those that are found without being told.
+    depends: Option<Code>,
     /// In seconds, for each fit.
     timeout: Option<f64>,
     standardize: bool,
@@ -48,11 +70,15 @@ pub struct Outside {
 
 /// Filled when the code has been found, which only a run does. Copies of a learner share it.
 #[derive(Clone, Default)]
-pub(super) struct Found(pub Arc<OnceLock<Arc<dyn Runner>>>);
+pub(super) struct Found {
+    pub runner: Arc<OnceLock<Arc<dyn Runner>>>,
+    /// For each name in any copy's `params` or `depends`, its files as they were when the run began.
+    files: Arc<Mutex<BTreeMap<String, Vec<Source>>>>,
+}
 
 impl fmt::Debug for Found {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.get().map(|runner| runner.provenance()).fmt(f)
+        self.runner.get().map(|runner| runner.provenance()).fmt(f)
     }
 }
 
@@ -62,11 +88,58 @@ impl Outside {
             kind,
             code: Code::default(),
             params: Params::default(),
+            columns: Columns::Auto,
+            depends: None,
             timeout: None,
             standardize: context.standardize,
             balanced: false,
             found: Found::default(),
         }
+    }
+
+    pub fn takes_raw_columns(&self) -> bool {
+        match (self.kind, self.columns) {
+            (Kind::Python, Columns::Auto) => Address::of(&self.code).is_ok_and(|a| a.is_booster()),
+            (_, columns) => columns == Columns::Raw,
+        }
+    }
+
+    /// Nothing tells which files a program reads, unless the spec does.
+    pub fn may_be_cached(&self) -> bool {
+        self.kind == Kind::Python || self.depends.is_some()
+    }
+
+    fn dependencies(&self) -> impl Iterator<Item = &str> {
+        (self.depends.iter()).flat_map(|code| code.words.iter().map(String::as_str))
+    }
+
+    pub(super) fn read_named_files(&self) -> Result<(), Failure> {
+        let (folder, mut files) = (&self.code.folder, lock(&self.found.files));
+        let in_params = named::texts(self.params.map()).into_iter();
+        let in_params = in_params.filter(|text| folder.join(text).is_file());
+        for name in in_params.chain(self.dependencies()) {
+            if !files.contains_key(name) {
+                files.insert(name.to_owned(), named::read(name, folder)?);
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn named_files(&self) -> Vec<Source> {
+        self.files_of(
+            named::texts(self.params.map())
+                .into_iter()
+                .chain(self.dependencies()),
+        )
+    }
+
+    fn files_of<'a>(&self, names: impl Iterator<Item = &'a str>) -> Vec<Source> {
+        let files = lock(&self.found.files);
+        names
+            .filter_map(|name| files.get(name))
+            .flatten()
+            .cloned()
+            .collect()
     }
 }
 
@@ -86,7 +159,11 @@ impl Learner for Outside {
         let (name, code) = (self.name(), Value::Code(self.code.clone()));
         let timeout = self.timeout.map_or(Value::Word(NO_LIMIT), Value::Number);
         let seconds = Domain::NumberOrWord(SECONDS, NO_LIMIT);
-        vec![
+        let (depends, has_depends) = (
+            self.depends.clone().unwrap_or_default(),
+            self.depends.is_some(),
+        );
+        let mut keys = vec![
             Key::new(name, domain, code, |value| {
                 if let Value::Code(code) = value {
                     (self.code, self.found) = (code.clone(), Found::default());
@@ -101,10 +178,28 @@ impl Learner for Outside {
             }),
             Key::flag("balanced", &mut self.balanced),
             Key::flag("standardize", &mut self.standardize),
-        ]
+            Key::new("depends", Domain::Words, Value::Code(depends), |value| {
+                if let Value::Code(files) = value {
+                    self.depends = Some(files.clone());
+                }
+            })
+            .only_with("a list of files", has_depends),
+        ];
+        if self.kind == Kind::Python {
+            keys.push(Key::word("columns", &mut self.columns, &COLUMNS));
+        }
+        keys
     }
 
     fn validate(&self) -> Result<(), (&'static str, Unsuited)> {
+        let is_absent = |name: &&str| !self.code.folder.join(name).exists();
+        if let Some(name) = self.dependencies().find(is_absent) {
+            let cause = format!("the file '{name}' does not exist");
+            return Err((
+                "depends",
+                Unsuited::new(cause, "give its path from the spec's folder"),
+            ));
+        }
         let failure = match self.kind {
             Kind::Python => Address::of(&self.code).err(),
             Kind::Command => self.code.words.is_empty().then(|| {
@@ -122,7 +217,7 @@ impl Learner for Outside {
     }
 
     fn recipe(&self) -> Option<Recipe> {
-        Some(Recipe {
+        (!self.takes_raw_columns()).then_some(Recipe {
             standardize: self.standardize,
             rbf: None,
         })
@@ -130,7 +225,7 @@ impl Learner for Outside {
 
     /// Each target is learned by itself.
     fn fit(&self, training: &Training) -> Result<Fit, FitError> {
-        let runner = self.found.0.get().expect("a run finds the code first");
+        let runner = self.found.runner.get().expect("a run finds the code first");
         let timeout = self.timeout.map(Duration::from_secs_f64);
         let predict = |target| {
             let question =
@@ -139,6 +234,9 @@ impl Learner for Outside {
         };
         let predictions = (0..training.data.targets.len()).map(predict);
         let predictions = predictions.collect::<Result<_, _>>()?;
+        (self.files_of(self.dependencies()).iter())
+            .try_for_each(Source::check_unchanged)
+            .map_err(|failure| FitError::Outside(failure.to_string()))?;
         Ok(Fit::direct(Answered::new(training.asked, predictions)))
     }
 

@@ -6,10 +6,12 @@ mod command;
 mod failure;
 mod family;
 mod learner;
+mod named;
 mod process;
 mod provenance;
 mod python;
 mod question;
+mod scratch;
 mod tables;
 mod worker;
 
@@ -19,7 +21,7 @@ use std::sync::Arc;
 use failure::Failure;
 use learner::{Kind, Outside};
 pub use process::end_all;
-use provenance::Provenance;
+use provenance::{Provenance, Source};
 pub use python::set_default_interpreter;
 use python::{Address, Estimator, Pool};
 use question::Runner;
@@ -34,6 +36,11 @@ pub fn is_within(candidates: &[Settings]) -> bool {
     within(candidates).next().is_some()
 }
 
+/// Whether all that decides their answers is known, so that those may serve a later run.
+pub fn may_be_cached(candidates: &[Settings]) -> bool {
+    within(candidates).all(Outside::may_be_cached)
+}
+
 /// Finds the code of outside methods, each piece once. This imports Python modules, and so runs them.
 #[derive(Default)]
 pub struct Finder {
@@ -46,7 +53,8 @@ impl Finder {
     pub fn find(&mut self, candidates: &[Settings]) -> Result<(), Failure> {
         for learner in within(candidates) {
             let runner = self.runner(learner.kind, &learner.code)?;
-            learner.found.0.get_or_init(|| runner);
+            learner.found.runner.get_or_init(|| runner);
+            learner.read_named_files()?;
         }
         Ok(())
     }
@@ -64,33 +72,49 @@ impl Finder {
     }
 }
 
-fn runners(candidates: &[Settings]) -> impl Iterator<Item = &Arc<dyn Runner>> {
-    within(candidates).filter_map(|learner| learner.found.0.get())
+/// Each learner whose code has been found, with the other files that it names.
+fn found(candidates: &[Settings]) -> impl Iterator<Item = (&Arc<dyn Runner>, Vec<Source>)> {
+    within(candidates).filter_map(|one| Some((one.found.runner.get()?, one.named_files())))
 }
 
 /// Of the code that has been found.
 pub fn provenance(candidates: &[Settings]) -> Vec<Provenance> {
-    let mut all: Vec<_> = runners(candidates).map(|one| one.provenance()).collect();
+    let all = found(candidates).map(|(runner, files)| runner.provenance().with(&files));
+    let mut all = Vec::from_iter(all);
     all.dedup();
     all
 }
 
-/// The files that hold the code, which results must never replace.
+/// The files that hold the code or that it reads, which results must never replace.
 pub fn files(candidates: &[Settings]) -> impl Iterator<Item = std::path::PathBuf> {
-    runners(candidates).flat_map(|one| one.sources().iter().map(|source| source.path.clone()))
+    let sources = found(candidates).flat_map(|(runner, files)| [runner.sources(), &files].concat());
+    sources.map(|source| source.path)
 }
 
 /// What a run would start, in words, each with the reason why it could not. Runs nothing.
 pub fn preview(candidates: &[Settings]) -> BTreeMap<String, Option<Failure>> {
-    let preview = |Outside { kind, code, .. }: &Outside| match kind {
-        Kind::Python => (
-            format!("{} in {}", code.words[0], python::interpreter().display()),
-            python::locate_interpreter().err(),
-        ),
-        Kind::Command => (
-            format!("{} {}", code.words.join(" "), command::FILES.join(" ")),
-            command::locate(&code.words, &code.folder).err(),
-        ),
+    let preview = |learner @ Outside { kind, code, .. }: &Outside| match kind {
+        Kind::Python => {
+            let (name, interpreter) = (&code.words[0], python::interpreter());
+            let raw = learner.takes_raw_columns().then_some(", on raw columns");
+            (
+                format!(
+                    "{name} in {}{}",
+                    interpreter.display(),
+                    raw.unwrap_or_default()
+                ),
+                python::locate_interpreter().err(),
+            )
+        }
+        Kind::Command => {
+            let (words, files) = (code.words.join(" "), command::FILES.join(" "));
+            let anew =
+                (!learner.may_be_cached()).then_some(", anew in every run: it has no `depends`");
+            (
+                format!("{words} {files}{}", anew.unwrap_or_default()),
+                command::locate(&code.words, &code.folder).err(),
+            )
+        }
     };
     within(candidates).map(preview).collect()
 }

@@ -8,9 +8,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::Duration;
 
 use shared_child::SharedChild;
-use tempfile::TempDir;
 
 use super::family::Family;
+use super::scratch::Scratch;
 
 /// Each sizes the pool of a numerical library. Our own threads already fill the machine.
 const THREAD_VARIABLES: [&str; 10] = [
@@ -37,13 +37,13 @@ pub struct Process {
     /// A nameless file, which unlike a pipe never blocks its writer.
     errors: File,
     /// Its scratch folder, which an interrupt must remove as well.
-    folder: Option<TempDir>,
+    folder: Option<Scratch>,
 }
 
 pub struct TimedOut;
 
 impl Process {
-    pub fn start(command: &mut Command, folder: Option<TempDir>) -> io::Result<Arc<Self>> {
+    pub fn start(command: &mut Command, folder: Option<Scratch>) -> io::Result<Arc<Self>> {
         let errors = tempfile::tempfile()?;
         command.stderr(errors.try_clone()?);
         command.envs(THREAD_VARIABLES.map(|name| (name, "1")));
@@ -146,7 +146,7 @@ pub fn end_all<T>(then: impl FnOnce() -> T) -> T {
     for process in running.iter().filter_map(Weak::upgrade) {
         process.end();
         if let Some(folder) = &process.folder {
-            let _ = std::fs::remove_dir_all(folder);
+            let _ = std::fs::remove_dir_all(folder.path());
         }
     }
     then()

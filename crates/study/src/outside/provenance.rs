@@ -46,11 +46,20 @@ impl Source {
 
 impl Provenance {
     pub fn new(versions: BTreeMap<String, String>, sources: &[Source]) -> Self {
-        let files = sources.iter().map(|s| (s.name.clone(), s.hash.clone()));
-        Self {
-            versions,
-            files: files.collect(),
+        let files = BTreeMap::new();
+        Self { versions, files }.with(sources)
+    }
+
+    pub fn with(mut self, sources: &[Source]) -> Self {
+        for Source { name, hash, .. } in sources {
+            let mut name = name.clone();
+            // Files from two folders may share a name.
+            while self.files.get(&name).is_some_and(|other| other != hash) {
+                name.push('\'');
+            }
+            self.files.insert(name, hash.clone());
         }
+        self
     }
 }
 

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use ndarray::{ArrayView2, Axis, aview1};
 use rankbench_models::contract::Code;
+use rankbench_models::data::{Column, Kind};
 use rankbench_models::metrics::Prediction;
 use serde::Serialize;
 use serde_json::json;
@@ -15,7 +16,7 @@ use super::answer::Answer;
 use super::failure::Failure;
 use super::process::lock;
 use super::provenance::{Provenance, Source};
-use super::question::{Question, Runner};
+use super::question::{Columns, Question, Runner};
 use super::worker::{Reply, Worker};
 
 const VARIABLE: &str = "RANKBENCH_PYTHON";
@@ -84,6 +85,19 @@ impl Address {
             name: name.to_owned(),
             folder: folder.to_string_lossy().into_owned(),
         })
+    }
+
+    /// Whether it names a learner that handles categories and gaps itself.
+    pub fn is_booster(&self) -> bool {
+        let package = self
+            .module
+            .split('.')
+            .next()
+            .filter(|_| self.file.is_none());
+        match package {
+            Some("sklearn") => self.name.starts_with("HistGradientBoosting"),
+            _ => matches!(package, Some("lightgbm" | "xgboost" | "catboost")),
+        }
     }
 
     /// The folder whose modules it can import. Two such may each have their own `helpers.py`.
@@ -198,11 +212,25 @@ impl Estimator {
             "params": question.params,
             "seed": question.seed,
             "labels": question.labels,
+            "columns": match question.columns {
+                Columns::Prepared(_) => None,
+                Columns::Raw(columns) => Some(Vec::from_iter(columns.iter().map(describe))),
+            },
         });
         let reply = worker.ask(request, &arrays, question.timeout, Failure::timeout)?;
         (answer(reply).and_then(|answer| answer.check(asked.x.nrows(), question.labels)))
             .map_err(|failure| worker.blame(failure))
     }
+}
+
+fn describe(column: &Column) -> serde_json::Value {
+    let kind = match column.kind {
+        Kind::Number => "number",
+        Kind::Category(_) => "category",
+        Kind::Date => "date",
+        Kind::Text(_) => "text",
+    };
+    json!({"name": column.name, "kind": kind, "labels": column.labels()})
 }
 
 fn answer(mut reply: Reply) -> Result<Answer, Failure> {

@@ -4,16 +4,17 @@ use std::time::Duration;
 
 use ndarray::Array2;
 use rankbench_models::contract::{FitError, Training};
+use rankbench_models::data::Column;
 use rankbench_models::math::Purpose;
 use rankbench_models::metrics::Prediction;
+use rankbench_models::prepare::Preparation;
 use serde_json::{Map, Value};
 
 use super::failure::Failure;
 use super::provenance::{Provenance, Source};
 
 pub struct Question<'a> {
-    /// One for each feature.
-    pub names: Vec<String>,
+    pub columns: Columns<'a>,
     pub train: Rows,
     /// For each training row, a position among the labels, or the real value.
     pub y: Vec<f64>,
@@ -26,6 +27,22 @@ pub struct Question<'a> {
     pub timeout: Option<Duration>,
 }
 
+pub enum Columns<'a> {
+    /// The name of each feature.
+    Prepared(Vec<String>),
+    /// A cell is what its column's kind says, or NaN.
+    Raw(&'a [Column]),
+}
+
+impl Columns<'_> {
+    pub fn names(&self) -> Vec<&str> {
+        match self {
+            Self::Prepared(names) => names.iter().map(String::as_str).collect(),
+            Self::Raw(columns) => columns.iter().map(|column| &*column.name).collect(),
+        }
+    }
+}
+
 pub struct Rows {
     pub x: Array2<f64>,
     pub weights: Option<Vec<f64>>,
@@ -36,7 +53,7 @@ pub struct Rows {
 impl<'a> Question<'a> {
     /// Rows that lack the target are left out. With `balanced`, each label's rows weigh the same in all.
     pub fn new(
-        training: &Training,
+        training: &Training<'a>,
         target: usize,
         balanced: bool,
         params: &'a Map<String, Value>,
@@ -65,12 +82,12 @@ impl<'a> Question<'a> {
                 .weights
                 .get_or_insert_with(|| vec![1.0; training.asked.len()]);
         }
-        let names = training
-            .inputs
-            .preparation()
-            .and_then(|p| p.names(&data.frame.columns));
+        let names = |preparation: &Preparation| preparation.names(&data.frame.columns);
         Ok(Self {
-            names: names.expect("the recipe has no kernel"),
+            columns: match training.inputs.preparation().map(names) {
+                Some(names) => Columns::Prepared(names.expect("the recipe has no kernel")),
+                None => Columns::Raw(&data.frame.columns),
+            },
             train,
             y,
             labels,

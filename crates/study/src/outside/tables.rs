@@ -19,16 +19,16 @@ const LAYOUT: &str = "write a header line and then a line for each test row, wit
                       prediction, and optionally score and p:0, p:1, ...";
 
 /// The features' names, with `x_` before any that another column has or could have.
-pub fn header(names: &[String]) -> Vec<String> {
+pub fn header(names: Vec<&str>) -> Vec<String> {
     let mut taken = BTreeSet::from([WEIGHT, GROUP, Y].map(str::to_owned));
-    let distinct = |name: &String| {
+    let distinct = |name: &str| {
         let mut name = name.replace(char::is_control, " ");
         while !taken.insert(name.clone()) {
             name.insert_str(0, "x_");
         }
         name
     };
-    names.iter().map(distinct).collect()
+    names.into_iter().map(distinct).collect()
 }
 
 /// Numbers are written in the fewest digits that read back exactly.

@@ -1,4 +1,4 @@
-//! A long-lived Python process, and our end of the protocol that worker.py describes.
+//! A long-lived Python process, and our end of the protocol that serve.py describes.
 
 use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
@@ -14,7 +14,25 @@ use serde_json::{Value, json};
 use super::failure::Failure;
 use super::process::Process;
 
-const SOURCE: &str = include_str!("worker.py");
+macro_rules! modules {
+    ($($name:literal),+) => {
+        [$(($name, include_str!(concat!("rankbench_worker/", $name, ".py")))),+]
+    };
+}
+
+/// Each imports only those before it.
+const MODULES: [(&str, &str); 6] =
+    modules!("message", "provenance", "frames", "fit", "answer", "serve");
+/// The current folder leaves the path, or a stray random.py there would break every import.
+const BOOTSTRAP: &str = "\
+import sys
+sys.path[:] = filter(None, sys.path)
+import json
+for name, text in json.loads(sys.stdin.buffer.readline()):
+    module = sys.modules['rankbench_worker.' + name] = type(sys)('rankbench_worker.' + name)
+    module.__package__ = 'rankbench_worker'
+    exec(compile(text, '<rankbench>', 'exec'), vars(module))
+module.main()";
 /// What the interpreter or a wrapper prints while it starts comes before this line.
 const GREETING: &[u8] = b"rankbench worker\n";
 /// How long a worker that has closed its pipes may take to end, and so to say how it ended.
@@ -47,14 +65,8 @@ pub struct Reply {
 
 impl Worker {
     pub fn start(interpreter: &Path) -> io::Result<Self> {
-        // The current folder leaves the path, or a stray random.py there would break every import.
-        let bootstrap = format!(
-            "import sys; sys.path[:] = filter(None, sys.path); \
-             exec(compile(sys.stdin.buffer.read({}), '<rankbench>', 'exec'))",
-            SOURCE.len()
-        );
         let mut command = Command::new(interpreter);
-        command.args(["-u", "-c", &bootstrap]);
+        command.args(["-u", "-c", BOOTSTRAP]);
         command.env("PYTHONIOENCODING", "utf-8");
         command.stdin(Stdio::piped()).stdout(Stdio::piped());
         let process = Process::start(&mut command, None)?;
@@ -131,7 +143,7 @@ impl Worker {
 impl Pipes {
     fn send(&mut self, mut request: Value, arrays: &[(&str, ArrayView2<f64>)]) -> io::Result<()> {
         if !self.greeted {
-            self.requests.write_all(SOURCE.as_bytes())?;
+            writeln!(self.requests, "{}", json!(MODULES))?;
             self.requests.flush()?;
             while !self.line()?.ends_with(GREETING) {}
             self.greeted = true;

@@ -11,7 +11,7 @@ use rankbench_tables::survey::{Origin, Source, Synthetic};
 use super::memory;
 use super::memory::Budget;
 use super::planned::PlannedDataset;
-use crate::spec::{Entry, MAX_EVALUATIONS, costs};
+use crate::spec::{Entry, MAX_EVALUATIONS};
 
 /// Plans the entries one by one, keeping count so as to stop before a limit is passed.
 pub struct Planner {
@@ -91,7 +91,7 @@ impl Planner {
             bins,
             ..entry.source.clone()
         };
-        let mut loaded = dataset::load(&source).map_err(|error| match source.origin {
+        let loaded = dataset::load(&source).map_err(|error| match source.origin {
             Origin::Frame(_) => error,
             Origin::File(_) | Origin::Partitions(_) => {
                 let origin = entry.node.error("");
@@ -105,10 +105,6 @@ impl Planner {
                 ..entry.node.error(format!("{}: {}", entry.name, error.cause))
             },
         })?;
-        if let Some((given, node)) = &entry.costs {
-            costs::check(node, given, &loaded.data)?;
-            loaded.data.costs = Some(given.clone());
-        }
         self.warnings.extend(loaded.warnings);
         self.warnings
             .extend(widest_column(&entry.name, &loaded.data));

@@ -56,17 +56,22 @@ pub struct Cache {
 impl Cache {
     /// Opens or makes the cache within `parent`. It keeps itself out of git.
     pub fn open(parent: &Path) -> Result<Self, InputError> {
-        let root = parent.join(FOLDER);
-        let ignore = root.join(".gitignore");
+        let cache = Self::within(parent);
+        let ignore = cache.root.join(".gitignore");
         if !ignore.exists() {
             write_atomically(&ignore, b"*\n")?;
         }
-        let records = root.join("cache").join(NUMERICS);
-        Ok(Self {
+        Ok(cache)
+    }
+
+    /// Writes nothing until it is given a record.
+    pub(super) fn within(parent: &Path) -> Self {
+        let root = parent.join(FOLDER);
+        Self {
+            records: root.join("cache").join(NUMERICS),
             root,
-            records,
             scratch: None,
-        })
+        }
     }
 
     /// An empty cache inside that of `parent`, for one run only.

@@ -9,6 +9,7 @@ use super::cache::{Cache, Key};
 use super::job;
 use super::job::{Evaluation, Job};
 use super::outcome::Outcome;
+use crate::outside;
 use crate::plan::Plan;
 
 /// A record or why there is none, and the seconds that it took, in this run or an earlier one.
@@ -28,6 +29,14 @@ impl<'a> Ledger<'a> {
             evaluations: job::evaluations(plan),
             finished: BTreeMap::new(),
         }
+    }
+
+    /// Those whose records serve this run alone, and so stay out of the cache.
+    pub fn transient(&self) -> BTreeSet<Key> {
+        let methods = self.plan.methods.iter();
+        let is_kept = Vec::from_iter(methods.map(|one| outside::may_be_cached(&one.candidates)));
+        let evaluations = self.evaluations.iter().filter(|one| !is_kept[one.method]);
+        evaluations.map(|evaluation| evaluation.key).collect()
     }
 
     /// Takes from the cache what it can.

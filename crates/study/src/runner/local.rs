@@ -6,7 +6,7 @@ use std::sync::{Mutex, Once, PoisonError};
 use std::time::Instant;
 
 use rankbench_models::model;
-use rankbench_models::model::{Calibrate, Record};
+use rankbench_models::model::Record;
 
 use super::cache::{Cache, Key};
 use super::event::{Event, Observer};
@@ -22,9 +22,11 @@ pub(super) type Sink<'a> = &'a (dyn Fn(Key, Result<Record, String>, f64) + Sync)
 /// Computes what the ledger lacks. A cache that cannot be written costs only a warning.
 pub fn run(ledger: &mut Ledger<'_>, cache: Option<&Cache>, observer: Observer<'_>) {
     let (plan, jobs) = (ledger.plan, ledger.missing_jobs());
+    let transient = ledger.transient();
     let (ledger, warned) = (Mutex::new(ledger), Once::new());
     let keep = |key, result: Result<Record, String>, seconds| {
         if let (Some(cache), Ok(record)) = (cache, &result)
+            && !transient.contains(&key)
             && let Err(error) = cache.put(key, record, seconds)
         {
             let warning = format!("some jobs are not cached, and will be fitted again: {error}");
@@ -77,12 +79,8 @@ fn fit(plan: &Plan, job: &Job) -> Vec<Result<Record, String>> {
         .map(|evaluation| &plan.methods[evaluation.method].candidates[..])
         .collect();
     let (split, seed) = (&dataset.splits[first.split], job::seed(plan, first.split));
-    let calibrate = match plan.measures_ranges() {
-        true => Calibrate::Always,
-        false => Calibrate::Never,
-    };
-    model::evaluate(&dataset.data, split, &grids, plan.tuning(), seed, calibrate)
-        .into_iter()
+    let results = model::evaluate(&dataset.data, split, &grids, plan.tuning(), seed).into_iter();
+    results
         .map(|result| result.map_err(|error| error.to_string()))
         .collect()
 }

@@ -58,6 +58,7 @@ pub fn notes(plan: &Plan, outcomes: &[Outcome]) -> Vec<String> {
 }
 
 /// Where tuning keeps choosing the least or the greatest of a key's numbers, a better value may lie beyond.
+/// A learner's own grid already spans what is worth trying.
 pub fn grid_edges(plan: &Plan, outcomes: &[Outcome]) -> Vec<String> {
     /// With fewer values or splits than this, an edge is chosen too often by chance.
     const FEWEST: usize = 3;
@@ -68,7 +69,12 @@ pub fn grid_edges(plan: &Plan, outcomes: &[Outcome]) -> Vec<String> {
             let mut grid: Vec<f64> = values.iter().flatten().copied().collect();
             grid.sort_by(f64::total_cmp);
             grid.dedup();
-            if grid.len() < FEWEST || splits.len() < FEWEST {
+            let keys = plan.methods[splits[0].method].candidates[0].all();
+            let is_own = |own: &[f64]| {
+                own.iter().all(|value| grid.contains(value)) && own.len() == grid.len()
+            };
+            let is_own = keys.iter().any(|own| own.name == key && is_own(own.grid));
+            if is_own || grid.len() < FEWEST || splits.len() < FEWEST {
                 continue;
             }
             for (edge, word) in [(grid[0], "least"), (grid[grid.len() - 1], "greatest")] {

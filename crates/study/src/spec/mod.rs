@@ -3,7 +3,6 @@
 mod axes;
 mod claims;
 mod columns;
-pub mod costs;
 mod file;
 mod keys;
 mod limits;

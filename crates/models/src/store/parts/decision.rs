@@ -1,8 +1,7 @@
-//! How a rank or a range is chosen.
+//! How a rank is chosen.
 
-use crate::store::packed::Packed;
 use crate::store::stored::stored;
-use crate::{data, decide, metrics, ordinal};
+use crate::{decide, ordinal};
 
 stored! {
     pub struct Decision for decide::Decision {
@@ -16,19 +15,5 @@ stored! {
         Standard,
         Weighted,
         Posterior,
-    }
-}
-
-stored! {
-    pub enum Costs for data::Costs {
-        PerRank { under: f64, over: f64 },
-        Table(table: Vec<Vec<f64>>),
-    }
-}
-
-stored! {
-    pub struct Calibration for metrics::Calibration {
-        rows: usize,
-        quantiles: Packed<(f64, f64)>,
     }
 }

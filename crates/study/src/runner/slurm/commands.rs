@@ -127,27 +127,29 @@ fn squeue(arguments: &[String], clusters: Option<&str>) -> Result<String, SlurmE
 
 /// Where `options`, or else the environment, send a job.
 pub fn clusters(options: &[String]) -> Option<String> {
+    let flags = ["--clusters", "--cluster", "-M"];
+    value_of(&flags, options, &["SBATCH_CLUSTERS", "SLURM_CLUSTERS"])
+}
+
+/// For a job with several partitions, `squeue` gives the reason of the last one that was tried.
+pub fn may_pass(reason: &str, options: &[String]) -> bool {
+    let partitions = value_of(&["--partition", "-p"], options, &["SBATCH_PARTITION"]);
+    partitions.is_some_and(|names| names.contains(',')) && !reason.contains("Dependency")
+}
+
+/// What `sbatch` takes for an option: the last of its spellings, or else a variable.
+fn value_of(flags: &[&str], options: &[String], variables: &[&str]) -> Option<String> {
     let named = |(at, option): (usize, &String)| {
-        let rest = ["--clusters", "--cluster", "-M"]
-            .iter()
-            .find_map(|flag| option.strip_prefix(flag))?;
+        let rest = flags.iter().find_map(|flag| option.strip_prefix(flag))?;
         match rest {
             "" => options.get(at + 1).cloned(),
-            _ if option.starts_with("-M") => Some(rest.trim().to_owned()),
+            _ if !option.starts_with("--") => Some(rest.trim().to_owned()),
             _ => rest.strip_prefix('=').map(str::to_owned),
         }
     };
-    let from_environment = || {
-        ["SBATCH_CLUSTERS", "SLURM_CLUSTERS"]
-            .iter()
-            .find_map(|name| std::env::var(name).ok())
-    };
-    options
-        .iter()
-        .enumerate()
-        .rev()
-        .find_map(named)
-        .or_else(from_environment)
+    let from_environment = || variables.iter().find_map(|name| std::env::var(name).ok());
+    let given = options.iter().enumerate().rev().find_map(named);
+    given.or_else(from_environment)
 }
 
 impl fmt::Display for JobId {
@@ -279,6 +281,15 @@ mod tests {
             let options: Vec<String> = options.iter().map(|&option| option.to_owned()).collect();
             assert_eq!(clusters(&options).as_deref(), Some("north"));
         }
+    }
+
+    #[test]
+    fn a_limit_of_one_partition_among_several_is_no_reason_to_give_up() {
+        let passes = |reason, option: &str| may_pass(reason, &[option.to_owned()]);
+        assert!(passes("PartitionTimeLimit", "--partition=long,short"));
+        assert!(passes("PartitionNodeLimit", "-plong,short"));
+        assert!(!passes("PartitionTimeLimit", "--partition=short"));
+        assert!(!passes("DependencyNeverSatisfied", "-plong,short"));
     }
 
     #[test]

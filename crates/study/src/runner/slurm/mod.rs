@@ -80,7 +80,7 @@ pub fn run(
         if options.detach {
             return Ok(Ending::Detached);
         }
-        wait(ledger, cache, &queued, observer)?;
+        wait(ledger, cache, &queued, options, observer)?;
         ended.extend(queued.drain(..).map(|(submission, _)| submission));
         collect(ledger, cache, &ended);
         let progressed = ledger.missing().len() < missing.len();
@@ -133,6 +133,7 @@ fn wait(
     ledger: &Ledger<'_>,
     cache: &Cache,
     queued: &[(Submission, JobId)],
+    options: &Options<'_>,
     observer: Observer<'_>,
 ) -> Result<(), SlurmError> {
     let mut jobs = ledger.missing_jobs();
@@ -147,7 +148,8 @@ fn wait(
     loop {
         std::thread::sleep((start.elapsed() / 10).clamp(POLL_INTERVALS.0, POLL_INTERVALS.1));
         let answers: Result<Vec<Status>, _> = queued.iter().map(|(_, id)| id.status()).collect();
-        let cached = cache.keys();
+        let mut cached = cache.keys();
+        cached.extend(queued.iter().flat_map(|(one, _)| one.records().keys()));
         let done = jobs.extract_if(.., |job| {
             job.evaluations.iter().all(|e| cached.contains(&e.key))
         });
@@ -173,6 +175,11 @@ fn wait(
             .zip(queued.iter().map(|(_, id)| id.to_string()))
         {
             match status {
+                Status::Hopeless(reason) if commands::may_pass(&reason, options.sbatch) => {
+                    warn_once(format!(
+                        "one of the partitions cannot take Slurm job {id} ({reason}), so it waits for another; `scancel` stops it"
+                    ))
+                }
                 Status::Hopeless(reason) => return Err(SlurmError::Hopeless { id, reason }),
                 Status::Held(reason) => warn_once(format!(
                     "Slurm job {id} will not start by itself: {reason}; `scontrol release` frees a held job, and `scancel` stops it"
@@ -189,6 +196,7 @@ fn first_line(error: &SlurmError) -> String {
 
 fn collect(ledger: &mut Ledger<'_>, cache: &Cache, ended: &[Submission]) {
     ledger.restore(cache);
+    ended.iter().for_each(|one| ledger.restore(&one.records()));
     for (key, cause) in ended.iter().flat_map(Submission::failures) {
         ledger.record(key, (Err(cause), None));
     }

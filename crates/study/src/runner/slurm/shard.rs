@@ -9,6 +9,7 @@ use rankbench_tables::fault::InputError;
 use super::submission::Submission;
 use crate::plan::Plan;
 use crate::plan::memory::Needs;
+use crate::runner::cache::Key;
 use crate::runner::ledger::Ledger;
 use crate::runner::{Event, Observer, local};
 
@@ -30,12 +31,20 @@ pub fn run_shard(
         let cause = "the spec, its data or the program has changed since this was submitted";
         return Err(InputError::new(folder, cause).remedy("run the command again"));
     }
-    keys.retain(|&key| cache.get(key).is_none());
+    let (transient, own) = (ledger.transient(), submission.records());
+    let home = |key: Key| {
+        if transient.contains(&key) {
+            &own
+        } else {
+            &cache
+        }
+    };
+    keys.retain(|&key| home(key).get(key).is_none());
 
     let first_error = OnceLock::new();
     let hand_back = |key, result: Result<Record, String>, seconds| {
         let written = match result {
-            Ok(record) => cache.put(key, &record, seconds),
+            Ok(record) => home(key).put(key, &record, seconds),
             Err(cause) => submission.report_failure(key, &cause),
         };
         if let Err(error) = written {

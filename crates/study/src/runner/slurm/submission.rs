@@ -8,6 +8,7 @@
 //! job-id      written once sbatch has answered
 //! N.log       what shard N printed
 //! failed/KEY  why an evaluation failed; kept only until the run is collected
+//! .rankbench  the records that must not serve a later run; kept as long
 //! ```
 
 use std::collections::BTreeSet;
@@ -135,6 +136,11 @@ impl Submission {
     /// The cache that this submission lies in.
     pub fn cache(&self) -> Result<Cache, InputError> {
         Cache::open(self.folder.ancestors().nth(3).unwrap_or(Path::new(".")))
+    }
+
+    /// For the records that stay out of the cache.
+    pub fn records(&self) -> Cache {
+        Cache::within(&self.folder)
     }
 
     pub fn keys(&self) -> impl Iterator<Item = &Key> {

@@ -1,0 +1,102 @@
+"""From a fitted estimator's output to predictions, scores and probabilities."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from .fit import fit
+from .message import Array, Arrays, Message, Mistake
+
+
+def fit_and_predict(
+    make: Callable[..., Any], request: Message, blocks: dict[str, bytearray]
+) -> Arrays:
+    import numpy as np
+
+    given = {
+        name: np.frombuffer(block, "<f8").reshape(request["shapes"][name])
+        for name, block in blocks.items()
+    }
+    y, labels = given["y"][:, 0], request["labels"]
+    if labels:
+        y = y.astype(np.int64)
+    # The label that each class of the estimator stands for.
+    positions = np.arange(labels)
+    try:
+        model, asked = fit(make, request, given, y)
+    except ValueError:
+        present, consecutive = np.unique(y, return_inverse=True)
+        if not labels or present[-1] + 1 == len(present):
+            raise
+        # XGBoost and mord refuse classes with gaps, which a fold without a rare rank has.
+        (model, asked), positions = fit(make, request, given, consecutive), present
+
+    output = np.asarray(model.predict(asked))
+    if not labels or not is_classifier(model, output):
+        return {"score": table(output, "predict")}
+    classes = table(output, "predict")
+    if len(positions) < labels and np.isin(classes, np.arange(len(positions))).all():
+        classes = positions[classes.astype(np.int64)].astype("<f8")
+    answer = {"prediction": classes}
+    if hasattr(model, "predict_proba"):
+        chances = table(model.predict_proba(asked), "predict_proba")
+        seen = getattr(model, "classes_", None)
+        if len(positions) < labels or seen is None:
+            seen = np.arange(labels) if chances.shape[1] == labels else np.unique(y)
+        if chances.shape[1] != len(seen) or not np.isin(seen, np.arange(labels)).all():
+            raise Mistake(
+                f"predict_proba gave {chances.shape[1]} columns for the classes {seen}",
+                "give a column for each value of y, in the order of classes_",
+            )
+        answer["probabilities"] = np.zeros((len(chances), labels), "<f8")
+        answer["probabilities"][:, np.asarray(seen, np.int64)] = chances
+    elif hasattr(model, "decision_function"):
+        margins = table(model.decision_function(asked), "decision_function")
+        # Margins between pairs of classes give no order.
+        if (
+            margins.shape[1] == 1
+            or getattr(model, "decision_function_shape", "") != "ovo"
+        ):
+            answer.update(score_of(margins, np.unique(y)))
+    return answer
+
+
+def score_of(margins: Array, classes: Array) -> Arrays:
+    """One margin is the score. One for each class gives the position that their softmax expects."""
+    import numpy as np
+
+    if margins.shape[1] == 1:
+        return {"score": margins}
+    if margins.shape[1] != len(classes):
+        return {}
+    shares = np.exp(margins - margins.max(axis=1, keepdims=True))
+    return {"score": (shares @ classes / shares.sum(axis=1))[:, None]}
+
+
+def is_classifier(model: Any, output: Array) -> bool:
+    """As the estimator declares; one that does not is known by what it has and gives."""
+    kind = getattr(model, "_estimator_type", None)
+    if kind is None and hasattr(model, "__sklearn_tags__"):
+        try:
+            kind = model.__sklearn_tags__().estimator_type
+        except AttributeError:  # A mixin without BaseEstimator.
+            mixins = {base.__name__ for base in type(model).__mro__}
+            kind = "regressor" if "RegressorMixin" in mixins else "classifier"
+    if kind in ("classifier", "regressor"):
+        return bool(kind == "classifier")
+    has_classes = hasattr(model, "classes_") or hasattr(model, "predict_proba")
+    return has_classes or output.dtype.kind in "biu"
+
+
+def table(output: Any, method: str) -> Array:
+    """Rows by columns of doubles."""
+    import numpy as np
+
+    array = np.asarray(output)
+    if array.dtype.kind not in "biuf" or array.ndim not in (1, 2):
+        raise Mistake(
+            f"{method} gave {type(output).__name__} of shape {array.shape} and type {array.dtype}",
+            "return an array of numbers, with a row for each row of X",
+        )
+    return (array[:, None] if array.ndim == 1 else array).astype("<f8")

@@ -1,0 +1,134 @@
+"""Makes an estimator, and fits it with the weights, groups and queries that it can take."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+import random
+import re
+from collections.abc import Callable
+from typing import Any
+
+from .frames import frames, library_of, searched
+from .message import Array, Arrays, Message, Mistake
+
+
+def fit(
+    make: Callable[..., Any], request: Message, given: Arrays, y: Array
+) -> tuple[Any, Any]:
+    """The fitted estimator, and the rows to ask it about."""
+    import numpy as np
+
+    # For methods that draw from the global generators: no fit depends on the one before it.
+    random.seed(request["seed"])
+    np.random.seed(request["seed"])
+    model = build(make, whole_keys(request["params"]), request["seed"])
+    takes = fit_parameters(model)
+    x, asked, more = given["x"], given["asked"], {}
+    if "weight" in given:
+        open_ended = any(each.kind is each.VAR_KEYWORD for each in takes.values())
+        if "sample_weight" not in takes and not open_ended:
+            raise Mistake(
+                f"the rows have weights, but {type(model).__name__}.fit takes none",
+                "give fit a parameter sample_weight, or leave out `weight` and `balanced`",
+            )
+        more[weight_parameter(model)] = given["weight"][:, 0]
+    if "group" in given and (name := groups_parameter(model)):
+        more[name] = given["group"][:, 0].astype(np.int64)
+    if "query" in given and {"qid", "group", "group_id"} & set(takes):
+        # Rankers want each query's rows side by side.
+        queries = given["query"][:, 0].astype(np.int64)
+        order = np.argsort(queries, kind="stable")
+        x, y = x[order], y[order]
+        more = {name: values[order] for name, values in more.items()}
+        more = with_queries(model, queries[order], more)
+    if request["columns"] is not None:
+        x, asked, told = frames(model, request["columns"], x, asked)
+        more.update(told)
+    model.fit(x, y, **more)
+    return model, asked
+
+
+def with_queries(model: Any, queries: Array, more: Arrays) -> Arrays:
+    """Each library has its own name for the sorted `queries`, and its own kind of weights."""
+    import numpy as np
+
+    takes = fit_parameters(model)
+    _, starts, sizes = np.unique(queries, return_index=True, return_counts=True)
+    if "sample_weight" in more:
+        means = np.add.reduceat(more["sample_weight"], starts) / sizes
+        if library_of(model) == "xgboost":
+            more["sample_weight"] = means
+        elif "group_weight" in takes:
+            del more["sample_weight"]
+            more["group_weight"] = np.repeat(means, sizes)
+    name = next((name for name in ("qid", "group_id") if name in takes), None)
+    return {**more, name or "group": queries if name else sizes}
+
+
+def weight_parameter(model: Any) -> str:
+    """A pipeline wants to be told which step the weights are for."""
+    model = searched(model)
+    if type(model).__name__ != "Pipeline":
+        return "sample_weight"
+    name, last = model.steps[-1]
+    return f"{name}__{weight_parameter(last)}"
+
+
+def groups_parameter(model: Any) -> str | None:
+    """A search such as GridSearchCV names no `groups`, and hands them on to its splitter."""
+    if type(model).__name__ == "Pipeline":
+        name, last = model.steps[-1]
+        inner = groups_parameter(last)
+        return inner and f"{name}__{inner}"
+    takes = fit_parameters(model)
+    open_ended = any(each.kind is each.VAR_KEYWORD for each in takes.values())
+    has_splitter = hasattr(getattr(model, "cv", None), "split")
+    is_search = searched(model) is not model
+    return (
+        "groups"
+        if "groups" in takes or (open_ended and is_search and has_splitter)
+        else None
+    )
+
+
+def fit_parameters(model: Any) -> dict[str, inspect.Parameter]:
+    return parameters(type(model).fit) if hasattr(type(model), "fit") else {}
+
+
+def build(make: Callable[..., Any], params: Message, seed: int) -> Any:
+    # CatBoost refuses to be given both of its names for the seed.
+    seeded = "random_state" in params or "random_seed" in params
+    if "random_state" in parameters(make) and not seeded:
+        params = {**params, "random_state": seed}
+    model = make(**params)
+    if hasattr(model, "get_params") and hasattr(model, "set_params"):
+        unset = {
+            name: seed
+            for name, value in model.get_params().items()
+            if name.rpartition("__")[2] == "random_state"
+            if value is None and name not in params
+        }
+        if unset:
+            model.set_params(**unset)
+    return model
+
+
+@functools.cache
+def parameters(function: Callable[..., Any]) -> dict[str, inspect.Parameter]:
+    try:
+        return dict(inspect.signature(function).parameters)
+    except ValueError:  # Compiled code need not have a signature.
+        return {}
+
+
+def whole_keys(value: Any) -> Any:
+    """JSON's keys are text, where `class_weight: {0: 1, 1: 5}` means numbers."""
+    if isinstance(value, list):
+        return [whole_keys(item) for item in value]
+    if isinstance(value, dict):
+        return {
+            int(key) if re.fullmatch("0|-?[1-9][0-9]*", key) else key: whole_keys(item)
+            for key, item in value.items()
+        }
+    return value
