@@ -1,9 +1,11 @@
 //! The one way from a plan to its results, for the command and for Python.
 
+use std::path::{Path, PathBuf};
+
 use rankbench_models::control::cancel;
 use rankbench_report::folder::ResultFolder;
 use rankbench_report::folder::manifest::Command;
-use rankbench_report::{Report, render, test_predictions};
+use rankbench_report::{Question, Report, render, test_predictions};
 use rankbench_study::plan::Plan;
 use rankbench_study::runner::slurm::{self, Ending, SlurmError};
 use rankbench_study::runner::{self, Cache, Event, Ledger, Observer, local};
@@ -15,6 +17,8 @@ pub struct Experiment {
     /// The warnings from reading the spec.
     pub notices: Vec<String>,
     pub folder: Option<ResultFolder>,
+    /// The method that each other is tested against, in place of all pairs.
+    reference: Option<usize>,
 }
 
 pub struct Options<'a> {
@@ -33,12 +37,24 @@ pub enum Run {
     Abandoned(String),
 }
 
+/// Where the method of this name stands in the plan, which was read from `spec`.
+pub fn reference(
+    plan: &Plan,
+    name: Option<&str>,
+    spec: &Path,
+) -> Result<Option<usize>, InputError> {
+    let methods = Vec::from_iter(plan.methods.iter().map(|method| &method.name));
+    name.map(|name| Question::find_reference(name, &methods, spec))
+        .transpose()
+}
+
 impl Experiment {
     /// Claims the folder, so that this cannot fail after the fits. The plan has found its code.
     pub fn new(
         plan: Plan,
         notices: Vec<String>,
-        out: Option<std::path::PathBuf>,
+        out: Option<PathBuf>,
+        reference: Option<usize>,
     ) -> Result<Self, InputError> {
         let open = |out| ResultFolder::open(out, Command::Run, &plan.inputs);
         let folder = out.map(open).transpose()?;
@@ -46,6 +62,7 @@ impl Experiment {
             plan,
             notices,
             folder,
+            reference,
         })
     }
 
@@ -64,7 +81,7 @@ impl Experiment {
         // Jobs that were cancelled count as failed, and must not replace earlier results.
         cancel::checkpoint();
         let outcomes = ledger.into_outcomes();
-        let mut report = render(plan, &outcomes, &self.notices);
+        let mut report = render(plan, &outcomes, &self.notices, self.reference);
         let predictions = options
             .predictions
             .then(|| test_predictions(plan, &outcomes));

@@ -11,7 +11,7 @@ import pandas as pd
 from . import _frames, _native
 
 Path = str | PathLike[str]
-NAMES = ("dataset", "method", "metric", "claim", "target", "blend", "a", "b")
+NAMES = ("dataset", "method", "metric", "claim", "target", "blend", "a", "b", "column")
 
 
 class Result:
@@ -31,9 +31,10 @@ class Result:
         if f"{name}.csv" not in self.files:
             known = ", ".join(file[:-4] for file in self.files if file.endswith(".csv"))
             raise ValueError(f"this run wrote no table '{name}'; it has {known}")
+        texts = (*NAMES, "value") if name == "subgroups" else NAMES
         return pd.read_csv(
             io.BytesIO(self.files[f"{name}.csv"]),
-            dtype=dict.fromkeys(NAMES, str),
+            dtype=dict.fromkeys(texts, str),
             keep_default_na=False,
             na_values=[""],
         )
@@ -47,6 +48,11 @@ class Result:
     def scores(self) -> pd.DataFrame:
         """Each metric on each split."""
         return self.table("scores")
+
+    @property
+    def subgroups(self) -> pd.DataFrame:
+        """Each metric, with its 95% interval, for each value of the data sets' `by` columns."""
+        return self.table("subgroups")
 
     @property
     def claims(self) -> pd.DataFrame:
@@ -70,6 +76,7 @@ def run(
     seed: int | None = None,
     cache: Path | None = ".",
     predictions: bool = False,
+    reference: str | None = None,
     n_jobs: int | None = None,
 ) -> Result:
     """Run an experiment, as `rankbench run` does.
@@ -77,12 +84,13 @@ def run(
     `spec` is a YAML file, or a dict with the same keys. In a dict, a data set may be
     `{"frame": frame, "target": ...}`, and its `test` a frame too. The result folder is written
     only if `out` is given. Finished fits are kept under `cache`/.rankbench, unless that is None.
+    With `reference`, each method is tested against the one of that name, in place of all pairs.
     """
     if seed is not None and not 0 <= seed < 2**64:
         raise ValueError(f"the seed must be a whole number of 0 or more, not {seed}")
     source = _with_named_frames(spec) if isinstance(spec, Mapping) else spec
     files, text, messages, failures = _native.run(
-        source, out, seed, cache, predictions, _frames.threads(n_jobs)
+        source, out, seed, cache, predictions, reference, _frames.threads(n_jobs)
     )
     _frames.warn(messages + failures)
     return Result(dict(files), text, failures)

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, mpsc};
 
 use pyo3::prelude::*;
-use rankbench::experiment::{Experiment, Options, Run};
+use rankbench::experiment::{self, Experiment, Options, Run};
 use rankbench_study::plan;
 use rankbench_study::runner::{Cache, Event};
 
@@ -22,6 +22,10 @@ pub enum Spec<'py> {
 }
 
 #[pyfunction]
+#[expect(
+    clippy::too_many_arguments,
+    reason = "they are those of `rankbench.run`"
+)]
 pub fn run(
     python: Python,
     spec: Spec,
@@ -29,6 +33,7 @@ pub fn run(
     seed: Option<u64>,
     cache: Option<PathBuf>,
     predictions: bool,
+    reference: Option<String>,
     threads: usize,
 ) -> PyResult<Results> {
     let (path, text, tables) = match spec {
@@ -42,8 +47,9 @@ pub fn run(
             Some(text) => plan::load_text(&path, &text, &frames, seed)?,
             None => plan::load(&path, seed)?,
         };
+        let reference = experiment::reference(&plan, reference.as_deref(), &path)?;
         plan.find_code(&path)?;
-        let experiment = Experiment::new(plan, notices, out)?;
+        let experiment = Experiment::new(plan, notices, out, reference)?;
         let cache = cache.as_deref().map(Cache::open).transpose()?;
         let options = Options {
             cache: cache.as_ref(),

@@ -37,12 +37,15 @@ pub struct Args {
     /// Test each method against this one, in place of all pairs
     #[arg(long, value_name = "METHOD")]
     reference: Option<String>,
-    /// Lower scores are better [default: as the metric's name suggests, or else higher]
+    /// Lower scores are better, for a metric whose name does not tell
     #[arg(long)]
     lower_is_better: bool,
-    /// Higher scores are better, whatever the name
+    /// Higher scores are better, for a metric whose name does not tell
     #[arg(long, conflicts_with = "lower_is_better")]
     higher_is_better: bool,
+    /// Compare result folders even where their data differ under one name
+    #[arg(long)]
+    allow_other_data: bool,
     /// Differences up to this are practically equivalent [default: 0.01]
     #[arg(long, value_name = "X", value_parser = super::diff::non_negative)]
     rope: Option<f64>,
@@ -127,6 +130,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         test_fraction: args.test_fraction,
         claims: args.claims.as_deref(),
         reference: args.reference.as_deref(),
+        allows_other_data: args.allow_other_data,
     };
     let report = rankbench_report::compare(read, &question)?;
     let folder = ResultFolder::open(args.out, Command::Compare, &inputs)?;

@@ -11,7 +11,7 @@ use rankbench_tables::fault::InputError;
 
 use super::progress::{self, Progress};
 use super::{FAILURE, interrupt, terminal, threads};
-use crate::experiment::{Experiment, Options, Run};
+use crate::experiment::{self, Experiment, Options, Run};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -40,6 +40,9 @@ pub struct Args {
     /// Use this seed in place of the spec's
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// Test each method against this one, in place of all pairs
+    #[arg(long, value_name = "METHOD")]
+    reference: Option<String>,
     /// Also write predictions.csv, with what each method said of each test row
     #[arg(long)]
     predictions: bool,
@@ -169,25 +172,26 @@ fn open_cache(args: &Args) -> Result<Option<Cache>, InputError> {
 
 /// Loads every spec before any is run, so that a mistake in the last costs no time.
 fn load(args: &Args) -> Result<Vec<Experiment>, InputError> {
-    let mut plans: Vec<(Plan, Vec<String>)> = Vec::new();
+    let mut plans: Vec<(Plan, Vec<String>, Option<usize>)> = Vec::new();
     for spec in &args.specs {
         let (mut plan, warnings) = plan::load(spec, args.seed)?;
+        let reference = experiment::reference(&plan, args.reference.as_deref(), spec)?;
         plan.find_code(spec)?;
-        if plans.iter().any(|(other, _)| other.name == plan.name) {
+        if plans.iter().any(|(other, ..)| other.name == plan.name) {
             let cause = format!("an earlier spec is also named '{}'", plan.name);
             let remedy = "give each its own `name`, or their results would replace each other";
             return Err(InputError::new(spec, cause).remedy(remedy));
         }
         warnings.iter().for_each(terminal::warn);
-        plans.push((plan, warnings));
+        plans.push((plan, warnings, reference));
     }
-    let experiment = |(plan, notices): (Plan, _)| {
+    let experiment = |(plan, notices, reference): (Plan, _, _)| {
         let out = match &args.out {
             Some(out) if args.specs.len() == 1 => out.clone(),
             Some(out) => out.join(&plan.name),
             None => Path::new("results").join(&plan.name),
         };
-        Experiment::new(plan, notices, Some(out))
+        Experiment::new(plan, notices, Some(out), reference)
     };
     plans.into_iter().map(experiment).collect()
 }

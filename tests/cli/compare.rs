@@ -76,7 +76,8 @@ fn the_direction_comes_from_the_flag_or_a_known_name() {
         ("mae", 1.3),
         ("mae --higher-is-better", 2.7),
         ("accuracy", 2.7),
-        ("mine", 2.7),
+        ("mine --higher-is-better", 2.7),
+        ("mine --lower-is-better", 1.3),
     ] {
         let (sandbox, _) = compare(WIDE, &format!("--metric {options}"));
         assert_figures(
@@ -300,4 +301,100 @@ fn a_difference_of_rounding_supports_no_claim() {
     sandbox.succeeds("compare t.csv --metric auc --test-fraction 0.3 --claims c.yaml --out out");
     let claim = &sandbox.table("out/claims.csv")[0];
     assert_eq!((&*claim["verdict"], &*claim["p"]), ("inconclusive", "1"));
+}
+
+#[test]
+fn a_metric_of_unknown_direction_stops_and_the_flag_turns_no_other() {
+    let sandbox = Sandbox::new();
+    let row = |i: usize| {
+        format!(
+            "d{},{},{},{}",
+            i / 2,
+            ["good", "bad"][i % 2],
+            1 + i % 2,
+            9 - i % 2
+        )
+    };
+    sandbox.write("t.csv", csv_of("dataset,method,FID,accuracy", 6, row));
+    sandbox.refuses(
+        "compare t.csv --out out",
+        &["'FID'", "--lower-is-better or --higher-is-better"],
+    );
+    sandbox.succeeds("compare t.csv --lower-is-better --out out");
+    // The folder remembers.
+    sandbox.succeeds("compare out --out again");
+    for folder in ["out", "again"] {
+        let ranks = sandbox.table(&format!("{folder}/ranks.csv"));
+        assert_eq!(ranks.len(), 4);
+        assert!(
+            ranks
+                .iter()
+                .all(|row| (row["mean_rank"] == "1") == (row["method"] == "good"))
+        );
+    }
+}
+
+#[test]
+fn folders_with_other_data_under_one_name_are_compared_only_when_asked() {
+    let sandbox = Sandbox::new();
+    for (out, data, learner) in [
+        ("a", "esl", "pom"),
+        ("b", "lev", "ridge"),
+        ("c", "esl", "ridge"),
+    ] {
+        let methods = format!("methods: [{{name: {learner}, learner: {learner}, gamma: 1}}]");
+        let rest = "protocol: {split: {folds: 2}}\nmetrics: [mae]";
+        sandbox.write(
+            "s.yaml",
+            format!("datasets: [{{bundled: {data}, name: t}}]\n{methods}\n{rest}"),
+        );
+        sandbox.succeeds(&format!("run s.yaml --out {out}"));
+    }
+    for tables in ["a b", "a/scores.csv b/scores.csv"] {
+        let parts = ["'t' (1000 rows", "(488 rows", "--allow-other-data"];
+        sandbox.refuses(&format!("compare {tables} --out out"), &parts);
+    }
+    sandbox.succeeds("compare a b --allow-other-data --out out");
+    assert!(
+        !sandbox
+            .succeeds("compare a c --out out")
+            .stderr
+            .contains("warning")
+    );
+}
+
+#[test]
+fn the_answer_the_claim_and_the_pairs_give_one_verdict_by_one_test() {
+    // A beats B on eight of ten and loses the two closest, among five more that Holm would count.
+    let row = |d: usize| {
+        let gain = (d + 1) as f64 * if d < 2 { -0.01 } else { 0.01 };
+        let rest = (1..=5).map(|m| (2.0 + 0.1 * ((m * (d + 1)) % 7) as f64).to_string());
+        format!("d{d},1,{},{}", 1.0 + gain, Vec::from_iter(rest).join(","))
+    };
+    let sandbox = Sandbox::new();
+    sandbox.write("t.csv", csv_of("dataset,A,B,C,D,E,F,G", 10, row));
+    sandbox.write("c.yaml", "[{claim: A wins., beats: [A, B]}]");
+    let output = sandbox.succeeds("compare t.csv --metric mae --claims c.yaml --out out");
+    // Of the 1,024 signings, five have a rank sum of 3 or less: p = 10 / 1,024.
+    assert_mentions(
+        &output.stdout,
+        &[
+            "Use A: it is clearly ahead.",
+            "p = 0.010 by the Wilcoxon",
+            "supported",
+        ],
+    );
+    for (table, start) in [("ranking", "| B |"), ("pairs", "| A | B |")] {
+        let text = sandbox.read(&format!("out/tables/{table}-mae.md"));
+        assert_mentions(
+            text.lines().find(|line| line.starts_with(start)).unwrap(),
+            &["| 0.010 |"],
+        );
+    }
+    let page = sandbox.read("out/report.html");
+    assert!(
+        page.contains("id=\"mean-ranks-mae\"")
+            && !page.contains("Holm")
+            && !page.contains("Nemenyi")
+    );
 }

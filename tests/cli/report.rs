@@ -105,8 +105,7 @@ fn the_page_stands_alone_and_opens_with_the_answer_and_the_verdicts() {
         "comparison-mae",
         "scatter-mae",
         "gain-mae",
-        "critical-difference-mae",
-        "critical-difference-holm-mae",
+        "ranking-mae",
         "confusion",
         "calibration",
         "gamma-path",
@@ -115,6 +114,9 @@ fn the_page_stands_alone_and_opens_with_the_answer_and_the_verdicts() {
     ];
     assert_eq!(page.matches("<svg").count(), plots.len());
     let files = sandbox.files("out/plots");
+    for aside in ["critical-difference-mae", "critical-difference-holm-mae"] {
+        assert!(files.contains_key(std::path::Path::new(&format!("{aside}.pdf"))));
+    }
     for plot in plots {
         assert!(files[std::path::Path::new(&format!("{plot}.png"))].starts_with(b"\x89PNG"));
         assert!(files[std::path::Path::new(&format!("{plot}.pdf"))].starts_with(b"%PDF"));
@@ -243,4 +245,22 @@ claims: [{claim: It is tame., beats: [wild, majority]}]
         &sandbox.read("out/tests.csv"),
         &["mae,,wilcoxon,majority,ridge,0,0.5,0.5"],
     );
+}
+
+#[test]
+fn a_run_tests_each_method_against_a_reference() {
+    let (sandbox, _) = run(
+        "datasets: [esl]\nprotocol: {split: {folds: 5}}\nmetrics: [mae]\n\
+         methods: [{learner: majority}, {learner: [ridge, pom], gamma: 1}]\n",
+    );
+    assert_eq!(sandbox.table("out/tests.csv").len(), 3);
+    let output = sandbox.succeeds("run spec.yaml --reference majority --out out");
+    assert_mentions(&output.stdout, &[": it is clearly ahead of majority."]);
+    let tests = sandbox.table("out/tests.csv");
+    assert!(tests.len() == 2 && tests.iter().all(|test| test["a"] == "majority"));
+    sandbox.refuses(
+        "run spec.yaml --reference majorty --out none",
+        &["did you mean 'majority'"],
+    );
+    assert!(!sandbox.path("none").exists());
 }

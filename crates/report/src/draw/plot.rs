@@ -17,8 +17,8 @@ pub struct Plot {
     pub name: String,
     pub caption: String,
     pub canvas: Canvas,
-    /// The page shows it only when asked.
-    pub folded: bool,
+    /// It gets its files, and no place on the page.
+    pub is_aside: bool,
 }
 
 impl Plot {
@@ -27,7 +27,7 @@ impl Plot {
             name: name.into(),
             caption: printable(caption.as_ref()),
             canvas: chart.draw(),
-            folded: false,
+            is_aside: false,
         }
     }
 

@@ -1,5 +1,7 @@
 //! Every test of one measure.
 
+use std::cmp::Ordering;
+
 use rankbench_tables::fault::counted;
 use rayon::prelude::*;
 
@@ -39,7 +41,7 @@ pub struct Comparison {
     pub b: usize,
     pub statistic: Option<f64>,
     pub p: f64,
-    /// By Holm's method, over the pairs of one measure on the same data.
+    /// By Holm's method, over the pairs of one measure on the same data. No verdict uses it.
     pub p_adjusted: f64,
     pub gain: Estimate,
     pub effect: Option<f64>,
@@ -75,17 +77,26 @@ impl Comparison {
     }
 
     pub fn differs(&self) -> bool {
-        self.p_adjusted < ALPHA
+        self.p < ALPHA
+    }
+
+    /// `Greater` if `a` is clearly better, `Less` if it is clearly worse.
+    pub fn side(&self) -> Ordering {
+        // Among many ties the estimate is 0, whichever way the test points.
+        let direction = self.effect.unwrap_or(self.gain.value);
+        let side = direction.partial_cmp(&0.0).filter(|_| self.differs());
+        side.unwrap_or(Ordering::Equal)
+    }
+
+    pub fn is_equivalent(&self) -> bool {
+        self.posterior.equivalent >= 1.0 - ALPHA
     }
 
     fn reversed(&self) -> Self {
         Self {
             a: self.b,
             b: self.a,
-            gain: Estimate {
-                value: -self.gain.value,
-                interval: self.gain.interval.map(|(low, high)| (-high, -low)),
-            },
+            gain: self.gain.negated(),
             effect: self.effect.map(|effect| -effect),
             tally: Tally {
                 wins: self.tally.losses,
@@ -187,24 +198,31 @@ impl<'a> Analysis<'a> {
         merits.into_iter().map(|(m, _)| m).collect()
     }
 
-    /// Whether the test within a data set sets two methods apart.
-    pub fn differ(&self, dataset: usize, a: usize, b: usize) -> bool {
-        Comparison::find(&self.within[dataset], a, b).is_some_and(|c| c.differs())
+    /// The test across data sets of `a` against `b`.
+    pub fn compared(&self, a: usize, b: usize) -> Option<Comparison> {
+        Comparison::find(&self.across, a, b)
     }
 
-    /// Whether there are data sets enough for the Wilcoxon test to find anything, once adjusted.
+    /// Whether the test within a data set finds `a` clearly better than `b`.
+    pub fn beats(&self, dataset: usize, a: usize, b: usize) -> bool {
+        Comparison::find(&self.within[dataset], a, b).is_some_and(|c| c.side().is_gt())
+    }
+
+    /// Whether there are data sets enough for the Wilcoxon test to find anything.
     pub fn can_test_across(&self) -> bool {
-        self.families.len() >= stats::fewest_pairs(self.across.len().max(1))
+        self.families.len() >= stats::fewest_pairs(1)
     }
 
     /// The outcome of the tests across data sets, and what limits them, in sentences.
     pub fn notes(&self) -> Vec<String> {
         let samples = self.families.len();
         let mut notes = Vec::new();
-        if let Some(test) = &self.friedman {
+        // On less, its approximation fails. Of two methods, Wilcoxon's test asks the same.
+        let suffices = self.can_test_across() && self.methods.len() > 2;
+        if let Some(test) = self.friedman.as_ref().filter(|_| suffices) {
             notes.push(format!(
-                "Do the methods differ across {samples} data sets? Friedman p = {}, Iman-Davenport p = {}, Kendall's W = {:.2}.",
-                p_value(test.p), p_value(test.f_p), test.concordance
+                "Do the methods differ at all across {samples} data sets? Friedman p = {}, Kendall's W = {:.2}.",
+                p_value(test.p), test.concordance
             ));
         }
         if self.methods.len() > 1 {
@@ -240,23 +258,15 @@ impl<'a> Analysis<'a> {
     }
 
     fn too_few(&self) -> Option<String> {
-        let (samples, pairs) = (self.families.len(), self.across.len());
-        let (alone, adjusted) = (stats::fewest_pairs(1), stats::fewest_pairs(pairs.max(1)));
-        let start = format!("Too few data sets ({samples})");
-        if samples < 2 {
+        let start = format!("Too few data sets ({})", self.families.len());
+        match self.families.len() {
             // A study of one table never meant to have one.
-            (self.scores.datasets.len() > 1)
-                .then(|| format!("{start} for any test across data sets."))
-        } else if samples < alone {
-            Some(format!(
-                "{start} for the Wilcoxon test to find anything: it needs {alone}. Friedman's p is only rough with so few."
-            ))
-        } else if samples < adjusted {
-            Some(format!(
-                "{start} for the Wilcoxon test to find anything after Holm's adjustment for {pairs} pairs: it needs {adjusted}."
-            ))
-        } else {
-            None
+            0 | 1 => (self.scores.datasets.len() > 1)
+                .then(|| format!("{start} for any test across data sets.")),
+            _ => (!self.can_test_across()).then(|| {
+                let needed = stats::fewest_pairs(1);
+                format!("{start} for the Wilcoxon test to find anything: it needs {needed}.")
+            }),
         }
     }
 }

@@ -39,7 +39,7 @@ impl<'a> Ablation<'a> {
             let figures = [
                 on_scale(c.gain.value, scale),
                 range(c.gain, scale),
-                p_value(c.p_adjusted),
+                p_value(c.p),
             ];
             let names = [self.name(c.a), self.name(c.b), &scores.methods[*m]];
             table.rows.push(
@@ -51,7 +51,7 @@ impl<'a> Ablation<'a> {
             );
         }
         table.notes.push(format!(
-            "A negative gain means that the variant is worse. p is from the {}, with Holm's adjustment over the variants.",
+            "A negative gain means that the variant is worse. p is from the {}, for that variant alone.",
             self.test_name()
         ));
         table
@@ -97,14 +97,8 @@ impl<'a> Ablation<'a> {
             Vec::from_iter(own().filter(|c| test(c)).map(|c| self.name(c.a)))
         };
         let parts = [
-            (
-                "clearly worse on",
-                names(&|c| c.differs() && c.gain.value < 0.0),
-            ),
-            (
-                "clearly better on",
-                names(&|c| c.differs() && c.gain.value > 0.0),
-            ),
+            ("clearly worse on", names(&|c| c.side().is_lt())),
+            ("clearly better on", names(&|c| c.side().is_gt())),
             ("not clearly different on", names(&|c| !c.differs())),
         ];
         let parts = parts.into_iter().filter(|(_, names)| !names.is_empty());

@@ -10,26 +10,43 @@ use rankbench_tables::fault::InputError;
 use serde_json::json;
 
 use crate::findings::verdicts;
-use crate::folder::manifest::{Command, Fingerprint, Manifest};
+use crate::folder::manifest::Command;
+use crate::pages::answer::{self, Answer};
 use crate::pages::files;
 use crate::pages::manifest;
 use crate::pages::page::Page;
 use crate::pages::render::{self, Report};
 use crate::pages::tables;
-use crate::scores::table as score_table;
 use crate::scores::table::ScoreTables;
 use crate::scores::{Measure, Scores, Subject, slug};
 use crate::text::listed;
 
 /// How to read the scores, and what to ask of them.
 pub struct Question<'a> {
-    /// For every metric, in place of what its name says.
+    /// For the metrics whose names do not tell, or for all if every name does.
     pub lower_is_better: Option<bool>,
     pub rope: Option<f64>,
     /// The share of the rows that each split tested on.
     pub test_fraction: Option<f64>,
     pub claims: Option<&'a Path>,
     pub reference: Option<&'a str>,
+    /// Whether folders may have other data under one name.
+    pub allows_other_data: bool,
+}
+
+impl Question<'_> {
+    /// The position among `methods`, which come from `file`, of the one that the others are tested against.
+    pub fn find_reference(
+        name: &str,
+        methods: &[impl AsRef<str>],
+        file: &Path,
+    ) -> Result<usize, InputError> {
+        let methods: Vec<&str> = methods.iter().map(AsRef::as_ref).collect();
+        (methods.iter().position(|&method| method == name)).ok_or_else(|| {
+            InputError::new(file, format!("there is no method '{name}' for --reference"))
+                .remedy(spec::suggest(name, &methods))
+        })
+    }
 }
 
 pub fn compare(mut read: ScoreTables, question: &Question) -> Result<Report, InputError> {
@@ -56,7 +73,8 @@ pub fn compare(mut read: ScoreTables, question: &Question) -> Result<Report, Inp
     let analyses = render::analyse(&scores);
     warnings.extend(render::left_out(&analyses));
     let findings = verdicts::judge(&reporting.claims, &scores, &[]);
-    let answers = render::answers(&render::leading(&analyses), &[]);
+    let fields = answer::fields(&render::leading(&analyses), &[]);
+    let answers = Vec::from_iter(fields.iter().map(|field| Answer::new(field, &findings)));
     let (mut sections, mut terminal) = render::sections(&analyses, &reporting, &[]);
     terminal += &render::conclusions(&answers, &findings);
     sections.push(render::claim_figures(&findings));
@@ -65,6 +83,7 @@ pub fn compare(mut read: ScoreTables, question: &Question) -> Result<Report, Inp
         size: render::size(&scores),
         description: None,
         answers,
+        picture: answer::picture(&fields),
         findings: &findings,
         warnings: &warnings,
         sections,
@@ -107,45 +126,26 @@ fn arrange(
 ) -> Result<Scores, InputError> {
     let given = question.test_fraction.map(|share| share / (1.0 - share));
     let datasets: Vec<Subject> = (read.datasets.iter().enumerate())
-        .map(|(d, name)| subject(name, given.or_else(|| recorded_test_ratio(&read, d))))
+        .map(|(d, name)| subject(name, given.or_else(|| read.test_ratio(d))))
         .collect();
-    let reference = question.reference.map(|name| {
-        let methods: Vec<&str> = read.methods.iter().map(String::as_str).collect();
-        methods
-            .iter()
-            .position(|&method| method == name)
-            .ok_or_else(|| {
-                InputError::new(
-                    &read.sources[0].table,
-                    format!("there is no method '{name}' for --reference"),
-                )
-                .remedy(spec::suggest(name, &methods))
-            })
-    });
+    let reference = question
+        .reference
+        .map(|name| Question::find_reference(name, &read.methods, &read.sources[0].table));
     let reference = reference.transpose()?;
-    warnings.extend(other_data(&read));
-    let (mut measures, mut guessed) = (Vec::<Measure>::new(), Vec::new());
-    for (name, values) in read.metrics {
-        let lower_is_better = question
-            .lower_is_better
-            .or(score_table::lower_is_better(&name));
-        guessed.extend(lower_is_better.is_none().then(|| name.clone()));
+    warnings.extend(read.check_pairing(question.allows_other_data)?);
+    let directions = read.directions(question.lower_is_better)?;
+    let mut measures: Vec<Measure> = Vec::new();
+    for ((name, values), lower_is_better) in read.metrics.into_iter().zip(directions) {
         measures.push(Measure {
             title: metrics::find(&name)
                 .map_or(&*name, |metric| metric.title)
                 .to_owned(),
             slug: slug(&name, &measures),
-            lower_is_better: lower_is_better.unwrap_or(false),
+            lower_is_better,
             name,
             values,
             ..Measure::default()
         });
-    }
-    if !guessed.is_empty() {
-        warnings.push(format!(
-            "taking higher scores of {} to be better; if they are errors, add --lower-is-better",
-            listed(guessed)
-        ));
     }
     let has_splits = |d: usize| measures.iter().any(|m| m.values[d][0].len() > 1);
     if (0..datasets.len()).any(|d| datasets[d].test_ratio.is_none() && has_splits(d)) {
@@ -158,52 +158,6 @@ fn arrange(
         methods: read.methods,
         measures,
         reference,
-    })
-}
-
-/// What the result folders that have a data set recorded of it.
-fn fingerprints(
-    read: &ScoreTables,
-    dataset: usize,
-) -> impl Iterator<Item = (&Manifest, &Fingerprint)> {
-    let sources = read.coverage.iter().filter(move |(_, d)| *d == dataset);
-    let manifests = sources.filter_map(|&(source, _)| read.sources[source].manifest.as_ref());
-    manifests.filter_map(move |manifest| {
-        Some((
-            manifest,
-            manifest
-                .datasets
-                .iter()
-                .find(|d| d.name == read.datasets[dataset])?,
-        ))
-    })
-}
-
-fn recorded_test_ratio(read: &ScoreTables, dataset: usize) -> Option<f64> {
-    fingerprints(read, dataset)
-        .filter_map(|(_, data)| data.test_ratio)
-        .reduce(f64::max)
-}
-
-/// Scores are paired by the number of their split, which means little across other data or seeds.
-fn other_data(read: &ScoreTables) -> Option<String> {
-    let differs = |&dataset: &usize| {
-        let all = fingerprints(read, dataset)
-            .map(|(run, data)| (&run.settings["seed"], &data.hash, data.splits));
-        Vec::from_iter(all)
-            .windows(2)
-            .any(|pair| pair[0] != pair[1])
-    };
-    let names = Vec::from_iter(
-        (0..read.datasets.len())
-            .filter(differs)
-            .map(|d| &read.datasets[d]),
-    );
-    (!names.is_empty()).then(|| {
-        format!(
-            "the folders have other data or splits for {}, so their scores are not truly paired",
-            listed(names)
-        )
     })
 }
 

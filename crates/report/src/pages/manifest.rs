@@ -20,13 +20,17 @@ pub fn of_run(plan: &Plan, scores: &Scores) -> Manifest {
             splits: dataset.splits.len(),
             test_ratio: subject.test_ratio,
         });
+    let mut settings = plan.resolved.clone();
+    if let Some(m) = scores.reference {
+        settings["reference"] = scores.methods[m].as_str().into();
+    }
     Manifest {
         datasets: datasets.collect(),
         packages: (plan.methods.iter())
             .flat_map(|method| outside::provenance(&method.candidates))
             .flat_map(|code| code.versions)
             .collect(),
-        ..of(Command::Run, plan.resolved.clone())
+        ..of(Command::Run, settings)
     }
 }
 

@@ -17,6 +17,8 @@ pub struct Page<'a> {
     pub size: String,
     pub description: Option<&'a str>,
     pub answers: Vec<Answer>,
+    /// It stands beside the first answer.
+    pub picture: Option<Plot>,
     pub findings: &'a [Finding<'a>],
     pub warnings: &'a [String],
     pub sections: Vec<Section>,
@@ -34,7 +36,8 @@ impl Page<'_> {
         let tables = rankings.chain(self.sections.iter().flat_map(|section| &section.tables));
         let mut files = vec![("report.html".to_owned(), self.html(true).into_bytes())];
         files.extend(tables.flat_map(|table| table.files(&self.title)));
-        let plots = Vec::from_iter(self.sections.iter().flat_map(|section| &section.plots));
+        let plots = self.sections.iter().flat_map(|section| &section.plots);
+        let plots = Vec::from_iter(plots.chain(&self.picture));
         let each_a_job = plots.into_par_iter().with_max_len(1);
         files.par_extend(each_a_job.flat_map_iter(Plot::files));
         files
@@ -47,16 +50,22 @@ impl Page<'_> {
 
     fn html(&self, has_files: bool) -> String {
         let figure = |plot: &Plot| {
-            context! { name => plot.name, caption => plot.caption, svg => plot.svg(), folded => plot.folded }
+            context! { name => plot.name, caption => plot.caption, svg => plot.svg() }
         };
         let filled = |section: &&Section| !section.tables.is_empty() || !section.plots.is_empty();
         let sections = self.sections.iter().filter(filled).map(|section| {
-            let figures: Vec<Value> = section.plots.iter().map(figure).collect();
+            let figures: Vec<Value> = section
+                .plots
+                .iter()
+                .filter(|plot| !plot.is_aside)
+                .map(figure)
+                .collect();
             context! { title => printable(&section.title), tables => section.tables, figures }
         });
         let claims = self.findings.iter().map(|finding| {
             context! {
                 sentence => printable(&finding.claim.sentence),
+                number => finding.number,
                 verdict => finding.evidence.verdict.name(),
                 evidence => printable(&finding.evidence.text),
                 plot => finding.plot_name(),
@@ -66,6 +75,7 @@ impl Page<'_> {
             title => printable(&self.title),
             has_files,
             answers => self.answers,
+            picture => self.picture.as_ref().map(figure),
             size => self.size,
             description => self.description.map(printable),
             warnings => self.warnings.iter().map(|warning| printable(warning)).collect::<Vec<_>>(),

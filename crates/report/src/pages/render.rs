@@ -17,7 +17,7 @@ use crate::findings::verdicts;
 use crate::findings::verdicts::Finding;
 use crate::folder::manifest::Manifest;
 use crate::pages::ablation;
-use crate::pages::answer::Answer;
+use crate::pages::answer::{self, Answer};
 use crate::pages::files;
 use crate::pages::manifest;
 use crate::pages::page::{Page, Section};
@@ -40,9 +40,18 @@ pub struct Report {
 }
 
 /// `outcomes` are sorted by data set, method and split. `notices` were given as the spec was read.
-pub fn render(plan: &Plan, outcomes: &[Outcome], notices: &[String]) -> Report {
+/// With a `reference`, each method is tested against that one alone.
+pub fn render(
+    plan: &Plan,
+    outcomes: &[Outcome],
+    notices: &[String],
+    reference: Option<usize>,
+) -> Report {
     let run = Run { plan, outcomes };
-    let scores = scores::of_run(run);
+    let scores = Scores {
+        reference,
+        ..scores::of_run(run)
+    };
     let analyses = analyse(&scores);
     let leading = leading(&analyses);
     let findings = verdicts::judge(&plan.reporting.claims, &scores, &scores::of_fits(run));
@@ -52,7 +61,9 @@ pub fn render(plan: &Plan, outcomes: &[Outcome], notices: &[String]) -> Report {
         .map(|method| method.traits.as_slice())
         .collect();
     let (mut sections, mut terminal) = sections(&analyses, &plan.reporting, &traits);
-    let answers = answers(&leading, &efforts(plan));
+    let efforts = efforts(plan);
+    let fields = answer::fields(&leading, &efforts);
+    let answers = Vec::from_iter(fields.iter().map(|field| Answer::new(field, &findings)));
     terminal += &conclusions(&answers, &findings);
     let (fronts, tradeoff) = tradeoff::report(run).unzip();
     sections.splice(0..0, fronts);
@@ -82,6 +93,7 @@ pub fn render(plan: &Plan, outcomes: &[Outcome], notices: &[String]) -> Report {
     let page = Page {
         title: plan.name.clone(),
         answers,
+        picture: answer::picture(&fields),
         size: format!("{}, seed {}", size(&scores), plan.seed),
         description: plan.description.as_deref(),
         findings: &findings,
@@ -132,14 +144,6 @@ pub(super) fn leading<'a>(analyses: &'a [Analysis<'a>]) -> Vec<&'a Analysis<'a>>
         .iter()
         .filter(|analysis| targets.insert(analysis.measure.target())))
     .collect()
-}
-
-pub(super) fn answers(leading: &[&Analysis], efforts: &[Effort]) -> Vec<Answer> {
-    // A measure of all targets together answers first.
-    let mut leading = leading.to_vec();
-    leading.sort_by_key(|analysis| analysis.measure.target().is_some());
-    let answer = |analysis| Answer::new(analysis, efforts);
-    leading.into_iter().filter_map(answer).collect()
 }
 
 pub(super) fn claim_figures(findings: &[Finding]) -> Section {
@@ -230,11 +234,13 @@ pub(super) fn sections(
 pub(super) fn conclusions(answers: &[Answer], findings: &[Finding]) -> String {
     let mut text: String = answers.iter().map(Answer::terminal).collect();
     for Finding {
-        claim, evidence, ..
+        number,
+        claim,
+        evidence,
     } in findings
     {
         text += &format!(
-            "\n{:12}  {}\n",
+            "\n{:12}  {number}. {}\n",
             evidence.verdict.name(),
             printable(&claim.sentence)
         );

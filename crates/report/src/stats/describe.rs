@@ -47,6 +47,13 @@ impl Estimate {
         }
     }
 
+    pub fn negated(self) -> Self {
+        Self {
+            value: -self.value,
+            interval: self.interval.map(|(low, high)| (-high, -low)),
+        }
+    }
+
     pub fn around(value: f64, reach: Option<f64>) -> Self {
         Self {
             value,

@@ -18,8 +18,9 @@ fn rates<const N: usize>(label: &str, mut trial: impl FnMut(&mut Random) -> [boo
     rates
 }
 
-/// Friedman, Iman-Davenport, any pair by Nemenyi, one pair by Wilcoxon, any pair by Wilcoxon-Holm.
-fn across(methods: usize, datasets: usize) -> [f64; 5] {
+/// Friedman, Iman-Davenport, any pair by Nemenyi, one pair by Wilcoxon, any pair by Wilcoxon-Holm,
+/// and some method ahead of each other by Wilcoxon.
+fn across(methods: usize, datasets: usize) -> [f64; 6] {
     let critical = Nemenyi::new(methods, datasets)
         .unwrap()
         .critical_difference();
@@ -36,23 +37,22 @@ fn across(methods: usize, datasets: usize) -> [f64; 5] {
             let mean_rank =
                 |j: usize| ranks.iter().map(|row| row[j]).sum::<f64>() / datasets as f64;
             let pairs = || (0..methods).flat_map(|a| (0..a).map(move |b| (a, b)));
-            let p: Vec<f64> = pairs()
-                .map(|(a, b)| {
-                    differences(
-                        &scores
-                            .iter()
-                            .map(|row| (row[a], row[b]))
-                            .collect::<Vec<_>>(),
-                    )
-                })
-                .map(|gains| Wilcoxon::test(&gains).unwrap().p)
-                .collect();
+            let test = |(a, b): (usize, usize)| {
+                let both = Vec::from_iter(scores.iter().map(|row| (row[a], row[b])));
+                Wilcoxon::test(&differences(&both)).unwrap()
+            };
+            let (mut p, mut wins) = (Vec::new(), vec![0; methods]);
+            for ((a, b), test) in pairs().zip(pairs().map(test)) {
+                wins[if test.effect > 0.0 { a } else { b }] += usize::from(test.p < ALPHA);
+                p.push(test.p);
+            }
             [
                 friedman.p < ALPHA,
                 friedman.f_p < ALPHA,
                 pairs().any(|(a, b)| (mean_rank(a) - mean_rank(b)).abs() >= critical),
                 p[0] < ALPHA,
                 holm(&p).iter().any(|&p| p < ALPHA),
+                wins.contains(&(methods - 1)),
             ]
         },
     )
@@ -72,8 +72,8 @@ fn tests_across_data_sets_keep_their_level() {
 #[test]
 fn on_a_small_table_only_wilcoxon_is_sure_to() {
     for (methods, datasets) in [(2, 4), (2, 8), (3, 4), (3, 6)] {
-        let [approximate @ .., wilcoxon, holm] = across(methods, datasets);
-        assert!(wilcoxon < ABOUT_NOMINAL && holm < ABOUT_NOMINAL);
+        let [approximate @ .., wilcoxon, holm, winner] = across(methods, datasets);
+        assert!(wilcoxon < ABOUT_NOMINAL && holm < ABOUT_NOMINAL && winner < ABOUT_NOMINAL);
         assert!(approximate.iter().all(|&rate| rate < 0.13));
     }
 }

@@ -1,13 +1,14 @@
 //! The one path from a table's cells to a data set.
 
 use ndarray::Array2;
-use rankbench_models::data::{Conventions, Dataset, Frame};
+use rankbench_models::data::{Conventions, Dataset, Frame, Grouping};
 
 use super::design::{Design, DesignColumn};
 use crate::fault::{InputError, counted, limits};
 use crate::formats::{Cell, Header, Table};
 use crate::parse::{
-    ColumnReader, Strays, TargetColumn, check_decimal_marks, decimal_mark, feature,
+    ColumnReader, Expect, Strays, SubgroupColumn, TargetColumn, check_decimal_marks, decimal_mark,
+    feature,
 };
 use crate::survey::{Identifiers, Role, Roles, Source};
 
@@ -17,6 +18,8 @@ const MORE_HEADER_ROWS: usize = 2;
 #[derive(Debug)]
 pub struct Loaded {
     pub data: Dataset,
+    /// By each column under `by`. No learner sees them.
+    pub subgroups: Vec<Grouping>,
     /// Each names the file and the place.
     pub warnings: Vec<String>,
 }
@@ -29,6 +32,7 @@ struct Assembly<'a> {
     features: Vec<ColumnReader>,
     targets: Vec<TargetColumn>,
     design: Vec<DesignColumn>,
+    subgroups: Vec<SubgroupColumn>,
     x: Vec<f64>,
     /// Where each row stands in its file.
     places: Vec<usize>,
@@ -94,6 +98,8 @@ impl<'a> Assembly<'a> {
                 values: Vec::new(),
             });
         }
+        let subgroups = (roles.by.iter())
+            .map(|&column| reader(column, Expect::Identifiers).map(SubgroupColumn::new));
         Ok(Self {
             header,
             roles,
@@ -101,6 +107,7 @@ impl<'a> Assembly<'a> {
             features,
             targets,
             design,
+            subgroups: subgroups.collect::<Result<_, _>>()?,
             x: Vec::new(),
             places: Vec::new(),
             unlabelled: Vec::new(),
@@ -128,6 +135,7 @@ impl<'a> Assembly<'a> {
         for TargetColumn { reader, values, .. } in &mut self.targets {
             values.push(reader.read(header, row, cells[reader.column])?);
         }
+        (self.subgroups.iter_mut()).try_for_each(|column| column.read(header, row, cells))?;
         let mut design = self.design.iter_mut();
         design.try_for_each(|column| column.read(header, row, cells[column.reader.column]))
     }
@@ -176,8 +184,11 @@ impl<'a> Assembly<'a> {
             places,
         };
         design.fill(&mut data, self.design, self.source, &mut warnings)?;
+        let subgroups =
+            (self.subgroups.into_iter()).map(|by| by.finish(header, mark, &roles.is_listed));
         Ok(Loaded {
             data,
+            subgroups: subgroups.collect::<Result<_, _>>()?,
             warnings: warnings.iter().map(InputError::to_string).collect(),
         })
     }

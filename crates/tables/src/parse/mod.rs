@@ -11,6 +11,7 @@ pub(crate) mod levels;
 mod marks;
 mod order;
 mod strays;
+mod subgroups;
 mod target;
 
 pub(crate) use bins::rank;
@@ -24,4 +25,5 @@ pub use levels::Level;
 pub use marks::check_decimal_marks;
 pub(crate) use marks::decimal_mark;
 pub(crate) use strays::{Strays, is_unnamed};
+pub(crate) use subgroups::SubgroupColumn;
 pub(crate) use target::{Scale, TargetColumn, are_booleans, distinct, looks_real, proposed_order};

@@ -13,6 +13,8 @@ pub struct Roles {
     pub features: Vec<Feature>,
     pub targets: Vec<(usize, Scale)>,
     pub design: Vec<(Role, usize)>,
+    /// The columns of the subgroups, which may have any other role too.
+    pub by: Vec<usize>,
     /// For each column, whether it is under `categorical`.
     pub is_listed: Vec<bool>,
     /// For each column, its codes for a missing cell.
@@ -121,6 +123,7 @@ impl Roles {
             features,
             targets: scales(header, source, &targets, usual)?,
             design,
+            by: by_columns(header, source)?,
             is_listed: told.iter().map(|told| *told == Told::Categorical).collect(),
             missing: missing_codes(header, source)?,
             may_identify: named().filter(is_free).collect(),
@@ -140,6 +143,7 @@ impl Roles {
         );
         targets
             .chain(design)
+            .chain(self.by.iter().copied())
             .chain(self.features.iter().map(|f| f.column))
             .collect()
     }
@@ -155,6 +159,15 @@ impl Roles {
 fn as_levels(labels: &[String]) -> Vec<Level> {
     let named = labels.iter().filter(|label| !label.trim().is_empty());
     named.map(|label| vec![label.clone()]).collect()
+}
+
+fn by_columns(header: &Header, source: &Source) -> Result<Vec<usize>, InputError> {
+    let mut columns = Vec::new();
+    for name in &source.by {
+        let column = header.find(name, "for `by`")?;
+        columns.extend((!columns.contains(&column)).then_some(column));
+    }
+    Ok(columns)
 }
 
 fn missing_codes(header: &Header, source: &Source) -> Result<Vec<Vec<String>>, InputError> {

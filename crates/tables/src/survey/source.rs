@@ -78,6 +78,8 @@ pub struct Source {
     pub group: Option<String>,
     pub query: Option<String>,
     pub weight: Option<String>,
+    /// The columns whose values are subgroups, each of which is scored by itself too.
+    pub by: Vec<String>,
     /// From `split: {time: NAME}`.
     pub time: Option<String>,
     /// A second table, of the test rows.
@@ -109,6 +111,7 @@ impl Source {
             group: None,
             query: None,
             weight: None,
+            by: Vec::new(),
             time: None,
             test: None,
             headerless: false,
@@ -150,6 +153,7 @@ impl Source {
         let names = targets
             .chain(self.design().map(|(_, name)| name))
             .chain(self.ordered.iter().map(|(name, _)| name))
+            .chain(&self.by)
             .chain(&self.drop)
             .chain(&self.categorical);
         names.map(String::as_str).collect()

@@ -84,7 +84,7 @@ impl Case {
 
     #[track_caller]
     fn warns(&self, parts: &[&str]) -> Dataset {
-        let Loaded { data, warnings } = self.load().unwrap();
+        let Loaded { data, warnings, .. } = self.load().unwrap();
         assert_eq!(warnings.len(), 1, "{warnings:?}");
         mentions(&warnings[0], parts);
         data

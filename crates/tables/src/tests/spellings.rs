@@ -4,7 +4,7 @@ use super::*;
 
 #[test]
 fn the_clean_table_is_read_as_written() {
-    let Loaded { data, warnings } = Case::csv(CLEAN).load().unwrap();
+    let Loaded { data, warnings, .. } = Case::csv(CLEAN).load().unwrap();
     assert_eq!(warnings, [""; 0]);
     assert_eq!(
         format!("{:?}", data.frame.cells.as_slice().unwrap()),

@@ -9,7 +9,7 @@ mod samples;
 #[cfg(test)]
 mod tests;
 
-pub use evidence::Evidence;
+pub use evidence::{Evidence, Verdict};
 use rankbench_study::spec::{Claim, Condition};
 
 use crate::scores::{Measure, Scores};

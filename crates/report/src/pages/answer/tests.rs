@@ -6,6 +6,14 @@ const WOBBLE: [f64; 8] = [1.0, -1.0, 0.5, -0.5, 0.8, -0.8, 0.2, -0.2];
 
 /// Each method has this mean error on eight splits of every data set, give or take its `noise`.
 fn answer(datasets: usize, errors: [(f64, f64); 3]) -> (String, String) {
+    answer_with(datasets, errors, None)
+}
+
+fn answer_with(
+    datasets: usize,
+    errors: [(f64, f64); 3],
+    reference: Option<usize>,
+) -> (String, String) {
     let on = |d: usize| {
         let splits = |(mean, noise): (f64, f64)| {
             WOBBLE
@@ -30,13 +38,14 @@ fn answer(datasets: usize, errors: [(f64, f64); 3]) -> (String, String) {
             values: (0..datasets).map(on).collect(),
             ..Measure::default()
         }],
-        reference: None,
+        reference,
     };
     let efforts = [0, 1, 2].map(|complexity| Effort {
         complexity,
         work: 6f64.powi(complexity as i32),
     });
-    let answer = Answer::new(&Analysis::new(&scores, &scores.measures[0]), &efforts).unwrap();
+    let analysis = Analysis::new(&scores, &scores.measures[0]);
+    let answer = Answer::new(&Field::new(&analysis, &efforts).unwrap(), &[]);
     (answer.headline, answer.sentences.join(" "))
 }
 
@@ -49,12 +58,16 @@ fn assert_says(text: &str, parts: &[&str]) {
 fn a_clear_winner_comes_with_the_price_of_the_best_simpler_method() {
     for datasets in [1, 3, 10] {
         let (headline, body) = answer(datasets, [(0.9, 0.01), (0.6, 0.02), (0.5, 0.0)]);
-        assert_eq!(headline, "Use fancy: it is clearly ahead.");
+        let each = if datasets == 3 {
+            " on each data set"
+        } else {
+            ""
+        };
+        assert_eq!(headline, format!("Use fancy: it is clearly ahead{each}."));
         assert_says(
             &body,
             &[
-                "Every simpler",
-                "middling, costs 0.",
+                "The best of the simpler methods is middling",
                 "1/6 of the computation",
             ],
         );
@@ -76,7 +89,26 @@ fn the_simplest_equivalent_method_is_the_one_to_use() {
     assert_eq!(headline, "Use plain: it is as good as fancy, and simpler.");
     assert_says(
         &body,
-        &["could be chance", "not clearly worse is plain", "1/40"],
+        &[
+            "the MAE of plain is 0.500",
+            "fancy, which scores best",
+            "could be chance",
+            "plain is as good as middling",
+        ],
+    );
+}
+
+#[test]
+fn a_reference_is_kept_until_a_method_clearly_beats_it() {
+    let errors = [(0.9, 0.01), (0.52, 0.2), (0.5, 0.0)];
+    let (headline, body) = answer_with(1, errors, Some(0));
+    assert_eq!(headline, "Use fancy: it is clearly ahead of plain.");
+    assert_says(&body, &["0.500, against 0.900 for plain", "leads by 0.400"]);
+    let (headline, body) = answer_with(1, errors, Some(1));
+    assert_eq!(headline, "Keep middling: no method is clearly ahead of it.");
+    assert_says(
+        &body,
+        &["trails by 0.0200", "middling is clearly ahead of plain"],
     );
 }
 

@@ -2,10 +2,11 @@
 
 use super::results::MOST_METHODS;
 use crate::draw::{CriticalDifference, Plot};
-use crate::findings::analysis::{Analysis, Comparison};
-use crate::stats;
+use crate::findings::analysis::Analysis;
+use crate::stats::ALPHA;
 
-/// By Wilcoxon's test with Holm's adjustment, where all pairs were tested, and by Nemenyi's.
+/// The page shows the one by the test that every verdict uses. Those by Holm's adjustment and by
+/// Nemenyi's test, which papers ask for, are only files.
 pub fn diagrams(analysis: &Analysis) -> Vec<Plot> {
     let Some(nemenyi) = (analysis.nemenyi).filter(|_| analysis.methods.len() <= 2 * MOST_METHODS)
     else {
@@ -20,11 +21,7 @@ pub fn diagrams(analysis: &Analysis) -> Vec<Plot> {
         measure.title,
         analysis.families.len()
     );
-    let plot = |name: &str,
-                test: &str,
-                critical,
-                differ: &dyn Fn(usize, usize) -> bool,
-                caution: &str| {
+    let plot = |name: &str, test: &str, critical, differ: &dyn Fn(usize, usize) -> bool| {
         let chart = CriticalDifference {
             groups: groups(methods.len(), differ),
             critical,
@@ -32,44 +29,37 @@ pub fn diagrams(analysis: &Analysis) -> Vec<Plot> {
             methods: methods.clone(),
         };
         let caption = format!(
-            "{label}. A bar joins methods that {test} cannot tell apart at the 5% level.{caution}"
+            "{label}. A bar joins methods of which {test} tells no two apart at the 5% level."
         );
         Plot::new(format!("{name}-{}", measure.slug), caption, chart)
     };
 
-    let mut plots = Vec::new();
+    let aside = |plot| Plot {
+        is_aside: true,
+        ..plot
+    };
+    let critical = nemenyi.critical_difference();
+    let apart = |i: usize, j: usize| methods[j].1 - methods[i].1 >= critical;
+    let mut plots = vec![aside(plot(
+        "critical-difference",
+        "Nemenyi's test",
+        Some(critical),
+        &apart,
+    ))];
     if analysis.reference.is_none() {
-        let differ = |i: usize, j: usize| {
-            Comparison::find(&analysis.across, ranked[i], ranked[j]).is_some_and(|c| c.differs())
-        };
-        let caution = match analysis.can_test_across() {
-            true => String::new(),
-            false => format!(
-                " It needs {} data sets to tell any apart.",
-                stats::fewest_pairs(analysis.across.len())
-            ),
-        };
+        let pair = |i: usize, j: usize| analysis.compared(ranked[i], ranked[j]);
+        let adjusted = |i, j| pair(i, j).is_some_and(|c| c.p_adjusted < ALPHA);
         let test = "Wilcoxon's test with Holm's adjustment";
-        plots.push(plot(
+        plots.push(aside(plot(
             "critical-difference-holm",
             test,
             None,
-            &differ,
-            &caution,
-        ));
+            &adjusted,
+        )));
+        let differ = |i, j| pair(i, j).is_some_and(|c| c.differs());
+        let test = "the Wilcoxon signed-rank test";
+        plots.extend((analysis.can_test_across()).then(|| plot("mean-ranks", test, None, &differ)));
     }
-    let critical = nemenyi.critical_difference();
-    let differ = |i: usize, j: usize| methods[j].1 - methods[i].1 >= critical;
-    plots.push(Plot {
-        folded: !plots.is_empty(),
-        ..plot(
-            "critical-difference",
-            "Nemenyi's test",
-            Some(critical),
-            &differ,
-            "",
-        )
-    });
     plots
 }
 

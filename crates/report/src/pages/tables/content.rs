@@ -76,23 +76,18 @@ pub fn scores(analysis: &Analysis) -> Table {
             .map(|values| Some((stats::mean(&values)?, stats::sd(&values))))
             .collect();
         let mut cells = figure_cells(measure, &figures);
-        if let Some(best) = cells.iter().position(|cell| cell.bold) {
-            for (_, cell) in cells
-                .iter_mut()
-                .enumerate()
-                .filter(|(m, _)| analysis.differ(d, best, *m))
-            {
-                cell.mark = WORSE;
-            }
+        let best = cells.iter().position(|cell| cell.bold);
+        if let Some(anchor) = analysis.reference.or(best) {
+            let worse = |(m, _): &(usize, _)| analysis.beats(d, anchor, *m);
+            (cells.iter_mut().enumerate().filter(worse)).for_each(|(_, cell)| cell.mark = WORSE);
         }
         cells.insert(0, Cell::new(&scores.datasets[d].name));
         table.rows.push(cells);
     }
     if table.rows.iter().flatten().any(|cell| cell.mark == WORSE) {
         let test = measure.test_name(measure.datasets());
-        table.notes.push(format!(
-            "{WORSE} Worse than the best of its row ({test} with Holm's adjustment, p < 0.05)."
-        ));
+        let anchor = (analysis.reference).map_or("the best of its row", |m| &scores.methods[m]);
+        (table.notes).push(format!("{WORSE} Worse than {anchor} ({test}, p < 0.05)."));
     }
     if analysis.nemenyi.is_some() {
         table.footer.push(rank_row(&analysis.mean_ranks));
@@ -125,6 +120,8 @@ pub fn pairs(analysis: &Analysis) -> Option<Table> {
             "The gain of A is the Hodges-Lehmann estimate, the effect is the rank-biserial correlation, and p is from the Wilcoxon signed-rank test",
         ),
     };
+    // On too few data sets that test finds nothing, and its p would only mislead.
+    let is_futile = std::ptr::eq(comparisons, &analysis.across) && !analysis.can_test_across();
     let header = [
         "A",
         "B",
@@ -158,13 +155,17 @@ pub fn pairs(analysis: &Analysis) -> Option<Table> {
             }),
             c.effect
                 .map_or(NONE.to_owned(), |effect| format!("{effect:.2}")),
-            p_value(c.p_adjusted),
+            if is_futile {
+                NONE.to_owned()
+            } else {
+                p_value(c.p)
+            },
             posterior.map(|p| format!("{:.0}", 100.0 * p)).join("/"),
         ];
         table.rows.push(cells.map(Cell::new).into());
     }
     table.notes.push(format!(
-        "W/T/L: wins, ties and losses of A. {tests}, with Holm's adjustment. A/=/B: the posterior probability, \
+        "W/T/L: wins, ties and losses of A. {tests}, for that pair alone (tests.csv also has it adjusted for their number). A/=/B: the posterior probability, \
          in percent, that A is better by over {rope}, that they are within {rope}, and that B is better.",
         rope = exact(measure.rope)
     ));

@@ -4,6 +4,7 @@ mod columns;
 mod gathering;
 mod grid;
 mod picks;
+mod recorded;
 mod rows;
 mod shape;
 mod source;
@@ -21,7 +22,6 @@ use rankbench_tables::formats;
 use rankbench_tables::formats::Reading;
 use rows::TableReader;
 use source::ScoreSource;
-pub use vocabulary::lower_is_better;
 
 pub struct ScoreTables {
     pub sources: Vec<ScoreSource>,

@@ -14,6 +14,8 @@ pub struct ScoreSource {
     pub label: String,
     /// For a result folder that was named as a whole.
     pub manifest: Option<Manifest>,
+    /// Of the result folder that wrote the table, however that was named.
+    pub origin: Option<Manifest>,
 }
 
 impl ScoreSource {
@@ -55,17 +57,22 @@ impl ScoreSource {
                     path.join("*").display()
                 )));
             }
-            None => {
-                // A table of an unfinished or newer result folder must not be read either.
-                let real = path.canonicalize().unwrap_or_default();
-                real.parent().map(Manifest::in_folder).transpose()?;
-                path.to_owned()
-            }
+            None => path.to_owned(),
         };
+        // A table of an unfinished or newer result folder must not be read either.
+        let real = table.canonicalize().unwrap_or_default();
+        let around = real
+            .parent()
+            .map(Manifest::in_folder)
+            .transpose()?
+            .flatten();
+        let name = real.file_name().unwrap_or_default().to_string_lossy();
+        let origin = (manifest.clone()).or(around.filter(|around| around.files.contains(&*name)));
         Ok(Self {
             table,
             label,
             manifest,
+            origin,
         })
     }
 

@@ -22,7 +22,7 @@ const LOSSES: &str = "error errors err loss losses mse msle rmsle mape smape rms
     deviance crps ece wer perplexity regret cost distance misclassification mmce fpr fnr time \
     times runtime duration latency elapsed seconds secs sec ms millis minutes hours memory";
 const GAINS: &str = "acc balacc precision recall f1 kappa mcc auroc auprc ndcg mrr sensitivity \
-    specificity correlation bleu rouge throughput speedup";
+    specificity correlation bleu rouge throughput speedup hypervolume";
 /// As in scikit-learn's `neg_log_loss`, or in "rows per second".
 const REVERSALS: &str = "neg per reduction";
 
