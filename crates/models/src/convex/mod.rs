@@ -9,6 +9,7 @@
 //! where the norm of W = [w_1 ... w_T] decides what the tasks share.
 
 mod alternating;
+mod factored;
 mod kernels;
 mod newton;
 mod path;

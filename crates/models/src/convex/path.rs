@@ -3,8 +3,9 @@
 use ndarray::Array1;
 
 use super::alternating::alternate;
+use super::factored::{self, suits_factors};
 use super::newton::{Newton, starting_model};
-use super::problem::{Options, RowSpace, Solution, Solver, Tasks};
+use super::problem::{Objective, Options, RowSpace, Solution, Solver, Tasks};
 use crate::control::{FitReport, Status};
 use crate::math::Panel;
 
@@ -43,7 +44,7 @@ pub fn solve_path(tasks: &Tasks, options: &Options, gammas: &[f64]) -> Vec<Solut
     let span = RowSpace::of(tasks, options.penalty);
     let working = span.as_ref().map_or(tasks, |span| &span.tasks);
     let strongest = gammas.iter().copied().fold(0.0, f64::max);
-    let mut newton = Newton::new(
+    let mut descent = Descent::new(
         working,
         options,
         starting_model(working, options, strongest),
@@ -52,14 +53,14 @@ pub fn solve_path(tasks: &Tasks, options: &Options, gammas: &[f64]) -> Vec<Solut
     order.sort_by(|&a, &b| gammas[b].total_cmp(&gammas[a]));
     let mut solutions: Vec<(usize, Solution)> = Vec::new();
     for at in order {
-        let report = newton.solve(gammas[at]);
+        let report = descent.solve(gammas[at]);
         let found = match &span {
-            None => solution(&newton.model, report),
+            None => solution(descent.model(), report),
             Some(span) => {
                 // The certificate must hold on the features themselves. Where the span lost a
                 // direction to rounding, a few Hessian-free steps make it up.
                 let mut check =
-                    Newton::with_system(tasks, options, span.in_features(&newton.model), false);
+                    Newton::with_system(tasks, options, span.in_features(descent.model()), false);
                 let report = report.followed_by(check.confirm(gammas[at]));
                 solution(&check.model, report)
             }
@@ -71,4 +72,44 @@ pub fn solve_path(tasks: &Tasks, options: &Options, gammas: &[f64]) -> Vec<Solut
         .into_iter()
         .map(|(_, solution)| solution)
         .collect()
+}
+
+/// What carries over from one gamma to the next.
+enum Descent<'a> {
+    Newton(Box<Newton<'a>>),
+    /// For wide data, until it fails to prove an optimum.
+    Factored(Box<Objective<'a>>, Panel, Options),
+}
+
+impl<'a> Descent<'a> {
+    fn new(tasks: &'a Tasks, options: &Options, start: Panel) -> Self {
+        match suits_factors(tasks, options) {
+            true => Self::Factored(
+                Objective::new(tasks, options, false).into(),
+                start,
+                *options,
+            ),
+            false => Self::Newton(Newton::new(tasks, options, start).into()),
+        }
+    }
+
+    fn solve(&mut self, gamma: f64) -> FitReport {
+        let (objective, model, options) = match self {
+            Self::Newton(newton) => return newton.solve(gamma),
+            Self::Factored(objective, model, options) => (objective, model, *options),
+        };
+        let report = factored::minimise(objective, model, gamma, options.tol);
+        if report.status == Status::Converged {
+            return report;
+        }
+        *self = Self::Newton(Newton::new(objective.tasks, &options, model.clone()).into());
+        report.followed_by(self.solve(gamma))
+    }
+
+    fn model(&self) -> &Panel {
+        match self {
+            Self::Newton(newton) => &newton.model,
+            Self::Factored(_, model, _) => model,
+        }
+    }
 }

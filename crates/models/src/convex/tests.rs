@@ -257,6 +257,20 @@ fn a_nearly_hard_margin_converges_without_a_path() {
 }
 
 #[test]
+fn wide_data_is_certified_through_the_factors() {
+    let mut case = Case::new(&[70, 60, 70], 200, 1.0, 16);
+    for loss in LOSSES {
+        case.assert_certified("wide", &options(loss, Penalty::Trace));
+    }
+    case.x *= &Array1::logspace(10.0, -1.0, 1.0, 200);
+    let without_intercepts = Options {
+        intercept: false,
+        ..options(Loss::Logistic, Penalty::Trace)
+    };
+    case.assert_certified("wide and unscaled", &without_intercepts);
+}
+
+#[test]
 fn hessian_free_steps_reach_the_same_optimum() {
     let tasks = Case::new(&[40, 50, 30], 25, 1.5, 8).tasks();
     for (loss, penalty) in LOSSES.into_iter().flat_map(|l| PENALTIES.map(|p| (l, p))) {

@@ -1,0 +1,194 @@
+//! With W = A B', the trace norm of W is the least (|A|^2 + |B|^2) / 2 (Srebro, Rennie and Jaakkola,
+//! 2005). So the objective is smooth in A and B, and each of its steps costs one pass and no Hessian.
+//! It is no longer convex, but the duality gap at W proves the optimum however W was reached.
+
+use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis, s};
+
+use super::lbfgs::{Smooth, descend};
+use crate::control::{FitReport, Status, Step, cancel};
+use crate::convex::problem::{Objective, Options, Penalty, Tasks};
+use crate::math::Panel;
+use crate::math::linalg::{product, symmetric_eigen};
+
+/// From this width on, one set of Hessians costs as much as a whole descent.
+const WIDE: usize = 200;
+const MOST_PASSES: usize = 600;
+/// Each column of B starts with this share of the mean singular value, since at 0 it could never grow.
+const SEED: f64 = 0.02;
+/// The same where W is 0.
+const FIRST_SEED: f64 = 0.05;
+
+pub fn suits_factors(tasks: &Tasks, options: &Options) -> bool {
+    options.penalty == Penalty::Trace && tasks.features >= WIDE.max(2 * tasks.count)
+}
+
+/// Moves `model` towards the optimum. It gives up after some hundred passes, as on columns that are
+/// nearly collinear.
+pub fn minimise(objective: &mut Objective, model: &mut Panel, gamma: f64, tol: f64) -> FitReport {
+    let start = factorise(model, objective.tasks.features);
+    let mut factors = Factors {
+        objective,
+        trial: model.clone(),
+        best: model,
+        gamma,
+        tol,
+        passes: 0,
+        trace: Vec::new(),
+        curvature: None,
+    };
+    start.and_then(|start| descend(&mut factors, start));
+    let Factors { mut trace, .. } = factors;
+    if trace.is_empty() {
+        trace.push(Step {
+            iteration: 0,
+            objective: f64::NAN,
+            gap: None,
+        });
+    }
+    let is_proven = trace[trace.len() - 1].gap.is_some_and(|gap| gap <= tol);
+    FitReport::ending(
+        trace,
+        if is_proven {
+            Status::Converged
+        } else {
+            Status::MaxIterations
+        },
+    )
+}
+
+/// A, B and the intercepts, end to end, with the singular values shared evenly between A and B.
+fn factorise(model: &Panel, features: usize) -> Option<Array1<f64>> {
+    let all = model.to_array(model.rows());
+    let (weights, intercepts) = all.view().split_at(Axis(0), features);
+    let (squares, vectors) = symmetric_eigen(product(weights.t(), weights).view())?;
+    let values = squares.mapv(|square| square.max(0.0).sqrt());
+    let seed = values
+        .mean()
+        .filter(|&mean| mean > 0.0)
+        .map_or(FIRST_SEED, |mean| SEED * mean);
+    let roots = (values + seed).sqrt();
+    Some(joined(
+        product(weights, vectors.view()) / &roots,
+        vectors * &roots,
+        intercepts,
+    ))
+}
+
+fn joined(a: Array2<f64>, b: Array2<f64>, intercepts: ArrayView2<f64>) -> Array1<f64> {
+    a.iter()
+        .chain(&b)
+        .chain(intercepts.iter())
+        .copied()
+        .collect()
+}
+
+struct Factors<'a, 'b> {
+    objective: &'a mut Objective<'b>,
+    trial: Panel,
+    /// The model of the last step in `trace`.
+    best: &'a mut Panel,
+    gamma: f64,
+    tol: f64,
+    passes: usize,
+    trace: Vec<Step>,
+    curvature: Option<Curvature>,
+}
+
+/// The Hessian's blocks, were the columns uncorrelated and the rows' curvatures equal.
+struct Curvature {
+    /// The eigenvectors, and the eigenvalues for each row of A.
+    axes: Array2<f64>,
+    of_a: Array2<f64>,
+    of_b: Array2<f64>,
+    of_tasks: Array1<f64>,
+}
+
+impl Factors<'_, '_> {
+    /// A, B, and a row of intercepts if there are any.
+    fn parts<'p>(&self, point: &'p Array1<f64>) -> [ArrayView2<'p, f64>; 3] {
+        let (features, tasks) = (self.objective.tasks.features, self.objective.tasks.count);
+        let rows = point
+            .view()
+            .into_shape_with_order((point.len() / tasks, tasks));
+        let (a, rest) = rows
+            .expect("every part has a column for each task")
+            .split_at(Axis(0), features);
+        let (b, intercepts) = rest.split_at(Axis(0), tasks);
+        [a, b, intercepts]
+    }
+
+    /// `pull` is the penalty's own curvature.
+    fn curvature(&self, a: ArrayView2<f64>, b: ArrayView2<f64>, pull: f64) -> Option<Curvature> {
+        let sums = self.objective.derivatives.iter();
+        let of_tasks = Array1::from_iter(sums.map(|sums| sums.total_curvature() + pull));
+        let column = |values| ArrayView1::insert_axis(values, Axis(1));
+        let spreads = column(ArrayView1::from(&self.objective.spreads[..a.nrows()]));
+        let by_task = column(of_tasks.view());
+        let (values, axes) = symmetric_eigen(product(b.t(), (&b * &by_task).view()).view())?;
+        Some(Curvature {
+            axes,
+            of_a: &spreads * &values.abs() + pull,
+            of_b: &by_task * &(a.pow2() * spreads).sum_axis(Axis(0)) + pull,
+            of_tasks,
+        })
+    }
+}
+
+impl Smooth for Factors<'_, '_> {
+    fn evaluate(&mut self, point: &Array1<f64>) -> Option<(f64, Array1<f64>)> {
+        cancel::checkpoint();
+        let [a, b, intercepts] = self.parts(point);
+        let (features, weights) = (a.nrows(), product(a, b.t()));
+        let cells = weights.indexed_iter();
+        cells.for_each(|(at, &weight)| self.trial[at] = weight);
+        for ((_, task), &intercept) in intercepts.indexed_iter() {
+            self.trial[(features, task)] = intercept;
+        }
+        self.objective.evaluate(&self.trial);
+        let step = Step {
+            iteration: self.passes,
+            objective: self.objective.value(self.gamma),
+            gap: self.objective.gap(&self.trial, self.gamma),
+        };
+        let is_proven = step.gap.is_some_and(|gap| gap <= self.tol);
+        let least = self
+            .trace
+            .last()
+            .map_or(f64::INFINITY, |last| last.objective);
+        if is_proven || step.objective < least {
+            self.trace.push(step);
+            self.best.quads.copy_from_slice(&self.trial.quads);
+        }
+        self.passes += 1;
+        if is_proven || self.passes == MOST_PASSES {
+            return None;
+        }
+
+        let norm = (a.pow2().sum() + b.pow2().sum()) / 2.0;
+        let pull = 2.0 * self.gamma * norm;
+        self.curvature = Some(self.curvature(a, b, pull)?);
+        let slope = |(at, task): (usize, usize)| -self.objective.derivatives[task].descent(at);
+        let slopes = Array2::from_shape_fn((self.trial.rows(), b.nrows()), slope);
+        let of_weights = slopes.slice(s![..features, ..]);
+        let gradient = joined(
+            product(of_weights, b) + &a * pull,
+            product(of_weights.t(), a) + &b * pull,
+            slopes.slice(s![features.., ..]),
+        );
+        Some((
+            self.objective.value(0.0) + self.gamma * norm * norm,
+            gradient,
+        ))
+    }
+
+    fn precondition(&self, vector: &Array1<f64>) -> Array1<f64> {
+        let curvature = self.curvature.as_ref().expect("a point was evaluated");
+        let ([a, b, intercepts], axes) = (self.parts(vector), curvature.axes.view());
+        let along_axes = product(a, axes) / &curvature.of_a;
+        joined(
+            product(along_axes.view(), axes.t()),
+            &b / &curvature.of_b,
+            (&intercepts / &curvature.of_tasks).view(),
+        )
+    }
+}
