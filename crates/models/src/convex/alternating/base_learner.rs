@@ -13,11 +13,12 @@ use crate::math::simd::flat;
 
 /// Moves `model` (coefficients by tasks) to the optimum. Returns whether every fit got there.
 ///
-/// linfa-logistic is the base learner wherever it can be. It has no other loss and no row
-/// weights, and it does not say when it has stopped short, so Newton's method checks its result,
-/// and does the fit where it could not.
+/// linfa-logistic makes the first fits wherever it can. It has no other loss and no row weights, and
+/// it does not say when it has stopped short, so Newton's method checks its result. Later fits start
+/// near their optimum, where one Newton step does what takes linfa's L-BFGS many.
 pub fn fit_separately(tasks: &Tasks, options: &Options, gamma: f64, model: &mut Panel) -> bool {
-    if options.loss == Loss::Logistic && gamma > 0.0 {
+    let is_first = flat(&model.quads).iter().all(|&weight| weight == 0.0);
+    if is_first && options.loss == Loss::Logistic && gamma > 0.0 {
         (0..tasks.count).for_each(|task| fit_by_linfa(tasks, task, options, gamma, model));
     }
     let tol = (options.tol * options.tol).clamp(1e-13, 1e-8);
@@ -48,15 +49,10 @@ fn fit_by_linfa(tasks: &Tasks, task: usize, options: &Options, gamma: f64, model
             }
         }
     }
-    let positives = labels.iter().filter(|&&label| label).count();
     if !cells.iter().all(|cell| cell.abs() < LARGEST_FEATURE) {
         return;
     }
-    // linfa takes the more frequent label for the positive one, and of equals the first seen.
-    let positive = match (2 * positives).cmp(&labels.len()) {
-        std::cmp::Ordering::Equal => labels.first() == Some(&true),
-        order => order.is_gt(),
-    };
+    // linfa takes the more frequent label for the positive one.
     let sign = |positive: bool| if positive { 1.0 } else { -1.0 };
     let rows =
         Array2::from_shape_vec((labels.len(), tasks.features), cells).expect("a cell for each");
@@ -64,9 +60,6 @@ fn fit_by_linfa(tasks: &Tasks, task: usize, options: &Options, gamma: f64, model
         .alpha(2.0 * gamma)
         .with_intercept(options.intercept)
         .gradient_tolerance(1e-6)
-        .initial_params(Array1::from_shape_fn(model.rows(), |at| {
-            sign(positive) * model[(at, task)]
-        }))
         .fit(&Dataset::new(rows, Array1::from(labels)));
     if let Ok(fitted) = fitted {
         let coefficients = fitted.params().iter().copied().chain([fitted.intercept()]);
