@@ -29,6 +29,10 @@ pub mod cli;
 #[doc(hidden)]
 pub mod experiment;
 
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod progress;
+
 pub use api::{Auto, AutoParams, Boost, BoostParams, Error, Ranker, RankerParams, Sharing};
 pub use rankbench_models::convex::Loss;
 pub use rankbench_models::ordinal::{Decomposition, Voting};

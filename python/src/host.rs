@@ -3,11 +3,12 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, mpsc};
-use std::time::Duration;
+use std::sync::{Arc, Mutex, mpsc};
+use std::time::{Duration, Instant};
 
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
+use rankbench::progress::Tracker;
 use rankbench_models::control::cancel;
 use rankbench_study::outside;
 use rankbench_tables::fault::InputError;
@@ -32,6 +33,33 @@ pub fn detached<T: Send>(
     work: impl FnOnce() -> Result<T, InputError> + Send,
 ) -> PyResult<T> {
     let go_on = || Python::attach(|python| python.check_signals());
+    raised(python.detach(|| supervised(threads, work, go_on))?)
+}
+
+/// The same, with a line of progress on Python's standard error now and then.
+pub fn tracked<T: Send>(
+    python: Python,
+    threads: usize,
+    tracker: &Mutex<Tracker>,
+    work: impl FnOnce() -> Result<T, InputError> + Send,
+) -> PyResult<T> {
+    let go_on = || {
+        let line = tracker
+            .lock()
+            .ok()
+            .and_then(|mut tracker| tracker.due_line(Instant::now()));
+        Python::attach(|python| {
+            // A program without a console has no such stream, and its fit must go on.
+            let write = |line| {
+                python
+                    .import("sys")?
+                    .getattr("stderr")?
+                    .call_method1("write", (line,))
+            };
+            drop(line.map(|line| write(format!("rankbench: {line}\n"))));
+            python.check_signals()
+        })
+    };
     raised(python.detach(|| supervised(threads, work, go_on))?)
 }
 

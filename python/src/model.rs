@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use rankbench::progress::{self, Tracker};
 use rankbench_models::model::{Model, NamedTarget, TypedLabels};
 use rankbench_models::{contract, store};
 use rankbench_study::{outside, plan, runner};
@@ -15,7 +16,7 @@ use rankbench_tables::survey::Origin;
 use serde_json::json;
 
 use crate::frames::{Table, frame};
-use crate::host::{UNSAVED, briefly, detached, refusal};
+use crate::host::{UNSAVED, briefly, detached, refusal, tracked};
 
 /// The positions or values, the scores and the probabilities, each as native doubles.
 type Prediction = (Vec<u8>, Vec<u8>, Option<Vec<u8>>);
@@ -102,14 +103,18 @@ impl Fitted {
 
 /// `spec` has one method, and one data set that is `table`. Gives the warnings too.
 #[pyfunction]
+#[pyo3(signature = (spec, table, threads, time_limit=None))]
 pub fn fit(
     python: Python,
     spec: &str,
     table: Table,
     threads: usize,
+    time_limit: Option<f64>,
 ) -> PyResult<(Fitted, Vec<String>)> {
+    let stage = progress::stage(time_limit);
+    let tracker = Tracker::of_fit(stage.clone()).into();
     let frames = [frame(table)?.into()];
-    detached(python, threads, || {
+    tracked(python, threads, &tracker, || {
         let (plan, mut warnings) = plan::load_text(UNSAVED.as_ref(), spec, &frames, None)?;
         let [method] = &plan.methods[..] else {
             return Err(
@@ -120,13 +125,8 @@ pub fn fit(
         if outside::is_within(&method.candidates) {
             return Err(InputError::new(UNSAVED, "a model cannot hold outside code"));
         }
-        let trained = runner::train(
-            &plan,
-            &plan.datasets[0],
-            method,
-            &rankbench_models::control::Stage::until(None),
-        )
-        .map_err(|error| InputError::new(UNSAVED, error.to_string()))?;
+        let trained = runner::train(&plan, &plan.datasets[0], method, &stage)
+            .map_err(|error| InputError::new(UNSAVED, error.to_string()))?;
         warnings.extend(trained.warnings(&method.candidates));
         Ok((Fitted(trained.model), warnings))
     })

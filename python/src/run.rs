@@ -1,15 +1,17 @@
 //! Experiments.
 
 use std::path::PathBuf;
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, Mutex, mpsc};
+use std::time::Instant;
 
 use pyo3::prelude::*;
 use rankbench::experiment::{self, Experiment, Options, Run};
+use rankbench::progress::Tracker;
 use rankbench_study::plan;
 use rankbench_study::runner::{Cache, Event};
 
 use crate::frames::{Table, frame};
-use crate::host::{UNSAVED, detached};
+use crate::host::{UNSAVED, tracked};
 
 /// The files, the text for a terminal, the warnings and the failures.
 type Results = (Vec<(String, Vec<u8>)>, String, Vec<String>, Vec<String>);
@@ -42,7 +44,8 @@ pub fn run(
     };
     let frames = tables.into_iter().map(|table| frame(table).map(Arc::new));
     let frames = frames.collect::<PyResult<Vec<_>>>()?;
-    detached(python, threads, || {
+    let tracker = Mutex::new(Tracker::of_run());
+    tracked(python, threads, &tracker, || {
         let (mut plan, notices) = match text {
             Some(text) => plan::load_text(&path, &text, &frames, seed)?,
             None => plan::load(&path, seed)?,
@@ -58,6 +61,10 @@ pub fn run(
         };
         let (sender, told) = mpsc::channel();
         let run = experiment.run(&options, &|event| {
+            tracker
+                .lock()
+                .iter_mut()
+                .for_each(|tracker| tracker.see(&event, Instant::now()));
             if let Event::Warning(warning) = event {
                 drop(sender.send(warning));
             }

@@ -3,7 +3,7 @@
 use rankbench_study::plan::Plan;
 use rankbench_study::runner::Work;
 
-use super::progress::roughly;
+use crate::progress::roughly;
 
 const SECONDS: f64 = 60.0;
 const CORES: usize = 2;

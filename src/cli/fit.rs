@@ -9,7 +9,9 @@ use rankbench_study::{outside, plan, runner};
 use rankbench_tables::fault::InputError;
 use rankbench_tables::{fault, model_file, write};
 
+use super::progress::Progress;
 use super::{FAILURE, terminal, threads};
+use crate::progress::{self, Tracker};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,12 +36,24 @@ pub struct Args {
     /// Replaces the spec's seed
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// Return the best model that there is after this long
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
+    time_limit: Option<f64>,
     /// Threads [default: one for each CPU]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=threads::MAX_THREADS))]
     jobs: Option<u16>,
 }
 
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    let number = text
+        .parse()
+        .ok()
+        .filter(|&seconds: &f64| seconds > 0.0 && seconds.is_finite());
+    number.ok_or("write a number of seconds above 0, such as 60")
+}
+
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let stage = progress::stage(args.time_limit);
     threads::start(args.jobs)?;
     let (plan, warnings) = plan::load(&args.spec, args.seed)?;
     let names = plan.datasets.iter().map(|dataset| dataset.name.as_str());
@@ -57,12 +71,10 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     write::spare_inputs(&args.out, &plan.inputs)?;
     warnings.iter().for_each(terminal::warn);
 
-    let trained = match runner::train(
-        &plan,
-        dataset,
-        method,
-        &rankbench_models::control::Stage::until(None),
-    ) {
+    let progress = Progress::new(Tracker::of_fit(stage.clone()));
+    let trained = runner::train(&plan, dataset, method, &stage);
+    drop(progress);
+    let trained = match trained {
         Ok(trained) => trained,
         Err(error) => {
             terminal::note(format_args!(

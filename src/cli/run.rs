@@ -5,13 +5,15 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
 
+use rankbench_study::outside;
 use rankbench_study::plan::{self, Plan};
 use rankbench_study::runner::{Cache, Event, slurm};
 use rankbench_tables::fault::InputError;
 
-use super::progress::{self, Progress};
+use super::progress::Progress;
 use super::{FAILURE, interrupt, terminal, threads};
 use crate::experiment::{self, Experiment, Options, Run};
+use crate::progress::{self, Tracker};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -123,9 +125,12 @@ fn run_one(
         }),
         predictions: args.predictions,
     };
-    let progress = Progress::new();
+    let mut methods = experiment.plan.methods.iter();
+    let is_foreseeable =
+        !args.slurm && !methods.any(|method| outside::is_within(&method.candidates));
+    let progress = Progress::new(Tracker::of_run());
     let run = experiment.run(&options, &|event| {
-        if let (Event::Started(work), false) = (&event, args.slurm) {
+        if let (Event::Started(work), true) = (&event, is_foreseeable) {
             let length = progress::roughly(work.seconds(rayon::current_num_threads()));
             progress.show(Event::Note(format!("this is expected to take {length}")));
         }

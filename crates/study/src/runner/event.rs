@@ -7,6 +7,8 @@ pub enum Event {
     Started(Work),
     /// This much more is done.
     Advanced(Work),
+    /// The seconds that are left, if that can be told yet.
+    Left(Option<f64>),
     Note(String),
     Warning(String),
 }

@@ -10,6 +10,7 @@ use rankbench_models::model::Record;
 
 use super::cache::{Cache, Key};
 use super::event::{Event, Observer};
+use super::forecast::{Forecast, samples_first};
 use super::job;
 use super::job::{Job, Work};
 use super::ledger::Ledger;
@@ -53,12 +54,18 @@ pub(super) fn execute(
     observer: Observer<'_>,
 ) {
     observer(Event::Started(Work::of(jobs)));
+    observer(Event::Left(None));
+    let forecast = Mutex::new(Forecast::new(
+        jobs,
+        workers.min(rayon::current_num_threads()),
+    ));
+    let jobs = samples_first(jobs);
     let next = AtomicUsize::new(0);
     // Unlike the pieces of a parallel iterator, a broadcast cannot be stolen by a thread that waits
     // inside a fit. A thread that finds no job left goes back to the pool and helps the others' fits.
     rayon::broadcast(|context| {
         while context.index() < workers
-            && let Some(job) = jobs.get(next.fetch_add(1, Ordering::Relaxed))
+            && let Some(&job) = jobs.get(next.fetch_add(1, Ordering::Relaxed))
         {
             rankbench_models::control::cancel::checkpoint();
             let (start, count) = (Instant::now(), job.evaluations.len());
@@ -68,6 +75,8 @@ pub(super) fn execute(
                 sink(evaluation.key, result, seconds);
             }
             observer(Event::Advanced(Work::of(std::slice::from_ref(job))));
+            let mut forecast = forecast.lock().unwrap_or_else(PoisonError::into_inner);
+            observer(Event::Left(forecast.after(job, seconds * count as f64)));
         }
     });
 }

@@ -2,6 +2,7 @@
 
 mod cache;
 mod event;
+mod forecast;
 mod job;
 mod ledger;
 pub mod local;

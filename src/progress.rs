@@ -1,0 +1,178 @@
+//! How far a run or a fit has come, in words, for the command and for Python.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use rankbench_models::control::Stage;
+use rankbench_study::runner::{Event, Work};
+
+/// A log gets its first line after this long, and the next ones after ever longer, up to a limit.
+const INTERVALS: [Duration; 2] = [Duration::from_secs(10), Duration::from_secs(30)];
+/// The start of a fit says too little about its end.
+const LEAST_DONE: f64 = 0.05;
+
+pub struct Tracker {
+    start: Instant,
+    next_line: Instant,
+    subject: Subject,
+}
+
+enum Subject {
+    Fit(Arc<Stage<'static>>),
+    Run { all: Work, done: Work, end: End },
+}
+
+/// When a run will end.
+#[derive(Clone, Copy)]
+enum End {
+    /// Nobody times the jobs, as on Slurm.
+    ByCost,
+    Unknown,
+    At(Instant),
+}
+
+impl Tracker {
+    pub fn of_fit(stage: Arc<Stage<'static>>) -> Self {
+        Self::new(Subject::Fit(stage))
+    }
+
+    pub fn of_run() -> Self {
+        Self::new(Subject::Run {
+            all: Work::default(),
+            done: Work::default(),
+            end: End::ByCost,
+        })
+    }
+
+    fn new(subject: Subject) -> Self {
+        let start = Instant::now();
+        Self {
+            start,
+            next_line: start + INTERVALS[0],
+            subject,
+        }
+    }
+
+    pub fn see(&mut self, event: &Event, now: Instant) {
+        let Subject::Run { all, done, end } = &mut self.subject else {
+            return;
+        };
+        match *event {
+            Event::Started(work) => (*all, *done) = (work, Work::default()),
+            Event::Advanced(more) => {
+                (done.jobs, done.cost) = (done.jobs + more.jobs, done.cost + more.cost)
+            }
+            Event::Left(seconds) => {
+                let left = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+                *end = left.map_or(End::Unknown, |left| End::At(now + left));
+            }
+            Event::Note(_) | Event::Warning(_) => {}
+        }
+    }
+
+    /// The share that is done, and a line that says so. An estimate that has run out is not repeated.
+    pub fn state(&self, now: Instant) -> (f64, String) {
+        let spent = (now - self.start).as_secs_f64();
+        let by_share = |share: f64| {
+            (LEAST_DONE..1.0)
+                .contains(&share)
+                .then(|| spent * (1.0 / share - 1.0))
+        };
+        let (share, what, left) = match &self.subject {
+            Subject::Fit(stage) => {
+                let limits = by_share(stage.done())
+                    .into_iter()
+                    .chain(stage.seconds_left());
+                let left = limits.reduce(f64::min).filter(|&left| left > 0.0);
+                let share = left.map_or(stage.done(), |left| spent / (spent + left));
+                (
+                    share,
+                    format!("{:.0}% of the fit", (100.0 * share).min(99.0)),
+                    left,
+                )
+            }
+            Subject::Run { all, done, end } => {
+                let left = match *end {
+                    // Not by count, since the largest jobs go first.
+                    End::ByCost => by_share(done.cost / all.cost),
+                    End::Unknown => None,
+                    End::At(end) => end
+                        .checked_duration_since(now)
+                        .map(|left| left.as_secs_f64()),
+                };
+                let share = done.jobs as f64 / all.jobs.max(1) as f64;
+                (share, format!("{} of {} jobs", done.jobs, all.jobs), left)
+            }
+        };
+        let left = left.map(|left| format!(", {} left", roughly(left)));
+        (
+            share,
+            format!("{what} done after {spent:.0} s{}", left.unwrap_or_default()),
+        )
+    }
+
+    /// For a log, now and then.
+    pub fn due_line(&mut self, now: Instant) -> Option<String> {
+        (now >= self.next_line).then(|| {
+            self.next_line = now + (now - self.start).min(INTERVALS[1]);
+            self.state(now).1
+        })
+    }
+}
+
+/// A fit that starts now. It keeps a little of its `time_limit`, in seconds, for what follows it.
+pub fn stage(time_limit: Option<f64>) -> Arc<Stage<'static>> {
+    const FOR_FITTING: f64 = 0.95;
+    let limit = time_limit.and_then(|limit| Duration::try_from_secs_f64(FOR_FITTING * limit).ok());
+    Arc::new(Stage::until(
+        limit.and_then(|limit| Instant::now().checked_add(limit)),
+    ))
+}
+
+/// A length of time, no more exact than an estimate is.
+pub fn roughly(seconds: f64) -> String {
+    match seconds {
+        ..5.0 => "under 5 s".to_owned(),
+        ..90.0 => format!("about {:.0} s", 5.0 * (seconds / 5.0).round()),
+        ..5400.0 => format!("about {:.0} min", seconds / 60.0),
+        _ => format!("about {:.0} h", seconds / 3600.0),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn after(tracker: &Tracker, seconds: u64) -> Instant {
+        tracker.start + Duration::from_secs(seconds)
+    }
+
+    #[test]
+    fn a_log_gets_its_lines_while_no_job_ends() {
+        let mut tracker = Tracker::of_run();
+        let [early, first, soon, second] = [9, 10, 11, 60].map(|seconds| after(&tracker, seconds));
+        tracker.see(&Event::Started(Work { jobs: 3, cost: 4.0 }), early);
+        assert_eq!(tracker.due_line(early), None);
+        assert_eq!(
+            tracker.due_line(first).unwrap(),
+            "0 of 3 jobs done after 10 s"
+        );
+        assert_eq!(tracker.due_line(soon), None);
+        tracker.see(&Event::Advanced(Work { jobs: 1, cost: 3.0 }), soon);
+        assert_eq!(
+            tracker.due_line(second).unwrap(),
+            "1 of 3 jobs done after 60 s, about 20 s left"
+        );
+        tracker.see(&Event::Left(Some(4.0)), soon);
+        assert_eq!(tracker.state(second).1, "1 of 3 jobs done after 60 s");
+    }
+
+    #[test]
+    fn a_fit_is_timed_by_its_stage() {
+        let stage = stage(None);
+        let tracker = Tracker::of_fit(Arc::clone(&stage));
+        stage.reach(0.25);
+        let line = tracker.state(after(&tracker, 20)).1;
+        assert_eq!(line, "25% of the fit done after 20 s, about 60 s left");
+    }
+}
