@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from sklearn.utils import column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 
-from . import _frames
+from . import _frames, _native
 
 
 def ranks(y: Any, levels: Any) -> tuple[NDArray[Any], NDArray[Any]]:
@@ -28,12 +28,9 @@ def ranks(y: Any, levels: Any) -> tuple[NDArray[Any], NDArray[Any]]:
     present = np.unique(labels)
     if len(present) < 2:
         raise ValueError("y has only one class; a model needs two ranks or more")
+    if levels is None:
+        present = _ordered(present, order is not None)
     if order is None:
-        if present.dtype.kind in "OU" and isinstance(present[0], str):
-            guess = " < ".join(present)
-            _frames.warn(
-                [f"the ranks are taken to be {guess}; give `levels` to set the order"]
-            )
         return labels, present
     index = pd.Index(list(order))
     unknown = present[~pd.Index(present).isin(index)].tolist()
@@ -41,6 +38,31 @@ def ranks(y: Any, levels: Any) -> tuple[NDArray[Any], NDArray[Any]]:
         cause = f"lacks the labels {unknown}" if unknown else "repeats a label"
         raise ValueError(f"`levels` {cause}; list each rank once, from the lowest up")
     return labels, index.to_numpy()
+
+
+def _ordered(present: NDArray[Any], is_declared: bool) -> NDArray[Any]:
+    """The sorted labels from the lowest up, by the rules that hold for a table's target."""
+    obstacle = None
+    if present.dtype.kind in "iuf":
+        obstacle = None if is_declared else _native.check_numbers(present.tolist())
+    elif all(isinstance(label, str) for label in present):
+        texts = present.tolist()
+        order, obstacle = _native.order_texts(texts, is_declared)
+        present = present[[texts.index(label) for label in order]]
+    if obstacle is None:
+        return present
+    cause, means_no_answer = obstacle
+    levels = f"levels={present.tolist()}"
+    if means_no_answer:
+        raise ValueError(
+            f"{cause}; leave those rows out, or if it is a true rank, give {levels}, "
+            "in order from the lowest"
+        )
+    if len(present) > 2:
+        raise ValueError(f"{cause}; give {levels}, in order from the lowest")
+    guess = " < ".join(present)
+    _frames.warn([f"the ranks are taken to be {guess}; give `levels` to set the order"])
+    return present
 
 
 def positions(levels: NDArray[Any], classes: NDArray[Any]) -> list[int]:

@@ -2,6 +2,7 @@
 
 mod frames;
 mod host;
+mod labels;
 mod model;
 mod run;
 
@@ -36,6 +37,8 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     }
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_class::<model::Fitted>()?;
+    module.add_function(wrap_pyfunction!(labels::order_texts, module)?)?;
+    module.add_function(wrap_pyfunction!(labels::check_numbers, module)?)?;
     module.add_function(wrap_pyfunction!(model::fit, module)?)?;
     module.add_function(wrap_pyfunction!(model::load, module)?)?;
     module.add_function(wrap_pyfunction!(run::run, module)?)?;

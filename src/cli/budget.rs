@@ -1,74 +1,116 @@
-//! The protocol that `init` writes: as many splits and rows as about a minute allows.
+//! The protocol that `init` writes, with as many splits and rows as it can afford, and its length.
 
-use rankbench_study::plan::Plan;
-use rankbench_study::runner::Work;
+use rankbench_study::plan::{Method, Plan};
+use rankbench_study::runner::{Ledger, Work, local};
 
-use crate::progress::roughly;
-
-const SECONDS: f64 = 60.0;
+/// Splits are given up to stay within the first, and rows only to stay within the second.
+const SECONDS: (f64, f64) = (60.0, 600.0);
+/// The spec is the same on every machine.
 const CORES: usize = 2;
 const MOST_SPLITS: usize = 20;
-pub const FEWEST_SPLITS: usize = 5;
+const FEWEST_SPLITS: usize = 5;
 /// A study on fewer rows would say little about the table, however long these take.
 const FEWEST_ROWS: usize = 1000;
+/// Of one core. A shorter run needs no trial, and a trial should be no longer.
+const TRIAL_SECONDS: f64 = 3.0;
 
-/// The lines under `protocol:`.
-pub fn protocol(splits: usize, train_size: Option<usize>) -> String {
-    let size = match train_size {
-        Some(rows) => format!("train_size: {rows}"),
-        None => "# train_size: [50, 100, 200]  # a list gives a learning curve".to_owned(),
-    };
-    format!(
-        "split: {{holdout: 0.3, repeats: {splits}}}  # or {{folds: 10}}, or {{time: COLUMN}}\n  {size}"
-    )
+#[derive(Clone, Copy)]
+pub struct Protocol {
+    pub splits: usize,
+    /// A cap on the training rows.
+    pub rows: Option<usize>,
 }
 
-pub fn affordable_protocol(plan: &Plan) -> String {
-    let seconds = |splits: usize, most_rows: usize| {
-        let pairs = (plan.datasets.iter()).flat_map(|d| plan.methods.iter().map(move |m| (d, m)));
-        let costs = pairs.map(|(dataset, method)| {
-            method.cost(
-                &dataset.data,
-                dataset.most_training_rows().min(most_rows),
-                plan.tune_folds,
-            )
-        });
-        Work {
-            jobs: splits,
-            cost: splits as f64 * costs.sum::<f64>(),
-        }
-        .seconds(CORES)
+impl Protocol {
+    pub const SMALLEST: Self = Self {
+        splits: 1,
+        rows: None,
     };
-    let whole = seconds(MOST_SPLITS, usize::MAX);
-    let splits =
-        ((MOST_SPLITS as f64 * SECONDS / whole) as usize).clamp(FEWEST_SPLITS, MOST_SPLITS);
-    if splits == MOST_SPLITS {
-        return protocol(splits, None);
+    pub const USUAL: Self = Self {
+        splits: FEWEST_SPLITS,
+        rows: None,
+    };
+
+    /// `plan` has the methods and the data.
+    pub fn affordable(plan: &Plan) -> Self {
+        let seconds = |rows| of_one_split(plan, rows) / CORES as f64;
+        let splits = ((SECONDS.0 / seconds(None)) as usize).clamp(FEWEST_SPLITS, MOST_SPLITS);
+        let rows = most_rows(plan, |rows| splits as f64 * seconds(rows) <= SECONDS.1);
+        Self { splits, rows }
     }
-    let rows = plan
-        .datasets
-        .iter()
-        .map(|d| d.most_training_rows())
-        .max()
-        .unwrap_or(0);
-    let round_sizes = (0..6)
-        .rev()
-        .flat_map(|power| [7, 5, 3, 2, 1].map(|digit| digit * FEWEST_ROWS * 10usize.pow(power)));
-    let cap = (seconds(splits, rows) > SECONDS && rows > FEWEST_ROWS).then(|| {
-        let mut smaller = round_sizes.filter(|&size| size < rows);
-        smaller
-            .find(|&size| seconds(splits, size) <= SECONDS)
-            .unwrap_or(FEWEST_ROWS)
-    });
-    let cut = match cap {
-        Some(cap) => {
-            format!("{splits}, and `train_size` caps the training rows at {cap} of {rows}")
-        }
-        None => splits.to_string(),
+
+    /// The lines under `protocol:`.
+    pub fn lines(self) -> String {
+        let Self { splits, rows } = self;
+        let fewer = match splits < MOST_SPLITS {
+            true => format!(
+                "# Few splits, to save time. Raise them to {MOST_SPLITS} for a final study.\n  "
+            ),
+            false => String::new(),
+        };
+        let size = match rows {
+            Some(rows) => format!("train_size: {rows}  # caps the training rows, to save time"),
+            None => "# train_size: [50, 100, 200]  # a list gives a learning curve".to_owned(),
+        };
+        format!(
+            "{fewer}split: {{holdout: 0.3, repeats: {splits}}}  # or {{folds: 10}}, or {{time: COLUMN}}\n  {size}"
+        )
+    }
+
+    /// How long the run takes here. Learners' costs know neither this machine nor when they will
+    /// stop early, so one split of fewer rows is timed. `plan_of` makes the plan for that.
+    pub fn seconds(self, plan: &Plan, plan_of: impl Fn(Self) -> Option<Plan>) -> f64 {
+        let threads = rayon::current_num_threads().min(2 * self.splits) as f64;
+        let guess = self.splits as f64 * of_one_split(plan, self.rows);
+        let timed = || {
+            let rows = most_rows(plan, |rows| of_one_split(plan, rows) <= TRIAL_SECONDS);
+            let trial = plan_of(Self { splits: 1, rows })?;
+            let mut ledger = Ledger::new(&trial);
+            let one_core = rayon::ThreadPoolBuilder::new()
+                .num_threads(1)
+                .build()
+                .ok()?;
+            one_core.install(|| local::run(&mut ledger, None, &|_| {}));
+            let scaled = ledger.into_outcomes().into_iter().map(|outcome| {
+                let method = &plan.methods[outcome.method];
+                let growth = cost(plan, outcome.dataset, method, self.rows)
+                    / cost(plan, outcome.dataset, method, rows).max(1.0);
+                outcome.seconds.unwrap_or(0.0) * growth
+            });
+            Some(self.splits as f64 * scaled.sum::<f64>())
+        };
+        (guess > TRIAL_SECONDS)
+            .then(timed)
+            .flatten()
+            .unwrap_or(guess)
+            / threads
+    }
+}
+
+fn cost(plan: &Plan, dataset: usize, method: &Method, cap: Option<usize>) -> f64 {
+    let dataset = &plan.datasets[dataset];
+    let rows = dataset.most_training_rows().min(cap.unwrap_or(usize::MAX));
+    method.cost(&dataset.data, rows, plan.tune_folds)
+}
+
+/// Seconds on one core, by the learners' own costs.
+fn of_one_split(plan: &Plan, cap: Option<usize>) -> f64 {
+    let of_dataset = |at| {
+        plan.methods
+            .iter()
+            .map(move |method| cost(plan, at, method, cap))
     };
-    format!(
-        "# {MOST_SPLITS} splits of all rows would take {} on two cores. To finish in about a minute,\n  # there are {cut}. Raise that for a final study.\n  {}",
-        roughly(whole),
-        protocol(splits, cap)
-    )
+    let cost = (0..plan.datasets.len()).flat_map(of_dataset).sum();
+    Work { jobs: 1, cost }.seconds(1)
+}
+
+/// No cap if all rows are affordable, and else the largest round number that is.
+fn most_rows(plan: &Plan, is_affordable: impl Fn(Option<usize>) -> bool) -> Option<usize> {
+    let all = plan.datasets.iter().map(|d| d.most_training_rows()).max()?;
+    let round = |power| [7, 5, 3, 2, 1].map(|digit| digit * FEWEST_ROWS * 10usize.pow(power));
+    let mut caps = (0..6).rev().flat_map(round).filter(|&cap| cap < all);
+    (all > FEWEST_ROWS && !is_affordable(None)).then(|| {
+        caps.find(|&cap| is_affordable(Some(cap)))
+            .unwrap_or(FEWEST_ROWS)
+    })
 }

@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use rankbench_models::data::{Dataset, Grouping, Target, TargetKind};
+use rankbench_models::data::{Dataset, Grouping, Kind, Target, TargetKind};
 use rankbench_models::metrics;
 use rankbench_study::plan::{Plan, PlannedDataset, memory};
 use rankbench_study::runner::Ledger;
@@ -62,6 +62,12 @@ fn describe(out: &mut String, plan: &Plan) -> fmt::Result {
             data.rows()
         )?;
         describe_columns(out, data)?;
+        for (column, reason) in &variants[0].left_out {
+            writeln!(
+                out,
+                "  left out     {column}: it {reason}; `keep` makes it a feature"
+            )?;
+        }
         for dataset in variants {
             writeln!(out, "  splits       {}", describe_splits(dataset))?;
         }
@@ -141,18 +147,41 @@ fn describe_columns(out: &mut String, data: &Dataset) -> fmt::Result {
         let most = weights.iter().copied().fold(0.0, f64::max);
         writeln!(out, "  weights      from {least} to {most}")?;
     }
-    let (mut numeric, mut categorical) = (Vec::new(), Vec::new());
+    let (mut numeric, mut others) = (Vec::new(), Vec::new());
     for (column, cells) in data.frame.columns.iter().zip(data.frame.cells.columns()) {
         let name = format!("{}{}", column.name, missing(cells.iter()));
-        match column.labels() {
-            None => numeric.push(name),
-            Some(all) => categorical.push(format!("{name}: {}", abridged(all, SHOWN_CATEGORIES))),
-        }
+        let order = data
+            .conventions
+            .ordered
+            .get(&column.name)
+            .filter(|order| !order.is_empty());
+        others.push(match (&column.kind, order) {
+            (Kind::Number, None) => {
+                numeric.push(name);
+                continue;
+            }
+            (Kind::Number, Some(order)) => {
+                let levels = Vec::from_iter(order.iter().map(|level| level.join("+")));
+                format!(
+                    "ordered      {name}: {}",
+                    abridged(&levels, SHOWN_CATEGORIES)
+                )
+            }
+            (Kind::Category(labels), _) => format!(
+                "categorical  {name}: {}",
+                abridged(labels, SHOWN_CATEGORIES)
+            ),
+            (Kind::Date, _) => format!("date         {name}"),
+            (Kind::Text(texts), _) => format!(
+                "text         {name}: {}",
+                counted(texts.len(), "different text")
+            ),
+        });
     }
     if !numeric.is_empty() {
         writeln!(out, "  numeric      {}", abridged(&numeric, SHOWN_NAMES))?;
     }
-    (categorical.iter()).try_for_each(|column| writeln!(out, "  categorical  {column}"))
+    others.iter().try_for_each(|line| writeln!(out, "  {line}"))
 }
 
 fn describe_target(target: &Target) -> String {

@@ -55,7 +55,7 @@ fn seconds(text: &str) -> Result<f64, &'static str> {
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let stage = progress::stage(args.time_limit);
     threads::start(args.jobs)?;
-    let (plan, warnings) = plan::load(&args.spec, args.seed)?;
+    let (plan, warnings) = plan::load_to_fit(&args.spec, args.seed)?;
     let names = plan.datasets.iter().map(|dataset| dataset.name.as_str());
     let dataset = &plan.datasets[pick(&args.spec, "dataset", names.collect(), args.dataset)?];
     let names = plan.methods.iter().map(|method| method.name.as_str());

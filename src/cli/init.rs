@@ -6,12 +6,15 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 use rankbench_study::plan;
-use rankbench_tables::fault::{InputError, yaml, yaml_list};
-use rankbench_tables::survey::Proposal;
-use rankbench_tables::{dataset, survey, write};
+use rankbench_tables::fault::{InputError, listed, yaml, yaml_list};
+use rankbench_tables::survey::ranks::Unranked;
+use rankbench_tables::survey::{Level, Proposal, Source};
+use rankbench_tables::{dataset, write};
 
+use super::budget::Protocol;
 use super::reading::ReadingFlags;
-use super::{budget, terminal};
+use super::terminal;
+use crate::progress::roughly;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -57,51 +60,63 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         let error = InputError::new(&spec, "it exists already, and init overwrites nothing");
         return Err(error.remedy("choose another name with --out").into());
     }
-    let (entries, has_queries) = match args.data.as_deref().zip(args.target.as_deref()) {
-        Some((data, target)) => {
-            let proposal =
-                survey::propose(data, target, &args.flags.reading()).map_err(with_flags)?;
-            let loaded = dataset::load(&proposal.source).map_err(with_flags)?;
-            loaded.warnings.iter().for_each(terminal::warn);
-            announce(&proposal);
-            (
-                entry(&proposal, &path_from(&spec, data)?)?,
-                proposal.source.query.is_some(),
-            )
-        }
-        None => (BUNDLED_ENTRIES.to_owned(), false),
+    let mut table = None;
+    if let Some((data, target)) = args.data.as_deref().zip(args.target.as_deref()) {
+        let mut proposal =
+            Proposal::new(data, target, &args.flags.reading()).map_err(with_flags)?;
+        let loaded = dataset::load(&proposal.source).map_err(with_flags)?;
+        proposal.adopt(&loaded.data, &loaded.findings);
+        announce(&proposal);
+        table = Some((proposal, path_from(&spec, data)?));
+    }
+    let proposal = table.as_ref().map(|(proposal, _)| proposal);
+    let metrics = match proposal.is_some_and(|proposal| proposal.source.query.is_some()) {
+        true => "[ndcg@10, map, mae, rps]",
+        false => "[mae, mze, c-index, rps]",
     };
-    let metrics = if has_queries {
-        "[ndcg@10, map, mae]"
-    } else {
-        "[mae, mze, c-index]"
+    let entries = |asks| match &table {
+        Some((proposal, path)) => entry(proposal, path, asks),
+        None => Ok(BUNDLED_ENTRIES.to_owned()),
     };
-    let text = |protocol: &str| {
-        // The entries go in last, since they hold the user's words.
+    // The entries go in last, since they hold the user's words.
+    let text = |protocol: Protocol, entries: &str| {
         let text = TEMPLATE
             .replace("METRICS", metrics)
-            .replace("PROTOCOL", protocol);
-        text.replacen("  - ENTRIES\n", &entries, 1)
+            .replace("PROTOCOL", &protocol.lines());
+        text.replacen("  - ENTRIES\n", entries, 1)
     };
+    let answered = entries(false)?;
+    let plan_of = |protocol| plan::load_text(&spec, &text(protocol, &answered), &[], None);
     // A spec that will not run here, for want of memory say, is still worth editing.
-    let protocol = match plan::load_text(&spec, &text(&budget::protocol(1, None)), &[], None) {
-        Ok((plan, _)) => budget::affordable_protocol(&plan),
+    let (protocol, seconds) = match plan_of(Protocol::SMALLEST) {
+        Ok((plan, warnings)) => {
+            warnings.iter().for_each(terminal::warn);
+            let protocol = Protocol::affordable(&plan);
+            let seconds = protocol.seconds(&plan, |trial| Some(plan_of(trial).ok()?.0));
+            (protocol, Some(seconds))
+        }
         Err(error) => {
             terminal::warn(format_args!(
                 "the spec needs an edit before it runs: {}",
                 error.cause
             ));
-            budget::protocol(budget::FEWEST_SPLITS, None)
+            (Protocol::USUAL, None)
         }
     };
-    write::write_output(&spec, text(&protocol).as_bytes())?;
+    write::write_output(&spec, text(protocol, &entries(true)?).as_bytes())?;
     if write::is_standard_output(&spec) {
         return Ok(ExitCode::SUCCESS);
     }
     let shown = spec.to_string_lossy();
+    let next = match proposal.is_some_and(|proposal| proposal.question.is_some()) {
+        true => "Answer its TO DO, and then run it",
+        false => "Run it",
+    };
+    let length = seconds.map(|seconds| format!("That will take {}.\n", roughly(seconds)));
     terminal::print(format!(
-        "Wrote {shown}. Run it with: rankbench run {}\n",
-        shlex::try_quote(&shown)?
+        "Wrote {shown}. {next} with: rankbench run {}\n{}",
+        shlex::try_quote(&shown)?,
+        length.unwrap_or_default()
     ))?;
     Ok(ExitCode::SUCCESS)
 }
@@ -117,10 +132,33 @@ fn with_flags(mut error: InputError) -> InputError {
 
 fn announce(proposal: &Proposal) {
     let source = &proposal.source;
-    for (_, levels) in &source.levels {
-        let order = levels.concat().join(" < ");
+    if let Some((unranked, cause)) = &proposal.question {
+        let key = if *unranked == Unranked::NoOrder {
+            "levels"
+        } else {
+            "missing` or `levels"
+        };
         terminal::warn(format_args!(
-            "the order {order} is a guess: check `levels` in the spec"
+            "{cause}: the spec will not run until you set `{key}`"
+        ));
+    } else {
+        for (_, levels) in &source.levels {
+            let order = levels.concat().join(" < ");
+            terminal::note(format_args!(
+                "The ranks are {order}: check `levels` in the spec."
+            ));
+        }
+        for (_, codes) in &source.missing {
+            terminal::note(format_args!(
+                "The spec leaves out the rows with {}, which is no answer.",
+                listed(codes)
+            ));
+        }
+    }
+    for (key, column, _) in roles(source) {
+        terminal::note(format_args!(
+            "The spec has `{key}: {}`, and says why.",
+            yaml(column)
         ));
     }
     if let Some(bins) = source.bins {
@@ -134,15 +172,64 @@ fn announce(proposal: &Proposal) {
             yaml_list(&source.drop)
         ));
     }
-    if !source.categorical.is_empty() {
-        let columns = yaml_list(&source.categorical);
-        terminal::warn(format_args!(
-            "the spec reads {columns}, with numbers and text, as categories"
-        ));
+}
+
+/// Each key that names a column, with the column and the reason.
+fn roles(source: &Source) -> impl Iterator<Item = (&'static str, &String, &'static str)> {
+    let roles = [
+        (
+            "group",
+            &source.group,
+            "its values repeat, so no split parts their rows",
+        ),
+        (
+            "query",
+            &source.query,
+            "rows are ranked within each of its values",
+        ),
+        (
+            "weight",
+            &source.weight,
+            "it is named like weights; if it is a feature, list it under `keep`",
+        ),
+    ];
+    roles
+        .into_iter()
+        .filter_map(|(key, column, why)| Some((key, column.as_ref()?, why)))
+}
+
+/// The lines that give the target its ranks. If it `asks`, an open question is left open.
+fn ranks(proposal: &Proposal, asks: bool) -> Vec<String> {
+    let source = &proposal.source;
+    let missing = |codes: &[String]| {
+        format!(
+            "missing: {{{}: {}}}",
+            yaml(&source.targets[0].0),
+            yaml_list(codes)
+        )
+    };
+    let levels = |labels: &[String]| format!("levels: {}", yaml_list(labels));
+    let codes = source.missing.first().map_or(&[][..], |(_, codes)| codes);
+    let no_answer = (!codes.is_empty()).then(|| missing(codes) + "  # no answer, and so no rank");
+    match proposal.question.as_ref().filter(|_| asks) {
+        Some((Unranked::NoOrder, _)) => Vec::from_iter(no_answer.into_iter().chain([
+            "# TO DO: put these in order, lowest first, and remove the # before `levels`.".into(),
+            format!("# {}", levels(&proposal.labels)),
+        ])),
+        Some(_) => vec![
+            "# TO DO: remove the # before `missing` if these are codes for no answer, or else before `levels`.".into(),
+            format!("# {}", missing(codes)),
+            format!("# {}", levels(&proposal.labels)),
+        ],
+        None => {
+            let order = |(_, order): &(_, Vec<Level>)| levels(&order.concat()) + "  # lowest first; every score depends on it";
+            let bins = |bins| format!("bins: {bins}  # the target is real-valued, so its quantiles make the ranks");
+            Vec::from_iter(source.levels.iter().map(order).chain(source.bins.map(bins)).chain(no_answer))
+        }
     }
 }
 
-fn entry(proposal: &Proposal, path: &Path) -> anyhow::Result<String> {
+fn entry(proposal: &Proposal, path: &Path, asks: bool) -> anyhow::Result<String> {
     let source = &proposal.source;
     let path = path
         .to_str()
@@ -153,29 +240,9 @@ fn entry(proposal: &Proposal, path: &Path) -> anyhow::Result<String> {
     );
     let mut line = |line: String| writeln!(text, "    {line}");
     line(format!("target: {}", yaml(&source.targets[0].0)))?;
-    for (_, levels) in &source.levels {
-        line(
-            "# CHECK THIS ORDER, lowest first. It is a guess, and every score depends on it."
-                .into(),
-        )?;
-        line(format!("levels: {}", yaml_list(&levels.concat())))?;
-    }
-    if let Some(bins) = source.bins {
-        line(format!(
-            "bins: {bins}  # the target is real-valued, so its quantiles make the ranks"
-        ))?;
-    }
-    if let Some(column) = &source.group {
-        line(format!(
-            "group: {}  # its values repeat, so no split parts their rows",
-            yaml(column)
-        ))?;
-    }
-    if let Some(column) = &source.query {
-        line(format!(
-            "query: {}  # rows are ranked within each of its values",
-            yaml(column)
-        ))?;
+    ranks(proposal, asks).into_iter().try_for_each(&mut line)?;
+    for (key, column, why) in roles(source) {
+        line(format!("{key}: {}  # {why}", yaml(column)))?;
     }
     if source.headerless {
         line("header: false".into())?;
@@ -186,13 +253,7 @@ fn entry(proposal: &Proposal, path: &Path) -> anyhow::Result<String> {
     for (column, reason) in source.drop.iter().zip(&proposal.reasons_to_drop) {
         line(format!("  - {}  # {reason}", yaml(column)))?;
     }
-    line(match source.categorical.as_slice() {
-        [] => "# categorical: [postcode]  # for numbers that are codes; text needs no entry".into(),
-        columns => format!(
-            "categorical: {}  # these mix numbers and text",
-            yaml_list(columns)
-        ),
-    })?;
+    line("# categorical: [postcode]  # for numbers that are codes; text needs no entry".into())?;
     let decimal = source.decimal.map(String::from);
     for (key, value) in [
         ("format", &source.format.map(|_| "libsvm".to_owned())),

@@ -20,5 +20,6 @@ metrics: METRICS  # the first decides the answer
 claims:
   - claim: The columns say something about the target.
     beats: [auto, majority]
+    metric: rps  # judges the probabilities, so it works even where one rank dominates
   - claim: A flexible model is better than ordinal logistic regression.
     beats: [auto, pom]

@@ -34,20 +34,87 @@ fn the_spec_for_a_messy_table_runs_as_it_is() {
     let sandbox = Sandbox::new();
     sandbox.write("data/my pupils.csv", text_grades());
     let output = sandbox.succeeds("init 'data/my pupils.csv' --target grade --out specs/a.yaml");
-    assert_mentions(&output.stderr, &["low < medium < high", "guess"]);
+    assert_mentions(&output.stderr, &["low < medium < high"]);
     assert_mentions(
         &sandbox.read("specs/a.yaml"),
         &[
             "../data/my pupils.csv",
-            "CHECK THIS ORDER",
             "levels: [low, medium, high]",
             "- no  # counts the rows",
-            "- \"name: full\"  # looks like an identifier",
-            "categorical: [rooms]",
         ],
     );
-    sandbox.succeeds("run specs/a.yaml --out out");
-    assert_eq!(sandbox.table("out/summary.csv").len(), 5 * 3);
+    assert!(!sandbox.read("specs/a.yaml").contains("rooms"));
+    let said = sandbox.succeeds("run specs/a.yaml --out out").stderr;
+    assert!(!said.contains("grid"), "{said}");
+    assert_eq!(sandbox.table("out/summary.csv").len(), 5 * 4);
+}
+
+#[test]
+fn what_only_the_user_knows_of_the_ranks_is_left_to_do() {
+    for (labels, line) in [
+        (
+            ["seed", "bud", "fruit", "bud"],
+            "# levels: [bud, fruit, seed]",
+        ),
+        (["1", "2", "3", "99"], "# missing: {Grade: [\"99\"]}"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write("d.csv", pupils(|i| labels[i % 4].into()));
+        assert_mentions(
+            &sandbox.succeeds("init d.csv --target Grade").stdout,
+            &["TO DO"],
+        );
+        sandbox.refuses("check d.yaml", &["levels"]);
+        sandbox.write("d.yaml", sandbox.read("d.yaml").replace(line, &line[2..]));
+        sandbox.succeeds("check d.yaml");
+    }
+}
+
+#[test]
+fn non_answers_weights_groups_and_queries_get_their_keys() {
+    for (name, lines) in [
+        ("PatientID", ["group: PatientID", "weight: sample_wt"]),
+        ("query_id", ["query: query_id", "ndcg@10"]),
+    ] {
+        let sandbox = Sandbox::new();
+        let labels = ["Agree", "Disagree", "Neutral", "Refused"];
+        let row = |i: usize| format!("{},{},{},{}", i / 5, 1 + i % 3, i * 7 % 11, labels[i % 4]);
+        sandbox.write("d.csv", csv_of(&format!("{name},sample_wt,x,y"), 60, row));
+        sandbox.succeeds("init d.csv --target y");
+        let spec = sandbox.read("d.yaml");
+        assert_mentions(&spec, &lines);
+        assert_mentions(
+            &spec,
+            &[
+                "levels: [Disagree, Neutral, Agree]",
+                "missing: {y: [Refused]}",
+            ],
+        );
+        sandbox.succeeds("check d.yaml");
+    }
+}
+
+#[test]
+fn the_columns_are_found_to_say_something_only_if_they_do() {
+    let is_supported = |seed: u64, signal: u64| {
+        let draw = |row: usize, column: u64| {
+            let mixed =
+                (seed << 20 | (row as u64) << 4 | column).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+            ((mixed ^ mixed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 33) % 100
+        };
+        // The commonest rank is not the median, which a baseline must not be fooled by.
+        let rank = |row| draw(row, signal).saturating_sub(25) / 15;
+        let row = |row| format!("{},{},{}", draw(row, 0), draw(row, 1), rank(row));
+        let sandbox = Sandbox::new();
+        sandbox.write("d.csv", csv_of("a,b,y", 120, row));
+        sandbox.succeeds("init d.csv --target y");
+        let spec = sandbox.read("d.yaml").replace("repeats: 20", "repeats: 6");
+        sandbox.write("d.yaml", spec);
+        sandbox.succeeds("run d.yaml --out out");
+        sandbox.table("out/claims.csv")[0]["verdict"] == "supported"
+    };
+    assert!(is_supported(1, 0));
+    assert!((1..=4).all(|seed| !is_supported(seed, 2)));
 }
 
 #[test]
@@ -120,7 +187,7 @@ fn a_damaged_parquet_file_never_shows_a_panic() {
 }
 
 #[test]
-fn a_larger_table_gets_fewer_splits_and_then_fewer_rows() {
+fn a_larger_table_gets_fewer_splits_but_all_its_rows() {
     let protocol = |rows: usize| {
         let sandbox = Sandbox::new();
         let row = |i: usize| {
@@ -134,8 +201,5 @@ fn a_larger_table_gets_fewer_splits_and_then_fewer_rows() {
         sandbox.read("d.yaml")
     };
     assert_mentions(&protocol(200), &["repeats: 20", "# train_size"]);
-    assert_mentions(
-        &protocol(100_000),
-        &["repeats: 5}", "\n  train_size: ", "caps the training rows"],
-    );
+    assert_mentions(&protocol(50_000), &["Few splits", "# train_size"]);
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::support::{Row, Sandbox, assert_mentions, csv_of, number, rows};
+use crate::support::{Row, Sandbox, csv_of, number, rows};
 
 const HEADER: &str = "patient,day,site,w,dose,noise,grade";
 
@@ -158,9 +158,11 @@ fn a_protocol_that_cannot_be_met_is_refused_with_its_cause() {
 }
 
 #[test]
-fn check_points_out_a_repeated_identifier() {
-    let said = study("drop: [w]", "", "").succeeds("check s.yaml").stderr;
-    assert_mentions(&said, &["patient", "group"]);
+fn a_repeated_identifier_stops_only_where_the_split_is_ours_to_draw() {
+    let sandbox = study("drop: [w]", "", "");
+    sandbox.refuses("check s.yaml", &["'patient'", "`group: patient`"]);
+    sandbox.succeeds("fit s.yaml --method pom --out m.json");
+    study("drop: [w]", "{time: day}", "").succeeds("check s.yaml");
     assert_eq!(
         study("group: patient", "", "")
             .succeeds("check s.yaml")

@@ -59,9 +59,16 @@ def test_a_pipeline_is_tuned_by_grid_search(pupils):
     assert search.best_params_ == {"boost__rounds": 40}
 
 
-def test_text_labels_without_levels_get_a_warning_with_the_order(pupils):
-    with pytest.warns(UserWarning, match="high < low < mid"):
-        BDMT().fit(pupils[["hours"]], pupils.grade.astype(str))
+def test_labels_without_levels_need_a_known_scale_and_no_missing_code(pupils):
+    x, y = pupils[["hours"]], pupils.grade.astype(str)
+    assert list(BDMT().fit(x, y).levels_) == LEVELS
+    for labels, cause in [
+        (["seed", "bud", "fruit"], "no known scale"),
+        (["low", "high", "Don't know"], "no answer"),
+        ([1, 2, 99], "'99'"),
+    ]:
+        with pytest.raises(ValueError, match=f"{cause}.*levels="):
+            BDMT().fit(x, y.map(dict(zip(LEVELS, labels, strict=True))))
 
 
 def test_a_weight_of_two_is_the_row_twice(pupils):

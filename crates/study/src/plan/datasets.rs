@@ -6,15 +6,22 @@ use rankbench_models::data;
 use rankbench_models::data::{Dataset, Kind, Splitter};
 use rankbench_tables::dataset;
 use rankbench_tables::fault::{InputError, counted};
-use rankbench_tables::survey::{Origin, Source, Synthetic};
+use rankbench_tables::survey::{Findings, Origin, Source, Synthetic};
 
 use super::memory;
 use super::memory::Budget;
 use super::planned::PlannedDataset;
-use crate::spec::{Entry, MAX_EVALUATIONS};
+use crate::spec::{Entry, MAX_EVALUATIONS, Scheme};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Score,
+    Fit,
+}
 
 /// Plans the entries one by one, keeping count so as to stop before a limit is passed.
 pub struct Planner {
+    purpose: Purpose,
     seed: u64,
     methods: usize,
     evaluations: usize,
@@ -23,8 +30,9 @@ pub struct Planner {
 }
 
 impl Planner {
-    pub fn new(seed: u64, methods: usize, limit: f64) -> Self {
+    pub fn new(purpose: Purpose, seed: u64, methods: usize, limit: f64) -> Self {
         Self {
+            purpose,
             seed,
             methods,
             evaluations: 0,
@@ -38,7 +46,8 @@ impl Planner {
         let (scheme, sizes) = (&entry.sampling.scheme, &entry.sampling.train_size);
         let mut family = Vec::new();
         for &bins in &entry.bins.values {
-            let data = Arc::new(self.load(entry, bins)?);
+            let (data, findings) = self.load(entry, bins)?;
+            let data = Arc::new(data);
             let hash = content_hash(&data);
             self.admit(entry, &data)?;
             let whole = scheme.splits(&data, self.seed);
@@ -61,6 +70,7 @@ impl Planner {
                     hash: hash.clone(),
                     splits,
                     table: entry.source.origin.clone(),
+                    left_out: findings.left_out.clone(),
                     fixed_test: scheme.is_fixed_test(),
                 };
                 let rows = planned.most_training_rows();
@@ -75,7 +85,11 @@ impl Planner {
         Ok(family)
     }
 
-    fn load(&mut self, entry: &Entry<'_>, bins: Option<usize>) -> Result<Dataset, InputError> {
+    fn load(
+        &mut self,
+        entry: &Entry<'_>,
+        bins: Option<usize>,
+    ) -> Result<(Dataset, Findings), InputError> {
         let generated = match entry.source.origin {
             Origin::Synthetic(Synthetic::Subspace {
                 rows,
@@ -106,10 +120,23 @@ impl Planner {
             },
         })?;
         self.warnings.extend(loaded.warnings);
-        self.warnings
-            .extend(widest_column(&entry.name, &loaded.data));
+        self.heed(&loaded.findings, &entry.sampling.scheme)?;
         self.budget.held += memory::of_table(loaded.data.rows(), loaded.data.frame.columns.len());
-        Ok(loaded.data)
+        Ok((loaded.data, loaded.findings))
+    }
+
+    /// Rows that belong together must not be parted by a split that is ours to draw. Across time,
+    /// the same patients are meant to come back.
+    fn heed(&mut self, findings: &Findings, scheme: &Scheme) -> Result<(), InputError> {
+        let is_drawn = matches!(scheme, Scheme::Holdout { .. } | Scheme::Folds { .. });
+        let repeated = findings.repeated.as_ref().map(|repeated| &repeated.fault);
+        let doubt = match (is_drawn && self.purpose == Purpose::Score, repeated) {
+            (true, Some(fault)) => return Err(fault.clone()),
+            (true, None) => findings.recurring.as_ref(),
+            (false, _) => repeated.filter(|_| !matches!(scheme, Scheme::Time { .. })),
+        };
+        self.warnings.extend(doubt.map(InputError::to_string));
+        Ok(())
     }
 
     /// Refuses splits that the data cannot give, or that would be too many, before any is made.
@@ -172,19 +199,6 @@ impl Planner {
         let what = format!("with '{}', the data and the results", entry.name);
         self.budget.check(bytes, entry.node, &what, remedy)
     }
-}
-
-/// A column of many categories is often an identifier or free text, and slows every linear fit.
-fn widest_column(name: &str, data: &Dataset) -> Option<String> {
-    const FEW: usize = 50;
-    let widths = (data.frame.columns.iter()).filter_map(|c| Some((c.labels()?.len(), &c.name)));
-    let ((width, column), all) = (widths.max()?, data.prepared_width());
-    (width > FEW && 2 * width > all).then(|| {
-        format!(
-            "{name}: the categories of '{column}' make {width} of the {all} features after \
-             encoding; if it is an identifier or free text, list it under `drop` or name it as `group`"
-        )
-    })
 }
 
 fn swept_name(family: &str, sweep: &[(String, usize)]) -> String {

@@ -12,7 +12,7 @@ use rankbench_tables::formats::TypedTable;
 use serde_json::json;
 
 use super::blend::Blends;
-use super::datasets::Planner;
+use super::datasets::{Planner, Purpose};
 use super::planned::Plan;
 use super::{allowance, scoring, suitability};
 use crate::spec;
@@ -36,6 +36,12 @@ pub fn load_text(
     plan(spec, text, frames, seed, allowance::available())
 }
 
+/// For training on all rows, where no split of the spec's is scored.
+pub fn load_to_fit(spec: &Path, seed: Option<u64>) -> Result<(Plan, Vec<String>), InputError> {
+    let text = read_text(spec)?;
+    plan_for(Purpose::Fit, spec, &text, &[], seed, allowance::available())
+}
+
 /// For a process that runs only a part of the plan, and so need not have room for all of it.
 pub fn load_for_shard(spec: &Path, seed: u64) -> Result<Plan, InputError> {
     let (mut plan, _) = plan(spec, &read_text(spec)?, &[], Some(seed), f64::INFINITY)?;
@@ -44,6 +50,17 @@ pub fn load_for_shard(spec: &Path, seed: u64) -> Result<Plan, InputError> {
 }
 
 pub(super) fn plan(
+    spec: &Path,
+    text: &str,
+    frames: &[Arc<TypedTable>],
+    seed: Option<u64>,
+    memory_limit: f64,
+) -> Result<(Plan, Vec<String>), InputError> {
+    plan_for(Purpose::Score, spec, text, frames, seed, memory_limit)
+}
+
+fn plan_for(
+    purpose: Purpose,
     spec: &Path,
     text: &str,
     frames: &[Arc<TypedTable>],
@@ -72,7 +89,7 @@ pub(super) fn plan(
     }
 
     let tuned = methods.iter().any(|method| method.candidates.len() > 1);
-    let mut planner = Planner::new(seed, methods.len(), memory_limit);
+    let mut planner = Planner::new(purpose, seed, methods.len(), memory_limit);
     let (mut datasets, mut names) = (Vec::new(), BTreeSet::new());
     for entry in &entries {
         let family = planner.family(entry)?;

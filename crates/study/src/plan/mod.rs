@@ -14,7 +14,7 @@ mod tests;
 mod variants;
 
 pub use blend::{Blends, FRONT};
-pub use load::{load, load_for_shard, load_text};
+pub use load::{load, load_for_shard, load_text, load_to_fit};
 pub use measured::{FIT_COLUMNS, Measured};
 pub use planned::{Plan, PlannedDataset};
 

@@ -46,6 +46,8 @@ pub struct PlannedDataset {
     pub splits: Vec<Split>,
     /// Equal for data sets that read the same table.
     pub table: Origin,
+    /// The columns that the survey found to be no features, each with the reason.
+    pub left_out: Vec<(String, &'static str)>,
     /// There is one test set, which came with the data.
     pub fixed_test: bool,
 }

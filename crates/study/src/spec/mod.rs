@@ -22,7 +22,7 @@ pub use limits::MAX_EVALUATIONS;
 pub use method::Method;
 pub use naming::Draft;
 pub use outline::{Outline, OutlinedDataset, OutlinedMethod, OutlinedMetric};
-pub use protocol::{Protocol, metric};
+pub use protocol::{Protocol, Scheme, metric};
 pub use published::Published;
 pub use reporting::Reporting;
 pub use sources::{Entry, Home};

@@ -17,13 +17,14 @@ use super::yaml::{Node, Value};
 
 const ORIGINS: [&str; 5] = ["path", "frame", "bundled", "partitions", "synthetic"];
 const ANY_ORIGIN: [&str; 3] = ["name", "split", "train_size"];
-const COLUMN_KEYS: [&str; 13] = [
+const COLUMN_KEYS: [&str; 14] = [
     "target",
     "targets",
     "levels",
     "bins",
     "edges",
     "drop",
+    "keep",
     "categorical",
     "ordered",
     "missing",
@@ -241,6 +242,7 @@ impl<'a> Entry<'a> {
             "targets": targets.collect::<serde_json::Value>(),
             "levels": levels.collect::<serde_json::Value>(),
             "drop": source.drop,
+            "keep": source.keep,
             "categorical": source.categorical,
             "edges": source.edges,
             "ordered": source.ordered.iter().map(|(name, order)| (name, json!(order))).collect::<serde_json::Value>(),

@@ -10,7 +10,7 @@ use crate::parse::{
     ColumnReader, Expect, Strays, SubgroupColumn, TargetColumn, check_decimal_marks, decimal_mark,
     feature,
 };
-use crate::survey::{Identifiers, Role, Roles, Source};
+use crate::survey::{Findings, Role, Roles, Source, Survey, Unread};
 
 /// A header may go on for this many rows below its names.
 const MORE_HEADER_ROWS: usize = 2;
@@ -20,6 +20,7 @@ pub struct Loaded {
     pub data: Dataset,
     /// By each column under `by`. No learner sees them.
     pub subgroups: Vec<Grouping>,
+    pub findings: Findings,
     /// Each names the file and the place.
     pub warnings: Vec<String>,
 }
@@ -39,7 +40,7 @@ struct Assembly<'a> {
     /// For each row without a target, its place and the number of rows kept before it.
     unlabelled: Vec<(usize, usize)>,
     strays: Strays,
-    identifiers: Identifiers,
+    unread: Unread,
 }
 
 pub fn assemble(table: Table, roles: &Roles, source: &Source) -> Result<Loaded, InputError> {
@@ -78,6 +79,7 @@ impl<'a> Assembly<'a> {
         let reader = |column: usize, expect| {
             let mut reader = ColumnReader::new(header, column, expect, source.decimal)?;
             let declared = &header.declared[column];
+            reader.gaps.keep(roles.listed_labels(column));
             reader.gaps.add_codes(&roles.missing[column], declared);
             Ok::<_, InputError>(reader)
         };
@@ -112,7 +114,7 @@ impl<'a> Assembly<'a> {
             places: Vec::new(),
             unlabelled: Vec::new(),
             strays: Strays::new(header),
-            identifiers: Identifiers::among(header, roles.may_identify.iter().copied()),
+            unread: Unread::among(header, roles.unread.iter().copied()),
         })
     }
 
@@ -124,7 +126,7 @@ impl<'a> Assembly<'a> {
             return Ok(());
         }
         self.strays.see(header, row, cells)?;
-        self.identifiers.see(cells);
+        self.unread.see(cells);
         self.places.push(row);
         let (rows, width) = (self.places.len(), self.features.len());
         limits::reserve(&header.path, &mut self.x, rows, width)?;
@@ -184,10 +186,18 @@ impl<'a> Assembly<'a> {
             places,
         };
         design.fill(&mut data, self.design, self.source, &mut warnings)?;
+        let survey = Survey {
+            header,
+            source: self.source,
+            unread: &self.unread,
+            open: &roles.open,
+        };
+        let findings = survey.run(&mut data, &mut warnings)?;
         let subgroups =
             (self.subgroups.into_iter()).map(|by| by.finish(header, mark, &roles.is_listed));
         Ok(Loaded {
             data,
+            findings,
             subgroups: subgroups.collect::<Result<_, _>>()?,
             warnings: warnings.iter().map(InputError::to_string).collect(),
         })
@@ -206,7 +216,6 @@ impl<'a> Assembly<'a> {
                 .error("there are no rows below the header")
                 .remedy("save the table again, with a row for each example"));
         }
-        warnings.extend(self.identifiers.warnings(header, self.roles));
         Ok(warnings)
     }
 

@@ -19,6 +19,7 @@ pub fn load(source: &Source) -> Result<Loaded, InputError> {
         Origin::Synthetic(generator) => {
             return generate(generator).map(|data| Loaded {
                 data,
+                findings: Default::default(),
                 subgroups: Vec::new(),
                 warnings: Vec::new(),
             });

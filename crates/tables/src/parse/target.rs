@@ -6,17 +6,19 @@ use super::column::ColumnReader;
 use super::expect::Expect;
 use super::labels::replace;
 use super::levels::Level;
-use super::order::likely_order;
+use super::levels::ranks::{self, Unranked};
 use super::{bins, doubts, levels};
-use crate::fault::{InputError, counted, fold, listed, yaml, yaml_list};
+use crate::fault::{InputError, counted, fold, listed, quoted, yaml};
 use crate::formats::{Cell, Declared, Header};
 
 /// How a target's cells become its values.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Scale {
-    /// Ranks: the sorted distinct numbers.
+    /// Ranks: the sorted distinct numbers, or text on a known scale.
     Numbers,
     Levels(Vec<Level>),
+    /// Levels that the file itself lists.
+    Declared(Vec<Level>),
     Bins(usize),
     Edges(Vec<f64>),
     Classes,
@@ -27,7 +29,7 @@ impl Scale {
     pub fn expect(&self) -> Expect {
         match self {
             Self::Numbers => Expect::Either,
-            Self::Levels(_) | Self::Classes => Expect::Labels,
+            Self::Levels(_) | Self::Declared(_) | Self::Classes => Expect::Labels,
             Self::Bins(_) | Self::Edges(_) | Self::Real => Expect::Numbers,
         }
     }
@@ -59,11 +61,11 @@ pub fn distinct(values: &[f64]) -> Vec<f64> {
     distinct
 }
 
-/// False before true is the one order of text labels that needs no `levels`.
-pub fn are_booleans(sorted_labels: &[String]) -> bool {
-    sorted_labels
+/// False comes before true, even where only one of them is there.
+pub fn are_booleans(labels: &[String]) -> bool {
+    labels
         .iter()
-        .all(|label| ["false", "true"].contains(&fold(label).as_str()))
+        .all(|label| Cell::Text(label).flag().is_some())
 }
 
 /// One target's column, read to its end.
@@ -97,16 +99,18 @@ impl TargetColumn {
                 conventions.edges.insert(name.clone(), edges);
                 labels
             }
-            Scale::Levels(levels) => {
-                let ranks = levels::positions(header, &self.reader, &levels, "levels")?;
-                replace(&mut self.values, |spelling| ranks[spelling] as f64);
-                let labels: Vec<_> = levels.iter().map(|level| level.join("+")).collect();
-                warnings.extend(self.unused(header, &labels));
-                (conventions.ordered).insert(
-                    name.clone(),
-                    levels::as_labels(header, &self.reader, &levels),
-                );
-                labels
+            Scale::Levels(levels) => self.rank_levels(header, &levels, conventions, warnings)?,
+            Scale::Declared(mut levels) => {
+                let used = self.reader.spellings.sorted(true).labels;
+                ranks::refuse_non_answers(&used)
+                    .map_err(|why| self.refuse(header, &why, &levels.concat()))?;
+                let is_rank = |label: &String| {
+                    used.contains(label)
+                        || !(ranks::is_non_answer(label)
+                            || self.reader.is_missing(Cell::text(label)))
+                };
+                levels.retain(|level| level.iter().all(is_rank));
+                self.rank_levels(header, &levels, conventions, warnings)?
             }
             Scale::Classes => {
                 warnings.extend(doubts::about_classes(header, &self.reader));
@@ -117,7 +121,14 @@ impl TargetColumn {
                 warnings.extend(self.unused(header, &labels));
                 labels
             }
-            Scale::Numbers => self.rank_booleans(header)?,
+            Scale::Numbers => {
+                let levels = Vec::from_iter(
+                    self.order_texts(header)?
+                        .into_iter()
+                        .map(|label| vec![label]),
+                );
+                self.rank_levels(header, &levels, conventions, warnings)?
+            }
         };
         if labels.len() > MAX_RANKS {
             let cause = format!(
@@ -178,12 +189,19 @@ impl TargetColumn {
                 yaml(&header.names[column])
             )));
         }
+        let label = |&rank: &f64| self.reader.label(header, Cell::Real(rank)).into_owned();
+        let used = Vec::from_iter(ranks.iter().map(label));
+        (ranks::refuse_non_answers(&used))
+            .and_then(|()| ranks::refuse_outliers(&ranks, ranks::has_gains(header)))
+            .map_err(|why| self.refuse(header, &why, &used))?;
         if let Declared::Coded { labels, .. } = &header.declared[self.reader.column]
             && let [lowest, .., highest] = ranks[..]
         {
             // A named point of the scale is a rank even if nobody chose it.
             let is_point = |&code: &f64| {
-                (lowest..highest).contains(&code) && !self.reader.is_missing(Cell::Real(code))
+                (lowest..highest).contains(&code)
+                    && !ranks::is_non_answer(&label(&code))
+                    && !self.reader.is_missing(Cell::Real(code))
             };
             ranks.extend(labels.iter().map(|&(code, _)| code).filter(is_point));
             ranks = distinct(&ranks);
@@ -191,38 +209,59 @@ impl TargetColumn {
         for value in self.values.iter_mut().filter(|value| !value.is_nan()) {
             *value = ranks.partition_point(|rank| rank < value) as f64;
         }
-        let label = |&rank: &f64| self.reader.label(header, Cell::Real(rank)).into_owned();
         Ok(ranks.iter().map(label).collect())
     }
 
-    fn rank_booleans(&mut self, header: &Header) -> Result<Vec<String>, InputError> {
-        self.reader.check_unmixed(
-            header,
-            "if these are ranks, list them in order under `levels`",
-        )?;
-        let labels = self.sort_labels(header);
-        if are_booleans(&labels) {
-            return Ok(labels);
+    fn rank_levels(
+        &mut self,
+        header: &Header,
+        levels: &[Level],
+        conventions: &mut Conventions,
+        warnings: &mut Vec<InputError>,
+    ) -> Result<Vec<String>, InputError> {
+        let ranks = levels::positions(header, &self.reader, levels, "levels")?;
+        replace(&mut self.values, |spelling| ranks[spelling] as f64);
+        let labels: Vec<_> = levels.iter().map(|level| level.join("+")).collect();
+        warnings.extend(self.unused(header, &labels));
+        let name = header.names[self.reader.column].clone();
+        (conventions.ordered).insert(name, levels::as_labels(header, &self.reader, levels));
+        Ok(labels)
+    }
+
+    fn order_texts(&self, header: &Header) -> Result<Vec<String>, InputError> {
+        let (reader, column) = (&self.reader, self.reader.column);
+        let labels = reader
+            .spellings
+            .sorted(header.declared[column].tells_case())
+            .labels;
+        let if_meant = match labels.iter().all(|label| ranks::is_non_answer(label)) {
+            true => format!(
+                "if it stands for no answer, add {}",
+                Unranked::NoAnswer(labels.clone()).missing_line(&header.names[column])
+            ),
+            false => "if these are ranks, list them in order under `levels`".to_owned(),
+        };
+        reader.check_unmixed(header, &if_meant)?;
+        if let Some(first) = ranks::further_header(&reader.spellings) {
+            let cause = format!(
+                "{} stands once, and is unlike the labels below it",
+                quoted(&first.text)
+            );
+            return Err(header
+                .at_cell(first.first_row, column, cause)
+                .remedy(if_meant));
         }
-        let cause = format!(
-            "the labels {} are text, so their order is unknown",
-            listed(&labels)
-        );
-        Err(header
-            .at_column(self.reader.column, cause)
-            .remedy(if labels.len() > MAX_RANKS {
-                format!(
-                    "check that this column is the target: it may have {MAX_RANKS} ranks at most"
-                )
-            } else {
-                let order = yaml_list(&proposed_order(
-                    &header.declared[self.reader.column],
-                    labels,
-                ));
-                format!(
-                    "add this line, after putting them in order from the lowest: `levels: {order}`"
-                )
-            }))
+        match labels.len() {
+            1 => Ok(labels),
+            _ if are_booleans(&labels) => Ok(labels),
+            _ => ranks::order_texts(&labels).map_err(|why| self.refuse(header, &why, &labels)),
+        }
+    }
+
+    fn refuse(&self, header: &Header, why: &Unranked, labels: &[String]) -> InputError {
+        let column = self.reader.column;
+        (header.at_column(column, why.cause(labels)))
+            .remedy(why.remedy(&header.names[column], labels))
     }
 
     fn unused(&self, header: &Header, labels: &[String]) -> Option<InputError> {
@@ -243,14 +282,14 @@ impl TargetColumn {
     }
 }
 
-/// As the file lists them, unless that is only the alphabet's order; or else a guess.
-pub fn proposed_order(declared: &Declared, labels: Vec<String>) -> Vec<String> {
-    match declared {
-        Declared::Categorical(listed)
-            if !listed.is_sorted() && labels.iter().all(|l| listed.contains(l)) =>
-        {
-            listed.clone()
-        }
-        _ => likely_order(&labels).unwrap_or(labels),
-    }
+/// As the file lists them, unless that is only the alphabet's order.
+pub fn proposed_order(declared: &Declared, labels: &[String]) -> Option<Vec<String>> {
+    let Declared::Categorical(listed) = declared else {
+        return None;
+    };
+    let is_order = !listed.is_sorted_by_key(|label| fold(label))
+        && !listed.is_sorted()
+        && labels.iter().all(|label| listed.contains(label));
+    let answers = listed.iter().filter(|label| !ranks::is_non_answer(label));
+    is_order.then(|| answers.cloned().collect())
 }

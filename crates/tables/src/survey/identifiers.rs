@@ -2,149 +2,171 @@
 
 use std::collections::HashSet;
 
-use super::roles::Roles;
-use crate::fault::{InputError, fold, yaml};
+use rankbench_models::data::{Column, Kind};
+
+use super::names::Naming;
 use crate::formats::{Cell, Header};
-use crate::parse::drop_line;
 
-/// What a study commonly has several rows of.
-const UNITS: &str = "patient subject subj participant respondent person individual user customer \
-                     client student pupil child household family session query speaker animal \
-                     donor mrn pid uid qid";
-const NUMBERINGS: &str = "no nr num number code name";
-/// What R and pandas call the row numbers that they saved, and what people do.
-const COUNTERS: &str = "x x.1 x.2 ...1 ...2 index level_0 row rownames no no. nr # obs sn s/n";
+/// Fewer rows than this may count up, or all differ, by chance.
+const FEWEST_ROWS: usize = 10;
+/// Past this, neighbouring whole numbers are one `f64`.
+const EXACT: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
 
-/// Fewer values than this are categories.
-const FEWEST_NAMED: usize = 5;
-const FEWEST_UNNAMED: usize = 20;
-
-fn is_among(words: &str, word: &str) -> bool {
-    words.split_whitespace().any(|other| other == word)
+/// How often a column's values recur.
+#[derive(Clone, Copy)]
+pub struct Tally {
+    pub cells: usize,
+    pub values: usize,
 }
 
-/// Such as "id", "user_id", "Patient ID", "GameID" or "subject no", but not "acid".
-pub fn names_a_unit(name: &str) -> bool {
-    let folded = fold(name);
-    let words = folded.split(|c: char| !c.is_alphanumeric());
-    let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
-    let stem = name.strip_suffix("ID").or_else(|| name.strip_suffix("Id"));
-    stem.is_some_and(|stem| stem.ends_with(char::is_lowercase))
-        || match words[..] {
-            [.., "id" | "uuid"] | ["id", _] => true,
-            [word] => {
-                is_among(UNITS, word) || word.strip_suffix("id").is_some_and(|w| is_among(UNITS, w))
-            }
-            [unit, numbering] => is_among(UNITS, unit) && is_among(NUMBERINGS, numbering),
+impl Tally {
+    fn of(values: &[f64]) -> Self {
+        let distinct: HashSet<u64> = values.iter().map(|value| value.to_bits()).collect();
+        Self {
+            cells: values.len(),
+            values: distinct.len(),
+        }
+    }
+
+    fn is_mostly_unique(self) -> bool {
+        self.cells >= FEWEST_ROWS && 10 * self.values > 9 * self.cells
+    }
+
+    /// Whether it sorts the rows into groups. A few slips do not, and a few values are categories.
+    pub fn repeats(self, naming: Naming) -> bool {
+        let fewest = match naming {
+            Naming::Identifier => 5,
+            Naming::Unit => 15,
+            _ => 20,
+        };
+        self.values >= fewest && self.cells - self.values >= (self.cells / 50).max(3)
+    }
+}
+
+/// What a feature's name and cells say of it.
+pub struct Identity {
+    pub naming: Naming,
+    /// Why it is no feature, if it is none.
+    pub names_rows: Option<&'static str>,
+    /// Unless its values cannot be those of an identifier.
+    pub tally: Option<Tally>,
+    /// Its labels are such as P017 or case-12.
+    pub is_numbered: bool,
+}
+
+pub const COUNTS_ROWS: &str = "counts the rows";
+
+impl Identity {
+    /// `cells` are in the order of the rows.
+    pub fn of(column: &Column, cells: impl Iterator<Item = f64> + Clone) -> Self {
+        let (naming, cells) = (
+            Naming::of(&column.name),
+            cells.filter(|cell| !cell.is_nan()),
+        );
+        let numbering = column.labels().and_then(numbering);
+        let is_named = matches!(naming, Naming::Identifier | Naming::Unit);
+        let counts_rows = match (&column.kind, &numbering) {
+            _ if naming == Naming::Clock => false,
+            (Kind::Number, _) => counts_up(cells.clone(), naming),
+            (_, Some(numbers)) => counts_up(cells.clone().map(|at| numbers[at as usize]), naming),
             _ => false,
-        }
-}
-
-pub fn names_a_counter(name: &str) -> bool {
-    is_among(COUNTERS, &fold(name))
-}
-
-/// Such as P017 or case-12.
-fn is_numbered(text: &str) -> bool {
-    let stem = text.trim_end_matches(|c: char| c.is_ascii_digit());
-    let letters = stem.trim_end_matches(['-', '_', ' ']);
-    stem.len() < text.len() && !letters.is_empty() && letters.chars().all(char::is_alphabetic)
-}
-
-struct Candidate {
-    column: usize,
-    is_named: bool,
-    /// Its name is that of saved row numbers, and so far it has counted up by one.
-    counts_rows: bool,
-    last: Option<f64>,
-    values: HashSet<String>,
-    cells: usize,
-}
-
-impl Candidate {
-    /// Whether it still may be an identifier.
-    fn see(&mut self, cell: Cell<'_>) -> bool {
-        if cell.is_missing() {
-            return true;
-        }
-        let label = cell.label();
-        let value = label.parse::<f64>().ok();
-        let follows = |value| self.last.map_or(value <= 1.0, |last| value == last + 1.0);
-        self.counts_rows &= value.is_some_and(follows);
-        (self.last, self.cells) = (value, self.cells + 1);
-        let fits = match value {
-            Some(value) => self.is_named && value.fract() == 0.0,
-            None => self.is_named || is_numbered(&label),
         };
-        if fits && !self.values.contains(&*label) {
-            self.values.insert(label.into_owned());
-        }
-        fits || self.counts_rows
-    }
-
-    /// At least a tenth of the rows share their value with an earlier one.
-    fn repeats(&self) -> bool {
-        let fewest = if self.is_named {
-            FEWEST_NAMED
-        } else {
-            FEWEST_UNNAMED
+        let may_identify = match &column.kind {
+            Kind::Number => {
+                (is_named || naming == Naming::Counter)
+                    && cells.clone().all(|cell| cell.fract() == 0.0)
+            }
+            Kind::Category(_) => true,
+            Kind::Text(texts) => naming == Naming::Identifier || are_names(texts),
+            Kind::Date => false,
         };
-        self.values.len() >= fewest && 10 * self.values.len() <= 9 * self.cells
+        let values = Vec::from_iter(cells.take_while(|_| may_identify));
+        let (least, most) = values
+            .iter()
+            .fold((f64::MAX, f64::MIN), |(a, b), &v| (a.min(v), b.max(v)));
+        let mut tally = Tally::of(&values);
+        if most >= EXACT && 2 * tally.values > tally.cells {
+            tally.values = tally.cells;
+        }
+        // Row numbers may have been shuffled since, but an index of prices is no row number.
+        let were_counted = naming == Naming::Counter && most - least < 2.0 * tally.cells as f64;
+        let is_unique = tally.is_mostly_unique() && (is_named || were_counted);
+        Self {
+            naming,
+            names_rows: (is_unique.then_some("is an identifier"))
+                .or(counts_rows.then_some(COUNTS_ROWS)),
+            tally: (may_identify && (is_named || column.kind != Kind::Number)).then_some(tally),
+            is_numbered: numbering.is_some(),
+        }
     }
 }
 
-/// Watches the columns that may be identifiers, until they prove otherwise.
-pub struct Identifiers(Vec<Candidate>);
+/// Rows may have been deleted since they were numbered.
+fn counts_up(mut values: impl Iterator<Item = f64>, naming: Naming) -> bool {
+    let Some(first) = values.next().filter(|first| first.fract() == 0.0) else {
+        return false;
+    };
+    let next = |(last, rows): (f64, usize), value: f64| {
+        (value > last && value.fract() == 0.0).then_some((value, rows + 1))
+    };
+    values
+        .try_fold((first, 1), next)
+        .is_some_and(|(last, rows)| match naming {
+            Naming::Counter => rows >= FEWEST_ROWS,
+            _ => rows >= 2 * FEWEST_ROWS && last - first < 1.5 * rows as f64,
+        })
+}
 
-impl Identifiers {
+/// The number in each label, if all are letters and then a number.
+fn numbering(labels: &[String]) -> Option<Vec<f64>> {
+    let number = |label: &String| {
+        let stem = label.trim_end_matches(|c: char| c.is_ascii_digit());
+        let letters = stem.trim_end_matches(['-', '_', ' ', '#']);
+        let has_letters = !letters.is_empty() && letters.chars().all(char::is_alphabetic);
+        label[stem.len()..].parse().ok().filter(|_| has_letters)
+    };
+    labels.iter().map(number).collect()
+}
+
+/// As against sentences.
+fn are_names(texts: &[String]) -> bool {
+    const MOST_WORDS: usize = 4;
+    let words = |text: &String| text.split_whitespace().take(10 * MOST_WORDS).count();
+    texts.iter().map(words).sum::<usize>() <= MOST_WORDS * texts.len()
+}
+
+/// Tallies the identifiers that are not read, whose rows a split would part all the same.
+pub struct Unread(Vec<(usize, HashSet<String>, usize)>);
+
+impl Unread {
     pub fn among(header: &Header, columns: impl Iterator<Item = usize>) -> Self {
-        let candidate = |column: usize| Candidate {
-            column,
-            is_named: names_a_unit(&header.names[column]),
-            // A plain x is more often a variable.
-            counts_rows: names_a_counter(&header.names[column]) && header.names[column] != "x",
-            last: None,
-            values: HashSet::new(),
-            cells: 0,
+        let is_named = |&column: &usize| {
+            matches!(
+                Naming::of(&header.names[column]),
+                Naming::Identifier | Naming::Unit
+            )
         };
-        Self(columns.map(candidate).collect())
+        Self(
+            columns
+                .filter(is_named)
+                .map(|column| (column, HashSet::new(), 0))
+                .collect(),
+        )
     }
 
     pub fn see(&mut self, cells: &[Cell<'_>]) {
-        self.0.retain_mut(|one| one.see(cells[one.column]));
+        for (column, values, count) in &mut self.0 {
+            if !cells[*column].is_missing() {
+                values.insert(cells[*column].label().into_owned());
+                *count += 1;
+            }
+        }
     }
 
-    /// The column that most clearly sorts the rows into groups, with the number of them.
-    pub fn repeated(&self) -> Option<(usize, usize)> {
-        let repeated = self.0.iter().rev().filter(|one| one.repeats());
-        let best = repeated.max_by_key(|one| one.is_named)?;
-        Some((best.column, best.values.len()))
-    }
-
-    pub fn warnings(&self, header: &Header, roles: &Roles) -> Vec<InputError> {
-        let is_feature = |column| roles.features.iter().any(|f| f.column == column);
-        let counters = self
-            .0
-            .iter()
-            .filter(|one| one.counts_rows && one.cells >= FEWEST_UNNAMED && is_feature(one.column));
-        let counters = counters.map(|one| {
-            let cause = "it only counts the rows, and is read as a feature";
-            let error = header.at_column(one.column, cause);
-            error.remedy(drop_line(header, one.column))
-        });
-        let repeated = self.repeated().filter(|_| !roles.has_groups());
-        let repeated = repeated.map(|(column, values)| {
-            let name = yaml(&header.names[column]);
-            let key = if name == "qid" { "query" } else { "group" };
-            let cause = format!(
-                "it looks like a repeated identifier, with {values} values, and the splits part \
-                 the rows of each, which flatters every score"
-            );
-            header.at_column(column, cause).remedy(format!(
-                "add `{key}: {name}`; if its values are mere categories, add \
-                 `categorical: [{name}]`"
-            ))
-        });
-        counters.chain(repeated).collect()
+    pub fn tallies(&self) -> impl Iterator<Item = (usize, Tally)> {
+        self.0.iter().map(|(column, values, cells)| {
+            let (cells, values) = (*cells, values.len());
+            (*column, Tally { cells, values })
+        })
     }
 }

@@ -1,15 +1,24 @@
 //! Which role each column plays, and what a table suggests about itself.
 
+mod findings;
 mod identifiers;
+mod likeness;
+mod names;
 mod proposal;
 mod role;
 mod roles;
 mod source;
+mod weights;
 
-pub(crate) use identifiers::Identifiers;
-pub use proposal::{Proposal, propose};
+pub(crate) use findings::Survey;
+pub use findings::{Findings, Repeated};
+pub(crate) use identifiers::Unread;
+pub use proposal::Proposal;
 pub(crate) use role::Role;
 pub(crate) use roles::{Roles, UsualTarget};
 pub use source::{Origin, Source, Synthetic};
 
 pub use crate::parse::Level;
+pub use crate::parse::levels::ranks;
+#[expect(unused_imports)]
+use crate::parse::{are_booleans, drop_line, holds_dates, is_id_like};

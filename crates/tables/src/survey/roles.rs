@@ -19,8 +19,10 @@ pub struct Roles {
     pub is_listed: Vec<bool>,
     /// For each column, its codes for a missing cell.
     pub missing: Vec<Vec<String>>,
-    /// The columns of which the spec says nothing but, perhaps, to drop them.
-    pub may_identify: Vec<usize>,
+    /// For each feature, its column, unless the spec says what it is.
+    pub open: Vec<Option<usize>>,
+    /// The columns that are dropped, or that the file sets aside.
+    pub unread: Vec<usize>,
 }
 
 /// The target of a data set whose spec need not name one, and how to rank it unless told.
@@ -40,7 +42,7 @@ impl Claims<'_> {
         let column = self.header.find(name, &format!("for `{key}`"))?;
         let earlier = self.keys[column];
         match (earlier, key) {
-            (None, _) | (Some("ordered"), "drop") => self.keys[column] = Some(key),
+            (None, _) | (Some("ordered"), "drop" | "keep") => self.keys[column] = Some(key),
             // Dropping a column that is no feature says the same thing twice.
             (Some(earlier), "drop") if earlier != "target" => {}
             (Some("group" | "query"), "query" | "split") => {}
@@ -94,11 +96,16 @@ impl Roles {
                 claims.add(name, "categorical")?;
             }
         }
+        for name in &source.keep {
+            claims.add(name, "keep")?;
+        }
         let keys = claims.keys;
         let named = || (0..width).filter(|&column| !is_unnamed(&header.names[column]));
         let is_feature = |&column: &usize| {
-            matches!(keys[column], None | Some("ordered"))
-                && !(header.aside[column] && told[column] == Told::Nothing)
+            matches!(keys[column], None | Some("ordered" | "keep"))
+                && !(header.aside[column]
+                    && told[column] == Told::Nothing
+                    && keys[column].is_none())
         };
         let feature = |column: usize| Feature {
             column,
@@ -119,14 +126,16 @@ impl Roles {
         }
         let is_free =
             |&c: &usize| matches!(keys[c], None | Some("drop")) && told[c] == Told::Nothing;
+        let open = |feature: &Feature| Some(feature.column).filter(is_free);
         Ok(Self {
+            open: features.iter().map(open).collect(),
+            unread: named().filter(|c| is_free(c) && !is_feature(c)).collect(),
             features,
             targets: scales(header, source, &targets, usual)?,
             design,
             by: by_columns(header, source)?,
             is_listed: told.iter().map(|told| *told == Told::Categorical).collect(),
             missing: missing_codes(header, source)?,
-            may_identify: named().filter(is_free).collect(),
         })
     }
 
@@ -148,10 +157,20 @@ impl Roles {
             .collect()
     }
 
-    pub fn has_groups(&self) -> bool {
-        self.column(Role::Group)
-            .or(self.column(Role::Query))
-            .is_some()
+    /// The labels that the spec lists for a column. They are values, even if they read as NA.
+    pub fn listed_labels(&self, column: usize) -> impl Iterator<Item = &String> {
+        let of_targets = self.targets.iter().filter_map(move |target| match target {
+            (at, Scale::Levels(levels)) if *at == column => Some(levels),
+            _ => None,
+        });
+        let at = self
+            .features
+            .binary_search_by_key(&column, |feature| feature.column);
+        let of_feature = at.ok().and_then(|at| match &self.features[at].told {
+            Told::Ordered(levels) => Some(levels),
+            _ => None,
+        });
+        of_targets.chain(of_feature).flatten().flatten()
     }
 }
 
@@ -249,7 +268,7 @@ fn scales(
         .filter(|(_, scale)| *scale == Scale::Numbers)
     {
         if let Declared::Ordered(labels) = &header.declared[*column] {
-            *scale = Scale::Levels(as_levels(labels));
+            *scale = Scale::Declared(as_levels(labels));
         }
     }
     Ok(scales)

@@ -69,6 +69,8 @@ pub struct Source {
     /// The codes for a missing cell, in a named column or in all.
     pub missing: Vec<(Option<String>, Vec<String>)>,
     pub drop: Vec<String>,
+    /// Features that the survey is to leave alone.
+    pub keep: Vec<String>,
     pub categorical: Vec<String>,
     pub task: Option<String>,
     /// From `split: {column: NAME}`.
@@ -104,6 +106,7 @@ impl Source {
             ordered: Vec::new(),
             missing: Vec::new(),
             drop: Vec::new(),
+            keep: Vec::new(),
             categorical: Vec::new(),
             task: None,
             split_column: None,
@@ -155,6 +158,7 @@ impl Source {
             .chain(self.ordered.iter().map(|(name, _)| name))
             .chain(&self.by)
             .chain(&self.drop)
+            .chain(&self.keep)
             .chain(&self.categorical);
         names.map(String::as_str).collect()
     }

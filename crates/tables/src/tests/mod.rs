@@ -6,6 +6,7 @@ mod faults;
 mod formats;
 mod properties;
 mod spellings;
+mod survey;
 mod targets;
 
 use std::path::{Path, PathBuf};

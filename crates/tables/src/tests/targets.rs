@@ -42,13 +42,37 @@ fn labels_with_gaps_become_positions_and_keep_their_names() {
 
 #[test]
 fn text_labels_are_never_ranked_by_the_alphabet() {
-    let case = grades("low,high,Medium,low");
-    case.fails(&["'high', 'low', 'Medium'", "`levels: [low, Medium, high]`"]);
+    let known = grades("low,high,Medium,low").data();
+    assert_ranks(&known.targets[0], "low,Medium,high", "0,2,1,0");
+    let case = grades("seed,fruit,Bud,seed");
+    case.fails(&["'Bud', 'fruit', 'seed'", "`levels: [Bud, fruit, seed]`"]);
     assert_ranks(
-        &case.levels("low,medium,high").data().targets[0],
-        "low,medium,high",
+        &case.levels("seed,bud,fruit").data().targets[0],
+        "seed,bud,fruit",
         "0,2,1,0",
     );
+    let asked = Case::csv("a,grade\nWhere?,How was it?\nx,low\nz,mid\nx,high\n");
+    asked.fails(&["line 2", "further header row"]);
+}
+
+#[test]
+fn a_code_or_a_word_for_no_answer_is_no_rank_until_the_spec_says_so() {
+    for (labels, code) in [
+        ("1,2,3", "99"),
+        ("0,1,2", "-1"),
+        ("1,2,3", "Refused"),
+        ("Disagree,Neutral,Agree", "Don't know"),
+    ] {
+        let (case, line) = (
+            || grades(&format!("{labels},{code}")),
+            crate::fault::yaml(code),
+        );
+        case().fails(&[&format!("`missing: {{grade: [{line}]}}`")]);
+        let masked = case().with(|source| source.missing = vec![(None, vec![code.into()])]);
+        assert_ranks(&masked.data().targets[0], labels, "0,1,2");
+        let all = format!("{labels},{code}");
+        assert_ranks(&case().levels(&all).data().targets[0], &all, "0,1,2,3");
+    }
 }
 
 #[test]
@@ -77,7 +101,11 @@ fn levels_merge_reorder_and_must_cover_the_labels() {
         .levels("a,b")
         .fails(&["line 4, column 'grade'", "'c'"]);
     grades("1,2").levels("1,2,2.0").fails(&["twice"]);
-    grades("a,NA,b").levels("a,NA,b").fails(&["missing cell"]);
+    let listed = grades("a,NA,,b").levels("NA,a,b");
+    assert_ranks(&listed.data().targets[0], "NA,a,b", "1,0,2");
+    listed
+        .with(|source| source.missing = vec![(None, vec!["NA".into()])])
+        .fails(&["missing cell"]);
     grades("a,b").levels("a+b,c").fails(&["same in every row"]);
 }
 

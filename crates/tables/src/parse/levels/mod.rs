@@ -1,5 +1,8 @@
 //! Labels in an order that the spec or the file gives: a target's `levels`, or an `ordered` feature.
 
+mod codes;
+pub mod ranks;
+
 use std::collections::HashSet;
 
 use super::column::ColumnReader;

@@ -1,0 +1,34 @@
+//! The order of a target's labels, as a table's would be found.
+
+use pyo3::prelude::*;
+use rankbench_tables::survey::ranks::{self, Unranked};
+
+/// What stands in the way of an order, and whether that is a label that means no answer.
+type Obstacle = (String, bool);
+
+fn obstacle(why: &Unranked, labels: &[String]) -> Obstacle {
+    (why.cause(labels), *why != Unranked::NoOrder)
+}
+
+/// The distinct `labels` from the lowest, unless they `are_ordered` already or something prevents it.
+#[pyfunction]
+pub fn order_texts(labels: Vec<String>, are_ordered: bool) -> (Vec<String>, Option<Obstacle>) {
+    let order = match are_ordered {
+        true => ranks::refuse_non_answers(&labels).map(|()| labels.clone()),
+        false => ranks::order_texts(&labels),
+    };
+    match order {
+        Ok(order) => (order, None),
+        Err(why) => (labels.clone(), Some(obstacle(&why, &labels))),
+    }
+}
+
+/// `numbers` ascend.
+#[pyfunction]
+pub fn check_numbers(numbers: Vec<f64>) -> Option<Obstacle> {
+    let why = ranks::refuse_outliers(&numbers, false).err()?;
+    Some(obstacle(
+        &why,
+        &Vec::from_iter(numbers.iter().map(f64::to_string)),
+    ))
+}
