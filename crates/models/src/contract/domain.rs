@@ -36,6 +36,8 @@ pub enum Domain {
     Layers,
     /// One of these words, or a weight for each target.
     Weighting(Vec<&'static str>),
+    /// One of these words for each of some columns.
+    ByColumn(Vec<&'static str>),
     /// A list of methods.
     Members,
     /// The name of some code.

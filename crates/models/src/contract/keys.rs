@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use super::code::Params;
 use super::domain::{Domain, Range};
 use super::learner::{Key, Member, Value};
+use super::suits::Monotone;
 use crate::neural::Weighting;
 
 /// A key whose field has the type that one variant of `Value` holds.
@@ -75,6 +76,21 @@ impl<'a> Key<'a> {
         Self::new(name, domain, word_for(words, field), |value| {
             set_word(field, words, value)
         })
+    }
+
+    pub fn monotone(field: &'a mut Monotone) -> Self {
+        let domain = Domain::ByColumn(vec![Monotone::UP, Monotone::DOWN]);
+        let key = Self::new(
+            "monotone",
+            domain,
+            Value::Params(field.0.clone()),
+            |value| {
+                if let Value::Params(words) = value {
+                    field.0 = words.clone();
+                }
+            },
+        );
+        key.shown_as(|value| value.to_string().replace('"', ""))
     }
 
     /// How the losses of several targets are weighed.

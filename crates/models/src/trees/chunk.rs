@@ -1,4 +1,4 @@
 //! How rows are shared among threads.
 
 /// Rows that one thread takes at a time. It is fixed, so that sums run in one order.
-pub const CHUNK: usize = 8192;
+pub const CHUNK: usize = 4096;

@@ -7,6 +7,7 @@ use proptest::prelude::*;
 use super::binning::Bins;
 use super::objective::newton_step;
 use super::*;
+use crate::control::Stage;
 use crate::math::Random;
 
 fn stump(cuts: Cuts) -> Boosting {
@@ -32,6 +33,7 @@ fn fit(
         table: Table {
             x: x.view(),
             is_category,
+            trends: &[],
         },
         objectives: &[Objective {
             outcome,
@@ -41,6 +43,7 @@ fn fit(
         rows: &Vec::from_iter(0..x.nrows()),
         trained: x.nrows(),
         weights: &vec![1.0; x.nrows()],
+        stage: &Stage::until(None),
     };
     settings.fit(problem, &mut Random::new(1)).0
 }
@@ -144,17 +147,35 @@ proptest! {
     }
 
     #[test]
-    fn bins_keep_the_order_and_part_few_values(
-        values in prop::collection::vec(-400..400i32, 1..900),
-        scale in prop::sample::select(vec![1e-320, 1.0, 4e305]),
+    fn bins_keep_the_order_and_give_no_cell_away(
+        values in prop::collection::vec(-400..400i32, 1..2000),
+        kinds in prop::sample::select(vec![3, 10, 100, 400]),
+        scale in prop::sample::select(vec![1e-320, 0.001, 1.0, 4e305]),
     ) {
-        let mut values: Vec<f64> = values.iter().map(|&value| f64::from(value) * scale).collect();
-        let bins = Bins::of_numbers(values.iter().copied());
+        let mut values = Vec::from_iter(values.iter().map(|&v| f64::from(v % kinds) * scale));
         values.sort_by(f64::total_cmp);
-        values.dedup();
-        let mut codes: Vec<u8> = values.iter().map(|&value| bins.code(value)).collect();
-        prop_assert!(codes.is_sorted() && codes[0] == 1);
-        codes.dedup();
-        prop_assert_eq!(codes.len(), values.len().min(254));
+        let (bins, mut codes) = (Bins::of_numbers(values.iter().copied()), vec![0; values.len()]);
+        bins.encode(&values, &mut codes);
+        let Bins::Edges(edges) = &bins else { unreachable!() };
+        for (value, &code) in values.iter().zip(&codes) {
+            prop_assert_eq!(usize::from(code), 1 + edges.iter().filter(|&edge| edge < value).count());
+            prop_assert!(!edges.contains(value));
+        }
+        let (mut sizes, distinct) = (codes.chunk_by(u8::eq), values.chunk_by(f64::eq).count());
+        prop_assert_eq!(sizes.clone().count(), bins.top());
+        if distinct <= 20 {
+            prop_assert_eq!(bins.top(), distinct);
+        } else {
+            prop_assert!((distinct / 4..=254).contains(&bins.top()));
+            prop_assert!(sizes.all(|bin| bin.len() >= 3));
+        }
+    }
+}
+
+#[test]
+fn an_edge_is_near_the_middle_of_its_gap_but_does_not_tell_its_ends() {
+    for most in [52_310.0, 52_311.5, 60_000.0] {
+        let bins = Bins::of_numbers([0.0, most].into_iter());
+        assert_eq!(bins, Bins::Edges(vec![32_768.0]));
     }
 }

@@ -101,6 +101,7 @@ pub fn read(node: &Node, name: &str, domain: &Domain, is_tuned: bool, members: R
         Domain::Word(words) => each(&|item| word(item, name, words)),
         Domain::Layers => each_list(&layers),
         Domain::Weighting(words) => weightings(node, name, words),
+        Domain::ByColumn(words) => each(&|item| by_column(item, words)),
         Domain::Members => each_list(members),
         Domain::Name => each(&code),
         Domain::Words => each_list(&code),
@@ -153,6 +154,20 @@ fn number(node: &Node, range: Range) -> Result<f64, InputError> {
 
 fn word(node: &Node, name: &str, words: &[&'static str]) -> Result<Value, InputError> {
     Ok(Value::Word(words[node.choice(name, words)?]))
+}
+
+fn by_column(node: &Node, words: &[&'static str]) -> Result<Value, InputError> {
+    let remedy = format!("write it as, for example, `{{income: {}}}`", words[0]);
+    let entries = node.entries().map_err(|error| error.remedy(remedy))?;
+    let pair = |(column, word): &(Node, Node)| {
+        let word = words[word.choice("direction", words)?];
+        Ok((column.text()?.to_owned(), word.into()))
+    };
+    let pairs: Vec<_> = entries
+        .iter()
+        .map(pair)
+        .collect::<Result<_, InputError>>()?;
+    Ok(Value::Params(Params::default().with(pairs)))
 }
 
 fn layers(node: &Node) -> Result<Value, InputError> {

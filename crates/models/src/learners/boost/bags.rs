@@ -2,11 +2,12 @@
 
 use rayon::prelude::*;
 
-use super::predictor::problem;
+use super::problem::Goal;
 use crate::contract::Training;
+use crate::control::Stage;
 use crate::data::{Split, Splitter};
 use crate::math::{Purpose, Random};
-use crate::trees::{Boosting, Course, Ensemble, Objective};
+use crate::trees::{Boosting, Course, Ensemble};
 
 /// Up to this many rows, bags are fitted side by side. Above, one bag can use all threads.
 const PARALLEL_ROWS: usize = 50_000;
@@ -16,7 +17,7 @@ const BLIND_ROUNDS: usize = 50;
 /// The models whose mean predicts one team's outputs, and how each objective fared in the last.
 pub fn fit_bags(
     training: &Training,
-    objectives: &[Objective],
+    goal: Goal,
     boosting: &Boosting,
     count: usize,
 ) -> (Vec<Ensemble>, Vec<Course>) {
@@ -31,39 +32,55 @@ pub fn fit_bags(
         (_, held) => vec![whole(held)],
     };
     let seed = random.next_u64();
-    let fit = |boosting: &Boosting, split: &Split| {
+    let fit = |boosting: &Boosting, split: &Split, stage: Stage| {
         // A stack's folds have one seed, and must not all draw the same cuts.
-        let own = split
-            .test
-            .iter()
-            .fold(seed, |seed, &row| Random::new(seed ^ row as u64).next_u64());
-        problem(training, objectives, split, |problem| {
-            boosting.fit(problem, &mut Random::new(own))
-        })
+        let mix = |seed, &row: &usize| Random::new(seed ^ row as u64).next_u64();
+        let random = &mut Random::new(split.test.iter().fold(seed, mix));
+        let training = &Training {
+            stage: &stage,
+            ..*training
+        };
+        goal.pose(training, split, |problem| boosting.fit(problem, random))
     };
-    let bag = |fold| fit(boosting, fold);
-    let (mut bags, mut courses): (Vec<_>, Vec<_>) = match training.rows.len() <= PARALLEL_ROWS {
-        true => folds.par_iter().with_max_len(1).map(bag).unzip(),
-        false => folds.iter().map(bag).unzip(),
-    };
-    // In time, no fold trains on the latest rows. The last has the most rows, so it decides.
+    let stage = training.stage;
+    // In time, no fold trains on the latest rows. The last has the most rows, so it decides how
+    // many rounds one model on all rows gets.
     let is_in_time = training.data.times.is_some() && training.validation.is_empty();
-    if bags.is_empty() || is_in_time {
-        let rounds = match (bags.last(), count) {
-            (Some(latest), _) => latest.rounds(),
+    if folds.is_empty() || is_in_time {
+        let trial = folds
+            .last()
+            .map(|fold| fit(boosting, fold, stage.part(0.5).within(0.4)));
+        let rounds = match (&trial, count) {
+            (Some((latest, _)), _) => latest.rounds(),
             (None, 1) => boosting.rounds,
             (None, _) => boosting.rounds.min(BLIND_ROUNDS),
         };
-        let (only, mut ends) = fit(
-            &Boosting {
-                rounds,
-                ..boosting.clone()
-            },
-            &whole(&[]),
-        );
+        let fixed = Boosting {
+            rounds,
+            ..boosting.clone()
+        };
+        let (only, mut ends) = fit(&fixed, &whole(&[]), stage.part(1.0 - stage.done()));
         ends.iter_mut().for_each(|course| course.has_settled = true);
-        bags = vec![only];
-        courses.insert(0, ends);
+        return (vec![only], trial.map_or(ends, |(_, courses)| courses));
     }
+    let bag = |(at, fold)| {
+        let share = 1.0 / folds.len() as f64;
+        (at == 0 || !stage.is_late()).then(|| fit(boosting, fold, stage.part(share)))
+    };
+    let mut bags: Vec<_> = match training.rows.len() <= PARALLEL_ROWS {
+        true => folds
+            .par_iter()
+            .enumerate()
+            .with_max_len(1)
+            .filter_map(bag)
+            .collect(),
+        false => folds.iter().enumerate().filter_map(bag).collect(),
+    };
+    // One finished bag is better than its mean with another that has hardly begun.
+    if stage.is_late() {
+        let most = bags.iter().map(|bag| bag.0.rounds()).max().unwrap_or(0);
+        bags.retain(|bag| 3 * bag.0.rounds() >= 2 * most);
+    }
+    let (bags, mut courses): (_, Vec<_>) = bags.into_iter().unzip();
     (bags, courses.pop().expect("there is a model"))
 }

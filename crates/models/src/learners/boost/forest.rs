@@ -3,9 +3,11 @@
 use serde::Serialize;
 
 use super::keys::{DEPTHS, SHARE};
-use super::predictor::{Readout, Trees, problem};
+use super::predictor::{Readout, Trees};
+use super::problem::Goal;
 use super::size::{tree_cost, tree_memory, working_memory};
-use crate::contract::suits::can_balance;
+use super::teams::turn;
+use crate::contract::suits::{Monotone, can_balance};
 use crate::contract::{Fit, FitError, Key, Learner, SIZES, Size, Training, Unsuited, register};
 use crate::data::{Dataset, Split};
 use crate::decide::Decision;
@@ -18,6 +20,7 @@ register!(|_| ExtraTrees::default());
 #[derive(Clone, Debug, Default, Serialize)]
 struct ExtraTrees {
     forest: Forest,
+    monotone: Monotone,
     balanced: bool,
 }
 
@@ -37,11 +40,13 @@ impl Learner for ExtraTrees {
             Key::count("rounds", &mut self.forest.rounds, SIZES),
             Key::count("depth", &mut self.forest.depth, DEPTHS),
             Key::number("column_share", &mut self.forest.column_share, SHARE),
+            Key::monotone(&mut self.monotone),
             Key::flag("balanced", &mut self.balanced),
         ]
     }
 
     fn check(&self, data: &Dataset) -> Result<(), Unsuited> {
+        self.monotone.check(data)?;
         can_balance(self.balanced, data)
     }
 
@@ -60,10 +65,14 @@ impl Learner for ExtraTrees {
         };
         let random = &mut Random::new(training.seed.stream(Purpose::Bags).next_u64());
         // Leaves this small cannot serve several targets: each gets a forest of its own.
-        let forests = objectives.chunks(1).map(|own| {
-            vec![problem(training, own, &split, |problem| {
-                self.forest.fit(problem, random)
-            })]
+        let forests = objectives.chunks(1).enumerate().map(|(at, own)| {
+            let stage = &turn(training.stage, at, objectives.len());
+            let goal = Goal {
+                objectives: own,
+                monotone: &self.monotone,
+            };
+            let training = &Training { stage, ..*training };
+            vec![goal.pose(training, &split, |problem| self.forest.fit(problem, random))]
         });
         Ok(Trees {
             teams: forests.collect(),

@@ -5,9 +5,10 @@ use serde::Serialize;
 use super::bags::fit_bags;
 use super::keys::{DEPTHS, SHARE};
 use super::predictor::{Readout, Trees};
+use super::problem::Goal;
 use super::size::{tree_cost, tree_memory, working_memory};
-use super::teams::teams;
-use crate::contract::suits::{can_balance, can_weigh};
+use super::teams::{teams, turn};
+use crate::contract::suits::{Monotone, can_balance, can_weigh};
 use crate::contract::{
     Fit, FitError, Key, Learner, Range, SIZES, Size, Training, Unsuited, register,
 };
@@ -36,6 +37,7 @@ pub struct Boost {
     pub boosting: Boosting,
     pub shares_trees: bool,
     pub weighting: Weighting,
+    pub monotone: Monotone,
     pub balanced: bool,
 }
 
@@ -46,6 +48,7 @@ impl Default for Boost {
             boosting: Boosting::default(),
             shares_trees: true,
             weighting: Weighting::Uncertainty,
+            monotone: Monotone::default(),
             balanced: false,
         }
     }
@@ -100,12 +103,14 @@ impl Learner for Boost {
                 .only_with("`trees: shared`", self.shares_trees),
             Key::word("trees", &mut self.shares_trees, &TREES),
             Key::weighting(&mut self.weighting),
+            Key::monotone(&mut self.monotone),
             Key::flag("balanced", &mut self.balanced),
         ]
     }
 
     fn check(&self, data: &Dataset) -> Result<(), Unsuited> {
         can_balance(self.balanced, data)?;
+        self.monotone.check(data)?;
         can_weigh(&self.weighting, data)
     }
 
@@ -116,8 +121,19 @@ impl Learner for Boost {
     fn fit(&self, training: &Training) -> Result<Fit, FitError> {
         let (data, readouts) = (training.data, Readout::all(training)?);
         let (mut models, mut histories, mut has_settled) = (Vec::new(), Vec::new(), true);
-        for team in teams(data, &readouts, &self.weighting, self.shares_trees) {
-            let (bags, courses) = fit_bags(training, &team.objectives, &self.boosting, self.bags);
+        let teams = teams(data, &readouts, &self.weighting, self.shares_trees);
+        for (at, team) in teams.iter().enumerate() {
+            let stage = &turn(training.stage, at, teams.len());
+            let goal = Goal {
+                objectives: &team.objectives,
+                monotone: &self.monotone,
+            };
+            let (bags, courses) = fit_bags(
+                &Training { stage, ..*training },
+                goal,
+                &self.boosting,
+                self.bags,
+            );
             models.push(bags);
             for (course, &at) in courses.iter().zip(&team.targets) {
                 has_settled &= course.has_settled || (course.rounds < self.boosting.rounds);

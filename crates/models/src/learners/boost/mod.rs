@@ -5,6 +5,7 @@ mod forest;
 mod keys;
 mod learner;
 pub(super) mod predictor;
+mod problem;
 mod size;
 mod teams;
 #[cfg(test)]

@@ -3,11 +3,11 @@
 use ndarray::{Array2, ArrayView2, s};
 
 use crate::contract::{Block, Fit, FitError, Predictor, Shape, Training};
-use crate::data::{Split, Target, TargetKind, TargetShape};
+use crate::data::{Target, TargetKind, TargetShape};
 use crate::decide::Belief;
 use crate::neural::Scale;
 use crate::ordinal::{Ballot, Decomposition, Ranks};
-use crate::trees::{Ensemble, Objective, Outcome, Problem, Table};
+use crate::trees::{Ensemble, Objective, Outcome};
 
 #[derive(Debug, PartialEq)]
 pub struct Trees {
@@ -85,32 +85,6 @@ impl Readout {
         let ballot = Ballot::new(decomposition, ranks.clone());
         Belief::Probabilities(ranks, ballot.probabilities(&chances))
     }
-}
-
-/// Lends `fit` the problem of learning `objectives` on a split of the training rows.
-pub fn problem<T>(
-    training: &Training,
-    objectives: &[Objective],
-    split: &Split,
-    fit: impl FnOnce(Problem) -> T,
-) -> T {
-    let (data, rows) = (training.data, [&split.train[..], &split.test].concat());
-    let is_category = &Vec::from_iter(
-        data.frame
-            .columns
-            .iter()
-            .map(|column| column.labels().is_some()),
-    );
-    fit(Problem {
-        table: Table {
-            x: data.frame.cells.view(),
-            is_category,
-        },
-        objectives,
-        rows: &rows,
-        trained: split.train.len(),
-        weights: &training.relative_weights(&rows),
-    })
 }
 
 impl Trees {

@@ -1,6 +1,15 @@
+mod monotone;
+
+use std::time::Instant;
+
+use ndarray::Array2;
+
+use crate::control::Stage;
 use crate::data::{Dataset, TargetKind, examples, synthetic};
-use crate::learners::tests::{all_rows, fit, fit_rows, settings};
+use crate::learners::tests::{all_rows, fit, fit_rows, settings, tuning};
+use crate::math::Seed;
 use crate::metrics;
+use crate::selection::{Lesson, select};
 
 #[test]
 fn targets_of_every_kind_learn_together_or_apart_and_sigma_finds_the_noise() {
@@ -83,4 +92,56 @@ fn in_time_the_latest_rows_are_learned_too() {
         model.predict_rows(&data, &[531, 534, 537])[0].values,
         [2.0; 3]
     );
+}
+
+#[test]
+fn a_value_just_below_a_few_goes_with_them_and_not_with_a_mass_of_zeros() {
+    let claim = |row: usize| {
+        if row < 30 {
+            10.0 + row as f64 / 3.0
+        } else {
+            0.0
+        }
+    };
+    let load = |row: usize| (row as f64).sin();
+    let x = Array2::from_shape_fn((3000, 2), |(row, at)| [claim(row), load(row)][at]);
+    let rank = |row| {
+        if row < 30 {
+            2.0
+        } else {
+            f64::from(load(row) > 0.0)
+        }
+    };
+    let mut data = examples::dataset(x, TargetKind::Ordinal, &Vec::from_iter((0..3000).map(rank)));
+    let model = fit(&data, &settings("boost")).pipeline;
+    data.frame.cells.column_mut(0).fill(9.5);
+    assert_eq!(
+        model.predict_rows(&data, &[100, 101, 102, 103])[0].values,
+        [2.0; 4]
+    );
+}
+
+#[test]
+fn past_its_deadline_a_fit_gives_a_model_of_one_whole_tree() {
+    let data = examples::noisy_ranks(400, 3, 4);
+    let rows = all_rows(&data);
+    for (name, most) in [("boost", 0.205), ("forest", 0.1)] {
+        let stage = &Stage::until(Some(Instant::now()));
+        let (tuning, seed) = (tuning("mae"), Seed::default());
+        let lesson = Lesson {
+            data: &data,
+            rows: &rows,
+            asked: &[],
+            tuning,
+            seed,
+            stage,
+        };
+        let fitted = select(lesson, &[&[settings(name)]]).remove(0).unwrap();
+        assert_eq!(fitted.report.iterations, 1);
+        let prediction = fitted.pipeline.predict_rows(&data, &rows).remove(0);
+        let error = metrics::find("rps")
+            .unwrap()
+            .score(&data, 0, &rows, &prediction);
+        assert!(error.unwrap() < most, "{name} {error:?}");
+    }
 }

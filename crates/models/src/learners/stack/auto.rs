@@ -4,16 +4,16 @@ use serde::Serialize;
 
 use super::fitting::Stack;
 use crate::contract;
-use crate::contract::suits::can_balance;
+use crate::contract::suits::{Monotone, can_balance};
 use crate::contract::{
     Complexity, Context, Fit, FitError, Key, Learner, Member, Settings, Size, Training, Unsuited,
-    register,
+    Value, register,
 };
 use crate::data::{Dataset, TargetKind};
 use crate::decide::Decision;
 use crate::prepare::Recipe;
 
-register!(|_| Auto { balanced: false });
+register!(|_| Auto::default());
 
 /// From this many rows on, one fold of ten says enough about the members.
 const LARGE: usize = 50_000;
@@ -27,8 +27,9 @@ const LARGEST: f64 = 3.0;
 const FREE_COST: f64 = 3e9;
 const FREE_MEMORY: f64 = 2e8;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 struct Auto {
+    monotone: Monotone,
     balanced: bool,
 }
 
@@ -81,6 +82,19 @@ fn members(data: &Dataset, rows: usize) -> Vec<(&'static str, Vec<Settings>)> {
 }
 
 impl Auto {
+    /// A member's candidates under `monotone`, unless they cannot keep it.
+    fn ruled(&self, candidates: Vec<Settings>) -> Option<Vec<Settings>> {
+        if self.monotone.columns().is_empty() {
+            return Some(candidates);
+        }
+        let rule = Value::Params(self.monotone.0.clone());
+        let ruled = |one: &Settings| {
+            one.value("monotone")
+                .map(|_| one.with("monotone", rule.clone()))
+        };
+        candidates.iter().map(ruled).collect()
+    }
+
     fn stack(&self, data: &Dataset, rows: usize) -> Stack {
         let alone = |(name, candidates): (&str, Vec<Settings>)| Stack {
             members: vec![Member {
@@ -92,7 +106,8 @@ impl Auto {
             heat: (rows >= RACED).then_some(2),
             balanced: self.balanced,
         };
-        let mut others = members(data, rows).into_iter().map(alone);
+        let ruled = |(name, candidates)| Some((name, self.ruled(candidates)?));
+        let mut others = members(data, rows).into_iter().filter_map(ruled).map(alone);
         let mut stack = others.next().expect("boosting suits every table");
         let size = Size::new(data, rows, 1);
         let table = Size::NUMBER * size.rows * data.frame.columns.len() as f64;
@@ -116,10 +131,14 @@ impl Learner for Auto {
     }
 
     fn keys(&mut self) -> Vec<Key<'_>> {
-        vec![Key::flag("balanced", &mut self.balanced)]
+        vec![
+            Key::monotone(&mut self.monotone),
+            Key::flag("balanced", &mut self.balanced),
+        ]
     }
 
     fn check(&self, data: &Dataset) -> Result<(), Unsuited> {
+        self.monotone.check(data)?;
         can_balance(self.balanced, data)
     }
 

@@ -65,6 +65,16 @@ impl Learner for Stack {
     }
 
     fn validate(&self) -> Result<(), (&'static str, Unsuited)> {
+        let rule = |one: &Settings| match one.value("monotone") {
+            Some(crate::contract::Value::Params(rule)) => rule,
+            _ => Default::default(),
+        };
+        let rules = Vec::from_iter(self.candidates().map(rule));
+        if rules.windows(2).any(|pair| pair[0] != pair[1]) {
+            let cause = "the members differ in `monotone`, so their mean would not keep it";
+            let remedy = "list only `boost` and `forest`, each with the same `monotone`";
+            return Err(("members", Unsuited::new(cause, remedy)));
+        }
         let remedy = "list them, as in `members: [{learner: boost}, {learner: pom}]`, or use `learner: auto`";
         match self.members.is_empty() {
             true => Err(("members", Unsuited::new("a stack needs `members`", remedy))),

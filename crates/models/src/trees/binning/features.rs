@@ -3,11 +3,8 @@
 use ndarray::ArrayView2;
 use rayon::prelude::*;
 
-use super::bins::{Bins, MISSING, MOST_BINS};
-use crate::trees::chunk::CHUNK;
+use super::bins::{Bins, MOST_BINS};
 
-/// Features that are searched at once. Rows are padded to a multiple of it.
-pub const BLOCK: usize = 16;
 /// Bins are fitted to at most about this many cells, and to at least this many rows.
 const SAMPLE_CELLS: usize = 1_000_000;
 const SAMPLE_ROWS: usize = 5_000;
@@ -17,6 +14,8 @@ const SAMPLE_ROWS: usize = 5_000;
 pub struct Table<'a> {
     pub x: ArrayView2<'a, f64>,
     pub is_category: &'a [bool],
+    /// The columns along which every output must rise (1) or fall (-1).
+    pub trends: &'a [(usize, f32)],
 }
 
 impl Table<'_> {
@@ -57,35 +56,6 @@ impl Features {
 
     pub fn bins(&self) -> impl Iterator<Item = &Bins> {
         self.0.iter().map(|(_, bins)| bins)
-    }
-
-    pub fn stride(&self) -> usize {
-        self.count().max(1).next_multiple_of(BLOCK)
-    }
-
-    /// Row-major, with [`Self::stride`] bytes a row.
-    pub fn encode(&self, x: ArrayView2<f64>, rows: &[usize]) -> Vec<u8> {
-        /// Rows that stay in the cache while each feature's edges are used on them.
-        const BATCH: usize = 256;
-        let stride = self.stride();
-        let mut codes = vec![MISSING; rows.len() * stride];
-        let encode = |(codes, rows): (&mut [u8], &[usize])| {
-            for (feature, (column, bins)) in self.0.iter().enumerate() {
-                for (codes, &row) in codes.chunks_exact_mut(stride).zip(rows) {
-                    codes[feature] = bins.code(x[(row, *column)]);
-                }
-            }
-        };
-        // Even one parallel batch would start a pool of threads, which a small prediction must not.
-        if rows.len() <= BATCH {
-            encode((&mut codes, rows));
-        } else {
-            let batches = codes
-                .par_chunks_mut(BATCH * stride)
-                .zip(rows.par_chunks(BATCH));
-            batches.with_min_len(CHUNK / BATCH).for_each(encode);
-        }
-        codes
     }
 
     pub fn is_sound(&self, columns: usize) -> bool {

@@ -2,8 +2,10 @@
 
 mod bins;
 mod codes;
+mod columns;
 mod features;
 
 pub use bins::{Bins, MISSING};
-pub use codes::Codes;
-pub use features::{BLOCK, Features, Table};
+pub use codes::{BLOCK, Block, Codes};
+pub use columns::Columns;
+pub use features::{Features, Table};

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::fitted::Ensemble;
+use super::forest::Forest;
 use super::session::{Problem, Session};
 use crate::math::Random;
 use crate::trees::grow::Growth;
@@ -17,6 +18,8 @@ const PATIENCE: usize = 60;
 /// The mean of several models overfits later than each does alone, so each keeps this many times
 /// its best number of rounds.
 const OVERSHOOT: f64 = 1.3;
+/// Nobody knows when boosting will stop. Its progress counts on this many more rounds.
+const ROUNDS_AHEAD: usize = 2 * PATIENCE;
 /// A loss below this counts as solved, so that its weight stays finite.
 const LEAST_LOSS: f64 = 1e-6;
 
@@ -121,11 +124,20 @@ impl Boosting {
                 }
                 worths.push((!course.has_settled).then(|| course.weight * loss_per_gain(head)));
             }
-            if worths.iter().all(Option::is_none) {
+            if worths.iter().all(Option::is_none) || (round > 0 && problem.stage.is_late()) {
                 break;
             }
-            let growth = self.growth(round, random);
+            let mut growth = self.growth(round, random);
+            if !problem.table.trends.is_empty() {
+                // Every two leaves may have to be compared, so their number is bounded.
+                growth.fewest_rows = FEWEST_ROWS.max(Forest::fewest_rows(problem.trained));
+            }
             session.add_tree(growth, &worths, random);
+            let last = match held.is_empty() {
+                true => self.rounds,
+                false => self.rounds.min(round + ROUNDS_AHEAD),
+            };
+            problem.stage.reach((round + 1) as f64 / last as f64);
         }
         let mut ensemble = session.ensemble;
         for course in &mut courses {

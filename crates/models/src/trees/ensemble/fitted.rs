@@ -3,7 +3,7 @@
 use ndarray::{Array2, ArrayView2};
 
 use crate::math::softmax;
-use crate::trees::binning::Features;
+use crate::trees::binning::{Columns, Features};
 use crate::trees::grow::Tree;
 use crate::trees::objective::Outcome;
 
@@ -45,11 +45,11 @@ impl Ensemble {
     }
 
     /// Rows by outputs: the steps of each row's leaves, added up.
-    fn sums(&self, codes: &[u8], rows: usize) -> Vec<i64> {
+    fn sums(&self, columns: &Columns, rows: usize) -> Vec<i64> {
         /// Fewer rows than this cannot keep the processor busy, so trees descend together instead.
         const FEW_ROWS: usize = 4;
         const TREES_ABREAST: usize = 64;
-        let (outputs, stride) = (self.outputs(), self.features.stride());
+        let outputs = self.outputs();
         let add = |sums: &mut [i64], steps: &[i16], leaf: u32| {
             let steps = &steps[leaf as usize * outputs..][..outputs];
             (sums.iter_mut().zip(steps)).for_each(|(sum, &step)| *sum += i64::from(step));
@@ -57,9 +57,14 @@ impl Ensemble {
         let mut sums = vec![0; rows * outputs];
         if rows < FEW_ROWS {
             let mut leaves = [0; TREES_ABREAST];
-            for (sums, codes) in sums.chunks_exact_mut(outputs).zip(codes.chunks(stride)) {
+            for (row, sums) in sums.chunks_exact_mut(outputs).enumerate() {
                 for trees in self.trees.chunks(TREES_ABREAST) {
-                    Tree::route_one(trees.iter().map(|(tree, _)| tree), codes, &mut leaves);
+                    Tree::route_one(
+                        trees.iter().map(|(tree, _)| tree),
+                        columns,
+                        row,
+                        &mut leaves,
+                    );
                     (trees.iter().zip(leaves))
                         .for_each(|((_, steps), leaf)| add(sums, steps, leaf));
                 }
@@ -67,7 +72,7 @@ impl Ensemble {
         } else {
             let mut leaves = vec![0; rows];
             for (tree, steps) in &self.trees {
-                tree.route(codes, stride, &mut leaves);
+                tree.route(columns, 0, &mut leaves);
                 let rows = sums.chunks_exact_mut(outputs).zip(&leaves);
                 rows.for_each(|(sums, &leaf)| add(sums, steps, leaf));
             }
@@ -79,8 +84,8 @@ impl Ensemble {
     /// standardised numbers.
     pub fn predict(&self, x: ArrayView2<f64>) -> Array2<f64> {
         let (rows, outputs) = (x.nrows(), self.start.len());
-        let codes = self.features.encode(x, &Vec::from_iter(0..rows));
-        let sums = self.sums(&codes, rows);
+        let columns = Columns::new(&self.features, x, &Vec::from_iter(0..rows));
+        let sums = self.sums(&columns, rows);
         let output = |(row, at)| self.start[at] + self.unit * sums[row * outputs + at] as f64;
         let mut all = Array2::from_shape_fn((rows, outputs), output);
         for row in all.rows_mut() {

@@ -49,9 +49,14 @@ impl Forest {
             smoothing: 0.0,
         };
         let worths = vec![Some(1.0); problem.objectives.len()];
-        for _ in 0..self.rounds {
+        for round in 1..=self.rounds {
             crate::control::cancel::checkpoint();
             session.add_tree(growth, &worths, random);
+            problem.stage.reach(round as f64 / self.rounds as f64);
+            if problem.stage.is_late() {
+                session.ensemble.unit *= self.rounds as f64 / round as f64;
+                break;
+            }
         }
         session.ensemble
     }

@@ -1,9 +1,11 @@
 //! Many trees: boosted or averaged, and what they predict.
 
 mod boosting;
+mod channels;
 mod fitted;
 mod forest;
 mod session;
+mod steps;
 
 pub use boosting::{Boosting, Course, Cuts};
 pub use fitted::Ensemble;

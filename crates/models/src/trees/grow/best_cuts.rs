@@ -1,7 +1,7 @@
 //! The best cut of any numeric feature, from histograms.
 
 use super::histograms::Histograms;
-use super::node::{Node, Split};
+use super::node::{Node, Split, trend_across};
 use super::tree::Rule;
 use crate::math::Random;
 use crate::math::simd::vectorized;
@@ -28,8 +28,11 @@ pub fn search(node: &Node, histograms: &Histograms, random: &mut Random) -> Opti
                     left += bin;
                     (*g, *h) = halves(left);
                 }
-                vectorized!(_isa => for ((gain, &g), &h) in gains.iter_mut().zip(&gradients).zip(&hessians) {
-                    *gain += channel.split_gain((g, h), halves(total));
+                let trend = codes.trends[feature];
+                let cuts = gains.iter_mut().zip(&gradients).zip(&hessians).enumerate();
+                vectorized!(_isa => for (at, ((gain, &g), &h)) in cuts {
+                    let trend = trend_across((low + at) as u8, trend);
+                    *gain += channel.split_gain((g, h), halves(total), trend);
                 });
             }
             // No gain is negative, so their bits order as they do, and integers vectorise.

@@ -11,7 +11,7 @@ use crate::trees::objective::{Pair, halves};
 const NOISE_PER_CATEGORY: f32 = std::f32::consts::FRAC_2_PI;
 
 pub fn search(node: &Node, feature: usize, random: &mut Random) -> Option<Split> {
-    let (column, channels) = (&node.codes.by_feature[feature], node.channels);
+    let (column, channels) = (node.codes.columns.of(feature), node.channels);
     let count = node.codes.tops[feature] + 1;
     let mut sums: Vec<Pair> = vec![0; channels.len() * count];
     for (channel, bins) in channels.iter().zip(sums.chunks_mut(count)) {
@@ -38,7 +38,7 @@ pub fn search(node: &Node, feature: usize, random: &mut Random) -> Option<Split>
         let mut gain = 0.0;
         for (index, channel) in channels.iter().enumerate() {
             left[index] += sums[index * count + code];
-            gain += channel.split_gain(halves(left[index]), halves(node.totals[index]));
+            gain += channel.split_gain(halves(left[index]), halves(node.totals[index]), 0.0);
         }
         if best.is_none_or(|(most, _)| gain > most) {
             best = Some((gain, at));

@@ -33,17 +33,24 @@ pub struct Grower<'a> {
     pub growth: Growth,
 }
 
+/// Over a node's rows.
+struct Sums {
+    /// For each channel.
+    totals: Vec<Pair>,
+    histograms: Option<Histograms>,
+}
+
 impl Grower<'_> {
     /// `room` is any vector, which is kept so that no tree pays for fresh pages.
     pub fn grow(&self, rows: &[u32], room: &mut Vec<u32>, seed: u64) -> Tree {
         let mut preorder = Vec::new();
-        let histograms = self.growth.has_best_cuts.then(|| self.histograms(rows));
+        let sums = self.sums(rows);
         room.resize(2 * rows.len(), 0);
         let (copy, spare) = room.split_at_mut(rows.len());
         copy.copy_from_slice(rows);
         self.descend(
             Span { rows: copy, spare },
-            histograms,
+            sums,
             self.growth.depth,
             seed,
             &mut preorder,
@@ -51,23 +58,37 @@ impl Grower<'_> {
         Tree::new(&preorder).expect("every fork has two children")
     }
 
-    fn histograms(&self, rows: &[u32]) -> Histograms {
-        Histograms::new(self.codes, self.channels, rows)
+    fn sums(&self, rows: &[u32]) -> Sums {
+        let histograms = || Histograms::new(self.codes, self.channels, rows);
+        let histograms = (self.growth.has_best_cuts && self.codes.numeric > 0).then(histograms);
+        let total = |channel: &Channel| rows.iter().map(|&row| channel.pairs[row as usize]).sum();
+        let totals = match &histograms {
+            Some(histograms) => histograms.totals(self.codes),
+            None => self.channels.iter().map(total).collect(),
+        };
+        Sums { totals, histograms }
+    }
+
+    /// Only the smaller child's rows are read: the larger has what is left of the parent's sums.
+    fn divide(&self, mut parent: Sums, left: &[u32], right: &[u32]) -> [Sums; 2] {
+        let is_left_smaller = left.len() < right.len();
+        let smaller = self.sums(if is_left_smaller { left } else { right });
+        (parent.totals.iter_mut().zip(&smaller.totals)).for_each(|(total, part)| *total -= part);
+        if let (Some(all), Some(part)) = (&mut parent.histograms, &smaller.histograms) {
+            all.subtract(part, self.codes);
+        }
+        match is_left_smaller {
+            true => [smaller, parent],
+            false => [parent, smaller],
+        }
     }
 
     /// Each node has a seed of its own, so that subtrees can grow side by side.
-    fn descend(
-        &self,
-        span: Span,
-        histograms: Option<Histograms>,
-        depth: usize,
-        seed: u64,
-        out: &mut Preorder,
-    ) {
+    fn descend(&self, span: Span, sums: Sums, depth: usize, seed: u64, out: &mut Preorder) {
         let random = &mut Random::new(seed);
         let is_open = depth > 0 && span.rows.len() >= self.growth.fewest_rows;
         let Some(split) = is_open
-            .then(|| self.search(span.rows, histograms.as_ref(), random))
+            .then(|| self.search(span.rows, &sums, random))
             .flatten()
         else {
             return out.push(None);
@@ -76,22 +97,9 @@ impl Grower<'_> {
         if depth == 1 {
             return out.extend([None, None]);
         }
-        let is_large = span.rows.len() > CHUNK;
-        let [left, right] = span.partition(&self.codes.by_feature[split.feature], split.rule);
-        let (mut of_left, mut of_right) = (None, None);
-        if let Some(mut larger) = histograms {
-            let is_left_smaller = left.rows.len() < right.rows.len();
-            let smaller = self.histograms(if is_left_smaller {
-                left.rows
-            } else {
-                right.rows
-            });
-            larger.subtract(&smaller, self.codes);
-            (of_left, of_right) = match is_left_smaller {
-                true => (Some(smaller), Some(larger)),
-                false => (Some(larger), Some(smaller)),
-            };
-        }
+        let is_large = span.rows.len() > CHUNK / 2;
+        let [left, right] = span.partition(self.codes.columns.of(split.feature), split.rule);
+        let [of_left, of_right] = self.divide(sums, left.rows, right.rows);
         let seeds = [random.next_u64(), random.next_u64()];
         if is_large {
             let mut later = Vec::new();
@@ -109,17 +117,12 @@ impl Grower<'_> {
     fn search(
         &self,
         rows: &[u32],
-        histograms: Option<&Histograms>,
+        Sums { totals, histograms }: &Sums,
         random: &mut Random,
     ) -> Option<Split> {
-        let total = |channel: &Channel| rows.iter().map(|&row| channel.pairs[row as usize]).sum();
-        let totals: Vec<Pair> = match histograms {
-            Some(histograms) if self.codes.numeric > 0 => histograms.totals(self.codes),
-            _ => self.channels.iter().map(total).collect(),
-        };
         let node = &Node {
             rows,
-            totals: &totals,
+            totals,
             codes: self.codes,
             channels: self.channels,
             column_share: self.growth.column_share,
@@ -136,7 +139,7 @@ impl Grower<'_> {
                 best = Some(split);
             }
         }
-        let unsplit = self.channels.iter().zip(&totals).map(|(channel, &total)| {
+        let unsplit = self.channels.iter().zip(totals).map(|(channel, &total)| {
             let (gradient, hessian) = halves(total);
             channel.gain(gradient, hessian)
         });

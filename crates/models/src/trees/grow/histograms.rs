@@ -1,6 +1,6 @@
 //! The sums of a node's gradients in each bin.
 
-use crate::trees::binning::Codes;
+use crate::trees::binning::{BLOCK, Block, Codes};
 use crate::trees::chunk::CHUNK;
 use crate::trees::objective::{Channel, Pair};
 
@@ -14,7 +14,7 @@ pub struct Histograms(Vec<Bins>);
 impl Histograms {
     pub fn new(codes: &Codes, channels: &[Channel], rows: &[u32]) -> Self {
         /// Rows that are worth a set of histograms of their own.
-        const SHARE: usize = 2 * CHUNK;
+        const SHARE: usize = 8 * CHUNK;
         if rows.len() > SHARE && rayon::current_num_threads() > 1 {
             let (a, b) = rows.split_at(rows.len() / 2);
             let part = |rows| Self::new(codes, channels, rows);
@@ -57,32 +57,46 @@ impl Histograms {
 }
 
 fn accumulate(histograms: &mut [Bins], codes: &Codes, pairs: &[Pair], rows: &[u32]) {
-    /// Rows that are fetched together, and features whose bins fit in the first cache.
-    const BATCH: usize = 512;
-    const GROUP: usize = 16;
-    let (mut cells, mut batch_pairs) = ([[0; GROUP]; BATCH], [0; BATCH]);
+    /// Rows that are fetched together. No fetch then waits behind an addition to some bin.
+    const BATCH: usize = 1024;
+    let (mut cells, mut own) = ([[0; BLOCK]; BATCH], [0; BATCH]);
     for rows in rows.chunks(BATCH) {
-        for (pair, &row) in batch_pairs.iter_mut().zip(rows) {
-            *pair = pairs[row as usize];
-        }
-        for (block, group) in histograms.chunks_mut(GROUP).enumerate() {
-            for (cells, &row) in cells.iter_mut().zip(rows) {
-                *cells = *codes.block(row, block);
-            }
-            let (fours, rest) = group.as_chunks_mut::<4>();
-            let first_of_rest = 4 * fours.len();
-            for (at, four) in fours.iter_mut().enumerate() {
-                for (cells, &pair) in cells[..rows.len()].iter().zip(&batch_pairs) {
-                    for (bins, &code) in four.iter_mut().zip(&cells.as_chunks::<4>().0[at]) {
-                        bins[usize::from(code)] += pair;
-                    }
-                }
-            }
-            for (at, bins) in rest.iter_mut().enumerate() {
-                for (cells, &pair) in cells[..rows.len()].iter().zip(&batch_pairs) {
-                    bins[usize::from(cells[first_of_rest + at])] += pair;
-                }
-            }
+        let own = fetch(pairs, rows, &mut own);
+        for (histograms, block) in histograms.chunks_mut(BLOCK).zip(&codes.blocks) {
+            let cells = fetch(block, rows, &mut cells);
+            // The bins of eight features fit in the first cache.
+            let done = add::<8>(histograms, 0, cells, own);
+            let done = add::<2>(histograms, done, cells, own);
+            add::<1>(histograms, done, cells, own);
         }
     }
+}
+
+/// The items of `rows`, which ascend. They are copied to `room` unless they lie together already.
+fn fetch<'a, T: Copy>(all: &'a [T], rows: &[u32], room: &'a mut [T]) -> &'a [T] {
+    let span = &all[rows[0] as usize..=rows[rows.len() - 1] as usize];
+    if span.len() == rows.len() {
+        return span;
+    }
+    (room.iter_mut().zip(rows)).for_each(|(item, &row)| *item = all[row as usize]);
+    &room[..rows.len()]
+}
+
+/// Adds to the features from `first` on in groups of `N`, and returns the first that is left over.
+#[inline(never)]
+fn add<const N: usize>(
+    histograms: &mut [Bins],
+    mut first: usize,
+    cells: &[Block<u8>],
+    pairs: &[Pair],
+) -> usize {
+    for group in histograms[first..].as_chunks_mut::<N>().0 {
+        for (cells, &pair) in cells.iter().zip(pairs) {
+            for (bins, &code) in group.iter_mut().zip(&cells[first..first + N]) {
+                bins[usize::from(code)] += pair;
+            }
+        }
+        first += N;
+    }
+    first
 }

@@ -4,10 +4,13 @@ mod best_cuts;
 mod categories;
 mod grower;
 mod histograms;
+mod neighbours;
 mod node;
 mod partition;
 mod random_cuts;
+mod routing;
 mod tree;
 
 pub use grower::{Grower, Growth};
+pub use neighbours::neighbours;
 pub use tree::{Rule, Set, Tree};

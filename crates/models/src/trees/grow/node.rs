@@ -1,7 +1,7 @@
 //! What a search for a split is given, and what it finds.
 
 use super::tree::Rule;
-use crate::trees::binning::Codes;
+use crate::trees::binning::{Codes, MISSING};
 use crate::trees::objective::{Channel, Pair};
 
 pub struct Node<'a> {
@@ -19,4 +19,10 @@ pub struct Split {
     pub rule: Rule,
     /// Of both sides together.
     pub gain: f32,
+}
+
+/// The trend that must hold across a cut above the code `high`. Missing cells have no place in it.
+#[inline(always)]
+pub fn trend_across(high: u8, trend: f32) -> f32 {
+    if high == MISSING { 0.0 } else { trend }
 }

@@ -33,7 +33,7 @@ impl Span<'_> {
 
 /// Moves the rows that go left to the front, without a branch, and counts them.
 fn sort(rows: &mut [u32], spare: &mut [u32], goes_left: &(impl Fn(usize) -> bool + Sync)) -> usize {
-    if rows.len() > 3 * CHUNK && rayon::current_num_threads() > 1 {
+    if rows.len() > 8 * CHUNK && rayon::current_num_threads() > 1 {
         let half = rows.len() / 2;
         let ((a, b), spare) = (rows.split_at_mut(half), spare.split_at_mut(half));
         let (first, second) = rayon::join(

@@ -13,6 +13,21 @@ pub enum Rule {
 pub struct Set(pub [u32; 8]);
 
 impl Set {
+    pub const ALL: Self = Self([u32::MAX; 8]);
+
+    /// Its codes that go left by `rule`, and those that go right.
+    pub fn parted(self, rule: Rule) -> [Self; 2] {
+        let below = |end: u32, word: usize| {
+            let bits = end.saturating_sub(32 * word as u32);
+            1u32.checked_shl(bits).map_or(u32::MAX, |bit| bit - 1)
+        };
+        let left = |word: usize| match rule {
+            Rule::Range(low, high) => below(u32::from(high) + 1, word) & !below(low.into(), word),
+            Rule::Set(set) => set.0[word],
+        };
+        [0, u32::MAX].map(|flip| Self(std::array::from_fn(|at| self.0[at] & (left(at) ^ flip))))
+    }
+
     pub fn insert(&mut self, code: u8) {
         self.0[usize::from(code / 32)] |= 1 << (code % 32);
     }
@@ -31,15 +46,15 @@ pub fn is_within(code: u8, low: u8, high: u8) -> bool {
 /// A node's left child follows it. No row passes a leaf's test, and its right child is itself, so
 /// that rows descend side by side without a branch.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Node {
-    feature: u32,
+pub(super) struct Node {
+    pub feature: u32,
     /// How far on its right child is.
-    right: u32,
+    pub right: u32,
     /// A leaf's number, or that of a fork's set.
-    number: u32,
-    low: u8,
-    high: u8,
-    has_set: bool,
+    pub number: u32,
+    pub low: u8,
+    pub high: u8,
+    pub has_set: bool,
 }
 
 const LEAF: Node = Node {
@@ -56,9 +71,9 @@ pub type Preorder = Vec<Option<(u32, Rule)>>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tree {
-    nodes: Vec<Node>,
-    sets: Vec<Set>,
-    depth: usize,
+    pub(super) nodes: Vec<Node>,
+    pub(super) sets: Vec<Set>,
+    pub(super) depth: usize,
     pub leaves: usize,
 }
 
@@ -113,62 +128,16 @@ impl Tree {
 
     /// What [`new`](Self::new) was given.
     pub fn preorder(&self) -> impl Iterator<Item = Option<(u32, Rule)>> {
-        self.nodes
-            .iter()
-            .map(|node| match (node.right, node.has_set) {
-                (0, _) => None,
-                (_, false) => Some((node.feature, Rule::Range(node.low, node.high))),
-                (_, true) => Some((node.feature, Rule::Set(self.sets[node.number as usize]))),
-            })
+        (0..self.nodes.len()).map(|at| self.fork(at))
     }
 
-    /// Where a row with these codes goes from the node `at`.
-    #[inline(always)]
-    fn child(&self, at: u32, codes: &[u8]) -> u32 {
-        let node = &self.nodes[at as usize];
-        let code = codes[node.feature as usize];
-        let goes_left = match !self.sets.is_empty() && node.has_set {
-            true => self.sets[node.number as usize].contains(code),
-            false => is_within(code, node.low, node.high),
-        };
-        at + std::hint::select_unpredictable(goes_left, 1, node.right)
-    }
-
-    /// Writes the leaf of one row in each tree. The trees descend side by side, so that none waits
-    /// for its nodes to come from memory.
-    pub fn route_one<'a>(
-        trees: impl Iterator<Item = &'a Self> + Clone,
-        codes: &[u8],
-        leaves: &mut [u32],
-    ) {
-        leaves.fill(0);
-        for _ in 0..trees.clone().map(|tree| tree.depth).max().unwrap_or(0) {
-            for (at, tree) in leaves.iter_mut().zip(trees.clone()) {
-                *at = tree.child(*at, codes);
-            }
-        }
-        for (at, tree) in leaves.iter_mut().zip(trees) {
-            *at = tree.nodes[*at as usize].number;
-        }
-    }
-
-    /// Writes the leaf of each row of `codes`.
-    pub fn route(&self, codes: &[u8], stride: usize, leaves: &mut [u32]) {
-        /// Rows that descend together, while their codes stay in the cache.
-        const ABREAST: usize = 64;
-        for (leaves, codes) in leaves
-            .chunks_mut(ABREAST)
-            .zip(codes.chunks(ABREAST * stride))
-        {
-            leaves.fill(0);
-            for _ in 0..self.depth {
-                for (at, codes) in leaves.iter_mut().zip(codes.chunks_exact(stride)) {
-                    *at = self.child(*at, codes);
-                }
-            }
-            leaves
-                .iter_mut()
-                .for_each(|at| *at = self.nodes[*at as usize].number);
+    /// The feature and the rule of a node, unless it is a leaf.
+    pub(super) fn fork(&self, at: usize) -> Option<(u32, Rule)> {
+        let node = &self.nodes[at];
+        match (node.right, node.has_set) {
+            (0, _) => None,
+            (_, false) => Some((node.feature, Rule::Range(node.low, node.high))),
+            (_, true) => Some((node.feature, Rule::Set(self.sets[node.number as usize]))),
         }
     }
 

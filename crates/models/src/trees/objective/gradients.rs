@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use crate::math::simd::vectorized;
 use crate::trees::chunk::CHUNK;
 
 /// A gradient in the upper half and a Hessian in the lower, so that one addition sums both.
@@ -18,6 +19,14 @@ pub fn pair(gradient: i32, hessian: i32) -> Pair {
 #[inline(always)]
 pub fn halves(pair: Pair) -> (i32, i32) {
     ((pair >> 32) as i32, pair as i32)
+}
+
+/// The nearest integer to the product. Unlike a cast, this vectorises.
+#[inline(always)]
+fn rounded(value: f32, scale: f64) -> i32 {
+    /// Floats of this size are integers, and their low bits say which.
+    const INTEGERS: f64 = (3u64 << 51) as f64;
+    (f64::from(value) * scale + INTEGERS).to_bits() as i32
 }
 
 /// What splits are chosen on: the sum over a target's thresholds, or one class.
@@ -37,8 +46,14 @@ impl Channel {
     /// `derivatives` has each row's gradient and Hessian.
     pub fn refill(&mut self, derivatives: &[[f32; 2]], ridge: f32, weight: f64) {
         let sizes = |rows: &[[f32; 2]]| {
-            let add = |[a, b, c]: [f32; 3], &[g, h]: &[f32; 2]| [a + g.abs(), b + h, c + g * g];
-            rows.iter().fold([0.0; 3], add)
+            // Four sums abreast, so that none waits for its last addition.
+            let mut sums = [[0.0f32; 3]; 4];
+            for rows in rows.chunks(4) {
+                for ([a, b, c], &[g, h]) in sums.iter_mut().zip(rows) {
+                    (*a, *b, *c) = (*a + g.abs(), *b + h, *c + g * g);
+                }
+            }
+            std::array::from_fn(|at| sums.iter().map(|sums| sums[at]).sum())
         };
         let chunks: Vec<[f32; 3]> = derivatives.par_chunks(CHUNK).map(sizes).collect();
         let total = |at: usize| {
@@ -49,11 +64,15 @@ impl Channel {
                 .max(1e-9)
         };
         let (per_gradient, per_hessian) = (FULL_SCALE / total(0), FULL_SCALE / total(1));
-        let rounded =
-            |value: f32, scale: f64| (value * scale as f32 + 0.5f32.copysign(value)) as i32;
-        let pack = |&[g, h]: &[f32; 2]| pair(rounded(g, per_gradient), rounded(h, per_hessian));
-        let pairs = derivatives.par_iter().with_min_len(CHUNK).map(pack);
-        pairs.collect_into_vec(&mut self.pairs);
+        self.pairs.resize(derivatives.len(), 0);
+        let chunks = self.pairs.par_chunks_mut(CHUNK);
+        chunks
+            .zip(derivatives.par_chunks(CHUNK))
+            .for_each(|(pairs, derivatives)| {
+                vectorized!(_isa => for (both, &[g, h]) in pairs.iter_mut().zip(derivatives) {
+                    *both = pair(rounded(g, per_gradient), rounded(h, per_hessian));
+                })
+            });
         self.ridge = ridge * per_hessian as f32;
         self.worth = (weight * per_hessian / (per_gradient * per_gradient)) as f32;
         self.noise = (weight * total(2) / total(1)) as f32;
@@ -66,14 +85,19 @@ impl Channel {
         self.worth * gradient * gradient / (hessian as f32 + self.ridge)
     }
 
-    /// The same for both sides of a split, with one division.
+    /// The same for both sides of a split, with one division. If the step would go against `trend`
+    /// from left to right, both sides must take the same one.
     #[inline(always)]
-    pub fn split_gain(&self, left: (i32, i32), total: (i32, i32)) -> f32 {
+    pub fn split_gain(&self, left: (i32, i32), total: (i32, i32), trend: f32) -> f32 {
         let (gl, gr) = (left.0 as f32, total.0.wrapping_sub(left.0) as f32);
         let (hl, hr) = (
             left.1 as f32 + self.ridge,
             total.1.wrapping_sub(left.1) as f32 + self.ridge,
         );
-        self.worth * ((gl * gl * hr + gr * gr * hl) / (hl * hr))
+        let (above, below) = match trend * (gl * hr - gr * hl) < 0.0 {
+            true => ((gl + gr) * (gl + gr), hl + hr),
+            false => (gl * gl * hr + gr * gr * hl, hl * hr),
+        };
+        self.worth * (above / below)
     }
 }

@@ -1,26 +1,29 @@
-//! One target's loss: each row's current means, their derivatives, and how a step moves them.
+//! One target's state: each row's current means, and how a step moves them.
 //!
 //! The means themselves are kept, and not their logits. A step then multiplies the odds by a factor
 //! that a leaf's rows share, and no row needs an exponential.
 
 use rayon::prelude::*;
 
-use super::lanes::{LANES, Lanes, factor, fill, multiply_add, reweighed, total};
+use super::lanes::{LANES, Lanes, Wide, fill, unrolled};
 use super::outcome::{Objective, Outcome};
-use crate::math::simd::vectorized;
 use crate::trees::chunk::CHUNK;
+
+/// Probabilities stay where `f32` can still move them.
+const LEAST: f32 = 1e-9;
+const MOST: f32 = 1.0 - 1e-6;
 
 pub struct Head {
     pub outcome: Outcome,
     /// Whether the outputs are means, and not their logits.
-    is_linear: bool,
+    pub(super) is_linear: bool,
     /// How many `Lanes` a row has.
-    width: usize,
-    means: Vec<Lanes>,
+    pub(super) width: usize,
+    pub(super) means: Vec<Lanes>,
     /// For each label or, for a real target, each row.
-    truths: Vec<Lanes>,
+    pub(super) truths: Vec<Lanes>,
     /// Each row's place in `truths`, and its weight, which is 0 if its value is missing.
-    rows: Vec<(u32, f32)>,
+    pub(super) rows: Vec<(u32, f32)>,
     /// The outputs before any tree.
     pub start: Vec<f64>,
 }
@@ -88,116 +91,56 @@ impl Head {
         }
     }
 
-    #[inline(always)]
-    pub(super) fn row(&self, row: usize) -> (&[Lanes], &[Lanes], f32) {
-        let (case, weight) = self.rows[row];
-        let truths = &self.truths[case as usize * self.width..][..self.width];
-        (
-            &self.means[row * self.width..][..self.width],
-            truths,
-            weight,
-        )
-    }
-
-    /// The gradient and the Hessian in some outputs.
-    #[inline(always)]
-    pub(super) fn derivatives(&self, means: &Lanes, truths: &Lanes) -> [Lanes; 2] {
-        let mut both = [[0.0; LANES], [1.0; LANES]];
-        for at in 0..LANES {
-            both[0][at] = means[at] - truths[at];
-        }
-        if !self.is_linear {
-            for at in 0..LANES {
-                both[1][at] = means[at] * (1.0 - means[at]);
-            }
-        }
-        both
-    }
-
-    /// Writes for each of the first rows the derivatives in one `output`, or summed over all.
-    pub fn summed_derivatives(&self, output: Option<usize>, all: &mut [[f32; 2]]) {
-        let mut mask = vec![[0.0; LANES]; self.width];
-        let is_summed = |at| f32::from(output.is_none_or(|output| output == at));
-        fill(&mut mask, (0..self.outcome.outputs()).map(is_summed));
-        all.par_chunks_mut(CHUNK)
-            .enumerate()
-            .for_each(|(chunk, all)| {
-                vectorized!(_isa => for (at, out) in all.iter_mut().enumerate() {
-                    let (means, truths, weight) = self.row(chunk * CHUNK + at);
-                    let mut sums = [[0.0; LANES]; 2];
-                    for ((means, truths), mask) in means.iter().zip(truths).zip(&mask) {
-                        let both = self.derivatives(means, truths);
-                        sums[0] = multiply_add(sums[0], both[0], *mask);
-                        sums[1] = multiply_add(sums[1], both[1], *mask);
-                    }
-                    *out = [weight * total(sums[0]), weight * total(sums[1])];
-                })
-            });
-    }
-
-    /// For each leaf and output, the gradient and the Hessian of `rows`, which ascend.
-    pub fn leaf_sums(&self, rows: &[u32], leaf_of: &[u32], leaves: usize) -> Vec<[f64; 2]> {
-        let chunk = |rows: &[u32]| {
-            let mut sums = vec![[[0.0; LANES]; 2]; leaves * self.width];
-            vectorized!(_isa => for &row in rows {
-                let (means, truths, weight) = self.row(row as usize);
-                let sums = &mut sums[leaf_of[row as usize] as usize * self.width..];
-                for ((means, truths), sums) in means.iter().zip(truths).zip(sums) {
-                    let both = self.derivatives(means, truths);
-                    sums[0] = multiply_add(sums[0], both[0], [weight; LANES]);
-                    sums[1] = multiply_add(sums[1], both[1], [weight; LANES]);
-                }
-            });
-            sums
-        };
-        let outputs = self.outcome.outputs();
-        let chunks: Vec<_> = rows.par_chunks(CHUNK.max(16 * leaves)).map(chunk).collect();
-        let mut totals = vec![[0.0; 2]; leaves * outputs];
-        for sums in &chunks {
-            for (totals, sums) in totals.chunks_mut(outputs).zip(sums.chunks(self.width)) {
-                for (at, total) in totals.iter_mut().enumerate() {
-                    total[0] += f64::from(sums[at / LANES][0][at % LANES]);
-                    total[1] += f64::from(sums[at / LANES][1][at % LANES]);
-                }
-            }
-        }
-        totals
-    }
-
     /// Adds to each row the `steps` of its leaf, which are leaves by outputs.
     pub fn advance(&mut self, steps: &[f32], leaf_of: &[u32]) {
         let (outputs, width, is_linear) = (self.outcome.outputs(), self.width, self.is_linear);
         let is_softmax = matches!(self.outcome, Outcome::Classes(_));
         let mut changes = vec![[0.0; LANES]; steps.len() / outputs * width];
+        let change = |&step: &f32| if is_linear { step } else { factor(step) };
         for (lanes, steps) in changes.chunks_mut(width).zip(steps.chunks(outputs)) {
-            fill(
-                lanes,
-                steps
-                    .iter()
-                    .copied()
-                    .map(|s| if is_linear { s } else { factor(s) }),
-            );
+            fill(lanes, steps.iter().map(change));
         }
-        let chunks = self
-            .means
-            .par_chunks_mut(CHUNK * width)
-            .zip(leaf_of.par_chunks(CHUNK));
-        chunks.for_each(|(means, leaf_of)| {
-            vectorized!(_isa => for (means, &leaf) in means.chunks_exact_mut(width).zip(leaf_of) {
+        let chunks = self.means.par_chunks_mut(CHUNK * width);
+        chunks.zip(leaf_of.par_chunks(CHUNK)).for_each(|(means, leaf_of)| {
+            unrolled!(isa, width => for (means, &leaf) in means.chunks_exact_mut(width).zip(leaf_of) {
                 let changes = &changes[leaf as usize * width..][..width];
-                let mut mass = 0.0;
+                let mut mass = Wide::splat(0.0, isa);
                 if is_softmax {
-                    for (means, factors) in means.iter().zip(changes) {
-                        mass += total(multiply_add([0.0; LANES], *means, *factors));
+                    for (&means, &factors) in means.iter().zip(changes) {
+                        mass = mass + Wide(means, isa) * Wide(factors, isa);
                     }
+                    mass = Wide::splat(mass.total(), isa);
                 }
                 for (means, &changes) in means.iter_mut().zip(changes) {
-                    *means = match is_linear {
-                        true => multiply_add(*means, changes, [1.0; LANES]),
-                        false => reweighed(*means, changes, is_softmax.then_some(mass)),
-                    };
+                    let (old, changes) = (Wide(*means, isa), Wide(changes, isa));
+                    if is_linear {
+                        *means = (old + changes).0;
+                    } else {
+                        let (raised, rest) = (old * changes, Wide::splat(1.0, isa) - old);
+                        let mass = if is_softmax { mass } else { raised + rest };
+                        *means = (raised / mass).clamp(LEAST, MOST).0;
+                    }
                 }
             })
         });
     }
+
+    /// A row's means, what they should be, and its weight.
+    #[inline(always)]
+    pub(super) fn row(&self, row: usize, width: usize) -> (&[Lanes], &[Lanes], f32) {
+        let (case, weight) = self.rows[row];
+        let truths = &self.truths[case as usize * width..][..width];
+        (&self.means[row * width..][..width], truths, weight)
+    }
+}
+
+/// exp(step), by its Padé approximant for the small steps that nearly all are.
+fn factor(step: f32) -> f32 {
+    const SMALL: f32 = 0.2;
+    const LARGEST: f32 = 30.0;
+    if step.abs() > SMALL {
+        return f64::from(step.clamp(-LARGEST, LARGEST)).exp() as f32;
+    }
+    let even = 12.0 + step * step;
+    (even + 6.0 * step) / (even - 6.0 * step)
 }

@@ -2,17 +2,21 @@
 
 use std::ops::Range;
 
+use rayon::prelude::*;
+
 use super::head::Head;
-use super::lanes::{LANES, Lanes, multiply_add, total};
+use super::lanes::{Lanes, Wide};
 use super::outcome::Outcome;
+use crate::math::simd::Portable;
+use crate::trees::chunk::CHUNK;
 
 impl Head {
     /// The mean over these rows of the squared errors of all outputs: the ranked probability score,
     /// the Brier score or the squared error. `None` if no row has a value.
     pub fn squared_error(&self, rows: Range<usize>) -> Option<f64> {
         self.mean(rows, |means, truths| {
-            let errors = self.derivatives(means, truths)[0];
-            total(multiply_add([0.0; LANES], errors, errors))
+            let errors = Wide(*means, Portable) - Wide(*truths, Portable);
+            (errors * errors).total()
         })
     }
 
@@ -34,16 +38,20 @@ impl Head {
         Some(entropy? / outputs as f64)
     }
 
-    fn mean(&self, rows: Range<usize>, of: impl Fn(&Lanes, &Lanes) -> f32) -> Option<f64> {
-        let (mut sum, mut mass) = (0.0, 0.0);
-        for (means, truths, weight) in rows.map(|row| self.row(row)) {
-            let parts = means
-                .iter()
-                .zip(truths)
-                .map(|(means, truths)| of(means, truths));
-            sum += f64::from(weight * parts.sum::<f32>());
-            mass += f64::from(weight);
-        }
-        (mass > 0.0).then(|| sum / mass)
+    fn mean(&self, rows: Range<usize>, of: impl Fn(&Lanes, &Lanes) -> f32 + Sync) -> Option<f64> {
+        let chunk = |first: usize| {
+            let (mut sum, mut mass) = (0.0, 0.0);
+            for row in first..rows.end.min(first + CHUNK) {
+                let (means, truths, weight) = self.row(row, self.width);
+                let parts = (means.iter().zip(truths)).map(|(means, truths)| of(means, truths));
+                sum += f64::from(weight * parts.sum::<f32>());
+                mass += f64::from(weight);
+            }
+            (sum, mass)
+        };
+        let firsts = rows.clone().into_par_iter().step_by(CHUNK);
+        let (sums, masses): (Vec<f64>, Vec<f64>) = firsts.map(chunk).unzip();
+        let mass: f64 = masses.iter().sum();
+        (mass > 0.0).then(|| sums.iter().sum::<f64>() / mass)
     }
 }

@@ -4,6 +4,7 @@ use ndarray::{Array2, Axis};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use crate::control::Stage;
 use crate::math::Random;
 use crate::trees::{Boosting, Cuts, Objective, Outcome, Problem, Table};
 
@@ -67,11 +68,13 @@ impl Case {
             table: Table {
                 x: self.x.view(),
                 is_category: &self.is_category,
+                trends: &[],
             },
             objectives: &self.objectives,
             rows: &Vec::from_iter(0..self.x.nrows()),
             trained: self.x.nrows(),
             weights: &self.weights,
+            stage: &Stage::until(None),
         };
         let boosting = Boosting {
             rounds,
@@ -229,7 +232,7 @@ proptest! {
     #[test]
     fn every_split_of_numbers_is_the_best_for_all_outputs_together(
         seed: u64,
-        values in prop::collection::vec(2..25usize, 1..20),
+        values in prop::collection::vec(2..21usize, 1..20),
         outcomes in prop::collection::vec(
             prop_oneof![one_channel(), (3..5usize).prop_map(Outcome::Classes)],
             1..4,

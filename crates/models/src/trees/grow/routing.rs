@@ -1,0 +1,98 @@
+//! Finds the leaves of rows, in the way that is quickest for their number and the tree's size.
+
+use std::hint::select_unpredictable;
+
+use super::tree::{Tree, is_within};
+use crate::math::simd::vectorized;
+use crate::trees::binning::Columns;
+
+/// Rows that are routed together, while their codes stay in the cache.
+const ABREAST: usize = 256;
+
+impl Tree {
+    /// Writes the leaves of the rows from `first` on.
+    pub fn route(&self, columns: &Columns, first: usize, leaves: &mut [u32]) {
+        // Vectors test a range on 32 rows at once, but a set on one.
+        let is_small = self.leaves <= 256 && self.sets.len() <= 2 * self.depth;
+        for (batch, leaves) in leaves.chunks_mut(ABREAST).enumerate() {
+            match is_small && leaves.len() >= 32 {
+                true => self.sweep(columns, first + batch * ABREAST, leaves),
+                false => self.descend(columns, first + batch * ABREAST, leaves),
+            }
+        }
+    }
+
+    /// Writes the leaf of one row in each tree. The trees descend side by side, so that none waits
+    /// for its nodes to come from memory.
+    pub fn route_one<'a>(
+        trees: impl Iterator<Item = &'a Self> + Clone,
+        columns: &Columns,
+        row: usize,
+        leaves: &mut [u32],
+    ) {
+        leaves.fill(0);
+        for _ in 0..trees.clone().map(|tree| tree.depth).max().unwrap_or(0) {
+            for (at, tree) in leaves.iter_mut().zip(trees.clone()) {
+                *at = tree.child(*at, columns, row);
+            }
+        }
+        for (at, tree) in leaves.iter_mut().zip(trees) {
+            *at = tree.nodes[*at as usize].number;
+        }
+    }
+
+    /// Where a row goes from the node `at`.
+    #[inline(always)]
+    fn child(&self, at: u32, columns: &Columns, row: usize) -> u32 {
+        let node = &self.nodes[at as usize];
+        let code = columns.code(row, node.feature as usize);
+        let goes_left = match !self.sets.is_empty() && node.has_set {
+            true => self.sets[node.number as usize].contains(code),
+            false => is_within(code, node.low, node.high),
+        };
+        at + select_unpredictable(goes_left, 1, node.right)
+    }
+
+    /// Moves all rows down by a level at a time.
+    fn descend(&self, columns: &Columns, first: usize, leaves: &mut [u32]) {
+        leaves.fill(0);
+        for _ in 0..self.depth {
+            for (row, at) in (first..).zip(leaves.iter_mut()) {
+                *at = self.child(*at, columns, row);
+            }
+        }
+        (leaves.iter_mut()).for_each(|at| *at = self.nodes[*at as usize].number);
+    }
+
+    /// Tests all rows at every fork. A row is marked with the leftmost leaf that it can still reach.
+    fn sweep(&self, columns: &Columns, first: usize, leaves: &mut [u32]) {
+        let marks = &mut [0u8; ABREAST][..leaves.len()];
+        let mut passed = 0u8;
+        vectorized!(_isa => {
+            for node in &self.nodes {
+                if node.right == 0 {
+                    passed = passed.wrapping_add(1);
+                    continue;
+                }
+                // A subtree of n leaves has 2n - 1 nodes.
+                let (own, right) = (passed, passed + (node.right / 2) as u8);
+                let codes = &columns.of(node.feature as usize)[first..][..marks.len()];
+                if node.has_set {
+                    let set = self.sets[node.number as usize];
+                    for (mark, &code) in marks.iter_mut().zip(codes) {
+                        *mark = select_unpredictable((*mark == own) & !set.contains(code), right, *mark);
+                    }
+                } else {
+                    let (low, high) = (node.low, node.high);
+                    for (mark, &code) in marks.iter_mut().zip(codes) {
+                        let moves = (*mark == own) & !is_within(code, low, high);
+                        *mark = if moves { right } else { *mark };
+                    }
+                }
+            }
+            for (leaf, &mark) in leaves.iter_mut().zip(&*marks) {
+                *leaf = mark.into();
+            }
+        })
+    }
+}

@@ -1,0 +1,75 @@
+//! The gradients and Hessians of a head: for each row to choose splits, and for each leaf to step.
+
+use rayon::prelude::*;
+
+use super::head::Head;
+use super::lanes::{LANES, Lanes, Wide, fill, unrolled};
+use crate::math::simd::Isa;
+use crate::trees::chunk::CHUNK;
+
+impl Head {
+    /// Writes for each of the first rows the derivatives in a `direction`, which has a number for
+    /// each output.
+    pub fn derivatives_along(&self, direction: &[f32], all: &mut [[f32; 2]]) {
+        let width = self.width;
+        let mut along = vec![[0.0; LANES]; width];
+        fill(&mut along, direction.iter().copied());
+        all.par_chunks_mut(CHUNK)
+            .enumerate()
+            .for_each(|(chunk, all)| {
+                unrolled!(isa, width => for (row, out) in (chunk * CHUNK..).zip(all) {
+                    let (means, truths, weight) = self.row(row, width);
+                    let [mut gradient, mut hessian] = [Wide::splat(0.0, isa); 2];
+                    for at in 0..width {
+                        let [g, h] = self.derivatives(means[at], truths[at], isa);
+                        let along = Wide(along[at], isa);
+                        (gradient, hessian) = (gradient + g * along, hessian + h * (along * along));
+                    }
+                    *out = [weight * gradient.total(), weight * hessian.total()];
+                })
+            });
+    }
+
+    /// For each leaf and output, the gradient and the Hessian of `rows`, which ascend.
+    pub fn leaf_sums(&self, rows: &[u32], leaf_of: &[u32], leaves: usize) -> Vec<[f64; 2]> {
+        let (outputs, width) = (self.outcome.outputs(), self.width);
+        let chunk = |rows: &[u32]| {
+            let mut sums = vec![[[0.0; LANES]; 2]; leaves * width];
+            unrolled!(isa, width => for &row in rows {
+                let (means, truths, weight) = self.row(row as usize, width);
+                let sums = &mut sums[leaf_of[row as usize] as usize * width..][..width];
+                for at in 0..width {
+                    let both = self.derivatives(means[at], truths[at], isa);
+                    for (sum, part) in sums[at].iter_mut().zip(both) {
+                        *sum = (Wide(*sum, isa) + part * Wide::splat(weight, isa)).0;
+                    }
+                }
+            });
+            sums
+        };
+        let size = (2 * CHUNK).max(16 * leaves);
+        let chunks: Vec<_> = rows.par_chunks(size).map(chunk).collect();
+        let mut totals = vec![[0.0; 2]; leaves * outputs];
+        for sums in &chunks {
+            for (totals, sums) in totals.chunks_mut(outputs).zip(sums.chunks(width)) {
+                for (at, total) in totals.iter_mut().enumerate() {
+                    total[0] += f64::from(sums[at / LANES][0][at % LANES]);
+                    total[1] += f64::from(sums[at / LANES][1][at % LANES]);
+                }
+            }
+        }
+        totals
+    }
+
+    /// The gradient and the Hessian in some outputs.
+    #[inline(always)]
+    fn derivatives<I: Isa>(&self, means: Lanes, truths: Lanes, isa: I) -> [Wide<I>; 2] {
+        let (means, one) = (Wide(means, isa), Wide::splat(1.0, isa));
+        let hessian = if self.is_linear {
+            one
+        } else {
+            means * (one - means)
+        };
+        [means - Wide(truths, isa), hessian]
+    }
+}
