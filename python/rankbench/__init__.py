@@ -6,10 +6,21 @@ from typing import TYPE_CHECKING
 from ._native import __version__
 
 if TYPE_CHECKING:
-    from ._estimators import BDMT, Auto, Boost, Model, load
+    from ._estimators import BDMT, Auto, Boost, Model, QueryRanker, Regressor, load
     from ._experiments import Result, run
 
-__all__ = ["BDMT", "Auto", "Boost", "Model", "Result", "__version__", "load", "run"]
+__all__ = [
+    "BDMT",
+    "Auto",
+    "Boost",
+    "Model",
+    "QueryRanker",
+    "Regressor",
+    "Result",
+    "__version__",
+    "load",
+    "run",
+]
 
 
 def __getattr__(name: str) -> object:

@@ -6,9 +6,12 @@ from os import PathLike
 from typing import Any
 
 from . import _native
-from ._model import Model
+from ._base import Estimator
+from ._model import Costs, Model
+from ._ranker import QueryRanker
+from ._regressor import Regressor
 
-__all__ = ["BDMT", "Auto", "Boost", "Model", "load"]
+__all__ = ["BDMT", "Auto", "Boost", "Model", "QueryRanker", "Regressor", "load"]
 
 
 class Auto(Model):
@@ -24,11 +27,13 @@ class Auto(Model):
         self,
         *,
         balanced: bool | None = None,
+        costs: Costs | None = None,
         levels: Sequence[Any] | None = None,
         random_state: int | None = None,
         n_jobs: int | None = None,
     ) -> None:
         self.balanced = balanced
+        self.costs = costs
         self.levels = levels
         self.random_state = random_state
         self.n_jobs = n_jobs
@@ -57,6 +62,7 @@ class Boost(Model):
         trees: str | None = None,
         balanced: bool | None = None,
         tune: Mapping[str, Sequence[Any]] | None = None,
+        costs: Costs | None = None,
         levels: Sequence[Any] | None = None,
         random_state: int | None = None,
         n_jobs: int | None = None,
@@ -72,6 +78,7 @@ class Boost(Model):
         self.trees = trees
         self.balanced = balanced
         self.tune = tune
+        self.costs = costs
         self.levels = levels
         self.random_state = random_state
         self.n_jobs = n_jobs
@@ -79,6 +86,8 @@ class Boost(Model):
 
 class BDMT(Model):
     """Linear models of binary tasks, learned jointly. Inner folds choose `gamma` unless it is given.
+
+    It predicts the rank that wins the tasks' weighted vote, or with `voting="posterior"` the median.
 
     A parameter is the key of that name in a spec, and `None` is its default. `levels` lists the
     ranks from the lowest up, `random_state` is the seed (1 by default), and `n_jobs` caps the threads.
@@ -103,6 +112,7 @@ class BDMT(Model):
         standardize: bool | None = None,
         balanced: bool | None = None,
         tune: Mapping[str, Sequence[Any]] | None = None,
+        costs: Costs | None = None,
         levels: Sequence[Any] | None = None,
         random_state: int | None = None,
         n_jobs: int | None = None,
@@ -121,17 +131,25 @@ class BDMT(Model):
         self.standardize = standardize
         self.balanced = balanced
         self.tune = tune
+        self.costs = costs
         self.levels = levels
         self.random_state = random_state
         self.n_jobs = n_jobs
 
 
-def load(path: str | PathLike[str]) -> Model:
+def load(path: str | PathLike[str]) -> Estimator:
     """Read a model that `save` or `rankbench fit` wrote. Nothing in the file is run."""
     fitted = _native.load(path)
-    settings = json.loads(fitted.describe())["settings"]
-    kinds = {kind._learner: kind for kind in (Auto, Boost, BDMT)}
+    about = json.loads(fitted.describe())
+    settings = about["settings"]
+    kinds: dict[str | None, type[Estimator]] = {
+        kind._learner: kind for kind in (Auto, Boost, BDMT)
+    }
+    if [target["labels"] for target in about["targets"]] == [[]]:
+        kinds[Regressor._learner] = Regressor
     model = kinds.get(settings["learner"], Model)()
+    if isinstance(model, Model):
+        model.costs = about["costs"]
     model.set_params(
         **{key: settings[key] for key in model.get_params() if key in settings}
     )

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from sklearn.utils.validation import check_array
 
 from . import _frames
@@ -40,3 +41,12 @@ class Features:
             return [_frames.matrix(names, self._cells)]
         columns = zip(names, _frames.columns(self._cells), strict=True)
         return [(name, kind, cells) for name, (_, kind, cells) in columns]
+
+    def spread(self, cells: NDArray[Any], names: Sequence[str]) -> pd.DataFrame:
+        """A frame with these rows and columns, in which those that are not among `names` are 0."""
+        given = {name.lower(): name for name in self.names}
+        own = [name if name in self.names else given[name.lower()] for name in names]
+        frame = pd.DataFrame(cells, _frames.index(self._cells), own)
+        frame = frame.reindex(columns=self.names, fill_value=0.0)
+        is_frame = _frames.is_frame(self._cells)
+        return frame.set_axis(_frames.names(self._cells), axis=1) if is_frame else frame

@@ -130,6 +130,11 @@ def names(frame: Any) -> list[Any]:
     ]
 
 
+def index(frame: Any) -> pd.Index | None:
+    """The labels of its rows, if it has any."""
+    return frame.index if isinstance(frame, pd.DataFrame) else None
+
+
 def columns(frame: Any) -> list[Column]:
     if isinstance(frame, pd.DataFrame):
         return [column(str(name), values) for name, values in frame.items()]

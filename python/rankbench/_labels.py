@@ -12,6 +12,9 @@ from sklearn.utils.multiclass import check_classification_targets
 
 from . import _frames, _native
 
+# More distinct fractions than this are measurements, and no ranks.
+MOST_FRACTIONS = 20
+
 
 def ranks(y: Any, levels: Any) -> tuple[NDArray[Any], NDArray[Any]]:
     """The label of each row, and the labels from the lowest up."""
@@ -23,7 +26,7 @@ def ranks(y: Any, levels: Any) -> tuple[NDArray[Any], NDArray[Any]]:
     labels = column_or_1d(y, warn=True)
     if pd.isna(labels).any():
         raise ValueError("y contains NaN: leave out the rows that have no label")
-    if order is None:
+    if order is None and (labels.dtype.kind != "f" or are_measurements(labels)):
         check_classification_targets(labels)
     present = np.unique(labels)
     if len(present) < 2:
@@ -34,6 +37,17 @@ def ranks(y: Any, levels: Any) -> tuple[NDArray[Any], NDArray[Any]]:
         return labels, present
     index = pd.Index(list(order))
     unknown = present[~pd.Index(present).isin(index)].tolist()
+    if (
+        unknown
+        and present.dtype.kind in "iu"
+        and set(present) <= set(range(len(index)))
+    ):
+        raise ValueError(
+            f"`levels` lacks the labels {unknown}. If a wrapper such as cross_val_predict, "
+            "VotingClassifier or StackingClassifier encoded y, it numbered the labels in sorted "
+            "order, which loses that of the ranks: give the wrapper "
+            "pd.Categorical(y, levels).codes for y, and leave `levels` out"
+        )
     if unknown or not index.is_unique:
         cause = f"lacks the labels {unknown}" if unknown else "repeats a label"
         raise ValueError(f"`levels` {cause}; list each rank once, from the lowest up")
@@ -63,6 +77,45 @@ def _ordered(present: NDArray[Any], is_declared: bool) -> NDArray[Any]:
     guess = " < ".join(present)
     _frames.warn([f"the ranks are taken to be {guess}; give `levels` to set the order"])
     return present
+
+
+def are_measurements(y: Any) -> bool:
+    """Whether it has fractions, and they are neither halves, as of stars, nor a few that recur."""
+    values = np.asarray(y)
+    if values.dtype.kind != "f":
+        return False
+    distinct = np.unique(values)
+    if not np.isfinite(distinct).all():
+        return True
+    if (distinct == distinct.round()).all():
+        return False
+    are_halves = (2 * distinct == (2 * distinct).round()).all()
+    recur = 2 * len(distinct) <= len(values)
+    return len(distinct) > MOST_FRACTIONS or not (are_halves or recur)
+
+
+def numbers(y: Any) -> NDArray[np.float64]:
+    """The value of each row, of a real target."""
+    values = np.asarray(column_or_1d(y, dtype=np.float64, warn=True))
+    if not np.isfinite(values).all():
+        raise ValueError("y contains NaN or infinity: leave out those rows")
+    return values
+
+
+def codes(y: Any, levels: NDArray[Any]) -> NDArray[np.intp]:
+    """Where each row's label stands in `levels`."""
+    labels = column_or_1d(y)
+    found = np.asarray(pd.Index(levels).get_indexer(labels))
+    if (found < 0).any():
+        unknown = pd.unique(labels[found < 0]).tolist()
+        raise ValueError(f"the model has no rank {unknown}; list all ranks in `levels`")
+    return found
+
+
+def widened(levels: NDArray[Any], y: Any) -> NDArray[Any]:
+    """Rising numbers take in those of `y`, since a training fold may lack the rarest rank."""
+    rise = levels.dtype.kind in "iuf" and (levels[1:] > levels[:-1]).all()
+    return np.union1d(levels, numbers(y)) if rise else levels
 
 
 def positions(levels: NDArray[Any], classes: NDArray[Any]) -> list[int]:

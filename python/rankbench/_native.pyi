@@ -2,6 +2,7 @@ from os import PathLike
 from typing import TypeAlias
 
 __version__: str
+DEFAULT_FOR_QUERIES: str
 
 _Path: TypeAlias = str | PathLike[str]
 _Table: TypeAlias = tuple[str, list[tuple[str, str, object]]]
@@ -14,11 +15,24 @@ class Fitted:
     def predict(
         self, table: _Table, rows: int, threads: int
     ) -> tuple[list[_Prediction], list[int], list[str]]: ...
+    def ranges(
+        self, table: _Table, coverage: float, threads: int
+    ) -> tuple[list[bytes | None], list[str]]: ...
+    def why(
+        self, table: _Table, background: _Table, threads: int
+    ) -> tuple[list[tuple[float, bytes]], list[str]]: ...
 
 def order_texts(
     labels: list[str], are_ordered: bool
 ) -> tuple[list[str], tuple[str, bool] | None]: ...
 def check_numbers(numbers: list[float]) -> tuple[str, bool] | None: ...
+def mean_over_queries(
+    metric: str,
+    gains: list[float],
+    scores: list[float],
+    queries: list[int],
+    weights: list[float],
+) -> float: ...
 def fit(spec: str, table: _Table, threads: int) -> tuple[Fitted, list[str]]: ...
 def load(path: _Path) -> Fitted: ...
 def run(

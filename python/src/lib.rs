@@ -4,6 +4,7 @@ mod frames;
 mod host;
 mod labels;
 mod model;
+mod queries;
 mod run;
 
 use std::ffi::OsString;
@@ -11,6 +12,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use pyo3::prelude::*;
+use rankbench_models::metrics;
 use rankbench_study::outside;
 use rankbench_study::runner::slurm;
 
@@ -36,6 +38,8 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
         outside::set_default_interpreter(path);
     }
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    module.add("DEFAULT_FOR_QUERIES", metrics::DEFAULT_FOR_QUERIES)?;
+    module.add_function(wrap_pyfunction!(queries::mean_over_queries, module)?)?;
     module.add_class::<model::Fitted>()?;
     module.add_function(wrap_pyfunction!(labels::order_texts, module)?)?;
     module.add_function(wrap_pyfunction!(labels::check_numbers, module)?)?;

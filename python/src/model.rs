@@ -8,7 +8,7 @@ use rankbench::progress::{self, Tracker};
 use rankbench_models::model::{Model, NamedTarget, TypedLabels};
 use rankbench_models::{contract, store};
 use rankbench_study::{outside, plan, runner};
-use rankbench_tables::dataset::predict_table;
+use rankbench_tables::dataset::{predict_table, read_background};
 use rankbench_tables::fault::InputError;
 use rankbench_tables::formats::Reading;
 use rankbench_tables::model_file;
@@ -20,6 +20,15 @@ use crate::host::{UNSAVED, briefly, detached, refusal, tracked};
 
 /// The positions or values, the scores and the probabilities, each as native doubles.
 type Prediction = (Vec<u8>, Vec<u8>, Option<Vec<u8>>);
+
+/// Each row's low end and high end, in turn.
+type Ranges = Vec<u8>;
+/// The base, and the parts as rows by the model's columns.
+type Contributions = (f64, Vec<u8>);
+
+fn unsuited(fault: contract::Unsuited) -> InputError {
+    InputError::new(UNSAVED, fault.cause).remedy(fault.remedy)
+}
 
 fn bytes<'a>(values: impl IntoIterator<Item = &'a f64>) -> Vec<u8> {
     values
@@ -50,11 +59,11 @@ impl Fitted {
         let columns = Vec::from_iter(model.inputs().into_iter().map(|column| column.name));
         let target = |target: &NamedTarget| {
             let typed = (target.typed.as_ref()).map(|typed| (&typed.values, &typed.classes));
-            json!({"labels": target.labels, "typed": typed})
+            json!({"name": target.name, "labels": target.labels, "typed": typed})
         };
         let targets = Vec::from_iter(model.targets.iter().map(target));
         let query = &model.conventions.query;
-        json!({"columns": columns, "targets": targets, "query": query, "settings": model.settings})
+        json!({"columns": columns, "targets": targets, "query": query, "costs": model.costs, "settings": model.settings})
             .to_string()
     }
 
@@ -98,6 +107,48 @@ impl Fitted {
             )
         });
         Ok((predictions.collect(), places, table.warnings))
+    }
+
+    /// For each target that has an order, its ranges; and the warnings.
+    fn ranges(
+        &self,
+        python: Python,
+        table: Table,
+        coverage: f64,
+        threads: usize,
+    ) -> PyResult<(Vec<Option<Ranges>>, Vec<String>)> {
+        let origin = Origin::Frame(frame(table)?.into());
+        detached(python, threads, || {
+            let limits = self.0.limits(coverage).map_err(unsuited)?;
+            let (table, predictions) = predict_table(&self.0, &origin, &Reading::default())?;
+            let ends = predictions.iter().zip(limits).map(|(prediction, limit)| {
+                let (limit, rows) = (limit?, 0..prediction.values.len());
+                Some(bytes(&Vec::from_iter(
+                    rows.flat_map(|row| prediction.range(row, limit)),
+                )))
+            });
+            Ok((ends.collect(), table.warnings))
+        })
+    }
+
+    /// For each target its contributions; and the warnings.
+    fn why(
+        &self,
+        python: Python,
+        table: Table,
+        background: Table,
+        threads: usize,
+    ) -> PyResult<(Vec<Contributions>, Vec<String>)> {
+        let [origin, background] =
+            [frame(table)?, frame(background)?].map(|one| Origin::Frame(one.into()));
+        let (model, reading) = (&self.0, &Reading::default());
+        detached(python, threads, || {
+            let (table, _) = predict_table(model, &origin, reading)?;
+            let (background, warnings) = read_background(model, &background, reading)?;
+            let all = background.contributions(&table.frame, &|rows| model.scores(rows));
+            let all = all.iter().map(|one| (one.base, bytes(&one.parts)));
+            Ok((all.collect(), [table.warnings, warnings].concat()))
+        })
     }
 }
 

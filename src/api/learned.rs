@@ -98,7 +98,7 @@ impl Learned {
                 split: 0,
             },
         };
-        let trained = model::fit(lesson, &[candidates]).remove(0);
+        let trained = model::fit(lesson, &[candidates], model::Calibrate::Never).remove(0);
         let trained = trained.map_err(|error| Error::Fit(error.to_string()))?;
         Ok(Self { trained, ranks })
     }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use rankbench_models::contract::FitError;
 use rankbench_models::model::Trained;
 use rankbench_study::plan::{Method, Plan};
 use rankbench_study::{outside, plan, runner};
@@ -76,6 +77,9 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     drop(progress);
     let trained = match trained {
         Ok(trained) => trained,
+        Err(FitError::Unsuited(fault)) => {
+            Err(InputError::new(&args.spec, fault.cause).remedy(fault.remedy))?
+        }
         Err(error) => {
             terminal::note(format_args!(
                 "error: {} failed on {}: {error}",

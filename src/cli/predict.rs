@@ -7,6 +7,7 @@ use anyhow::Context;
 use rankbench_models::data::TargetKind;
 use rankbench_models::metrics::Prediction;
 use rankbench_models::model::Model;
+use rankbench_report::Additions;
 use rankbench_tables::dataset::NewRows;
 use rankbench_tables::fault::InputError;
 use rankbench_tables::formats::Reading;
@@ -20,6 +21,7 @@ const EXAMPLES: &str = "\
 Examples:
   rankbench predict grades.json applicants.csv
   rankbench predict grades.json applicants.xlsx --out predictions.csv
+  rankbench predict grades.json applicants.csv --coverage 0.9 --why pupils.csv
   rankbench predict shop.json items.csv --score bought=1,clicks=0.1
   zcat applicants.csv.gz | rankbench predict grades.json -";
 
@@ -38,6 +40,13 @@ pub struct Args {
     /// Sort the rows (of each query), best first, by this weighted sum of the targets' expected values
     #[arg(long, value_name = "TARGET=WEIGHT,...", value_delimiter = ',', value_parser = weight)]
     score: Vec<(String, f64)>,
+    /// Add `low` and `high`: a range that holds the truth for this share of new rows, such as 0.9
+    #[arg(long, value_name = "SHARE", allow_negative_numbers = true)]
+    coverage: Option<f64>,
+    /// Add `why:base` and `why:COLUMN`, which add up to `score`. FILE has the rows to compare
+    /// with, such as the training data
+    #[arg(long, value_name = "FILE")]
+    why: Option<PathBuf>,
     #[command(flatten)]
     flags: ReadingFlags,
 }
@@ -55,8 +64,10 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let named = model_file::load_model(&args.model)?;
     let weights = resolve(&args.model, &named, &args.score)?;
     if let Some(out) = &args.out {
-        write::spare_inputs(out, &[args.model.clone(), args.data.clone()])?;
+        let inputs = [&args.model, &args.data].into_iter().chain(&args.why);
+        write::spare_inputs(out, &Vec::from_iter(inputs.cloned()))?;
     }
+    let additions = additions(&args, &named)?;
     let (table, predictions) = match args.data == Path::new("-") {
         true => predict_standard_input(&named, &args.flags.reading())?,
         false => dataset::predict_table(
@@ -66,12 +77,27 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         )?,
     };
     table.warnings.iter().for_each(terminal::warn);
-    let csv = rankbench_report::predictions(&named, &table, &predictions, &weights);
+    let csv = rankbench_report::predictions(&named, &table, &predictions, &weights, &additions);
     match &args.out {
         Some(out) => write::write_output(out, &csv)?,
         None => terminal::print(csv)?,
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn additions(args: &Args, model: &Model) -> Result<Additions, InputError> {
+    let mut additions = Additions::default();
+    if let Some(coverage) = args.coverage {
+        additions.limits = (model.limits(coverage))
+            .map_err(|fault| InputError::new(&args.model, fault.cause).remedy(fault.remedy))?;
+    }
+    if let Some(path) = &args.why {
+        let origin = Origin::File(path.clone());
+        let (rows, warnings) = dataset::read_background(model, &origin, &args.flags.reading())?;
+        warnings.iter().for_each(terminal::warn);
+        additions.background = Some(rows);
+    }
+    Ok(additions)
 }
 
 /// The readers go through a table more than once, so it is kept in a file meanwhile.

@@ -3,6 +3,7 @@
 mod cache;
 mod claims;
 mod compare;
+mod decisions;
 mod diff;
 mod explain;
 mod init;

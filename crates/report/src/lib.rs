@@ -12,6 +12,7 @@ mod scores;
 mod stats;
 mod text;
 
+pub use pages::additions::Additions;
 pub use pages::audit::{splits, test_predictions};
 pub use pages::compare::{Question, compare};
 pub use pages::explain::{Explanation, explain, importance};

@@ -59,6 +59,7 @@ mod tests {
                     let cell = |(at, label)| (labels * (rows.start + at) + label) as f64;
                     Array2::from_shape_fn((rows.len(), labels), cell)
                 }),
+                ..Prediction::default()
             };
             [Some(3), None, Some(2)].map(target).to_vec()
         };

@@ -36,4 +36,7 @@ pub enum FitError {
     Outside(String),
     #[error(transparent)]
     Diverged(#[from] Diverged),
+    /// A fault of the spec that only the fitted model shows.
+    #[error(transparent)]
+    Unsuited(#[from] Unsuited),
 }

@@ -4,6 +4,7 @@ use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 use super::error::FitError;
+use super::out_of_fold::OutOfFold;
 use super::predictor::{Fitted, Predictor};
 use crate::control::{FitReport, Stage, Status};
 use crate::data::Dataset;
@@ -128,6 +129,7 @@ pub struct Fit {
     pub predictor: Fitted,
     pub report: FitReport,
     pub notes: Notes,
+    pub out_of_fold: Option<OutOfFold>,
 }
 
 /// What a fit has to tell, beyond how it ended.
@@ -153,6 +155,7 @@ impl Fit {
             predictor: Fitted::new(predictor),
             report,
             notes: Notes::default(),
+            out_of_fold: None,
         }
     }
 

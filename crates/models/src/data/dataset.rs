@@ -4,6 +4,7 @@ use ndarray::Array2;
 use serde::Serialize;
 
 use super::conventions::Conventions;
+use super::costs::Costs;
 use super::frame::{Column, Frame};
 
 /// One-against-one makes 4,950 tasks of this many ranks. Labels that are really measurements must
@@ -26,6 +27,8 @@ pub struct Dataset {
     pub times: Option<Vec<f64>>,
     /// With `weight:`, how many times each row counts: finite, not negative and not all 0.
     pub weights: Option<Vec<f64>>,
+    /// With `costs:`, which suit every target that has labels.
+    pub costs: Option<Costs>,
     /// Splits that come with the data: `partitions:` or `split: {column: ...}`.
     pub given_splits: Option<Vec<Split>>,
     /// For synthetic data, an orthonormal basis (columns by dimensions) of the true subspace.
@@ -67,6 +70,23 @@ impl TargetShape {
         });
         shapes.collect()
     }
+
+    /// Two classes are as good as two ranks.
+    pub fn is_ordered(self) -> bool {
+        self.kind != TargetKind::Class || self.labels <= 2
+    }
+
+    /// Whether `costs` price every prediction of it.
+    pub fn is_priced_by(self, costs: &Costs) -> bool {
+        let is_square = |table: &[Vec<f64>]| {
+            table.len() == self.labels && table.iter().all(|row| row.len() == self.labels)
+        };
+        self.kind != TargetKind::Real
+            && match costs {
+                Costs::PerRank { .. } => self.is_ordered(),
+                Costs::Table(table) => is_square(table),
+            }
+    }
 }
 
 /// Row indices, each list ascending.
@@ -96,6 +116,7 @@ impl Dataset {
             queries: None,
             times: None,
             weights: None,
+            costs: None,
             given_splits: None,
             true_subspace: None,
             conventions: Conventions::default(),

@@ -1,6 +1,7 @@
 //! Data sets, their targets and their splits: arrays only.
 
 mod conventions;
+mod costs;
 mod dataset;
 #[cfg(test)]
 pub mod examples;
@@ -9,6 +10,7 @@ pub mod split;
 pub mod synthetic;
 
 pub use conventions::Conventions;
+pub use costs::Costs;
 pub use dataset::{Dataset, Grouping, MAX_RANKS, Split, Target, TargetKind, TargetShape};
 pub use frame::{Column, Frame, Kind};
 pub use split::{Splitter, cap_training_rows, holdouts, repeated_folds};

@@ -58,6 +58,7 @@ impl Belief<'_> {
                     .then(|| cuts.probabilities(&scores))
                     .flatten(),
                 scores,
+                ..Prediction::default()
             },
             Self::LogOdds(scores) => signs(scores),
             Self::Chosen(prediction) => prediction,
@@ -80,7 +81,7 @@ fn rounded(scores: Vec<f64>, target: TargetShape) -> Prediction {
     Prediction {
         values: scores.iter().map(value).collect(),
         scores,
-        probabilities: None,
+        ..Prediction::default()
     }
 }
 
@@ -91,6 +92,7 @@ fn signs(scores: Vec<f64>) -> Prediction {
         values: scores.iter().map(|&score| f64::from(score > 0.0)).collect(),
         probabilities: Array2::from_shape_vec((scores.len(), 2), chances).ok(),
         scores,
+        ..Prediction::default()
     }
 }
 
@@ -123,6 +125,7 @@ fn vote(
             .map_or_else(|| values.clone(), expectations),
         values,
         probabilities,
+        ..Prediction::default()
     }
 }
 
@@ -150,6 +153,7 @@ fn posterior(
         values: probabilities.rows().into_iter().map(choose).collect(),
         scores: expectations(&probabilities),
         probabilities: Some(probabilities),
+        ..Prediction::default()
     }
 }
 

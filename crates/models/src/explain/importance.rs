@@ -85,7 +85,7 @@ fn metric_of(data: &Dataset, target: usize) -> &'static Metric {
         TargetKind::Class => "mze",
         TargetKind::Real => "rmse",
     };
-    let mut known = [metrics::DEFAULT_FOR_QUERIES, of_kind]
+    let mut known = ["cost", metrics::DEFAULT_FOR_QUERIES, of_kind]
         .into_iter()
         .filter_map(metrics::find);
     known

@@ -1,5 +1,13 @@
 //! What a model relies on, as numbers.
 
+mod contributions;
+mod dependence;
+mod game;
 mod importance;
+mod sample;
+#[cfg(test)]
+mod tests;
 
+pub use contributions::{Background, Contributions, Scorer};
+pub use dependence::{Dependence, Point, dependence};
 pub use importance::{Importance, importance};

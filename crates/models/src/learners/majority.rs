@@ -121,6 +121,7 @@ impl Constant {
             scores: vec![self.value; rows],
             probabilities: (shape.1 > 0)
                 .then(|| Array2::from_shape_fn(shape, |(_, label)| self.frequencies[label])),
+            ..Prediction::default()
         }
     }
 

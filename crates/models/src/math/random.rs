@@ -19,6 +19,8 @@ pub enum Purpose {
     Bootstrap = 9,
     Outside = 10,
     Importance = 11,
+    Calibration = 12,
+    Contributions = 13,
 }
 
 /// The spec's seed and the split's index: all that a fit's randomness may depend on.

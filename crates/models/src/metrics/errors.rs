@@ -1,6 +1,15 @@
 //! Metrics of the predicted values.
 
 use super::sample::Sample;
+use crate::data::Costs;
+
+pub fn cost(sample: &Sample, costs: &Costs) -> f64 {
+    sample.mean(
+        sample
+            .pairs()
+            .map(|(y, p)| costs.of(y as usize, p as usize)),
+    )
+}
 
 pub fn mae(sample: &Sample) -> f64 {
     sample.mean(sample.pairs().map(|(y, p)| (y - p).abs()))

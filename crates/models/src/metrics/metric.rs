@@ -6,7 +6,7 @@ use super::prediction::Prediction;
 use super::queries::{Item, QueryScore};
 use super::sample::Sample;
 use super::{gain, queries};
-use crate::data::{Dataset, TargetKind};
+use crate::data::{Costs, Dataset, TargetKind, TargetShape};
 
 #[derive(Debug)]
 pub struct Metric {
@@ -27,6 +27,10 @@ pub struct Metric {
 pub(super) enum Formula {
     /// The predicted values or the ranking scores.
     Predictions(fn(&Sample) -> f64),
+    /// The predicted labels, and the data set's costs.
+    Priced(fn(&Sample, &Costs) -> f64),
+    /// Each row's lowest and highest value, in ranges of this coverage.
+    Ranges(fn(&Sample, &[[f64; 2]]) -> f64, f64),
     /// The probabilities, rows by labels.
     Probabilities(fn(&Sample, ArrayView2<f64>) -> f64),
     /// The scores if there are two labels, and else the probabilities.
@@ -50,9 +54,11 @@ impl Metric {
 
     /// Whether this target of this data set gets a row in the results.
     pub fn applies(&self, data: &Dataset, target: usize) -> bool {
-        let target = &data.targets[target];
+        let (shape, target) = (TargetShape::all(data)[target], &data.targets[target]);
         self.suits(target.kind)
             && match self.formula {
+                Formula::Priced(_) => data.costs.is_some(),
+                Formula::Ranges(..) => shape.is_ordered(),
                 Formula::Subspace(_) => data.true_subspace.is_some(),
                 Formula::Queries(..) => data.queries.is_some() && gain::has_gains(target),
                 _ => true,
@@ -64,9 +70,26 @@ impl Metric {
         matches!(self.formula, Formula::Queries(..))
     }
 
-    /// Whether inner folds may choose by it: the true subspace is not theirs to know.
-    pub fn tunes(&self) -> bool {
+    pub fn needs_costs(&self) -> bool {
+        matches!(self.formula, Formula::Priced(_))
+    }
+
+    /// Of the ranges that it measures, if it does.
+    pub fn coverage(&self) -> Option<f64> {
+        match self.formula {
+            Formula::Ranges(_, coverage) => Some(coverage),
+            _ => None,
+        }
+    }
+
+    /// Whether it is a figure of the test rows, and not of the model itself.
+    pub fn scores_rows(&self) -> bool {
         !matches!(self.formula, Formula::Subspace(_))
+    }
+
+    /// Whether inner folds may choose by it: they know neither the true subspace nor a calibration.
+    pub fn tunes(&self) -> bool {
+        self.scores_rows() && self.coverage().is_none()
     }
 
     pub fn needs_probabilities(&self) -> bool {
@@ -116,6 +139,8 @@ impl Metric {
         };
         let value = match self.formula {
             Formula::Predictions(formula) => formula(&sample),
+            Formula::Priced(formula) => formula(&sample, data.costs.as_ref()?),
+            Formula::Ranges(formula, coverage) => formula(&sample, &prediction.ranges(coverage)?),
             // Probabilities near 0 and 1 round to ties that the scores do not have.
             Formula::Separation(formula, _) if sample.labels == 2 => formula(&sample),
             Formula::Probabilities(formula) | Formula::Separation(_, formula) => {

@@ -1,5 +1,6 @@
 //! One table of metric definitions.
 
+mod calibration;
 mod errors;
 mod gain;
 mod metric;
@@ -7,12 +8,14 @@ mod ordering;
 mod prediction;
 mod probabilistic;
 mod queries;
+mod ranges;
 mod sample;
 mod subspace;
 mod table;
 #[cfg(test)]
 mod tests;
 
+pub use calibration::{Calibration, Calibrations};
 pub use gain::{first_negative_gain, queries_without_gain};
 pub use metric::Metric;
 pub use prediction::Prediction;

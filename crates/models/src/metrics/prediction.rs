@@ -3,8 +3,10 @@
 use ndarray::{Array2, ArrayViewMut2, Axis};
 use serde::{Deserialize, Serialize};
 
+use super::calibration::Calibrations;
+
 /// One entry for each row asked about.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Prediction {
     /// A position in the target's labels, or the real value.
     pub values: Vec<f64>,
@@ -12,6 +14,8 @@ pub struct Prediction {
     pub scores: Vec<f64>,
     /// Rows by labels, where the learner has them.
     pub probabilities: Option<Array2<f64>>,
+    /// Kept for the test rows of an experiment that measures ranges, and otherwise empty.
+    pub calibrations: Calibrations,
 }
 
 impl Prediction {
@@ -22,6 +26,7 @@ impl Prediction {
             values: pick(&self.values),
             scores: pick(&self.scores),
             probabilities: (self.probabilities.as_ref()).map(|all| all.select(Axis(0), positions)),
+            calibrations: self.calibrations.select(positions),
         }
     }
 
@@ -32,6 +37,7 @@ impl Prediction {
             scores: vec![0.0; rows],
             probabilities: (self.probabilities.as_ref())
                 .map(|all| Array2::zeros((rows, all.ncols()))),
+            ..Self::default()
         }
     }
 

@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
-use super::metric::Formula::{Predictions, Probabilities, Queries, Separation, Subspace};
+use super::metric::Formula::{
+    Predictions, Priced, Probabilities, Queries, Ranges, Separation, Subspace,
+};
 use super::metric::{Formula, Metric};
-use super::{errors, ordering, probabilistic, queries, subspace};
+use super::{errors, ordering, probabilistic, queries, ranges, subspace};
 use crate::data::TargetKind::{Class, Ordinal, Real};
 use crate::data::{Dataset, Target, TargetKind};
 
@@ -15,9 +17,11 @@ const ALL_PLACES: usize = usize::MAX;
 /// What scores and tunes a data set with queries, unless its spec says otherwise.
 pub const DEFAULT_FOR_QUERIES: &str = "ndcg@10";
 
-/// A name that ends in `@10` stands for the same metric at any number of places.
+/// A name that ends in `@10` stands for the same metric at any number of places, and one that
+/// ends in `@0.9` at any coverage.
 #[rustfmt::skip]
 pub static ALL: &[Metric] = &[
+    loss("cost", "Mean cost", &[Ordinal, Class], Priced(errors::cost)).mean(),
     loss("mae", "MAE", &[Ordinal, Real], Predictions(errors::mae)).mean(),
     loss("mze", "MZE", &[Ordinal, Class], Predictions(errors::mze)).mean(),
     gain("accuracy", "Accuracy", &[Ordinal, Class], Predictions(errors::accuracy)).mean(),
@@ -35,6 +39,8 @@ pub static ALL: &[Metric] = &[
     loss("rmse", "RMSE", &[Real], Predictions(errors::rmse)),
     gain("r2", "R squared", &[Real], Predictions(errors::r2)),
     gain("explained-variance", "Explained variance", &[Real], Predictions(errors::explained_variance)),
+    gain("coverage@0.9", "Coverage at 0.9", ANY_KIND, Ranges(ranges::coverage, 0.9)).mean(),
+    loss("width@0.9", "Width of the ranges at 0.9", ANY_KIND, Ranges(ranges::width, 0.9)).mean(),
     gain("ndcg@10", "NDCG@10", ANY_KIND, Queries(queries::ndcg, 10)).mean(),
     gain("ndcg", "NDCG", ANY_KIND, Queries(queries::ndcg, ALL_PLACES)).mean(),
     gain("map", "Mean average precision", ANY_KIND, Queries(queries::average_precision, ALL_PLACES)).mean(),
@@ -81,25 +87,29 @@ impl Metric {
 }
 
 pub fn find(name: &str) -> Option<&'static Metric> {
-    (ALL.iter().find(|metric| metric.name == name)).or_else(|| at_other_places(name))
+    (ALL.iter().find(|metric| metric.name == name)).or_else(|| at_another_number(name))
 }
 
-/// Such as `ndcg@5`. Each is made once, and lives as long as the table does.
-fn at_other_places(name: &str) -> Option<&'static Metric> {
+/// Such as `ndcg@5` or `width@0.8`. Each is made once, and lives as long as the table does.
+fn at_another_number(name: &str) -> Option<&'static Metric> {
     static MADE: Mutex<BTreeMap<&str, &Metric>> = Mutex::new(BTreeMap::new());
     let (stem, digits) = name.split_once('@')?;
+    let (listed, usual) = ALL
+        .iter()
+        .find_map(|metric| Some((metric, metric.name.strip_prefix(stem)?.strip_prefix('@')?)))?;
     let is_plain = |places: &usize| *places > 0 && places.to_string() == digits;
-    let places = digits.parse().ok().filter(is_plain)?;
-    let listed = (ALL.iter()).find(|metric| metric.name.strip_suffix("@10") == Some(stem))?;
-    let Queries(formula, _) = listed.formula else {
-        return None;
+    let is_share = |share: &f64| *share > 0.0 && *share < 1.0;
+    let formula = match listed.formula {
+        Queries(formula, _) => Queries(formula, digits.parse().ok().filter(is_plain)?),
+        Ranges(formula, _) => Ranges(formula, digits.parse().ok().filter(is_share)?),
+        _ => return None,
     };
     let mut made = MADE.lock().unwrap_or_else(PoisonError::into_inner);
     if !made.contains_key(name) {
         let metric: &Metric = Box::leak(Box::new(Metric {
             name: name.to_owned().leak(),
-            title: listed.title.replace("10", digits).leak(),
-            formula: Queries(formula, places),
+            title: listed.title.replace(usual, digits).leak(),
+            formula,
             ..*listed
         }));
         made.insert(metric.name, metric);
@@ -122,7 +132,10 @@ pub fn defaults(data: &Dataset) -> Vec<&'static Metric> {
     };
     let is_usual =
         |metric: &&Metric| (data.targets.iter()).any(|target| usual(target).contains(&metric.name));
-    ALL.iter().filter(is_usual).collect()
+    let is_priced = |metric: &&Metric| metric.needs_costs() && data.costs.is_some();
+    (ALL.iter()
+        .filter(|metric| is_priced(metric) || is_usual(metric)))
+    .collect()
 }
 
 /// What tunes a target that the spec's tuning metric does not suit.

@@ -13,7 +13,7 @@ fn predicted(values: &[f64], scores: &[f64]) -> Prediction {
     Prediction {
         values: values.to_vec(),
         scores: scores.to_vec(),
-        probabilities: None,
+        ..Prediction::default()
     }
 }
 

@@ -1,5 +1,8 @@
 //! From rows of a data set to a model.
 
+use std::time::Instant;
+
+use super::calibrate::{self, Calibrate};
 use super::inference::standard_errors;
 use super::named::Model;
 use crate::contract::{FitError, Notes, Settings};
@@ -21,16 +24,63 @@ pub struct Trained {
 
 /// A model for each method, which is a grid of candidates that all suit the data. Methods share the
 /// fits that they have in common, and each gets the model that it would get alone.
-pub fn fit(lesson: Lesson, methods: &[&[Settings]]) -> Vec<Result<Trained, FitError>> {
-    let Lesson {
-        data, rows, asked, ..
-    } = lesson;
-    let finish = |selected: Selected, candidates: &[Settings]| {
+pub fn fit(
+    lesson: Lesson,
+    methods: &[&[Settings]],
+    calibrate: Calibrate,
+) -> Vec<Result<Trained, FitError>> {
+    let (start, share) = (Instant::now(), calibrate.share_of_work(lesson, methods));
+    let all = select(
+        Lesson {
+            stage: &lesson.stage.part(1.0 - share),
+            ..lesson
+        },
+        methods,
+    );
+    let (took, stage) = (start.elapsed(), &lesson.stage.part(share));
+    let lesson = Lesson { stage, ..lesson };
+    let finish = |(selected, candidates): (Result<Selected, FitError>, &&[Settings])| {
+        let mut selected = selected?;
+        let own_folds = selected.out_of_fold.take();
+        let mut trained = Trained::new(lesson, selected, candidates);
+        let ranged = trained.admit(lesson, calibrate)?;
+        let tested = match own_folds {
+            _ if ranged.is_empty() => None,
+            Some(own) => Some(vec![calibrate::decided(&trained.model, lesson, own)]),
+            None if calibrate.may_refit(lesson, candidates) => {
+                calibrate::cross_validated(lesson, &candidates[trained.chosen], took)
+            }
+            None => None,
+        };
+        if let Some(tested) = tested {
+            calibrate::on_folds(&mut trained.model, lesson.data, &ranged, tested);
+        }
+        Ok(trained)
+    };
+    all.into_iter().zip(methods).map(finish).collect()
+}
+
+/// Among those that have labels.
+fn targets_without_probabilities(model: &Model, lesson: Lesson) -> Vec<usize> {
+    // An outside method can answer only for the rows that it was asked about.
+    let (data, row) = (
+        lesson.data,
+        *lesson.asked.first().unwrap_or(&lesson.rows[0]),
+    );
+    let one = model.predict(&data.frame, data.task_of_rows(), &[row]);
+    let is_bare =
+        |&at: &usize| !data.targets[at].labels.is_empty() && one[at].probabilities.is_none();
+    (0..one.len()).filter(is_bare).collect()
+}
+
+impl Trained {
+    fn new(lesson: Lesson, selected: Selected, candidates: &[Settings]) -> Self {
+        let (data, rows) = (lesson.data, lesson.rows);
         let mut model = Model::new(data, &candidates[selected.chosen], selected.pipeline);
-        if asked.is_empty() {
+        if lesson.asked.is_empty() {
             model.standard_errors = standard_errors(&model, data, rows).unwrap_or_default();
         }
-        Trained {
+        Self {
             model,
             chosen: selected.chosen,
             report: selected.report,
@@ -38,13 +88,31 @@ pub fn fit(lesson: Lesson, methods: &[&[Settings]]) -> Vec<Result<Trained, FitEr
             inner_scores: selected.inner_scores,
             unconverged_inner_fits: selected.unconverged_inner_fits,
         }
-    };
-    let all = select(lesson, methods).into_iter().zip(methods);
-    all.map(|(selected, candidates)| Ok(finish(selected?, candidates)))
-        .collect()
-}
+    }
 
-impl Trained {
+    /// Costs and ranges of ranks need probabilities. Gives the targets that are to have ranges.
+    fn admit(&mut self, lesson: Lesson, calibrate: Calibrate) -> Result<Vec<usize>, FitError> {
+        let (model, warnings) = (&self.model, &mut self.notes.warnings);
+        let bare = targets_without_probabilities(model, lesson);
+        if !bare.is_empty() && model.costs.is_some() {
+            let fault = model.lacks_probabilities("choosing by `costs`");
+            // In an experiment it is still a rival, and `cost` measures the choices that it makes.
+            match lesson.asked {
+                [] => return Err(fault.into()),
+                _ => warnings.push(format!("{}, so it predicts as without them", fault.cause)),
+            }
+        }
+        if !bare.is_empty() && calibrate == Calibrate::Always {
+            warnings.push(model.lacks_probabilities("a range of ranks").cause);
+        }
+        let has_range = |at: &usize| {
+            calibrate != Calibrate::Never
+                && model.pipeline.targets[*at].is_ordered()
+                && !bare.contains(at)
+        };
+        Ok((0..model.targets.len()).filter(has_range).collect())
+    }
+
     /// For the owner of a model that is kept. `candidates` are those that it was chosen from.
     pub fn warnings(&self, candidates: &[Settings]) -> Vec<String> {
         let advice = candidates[self.chosen].advice();

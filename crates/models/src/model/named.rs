@@ -1,12 +1,13 @@
 //! A model with the names of what it reads and predicts: all that a model file holds.
 
-use ndarray::Axis;
+use ndarray::{Array2, Axis};
 use serde_json::{Map, Value};
 
 use crate::contract::{Pipeline, Settings};
-use crate::data::{Column, Conventions, Dataset, Frame};
+use crate::data::{Column, Conventions, Costs, Dataset, Frame};
+use crate::decide::choose_cheapest;
 use crate::learners::{Linear, Readout};
-use crate::metrics::Prediction;
+use crate::metrics::{Calibration, Prediction};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Model {
@@ -22,6 +23,10 @@ pub struct Model {
     pub conventions: Conventions,
     /// Of its coefficients, if it has any that were not shrunk.
     pub standard_errors: Vec<Option<f64>>,
+    /// If it has them, it predicts the cheapest label.
+    pub costs: Option<Costs>,
+    /// For each target, if it has ranges. Empty in a model from before there were any.
+    pub calibrations: Vec<Option<Calibration>>,
     pub pipeline: Pipeline,
 }
 
@@ -72,6 +77,8 @@ impl Model {
             targets: targets.collect(),
             conventions: data.conventions.clone(),
             standard_errors: Vec::new(),
+            costs: data.costs.clone(),
+            calibrations: vec![None; data.targets.len()],
             pipeline,
         }
     }
@@ -79,7 +86,17 @@ impl Model {
     /// A prediction of `rows` for each target. `frame` has the model's [`columns`](Self::columns).
     /// `tasks` has the task of each of its rows, or is empty if the model reads none.
     pub fn predict(&self, frame: &Frame, tasks: &[usize], rows: &[usize]) -> Vec<Prediction> {
-        self.pipeline.predict(frame.cells.view(), tasks, rows)
+        let mut predictions = self.pipeline.predict(frame.cells.view(), tasks, rows);
+        choose_cheapest(&mut predictions, self.costs.as_ref());
+        predictions
+    }
+
+    pub fn has_probabilities(&self, target: usize) -> bool {
+        let columns = self.inputs();
+        let cells = Array2::from_elem((1, columns.len()), f64::NAN);
+        self.predict_all(&Frame { columns, cells })[target]
+            .probabilities
+            .is_some()
     }
 
     /// The columns that new rows need: the features, and then that of the tasks.
@@ -107,6 +124,12 @@ impl Model {
             cells: cells.as_standard_layout().into_owned(),
         };
         self.predict(&features, &Vec::from_iter(tasks.iter().map(task)), &rows)
+    }
+
+    /// For each target, what the rows of such a frame are ranked by.
+    pub fn scores(&self, frame: &Frame) -> Vec<Vec<f64>> {
+        let predictions = self.predict_all(frame).into_iter();
+        predictions.map(|prediction| prediction.scores).collect()
     }
 
     /// Its weights, if it is linear in its features.
@@ -137,6 +160,15 @@ impl Model {
         let reads_tasks = self.pipeline.predictor.reads_tasks();
         counts.eq(self.pipeline.targets.iter().map(|target| target.labels))
             && self.targets.iter().all(NamedTarget::is_sound)
+            && self.costs.iter().all(|costs| {
+                let mut shapes = self.pipeline.targets.iter();
+                shapes.all(|shape| shape.labels == 0 || shape.is_priced_by(costs))
+            })
+            && self
+                .calibrations
+                .iter()
+                .flatten()
+                .all(Calibration::is_sound)
             && reads_tasks == self.task.is_some()
             && reads_tasks != self.tasks().is_empty()
             && self.pipeline.is_sound(&self.columns, self.tasks().len())

@@ -3,6 +3,7 @@
 use ndarray::{Array1, Array2, Axis};
 use serde::{Deserialize, Serialize};
 
+use super::calibrate::Calibrate;
 use super::fit::{Trained, fit};
 use super::named::Model;
 use crate::contract::{FitError, Notes, Settings};
@@ -10,7 +11,7 @@ use crate::control::{FitReport, Stage};
 use crate::data::{Dataset, Split};
 use crate::learners::LearnedFeatures;
 use crate::math::Seed;
-use crate::metrics::{Metric, Prediction};
+use crate::metrics::{Calibrations, Metric, Prediction};
 use crate::selection::{Lesson, Tuning};
 
 /// Keeps the predictions, so that a new metric or plot refits nothing.
@@ -52,11 +53,10 @@ pub fn evaluate(
     methods: &[&[Settings]],
     tuning: Tuning,
     seed: Seed,
+    calibrate: Calibrate,
 ) -> Vec<Result<Record, FitError>> {
     let test = |trained: Trained| Record {
-        predictions: trained
-            .model
-            .predict(&data.frame, data.task_of_rows(), &split.test),
+        predictions: predictions(&trained.model, data, &split.test),
         subspace: (data.true_subspace.as_ref())
             .and_then(|truth| subspace(&trained.model, truth.ncols())),
         chosen: trained.chosen,
@@ -73,10 +73,21 @@ pub fn evaluate(
         seed,
         stage: &Stage::until(None),
     };
-    fit(lesson, methods)
+    fit(lesson, methods, calibrate)
         .into_iter()
         .map(|one| one.map(test))
         .collect()
+}
+
+/// With the model's calibrations, from which ranges of any coverage follow.
+fn predictions(model: &Model, data: &Dataset, rows: &[usize]) -> Vec<Prediction> {
+    let mut predictions = model.predict(&data.frame, data.task_of_rows(), rows);
+    for (prediction, calibration) in predictions.iter_mut().zip(&model.calibrations) {
+        if let Some(calibration) = calibration {
+            prediction.calibrations = Calibrations::one(calibration.clone(), rows.len());
+        }
+    }
+    predictions
 }
 
 /// An orthonormal basis, in the data's own units, of the leading learned features.

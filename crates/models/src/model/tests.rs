@@ -1,5 +1,6 @@
 use ndarray::Array2;
 
+use super::Calibrate;
 use super::*;
 use crate::contract::Settings;
 use crate::data;
@@ -35,6 +36,7 @@ fn record(data: &Dataset, candidates: &[Settings], metric: &str) -> Record {
         &[candidates],
         tuning(metric),
         SEED,
+        Calibrate::Never,
     );
     records.remove(0).unwrap()
 }
@@ -130,7 +132,16 @@ fn a_method_gets_the_same_record_alone_as_in_company_and_on_any_threads() {
         .num_threads(1)
         .build()
         .unwrap();
-    let together = pool.install(|| evaluate(&data, &halves(160), &methods, tuning("rps"), SEED));
+    let together = pool.install(|| {
+        evaluate(
+            &data,
+            &halves(160),
+            &methods,
+            tuning("rps"),
+            SEED,
+            Calibrate::Never,
+        )
+    });
     for (method, together) in methods.iter().zip(together) {
         assert_eq!(record(&data, method, "rps"), together.unwrap());
     }

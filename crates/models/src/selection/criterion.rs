@@ -28,14 +28,15 @@ pub struct Criterion<'a> {
 
 impl<'a> Criterion<'a> {
     pub fn new(data: &'a Dataset, wanted: &'static Metric) -> Self {
-        let metrics =
-            data.targets
-                .iter()
-                .enumerate()
-                .map(|(at, target)| match wanted.applies(data, at) {
-                    true => wanted,
-                    false => metrics::loss_for(target.kind),
-                });
+        // Another data set's costs must not change how one of queries is tuned.
+        let usual = metrics::find(metrics::DEFAULT_FOR_QUERIES).filter(|_| wanted.needs_costs());
+        let metrics = data.targets.iter().enumerate().map(|(at, target)| {
+            let suited = [wanted]
+                .into_iter()
+                .chain(usual)
+                .find(|m| m.applies(data, at));
+            suited.unwrap_or_else(|| metrics::loss_for(target.kind))
+        });
         Self {
             data,
             metrics: metrics.collect(),

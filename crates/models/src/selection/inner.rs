@@ -6,7 +6,7 @@ use super::criterion::{Criterion, Scores, mean};
 use crate::contract::{Block, FitError, Settings, Size, Training};
 use crate::control::{Stage, Status};
 use crate::data::{Dataset, Split, Splitter, TargetShape};
-use crate::decide::Request;
+use crate::decide::{Request, choose_cheapest};
 use crate::learners;
 use crate::learners::distinct;
 use crate::math::{Purpose, Seed};
@@ -167,10 +167,11 @@ impl InnerFolds<'_> {
                     };
                     let request = Request {
                         decision: &self.methods[method][candidate].decision(),
-                        probabilities: self.criterion.needs_probabilities(),
+                        probabilities: self.criterion.needs_probabilities() || data.costs.is_some(),
                         scores_by_gain: data.queries.is_some(),
                     };
-                    let predictions = fit.predictor.decide_all(block, request);
+                    let mut predictions = fit.predictor.decide_all(block, request);
+                    choose_cheapest(&mut predictions, data.costs.as_ref());
                     let scores = self.criterion.scores(&fold.test, &predictions);
                     (scores, fit.report.status == Status::Converged)
                 });

@@ -2,7 +2,7 @@
 
 use super::criterion::Criterion;
 use super::inner::{InnerFolds, Trial};
-use crate::contract::{Fit, FitError, Notes, Pipeline, Settings, Training};
+use crate::contract::{Fit, FitError, Notes, OutOfFold, Pipeline, Settings, Training};
 use crate::control::{FitReport, Stage};
 use crate::data::{Dataset, TargetShape};
 use crate::learners;
@@ -37,6 +37,7 @@ pub struct Selected {
     pub chosen: usize,
     pub report: FitReport,
     pub notes: Notes,
+    pub out_of_fold: Option<OutOfFold>,
     /// The mean inner-fold score of each candidate. Empty without tuning.
     pub inner_scores: Vec<Option<f64>>,
     pub unconverged_inner_fits: usize,
@@ -117,6 +118,7 @@ pub fn select(lesson: Lesson, methods: &[&[Settings]]) -> Vec<Result<Selected, F
             chosen: winner,
             report: fit.report,
             notes: fit.notes,
+            out_of_fold: fit.out_of_fold,
             inner_scores,
             unconverged_inner_fits: trials.iter().map(|trial| trial.unconverged).sum(),
         })

@@ -5,6 +5,7 @@ use serde_json::{Map, Value};
 
 use super::packed::Packed;
 use super::parts::columns::{Column, Conventions};
+use super::parts::decision::{Calibration, Costs};
 use super::parts::targets::NamedTarget;
 use super::stored::Stored;
 use crate::contract::Pipeline;
@@ -23,6 +24,10 @@ pub struct About {
     conventions: Conventions,
     #[serde(default)]
     standard_errors: Packed<Option<f64>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    costs: Option<Costs>,
+    #[serde(default)]
+    calibrations: Vec<Option<Calibration>>,
 }
 
 impl About {
@@ -36,6 +41,8 @@ impl About {
             targets: Stored::of(&model.targets),
             conventions: Stored::of(&model.conventions),
             standard_errors: Stored::of(&model.standard_errors),
+            costs: Stored::of(&model.costs),
+            calibrations: Stored::of(&model.calibrations),
         }
     }
 
@@ -49,6 +56,8 @@ impl About {
             targets: self.targets.restore()?,
             conventions: self.conventions.restore()?,
             standard_errors: self.standard_errors.restore()?,
+            costs: self.costs.restore()?,
+            calibrations: self.calibrations.restore()?,
             pipeline,
         })
     }

@@ -13,7 +13,7 @@ use crate::contract::Pipeline;
 use crate::data::examples::noisy_ranks;
 use crate::learners::tests::{all_rows, every_learner, tuning};
 use crate::math::Seed;
-use crate::model::{Lesson, Model, fit};
+use crate::model::{Calibrate, Lesson, Model, fit};
 
 pub fn reloaded(working: &Pipeline) -> Pipeline {
     let text = serde_json::to_string(&pipeline::Pipeline::of(working)).unwrap();
@@ -61,7 +61,10 @@ fn every_learners_model_reads_back_to_the_bit() {
         seed: Seed::default(),
     };
     for settings in every_learner() {
-        let saved = fit(lesson, &[&[settings]]).remove(0).unwrap().model;
+        let saved = fit(lesson, &[&[settings]], Calibrate::Always)
+            .remove(0)
+            .unwrap()
+            .model;
         assert_eq!(read(&document(&saved)).unwrap(), saved);
     }
 }

@@ -1,6 +1,7 @@
 //! Everything that a reader gets: what goes into each table, plot, CSV file and page.
 
 mod ablation;
+pub mod additions;
 mod answer;
 pub mod audit;
 pub mod compare;

@@ -2,13 +2,14 @@
 
 use std::borrow::Cow;
 
-use rankbench_models::data::Grouping;
+use rankbench_models::data::{Frame, Grouping};
 use rankbench_models::metrics::Prediction;
 use rankbench_models::model::{Model, NamedTarget};
 use rankbench_models::ordinal::distribution::expectation;
 use rankbench_tables::dataset::NewRows;
 use rankbench_tables::write::shield;
 
+use super::additions::{Added, Additions};
 use crate::text::exact;
 
 /// A header, and the cell of each row.
@@ -22,6 +23,7 @@ pub fn predictions(
     table: &NewRows,
     predictions: &[Prediction],
     weights: &[(usize, f64)],
+    additions: &Additions,
 ) -> Vec<u8> {
     let mut order: Vec<usize> = (0..predictions[0].values.len()).collect();
     let mut own: Vec<Column> = Vec::new();
@@ -31,12 +33,7 @@ pub fn predictions(
         .as_ref()
         .map(|_| table.queries.as_ref());
     if !weights.is_empty() {
-        let term = |row: usize, &(target, weight): &(usize, f64)| match queries {
-            Some(_) => weight * predictions[target].scores[row],
-            None => weight * expected(&predictions[target], row),
-        };
-        let sum = |&row: &usize| weights.iter().map(|weight| term(row, weight)).sum::<f64>() + 0.0;
-        let sums: Vec<f64> = order.iter().map(sum).collect();
+        let sums = blend(named, predictions, weights);
         let places;
         (order, places) = match queries {
             Some(queries) => rank_within(queries, &sums),
@@ -49,13 +46,28 @@ pub fn predictions(
         let (_, places) = rank_within(queries, &predictions[0].scores);
         own.push(numbers("rank".into(), move |row| places[row] as f64));
     }
-    for (target, prediction) in named.targets.iter().zip(predictions) {
-        let suffix = match named.targets.len() > 1 || !weights.is_empty() {
-            true => format!(":{}", target.name),
-            false => String::new(),
-        };
-        own.extend(of_target(target, prediction, &suffix));
+    let suffix = |target: &NamedTarget| match named.targets.len() > 1 || !weights.is_empty() {
+        true => format!(":{}", target.name),
+        false => String::new(),
+    };
+    let suffixes: Vec<String> = named.targets.iter().map(suffix).collect();
+    for (at, (prediction, suffix)) in predictions.iter().zip(&suffixes).enumerate() {
+        own.extend(of_target(&named.targets[at], prediction, suffix));
+        own.extend(
+            additions
+                .range(named, at, prediction, suffix)
+                .into_iter()
+                .map(added),
+        );
     }
+    let reasons = match weights {
+        [] => additions.reasons(&table.frame, &|rows| named.scores(rows), &suffixes),
+        _ => {
+            let sums = |rows: &Frame| vec![blend(named, &named.predict_all(rows), weights)];
+            additions.reasons(&table.frame, &sums, &[String::new()])
+        }
+    };
+    own.extend(reasons.into_iter().map(added));
 
     let (passed, mut columns) = (&table.others, Vec::<Column>::new());
     for (name, cells) in passed {
@@ -113,6 +125,16 @@ pub fn rank_within(queries: Option<&Grouping>, scores: &[f64]) -> (Vec<usize>, V
     (order, places)
 }
 
+/// The weighted sum for each row. A model of queries adds the targets' expected gains.
+fn blend(model: &Model, predictions: &[Prediction], weights: &[(usize, f64)]) -> Vec<f64> {
+    let term = |row: usize, &(target, weight): &(usize, f64)| match model.conventions.query {
+        Some(_) => weight * predictions[target].scores[row],
+        None => weight * expected(&predictions[target], row),
+    };
+    let sum = |row: usize| weights.iter().map(|weight| term(row, weight)).sum::<f64>() + 0.0;
+    (0..predictions[0].values.len()).map(sum).collect()
+}
+
 /// A real value, the probability of the later of two classes, or the expected rank's position.
 fn expected(prediction: &Prediction, row: usize) -> f64 {
     match &prediction.probabilities {
@@ -126,10 +148,7 @@ fn of_target<'a>(
     prediction: &'a Prediction,
     suffix: &str,
 ) -> Vec<Column<'a>> {
-    let value = |row: usize| match target.labels.get(prediction.values[row] as usize) {
-        Some(label) => shield(label),
-        None => exact(prediction.values[row]).into(),
-    };
+    let value = |row: usize| cell(&target.labels, prediction.values[row]);
     let mut columns: Vec<Column> = vec![
         (format!("prediction{suffix}"), Box::new(value)),
         numbers(format!("score{suffix}"), |row| prediction.scores[row]),
@@ -143,6 +162,19 @@ fn of_target<'a>(
         }));
     }
     columns
+}
+
+fn added(column: Added) -> Column {
+    let of_row = move |row: usize| cell(column.labels, column.values[row]);
+    (column.header, Box::new(of_row))
+}
+
+/// The label at that position, or the number itself if there are none.
+fn cell(labels: &[String], value: f64) -> Cow<'_, str> {
+    match labels.get(value as usize) {
+        Some(label) => shield(label),
+        None => exact(value).into(),
+    }
 }
 
 fn numbers<'a>(header: String, of_row: impl Fn(usize) -> f64 + 'a) -> Column<'a> {

@@ -28,9 +28,8 @@ pub fn points(
                 .map(move |(&t, w)| w * record.predictions[t].scores[i])
         };
         let blended = Prediction {
-            values: Vec::new(),
             scores: (0..split.test.len()).map(|i| term(i).sum()).collect(),
-            probabilities: None,
+            ..Prediction::default()
         };
         (targets.iter())
             .map(|&target| metric.score(data, target, &split.test, &blended))

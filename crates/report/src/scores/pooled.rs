@@ -3,7 +3,7 @@
 //! On one row AMAE and RMSE are both the MAE, kappa is 0 or undefined, and there is no pair to order.
 
 use ndarray::{Axis, concatenate};
-use rankbench_models::metrics::{Metric, Prediction};
+use rankbench_models::metrics::{Calibrations, Metric, Prediction};
 use rankbench_study::plan::{Plan, PlannedDataset};
 use rankbench_tables::fault::counted;
 
@@ -39,6 +39,7 @@ pub fn prediction(run: Run, dataset: usize, method: usize, target: usize) -> Opt
         values: joined(|part| &part.values),
         scores: joined(|part| &part.scores),
         probabilities: probabilities.and_then(|all| concatenate(Axis(0), &all).ok()),
+        calibrations: Calibrations::joined(parts.iter().map(|part| &part.calibrations)),
     })
 }
 

@@ -62,6 +62,7 @@ impl Answer {
                 .unwrap_or_else(|| values.clone()),
             values,
             probabilities,
+            ..Prediction::default()
         })
     }
 }

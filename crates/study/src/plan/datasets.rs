@@ -11,7 +11,7 @@ use rankbench_tables::survey::{Findings, Origin, Source, Synthetic};
 use super::memory;
 use super::memory::Budget;
 use super::planned::PlannedDataset;
-use crate::spec::{Entry, MAX_EVALUATIONS, Scheme};
+use crate::spec::{Entry, MAX_EVALUATIONS, Scheme, costs};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
@@ -105,7 +105,7 @@ impl Planner {
             bins,
             ..entry.source.clone()
         };
-        let loaded = dataset::load(&source).map_err(|error| match source.origin {
+        let mut loaded = dataset::load(&source).map_err(|error| match source.origin {
             Origin::Frame(_) => error,
             Origin::File(_) | Origin::Partitions(_) => {
                 let origin = entry.node.error("");
@@ -119,6 +119,10 @@ impl Planner {
                 ..entry.node.error(format!("{}: {}", entry.name, error.cause))
             },
         })?;
+        if let Some((given, node)) = &entry.costs {
+            costs::check(node, given, &loaded.data)?;
+            loaded.data.costs = Some(given.clone());
+        }
         self.warnings.extend(loaded.warnings);
         self.heed(&loaded.findings, &entry.sampling.scheme)?;
         self.budget.held += memory::of_table(loaded.data.rows(), loaded.data.frame.columns.len());

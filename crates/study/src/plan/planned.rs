@@ -60,6 +60,12 @@ impl Plan {
         }
     }
 
+    /// Calibrating can take further fits, so only a plan that asks for ranges pays for them.
+    pub fn measures_ranges(&self) -> bool {
+        let mut all = self.metrics.iter().filter_map(|name| metrics::find(name));
+        all.any(|metric| metric.coverage().is_some())
+    }
+
     /// Readies the outside methods, which runs their code. `spec` is named in an error.
     pub fn find_code(&mut self, spec: &Path) -> Result<(), InputError> {
         let mut finder = outside::Finder::default();

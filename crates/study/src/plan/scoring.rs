@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use rankbench_models::contract::OutOfFold;
 use rankbench_models::metrics;
-use rankbench_models::metrics::Metric;
+use rankbench_models::metrics::{Calibration, Metric};
 use rankbench_tables::fault::InputError;
 
 use super::planned::PlannedDataset;
@@ -45,9 +46,11 @@ pub fn tuning_metric(
     if let Some(node) = protocol.tune_metric_node {
         return Ok(applicable_metric(node, datasets)?.name);
     }
-    let of_queries = metrics::find(metrics::DEFAULT_FOR_QUERIES)
-        .filter(|metric| datasets.iter().any(|dataset| applies(metric, dataset)));
-    Ok(of_queries.map_or(protocol.tune_metric, |metric| metric.name))
+    let mut special = ["cost", metrics::DEFAULT_FOR_QUERIES]
+        .into_iter()
+        .filter_map(metrics::find);
+    let special = special.find(|metric| datasets.iter().any(|dataset| applies(metric, dataset)));
+    Ok(special.map_or(protocol.tune_metric, |metric| metric.name))
 }
 
 fn applicable_metric(
@@ -57,6 +60,7 @@ fn applicable_metric(
     let metric = metric(node)?;
     let name = metric.name;
     check_gains(metric, node, datasets)?;
+    check_coverage(metric, node, datasets)?;
     if datasets.iter().any(|dataset| applies(metric, dataset)) {
         return Ok(metric);
     }
@@ -66,8 +70,41 @@ fn applicable_metric(
                       are ranked against each other";
         return Err(node.error(cause).remedy(remedy));
     }
+    if metric.needs_costs() {
+        let error = node.error(format!(
+            "'{name}' is the mean cost, and no data set has `costs`"
+        ));
+        return Err(
+            error.remedy("add `costs: {under: 4, over: 1}` to the data set, with your own figures")
+        );
+    }
     let error = node.error(format!("'{name}' suits no target of any data set"));
     Err(error.remedy(format!("use one of: {}", applicable_names(datasets))))
+}
+
+/// Ranges are calibrated on each split's training rows, or on enough of them.
+fn check_coverage(
+    metric: &Metric,
+    node: &Node,
+    datasets: &[PlannedDataset],
+) -> Result<(), InputError> {
+    let needed = metric.coverage().map_or(0, Calibration::rows_needed);
+    for dataset in datasets.iter().filter(|dataset| applies(metric, dataset)) {
+        let sizes = dataset.splits.iter().map(|split| split.train.len());
+        let rows = sizes.fold(OutOfFold::ENOUGH, usize::min);
+        if rows < needed {
+            let cause = format!(
+                "there are too few rows to calibrate '{}': it takes {needed}, and a split of '{}' \
+                 calibrates on {rows}",
+                metric.name, dataset.name
+            );
+            return Err(node.error(cause).remedy(match rows < OutOfFold::ENOUGH {
+                true => "ask for a lower coverage, or train on more rows",
+                false => "ask for a lower coverage",
+            }));
+        }
+    }
+    Ok(())
 }
 
 fn check_gains(

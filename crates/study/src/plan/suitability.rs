@@ -34,6 +34,11 @@ pub fn check_method(
             if let Err(fault) = settings.check(&dataset.data) {
                 return refuse(format!("cannot run {pair}: {}", fault.cause), fault.remedy);
             }
+            if settings.decision().balanced && dataset.data.costs.is_some() {
+                let cause = "both `balanced` and `costs` say what a mistake is worth";
+                let remedy = "remove `balanced`; a table of `costs` can make a rare rank dearer";
+                return refuse(format!("cannot run {pair}: {cause}"), remedy.to_owned());
+            }
         }
         let fewest = dataset.splits.iter().map(|split| split.train.len()).min();
         if let Some(rows) = fewest.filter(|&rows| method.candidates.len() > 1 && rows < tune_folds)

@@ -6,7 +6,7 @@ use std::sync::{Mutex, Once, PoisonError};
 use std::time::Instant;
 
 use rankbench_models::model;
-use rankbench_models::model::Record;
+use rankbench_models::model::{Calibrate, Record};
 
 use super::cache::{Cache, Key};
 use super::event::{Event, Observer};
@@ -88,8 +88,12 @@ fn fit(plan: &Plan, job: &Job) -> Vec<Result<Record, String>> {
         .map(|evaluation| &plan.methods[evaluation.method].candidates[..])
         .collect();
     let (split, seed) = (&dataset.splits[first.split], job::seed(plan, first.split));
-    let results = model::evaluate(&dataset.data, split, &grids, plan.tuning(), seed).into_iter();
-    results
+    let calibrate = match plan.measures_ranges() {
+        true => Calibrate::Always,
+        false => Calibrate::Never,
+    };
+    model::evaluate(&dataset.data, split, &grids, plan.tuning(), seed, calibrate)
+        .into_iter()
         .map(|result| result.map_err(|error| error.to_string()))
         .collect()
 }

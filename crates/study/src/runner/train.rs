@@ -2,7 +2,7 @@
 
 use rankbench_models::contract::FitError;
 use rankbench_models::control::Stage;
-use rankbench_models::model::{self, Lesson, Trained};
+use rankbench_models::model::{self, Calibrate, Lesson, Trained};
 use rankbench_tables::survey::Origin;
 
 use super::job;
@@ -22,7 +22,11 @@ pub fn train(
         seed: job::seed(plan, 0),
         stage,
     };
-    let mut trained = model::fit(lesson, &[&method.candidates]).remove(0)?;
+    let calibrate = match plan.measures_ranges() {
+        true => Calibrate::Always,
+        false => Calibrate::IfCheap,
+    };
+    let mut trained = model::fit(lesson, &[&method.candidates], calibrate).remove(0)?;
     trained.model.dataset.clone_from(&dataset.name);
     trained.model.method.clone_from(&method.name);
     Ok(trained)

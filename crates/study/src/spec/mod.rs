@@ -3,6 +3,7 @@
 mod axes;
 mod claims;
 mod columns;
+pub mod costs;
 mod file;
 mod keys;
 mod limits;

@@ -259,6 +259,10 @@ pub fn metric(node: &Node) -> Result<&'static Metric, InputError> {
         let error = node.error(format!("'{text}' does not say how many places count"));
         return Err(error.remedy(format!("write a whole number from 1 up, as in {stem}@10")));
     }
+    if metrics::find(&format!("{stem}@0.9")).is_some() {
+        let error = node.error(format!("'{text}' needs a coverage between 0 and 1"));
+        return Err(error.remedy(format!("write a share, as in {stem}@0.9 for 90%")));
+    }
     let names: Vec<&str> = metrics::ALL.iter().map(|metric| metric.name).collect();
     Ok(&metrics::ALL[node.choice("metric", &names)?])
 }

@@ -3,20 +3,20 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use rankbench_models::data::MAX_RANKS;
+use rankbench_models::data::{Costs, MAX_RANKS};
 use rankbench_tables::dataset;
 use rankbench_tables::fault::InputError;
 use rankbench_tables::formats::TypedTable;
 use rankbench_tables::survey::{Origin, Source, Synthetic};
 use serde_json::json;
 
-use super::columns;
 use super::limits::{MAX_ROWS, MAX_SIZE};
 use super::protocol::{Sampling, Scheme, Sweep};
 use super::yaml::{Node, Value};
+use super::{columns, costs};
 
 const ORIGINS: [&str; 5] = ["path", "frame", "bundled", "partitions", "synthetic"];
-const ANY_ORIGIN: [&str; 3] = ["name", "split", "train_size"];
+const ANY_ORIGIN: [&str; 4] = ["name", "split", "train_size", "costs"];
 const COLUMN_KEYS: [&str; 14] = [
     "target",
     "targets",
@@ -44,6 +44,8 @@ pub struct Entry<'a> {
     pub source: Source,
     pub bins: Sweep,
     pub sampling: Sampling<'a>,
+    /// With the place where they are given.
+    pub costs: Option<(Costs, &'a Node)>,
     /// The origin as the manifest gives it.
     origin: serde_json::Value,
 }
@@ -135,6 +137,7 @@ impl<'a> Entry<'a> {
             source: Source::new(parsed),
             bins: Sweep::read(None, 0)?,
             sampling: protocol.clone(),
+            costs: None,
             origin: json!({origin: shown}),
         };
         entry.settle_splits();
@@ -167,6 +170,7 @@ impl<'a> Entry<'a> {
         }
         entry.bins = Sweep::read(fields.get("bins"), MAX_SIZE)?;
         entry.sampling = protocol.changed_by(fields)?;
+        entry.costs = fields.read("costs", |node| Ok((costs::read(node)?, node)))?;
         columns::read(fields, &mut entry.source)?;
         if matches!(origin, "path" | "frame") && entry.source.targets.is_empty() {
             fields.require("target", "COLUMN")?;
@@ -209,7 +213,7 @@ impl<'a> Entry<'a> {
             Origin::File(_) => [&ANY_ORIGIN[..], &COLUMN_KEYS, &FILE_KEYS].concat(),
             Origin::Frame(_) => [&ANY_ORIGIN[..], &COLUMN_KEYS, &["test"]].concat(),
             Origin::Bundled(_) => [&ANY_ORIGIN[..], &COLUMN_KEYS].concat(),
-            Origin::Partitions(_) => vec!["name", "train_size", "levels", "bins", "edges"],
+            Origin::Partitions(_) => vec!["name", "train_size", "levels", "bins", "edges", "costs"],
             Origin::Synthetic(Synthetic::Shop { .. }) => [&ANY_ORIGIN[..], &SHOP_KEYS].concat(),
             Origin::Synthetic(_) => [&ANY_ORIGIN[..], &SUBSPACE_KEYS].concat(),
         };
@@ -251,6 +255,7 @@ impl<'a> Entry<'a> {
             "group": source.group,
             "query": source.query,
             "weight": source.weight,
+            "costs": self.costs.as_ref().map(|(costs, _)| costs),
             "header": source.headerless.then_some(false),
             "format": source.format,
             "encoding": source.encoding,

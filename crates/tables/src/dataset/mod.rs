@@ -1,6 +1,7 @@
 //! From a source to a data set, and from new rows to a frame.
 
 mod assemble;
+mod background;
 mod bundled;
 mod design;
 mod headerless;
@@ -9,6 +10,7 @@ mod new_rows;
 mod predict;
 
 pub use assemble::Loaded;
+pub use background::read_background;
 pub use bundled::{BUNDLED, bundled_names};
 pub use load::load;
 pub use new_rows::{NewRows, read_new_rows};

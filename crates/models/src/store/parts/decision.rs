@@ -1,7 +1,8 @@
-//! How a rank is chosen.
+//! How a rank or a range is chosen.
 
+use crate::store::packed::Packed;
 use crate::store::stored::stored;
-use crate::{decide, ordinal};
+use crate::{data, decide, metrics, ordinal};
 
 stored! {
     pub struct Decision for decide::Decision {
@@ -15,5 +16,19 @@ stored! {
         Standard,
         Weighted,
         Posterior,
+    }
+}
+
+stored! {
+    pub enum Costs for data::Costs {
+        PerRank { under: f64, over: f64 },
+        Table(table: Vec<Vec<f64>>),
+    }
+}
+
+stored! {
+    pub struct Calibration for metrics::Calibration {
+        rows: usize,
+        quantiles: Packed<(f64, f64)>,
     }
 }

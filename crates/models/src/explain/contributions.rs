@@ -1,0 +1,131 @@
+//! Each column's part in a row's score: its Shapley value, where a column that is left out takes
+//! its cell from a background row. Only predictions are needed, so it serves every learner.
+
+use ndarray::{Array2, Axis};
+use rayon::prelude::*;
+
+use super::game::{Game, MOST_ENUMERATED};
+use super::sample::sample;
+use crate::control::cancel;
+use crate::data::{Frame, Kind};
+use crate::math::{Purpose, Seed};
+
+/// The most background rows, and about how many permutations a row of a wide table gets.
+const COMPARISONS: usize = 100;
+/// Mixed rows are predicted this many cells at a time, so that a wide table needs little memory.
+const CELLS_AT_ONCE: usize = 1 << 18;
+
+/// Gives some scores, such as one for each target, of each row of a frame.
+pub type Scorer<'a> = dyn Fn(&Frame) -> Vec<Vec<f64>> + Sync + 'a;
+
+/// To one score. With `base`, a row's parts add up to it.
+pub struct Contributions {
+    /// The mean score of the background rows.
+    pub base: f64,
+    /// Rows by columns.
+    pub parts: Array2<f64>,
+}
+
+/// The rows that others are compared with.
+pub struct Background {
+    frame: Frame,
+    /// One of those rows, and an order of the columns. Each row has equally many.
+    comparisons: Vec<(usize, Vec<usize>)>,
+}
+
+impl Background {
+    /// A seeded sample of a table. `None` if that has no rows.
+    pub fn of(table: &Frame) -> Option<Self> {
+        let random = &mut Seed::default().stream(Purpose::Contributions);
+        let frame = sample(table, COMPARISONS, random);
+        let (rows, width) = frame.cells.dim();
+        let most = COMPARISONS.checked_div(rows)?;
+        let repeats = if width <= MOST_ENUMERATED { 1 } else { most };
+        let comparison = |at: usize| {
+            let mut order = Vec::from_iter(0..width);
+            random.shuffle(&mut order);
+            (at % rows, order)
+        };
+        let comparisons = (0..rows * repeats).map(comparison).collect();
+        Some(Self { frame, comparisons })
+    }
+
+    pub fn rows(&self) -> &Frame {
+        &self.frame
+    }
+
+    /// For each of the scorer's scores. `rows` has the background's columns, and what a row gets
+    /// does not depend on the other rows.
+    pub fn contributions(&self, rows: &Frame, scorer: &Scorer) -> Vec<Contributions> {
+        let blank = |scores: Vec<f64>| Contributions {
+            base: scores.iter().sum::<f64>() / scores.len() as f64,
+            parts: Array2::zeros(rows.cells.dim()),
+        };
+        let mut all: Vec<_> = scorer(&self.frame).into_iter().map(blank).collect();
+        let count = all.len();
+        let of_row = |mixed: &mut Frame, row: usize| {
+            cancel::checkpoint();
+            let own = self.adopt(rows, row, mixed);
+            self.parts(&own, mixed, scorer, count)
+        };
+        let each = (0..rows.rows()).into_par_iter();
+        let each: Vec<_> = each.map_init(|| self.frame.clone(), of_row).collect();
+        for (row, parts) in each.iter().enumerate() {
+            for (score, parts) in all.iter_mut().zip(parts.rows()) {
+                score.parts.index_axis_mut(Axis(0), row).assign(&parts);
+            }
+        }
+        all
+    }
+
+    /// A row's cells as `mixed` codes them, which is left with the background's texts and the row's.
+    fn adopt(&self, rows: &Frame, row: usize, mixed: &mut Frame) -> Vec<f64> {
+        let mut cells = rows.cells.row(row).to_vec();
+        for (at, cell) in cells.iter_mut().enumerate().filter(|(_, c)| !c.is_nan()) {
+            let kinds = (&rows.columns[at].kind, &mut mixed.columns[at].kind);
+            if let (Kind::Text(own), Kind::Text(texts)) = kinds {
+                texts.truncate(self.frame.columns[at].labels().map_or(0, <[_]>::len));
+                let text = &own[*cell as usize];
+                let position = texts.iter().position(|other| other == text);
+                *cell = position.unwrap_or(texts.len()) as f64;
+                texts.extend(position.is_none().then(|| text.clone()));
+            }
+        }
+        cells
+    }
+
+    /// `count` scores by columns.
+    fn parts(&self, own: &[f64], mixed: &mut Frame, scorer: &Scorer, count: usize) -> Array2<f64> {
+        let (width, cells) = (own.len(), &self.frame.cells);
+        let game = |(other, order): &(usize, Vec<usize>)| {
+            let differs = |&at: &usize| own[at].to_bits() != cells[(*other, at)].to_bits();
+            Game {
+                players: order.iter().copied().filter(differs).collect(),
+                is_exact: width <= MOST_ENUMERATED,
+            }
+        };
+        let games: Vec<Game> = self.comparisons.iter().map(game).collect();
+        let coalitions = |(at, game): (usize, &Game)| (0..game.coalitions()).map(move |c| (at, c));
+        let coalitions: Vec<_> = games.iter().enumerate().flat_map(coalitions).collect();
+
+        let mut scores = vec![Vec::new(); count];
+        for some in coalitions.chunks(CELLS_AT_ONCE.div_ceil(width.max(1))) {
+            mixed.cells = Array2::zeros((some.len(), width));
+            for (mut row, &(at, coalition)) in mixed.cells.rows_mut().into_iter().zip(some) {
+                row.assign(&cells.row(self.comparisons[at].0));
+                (games[at].members(coalition)).for_each(|column| row[column] = own[column]);
+            }
+            (scores.iter_mut().zip(scorer(mixed))).for_each(|(all, some)| all.extend(some));
+        }
+
+        let mut parts = Array2::zeros((count, width));
+        for (parts, scores) in parts.rows_mut().into_iter().zip(&scores) {
+            let (parts, mut rest) = (parts.into_slice().expect("it is row-major"), &scores[..]);
+            for game in &games {
+                let scores = rest.split_off(..game.coalitions());
+                game.share_out(scores.expect("each was scored"), parts);
+            }
+        }
+        parts / games.len() as f64
+    }
+}

@@ -1,0 +1,265 @@
+"""What all estimators share: from scikit-learn's conventions to a spec, and back."""
+
+import json
+from collections.abc import Sequence
+from os import PathLike
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator
+from sklearn.utils import Tags, check_consistent_length, check_random_state
+from sklearn.utils.validation import check_is_fitted
+
+from . import _frames, _labels, _native
+from ._features import Features, are_numbered
+
+# Every other parameter is a key of the method.
+DATA_KEYS = ("costs",)
+NOT_KEYS = ("levels", "metric", "random_state", "n_jobs")
+
+
+class Estimator(BaseEstimator):  # type: ignore[misc]
+    """A subclass names its learner, and its parameters are the keys of a spec."""
+
+    _learner: ClassVar[str | None] = None
+    _fitted: _native.Fitted
+    levels: Sequence[Any] | None = None
+    metric: str | None = None
+    random_state: Any = None
+    n_jobs: int | None = None
+
+    def fit(
+        self,
+        X: Any,
+        y: Any,
+        sample_weight: ArrayLike | None = None,
+        groups: ArrayLike | None = None,
+        queries: ArrayLike | None = None,
+    ) -> Self:
+        """Learn from an array, or from a frame with text, categories, dates and missing values.
+
+        Inner folds never part the rows of one of `groups`. Rows of one of `queries` are ranked
+        against each other, and the model is then tuned for NDCG.
+        """
+        if self._learner is None:
+            raise ValueError("a model of this learner is fitted by `rankbench fit`")
+        if y is None:
+            raise ValueError("fit requires y to be passed, but the target y is None")
+        features = Features(X, self)
+        table = features.table(features.names)
+        taken = {name.lower() for name in features.names}
+        labels, levels = self._read_target(y)
+        check_consistent_length(X, labels)
+        dataset: dict[str, Any] = {"frame": "X"}
+        target: Any = labels
+        if len(levels):
+            dataset["levels"] = [str(level) for level in levels]
+            codes = pd.Index(levels).get_indexer(labels)
+            target = pd.Categorical.from_codes(codes, dataset["levels"], ordered=True)
+        roles = {
+            "target": target,
+            "weight": sample_weight,
+            "group": groups,
+            "query": queries,
+        }
+        for role, values in roles.items():
+            if values is not None:
+                name = getattr(y if role == "target" else values, "name", None)
+                dataset[role] = name if isinstance(name, str) and name else role
+                while dataset[role].lower() in taken:
+                    dataset[role] += "_"
+                taken.add(dataset[role].lower())
+                table.append(_one_for_each_row(dataset[role], values, len(labels)))
+        if not len(levels):
+            dataset["targets"] = {dataset.pop("target"): "real"}
+        spec = self._spec(dataset)
+        fitted, messages = _native.fit(
+            _frames.spec_text(spec), ("X", table), _frames.threads(self.n_jobs)
+        )
+        _frames.warn(messages)
+        self._adopt(fitted)
+        self._all_levels, self.levels_ = [levels], levels
+        self.classes_ = np.unique(labels) if len(levels) else levels
+        self._names, self.n_features_in_ = features.names, len(features.names)
+        self.feature_names_in_ = np.array(features.names, dtype=object)
+        if not features.has_text_names:
+            del self.feature_names_in_
+        return self
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """Each row's label, or its real value. A loaded model of several targets gives a column for each."""
+        pairs = zip(self._predict(X)[0], self._all_levels, strict=True)
+        columns = [_labelled(values, levels) for (values, _, _), levels in pairs]
+        return columns[0] if len(columns) == 1 else np.array(columns, dtype=object).T
+
+    def predict_range(self, X: Any, coverage: float = 0.9) -> pd.DataFrame:
+        """`low` and `high`: a range that holds the truth for that share of new rows."""
+        _, table = self._table(X)
+        ranges, messages = self._fitted.ranges(
+            ("X", table), coverage, _frames.threads(self.n_jobs)
+        )
+        _frames.warn(messages)
+        columns: dict[str, NDArray[Any]] = {}
+        for name, ends, levels in zip(self._targets(), ranges, self._all_levels):
+            if ends is not None:
+                suffix = f":{name}" if len(ranges) > 1 else ""
+                low, high = _labelled(ends, levels).reshape(-1, 2).T
+                columns |= {f"low{suffix}": low, f"high{suffix}": high}
+        return pd.DataFrame(columns, index=_frames.index(X))
+
+    def why(self, X: Any, background: Any) -> pd.DataFrame:
+        """`base`, and each column's part in a row's `ranking_score`, which they add up to.
+
+        The parts are Shapley values against up to 100 rows of `background`, such as the training
+        data, whose mean score is `base`. With several targets the names start with `TARGET:`.
+        """
+        features, table = self._table(X)
+        scores, messages = self._fitted.why(
+            ("X", table),
+            ("background", self._table(background)[1]),
+            _frames.threads(self.n_jobs),
+        )
+        _frames.warn(messages)
+        frames = []
+        for name, (base, parts) in zip(self._targets(), scores, strict=True):
+            cells = np.frombuffer(parts).reshape(features.rows, len(self._columns))
+            frame = features.spread(cells, self._columns)
+            frame = frame.rename(columns={"base": "input:base"})
+            frame.insert(0, "base", base)
+            frames.append(frame.add_prefix(f"{name}:") if len(scores) > 1 else frame)
+        return pd.concat(frames, axis=1)
+
+    def ranking_score(self, X: Any) -> NDArray[np.float64]:
+        """What rows are sorted by: the expected rank, or for a model of queries the expected gain."""
+        return np.frombuffer(self._predict(X)[0][0][1]).copy()
+
+    def rank(self, X: Any, queries: ArrayLike | None = None) -> NDArray[np.int64]:
+        """Each row's place from 1, within its query if the model was fitted with queries."""
+        return np.array(self._predict(X, queries)[1], dtype=np.int64)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write a model file, which `rankbench.load` and `rankbench predict` read."""
+        check_is_fitted(self)
+        has_labels = len(self._all_levels) == 1 and len(self.levels_) > 0
+        labels = _labels.stored(self.levels_, self.classes_) if has_labels else None
+        self._fitted.save(path, labels)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_fitted")
+
+    def _read_target(self, y: Any) -> tuple[NDArray[Any], NDArray[Any]]:
+        """Each row's label, and the labels from the lowest up. A real target has none."""
+        return _labels.ranks(y, self.levels)
+
+    def _spec(self, dataset: dict[str, Any]) -> dict[str, Any]:
+        method = {"learner": self._learner}
+        for key, value in self.get_params(deep=False).items():
+            if key not in NOT_KEYS and value is not None:
+                (dataset if key in DATA_KEYS else method)[key] = value
+        spec: dict[str, Any] = {
+            "seed": self._seed(),
+            "datasets": [dataset],
+            "protocol": {"split": "none"},
+            "methods": [method],
+        }
+        if self.metric is not None and "query" in dataset:
+            spec["metrics"] = [self.metric]
+            spec["protocol"]["tune"] = {"metric": self.metric}
+        return spec
+
+    def _targets(self) -> list[str]:
+        return [one["name"] for one in json.loads(self._fitted.describe())["targets"]]
+
+    def _adopt(self, fitted: _native.Fitted) -> None:
+        """Become the model that a file would hold."""
+        about = json.loads(fitted.describe())
+        self._fitted, self._query = fitted, about["query"]
+        self._columns = self._names = about["columns"]
+        targets = [_labels.restored(target) for target in about["targets"]]
+        self._all_levels = [levels for levels, _ in targets]
+        self.levels_, self.classes_ = targets[0]
+        self.feature_names_in_ = np.array(self._columns, dtype=object)
+        self.n_features_in_ = len(self._columns)
+
+    def _seed(self) -> int:
+        if self.random_state is None:
+            return 1
+        if isinstance(self.random_state, int | np.integer):
+            return int(self.random_state)
+        return int(check_random_state(self.random_state).randint(2**31))
+
+    def _names_for(self, features: Features) -> list[str]:
+        """Columns go by name where both they and the model's have names, and else by position."""
+        # The pickle of a loaded model may lack `_names`.
+        known: list[str] = getattr(self, "_names", self._columns)
+        given, kind = features.names, type(self).__name__
+        is_named = not are_numbered(known)
+        if features.is_named:
+            expects_names = is_named or hasattr(self, "feature_names_in_")
+            if expects_names or set(known) <= set(given):
+                return given
+        if len(given) != len(known):
+            raise ValueError(
+                f"X has {len(given)} features, but {kind} is expecting "
+                f"{len(known)} features as input."
+            )
+        if is_named:
+            cause = f"X does not have valid feature names, but {kind} was fitted with feature names"
+        elif features.is_named:
+            cause = f"X has feature names, but {kind} was fitted without feature names"
+        else:
+            return given
+        _frames.warn([f"{cause}; its columns are taken by position"])
+        return known
+
+    def _table(
+        self, X: Any, queries: ArrayLike | None = None
+    ) -> tuple[Features, list[_frames.Column]]:
+        """New rows, with their columns under the names that the model knows."""
+        # That check takes as long as predicting a row.
+        if not self.__sklearn_is_fitted__():
+            check_is_fitted(self)
+        features = Features(X, self)
+        features.names = self._names_for(features)
+        table, rows = features.table(features.names), features.rows
+        if queries is not None and self._query is None:
+            raise ValueError(
+                "this model was fitted without queries; give them to `fit` too"
+            )
+        others = [column for column in table if column[0] != self._query]
+        if self._query is not None and (
+            queries is not None or len(others) == len(table)
+        ):
+            given = np.zeros(rows) if queries is None else queries
+            table = [*others, _one_for_each_row(self._query, given, rows)]
+        return features, table
+
+    def _predict(
+        self, X: Any, queries: ArrayLike | None = None
+    ) -> tuple[list[tuple[bytes, bytes, bytes | None]], list[int]]:
+        features, table = self._table(X, queries)
+        predictions, ranks, messages = self._fitted.predict(
+            ("X", table), features.rows, _frames.threads(self.n_jobs)
+        )
+        _frames.warn(messages)
+        return predictions, ranks
+
+
+def _labelled(values: bytes, levels: NDArray[Any]) -> NDArray[Any]:
+    numbers = np.frombuffer(values).copy()
+    return levels[numbers.astype(int)] if len(levels) else numbers
+
+
+def _one_for_each_row(name: str, values: Any, rows: int) -> _frames.Column:
+    typed = isinstance(values, pd.Categorical) or hasattr(values, "name")
+    values = values if typed else np.asarray(values)
+    if values.shape != (rows,):
+        raise ValueError(f"{name} has the shape {values.shape}, and X has {rows} rows")
+    return _frames.column(name, values)

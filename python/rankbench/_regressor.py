@@ -1,0 +1,29 @@
+"""The estimator of a real target."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import RegressorMixin
+
+from . import _labels
+from ._base import Estimator
+
+
+class Regressor(RegressorMixin, Estimator):  # type: ignore[misc]
+    """`auto` on a real target: trees, a network and linear models, weighted out of fold.
+
+    A parameter is the key of that name in a spec, and `None` is its default. `random_state` is the
+    seed (1 by default), and `n_jobs` caps the threads.
+    """
+
+    _learner = "auto"
+
+    def __init__(
+        self, *, random_state: int | None = None, n_jobs: int | None = None
+    ) -> None:
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def _read_target(self, y: Any) -> tuple[NDArray[Any], NDArray[Any]]:
+        return _labels.numbers(y), np.array([])

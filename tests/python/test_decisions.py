@@ -1,0 +1,110 @@
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+import rankbench
+import sklearn
+from rankbench import BDMT, Auto, Boost, QueryRanker, Regressor
+from sklearn.ensemble import VotingClassifier
+from sklearn.metrics import ndcg_score
+from sklearn.model_selection import GridSearchCV, GroupKFold, cross_val_predict
+from sklearn.utils.estimator_checks import check_estimator
+
+LEVELS = ["low", "mid", "high"]
+COSTS = [[0, 1, 2], [5, 0, 1], [20, 5, 0]]
+EXEMPTIONS = {
+    "check_sample_weight_equivalence_on_dense_data": "repeated rows get other folds"
+}
+
+
+def noisy(rows, seed):
+    random = np.random.default_rng(seed)
+    x = pd.DataFrame(random.normal(size=(rows, 2)), columns=["a", "b"])
+    return x, x.a - x.b / 2 + random.normal(size=rows)
+
+
+@pytest.mark.parametrize("kind", [Regressor, QueryRanker])
+@pytest.mark.filterwarnings("ignore")
+def test_scikit_learns_checks_pass(kind):
+    results = check_estimator(kind(), expected_failed_checks=EXEMPTIONS, on_fail=None)
+    failed = {
+        r["check_name"]: r["exception"] for r in results if r["status"] == "failed"
+    }
+    assert results and not failed
+
+
+def test_costs_choose_the_rank_and_the_score_and_are_saved(pupils):
+    y = pupils.pop("grade")
+    model = Boost(costs=np.array(COSTS)).fit(pupils[["hours"]], y)
+    model.save("model.json")
+    for one in model, rankbench.load("model.json"):
+        chances = pd.DataFrame(one.predict_proba(pupils), columns=one.classes_)[LEVELS]
+        cheapest = (chances.to_numpy() @ COSTS).argmin(axis=1)
+        assert list(one.predict(pupils)) == [LEVELS[at] for at in cheapest]
+        paid = np.array(COSTS)[y.cat.codes, cheapest].mean()
+        assert one.score(pupils, y) == pytest.approx(-paid)
+
+
+def test_ranges_and_reasons_are_those_of_the_command_line(pupils, command):
+    pupils.index += 1000
+    pupils.to_csv("pupils.csv", index=False)
+    model = Auto().fit(pupils[["hours", "track"]], pupils.grade)
+    model.save("model.json")
+    flags = "--coverage", "0.95", "--why", "pupils.csv"
+    printed = command("predict", "model.json", "pupils.csv", *flags).stdout
+    printed = pd.read_csv(io.StringIO(printed)).set_index(pupils.index)
+    ranges, why = model.predict_range(pupils, 0.95), model.why(pupils, pupils)
+    assert (ranges == printed[["low", "high"]]).all(axis=None)
+    assert list(why) == ["base", "hours", "track", "grade"]
+    assert (why.pop("grade") == 0).all()
+    np.testing.assert_allclose(why, printed.filter(like="why:"), atol=1e-12)
+    np.testing.assert_allclose(why.sum(axis=1), model.ranking_score(pupils), atol=1e-12)
+
+
+def test_a_regressors_intervals_cover_new_rows():
+    Regressor().fit(*noisy(1000, 0)).save("model.json")
+    model, (x, y) = rankbench.load("model.json"), noisy(4000, 1)
+    assert type(model) is Regressor and model.score(x, y) > 0.5
+    ranges = model.predict_range(x, coverage=0.8)
+    assert y.between(ranges.low, ranges.high).mean() == pytest.approx(0.8, abs=0.04)
+
+
+@pytest.mark.parametrize(
+    ("coverage", "cause"), [(90, "between 0 and 1"), (0.999, "too few rows")]
+)
+def test_a_range_that_cannot_be_had_is_a_value_error(coverage, cause, pupils):
+    model = BDMT(gamma=1).fit(pupils[["hours"]], pupils.grade)
+    with pytest.raises(ValueError, match=cause):
+        model.predict_range(pupils, coverage)
+
+
+def test_a_search_tunes_a_query_ranker_by_ndcg():
+    (x, merit), queries = noisy(1200, 0), np.arange(1200) // 20
+    y = np.digitize(merit, [0, 1, 2])
+    grid = {"rounds": [1, 60]}
+    search = GridSearchCV(QueryRanker(bags=1, depth=1), grid, cv=GroupKFold(3))
+    with sklearn.config_context(enable_metadata_routing=True):
+        model = search.fit(x, y, groups=queries, queries=queries).best_estimator_
+    assert model.rounds == 60
+    lists = (2.0**y - 1).reshape(-1, 20), model.predict(x).reshape(-1, 20)
+    assert model.score(x, y, queries=queries) == pytest.approx(ndcg_score(*lists, k=10))
+    with pytest.raises(ValueError, match="enable_metadata_routing"):
+        model.score(x, y)
+
+
+def test_half_stars_are_ranks():
+    x, merit = noisy(300, 0)
+    stars = ((2 * merit).round() / 2 + 3).clip(0.5, 5)
+    model = Boost().fit(x, stars)
+    assert list(model.levels_) == list(np.arange(1, 11) / 2)
+    assert model.score(x, stars) == (model.predict(x) == stars).mean()
+
+
+def test_wrappers_that_encode_labels_are_told_the_remedy_and_it_works(pupils):
+    x, y, model = pupils[["hours"]], pupils.grade.astype(str), BDMT(levels=LEVELS)
+    with pytest.raises(ValueError, match=r"Categorical\(y, levels\)\.codes"):
+        VotingClassifier([("ours", model)]).fit(x, y)
+    codes = pd.Categorical(y, LEVELS).codes
+    chances = cross_val_predict(BDMT(), x, codes, method="predict_proba")
+    assert chances[y == "high"].mean(axis=0).argmax() == LEVELS.index("high")
