@@ -11,6 +11,12 @@ pub struct Conventions {
     pub edges: BTreeMap<String, Vec<f64>>,
     /// The codes for a missing cell.
     pub missing: BTreeMap<String, Vec<String>>,
+    /// The `strftime` format of dates that are not clear by themselves.
+    pub dates: BTreeMap<String, String>,
+    /// For numbers that came as text, such as 12% or $1,200, their unit and their decimal mark.
+    pub units: BTreeMap<String, (String, char)>,
+    /// For a column that is not the table's own, the one among whose numbers its words stood.
+    pub words: BTreeMap<String, String>,
     /// The column within whose values rows are ranked.
     pub query: Option<String>,
     /// The decimal mark, if the spec named it.

@@ -1,7 +1,7 @@
 //! The one path from a table's cells to a data set.
 
 use ndarray::Array2;
-use rankbench_models::data::{Conventions, Dataset, Frame, Grouping};
+use rankbench_models::data::{Conventions, Dataset, Grouping};
 
 use super::design::{Design, DesignColumn};
 use crate::fault::{InputError, counted, limits};
@@ -96,7 +96,13 @@ impl<'a> Assembly<'a> {
         for &(role, column) in &roles.design {
             design.push(DesignColumn {
                 role,
-                reader: reader(column, role.expect(&header.declared[column]))?,
+                reader: reader(
+                    column,
+                    match role {
+                        Role::Time if roles.time_format.is_some() => Expect::Labels,
+                        _ => role.expect(&header.declared[column]),
+                    },
+                )?,
                 values: Vec::new(),
             });
         }
@@ -156,23 +162,16 @@ impl<'a> Assembly<'a> {
         let mut x = std::mem::take(&mut self.x);
         x.shrink_to_fit();
         let shape = (rows, self.features.len());
-        let mut x = Array2::from_shape_vec(shape, x).expect("every row is whole");
-        let mut columns = Vec::new();
-        let features = self.features.iter_mut().zip(&roles.features);
-        for ((reader, role), mut values) in features.zip(x.columns_mut()) {
-            reader.settle(header, mark, &mut values);
-            let (found, warnings) = (&mut conventions, &mut warnings);
-            columns.push(feature::finish(
-                header, reader, role, values, found, warnings,
-            )?);
-        }
+        let x = Array2::from_shape_vec(shape, x).expect("every row is whole");
+        let features = (&mut self.features[..], &roles.features[..]);
+        let frame = feature::frame(header, features, x, mark, &mut conventions, &mut warnings)?;
         check_decimal_marks(header, self.readers(), self.source.decimal)?;
         let mut targets = Vec::new();
         for mut target in self.targets {
             target.reader.settle(header, mark, &mut target.values);
             targets.push(target.finish(header, &mut conventions, &mut warnings)?);
         }
-        let mut data = Dataset::new(Frame { columns, cells: x }, targets);
+        let mut data = Dataset::new(frame, targets);
         limits::check_cells(&header.path, rows, data.prepared_width())?;
         data.conventions = conventions;
         data.left_out = self.unlabelled.iter().map(|&(_, kept)| kept).collect();

@@ -4,8 +4,8 @@
 use rankbench_models::data::{Dataset, Grouping, Split};
 
 use crate::fault::{InputError, fold, limits, listed, quoted, yaml};
-use crate::formats::{Cell, Header, date};
-use crate::parse::{ColumnReader, Lookup, feature, replace};
+use crate::formats::{Cell, Header};
+use crate::parse::{ColumnReader, Lookup, dates, replace};
 use crate::survey::{Role, Roles, Source};
 
 /// A column that needs a value in every row.
@@ -74,11 +74,16 @@ impl DesignColumn {
         })
     }
 
-    fn into_times(mut self, header: &Header, places: &[usize]) -> Result<Vec<f64>, InputError> {
-        const FORMS: &str = "a time is a number, or a date with the year first";
+    fn into_times(
+        mut self,
+        header: &Header,
+        places: &[usize],
+        format: Option<&str>,
+    ) -> Result<Vec<f64>, InputError> {
+        const FORMS: &str = "a time is a number or a date";
         self.reader.check_unmixed(header, FORMS)?;
         if !self.reader.spellings.all.is_empty() {
-            let days = feature::days(header, &self.reader, date::parse_or_month, FORMS)?;
+            let days = dates::read(header, &self.reader, format, FORMS)?.days;
             replace(&mut self.values, |spelling| days[spelling]);
         }
         match self.values.iter().position(|time| time.is_nan()) {
@@ -111,7 +116,10 @@ impl Design<'_> {
                 Role::Task => data.tasks = Some(grouping(column)?),
                 Role::Group => data.groups = Some(grouping(column)?),
                 Role::Query => data.queries = Some(grouping(column)?),
-                Role::Time => data.times = Some(column.into_times(header, self.places)?),
+                Role::Time => {
+                    let format = self.roles.time_format.as_deref();
+                    data.times = Some(column.into_times(header, self.places, format)?);
+                }
                 Role::Weight => data.weights = Some(column.values),
                 Role::Split => {
                     let folds = grouping(column)?;

@@ -4,13 +4,13 @@ use std::path::Path;
 
 use super::error::InputError;
 
-/// Distinct values in a categorical, task or split column.
+/// Distinct values in a task or split column.
 pub const MAX_CATEGORIES: usize = 5_000;
 
 /// Rows times features, with an indicator for each category: 16 GiB of numbers.
 const MAX_CELLS: usize = 1 << 31;
 
-const SHRINK: &str = "use fewer rows, or `drop` columns, above all those with many categories";
+const SHRINK: &str = "use fewer rows, or `drop` columns";
 
 fn size(rows: usize, width: usize) -> String {
     let gibibytes = rows as f64 * width as f64 / f64::from(1 << 27);

@@ -1,8 +1,13 @@
 //! Users' names and labels: comparing them, and showing them in messages and specs.
 
-/// What is left of a name when letter case does not count.
+use unicode_normalization::UnicodeNormalization;
+
+/// What is left of a name when letter case does not count, nor how an accent is encoded.
 pub fn fold(name: &str) -> String {
-    name.to_lowercase()
+    match name.is_ascii() {
+        true => name.to_ascii_lowercase(),
+        false => name.to_lowercase().nfc().collect(),
+    }
 }
 
 /// In quotes, on one line, and cut short if it is long.

@@ -19,31 +19,19 @@ pub fn midnight(days: i32) -> i64 {
 }
 
 /// ISO 8601, as in 2024-02-29 or 2024-02-29T08:30:00+01:00. A space may stand for the T, and
-/// slashes for the hyphens. Forms that start with the day or the month are ambiguous, so not read.
+/// slashes for the hyphens.
 pub fn parse(text: &str) -> Option<f64> {
     let mark = *text.as_bytes().get(4).filter(|mark| b"-/".contains(mark))?;
     let (date, time) = text.split_once(['T', ' ']).unwrap_or((text, ""));
     let (month, day) = date.get(5..)?.split_once(char::from(mark))?;
     let year = digits(date.get(..4)?, 4)? as i32;
-    let days = NaiveDate::from_ymd_opt(year, digits(month, 2)?, digits(day, 2)?)?.to_epoch_days();
-    let seconds = if time.is_empty() { 0.0 } else { clock(time)? };
-    Some(f64::from(days) + seconds / SECONDS_A_DAY)
+    let day = NaiveDate::from_ymd_opt(year, digits(month, 2)?, digits(day, 2)?)?;
+    Some(at(day, if time.is_empty() { 0.0 } else { clock(time)? }))
 }
 
-/// Also a month, such as 2024-02, which stands for its first day.
-pub fn parse_or_month(text: &str) -> Option<f64> {
-    parse(text).or_else(|| parse(&format!("{text}-01")))
-}
-
-/// Whether this is a date in a form such as 01/02/2024 or 1.2.24.
-pub fn is_ambiguous(text: &str) -> bool {
-    let date = text.split(' ').next().unwrap_or_default();
-    let mut parts = date.split(['/', '.', '-']);
-    let mut next = |most| parts.next().and_then(|part| digits(part, most));
-    matches!(
-        (next(2), next(2), next(4), next(4)),
-        (Some(1..=31), Some(1..=31), Some(0..=99 | 1800..=2200), None)
-    )
+/// So many seconds after the start of a day.
+pub(super) fn at(day: NaiveDate, seconds: f64) -> f64 {
+    f64::from(day.to_epoch_days()) + seconds / SECONDS_A_DAY
 }
 
 /// The ISO spelling of an instant, which is only its date at midnight.
@@ -56,7 +44,7 @@ pub fn spell(microseconds: i64) -> Option<String> {
 }
 
 /// The seconds since midnight in UTC. A time without an offset is taken to be in UTC.
-fn clock(text: &str) -> Option<f64> {
+pub(super) fn clock(text: &str) -> Option<f64> {
     let text = text.trim_end_matches("UTC").trim_end_matches(['Z', ' ']);
     let (time, offset) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
     let (time, fraction) = time
@@ -113,7 +101,6 @@ mod tests {
         ] {
             assert_eq!(parse(text), Some(days), "{text}");
         }
-        assert_eq!(parse_or_month("1970-02"), Some(31.0));
         assert_eq!(spell(1_709_164_800_000_000).unwrap(), "2024-02-29");
         assert_eq!(spell(-21_600_000_000).unwrap(), "1969-12-31 18:00:00");
     }
@@ -145,7 +132,5 @@ mod tests {
         ] {
             assert_eq!(parse(text), None, "{text}");
         }
-        assert!(is_ambiguous("01/02/2024") && is_ambiguous("1.2.24 08:30"));
-        assert!(!is_ambiguous("10.1.2.3") && !is_ambiguous("3-5"));
     }
 }

@@ -1,5 +1,6 @@
 //! Every file format as one thing: a header, then rows of cells.
 
+pub(crate) mod amount;
 mod arff;
 mod cell;
 mod chain;
@@ -26,6 +27,7 @@ mod table;
 mod text;
 mod typed;
 mod workbook;
+pub(crate) mod written_date;
 
 pub use cell::Cell;
 pub(crate) use chain::with_test;
@@ -41,3 +43,4 @@ pub use reading::{Format, Reading};
 pub use table::Table;
 pub(crate) use table::unnamed;
 pub use typed::{TypedTable, Values};
+pub use written_date::is_format as is_date_format;

@@ -1,6 +1,6 @@
 //! Numbers as people write them: with a decimal point or comma, and with grouped thousands.
 
-const GROUP_MARKS: [char; 7] = ['.', ',', ' ', '\u{a0}', '\u{202f}', '\'', '\u{2019}'];
+pub(super) const GROUP_MARKS: [char; 7] = ['.', ',', ' ', '\u{a0}', '\u{202f}', '\'', '\u{2019}'];
 
 /// What a number's spelling says about the file's decimal mark.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,16 +4,22 @@ use std::borrow::Cow;
 
 use super::expect::Expect;
 use super::gaps::Gaps;
-use super::labels::Spellings;
+use super::labels::{Spelling, Spellings, composed};
 use crate::fault::limits::MAX_CATEGORIES;
 use crate::fault::{InputError, counted, quoted, yaml};
-use crate::formats::{Cell, Declared, Header, Hint, date, number};
+use crate::formats::{Cell, Declared, Header, Hint, date, number, written_date};
 
 /// Sums of anything larger would overflow.
 pub const LARGEST: f64 = 1e300;
-/// Among numbers, the spelling n of a mark such as `.` stands as n + 1 times this.
-const DOT: f64 = 1e304;
-pub const A_DATE: &str = "a date such as 2024-02-29";
+
+/// Among numbers, a spelling's number stands as one of the values past [`LARGEST`].
+fn disguised(spelling: usize) -> f64 {
+    f64::from_bits(LARGEST.to_bits() + 1 + spelling as u64)
+}
+
+pub(super) fn spelling_of(value: f64) -> Option<usize> {
+    (value > LARGEST).then(|| (value.to_bits() - LARGEST.to_bits() - 1) as usize)
+}
 
 /// A cell that a message can point to.
 #[derive(Clone, Debug)]
@@ -28,12 +34,15 @@ pub struct ColumnReader {
     pub numbers: usize,
     pub gaps: Gaps,
     pub expect: Expect,
-    decimal: Option<char>,
-    /// How many of the spellings are dates, which the limit on categories does not count.
-    dates: usize,
-    /// How many are marks such as `.`, which may yet prove to be missing cells.
+    /// That of its dates, where they are expected.
+    pub format: Option<String>,
+    pub(super) decimal: Option<char>,
+    /// How many of the spellings are marks such as `.`, which may yet prove to be missing cells.
     dots: usize,
+    /// How many are numerals such as 007, which may yet prove to be numbers.
+    numerals: usize,
     first_number: Option<Witness>,
+    first_nonzero: Option<Witness>,
     /// The first cell that gave each `Hint`.
     hints: [Option<Witness>; 4],
 }
@@ -65,8 +74,10 @@ impl ColumnReader {
             },
             expect,
             decimal,
-            dates: 0,
+            format: None,
             dots: 0,
+            numerals: 0,
+            first_nonzero: None,
             first_number: None,
             hints: Default::default(),
         })
@@ -86,12 +97,20 @@ impl ColumnReader {
         }
         let cell = match self.expect {
             Expect::Numbers => flag_as_number(cell),
-            Expect::Either if header.is_in_test_file(row) => self.flag_as_in_training(cell),
+            Expect::Either | Expect::Anything if header.is_in_test_file(row) => {
+                self.flag_as_in_training(cell)
+            }
             _ => cell,
         };
         let number = match cell {
             Cell::Instant(time) if self.expect == Expect::Dates => Some((date::days(time), None)),
-            _ if !matches!(self.expect, Expect::Either | Expect::Numbers) => None,
+            _ if !matches!(
+                self.expect,
+                Expect::Either | Expect::Anything | Expect::Numbers
+            ) =>
+            {
+                None
+            }
             Cell::Text(text) => number::parse(text, self.decimal),
             Cell::Real(value) => Some((value, None)),
             Cell::Integer(value) => Some((value as f64, None)),
@@ -104,15 +123,45 @@ impl ColumnReader {
             row,
             text: cell.spelling().into_owned(),
         };
-        if value.abs() > LARGEST {
-            return Err(self.too_large(header, witness(), value));
-        }
-        self.numbers += 1;
-        self.first_number.get_or_insert_with(witness);
         if let Some(hint) = hint {
             self.hints[hint as usize].get_or_insert_with(witness);
         }
+        if self.expect == Expect::Anything && self.may_be_label(cell, value) {
+            let known = self.spellings.all.len();
+            let spelling = self.spellings.number(&cell.spelling(), row);
+            self.numerals += usize::from(spelling == known && value.abs() <= LARGEST);
+            return Ok(disguised(spelling));
+        } else if value.abs() > LARGEST {
+            return Err(too_large(header, row, self.column, &cell.spelling(), value));
+        }
+        self.numbers += 1;
+        self.first_number.get_or_insert_with(witness);
+        if value != 0.0 {
+            self.first_nonzero.get_or_insert_with(witness);
+        }
         Ok(value + 0.0)
+    }
+
+    /// Whether a numeral has more to it than its value, should the column prove to hold labels:
+    /// 007, 9E34, a long code, or the version 1.10. Many such, and no text, show that it does not.
+    #[inline]
+    fn may_be_label(&self, cell: Cell<'_>, value: f64) -> bool {
+        let Cell::Text(text) = cell else {
+            return false;
+        };
+        let has_room =
+            |most| self.numerals < most || self.spellings.all.len() > self.numerals + self.dots;
+        match text.as_bytes() {
+            _ if value.abs() > LARGEST => true,
+            [b'0', b'0'..=b'9', ..] => has_room(10_000),
+            [.., b'.', b'1'..=b'9', b'0'] => has_room(100),
+            bytes => {
+                value.fract() == 0.0
+                    && bytes.iter().all(u8::is_ascii_alphanumeric)
+                    && (bytes.len() > 15 || bytes.iter().any(u8::is_ascii_alphabetic))
+                    && has_room(10_000)
+            }
+        }
     }
 
     /// One file may write a flag as 0 and 1, and the other as false and true.
@@ -123,18 +172,6 @@ impl ColumnReader {
         let bit = self.spellings.are_flags().then(|| cell.number()).flatten();
         bit.filter(|&bit| bit == 0.0 || bit == 1.0)
             .map_or(cell, |bit| Cell::Flag(bit == 1.0))
-    }
-
-    #[cold]
-    fn too_large(&self, header: &Header, cell: Witness, value: f64) -> InputError {
-        let fault = match value.is_finite() {
-            true => "too large to compute with",
-            false => "infinite",
-        };
-        let cause = format!("{} is {fault}", quoted(&cell.text));
-        header
-            .at_cell(cell.row, self.column, cause)
-            .remedy("write a finite value of ordinary size, or NA if it is unknown")
     }
 
     fn read_text(
@@ -154,27 +191,25 @@ impl ColumnReader {
             Expect::Numbers | Expect::Dates if cell.is_dot() => return Ok(f64::NAN),
             Expect::Dates if label == "NaT" => return Ok(f64::NAN),
             Expect::Numbers => return Err(refuse("a number")),
-            Expect::Dates => return date::parse(&label).ok_or_else(|| refuse(A_DATE)),
+            Expect::Dates => {
+                let format = self.format.as_deref();
+                return written_date::read(&label, format).ok_or_else(|| refuse(&a_date(format)));
+            }
             _ => {}
         }
         let known = self.spellings.all.len();
         let number = self.spellings.number(&label, row);
-        if number == known && self.expect != Expect::Identifiers {
-            self.dates += usize::from(date::parse(&label).is_some());
-            self.dots += usize::from(cell.is_dot());
-            if self.categories() > MAX_CATEGORIES {
-                return Err(self.too_many(header, number));
-            }
-        }
-        Ok(match self.expect == Expect::Either && cell.is_dot() {
-            true => (number + 1) as f64 * DOT,
-            false => number as f64,
+        self.dots += usize::from(number == known && cell.is_dot());
+        Ok(match self.expect {
+            Expect::Anything => disguised(number),
+            Expect::Either if cell.is_dot() => disguised(number),
+            _ => number as f64,
         })
     }
 
     /// The cell as a label: typed text as it is, a code by its name, and otherwise 3.0 as 3.
     pub fn label<'a>(&self, header: &'a Header, cell: Cell<'a>) -> Cow<'a, str> {
-        match (&header.declared[self.column], cell) {
+        composed(match (&header.declared[self.column], cell) {
             (declared, _) if declared.is_text() => cell.spelling(),
             (Declared::Single, Cell::Real(value)) if value.fract() != 0.0 => {
                 (value as f32).to_string().into()
@@ -184,16 +219,7 @@ impl ColumnReader {
                 .and_then(|code| declared.label_of(code))
                 .map_or_else(|| cell.label(), Cow::from),
             _ => cell.label(),
-        }
-    }
-
-    /// The spellings so far that are no dates.
-    pub fn categories(&self) -> usize {
-        self.spellings.all.len() - self.dates
-    }
-
-    pub fn has_dates(&self) -> bool {
-        self.dates > 0
+        })
     }
 
     /// Ends the reading, once the file's decimal mark is known. `values` is what `read` gave.
@@ -203,16 +229,26 @@ impl ColumnReader {
         decimal: char,
         values: impl IntoIterator<Item = &'a mut f64>,
     ) {
-        if self.dots > 0 && self.expect == Expect::Either {
-            let are_missing = self.dots == self.spellings.all.len();
-            for value in values.into_iter().filter(|value| **value > LARGEST) {
-                *value = if are_missing {
-                    f64::NAN
-                } else {
-                    (*value / DOT).round() - 1.0
-                };
+        let spellings = &self.spellings.all;
+        let are_numbers = self.dots + self.numerals == spellings.len();
+        let is_disguised = match self.expect {
+            Expect::Either => self.dots > 0,
+            Expect::Anything => are_numbers && !spellings.is_empty(),
+            _ => false,
+        };
+        if is_disguised {
+            let meaning = |(at, spelling): (usize, &Spelling)| match are_numbers {
+                true => number::parse(&spelling.text, self.decimal).map_or(f64::NAN, |n| n.0 + 0.0),
+                false => at as f64,
+            };
+            let meanings: Vec<_> = spellings.iter().enumerate().map(meaning).collect();
+            for value in values {
+                if let Some(spelling) = spelling_of(*value) {
+                    *value = meanings[spelling];
+                    self.numbers += usize::from(are_numbers && !value.is_nan());
+                }
             }
-            if are_missing {
+            if are_numbers {
                 self.spellings = Spellings::default();
             }
         }
@@ -221,26 +257,42 @@ impl ColumnReader {
         }
     }
 
-    /// For spellings that stay labels, dates or not.
-    pub fn check_categories(&self, header: &Header) -> Result<(), InputError> {
-        match self.expect != Expect::Identifiers && self.spellings.all.len() > MAX_CATEGORIES {
-            true => Err(self.too_many(header, MAX_CATEGORIES)),
-            false => Ok(()),
+    /// Makes a spelling of every number, and each of the `values` a spelling's number.
+    pub(super) fn take_for_labels<'a>(&mut self, values: impl IntoIterator<Item = &'a mut f64>) {
+        if self.expect != Expect::Anything {
+            return;
         }
+        let row = self.first_number.take().map_or(0, |first| first.row);
+        for value in values.into_iter().filter(|value| !value.is_nan()) {
+            let number = || self.spellings.number(&Cell::Real(*value).spelling(), row);
+            *value = spelling_of(*value).unwrap_or_else(number) as f64;
+        }
+        (self.expect, self.numbers, self.hints) = (Expect::Labels, 0, Default::default());
     }
 
-    fn too_many(&self, header: &Header, spelling: usize) -> InputError {
-        let spelling = &self.spellings.all[spelling];
+    /// The text of each spelling, after which their numbers start anew.
+    pub(super) fn take_texts(&mut self) -> Vec<String> {
+        (self.dots, self.numerals) = (0, 0);
+        self.spellings.take_texts()
+    }
+
+    /// For a column of tasks or of folds.
+    pub fn check_categories(&self, header: &Header) -> Result<(), InputError> {
+        let beyond = self.spellings.all.get(MAX_CATEGORIES);
+        let Some(spelling) = beyond.filter(|_| self.expect != Expect::Identifiers) else {
+            return Ok(());
+        };
         let cause = format!(
-            "with {} the column has more than {MAX_CATEGORIES} different texts, the limit",
+            "with {} the column has more than {MAX_CATEGORIES} different values, the limit for tasks and folds",
             quoted(&spelling.text)
         );
         let error = header.at_cell(spelling.first_row, self.column, cause);
-        error.remedy(format!(
-            "if they are identifiers or free text, {}; if they are numbers, remove their units; \
-             if they are dates, write them as in 2024-02-29",
-            drop_line(header, self.column)
-        ))
+        Err(error
+            .remedy("name a column with fewer values; rows that belong together are a `group`"))
+    }
+
+    pub(super) fn first_nonzero(&self) -> Option<&Witness> {
+        self.first_nonzero.as_ref()
     }
 
     pub fn hint(&self, hint: Hint) -> Option<&Witness> {
@@ -283,6 +335,29 @@ impl ColumnReader {
         Err(header.at_cell(row, self.column, cause).remedy(format!(
             "correct the cell, or write NA if the value is unknown; {if_meant}"
         )))
+    }
+}
+
+#[cold]
+pub(super) fn too_large(
+    header: &Header,
+    row: usize,
+    column: usize,
+    text: &str,
+    value: f64,
+) -> InputError {
+    let fault = match value.is_finite() {
+        true => "too large to compute with",
+        false => "infinite",
+    };
+    let error = header.at_cell(row, column, format!("{} is {fault}", quoted(text)));
+    error.remedy("write a finite value of ordinary size, or NA if it is unknown")
+}
+
+pub(super) fn a_date(format: Option<&str>) -> String {
+    match format {
+        Some(format) => format!("a date of the form {}", quoted(format)),
+        None => "a date such as 2024-02-29".to_owned(),
     }
 }
 

@@ -1,22 +1,9 @@
 //! What reads without a fault and still is probably not what the user meant.
 
 use super::column::{ColumnReader, drop_line};
+use super::labels::Spelling;
 use crate::fault::{InputError, fold, quoted, yaml};
-use crate::formats::{Header, date, number};
-
-/// Whether a column with so many different values names its rows and does not describe them.
-pub fn is_id_like(distinct: usize, cells: usize) -> bool {
-    distinct >= 10 && 2 * distinct > cells || distinct >= 4 && distinct == cells
-}
-
-/// Such as "12 kg", "5%" or "$3.50".
-fn has_unit(text: &str) -> bool {
-    let is_unit = |c: char| c.is_alphabetic() || c.is_whitespace() || "%°/$€£¥".contains(c);
-    let amount = text
-        .trim_start_matches(['$', '€', '£', '¥', ' '])
-        .trim_end_matches(is_unit);
-    number::value(amount).is_some()
-}
+use crate::formats::{Header, number};
 
 /// Without what a slip of the hand changes: spacing, a full stop at the end, full-width letters.
 fn outline(text: &str) -> String {
@@ -31,62 +18,35 @@ fn outline(text: &str) -> String {
     fold(&kept.map(narrow).collect::<String>())
 }
 
-pub fn about_feature(
+pub fn about_emptiness(header: &Header, column: usize) -> InputError {
+    let doubt = header.at_column(column, "the column has no values");
+    doubt.remedy(drop_line(header, column))
+}
+
+/// Categories that may be slips for one another.
+pub fn about_twins(
     header: &Header,
     reader: &ColumnReader,
     is_listed: bool,
-    keeps_case: bool,
+    keeps_case: impl Fn(&str) -> bool,
 ) -> Option<InputError> {
-    let (column, spellings) = (reader.column, &reader.spellings.all);
+    let column = reader.column;
     let listing = format!("`categorical: [{}]`", yaml(&header.names[column]));
-    let Some(first) = spellings.first() else {
-        let doubt = header.at_column(column, "the column has no values");
-        return (reader.numbers == 0).then(|| doubt.remedy(drop_line(header, column)));
-    };
     if !is_listed && reader.spellings.are_flags() {
         return None;
     }
-    let with_units = |text: &str| has_unit(text) && number::value(text).is_none();
-    if !is_listed && spellings.len() > 1 && spellings.iter().all(|s| with_units(&s.text)) {
-        let cause = format!(
-            "cells such as {} are read as categories, not as numbers",
-            quoted(&first.text)
-        );
-        let remedy = format!("remove the units from the cells, or confirm with {listing}");
-        return Some(header.at_column(column, cause).remedy(remedy));
-    }
-    if !is_listed && spellings.iter().all(|s| date::is_ambiguous(&s.text)) {
-        let cause = format!(
-            "dates such as {} are read as categories, since the day and the month could be either way round",
-            quoted(&first.text)
-        );
-        let remedy = format!("write them as in 2024-02-29, or confirm with {listing}");
-        return Some(header.at_column(column, cause).remedy(remedy));
-    }
-    if is_id_like(spellings.len(), reader.texts()) {
-        let cause = format!(
-            "it looks like an identifier: {} different texts in {} cells, each read as a category",
-            spellings.len(),
-            reader.texts()
-        );
-        return Some(
-            header
-                .at_column(column, cause)
-                .remedy(drop_line(header, column)),
-        );
-    }
-    if keeps_case && !is_listed {
-        return None;
-    }
-    let case_twins = reader.spellings.twins(fold);
-    let (later, earlier) = case_twins.or_else(|| reader.spellings.twins(outline))?;
-    let (reading, remedy) = if case_twins.is_some() && !keeps_case {
-        ("one category", format!("to keep them apart, add {listing}"))
-    } else {
-        (
+    let merged = |(later, _): &(&Spelling, &Spelling)| !keeps_case(&fold(&later.text));
+    let case_twins = reader.spellings.all_twins(fold).find(merged);
+    let near = |(a, b): &(&Spelling, &Spelling)| is_listed || fold(&a.text) != fold(&b.text);
+    let is_typed = !is_listed && header.declared[column].tells_case();
+    let slips = || reader.spellings.all_twins(outline).find(near);
+    let (later, earlier) = case_twins.or_else(|| (!is_typed).then(slips)?)?;
+    let (reading, remedy) = match case_twins {
+        Some(_) => ("one category", format!("to keep them apart, add {listing}")),
+        None => (
             "two categories",
             "if they are one, spell them alike".to_owned(),
-        )
+        ),
     };
     let cause = format!(
         "{} and {} are read as {reading}",

@@ -7,6 +7,8 @@ use crate::formats::Declared;
 pub enum Expect {
     /// Numbers or text, but not both.
     Either,
+    /// Numbers, text or both, of which `feature::frame` makes one kind.
+    Anything,
     Numbers,
     Dates,
     /// Labels, even where they look like numbers.
@@ -22,7 +24,7 @@ impl Expect {
             Declared::Categorical(_) | Declared::Text | Declared::Ordered(_) => Self::Labels,
             Declared::Coded { complete: true, .. } => Self::Labels,
             Declared::Date => Self::Dates,
-            _ => Self::Either,
+            _ => Self::Anything,
         }
     }
 

@@ -1,15 +1,20 @@
-//! From a feature's column, read to its end, to numbers or categories.
+//! From a feature's column, read to its end, to numbers, dates, categories or texts.
 
-use ndarray::ArrayViewMut1;
-use rankbench_models::data::{Column, Conventions, Kind};
+use std::collections::HashSet;
 
+use ndarray::{Array2, ArrayViewMut1};
+use rankbench_models::data::{Column, Conventions, Frame, Kind};
+
+use super::amounts::{self, Entry};
 use super::column::ColumnReader;
 use super::expect::Expect;
-use super::labels::{Spelling, replace};
+use super::labels::replace;
 use super::levels::Level;
-use super::{doubts, levels};
-use crate::fault::{InputError, counted, quoted, yaml};
-use crate::formats::{Cell, Header, date};
+use super::texts::{FEW_LABELS, are_texts};
+use super::words::{self, Words};
+use super::{dates, doubts, levels};
+use crate::fault::{InputError, limits, yaml};
+use crate::formats::{Cell, Declared, Header};
 
 pub struct Feature {
     pub column: usize,
@@ -24,93 +29,180 @@ pub enum Told {
     /// Its cells count exactly as they are spelled.
     Categorical,
     Ordered(Vec<Level>),
+    /// Its cells are read as words.
+    Text,
+    /// Its cells are dates in this `strftime` format.
+    Dates(String),
 }
 
-pub fn finish(
+/// What finishing the columns adds to.
+struct Found<'a> {
+    conventions: &'a mut Conventions,
+    warnings: &'a mut Vec<InputError>,
+    words: Vec<Words>,
+}
+
+/// The features, and after them a column for the words of each that has any among its numbers.
+/// `cells` is what the `readers` gave, row by row, and `mark` the file's decimal mark.
+pub fn frame(
     header: &Header,
-    reader: &ColumnReader,
-    feature: &Feature,
-    values: ArrayViewMut1<'_, f64>,
+    (readers, features): (&mut [ColumnReader], &[Feature]),
+    mut cells: Array2<f64>,
+    mark: char,
     conventions: &mut Conventions,
     warnings: &mut Vec<InputError>,
+) -> Result<Frame, InputError> {
+    let mut found = Found {
+        conventions,
+        warnings,
+        words: Vec::new(),
+    };
+    let mut columns = Vec::new();
+    for ((reader, feature), mut values) in readers.iter_mut().zip(features).zip(cells.columns_mut())
+    {
+        reader.settle(header, mark, &mut values);
+        columns.push(finish(header, reader, feature, values, &mut found)?);
+    }
+    if !found.words.is_empty() {
+        cells = widened(header, cells, &found.words)?;
+        columns.extend(found.words.into_iter().map(|words| words.column));
+    }
+    Ok(Frame { columns, cells })
+}
+
+/// In place, so that the table is never held twice.
+fn widened(
+    header: &Header,
+    cells: Array2<f64>,
+    words: &[Words],
+) -> Result<Array2<f64>, InputError> {
+    let (rows, narrow) = cells.dim();
+    let (width, (mut cells, _)) = (narrow + words.len(), cells.into_raw_vec_and_offset());
+    limits::reserve(&header.path, &mut cells, rows, width)?;
+    cells.resize(rows * width, f64::NAN);
+    for row in (0..rows).rev() {
+        cells.copy_within(row * narrow..(row + 1) * narrow, row * width);
+        for (cell, words) in cells[row * width + narrow..].iter_mut().zip(words) {
+            *cell = words.values[row];
+        }
+    }
+    Ok(Array2::from_shape_vec((rows, width), cells).expect("every row is whole"))
+}
+
+fn finish(
+    header: &Header,
+    reader: &mut ColumnReader,
+    feature: &Feature,
+    mut values: ArrayViewMut1<'_, f64>,
+    found: &mut Found<'_>,
 ) -> Result<Column, InputError> {
+    let Found {
+        conventions,
+        warnings,
+        ..
+    } = found;
     let name = header.names[reader.column].clone();
-    let mut column = Column::number(name.clone());
+    let of_kind = |kind| {
+        Ok(Column {
+            name: name.clone(),
+            kind,
+        })
+    };
     if let Told::Ordered(order) = &feature.told {
         let positions = levels::positions(header, reader, order, "ordered")?;
         replace(values, |spelling| positions[spelling] as f64);
         let order = levels::as_labels(header, reader, order);
-        conventions.ordered.insert(name, order);
-        return Ok(column);
-    }
-    if values.iter().all(|value| value.is_nan()) {
+        conventions.ordered.insert(name.clone(), order);
+        return of_kind(Kind::Number);
+    } else if values.iter().all(|value| value.is_nan()) {
         // It teaches nothing, so whatever new rows hold there is a label that was not seen.
         conventions.ordered.insert(name.clone(), Vec::new());
-    } else if reader.expect == Expect::Dates {
-        column.kind = Kind::Date;
-        return Ok(column);
+        warnings.push(doubts::about_emptiness(header, reader.column));
+        return of_kind(Kind::Number);
+    } else if reader.spellings.all.is_empty() {
+        return of_kind(if reader.expect == Expect::Dates {
+            Kind::Date
+        } else {
+            Kind::Number
+        });
+    }
+    let format = match &feature.told {
+        Told::Dates(format) => Some(format.as_str()),
+        _ => None,
+    };
+    let is_free = feature.told == Told::Nothing;
+    if format.is_some() || (is_free && dates::holds_dates(reader)) {
+        let if_meant = format!(
+            "if these are categories, add `categorical: [{}]`",
+            yaml(&name)
+        );
+        reader.take_for_labels(&mut values);
+        let dates = dates::read(header, reader, format, &if_meant)?;
+        replace(values, |spelling| dates.days[spelling]);
+        conventions
+            .dates
+            .extend(dates.format.map(|format| (name.clone(), format)));
+        return of_kind(Kind::Date);
+    }
+    doubts::refuse_formula_errors(header, reader)?;
+    if is_free && let Some(entries) = as_numbers(header, reader, &values) {
+        let notation = amounts::notation(header, reader, &entries)?;
+        let mut seen = HashSet::new();
+        let is_varied = values
+            .iter()
+            .any(|value| seen.insert(value.to_bits()) && seen.len() > FEW_LABELS);
+        let (labels, positions) = words::categories(reader, &entries, is_varied);
+        let (has_words, mut of_rows) = (labels.len() > 1, Vec::new());
+        let keep = |position| of_rows.extend(has_words.then_some(position));
+        words::separate(reader, (&entries, &notation), &positions, values, keep);
+        if has_words {
+            let mut own = format!("{name} (words)");
+            while header.position(&own).is_some() {
+                own.push('_');
+            }
+            conventions.words.insert(own.clone(), name.clone());
+            found.words.push(Words {
+                column: Column::category(own, labels),
+                values: of_rows,
+            });
+        }
+        conventions
+            .units
+            .insert(name.clone(), (notation.unit, notation.decimal));
+        return of_kind(Kind::Number);
+    }
+    reader.take_for_labels(&mut values);
+    if feature.told == Told::Text || (is_free && are_texts(&reader.spellings.all)) {
+        return of_kind(Kind::Text(reader.take_texts()));
     }
     let is_listed = feature.told == Told::Categorical;
-    let if_meant = format!(
-        "if these are categories, add `categorical: [{}]`",
-        yaml(&name)
-    );
-    reader.check_unmixed(header, &if_meant)?;
-    if !is_listed && holds_dates(reader) {
-        let days = days(header, reader, date::parse, &if_meant)?;
-        replace(values, |spelling| days[spelling]);
-        column.kind = Kind::Date;
-        return Ok(column);
+    let told_by_case = reader.spellings.told_by_case();
+    let tells_case = is_listed || header.declared[reader.column].tells_case();
+    let keeps_case = |folded: &str| tells_case || told_by_case.contains(folded);
+    let sorted = reader.spellings.sorted_by(keeps_case);
+    if sorted.labels.len() <= FEW_LABELS {
+        warnings.extend(doubts::about_twins(header, reader, is_listed, keeps_case));
     }
-    reader.check_categories(header)?;
-    doubts::refuse_formula_errors(header, reader)?;
-    let keep_case = is_listed || header.declared[reader.column].tells_case();
-    warnings.extend(doubts::about_feature(header, reader, is_listed, keep_case));
-    if !reader.spellings.all.is_empty() {
-        let sorted = reader.spellings.sorted(keep_case);
-        replace(values, |spelling| sorted.positions[spelling] as f64);
-        column.kind = Kind::Category(sorted.labels);
-    }
-    Ok(column)
+    replace(values, |spelling| sorted.positions[spelling] as f64);
+    of_kind(Kind::Category(sorted.labels))
 }
 
-/// Whether most of the cells are dates, so that the others are slips.
-pub fn holds_dates(reader: &ColumnReader) -> bool {
-    let cells_of = |test: fn(&Spelling) -> bool| -> usize {
-        let spellings = reader.spellings.all.iter().filter(|s| test(s));
-        spellings.map(|spelling| spelling.count).sum()
-    };
-    reader.has_dates()
-        && 2 * cells_of(|s| date::parse(&s.text).is_some()) > cells_of(|s| !is_gap(s))
-}
-
-/// The days of each spelling. `if_meant` is the remedy for text that is no slip.
-pub fn days(
+/// What each spelling is, if the column is one of numbers. Numerals alone in typed text are codes.
+fn as_numbers(
     header: &Header,
     reader: &ColumnReader,
-    parse: fn(&str) -> Option<f64>,
-    if_meant: &str,
-) -> Result<Vec<f64>, InputError> {
-    let days = |spelling: &Spelling| {
-        let days = parse(&spelling.text).or(is_gap(spelling).then_some(f64::NAN));
-        days.ok_or_else(|| {
-            let cause = format!(
-                "{} is not {}, in a column of {}",
-                quoted(&spelling.text),
-                super::column::A_DATE,
-                counted(reader.texts(), "text cell")
-            );
-            let error = header.at_cell(spelling.first_row, reader.column, cause);
-            error.remedy(format!(
-                "correct the cell, or write NA if the value is unknown; {if_meant}"
-            ))
-        })
+    values: &ArrayViewMut1<'_, f64>,
+) -> Option<Vec<Entry>> {
+    if reader.expect == Expect::Anything {
+        return amounts::among_numbers(reader, values.iter());
+    }
+    let is_numeral = |text: &str| {
+        let cell = Cell::Text(text);
+        cell.is_missing() || cell.is_dot() || cell.number().is_some()
     };
-    reader.spellings.all.iter().map(days).collect()
-}
-
-/// Among dates, these are missing even in typed text.
-fn is_gap(spelling: &Spelling) -> bool {
-    let cell = Cell::Text(&spelling.text);
-    cell.is_missing() || cell.is_dot() || spelling.text == "NaT"
+    let texts = || reader.spellings.all.iter().map(|spelling| &*spelling.text);
+    let is_open = header.declared[reader.column] == Declared::Text
+        && !texts().all(is_numeral)
+        && !texts().any(amounts::is_code);
+    is_open.then(|| amounts::among_numbers(reader, [].iter()))?
 }

@@ -1,9 +1,16 @@
 //! The distinct texts of a column, and their order.
 
-use std::collections::{BTreeMap, HashMap};
+use std::borrow::Cow;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::hash::BuildHasher;
+
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::fault::fold;
 use crate::formats::{Cell, date, number};
+
+/// A label in fewer rows cannot stand for itself.
+pub const LEAST_ROWS: usize = 3;
 
 #[derive(Clone, Debug)]
 pub struct Spelling {
@@ -18,7 +25,8 @@ pub struct Spellings {
     pub all: Vec<Spelling>,
     /// The file's decimal mark, once it is known.
     pub decimal: Option<char>,
-    numbers: HashMap<String, usize>,
+    /// By the text's hash, or the next free one, so that no text is held twice.
+    numbers: HashMap<u64, usize>,
 }
 
 /// Sorted labels, and where each spelling's number went.
@@ -29,17 +37,28 @@ pub struct Sorted {
 
 impl Spellings {
     pub fn number(&mut self, text: &str, row: usize) -> usize {
-        let number = self.numbers.get(text).copied().unwrap_or_else(|| {
-            self.numbers.insert(text.to_owned(), self.all.len());
-            self.all.push(Spelling {
-                text: text.to_owned(),
-                first_row: row,
-                count: 0,
-            });
-            self.all.len() - 1
-        });
+        let mut key = self.numbers.hasher().hash_one(text);
+        let number = loop {
+            let number = *self.numbers.entry(key).or_insert(self.all.len());
+            match self.all.get(number) {
+                Some(known) if known.text == text => break number,
+                Some(_) => key = key.wrapping_add(1),
+                None => self.all.push(Spelling {
+                    text: text.to_owned(),
+                    first_row: row,
+                    count: 0,
+                }),
+            }
+        };
         self.all[number].count += 1;
         number
+    }
+
+    /// Each text at its number. None is left.
+    pub fn take_texts(&mut self) -> Vec<String> {
+        self.numbers = HashMap::new();
+        let all = std::mem::take(&mut self.all);
+        all.into_iter().map(|spelling| spelling.text).collect()
     }
 
     /// Now 5.000 is 5 if the mark is a point, and 5,000 if it is a comma.
@@ -58,10 +77,36 @@ impl Spellings {
     /// Numbers first, by value, then the rest by the alphabet. Spellings that differ only in
     /// letter case take the commonest one, unless `keep_case`.
     pub fn sorted(&self, keep_case: bool) -> Sorted {
+        self.sorted_by(|_| keep_case)
+    }
+
+    /// The folded texts of which two spellings or more are common, as AA and Aa are in a genotype.
+    pub fn told_by_case(&self) -> HashSet<String> {
+        let mut counts: HashMap<_, Vec<usize>> = HashMap::new();
+        for spelling in self
+            .all
+            .iter()
+            .filter(|spelling| Cell::Text(&spelling.text).flag().is_none())
+        {
+            counts
+                .entry(fold(&spelling.text))
+                .or_default()
+                .push(spelling.count);
+        }
+        counts.retain(|_, counts| {
+            let least = (counts.iter().sum::<usize>().div_ceil(10)).max(LEAST_ROWS);
+            counts.iter().filter(|&&count| count >= least).count() > 1
+        });
+        counts.into_keys().collect()
+    }
+
+    /// As [`Self::sorted`], where `keeps_case` decides for each folded text.
+    pub fn sorted_by(&self, keeps_case: impl Fn(&str) -> bool) -> Sorted {
         let mut groups: BTreeMap<_, Vec<usize>> = BTreeMap::new();
         for (number, spelling) in self.all.iter().enumerate() {
-            let key = (fold(&spelling.text), keep_case.then_some(&spelling.text));
-            groups.entry(key).or_default().push(number);
+            let folded = fold(&spelling.text);
+            let exact = keeps_case(&folded).then_some(&spelling.text);
+            groups.entry((folded, exact)).or_default().push(number);
         }
         let mut groups: Vec<_> = groups
             .into_iter()
@@ -101,12 +146,26 @@ impl Spellings {
 
     /// A spelling, and an earlier one with the same `key`.
     pub fn twins(&self, key: fn(&str) -> String) -> Option<(&Spelling, &Spelling)> {
+        self.all_twins(key).next()
+    }
+
+    pub fn all_twins(
+        &self,
+        key: fn(&str) -> String,
+    ) -> impl Iterator<Item = (&Spelling, &Spelling)> {
         let mut seen = HashMap::new();
-        let mut spellings = self.all.iter();
-        spellings.find_map(|later| {
+        self.all.iter().filter_map(move |later| {
             let earlier: &Spelling = seen.insert(key(&later.text), later)?;
             (earlier.text != later.text).then_some((later, earlier))
         })
+    }
+}
+
+/// With each accent joined to its letter, since systems differ in that.
+pub fn composed(text: Cow<'_, str>) -> Cow<'_, str> {
+    match text.is_ascii() || is_nfc(&text) {
+        true => text,
+        false => text.nfc().collect(),
     }
 }
 

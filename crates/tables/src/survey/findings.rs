@@ -140,6 +140,11 @@ impl Survey<'_> {
                 yaml_list(&names)
             )));
         }
+        // The words among a column's numbers stand after the table's own columns, and go with it.
+        let sources = data.frame.columns[kept.len()..]
+            .iter()
+            .map(|words| &data.conventions.words[&words.name]);
+        kept.extend(sources.map(|source| findings.left_out.iter().all(|(name, _)| name != source)));
         retain_features(data, &kept);
         Ok(findings)
     }

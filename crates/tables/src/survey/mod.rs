@@ -20,5 +20,3 @@ pub use source::{Origin, Source, Synthetic};
 
 pub use crate::parse::Level;
 pub use crate::parse::levels::ranks;
-#[expect(unused_imports)]
-use crate::parse::{are_booleans, drop_line, holds_dates, is_id_like};

@@ -13,6 +13,8 @@ pub struct Roles {
     pub features: Vec<Feature>,
     pub targets: Vec<(usize, Scale)>,
     pub design: Vec<(Role, usize)>,
+    /// What `dates` says of the column of times.
+    pub time_format: Option<String>,
     /// The columns of the subgroups, which may have any other role too.
     pub by: Vec<usize>,
     /// For each column, whether it is under `categorical`.
@@ -99,6 +101,29 @@ impl Roles {
         for name in &source.keep {
             claims.add(name, "keep")?;
         }
+        let mut time_format = None;
+        let dates = source
+            .dates
+            .iter()
+            .map(|(name, format)| (name, "dates", Told::Dates(format.clone())));
+        for (name, key, how) in
+            dates.chain(source.text.iter().map(|name| (name, "text", Told::Text)))
+        {
+            let column = header.find(name, &format!("for `{key}`"))?;
+            match (how, claims.keys[column]) {
+                (Told::Dates(format), _) if design.contains(&(Role::Time, column)) => {
+                    time_format = Some(format)
+                }
+                (how, None | Some("keep")) if told[column] == Told::Nothing => told[column] = how,
+                (_, earlier) => {
+                    let earlier = earlier.map_or("another key".into(), |key| format!("`{key}`"));
+                    let cause = format!("it is named under {earlier} and again under `{key}`");
+                    return Err(header
+                        .at_column(column, cause)
+                        .remedy("give the column one role"));
+                }
+            }
+        }
         let keys = claims.keys;
         let named = || (0..width).filter(|&column| !is_unnamed(&header.names[column]));
         let is_feature = |&column: &usize| {
@@ -133,6 +158,7 @@ impl Roles {
             features,
             targets: scales(header, source, &targets, usual)?,
             design,
+            time_format,
             by: by_columns(header, source)?,
             is_listed: told.iter().map(|told| *told == Told::Categorical).collect(),
             missing: missing_codes(header, source)?,

@@ -72,6 +72,10 @@ pub struct Source {
     /// Features that the survey is to leave alone.
     pub keep: Vec<String>,
     pub categorical: Vec<String>,
+    /// Columns that are read as words.
+    pub text: Vec<String>,
+    /// Columns of dates, each with its `strftime` format.
+    pub dates: Vec<(String, String)>,
     pub task: Option<String>,
     /// From `split: {column: NAME}`.
     pub split_column: Option<String>,
@@ -108,6 +112,8 @@ impl Source {
             drop: Vec::new(),
             keep: Vec::new(),
             categorical: Vec::new(),
+            text: Vec::new(),
+            dates: Vec::new(),
             task: None,
             split_column: None,
             test_values: Vec::new(),
@@ -159,7 +165,9 @@ impl Source {
             .chain(&self.by)
             .chain(&self.drop)
             .chain(&self.keep)
-            .chain(&self.categorical);
+            .chain(&self.categorical)
+            .chain(&self.text)
+            .chain(self.dates.iter().map(|(name, _)| name));
         names.map(String::as_str).collect()
     }
 

@@ -112,7 +112,7 @@ fn partitions_share_their_rows_and_follow_their_numbers() {
 fn a_broken_partition_names_its_file() {
     let with_test = |rows| partitions(&[("train_a.0", "1 1\n2 2\n"), ("test_a.0", rows)]);
     with_test("\n1 2 1\n").fails(&["test_a.0, line 2", "3 cells"]);
-    with_test("x 1\n").fails(&["test_a.0, line 1, column 'x1'"]);
+    with_test("1.2.3 1\n").fails(&["test_a.0, line 1, column 'x1'"]);
     with_test("3 ?\n").fails(&["test_a.0, line 1", "label is missing"]);
     with_test("").fails(&["test_a.0", "empty"]);
     partitions(&[("train_a.0", "1 1\n")]).fails(&["test_a.0", "missing"]);

@@ -4,6 +4,7 @@ mod bundled;
 mod doors;
 mod faults;
 mod formats;
+mod kinds;
 mod properties;
 mod spellings;
 mod survey;

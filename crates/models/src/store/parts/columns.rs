@@ -27,6 +27,12 @@ stored! {
         ordered: BTreeMap<String, Vec<Vec<String>>>,
         edges: BTreeMap<String, Vec<f64>>,
         missing: BTreeMap<String, Vec<String>>,
+        #[serde(default)]
+        dates: BTreeMap<String, String>,
+        #[serde(default)]
+        units: BTreeMap<String, (String, char)>,
+        #[serde(default)]
+        words: BTreeMap<String, String>,
         query: Option<String>,
         decimal: Option<char>,
         headerless: Option<Vec<bool>>,

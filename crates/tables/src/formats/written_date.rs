@@ -1,0 +1,280 @@
+//! Dates as people write them: 05 Jan 2021, January 5th 2021 8:30 PM, 23/01/2021, or by a format.
+
+use chrono::format::{Item, Parsed, StrftimeItems};
+use chrono::{Datelike, NaiveDate};
+
+use super::date;
+
+pub const DAY_FIRST: &str = "%d/%m/%Y";
+pub const MONTH_FIRST: &str = "%m/%d/%Y";
+pub const YEAR_FIRST: &str = "%y/%m/%d";
+/// A year of two digits lies in the hundred years from this one.
+pub const FIRST_SHORT_YEAR: i32 = 1940;
+
+const LONGEST: usize = 80;
+/// In English, German, French, Spanish, Italian, Portuguese and Dutch. Three letters or more name one.
+const MONTHS: [&str; 12] = [
+    "january januar jänner janvier enero gennaio janeiro januari",
+    "february februar février febrero febbraio fevereiro februari",
+    "march märz mrz mars marzo março maart mrt",
+    "april avril abril aprile",
+    "may mai mayo maggio maio mei",
+    "june juni juin junio giugno junho",
+    "july juli juillet julio luglio julho",
+    "august août agosto augustus",
+    "september septembre septiembre settembre setembro",
+    "october oktober octobre octubre ottobre outubro",
+    "november novembre noviembre novembro",
+    "december dezember décembre diciembre dicembre dezembro",
+];
+const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
+const FILLERS: &str = "st nd rd th er of de at t 年 月 日 년 월 일";
+
+/// A date whose numbers are not yet known to be the day, the month or the year.
+pub struct Written {
+    /// Each with its count of digits.
+    numbers: Vec<(u32, usize)>,
+    month: Option<u32>,
+    seconds: f64,
+}
+
+impl Written {
+    pub fn parse(text: &str) -> Option<Self> {
+        if text.len() > LONGEST || !text.contains(|c: char| c.is_ascii_digit()) {
+            return None;
+        }
+        let (mut rest, seconds) = without_clock(text)?;
+        let mut written = Self {
+            numbers: Vec::new(),
+            month: None,
+            seconds,
+        };
+        let marks: String = rest.matches(['/', '-', '.']).collect();
+        let has_words = rest.contains(char::is_alphabetic);
+        while let Some(first) = rest.chars().next() {
+            let kind = |c: char| (c.is_ascii_digit(), c.is_alphabetic());
+            let end = rest.find(|c| kind(c) != kind(first)).unwrap_or(rest.len());
+            let token: String = rest.drain(..end).collect();
+            match kind(first) {
+                (true, _) => written.numbers.push((token.parse().ok()?, token.len())),
+                (_, true) => written.read_word(&token.to_lowercase())?,
+                _ if token
+                    .chars()
+                    .all(|c| c.is_whitespace() || "/-.,".contains(c)) => {}
+                _ => return None,
+            }
+        }
+        let widths: Vec<_> = written.numbers.iter().map(|number| number.1).collect();
+        let is_marked = has_words || ["//", "--", "..", "..."].contains(&&*marks);
+        let is_date = match (written.month, &widths[..]) {
+            (Some(_), [1 | 2, 2 | 4] | [4, 1 | 2] | [4]) => true,
+            (None, [4, 1 | 2, 1 | 2] | [1 | 2, 1 | 2, 4] | [2, 2, 2]) => is_marked,
+            // Not a version, such as 1.2.10.
+            (None, [1 | 2, 1 | 2, 2]) => is_marked && marks != "..",
+            (None, [4, 2] | [1 | 2, 4]) => has_words || marks == "/" || marks == "-",
+            _ => false,
+        };
+        let is_year = |&(year, width): &(u32, usize)| {
+            width < 4 || (1000..3000).contains(&year) || year == 9999
+        };
+        (is_date && written.numbers.iter().all(is_year)).then_some(written)
+    }
+
+    fn read_word(&mut self, word: &str) -> Option<()> {
+        let starts = |names: &str| {
+            word.chars().count() >= 3 && names.split(' ').any(|name| name.starts_with(word))
+        };
+        let mut months = (1..).zip(MONTHS).filter(|(_, names)| starts(names));
+        match (months.next(), months.next(), self.month) {
+            (Some((month, _)), None, None) => self.month = Some(month),
+            _ if starts(WEEKDAYS) || FILLERS.split(' ').any(|filler| filler == word) => {}
+            _ => return None,
+        }
+        Some(())
+    }
+
+    /// Whether it takes a format to tell the day from the month.
+    pub fn is_open(&self) -> bool {
+        self.numbers.len() == 3 && self.numbers[0].1 < 4
+    }
+
+    /// Whether it names no day, and stands for the first of its month.
+    pub fn is_month(&self) -> bool {
+        self.numbers.len() + usize::from(self.month.is_some()) == 2
+    }
+
+    pub fn has_short_year(&self) -> bool {
+        self.numbers.iter().all(|number| number.1 < 4)
+    }
+
+    /// The first and the last of its numbers.
+    pub fn ends(&self) -> (u32, u32) {
+        (self.numbers[0].0, self.numbers[self.numbers.len() - 1].0)
+    }
+
+    /// In days since 1970. `format` gives the order of numbers that leave it open.
+    pub fn days(&self, format: Option<&str>) -> Option<f64> {
+        let place = |fields: &[&str]| {
+            format.and_then(|format| fields.iter().find_map(|field| format.find(field)))
+        };
+        let (day_at, month_at) = (place(&["%d", "%e", "%-d"]), place(&["%m", "%-m"]));
+        let is_year_first = place(&["%y"]).is_some_and(|year_at| Some(year_at) < day_at);
+        let (year, month, day) = match (self.month, &self.numbers[..]) {
+            (Some(month), &[year]) => (year, month, 1),
+            (Some(month), &[year, day]) if year.1 == 4 || (is_year_first && day.1 < 4) => {
+                (year, month, day.0)
+            }
+            (Some(month), &[day, year]) => (year, month, day.0),
+            (_, &[year @ (_, 4), month] | &[month, year]) => (year, month.0, 1),
+            (_, &[year, month, day]) if year.1 == 4 || (is_year_first && day.1 < 4) => {
+                (year, month.0, day.0)
+            }
+            (_, &[day, month, year]) if !is_year_first && day_at? < month_at? => {
+                (year, month.0, day.0)
+            }
+            (_, &[month, day, year]) if !is_year_first => (year, month.0, day.0),
+            _ => return None,
+        };
+        let year = if year.1 < 4 {
+            full_year(year.0 as i32)
+        } else {
+            year.0 as i32
+        };
+        Some(date::at(
+            NaiveDate::from_ymd_opt(year, month, day)?,
+            self.seconds,
+        ))
+    }
+}
+
+fn full_year(short: i32) -> i32 {
+    FIRST_SHORT_YEAR + (short - FIRST_SHORT_YEAR).rem_euclid(100)
+}
+
+/// The text without its time of day, and the seconds of that since midnight in UTC.
+fn without_clock(text: &str) -> Option<(String, f64)> {
+    let Some(colon) = text.find(':') else {
+        return Some((text.to_owned(), 0.0));
+    };
+    let (date, rest) = text.split_at(
+        text[..colon]
+            .trim_end_matches(|c: char| c.is_ascii_digit())
+            .len(),
+    );
+    // As in Tue Jan 5 08:30:00 UTC 2021.
+    let is_year = |(_, last): &(&str, &str)| {
+        last.len() == 4 && last.bytes().all(|byte| byte.is_ascii_digit())
+    };
+    let (clock, year) = rest.rsplit_once(' ').filter(is_year).unwrap_or((rest, ""));
+    let clock = clock
+        .to_uppercase()
+        .replace(".M.", "M")
+        .replace("GMT", "")
+        .replace('\u{202f}', " ");
+    let half = ["AM", "PM"].iter().position(|half| clock.contains(half));
+    let hour: u32 = clock.split(':').next()?.parse().ok()?;
+    let shift = match half {
+        Some(_) if hour > 12 => return None,
+        Some(half) => 12.0 * (half as f64 - f64::from(hour == 12)),
+        None => 0.0,
+    };
+    let seconds = date::clock(&clock.replace("AM", "").replace("PM", ""))?;
+    Some((format!("{date} {year}"), seconds + 3600.0 * shift))
+}
+
+/// The days since 1970 of a date in this `strftime` format, or in any form that is clear by
+/// itself or by the format's order of day and month.
+pub fn read(text: &str, format: Option<&str>) -> Option<f64> {
+    (format.and_then(|format| by_format(text, format)))
+        .or_else(|| date::parse(text))
+        .or_else(|| Written::parse(text)?.days(format))
+}
+
+fn by_format(text: &str, format: &str) -> Option<f64> {
+    let mut parsed = Parsed::new();
+    chrono::format::parse(&mut parsed, text, StrftimeItems::new(format)).ok()?;
+    if let Some(seconds) = parsed.timestamp() {
+        return Some(date::days(seconds.checked_mul(1_000_000)?));
+    }
+    if let (None, Some(short)) = (parsed.year(), parsed.year_mod_100()) {
+        parsed.set_year(full_year(short).into()).ok()?;
+    }
+    // What the format leaves out is at its start. A field that is set refuses another value.
+    if parsed.ordinal().is_none() && parsed.isoweek().is_none() {
+        let _ = (parsed.set_month(1), parsed.set_day(1));
+    }
+    if parsed.hour_mod_12().is_none() {
+        parsed.set_hour(0).ok()?;
+    }
+    let _ = parsed.set_minute(0);
+    let time = parsed
+        .to_naive_datetime_with_offset(0)
+        .ok()
+        .filter(|time| time.year() >= 100)?;
+    let ahead = i64::from(parsed.offset().unwrap_or(0)) * 1_000_000;
+    Some(date::days(time.and_utc().timestamp_micros() - ahead))
+}
+
+/// Whether `strftime` knows each of its fields, and one of them gives the year.
+pub fn is_format(format: &str) -> bool {
+    let has_year = ["%Y", "%y", "%F", "%D", "%G", "%s", "%+", "%c", "%v", "%x"]
+        .iter()
+        .any(|field| format.contains(field));
+    has_year && StrftimeItems::new(format).all(|item| item != Item::Error)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_form_is_read_as_its_iso_twin() {
+        for (text, format, iso) in [
+            ("05 Jan 2021", None, "2021-01-05"),
+            ("January 5th, 2021 8:30 PM", None, "2021-01-05 20:30"),
+            ("Tue, 05 Jan 2021 12:10:00 +0100", None, "2021-01-05 11:10"),
+            ("Tue Jan 5 08:30:00 UTC 2021", None, "2021-01-05 08:30"),
+            ("5-Jan-21", None, "2021-01-05"),
+            ("05JAN1955", None, "1955-01-05"),
+            ("5. März 2021", None, "2021-03-05"),
+            ("5 de enero de 2021", None, "2021-01-05"),
+            ("2021年1月5日", None, "2021-01-05"),
+            ("2021.01.05 12:05 a.m.", None, "2021-01-05 00:05"),
+            ("Sept 2021", None, "2021-09-01"),
+            ("2021-09", None, "2021-09-01"),
+            ("05.01.2021 08:30", Some(DAY_FIRST), "2021-01-05 08:30"),
+            ("5/1/55", Some(MONTH_FIRST), "1955-05-01"),
+            ("21-01-05", Some(YEAR_FIRST), "2021-01-05"),
+            ("2021-01-05", Some(DAY_FIRST), "2021-01-05"),
+            ("20210105", Some("%Y%m%d"), "2021-01-05"),
+            ("Jan-55", Some("%b-%y"), "1955-01-01"),
+            ("2021 036 7h", Some("%Y %j %Hh"), "2021-02-05 07:00"),
+            ("86400", Some("%s"), "1970-01-02"),
+        ] {
+            assert_eq!(
+                read(text, format),
+                Some(date::parse(iso).unwrap()),
+                "{text}"
+            );
+        }
+    }
+
+    #[test]
+    fn what_is_no_date_or_could_be_two_is_not_read() {
+        for text in [
+            "05/01/2021",
+            "31 Feb 2021",
+            "1.2.10",
+            "May",
+            "May 5",
+            "10.1.2.3",
+            "3-5",
+            "Room 5 2021",
+            "1.2021",
+        ] {
+            assert_eq!(read(text, None), None, "{text}");
+        }
+        assert_eq!(read("01/23/2021", Some(DAY_FIRST)), None);
+        assert!(is_format("%d.%m.%y") && !is_format("dd/mm/yyyy") && !is_format("%Y %Q"));
+    }
+}
