@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use rankbench_models::control::cancel;
 use rankbench_report::folder::ResultFolder;
 use rankbench_report::folder::manifest::Command;
-use rankbench_report::{Question, Report, render, test_predictions};
+use rankbench_report::{Report, find_reference, render, test_predictions};
 use rankbench_study::plan::Plan;
 use rankbench_study::runner::slurm::{self, Ending, SlurmError};
 use rankbench_study::runner::{self, Cache, Event, Ledger, Observer, local};
@@ -44,7 +44,7 @@ pub fn reference(
     spec: &Path,
 ) -> Result<Option<usize>, InputError> {
     let methods = Vec::from_iter(plan.methods.iter().map(|method| &method.name));
-    name.map(|name| Question::find_reference(name, &methods, spec))
+    name.map(|name| find_reference(name, &methods, spec))
         .transpose()
 }
 

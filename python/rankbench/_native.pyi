@@ -41,6 +41,7 @@ def run(
     seed: int | None,
     cache: _Path | None,
     predictions: bool,
+    reference: str | None,
     threads: int,
 ) -> tuple[list[tuple[str, bytes]], str, list[str], list[str]]: ...
 def command(arguments: list[str]) -> int: ...

@@ -18,6 +18,7 @@ mod report;
 mod run;
 mod slurm;
 mod slurm_faults;
+mod subgroups;
 mod support;
 mod task_groups;
 mod writing;

@@ -14,7 +14,7 @@ mod text;
 
 pub use pages::additions::Additions;
 pub use pages::audit::{splits, test_predictions};
-pub use pages::compare::{Question, compare};
+pub use pages::compare::{Question, compare, find_reference};
 pub use pages::explain::{Explanation, explain, importance};
 pub use pages::predictions::{predictions, rank_within};
 pub use pages::render::{Report, render};

@@ -92,6 +92,22 @@ impl Metric {
         self.scores_rows() && self.coverage().is_none()
     }
 
+    /// The least and the greatest value that it can take.
+    pub fn bounds(&self) -> (f64, f64) {
+        match self.name {
+            "mze" => (0.0, 1.0),
+            "qwk" | "kendall" | "spearman" => (-1.0, 1.0),
+            "r2" | "explained-variance" => (f64::NEG_INFINITY, 1.0),
+            _ if self.lower_is_better => (0.0, f64::INFINITY),
+            _ => (0.0, 1.0),
+        }
+    }
+
+    /// Whether it is a share of pairs of rows, which a few rows estimate without bias.
+    pub fn counts_pairs(&self) -> bool {
+        matches!(self.name, "c-index" | "m-auc" | "auc" | "kendall")
+    }
+
     pub fn needs_probabilities(&self) -> bool {
         matches!(
             self.formula,

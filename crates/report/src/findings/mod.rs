@@ -4,5 +4,6 @@ pub mod ablation;
 pub mod analysis;
 pub mod field;
 pub mod standing;
+pub mod subgroups;
 pub mod tradeoff;
 pub mod verdicts;

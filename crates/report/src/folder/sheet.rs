@@ -28,6 +28,7 @@ mod layouts {
     pub const BAYES: Layout = Layout { file: "bayes.csv", keys: 4, columns: &["metric", "dataset", "a", "b", "rope", "a_better", "equivalent", "b_better"] };
     pub const ABLATION: Layout = Layout { file: "ablation.csv", keys: 3, columns: &["metric", "dataset", "method", "against", "gain", "low", "high", "p", "p_adjusted", "equivalent"] };
     pub const TRADEOFF: Layout = Layout { file: "tradeoff.csv", keys: 4, columns: &["dataset", "method", "blend", "metric", "mean", "sd", "pareto"] };
+    pub const SUBGROUPS: Layout = Layout { file: "subgroups.csv", keys: 5, columns: &["dataset", "method", "column", "value", "metric", "rows", "mean", "low", "high"] };
     pub const TIMINGS: Layout = Layout { file: "timings.csv", keys: 3, columns: &["dataset", "method", "split", "seconds"] };
 
     pub const IMPORTANCE: Layout = Layout { file: "importance.csv", keys: 1, columns: &["column", "importance"] };
@@ -35,7 +36,7 @@ mod layouts {
     pub const ODDS_RATIOS: Layout = Layout { file: "odds-ratios.csv", keys: 1, columns: &["term", "odds_ratio", "low", "high"] };
 
     /// What `diff` compares, in the order in which a reader wants to hear of changes.
-    pub const REPRODUCIBLE: [&Layout; 13] = [&CLAIMS, &SUMMARY, &RANKS, &TESTS, &EFFECTS, &BAYES, &ABLATION, &TRADEOFF, &SCORES, &FITS, &CHOICES, &WEIGHTS, &MEMBERS];
+    pub const REPRODUCIBLE: [&Layout; 14] = [&CLAIMS, &SUMMARY, &RANKS, &TESTS, &EFFECTS, &BAYES, &ABLATION, &TRADEOFF, &SUBGROUPS, &SCORES, &FITS, &CHOICES, &WEIGHTS, &MEMBERS];
 }
 pub use layouts::*;
 

@@ -34,19 +34,17 @@ pub struct Question<'a> {
     pub allows_other_data: bool,
 }
 
-impl Question<'_> {
-    /// The position among `methods`, which come from `file`, of the one that the others are tested against.
-    pub fn find_reference(
-        name: &str,
-        methods: &[impl AsRef<str>],
-        file: &Path,
-    ) -> Result<usize, InputError> {
-        let methods: Vec<&str> = methods.iter().map(AsRef::as_ref).collect();
-        (methods.iter().position(|&method| method == name)).ok_or_else(|| {
-            InputError::new(file, format!("there is no method '{name}' for --reference"))
-                .remedy(spec::suggest(name, &methods))
-        })
-    }
+/// The position among `methods`, which come from `file`, of the one that the others are tested against.
+pub fn find_reference(
+    name: &str,
+    methods: &[impl AsRef<str>],
+    file: &Path,
+) -> Result<usize, InputError> {
+    let methods: Vec<&str> = methods.iter().map(AsRef::as_ref).collect();
+    (methods.iter().position(|&method| method == name)).ok_or_else(|| {
+        InputError::new(file, format!("there is no method '{name}' for --reference"))
+            .remedy(spec::suggest(name, &methods))
+    })
 }
 
 pub fn compare(mut read: ScoreTables, question: &Question) -> Result<Report, InputError> {
@@ -130,7 +128,7 @@ fn arrange(
         .collect();
     let reference = question
         .reference
-        .map(|name| Question::find_reference(name, &read.methods, &read.sources[0].table));
+        .map(|name| find_reference(name, &read.methods, &read.sources[0].table));
     let reference = reference.transpose()?;
     warnings.extend(read.check_pairing(question.allows_other_data)?);
     let directions = read.directions(question.lower_is_better)?;

@@ -12,6 +12,7 @@ mod page;
 mod plots;
 pub mod predictions;
 pub mod render;
+mod subgroups;
 mod tables;
 mod timings;
 mod tradeoff;

@@ -22,6 +22,7 @@ use crate::pages::files;
 use crate::pages::manifest;
 use crate::pages::page::{Page, Section};
 use crate::pages::plots;
+use crate::pages::subgroups;
 use crate::pages::tables;
 use crate::pages::timings;
 use crate::pages::tradeoff;
@@ -63,10 +64,11 @@ pub fn render(
     let (mut sections, mut terminal) = sections(&analyses, &plan.reporting, &traits);
     let efforts = efforts(plan);
     let fields = answer::fields(&leading, &efforts);
-    let answers = Vec::from_iter(fields.iter().map(|field| Answer::new(field, &findings)));
+    let mut answers = Vec::from_iter(fields.iter().map(|field| Answer::new(field, &findings)));
+    let (by_subgroup, subgroups) = subgroups::report(run, &fields, &mut answers).unzip();
     terminal += &conclusions(&answers, &findings);
     let (fronts, tradeoff) = tradeoff::report(run).unzip();
-    sections.splice(0..0, fronts);
+    sections.splice(0..0, fronts.into_iter().chain(by_subgroup));
     sections.push(Section {
         title: "Errors".to_owned(),
         tables: Vec::new(),
@@ -86,7 +88,7 @@ pub fn render(
         Vec::from_iter(runner::non_convergence(plan, outcomes)),
         runner::notes(plan, outcomes),
         runner::grid_edges(plan, outcomes),
-        scores::small_test_sets(plan),
+        Vec::from_iter(scores::small_test_sets(plan)),
         left_out(&analyses),
     ]
     .concat();
@@ -108,7 +110,7 @@ pub fn render(
             sheets.extend(files::fits(run));
             sheets.extend(files::claims(&findings));
             sheets.extend(ablation::file(&analyses));
-            sheets.extend(tradeoff);
+            sheets.extend(tradeoff.into_iter().chain(subgroups));
             sheets.push(timings::page(run, &leading));
             sheets
         },

@@ -1,13 +1,11 @@
 //! Resamples of one test set, for when there are no splits to compare methods over.
 
-use std::collections::BTreeMap;
-
-use ndarray::Array2;
 use rankbench_models::data::Dataset;
 use rankbench_models::math::{Purpose, Seed};
 use rayon::prelude::*;
 
 use super::measure::Resamples;
+use super::tested;
 
 /// A standard error from so many resamples is itself within 5% and 1.6%.
 const FEWEST: usize = 200;
@@ -28,23 +26,12 @@ pub struct Bootstrap<'a> {
 
 impl<'a> Bootstrap<'a> {
     pub fn new(data: &'a Dataset, rows: &[usize], seed: u64) -> Self {
-        let mut units = BTreeMap::new();
-        let member = |&row: &usize| {
-            let (key, next) = (
-                data.unparted().map_or(row, |groups| groups.of_row[row]),
-                units.len(),
-            );
-            (row, *units.entry(key).or_insert(next))
-        };
-        let members = rows
-            .iter()
-            .filter(|&&row| data.weight(row) > 0.0)
-            .map(member)
-            .collect();
+        let rows = Vec::from_iter(rows.iter().copied().filter(|&row| data.weight(row) > 0.0));
+        let units = tested::units(data, &rows);
         Self {
             data,
-            members,
-            units: units.len(),
+            units: units.iter().max().map_or(0, |last| last + 1),
+            members: rows.into_iter().zip(units).collect(),
             seed,
         }
     }
@@ -58,8 +45,9 @@ impl<'a> Bootstrap<'a> {
         score: &(dyn Fn(&Dataset, usize) -> Option<f64> + Sync),
     ) -> Resamples {
         let count = (ROWS_SCORED / (passes * self.members.len()).max(1)).clamp(FEWEST, MOST);
+        let all = Vec::from_iter(0..self.data.rows());
         let batch = |draws: &[u64]| {
-            let mut data = self.without_columns();
+            let mut data = tested::without_features(self.data, &all);
             let one = |&draw: &u64| {
                 self.draw(draw, data.weights.get_or_insert_default());
                 (0..methods)
@@ -96,18 +84,6 @@ impl<'a> Bootstrap<'a> {
         weights.resize(self.data.rows(), 0.0);
         for &(row, unit) in &self.members {
             weights[row] = times[unit] * self.data.weight(row);
-        }
-    }
-
-    fn without_columns(&self) -> Dataset {
-        let data = self.data;
-        Dataset {
-            tasks: data.tasks.clone(),
-            queries: data.queries.clone(),
-            ..Dataset::new(
-                rankbench_models::data::Frame::of_numbers(Array2::zeros((data.rows(), 0))),
-                data.targets.clone(),
-            )
         }
     }
 }

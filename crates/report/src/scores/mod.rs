@@ -7,8 +7,10 @@ mod of_run;
 mod pooled;
 mod run;
 pub mod table;
+mod tested;
 
 pub use measure::{Measure, Place, Scores, Subject, slug};
 pub use of_run::{of_fits, of_run};
-pub use pooled::small_test_sets;
+pub use pooled::{prediction as pooled_prediction, small_test_sets};
 pub use run::{Run, usable};
+pub use tested::{Tested, numbered};

@@ -70,7 +70,9 @@ fn measure(run: Run, measured: &Measured) -> Measure {
             let largest = column.values.iter().fold(0.0, |most, y| y.abs().max(most));
             measure.noise[d] = CANCELLATION * largest;
         }
-        if metric.scores_rows() && (dataset.fixed_test || pooled::is_needed(dataset, metric)) {
+        if metric.scores_rows()
+            && (dataset.fixed_test || pooled::is_needed(dataset, metric, target))
+        {
             let rows = pooled::rows(dataset);
             let predictions: Vec<_> = (0..plan.methods.len())
                 .map(|m| pooled::prediction(run, d, m, target))

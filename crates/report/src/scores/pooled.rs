@@ -1,11 +1,10 @@
-//! The test rows of all splits as one set, for metrics that mean nothing on a row or two.
+//! The test rows of all splits as one set, for metrics that mean nothing on a few rows.
 //!
 //! On one row AMAE and RMSE are both the MAE, kappa is 0 or undefined, and there is no pair to order.
 
 use ndarray::{Axis, concatenate};
 use rankbench_models::metrics::{Calibrations, Metric, Prediction};
 use rankbench_study::plan::{Plan, PlannedDataset};
-use rankbench_tables::fault::counted;
 
 use super::run::Run;
 use crate::text::listed;
@@ -13,9 +12,13 @@ use crate::text::listed;
 /// On fewer test rows than this, or than there are labels, a mean over the splits is biased.
 const FEW_ROWS: usize = 10;
 
-pub fn is_needed(dataset: &PlannedDataset, metric: &Metric) -> bool {
-    let splits = &dataset.splits;
-    !metric.is_mean && splits.len() > 1 && splits.iter().any(|split| split.test.len() == 1)
+pub fn is_needed(dataset: &PlannedDataset, metric: &Metric, target: usize) -> bool {
+    let sizes = dataset.splits.iter().map(|split| split.test.len());
+    let usual = sizes.clone().sum::<usize>() / sizes.len();
+    // Pooled, pairs would compare the scores of different fits, so they are only if they must be.
+    let is_biased =
+        usual < FEW_ROWS.max(dataset.data.targets[target].labels.len()) && !metric.counts_pairs();
+    !metric.is_mean && sizes.len() > 1 && (is_biased || sizes.clone().any(|size| size == 1))
 }
 
 pub fn rows(dataset: &PlannedDataset) -> Vec<usize> {
@@ -43,45 +46,21 @@ pub fn prediction(run: Run, dataset: usize, method: usize, target: usize) -> Opt
     })
 }
 
-/// Warnings for the metrics that were pooled, and for those whose test sets are barely larger.
-pub fn small_test_sets(plan: &Plan) -> Vec<String> {
-    let (mut pooled, mut small) = ([Vec::new(), Vec::new()], [Vec::new(), Vec::new()]);
-    let mut fewest = usize::MAX;
-    for measured in plan.measured().iter().filter(|m| !m.metric.is_mean) {
+/// Says which metrics were pooled, since `scores.csv` then has one value for all the splits.
+pub fn small_test_sets(plan: &Plan) -> Option<String> {
+    let (mut metrics, mut datasets) = (Vec::new(), Vec::new());
+    for measured in plan.measured() {
         for (dataset, target) in plan.datasets.iter().zip(&measured.targets) {
-            let Some(target) = target.filter(|_| dataset.splits.len() > 1) else {
-                continue;
-            };
-            let usual = rows(dataset).len() / dataset.splits.len();
-            let [metrics, datasets] = if is_needed(dataset, measured.metric) {
-                &mut pooled
-            } else if usual < FEW_ROWS.max(dataset.data.targets[target].labels.len()) {
-                fewest = fewest.min(usual);
-                &mut small
-            } else {
-                continue;
-            };
-            metrics.push(measured.metric.name);
-            datasets.push(&dataset.family);
+            if target.is_some_and(|target| is_needed(dataset, measured.metric, target)) {
+                metrics.push(measured.metric.name);
+                datasets.push(&dataset.family);
+            }
         }
     }
-    let mut warnings = Vec::new();
-    if let [metrics, datasets] = pooled
-        && !metrics.is_empty()
-    {
-        warnings.push(format!(
-            "on {}, some splits test on one row (leave-one-out), so the test rows of all splits are pooled for {}, under split 0",
+    (!metrics.is_empty()).then(|| {
+        format!(
+            "on {}, each split tests on few rows (as in leave-one-out), so the test rows of all splits are pooled for {}, under split 0",
             listed(datasets), listed(metrics)
-        ));
-    }
-    if let [metrics, datasets] = small
-        && !metrics.is_empty()
-    {
-        warnings.push(format!(
-            "on {}, the splits have so few test rows (about {}) that the mean of {} over them is biased; \
-             use fewer folds, or leave-one-out, which is pooled",
-            listed(datasets), counted(fewest, "row"), listed(metrics)
-        ));
-    }
-    warnings
+        )
+    })
 }

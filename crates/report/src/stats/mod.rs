@@ -7,6 +7,7 @@ mod bayes;
 mod describe;
 mod friedman;
 mod holm;
+mod jackknife;
 mod nemenyi;
 #[cfg(test)]
 mod properties;
@@ -20,6 +21,7 @@ pub use bayes::{Posterior, bayesian_signed_rank};
 pub use describe::{ALPHA, Estimate, Tally, mean, sd, standard_error, t_quantile};
 pub use friedman::Friedman;
 pub use holm::holm;
+pub use jackknife::{Uncertainty, effective_size};
 pub use nemenyi::Nemenyi;
 pub use ranks::{ROUNDING, differences, ranks, settle};
 pub use resampled::PairedT;

@@ -46,8 +46,8 @@ impl Planner {
         let (scheme, sizes) = (&entry.sampling.scheme, &entry.sampling.train_size);
         let mut family = Vec::new();
         for &bins in &entry.bins.values {
-            let (data, findings) = self.load(entry, bins)?;
-            let data = Arc::new(data);
+            let loaded = self.load(entry, bins)?;
+            let (data, subgroups) = (Arc::new(loaded.data), Arc::from(loaded.subgroups));
             let hash = content_hash(&data);
             self.admit(entry, &data)?;
             let whole = scheme.splits(&data, self.seed);
@@ -67,10 +67,11 @@ impl Planner {
                     family: entry.name.clone(),
                     sweep,
                     data: Arc::clone(&data),
+                    subgroups: Arc::clone(&subgroups),
                     hash: hash.clone(),
                     splits,
                     table: entry.source.origin.clone(),
-                    left_out: findings.left_out.clone(),
+                    left_out: loaded.findings.left_out.clone(),
                     fixed_test: scheme.is_fixed_test(),
                 };
                 let rows = planned.most_training_rows();
@@ -89,7 +90,7 @@ impl Planner {
         &mut self,
         entry: &Entry<'_>,
         bins: Option<usize>,
-    ) -> Result<(Dataset, Findings), InputError> {
+    ) -> Result<dataset::Loaded, InputError> {
         let generated = match entry.source.origin {
             Origin::Synthetic(Synthetic::Subspace {
                 rows,
@@ -123,10 +124,10 @@ impl Planner {
             costs::check(node, given, &loaded.data)?;
             loaded.data.costs = Some(given.clone());
         }
-        self.warnings.extend(loaded.warnings);
+        self.warnings.append(&mut loaded.warnings);
         self.heed(&loaded.findings, &entry.sampling.scheme)?;
         self.budget.held += memory::of_table(loaded.data.rows(), loaded.data.frame.columns.len());
-        Ok((loaded.data, loaded.findings))
+        Ok(loaded)
     }
 
     /// Rows that belong together must not be parted by a split that is ours to draw. Across time,

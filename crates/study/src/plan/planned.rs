@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rankbench_models::data::{Dataset, Split};
+use rankbench_models::data::{Dataset, Grouping, Split};
 use rankbench_models::metrics;
 use rankbench_models::selection::Tuning;
 use rankbench_tables::fault::InputError;
@@ -41,6 +41,8 @@ pub struct PlannedDataset {
     /// Such as `("bins", 5)`.
     pub sweep: Vec<(String, usize)>,
     pub data: Arc<Dataset>,
+    /// By each column under `by`. No fit sees them, so they are no part of `hash`.
+    pub subgroups: Arc<[Grouping]>,
     /// Of the content, in hexadecimal.
     pub hash: String,
     pub splits: Vec<Split>,

@@ -31,6 +31,7 @@ pub fn read(fields: Fields<'_>, source: &mut Source) -> Result<(), InputError> {
     source.missing = fields.read("missing", missing)?.unwrap_or_default();
     source.drop = names("drop")?.unwrap_or_default();
     source.keep = names("keep")?.unwrap_or_default();
+    source.by = names("by")?.unwrap_or_default();
     source.categorical = names("categorical")?.unwrap_or_default();
     (source.task, source.weight) = (text("task")?, text("weight")?);
     (source.group, source.query) = (text("group")?, text("query")?);

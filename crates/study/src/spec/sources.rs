@@ -17,7 +17,7 @@ use super::{columns, costs};
 
 const ORIGINS: [&str; 5] = ["path", "frame", "bundled", "partitions", "synthetic"];
 const ANY_ORIGIN: [&str; 4] = ["name", "split", "train_size", "costs"];
-const COLUMN_KEYS: [&str; 14] = [
+const COLUMN_KEYS: [&str; 15] = [
     "target",
     "targets",
     "levels",
@@ -32,6 +32,7 @@ const COLUMN_KEYS: [&str; 14] = [
     "group",
     "query",
     "weight",
+    "by",
 ];
 const FILE_KEYS: [&str; 6] = ["test", "header", "format", "encoding", "sheet", "decimal"];
 const SHOP_KEYS: [&str; 4] = ["rows", "seed", "query_size", "conflict"];
@@ -255,6 +256,7 @@ impl<'a> Entry<'a> {
             "group": source.group,
             "query": source.query,
             "weight": source.weight,
+            "by": source.by,
             "costs": self.costs.as_ref().map(|(costs, _)| costs),
             "header": source.headerless.then_some(false),
             "format": source.format,

@@ -11,6 +11,8 @@ use crate::scores::Run;
 /// More would shrink the numbers past reading, and swell every result folder.
 const MOST_PANELS: usize = 9;
 const MOST_LINES: usize = 5;
+/// As many as there are colours beside the diagonal's.
+const MOST_THRESHOLDS: usize = 6;
 const BINS: usize = 10;
 /// A bin with less of the weight than this shows only noise.
 const LEAST_SHARE: f64 = 0.005;
@@ -71,6 +73,7 @@ pub fn of_errors(run: Run, leading: &[&Analysis]) -> Vec<Plot> {
     [
         confusions(run, &places, &fewer),
         calibration(run, &places, &fewer),
+        by_threshold(run, &places),
     ]
     .into_iter()
     .flatten()
@@ -134,8 +137,12 @@ fn confusions(run: Run, places: &[Place], fewer: &str) -> Option<Plot> {
 }
 
 /// The mean forecast and the observed frequency in each bin of forecasts. The events are the
-/// thresholds of ranks, the later of two classes, or each of more.
-fn reliability<'a>(kind: TargetKind, cases: impl Iterator<Item = Case<'a>>) -> Vec<(f64, f64)> {
+/// thresholds of ranks, the later of two classes, or each of more. `only` picks that of one label.
+fn reliability<'a>(
+    kind: TargetKind,
+    only: Option<usize>,
+    cases: impl Iterator<Item = Case<'a>>,
+) -> Vec<(f64, f64)> {
     let mut bins = [[0.0; 3]; BINS];
     for case in cases {
         let Some(probabilities) = case.probabilities else {
@@ -145,6 +152,9 @@ fn reliability<'a>(kind: TargetKind, cases: impl Iterator<Item = Case<'a>>) -> V
         let mut above = 0.0;
         for label in (usize::from(is_cumulative)..probabilities.len()).rev() {
             above += probabilities[label];
+            if only.is_some_and(|only| only != label) {
+                continue;
+            }
             let (forecast, happened) = match is_cumulative {
                 true => (above, case.truth >= label),
                 false => (probabilities[label], case.truth == label),
@@ -166,15 +176,12 @@ fn calibration(run: Run, places: &[Place], fewer: &str) -> Option<Plot> {
     let mut legend = vec![String::new(); run.plan.methods.len()];
     let mut panels = Vec::new();
     for place in places {
-        let mut series = vec![Series {
-            dashed: true,
-            ..Series::new(DIAGONAL, [(0.0, 0.0), (1.0, 1.0)])
-        }];
+        let mut series = vec![diagonal()];
         for &m in &place.methods {
             if series.len() > MOST_LINES {
                 break;
             }
-            let points = reliability(place.column.kind, cases(run, place, m));
+            let points = reliability(place.column.kind, None, cases(run, place, m));
             if !points.is_empty() && series.iter().all(|drawn| drawn.points != points) {
                 legend[m].clone_from(&run.plan.methods[m].name);
                 series.push(Series::new(m, points));
@@ -190,14 +197,61 @@ fn calibration(run: Run, places: &[Place], fewer: &str) -> Option<Plot> {
          given. On the dashed line the probabilities can be taken at their word. For ranks, an event is lying above a \
          threshold. Up to {MOST_LINES} of the best methods that give probabilities are drawn.{fewer}"
     );
-    let chart = Lines {
+    (!panels.is_empty()).then(|| Plot::new("calibration", caption, curves(legend, panels)))
+}
+
+/// Pooled, a threshold that is given too much hides one that is given too little.
+fn by_threshold(run: Run, places: &[Place]) -> Option<Plot> {
+    let [place] = places else {
+        return None;
+    };
+    let Target {
+        name, labels, kind, ..
+    } = place.column;
+    let has_probabilities =
+        |&&m: &&usize| cases(run, place, m).any(|case| case.probabilities.is_some());
+    let &method = place.methods.iter().find(has_probabilities)?;
+    let step = (labels.len() - 1).div_ceil(MOST_THRESHOLDS).max(1);
+    let (mut legend, mut series) = (Vec::new(), vec![diagonal()]);
+    for (style, label) in (1 + step / 2..labels.len()).step_by(step).enumerate() {
+        legend.push(format!("{name} > {}", labels[label - 1]));
+        series.push(Series::new(
+            style,
+            reliability(*kind, Some(label), cases(run, place, method)),
+        ));
+    }
+    let which = if step > 1 {
+        "some of the thresholds"
+    } else {
+        "each threshold"
+    };
+    let caption = format!(
+        "Calibration of {}, with a line for {which}.",
+        run.plan.methods[method].name
+    );
+    let panels = vec![Panel {
+        title: String::new(),
+        series,
+    }];
+    (*kind == TargetKind::Ordinal && labels.len() > 2)
+        .then(|| Plot::new("calibration-thresholds", caption, curves(legend, panels)))
+}
+
+fn diagonal() -> Series {
+    Series {
+        dashed: true,
+        ..Series::new(DIAGONAL, [(0.0, 0.0), (1.0, 1.0)])
+    }
+}
+
+fn curves(legend: Vec<String>, panels: Vec<Panel>) -> Lines {
+    Lines {
         x: Axis::linear("Predicted probability"),
         y: Axis::linear("Observed frequency"),
         legend,
         panels,
         reference: None,
-    };
-    (!chart.panels.is_empty()).then(|| Plot::new("calibration", caption, chart))
+    }
 }
 
 #[cfg(test)]
@@ -234,12 +288,16 @@ mod tests {
             .into_iter()
         };
         assert_eq!(
-            reliability(TargetKind::Ordinal, cases()),
+            reliability(TargetKind::Ordinal, None, cases()),
             [(0.25, 0.25), (0.75, 0.25)]
         );
         assert_eq!(
-            reliability(TargetKind::Class, cases()),
+            reliability(TargetKind::Class, None, cases()),
             [(0.25, 0.5), (0.5, 0.0)]
+        );
+        assert_eq!(
+            reliability(TargetKind::Ordinal, Some(1), cases()),
+            [(0.75, 0.25)]
         );
     }
 }

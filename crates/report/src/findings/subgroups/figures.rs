@@ -1,0 +1,137 @@
+//! Every metric of every method on each subgroup, over the test rows of all splits.
+
+use rankbench_models::metrics::{Metric, Prediction};
+use rankbench_study::plan::{Measured, PlannedDataset};
+use rayon::prelude::*;
+
+use super::sample::Sample;
+use crate::scores::{Run, Tested, pooled_prediction};
+use crate::stats::{Estimate, Uncertainty};
+
+/// The subgroups of one target of one data set.
+pub struct Study<'a> {
+    pub dataset: usize,
+    pub planned: &'a PlannedDataset,
+    pub measured: Vec<&'a Measured>,
+    /// Of all tested rows, by method. A method with a failed split has none.
+    pub predictions: Vec<Option<Prediction>>,
+    pub whole: Subgroup<'a>,
+    /// Column by column. A value that was never tested is among them.
+    pub subgroups: Vec<Subgroup<'a>>,
+}
+
+pub struct Subgroup<'a> {
+    /// Empty for all rows together.
+    pub column: &'a str,
+    /// Empty for the rows whose cell is missing.
+    pub value: &'a str,
+    pub rows: usize,
+    /// By method and metric.
+    pub figures: Vec<Vec<Option<Figure>>>,
+    pub(super) sample: Sample<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Figure {
+    pub estimate: Estimate,
+    pub(super) error: Option<Uncertainty>,
+}
+
+impl<'a> Study<'a> {
+    /// One for each measured target. `tested` has those of the plan's data sets that have subgroups.
+    pub fn all(run: Run<'a>, measured: &'a [Measured], tested: &'a [(usize, Tested)]) -> Vec<Self> {
+        let targets = (tested.iter())
+            .flat_map(|(d, one)| (0..one.data.targets.len()).map(move |t| (*d, one, t)));
+        let study = |(dataset, tested, target)| {
+            let applies =
+                |m: &&Measured| m.targets[dataset] == Some(target) && m.metric.scores_rows();
+            let measured = Vec::from_iter(measured.iter().filter(applies));
+            (!measured.is_empty()).then(|| Self::new(run, dataset, measured, tested, target))
+        };
+        targets.filter_map(study).collect()
+    }
+
+    fn new(
+        run: Run<'a>,
+        dataset: usize,
+        measured: Vec<&'a Measured>,
+        tested: &'a Tested,
+        target: usize,
+    ) -> Self {
+        let (plan, planned) = (run.plan, &run.plan.datasets[dataset]);
+        let methods = 0..plan.methods.len();
+        let predictions =
+            Vec::from_iter(methods.map(|m| pooled_prediction(run, dataset, m, target)));
+        let metrics = Vec::from_iter(measured.iter().map(|measured| measured.metric));
+        let subgroup = |column, value, rows, whole: Option<&Subgroup>| {
+            let sample = Sample::new(tested, target, rows);
+            let of_method = |(m, prediction): (usize, &Option<Prediction>)| {
+                let scores = prediction
+                    .as_ref()
+                    .map(|one| sample.score(&metrics, one, plan.seed));
+                let figure = |at: usize| {
+                    let usual = whole.and_then(|whole| whole.figures[m][at]?.error);
+                    Some(Figure::new(metrics[at], scores.as_ref()?[at]?, usual))
+                };
+                (0..metrics.len()).map(figure).collect()
+            };
+            Subgroup {
+                column,
+                value,
+                rows: sample.distinct_rows(),
+                figures: predictions.iter().enumerate().map(of_method).collect(),
+                sample,
+            }
+        };
+        let whole = subgroup("", "", (0..tested.origins.len()).collect(), None);
+        let mut members = Vec::new();
+        for by in planned.subgroups.iter() {
+            let first = members.len();
+            members.extend(
+                by.names
+                    .iter()
+                    .map(|name| (&*by.column, &**name, Vec::new())),
+            );
+            for (row, &origin) in tested.origins.iter().enumerate() {
+                members[first + by.of_row[origin]].2.push(row);
+            }
+        }
+        let one = |(column, value, rows)| subgroup(column, value, rows, Some(&whole));
+        let subgroups = members.into_par_iter().map(one).collect();
+        Self {
+            dataset,
+            planned,
+            measured,
+            predictions,
+            whole,
+            subgroups,
+        }
+    }
+
+    pub fn target(&self) -> usize {
+        self.whole.sample.target
+    }
+}
+
+impl Figure {
+    /// `usual` is the error on all rows.
+    fn new(
+        metric: &Metric,
+        (value, own): (f64, Option<Uncertainty>),
+        usual: Option<Uncertainty>,
+    ) -> Self {
+        let error = own.map(|own| usual.map_or(own, |usual| own.moderated(usual)));
+        let (least, most) = metric.bounds();
+        let ends = |reach: f64| {
+            (
+                (value - reach).max(least).min(value),
+                (value + reach).min(most).max(value),
+            )
+        };
+        let interval = error.map(|error| ends(error.reach()));
+        Self {
+            estimate: Estimate { value, interval },
+            error,
+        }
+    }
+}

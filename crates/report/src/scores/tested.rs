@@ -1,0 +1,79 @@
+//! The test rows of all splits as one data set, in which a row stands as often as it was tested.
+
+use std::collections::BTreeMap;
+
+use ndarray::Array2;
+use rankbench_models::data::{Dataset, Frame, Grouping, Target};
+use rankbench_study::plan::PlannedDataset;
+
+use super::pooled;
+
+pub struct Tested {
+    /// Without features. A query that was tested twice is two queries.
+    pub data: Dataset,
+    /// For each of its rows, that of the planned data set.
+    pub origins: Vec<usize>,
+    /// For each of its rows, what it is not independent of: its group, query or row, from 0.
+    pub units: Vec<usize>,
+}
+
+impl Tested {
+    /// In the order of [`pooled::prediction`].
+    pub fn new(dataset: &PlannedDataset) -> Self {
+        let origins = pooled::rows(dataset);
+        let mut data = without_features(&dataset.data, &origins);
+        if let Some(Grouping { of_row, names, .. }) = &mut data.queries {
+            let sizes = dataset.splits.iter().map(|split| split.test.len());
+            let splits = sizes
+                .enumerate()
+                .flat_map(|(split, size)| std::iter::repeat_n(split, size));
+            *of_row = numbered(splits.zip(of_row.iter().copied()));
+            *names = vec![String::new(); of_row.iter().max().map_or(0, |last| last + 1)];
+        }
+        let units = units(&dataset.data, &origins);
+        Self {
+            data,
+            origins,
+            units,
+        }
+    }
+}
+
+/// All that a metric reads of these rows.
+pub fn without_features(data: &Dataset, rows: &[usize]) -> Dataset {
+    let pick = |all: &Vec<f64>| rows.iter().map(|&row| all[row]).collect();
+    let grouping = |all: &Grouping| Grouping {
+        column: all.column.clone(),
+        names: all.names.clone(),
+        of_row: rows.iter().map(|&row| all.of_row[row]).collect(),
+    };
+    let target = |all: &Target| Target {
+        values: pick(&all.values),
+        ..all.clone()
+    };
+    let frame = Frame::of_numbers(Array2::zeros((rows.len(), 0)));
+    Dataset {
+        tasks: data.tasks.as_ref().map(grouping),
+        queries: data.queries.as_ref().map(grouping),
+        weights: data.weights.as_ref().map(pick),
+        costs: data.costs.clone(),
+        conventions: data.conventions.clone(),
+        ..Dataset::new(frame, data.targets.iter().map(target).collect())
+    }
+}
+
+/// For each of `rows`, a number that it shares with those that it is not independent of.
+pub fn units(data: &Dataset, rows: &[usize]) -> Vec<usize> {
+    let unit = |&row: &usize| data.unparted().map_or(row, |groups| groups.of_row[row]);
+    numbered(rows.iter().map(unit))
+}
+
+/// From 0, in the order of first appearance.
+pub fn numbered<Key: Ord>(keys: impl Iterator<Item = Key>) -> Vec<usize> {
+    let mut numbers = BTreeMap::new();
+    let number = |key| {
+        let next = numbers.len();
+        *numbers.entry(key).or_insert(next)
+    };
+    keys.map(number).collect()
+}
