@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use rankbench_report::{Explanation, folder};
-use rankbench_tables::fault::InputError;
+use rankbench_report::folder;
 use rankbench_tables::model_file;
 
 use super::reading::ReadingFlags;
@@ -22,7 +21,7 @@ Examples:
 pub struct Args {
     /// The file that `fit` wrote
     model: PathBuf,
-    /// The folder for the tables and plots
+    /// The folder for explanation.html, and its tables and plots
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// A table with the model's columns and targets, to measure each column's importance on
@@ -34,24 +33,14 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let named = model_file::load_model(&args.model)?;
-    let importance = (args.data.iter())
+    let measured = (args.data.as_ref())
         .map(|data| rankbench_report::importance(&named, data, &args.flags.reading()));
-    let importance = importance.collect::<Result<Vec<_>, _>>()?;
-    let parts = rankbench_report::explain(&named)
-        .into_iter()
-        .chain(importance);
-    let explanation = parts.reduce(Explanation::and).ok_or_else(|| {
-        let cause = format!("'{}' has no linear weights to explain", named.method);
-        InputError::new(&args.model, cause)
-            .remedy("add --data FILE, to measure the importance of each column")
-    })?;
+    let explanation = rankbench_report::explain(&named, measured.transpose()?);
+    let (text, warnings) = (explanation.text(), explanation.warnings.clone());
     let inputs: Vec<PathBuf> = args.data.into_iter().chain([args.model]).collect();
-    folder::write_explanation(&args.out, &explanation.files, &inputs)?;
-    explanation.warnings.iter().for_each(terminal::warn);
-    terminal::print(format!(
-        "{}wrote {}\n",
-        explanation.terminal,
-        args.out.display()
-    ))?;
+    folder::write_explanation(&args.out, &explanation.files(&named), &inputs)?;
+    warnings.iter().for_each(terminal::warn);
+    let page = args.out.join("explanation.html");
+    terminal::print(format!("{text}\nwrote {}\n", page.display()))?;
     Ok(ExitCode::SUCCESS)
 }

@@ -32,9 +32,14 @@ pub struct Section {
 
 impl Page<'_> {
     pub fn files(&self) -> Vec<File> {
+        self.files_as("report.html")
+    }
+
+    /// With another name for the page itself.
+    pub fn files_as(&self, name: &str) -> Vec<File> {
         let rankings = self.answers.iter().flat_map(|answer| &answer.table);
         let tables = rankings.chain(self.sections.iter().flat_map(|section| &section.tables));
-        let mut files = vec![("report.html".to_owned(), self.html(true).into_bytes())];
+        let mut files = vec![(name.to_owned(), self.html(true).into_bytes())];
         files.extend(tables.flat_map(|table| table.files(&self.title)));
         let plots = self.sections.iter().flat_map(|section| &section.plots);
         let plots = Vec::from_iter(plots.chain(&self.picture));

@@ -7,6 +7,7 @@ use crate::draw::table::{Cell, NONE, Table};
 use crate::draw::{Axis, Intervals, MOST_ROWS, Plot};
 use crate::folder::sheet;
 use crate::folder::sheet::{Field, Sheet};
+use crate::pages::page::Section;
 use crate::stats::Estimate;
 use crate::text::short;
 
@@ -71,11 +72,16 @@ pub fn explain(coefficients: &[Coefficient]) -> Explanation {
         reference: Some(1.0),
         ..Intervals::single(label, plotted)
     });
-    let mut files = vec![estimates.finish(), ratios.finish()];
+    let sheets = vec![estimates.finish(), ratios.finish()];
     let plot = chart.map(|chart| Plot::new("odds-ratios", label, chart));
-    files.extend(plot.iter().flat_map(Plot::files));
     Explanation {
-        files,
+        findings: vec![table.caption.clone()],
+        sections: vec![Section {
+            title: "Coefficients".to_owned(),
+            tables: Vec::new(),
+            plots: Vec::from_iter(plot),
+        }],
+        sheets,
         terminal: table.terminal(),
         warnings: Vec::new(),
     }

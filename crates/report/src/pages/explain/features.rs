@@ -8,7 +8,8 @@ use rankbench_tables::write::{File, shield};
 
 use super::explanation::Explanation;
 use crate::draw::{HeatMap, Plot};
-use crate::text::{exact, printable};
+use crate::pages::page::Section;
+use crate::text::{exact, listed, printable};
 
 /// What fits a page; the tables hold everything.
 const PLOTTED_FEATURES: usize = 12;
@@ -34,7 +35,7 @@ pub fn learned_features(named: &Model) -> Option<Explanation> {
     cumulative.accumulate_axis_inplace(Axis(0), |&before, share| *share += before);
     spectrum = concatenate![Axis(1), spectrum, cumulative];
     let headers = ["eigenvalue".to_owned(), "cumulative".to_owned()];
-    let mut files = vec![
+    let mut sheets = vec![
         table("spectrum", "feature", &features, &headers, spectrum.view()),
         table("tasks", "task", &tasks, &features, learned.loadings.t()),
     ];
@@ -51,8 +52,8 @@ pub fn learned_features(named: &Model) -> Option<Explanation> {
     let mut warnings = Vec::new();
     if let Some(columns) = &columns {
         let directions = learned.directions.view();
-        files.push(table("features", "column", columns, &features, directions));
-        files.push(table("weights", "column", columns, &tasks, weights));
+        sheets.push(table("features", "column", columns, &features, directions));
+        sheets.push(table("weights", "column", columns, &tasks, weights));
         let title = "What each learned feature is made of (U)";
         plots.push(heat_map("features", title, columns, directions));
     } else {
@@ -62,12 +63,37 @@ pub fn learned_features(named: &Model) -> Option<Explanation> {
                 .to_owned(),
         );
     }
-    files.extend(plots.iter().flat_map(Plot::files));
     Some(Explanation {
-        files,
+        findings: (columns
+            .iter()
+            .flat_map(|columns| findings(&learned, columns)))
+        .collect(),
+        sections: vec![Section {
+            title: "Learned features".to_owned(),
+            tables: Vec::new(),
+            plots,
+        }],
+        sheets,
         terminal: summary(named, &learned, columns.as_deref()),
         warnings,
     })
+}
+
+fn findings(learned: &LearnedFeatures, columns: &[String]) -> [String; 2] {
+    let first = learned.directions.column(0);
+    let leading = largest(&first.abs(), LISTED_COLUMNS);
+    // Beside the largest, a weight under a fifth is not worth a mention.
+    let counts = |&&at: &&usize| 5.0 * first[at].abs() >= first[leading[0]].abs();
+    let names = listed(leading.iter().filter(counts).map(|&at| &columns[at]));
+    let features = counted(visible(&learned.shares), "weighted sum");
+    [
+        format!("The model's weights rest most on {names}."),
+        format!(
+            "It reads the columns through {features} of them, its learned features. The first \
+             holds {:.0}% of the weight.",
+            100.0 * learned.shares[0]
+        ),
+    ]
 }
 
 fn table(

@@ -16,9 +16,10 @@ use crate::draw::table::{Cell, Table};
 use crate::draw::{Intervals, Plot};
 use crate::folder::sheet;
 use crate::folder::sheet::{Field, Sheet};
+use crate::pages::page::Section;
 use crate::stats;
 use crate::stats::Estimate;
-use crate::text::short;
+use crate::text::{listed, short};
 
 const SHOWN: usize = 30;
 
@@ -100,12 +101,42 @@ fn read(
     Ok((data, table.warnings))
 }
 
+/// `all` descend. A column counts if its rise stands clear of the shuffles' spread and of the largest.
+fn findings(all: &[(String, Estimate)], label: &str) -> Vec<String> {
+    /// The share of the largest rise below which a column hardly matters.
+    const SLIGHT: f64 = 0.05;
+    const NAMED: usize = 3;
+    let counts = |(_, rise): &&(String, Estimate)| {
+        rise.interval.map_or(rise.value, |(low, _)| low) > 0.0
+            && rise.value > SLIGHT * all[0].1.value
+    };
+    let (used, idle): (Vec<_>, Vec<_>) = all.iter().partition(counts);
+    let leading = &used[..used.len().min(NAMED)];
+    let names = |columns: &[&(String, Estimate)]| listed(columns.iter().map(|one| &one.0));
+    let rises = (leading.iter()).map(|(name, rise)| format!("{} for {name}", short(rise.value)));
+    let mut findings = match leading {
+        [] => return vec!["On these rows the model gains from none of its columns.".to_owned()],
+        [first] => vec![format!("The model relies on {}.", first.0)],
+        [first, next @ ..] => vec![format!(
+            "The model relies most on {}, then on {}.",
+            first.0,
+            names(next)
+        )],
+    };
+    findings.push(format!("{label}: {}.", listed(rises)));
+    findings.extend(
+        (!idle.is_empty()).then(|| format!("It gains little or nothing from {}.", names(&idle))),
+    );
+    findings
+}
+
 fn show(mut all: Vec<(String, Estimate)>, label: &str) -> Explanation {
     all.sort_by(|a, b| b.1.value.total_cmp(&a.1.value));
     let mut sheet = Sheet::new(&sheet::IMPORTANCE);
     for (name, estimate) in &all {
         sheet.row(&[Field::Text(name)], &[Field::of(estimate.value)]);
     }
+    let findings = findings(&all, label);
     all.truncate(SHOWN);
     let mut table = Table::new(String::new(), label.to_owned(), ["Column", "Importance"], 1);
     let cells = all
@@ -116,10 +147,14 @@ fn show(mut all: Vec<(String, Estimate)>, label: &str) -> Explanation {
         reference: Some(0.0),
         ..Intervals::single(label, all)
     };
-    let mut files = vec![sheet.finish()];
-    files.extend(Plot::new("importance", label, chart).files());
     Explanation {
-        files,
+        findings,
+        sections: vec![Section {
+            title: "What it relies on".to_owned(),
+            tables: Vec::new(),
+            plots: vec![Plot::new("importance", label, chart)],
+        }],
+        sheets: vec![sheet.finish()],
         terminal: table.terminal(),
         warnings: Vec::new(),
     }

@@ -1,4 +1,4 @@
-//! A model, explained in tables and plots.
+//! A model, explained in words, tables and plots.
 
 mod coefficients;
 mod explanation;
@@ -8,12 +8,33 @@ mod importance;
 pub use explanation::Explanation;
 use features::learned_features;
 pub use importance::importance;
-use rankbench_models::model;
 use rankbench_models::model::Model;
 
-/// `None` for a model without linear weights, or whose weights are all zero.
-pub fn explain(named: &Model) -> Option<Explanation> {
-    let coefficients = model::coefficients(named).map(|all| coefficients::explain(&all));
-    let parts = learned_features(named).into_iter().chain(coefficients);
-    parts.reduce(Explanation::and)
+use crate::text::listed;
+
+/// `measured` is what was found on a table of rows, if one was given.
+pub fn explain(model: &Model, measured: Option<Explanation>) -> Explanation {
+    let features = learned_features(model);
+    let parts = match rankbench_models::model::coefficients(model) {
+        // Its one learned feature only repeats its coefficients.
+        Some(regression) => {
+            let sheets = features.map(|features| Explanation {
+                sheets: features.sheets,
+                ..Explanation::default()
+            });
+            [Some(coefficients::explain(&regression)), measured, sheets]
+        }
+        None => [measured, features, None],
+    };
+    let mut whole = (parts.into_iter().flatten()).fold(Explanation::default(), Explanation::and);
+    if whole.findings.is_empty() {
+        whole.findings =
+            vec![
+            format!("{} has no weights of columns to read.", model.method),
+            format!("It is given {}.", listed(model.columns.iter().map(|one| &one.name))),
+            "Add --data FILE, with labelled rows, to measure which of them it relies on and how."
+                .to_owned(),
+        ];
+    }
+    whole
 }
