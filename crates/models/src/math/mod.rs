@@ -1,5 +1,6 @@
 //! Vectors, products and randomness, and the only choice of instruction set.
 
+pub mod dense;
 mod elementary;
 mod kernels;
 pub mod linalg;
@@ -7,6 +8,7 @@ mod margins;
 mod panel;
 mod random;
 pub mod simd;
+pub mod strip;
 
 pub use elementary::{LARGEST_EXPONENT, exp, ln_one_plus, sigmoid_in_place, softmax};
 pub use kernels::{

@@ -1,17 +1,21 @@
-//! Adam (Kingma and Ba, 2015), with the paper's constants.
+//! Adam (Kingma and Ba, 2015) with decoupled weight decay, and the running mean of its steps.
 
 use crate::math::simd::widest;
 
-const FIRST_DECAY: f64 = 0.9;
-const SECOND_DECAY: f64 = 0.999;
-const EPSILON: f64 = 1e-8;
-/// Added to each slope, so that a dead unit's moments never decay into slow subnormal numbers.
-const TRICKLE: f64 = 1e-100;
+const FIRST_DECAY: f32 = 0.9;
+const SECOND_DECAY: f32 = 0.999;
+const EPSILON: f32 = 1e-8;
+/// Added to each slope, so that an idle unit's moments never decay into slow subnormal numbers.
+const TRICKLE: f32 = 1e-15;
 
 pub(super) struct Adam {
-    first: Vec<f64>,
-    second: Vec<f64>,
-    steps: f64,
+    first: Vec<f32>,
+    second: Vec<f32>,
+    steps: i32,
+    /// For each parameter, the factor on the learning rate.
+    pub paces: Vec<f32>,
+    /// For each parameter, the share that a step takes off it, over the learning rate.
+    pub decays: Vec<f32>,
 }
 
 impl Adam {
@@ -19,32 +23,36 @@ impl Adam {
         Self {
             first: vec![0.0; parameters],
             second: vec![0.0; parameters],
-            steps: 0.0,
+            steps: 0,
+            paces: vec![1.0; parameters],
+            decays: vec![0.0; parameters],
         }
     }
 
-    pub fn steps(&self) -> f64 {
-        self.steps
+    pub fn steps(&self) -> f32 {
+        self.steps as f32
     }
 
-    pub fn step(&mut self, parameters: &mut [f64], gradient: &[f64], rate: f64) {
-        self.steps += 1.0;
+    pub fn step(&mut self, parameters: &mut [f32], gradient: &[f32], rate: f32) {
+        self.steps = self.steps.saturating_add(1);
         // Both bias corrections, moved out of the loop.
-        let correction = (1.0 - SECOND_DECAY.powf(self.steps)).sqrt();
-        let rate = rate * correction / (1.0 - FIRST_DECAY.powf(self.steps));
+        let correction = (1.0 - SECOND_DECAY.powi(self.steps)).sqrt();
+        let corrected = rate * correction / (1.0 - FIRST_DECAY.powi(self.steps));
         let epsilon = EPSILON * correction;
         let (first, second) = (self.first.as_mut_slice(), self.second.as_mut_slice());
+        let (paces, decays) = (self.paces.as_slice(), self.decays.as_slice());
         widest(
             #[inline(always)]
             move || {
-                let moments = first.iter_mut().zip(second);
-                for ((value, slope), (first, second)) in
-                    parameters.iter_mut().zip(gradient).zip(moments)
+                let states = (first.iter_mut().zip(second)).zip(paces.iter().zip(decays));
+                for ((value, slope), ((first, second), (pace, decay))) in
+                    parameters.iter_mut().zip(gradient).zip(states)
                 {
                     let slope = slope + TRICKLE;
                     *first = FIRST_DECAY * *first + (1.0 - FIRST_DECAY) * slope;
                     *second = SECOND_DECAY * *second + (1.0 - SECOND_DECAY) * slope * slope;
-                    *value -= rate * *first / (second.sqrt() + epsilon);
+                    *value = *value * (1.0 - rate * decay)
+                        - corrected * pace * *first / (second.sqrt() + epsilon);
                 }
             },
         );
@@ -56,6 +64,18 @@ impl Adam {
     }
 }
 
+/// Moves each of `means` this `share` of the way to its `latest` value.
+pub(super) fn follow(means: &mut [f32], latest: &[f32], share: f32) {
+    widest(
+        #[inline(always)]
+        move || {
+            for (mean, latest) in means.iter_mut().zip(latest) {
+                *mean += share * (latest - *mean);
+            }
+        },
+    );
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -64,12 +84,12 @@ mod tests {
     fn two_steps_follow_the_published_rule() {
         let (mut adam, mut value) = (Adam::new(1), [1.0]);
         adam.step(&mut value, &[2.0], 0.1);
-        let after_one = 1.0 - 0.1 * 2.0 / (2.0 + 1e-8);
-        assert!((value[0] - after_one).abs() < 1e-14);
+        assert!((value[0] - 0.9).abs() < 1e-5);
 
+        adam.decays[0] = 0.5;
         adam.step(&mut value, &[-1.0], 0.1);
         let first = (0.9 * 0.2 - 0.1) / (1.0 - 0.81);
-        let second: f64 = (0.999 * 0.004 + 0.001) / (1.0 - 0.998001);
-        assert!((value[0] - (after_one - 0.1 * first / (second.sqrt() + 1e-8))).abs() < 1e-12);
+        let second: f32 = (0.999 * 0.004 + 0.001) / (1.0 - 0.998001);
+        assert!((value[0] - (0.9 * 0.95 - 0.1 * first / second.sqrt())).abs() < 1e-5);
     }
 }

@@ -1,138 +1,149 @@
 //! The forward and backward passes over a mini-batch, in buffers that are allocated once.
 
-use ndarray::{ArrayView2, ArrayViewMut2};
-
-use super::network::{Layer, Network, relu};
-use crate::math::linalg::multiply;
-use crate::math::simd::widest;
+use super::code::{Code, Values};
+use super::embedding::Embedding;
+use super::layout::{Layer, Layout};
+use super::sheet::Sheet;
+use crate::math::dense;
+use crate::math::simd::vectorized;
+use crate::math::strip::{Singles, Strip};
 
 pub(super) struct Passes {
-    layers: Vec<Layer>,
-    /// The input and each layer's output, rows by units. Going back overwrites them with slopes.
-    units: Vec<Vec<f64>>,
-    /// The slopes of one layer's input, before its ReLU is accounted for.
-    slopes: Vec<f64>,
-    rows: usize,
+    layout: Layout,
+    embedding: Embedding,
+    /// The trunk's inputs, and each hidden layer: all of one member's blocks, then the next one's.
+    units: Vec<Sheet>,
+    /// For each of those, the derivatives of its activations, which going back turns into the
+    /// loss's slopes. Lastly the outputs, which the loss overwrites with its slopes.
+    slopes: Vec<Sheet>,
+    /// One block of any layer.
+    scratch: Vec<Strip>,
+    blocks: usize,
 }
 
 impl Passes {
-    pub fn new(network: &Network, batch_size: usize) -> Self {
-        let buffer = |width: &usize| vec![0.0; batch_size * width];
+    pub fn new(code: &Code, layout: Layout, batch_size: usize) -> Self {
+        let blocks = batch_size.div_ceil(Strip::ROWS);
+        let layers = layout.trunk.iter().chain(&layout.heads[..1]);
+        let widths = Vec::from_iter(
+            [layout.embedded]
+                .into_iter()
+                .chain(layers.map(|layer| layer.outputs)),
+        );
+        let slopes = Vec::from_iter(
+            widths
+                .iter()
+                .map(|&units| Sheet::new(units, blocks * layout.heads.len())),
+        );
         Self {
-            layers: network.layers(),
-            units: network.widths.iter().map(buffer).collect(),
-            slopes: buffer(network.widths[1..].iter().max().unwrap_or(&0)),
-            rows: 0,
+            embedding: Embedding::new(code, &layout, blocks),
+            units: slopes[..slopes.len() - 1].to_vec(),
+            slopes,
+            scratch: vec![Strip::ZERO; widths.into_iter().fold(0, usize::max)],
+            blocks: 0,
+            layout,
         }
     }
 
-    /// The outputs for these rows of `x`, row after row.
-    pub fn forward(
-        &mut self,
-        parameters: &[f64],
-        x: ArrayView2<f64>,
-        rows: &[usize],
-    ) -> &mut [f64] {
-        self.rows = rows.len();
-        let (cells, width) = (x.as_slice().expect("`train` lays x out by rows"), x.ncols());
-        for (place, row) in rows.iter().enumerate() {
-            self.units[0][place * width..][..width].copy_from_slice(&cells[row * width..][..width]);
+    pub fn members(&self) -> usize {
+        self.layout.heads.len()
+    }
+
+    pub fn forward(&mut self, parameters: &[f32], values: &Values, rows: &[usize]) {
+        self.blocks = rows.len().div_ceil(Strip::ROWS);
+        let (layout, last) = (&self.layout, self.layout.trunk.len());
+        self.embedding
+            .forward(layout, parameters, values, rows, &mut self.units[0]);
+        for at in 0..self.blocks * self.members() {
+            for depth in 0..=last {
+                let sums = self.slopes[depth + 1].block_mut(at);
+                let layer = layer(layout, depth, at / self.blocks);
+                dense::forward(
+                    sums,
+                    &parameters[layer.all()],
+                    self.units[depth].block_and_ones(at),
+                );
+                if depth < last {
+                    activate(self.units[depth + 1].block_mut(at), sums);
+                }
+            }
         }
-        let last = self.layers.len() - 1;
-        for (depth, layer) in self.layers.iter().enumerate() {
-            let (below, above) = self.units.split_at_mut(depth + 1);
-            let above = &mut above[0][..self.rows * layer.outputs];
-            multiply(
-                matrix_mut(above, self.rows, layer.outputs),
-                matrix(&below[depth], self.rows, layer.inputs),
-                weights(parameters, layer),
-            );
-            activate(above, &parameters[layer.biases.clone()], depth < last);
-        }
-        &mut self.units[last + 1][..self.rows * self.layers[last].outputs]
+    }
+
+    /// One member's outputs in one block of the rows.
+    pub fn outputs(&mut self, member: usize, block: usize) -> &mut [Strip] {
+        self.slopes[self.units.len()].block_mut(member * self.blocks + block)
+    }
+
+    pub fn mean_outputs(&mut self, block: usize) -> &mut [Strip] {
+        let (members, outputs) = (self.members(), &self.slopes[self.units.len()]);
+        let means = &mut self.scratch[..self.layout.heads[0].outputs];
+        vectorized!(isa => for (at, mean) in means.iter_mut().enumerate() {
+            let mut sum = isa.all(0.0);
+            for member in 0..members {
+                sum = sum + isa.read(outputs.block(member * self.blocks + block)[at]);
+            }
+            *mean = (sum / members as f32).strip();
+        });
+        means
     }
 
     /// The gradient of the parameters, once the outputs of `forward` hold their own gradient.
-    pub fn backward(&mut self, parameters: &[f64], gradient: &mut [f64]) {
-        for (depth, layer) in self.layers.iter().enumerate().rev() {
-            let (below, above) = self.units.split_at_mut(depth + 1);
-            let below = &mut below[depth][..self.rows * layer.inputs];
-            let above = &above[0][..self.rows * layer.outputs];
-            sum_rows(&mut gradient[layer.biases.clone()], above);
-            let above = matrix(above, self.rows, layer.outputs);
-            multiply(
-                matrix_mut(
-                    &mut gradient[layer.weights.clone()],
-                    layer.inputs,
-                    layer.outputs,
-                ),
-                matrix(below, self.rows, layer.inputs).t(),
-                above,
-            );
-            if depth > 0 {
-                multiply(
-                    matrix_mut(&mut self.slopes, self.rows, layer.inputs),
-                    above,
-                    weights(parameters, layer).t(),
+    pub fn backward(&mut self, parameters: &[f32], gradient: &mut [f32]) {
+        let (layout, blocks, all) = (&self.layout, self.blocks, self.blocks * self.members());
+        for depth in (0..self.units.len()).rev() {
+            let (below, above) = self.slopes.split_at_mut(depth + 1);
+            let (below, above) = (&mut below[depth], &above[0]);
+            let sharing = if depth < layout.trunk.len() {
+                all
+            } else {
+                blocks
+            };
+            for first in (0..all).step_by(sharing) {
+                let layer = layer(layout, depth, first / blocks);
+                let inputs = self.units[depth].from(first, 0, layer.inputs);
+                dense::gradient(
+                    &mut gradient[layer.all()],
+                    inputs,
+                    above.from(first, 0, layer.outputs),
+                    sharing,
                 );
-                pass_where_active(below, &self.slopes);
+                let weights = &parameters[layer.weights()];
+                for at in first..first + sharing {
+                    if depth == 0 {
+                        dense::backward(below.block_mut(at), weights, above.block(at));
+                    } else {
+                        let slopes = &mut self.scratch[..layer.inputs - 1];
+                        dense::backward(slopes, weights, above.block(at));
+                        multiply(below.block_mut(at), slopes);
+                    }
+                }
             }
         }
+        self.embedding
+            .backward(layout, parameters, &self.slopes[0], blocks, gradient);
     }
 }
 
-fn matrix(buffer: &[f64], rows: usize, columns: usize) -> ArrayView2<'_, f64> {
-    ArrayView2::from_shape((rows, columns), buffer).expect("the buffer holds a full batch")
+fn layer(layout: &Layout, depth: usize, member: usize) -> &Layer {
+    layout.trunk.get(depth).unwrap_or(&layout.heads[member])
 }
 
-fn matrix_mut(buffer: &mut [f64], rows: usize, columns: usize) -> ArrayViewMut2<'_, f64> {
-    ArrayViewMut2::from_shape((rows, columns), buffer).expect("the buffer holds a full batch")
+/// Writes the units, and replaces each sum with the derivative there.
+///
+/// A unit is its sum times a gate that rises from 0 at -2 to 1 at 2 along a cubic: a smooth ReLU in
+/// the manner of SiLU, which fits curves and products with few units and needs no exponential.
+fn activate(units: &mut [Strip], sums: &mut [Strip]) {
+    vectorized!(isa => for (unit, sum) in units.iter_mut().zip(sums.iter_mut()) {
+        let t = (isa.read(*sum) * 0.5).clamp(-1.0, 1.0);
+        let gate = (t * t * -0.25 + 0.75) * t + 0.5;
+        *unit = (isa.read(*sum) * gate).strip();
+        *sum = ((t * t * -0.75 + 0.75) * t + gate).strip();
+    })
 }
 
-fn weights<'a>(parameters: &'a [f64], layer: &Layer) -> ArrayView2<'a, f64> {
-    matrix(
-        &parameters[layer.weights.clone()],
-        layer.inputs,
-        layer.outputs,
-    )
-}
-
-fn activate(units: &mut [f64], biases: &[f64], hidden: bool) {
-    widest(
-        #[inline(always)]
-        move || {
-            for row in units.chunks_exact_mut(biases.len()) {
-                for (unit, bias) in row.iter_mut().zip(biases) {
-                    let sum = *unit + bias;
-                    *unit = if hidden { relu(sum) } else { sum };
-                }
-            }
-        },
-    );
-}
-
-fn sum_rows(sums: &mut [f64], rows: &[f64]) {
-    sums.fill(0.0);
-    widest(
-        #[inline(always)]
-        move || {
-            for row in rows.chunks_exact(sums.len()) {
-                sums.iter_mut()
-                    .zip(row)
-                    .for_each(|(sum, cell)| *sum += cell);
-            }
-        },
-    );
-}
-
-/// Replaces each ReLU's output with its slope.
-fn pass_where_active(units: &mut [f64], slopes: &[f64]) {
-    widest(
-        #[inline(always)]
-        move || {
-            for (unit, &slope) in units.iter_mut().zip(slopes) {
-                *unit = if *unit > 0.0 { slope } else { 0.0 };
-            }
-        },
-    );
+fn multiply(products: &mut [Strip], factors: &[Strip]) {
+    vectorized!(isa => for (product, &factor) in products.iter_mut().zip(factors) {
+        *product = (isa.read(*product) * isa.read(factor)).strip();
+    })
 }

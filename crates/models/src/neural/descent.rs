@@ -1,16 +1,23 @@
 //! One epoch of Adam over the mini-batches, and the test for divergence.
 
-use super::adam::Adam;
+use super::adam::{Adam, follow};
 use super::head::Tally;
 use super::history::Epoch;
-use super::network::{Layer, Network};
+use super::layout::{Layer, Layout};
+use super::network::Network;
 use super::settings::NetworkSettings;
 use super::total::{Point, TotalLoss};
+use crate::control::Stage;
 
 /// Standardised errors and cross-entropies start near 1, so a mean above this has blown up.
 const DIVERGED_LOSS: f64 = 100.0;
 /// The running mean is mostly of the latest one in this many steps (Shamir and Zhang, 2013).
-const RECENCY: f64 = 9.0;
+const RECENCY: f32 = 5.0;
+/// The members' scales learn and decay this many times as fast as the weights, which lets them
+/// silence a feature before the trunk has learned its noise.
+const SCALES_PACE: f32 = 3.0;
+/// The pieces learn slowly, so that a feature bends only where a line will not do.
+const PIECES_PACE: f32 = 0.4;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Diverged {
@@ -21,7 +28,7 @@ pub enum Diverged {
     Loss { epoch: usize, objective: String },
     #[error(
         "training diverged in epoch {epoch}: the gradient overflowed; \
-         use `scale_targets: true`, smaller weights or a lower `learning_rate`"
+         lower `learning_rate`, and keep `standardize: true`"
     )]
     Gradient { epoch: usize },
 }
@@ -29,57 +36,67 @@ pub enum Diverged {
 /// The state that changes with every mini-batch.
 pub(super) struct Descent<'a> {
     pub loss: TotalLoss<'a>,
-    pub point: Point,
-    /// The running mean of the points, where that is the model.
-    mean: Option<Point>,
-    /// What weight decay leaves of a weight after one step.
-    kept_share: f64,
-    layers: Vec<Layer>,
+    point: Point,
+    /// The running mean of the parameters, where that is the model.
+    mean: Option<Vec<f32>>,
     gradient: Point,
     parameter_steps: Adam,
     log_variance_steps: Adam,
-    learning_rate: f64,
+    learning_rate: f32,
     batch_size: usize,
+    /// The steps that the running mean has followed.
+    followed: f32,
 }
 
 impl<'a> Descent<'a> {
     pub fn new(loss: TotalLoss<'a>, network: &Network, settings: &NetworkSettings) -> Self {
         let point = Point {
             parameters: network.parameters.clone(),
-            log_variances: loss.parts.iter().map(|part| part.term.start).collect(),
+            log_variances: loss
+                .parts
+                .iter()
+                .map(|part| part.term.start as f32)
+                .collect(),
         };
         Self {
-            parameter_steps: Adam::new(point.parameters.len()),
+            parameter_steps: steps(&network.layout(), settings),
             log_variance_steps: Adam::new(loss.parts.len()),
             gradient: point.clone(),
-            mean: settings.averaging.then(|| point.clone()),
-            kept_share: (1.0 - settings.learning_rate * settings.weight_decay).max(0.0),
-            layers: network.layers(),
+            mean: settings.averaging.then(|| point.parameters.clone()),
             point,
             loss,
-            learning_rate: settings.learning_rate,
+            learning_rate: settings.learning_rate as f32,
             batch_size: settings.batch_size,
+            followed: 0.0,
         }
     }
 
-    /// The point that is validated, and kept if it is the best.
-    pub fn model(&self) -> &Point {
-        self.mean.as_ref().unwrap_or(&self.point)
+    /// Goes on from an earlier model.
+    pub fn return_to(&mut self, parameters: &[f32], log_variances: &[f64]) {
+        self.point = Point {
+            parameters: parameters.to_vec(),
+            log_variances: log_variances.iter().map(|&s| s as f32).collect(),
+        };
+        self.followed = 0.0;
     }
 
-    pub fn epoch(&mut self, order: &[usize], validation_rows: &[usize]) -> Epoch {
+    /// The parameters that are validated, and kept if they are the best.
+    pub fn model(&self) -> &[f32] {
+        self.mean.as_ref().unwrap_or(&self.point.parameters)
+    }
+
+    /// It is cut short once `stage` is late.
+    pub fn epoch(&mut self, order: &[usize], validation_rows: &[usize], stage: &Stage) -> Epoch {
         let Self {
             loss,
             point,
             gradient,
             ..
         } = self;
-        let mut training = vec![Tally::default(); loss.parts.len()];
-        let mut validation = training.clone();
-        let mut total = 0.0;
+        let (mut training, mut total) = (vec![Tally::default(); loss.parts.len()], 0.0);
         for batch in even_batches(order, self.batch_size) {
             crate::control::cancel::checkpoint();
-            let estimate = loss.evaluate(point, batch, &mut training, Some(gradient));
+            let estimate = loss.evaluate(point, batch, &mut training, gradient);
             total += estimate * batch.len() as f64 / order.len() as f64;
             self.parameter_steps.step(
                 &mut point.parameters,
@@ -90,33 +107,23 @@ impl<'a> Descent<'a> {
             self.log_variance_steps
                 .step(&mut point.log_variances, &gradient.log_variances, rate);
             for (s, part) in point.log_variances.iter_mut().zip(&loss.parts) {
-                *s = part.term.bound(*s);
-            }
-            for layer in self.layers.iter().filter(|_| self.kept_share < 1.0) {
-                let weights = &mut point.parameters[layer.weights.clone()];
-                weights
-                    .iter_mut()
-                    .for_each(|weight| *weight *= self.kept_share);
+                *s = part.term.bound(f64::from(*s)) as f32;
             }
             if let Some(mean) = &mut self.mean {
-                let share = RECENCY / (self.parameter_steps.steps() + RECENCY - 1.0);
-                let pairs = mean.parameters.iter_mut().zip(&point.parameters);
-                pairs.for_each(|(mean, latest)| *mean += share * (latest - *mean));
+                let share = RECENCY / (self.followed + RECENCY);
+                self.followed += 1.0;
+                follow(mean, &point.parameters, share);
+            }
+            if stage.is_late() {
+                break;
             }
         }
-        for batch in validation_rows.chunks(self.batch_size) {
-            loss.evaluate(
-                self.mean.as_ref().unwrap_or(point),
-                batch,
-                &mut validation,
-                None,
-            );
-        }
+        let model = self.mean.as_ref().unwrap_or(&point.parameters);
         Epoch {
             total,
             training,
-            validation,
-            log_variances: point.log_variances.clone(),
+            validation: loss.measure(model, validation_rows),
+            log_variances: point.log_variances.iter().map(|&s| s.into()).collect(),
         }
     }
 
@@ -137,9 +144,28 @@ impl<'a> Descent<'a> {
     }
 }
 
+/// Adam for each part of a network.
+fn steps(layout: &Layout, settings: &NetworkSettings) -> Adam {
+    let mut adam = Adam::new(layout.parameters);
+    let most = (settings.learning_rate as f32 * SCALES_PACE).recip();
+    let decay = most.min(settings.weight_decay as f32);
+    let embeddings = layout.embeddings.iter().map(Layer::all);
+    for weights in embeddings.chain(layout.trunk.iter().map(Layer::weights)) {
+        adam.decays[weights].fill(decay);
+    }
+    for layer in &layout.embeddings {
+        adam.paces[layer.all()][layer.outputs..].fill(PIECES_PACE);
+    }
+    if !layout.trunk.is_empty() {
+        adam.paces[layout.scales.clone()].fill(SCALES_PACE);
+        adam.decays[layout.scales.clone()].fill(SCALES_PACE * decay);
+    }
+    adam
+}
+
 /// Adam's rate for log sigma^2. It starts high, to keep up while the losses fall by orders of
 /// magnitude, and ends where it jitters sigma by only a percent or two.
-fn log_variance_rate(steps: f64) -> f64 {
+fn log_variance_rate(steps: f32) -> f32 {
     (0.1 / (1.0 + steps / 25.0).sqrt()).max(0.01)
 }
 

@@ -1,9 +1,8 @@
-//! The heads of a network and their losses.
+//! The heads of a network, and what each should say.
 
 use ndarray::Array2;
 
 use super::scale::Scale;
-use crate::math::softmax;
 
 /// How some of a network's outputs are read and scored.
 #[derive(Clone, Debug)]
@@ -69,7 +68,7 @@ impl Head {
 }
 
 impl Objective<'_> {
-    fn weight(&self, row: usize) -> f64 {
+    pub(super) fn weight(&self, row: usize) -> f64 {
         self.weights.as_ref().map_or(1.0, |weights| weights[row])
     }
 
@@ -122,51 +121,6 @@ impl Objective<'_> {
                 sides
                     .map(|[below, above]| log(above) - log(below))
                     .collect()
-            }
-        }
-    }
-
-    /// Scores one row's `outputs`, and overwrites them with `factor` times the loss's gradient.
-    #[inline(always)]
-    pub(super) fn score(&self, row: usize, outputs: &mut [f64], factor: f64) -> Tally {
-        let value = self.values[row];
-        if value.is_nan() {
-            outputs.fill(0.0);
-            return Tally::default();
-        }
-        let (label, mass) = (value as usize, self.weight(row));
-        match &self.head {
-            Head::Real(scale) => {
-                let error = outputs[0] - scale.standardise(value);
-                outputs[0] = 2.0 * factor * mass * error;
-                Tally {
-                    loss: mass * error * error,
-                    mass,
-                }
-            }
-            Head::Softmax { .. } => {
-                let chosen = outputs[label];
-                let loss = mass * (softmax(outputs) - chosen);
-                outputs[label] -= 1.0;
-                outputs.iter_mut().for_each(|slope| *slope *= factor * mass);
-                Tally { loss, mass }
-            }
-            Head::Logistic { code } => {
-                let mut tally = Tally::default();
-                for (task, output) in outputs.iter_mut().enumerate() {
-                    let side = f64::from(code[[label, task]]);
-                    if side == 0.0 {
-                        *output = 0.0;
-                        continue;
-                    }
-                    let margin = side * *output;
-                    let tail = (-margin.abs()).exp();
-                    let wrong = if margin > 0.0 { tail } else { 1.0 } / (1.0 + tail);
-                    *output = -factor * mass * side * wrong;
-                    let loss = mass * ((1.0 + tail).ln() + (-margin).max(0.0));
-                    tally.add(Tally { loss, mass });
-                }
-                tally
             }
         }
     }

@@ -1,65 +1,72 @@
-//! A multilayer perceptron: ReLU layers (the trunk), then one linear layer that holds all heads.
-
-use std::ops::Range;
+//! A network: each feature's embedding, a trunk of dense layers, and one layer that holds all heads.
+//!
+//! It is an ensemble in the manner of TabM-mini (Gorishniy, Kotelnikov and Babenko, 2025). The
+//! members share the embeddings and the trunk. Each scales the trunk's inputs in its own way, and has
+//! its own last layer.
 
 use ndarray::{Array2, ArrayView2};
 
+use super::backprop::Passes;
+use super::code::Code;
+use super::layout::Layout;
 use crate::math::Random;
+use crate::math::strip::Strip;
+
+/// Inputs start faint, so that those that matter soon stand out.
+const FIRST_SCALE: f32 = 0.5;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Network {
-    /// The inputs, each hidden layer, the outputs.
+    pub(crate) code: Code,
+    /// Each hidden layer, and the outputs.
     pub(crate) widths: Vec<usize>,
-    /// Layer after layer: its weights (inputs by outputs, row-major), then its biases.
-    pub(crate) parameters: Vec<f64>,
-}
-
-/// Where one layer lies among the parameters.
-#[derive(Clone, Debug)]
-pub(super) struct Layer {
-    pub inputs: usize,
-    pub outputs: usize,
-    pub weights: Range<usize>,
-    pub biases: Range<usize>,
-}
-
-/// The weights and biases between layers of these widths; `None` if the count overflows.
-fn parameter_count(widths: &[usize]) -> Option<usize> {
-    widths.windows(2).try_fold(0usize, |count, pair| {
-        count.checked_add(pair[0].checked_add(1)?.checked_mul(pair[1])?)
-    })
+    pub(crate) members: usize,
+    /// As [`Layout`] orders them.
+    pub(crate) parameters: Vec<f32>,
 }
 
 impl Network {
-    /// He's initialisation for the trunk. The heads start with no weights, so that the network
-    /// says `prior` for every row, and the trunk's start does not depend on the targets.
-    pub(super) fn new(inputs: usize, hidden: &[usize], prior: &[f64], random: &mut Random) -> Self {
-        let widths = [&[inputs], hidden, &[prior.len()]].concat();
-        let mut parameters = Vec::new();
-        for pair in widths[..widths.len() - 1].windows(2) {
-            let deviation = (2.0 / pair[0] as f64).sqrt();
-            parameters.extend((0..pair[0] * pair[1]).map(|_| deviation * random.normal()));
-            parameters.resize(parameters.len() + pair[1], 0.0);
+    /// He's initialisation for the trunk. The pieces start with no weight, so an embedding starts as
+    /// a line. So do the heads, so that the network says `prior` for every row, and the trunk's
+    /// start does not depend on the targets.
+    pub(super) fn new(
+        code: Code,
+        hidden: &[usize],
+        members: usize,
+        prior: &[f64],
+        random: &mut Random,
+    ) -> Self {
+        let widths = [hidden, &[prior.len()]].concat();
+        let layout = Layout::new(&code, &widths, members);
+        let mut parameters = vec![0.0; layout.parameters];
+        for embedding in &layout.embeddings {
+            parameters[embedding.all().start] = 1.0;
         }
-        let head_weights = widths[widths.len() - 2] * prior.len();
-        parameters.resize(parameters.len() + head_weights, 0.0);
-        parameters.extend(prior);
-        Self { widths, parameters }
+        parameters[layout.scales.clone()]
+            .fill_with(|| [-FIRST_SCALE, FIRST_SCALE][random.below(2)]);
+        for (depth, layer) in layout.trunk.iter().enumerate() {
+            let inputs = if depth == 0 {
+                code.features.len()
+            } else {
+                layer.inputs - 1
+            };
+            let deviation = (2.0 / inputs as f64).sqrt();
+            parameters[layer.weights()].fill_with(|| (deviation * random.normal()) as f32);
+        }
+        for head in &layout.heads {
+            let biases = parameters[head.biases()].iter_mut().zip(prior);
+            biases.for_each(|(bias, &prior)| *bias = prior as f32);
+        }
+        Self {
+            code,
+            widths,
+            members,
+            parameters,
+        }
     }
 
-    pub(super) fn layers(&self) -> Vec<Layer> {
-        let mut end = 0;
-        let mut take = |count| {
-            end += count;
-            end - count..end
-        };
-        let layers = self.widths.windows(2).map(|pair| Layer {
-            inputs: pair[0],
-            outputs: pair[1],
-            weights: take(pair[0] * pair[1]),
-            biases: take(pair[1]),
-        });
-        layers.collect()
+    pub(super) fn layout(&self) -> Layout {
+        Layout::new(&self.code, &self.widths, self.members)
     }
 
     pub fn outputs(&self) -> usize {
@@ -68,54 +75,30 @@ impl Network {
 
     /// Whether a network that was read from a file can be run on rows of `inputs` features.
     pub fn is_sound(&self, inputs: usize) -> bool {
-        self.widths.len() >= 2
-            && self.widths[0] == inputs
-            && !self.widths[1..].contains(&0)
-            && parameter_count(&self.widths) == Some(self.parameters.len())
+        let could_be = |count: &usize| (1..=self.parameters.len()).contains(count);
+        self.code.features.len() == inputs
+            && inputs > 0
+            && self.code.is_sound()
+            && !self.widths.is_empty()
+            && self.widths.iter().chain([&self.members]).all(could_be)
+            && self.layout().parameters == self.parameters.len()
             && self.parameters.iter().all(|value| value.is_finite())
     }
 
-    /// Rows by outputs.
-    ///
-    /// A matrix multiply picks its kernel, and so its order of summing, by the size of the
-    /// batch. Going row by row makes a row's outputs the same to the bit in any company.
+    /// Rows by outputs, each the mean over the members.
     pub fn predict(&self, x: ArrayView2<f64>) -> Array2<f64> {
-        let layers = self.layers();
+        let fill = |row: usize, out: &mut [f64]| x.row(row).assign_to(out);
+        let values = self.code.values(&fill, x.nrows());
+        let mut passes = Passes::new(&self.code, self.layout(), Strip::ROWS);
         let mut result = Array2::zeros((x.nrows(), self.outputs()));
-        let (mut below, mut above) = (Vec::new(), Vec::new());
-        for (row, mut outputs) in x.rows().into_iter().zip(result.rows_mut()) {
-            above.clear();
-            above.extend(row);
-            for (depth, layer) in layers.iter().enumerate() {
-                std::mem::swap(&mut below, &mut above);
-                above.clear();
-                above.extend_from_slice(&self.parameters[layer.biases.clone()]);
-                add_product(&mut above, &below, &self.parameters[layer.weights.clone()]);
-                if depth + 1 < layers.len() {
-                    above.iter_mut().for_each(|unit| *unit = relu(*unit));
+        for rows in Vec::from_iter(0..x.nrows()).chunks(Strip::ROWS) {
+            passes.forward(&self.parameters, &values, rows);
+            for (output, strip) in passes.mean_outputs(0).iter().enumerate() {
+                for (&row, &value) in rows.iter().zip(&strip.0) {
+                    result[(row, output)] = f64::from(value);
                 }
             }
-            outputs.assign(&ndarray::aview1(&above));
         }
         result
     }
-}
-
-/// Unlike `max`, this passes NaN on, so that an overflow is noticed.
-#[inline(always)]
-pub(super) fn relu(value: f64) -> f64 {
-    if value < 0.0 { 0.0 } else { value }
-}
-
-fn add_product(sums: &mut [f64], inputs: &[f64], weights: &[f64]) {
-    pulp::Arch::new().dispatch(
-        #[inline(always)]
-        || {
-            for (input, weights) in inputs.iter().zip(weights.chunks_exact(sums.len())) {
-                for (sum, weight) in sums.iter_mut().zip(weights) {
-                    *sum += input * weight;
-                }
-            }
-        },
-    );
 }

@@ -17,13 +17,18 @@ pub enum Weighting {
 #[serde(default)]
 pub struct NetworkSettings {
     pub hidden: Vec<usize>,
+    /// The most bins that each feature is cut into.
+    pub pieces: usize,
+    /// How many members share the trunk.
+    pub ensemble: usize,
     pub weighting: Weighting,
     pub scale_targets: bool,
     /// The most epochs; early stopping usually ends sooner.
     pub epochs: usize,
     pub batch_size: usize,
     pub learning_rate: f64,
-    /// Epochs without a better validation score before training stops.
+    /// Epochs without a better validation score before training stops. With 0, no rows are held out
+    /// and it trains for exactly `epochs`.
     pub patience: usize,
     /// Each step takes this, times the learning rate, off every weight's size.
     pub weight_decay: f64,
@@ -35,14 +40,28 @@ impl Default for NetworkSettings {
     fn default() -> Self {
         Self {
             hidden: vec![64, 32],
+            pieces: 16,
+            ensemble: 1,
             weighting: Weighting::Uncertainty,
             scale_targets: true,
             epochs: 200,
             batch_size: 64,
-            learning_rate: 3e-3,
+            learning_rate: 0.01,
             patience: 15,
-            weight_decay: 0.0,
-            averaging: false,
+            weight_decay: 0.05,
+            averaging: true,
+        }
+    }
+}
+
+impl NetworkSettings {
+    /// How long training is likely to go on in all, if it last made progress in this epoch.
+    pub fn likely_epochs(&self, last_progress: usize) -> usize {
+        /// About when the validation loss is least.
+        const USUAL: usize = 20;
+        match self.patience {
+            0 => self.epochs,
+            patience => self.epochs.min(USUAL.max(2 * last_progress) + patience),
         }
     }
 }

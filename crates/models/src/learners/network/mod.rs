@@ -1,31 +1,27 @@
 //! `learner: network`: a head for each target, or for each binary task of a decomposition.
 
+mod fitting;
 pub(super) mod predictor;
 pub(super) mod readout;
+mod size;
 #[cfg(test)]
 mod tests;
 
-use predictor::Networks;
-use readout::Readout;
 use serde::Serialize;
+use size::Extent;
 
 use super::linear::voted;
 use crate::contract::suits::can_weigh;
 use crate::contract::{
     Context, Fit, FitError, Key, Learner, Range, SIZES, Size, Training, Unsuited, register,
 };
-use crate::data::{Dataset, Split, Splitter, TargetKind};
+use crate::data::{Dataset, TargetKind};
 use crate::decide::Decision;
-use crate::math::Purpose;
-use crate::neural;
 use crate::neural::{NetworkSettings, Weighting};
-use crate::ordinal::{Decomposition, Ranks};
+use crate::ordinal::Decomposition;
 use crate::prepare::Recipe;
 
 register!(Network::new);
-
-/// The share of the rows that is set aside to decide when to stop.
-const VALIDATION_SHARE: f64 = 0.15;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Network {
@@ -56,17 +52,12 @@ impl Network {
             })
     }
 
-    /// The units of each layer, from the inputs to the outputs.
-    fn layers(&self, size: Size) -> Vec<f64> {
-        let hidden = self.training.hidden.iter().map(|&units| units as f64);
+    fn extent<'a>(&'a self, size: Size<'a>) -> Extent<'a> {
         let (outputs, _) = voted::task_counts(self.decomposition, size);
-        let layers = [size.features()].into_iter().chain(hidden);
-        layers.chain([outputs]).collect()
-    }
-
-    fn weight_count(&self, size: Size) -> f64 {
-        let layers = self.layers(size);
-        layers.windows(2).map(|pair| pair[0] * pair[1]).sum()
+        let heads = self
+            .decomposition
+            .map_or(size.data.targets.len() as f64, |_| outputs);
+        Extent::new(&self.training, size, heads, outputs)
     }
 }
 
@@ -77,6 +68,7 @@ impl Learner for Network {
 
     fn keys(&mut self) -> Vec<Key<'_>> {
         let training = &mut self.training;
+        let is_deep = !training.hidden.is_empty();
         let mut keys = Vec::from(voted::keys(
             &mut self.decomposition,
             &mut self.decision.voting,
@@ -85,6 +77,9 @@ impl Learner for Network {
             Key::flag("balanced", &mut self.decision.balanced),
             Key::flag("standardize", &mut self.standardize),
             Key::layers("hidden", &mut training.hidden),
+            Key::count("pieces", &mut training.pieces, 0..=256)
+                .only_with("a hidden layer", is_deep),
+            Key::count("ensemble", &mut training.ensemble, 1..=64),
             Key::weighting(&mut training.weighting),
             Key::flag("scale_targets", &mut training.scale_targets),
             Key::count("epochs", &mut training.epochs, SIZES),
@@ -94,7 +89,7 @@ impl Learner for Network {
                 &mut training.learning_rate,
                 Range::POSITIVE,
             ),
-            Key::count("patience", &mut training.patience, SIZES),
+            Key::count("patience", &mut training.patience, 0..=*SIZES.end()),
             Key::number(
                 "weight_decay",
                 &mut training.weight_decay,
@@ -142,7 +137,15 @@ impl Learner for Network {
     }
 
     fn fit(&self, training: &Training) -> Result<Fit, FitError> {
-        train(self, training)
+        let targets = 0..training.data.targets.len();
+        let decompositions =
+            Vec::from_iter(targets.map(|at| self.decomposition_of(training.data, at)));
+        fitting::train(
+            training,
+            &self.training,
+            &decompositions,
+            self.decision.weights_rows(),
+        )
     }
 
     fn decision(&self) -> Decision {
@@ -154,71 +157,14 @@ impl Learner for Network {
     }
 
     fn cost(&self, size: Size) -> f64 {
-        // Forward and back take three products, and stopping early saves about two thirds.
-        self.training.epochs as f64 * size.rows * 2.0 * self.weight_count(size)
+        self.extent(size).cost()
     }
 
     fn memory(&self, size: Size) -> f64 {
-        let layers = self.layers(size);
-        let batch = size.rows.min(self.training.batch_size as f64);
-        let rows = size.rows * (size.features() + layers[layers.len() - 1]);
-        let activations = 2.0 * batch * layers.iter().sum::<f64>();
-        Size::NUMBER * (rows + 5.0 * self.weight_count(size) + activations)
+        self.extent(size).memory()
     }
 
     fn advice(&self) -> &'static str {
         "more `epochs` help a network"
     }
-}
-
-fn train(network: &Network, training: &Training) -> Result<Fit, FitError> {
-    training.needs_values()?;
-    let data = training.data;
-    let rows = [training.rows, training.validation].concat();
-    let values: Vec<Vec<f64>> = (data.targets.iter())
-        .map(|target| rows.iter().map(|&row| target.values[row]).collect())
-        .collect();
-    let (mut readouts, mut objectives) = (Vec::new(), Vec::new());
-    for (index, values) in values.iter().enumerate() {
-        let (readout, heads) = Readout::new(training, index, network.decomposition_of(data, index));
-        let mut weights = training.relative_weights(&rows);
-        if let Some(ranks) = readout.ranks().filter(|_| network.decision.weights_rows()) {
-            let of_label = label_weights(ranks);
-            let known = weights
-                .iter_mut()
-                .zip(values)
-                .filter(|(_, value)| !value.is_nan());
-            known.for_each(|(weight, &label)| *weight *= of_label[label as usize]);
-        }
-        objectives.extend(heads.into_iter().map(|(name, head)| neural::Objective {
-            name,
-            head,
-            values,
-            weights: Some(weights.clone()),
-        }));
-        readouts.push(readout);
-    }
-    let mut random = training.seed.stream(Purpose::Network);
-    let split = match training.validation {
-        [] => Splitter::new(data, &rows).early_stopping(VALIDATION_SHARE, &mut random),
-        _ => Split {
-            train: (0..training.rows.len()).collect(),
-            test: (training.rows.len()..rows.len()).collect(),
-        },
-    };
-    let x = training.inputs.matrix(data.frame.cells.view(), &rows);
-    let trained = neural::train(x.view(), &objectives, &split, &network.training, random)?;
-    let networks = trained.networks;
-    let mut fit = Fit::new(Networks { networks, readouts }, trained.report);
-    fit.notes.histories = trained.histories;
-    Ok(fit)
-}
-
-/// For each label, the weight that makes the present ones count equally.
-fn label_weights(ranks: &Ranks) -> Vec<f64> {
-    let mut weights = vec![0.0; ranks.total];
-    for (&label, weight) in ranks.present.iter().zip(ranks.balanced_weights()) {
-        weights[label] = weight;
-    }
-    weights
 }

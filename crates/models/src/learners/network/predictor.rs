@@ -5,24 +5,23 @@ use ndarray::{Axis, s};
 use super::readout::Readout;
 use crate::contract::{Block, Predictor, Shape};
 use crate::decide::Belief;
-use crate::neural::Network;
+use crate::neural::{Network, Perceptron};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Networks {
     /// One, or with `weighting: separate` one for each head.
     pub networks: Vec<Network>,
+    /// In their place, in a model from file 1 or 2.
+    pub perceptrons: Vec<Perceptron>,
     /// One for each target. They take the networks' outputs in turn.
     pub readouts: Vec<Readout>,
 }
 
 impl Predictor for Networks {
     fn predict(&self, block: Block) -> Vec<Belief<'_>> {
-        let x = block.x;
-        let parts: Vec<_> = self
-            .networks
-            .iter()
-            .map(|network| network.predict(x))
-            .collect();
+        let networks = self.networks.iter().map(|one| one.predict(block.x));
+        let parts =
+            Vec::from_iter(networks.chain(self.perceptrons.iter().map(|one| one.predict(block.x))));
         let parts: Vec<_> = parts.iter().map(|part| part.view()).collect();
         let outputs = ndarray::concatenate(Axis(1), &parts).expect("each part has the rows of x");
         let mut end = 0;
@@ -38,7 +37,13 @@ impl Predictor for Networks {
         self.readouts.len() == targets.len()
             && (self.readouts.iter().zip(targets)).all(|(readout, &shape)| readout.is_sound(shape))
             && self.networks.iter().all(|network| network.is_sound(width))
-            && self.networks.iter().map(Network::outputs).sum::<usize>()
+            && self
+                .perceptrons
+                .iter()
+                .all(|network| network.is_sound(width))
+            && (self.networks.iter().map(Network::outputs))
+                .chain(self.perceptrons.iter().map(Perceptron::outputs))
+                .sum::<usize>()
                 == self.readouts.iter().map(Readout::outputs).sum::<usize>()
     }
 }

@@ -1,6 +1,7 @@
 use ndarray::Array2;
 
-use super::{Networks, Readout};
+use super::predictor::Networks;
+use super::readout::Readout;
 use crate::contract::{FitError, Fitted, Pipeline, Settings, Value};
 use crate::data::{Dataset, Grouping, Target, TargetKind, synthetic};
 use crate::learners::tests::select;
@@ -270,4 +271,21 @@ fn settings_that_do_not_suit_the_data_are_refused() {
         of_row: vec![0; 20],
     });
     refuses(&network("equal"), &shop, "categorical: [store]");
+}
+
+#[test]
+fn the_latest_rows_are_learned_from() {
+    // The last tenth has a flag of its own, and always the top rank.
+    let mut data = crate::data::examples::noisy_ranks(1000, 3, 3);
+    data.times = Some((0..1000).map(f64::from).collect());
+    (0..1000).for_each(|row| data.frame.cells[(row, 2)] = f64::from(row >= 900));
+    data.targets[0].values[900..].fill(2.0);
+    let model = fit(&data, &all(&data), &settings("network"))
+        .unwrap()
+        .pipeline;
+    let latest = model
+        .predict_rows(&data, &all(&data)[900..])
+        .remove(0)
+        .values;
+    assert!(latest.iter().filter(|&&rank| rank == 2.0).count() > 95);
 }

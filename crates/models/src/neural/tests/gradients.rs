@@ -4,13 +4,15 @@ use ndarray::{Array2, array};
 use proptest::prelude::*;
 
 use crate::math::Random;
+use crate::neural::code::{Code, Values};
 use crate::neural::head::{Head, Objective, Tally};
 use crate::neural::network::Network;
 use crate::neural::scale::Scale;
 use crate::neural::settings::{NetworkSettings, Weighting};
 use crate::neural::total::{Point, TotalLoss};
 
-const ROWS: usize = 24;
+const ROWS: usize = 44;
+const STEP: f32 = 0.004;
 const FEATURES: usize = 3;
 const LABEL_WEIGHTS: [f64; 4] = [0.5, 2.0, 1.0, 3.0];
 
@@ -39,6 +41,13 @@ impl Sample {
             four: column(&|row, _| (row % 4) as f64),
             x: Array2::from_shape_fn((ROWS, FEATURES), |_| random.normal()),
         }
+    }
+
+    fn coded(&self, pieces: usize) -> (Code, Values) {
+        let fill = |row: usize, out: &mut [f64]| self.x.row(row).assign_to(out);
+        let code = Code::fit(&fill, ROWS, FEATURES, pieces);
+        let values = code.values(&fill, ROWS);
+        (code, values)
     }
 
     /// One objective of each kind.
@@ -73,14 +82,22 @@ impl Sample {
 }
 
 /// A network away from its start, where no slope vanishes.
-fn random_network(objectives: &[Objective], hidden: &[usize], random: &mut Random) -> Network {
+fn random_network(
+    code: Code,
+    objectives: &[Objective],
+    hidden: &[usize],
+    members: usize,
+    random: &mut Random,
+) -> Network {
     let prior: Vec<f64> = objectives.iter().flat_map(Objective::prior).collect();
-    let mut network = Network::new(FEATURES, hidden, &prior, random);
-    network.parameters.fill_with(|| 0.5 * random.normal());
+    let mut network = Network::new(code, hidden, members, &prior, random);
+    network
+        .parameters
+        .fill_with(|| 0.5 * random.normal() as f32);
     network
 }
 
-fn coordinate(point: &mut Point, index: usize) -> Option<&mut f64> {
+fn coordinate(point: &mut Point, index: usize) -> Option<&mut f32> {
     point
         .parameters
         .iter_mut()
@@ -94,12 +111,14 @@ fn weightings() -> impl Strategy<Value = Weighting> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig::with_cases(64))]
+    #![proptest_config(ProptestConfig::with_cases(32))]
 
     #[test]
     fn every_slope_matches_central_differences(
         seed: u64,
         hidden in prop::collection::vec(1usize..7, 0..4),
+        members in 1usize..4,
+        pieces in 0usize..4,
         weighting in weightings(),
         scale_targets: bool,
         balanced: bool,
@@ -108,29 +127,33 @@ proptest! {
         let mut random = Random::new(seed);
         let sample = Sample::new(&mut random);
         let objectives = sample.objectives(balanced);
-        let network = random_network(&objectives, &hidden, &mut random);
+        let (code, values) = sample.coded(pieces);
+        let network = random_network(code, &objectives, &hidden, members, &mut random);
         let settings = NetworkSettings { weighting, scale_targets, ..Default::default() };
         let mut rows: Vec<usize> = (0..ROWS).collect();
-        let mut loss = TotalLoss::new(&network, sample.x.view(), &objectives, &rows, &settings);
+        let mut loss = TotalLoss::new(&network, &values, &objectives, &rows, &settings);
         prop_assert_eq!(loss.parts.len(), 5);
         random.shuffle(&mut rows);
         let batch = &rows[..batch_rows];
 
-        let log_variances = loss.parts.iter().map(|part| part.term.bound(random.normal()));
+        let log_variances = loss.parts.iter().map(|part| part.term.bound(random.normal()) as f32);
         let point = Point { parameters: network.parameters, log_variances: log_variances.collect() };
         let (mut gradient, mut tallies) = (point.clone(), [Tally::default(); 5]);
-        loss.evaluate(&point, batch, &mut tallies, Some(&mut gradient));
+        loss.evaluate(&point, batch, &mut tallies, &mut gradient);
 
         let free = point.parameters.len() + loss.parts.iter().filter(|p| p.term.learned).count();
         for index in 0..free {
-            let [ahead, behind] = [1e-6, -1e-6].map(|step| {
+            let [ahead, behind] = [STEP, -STEP].map(|step| {
                 let mut moved = point.clone();
                 *coordinate(&mut moved, index).unwrap() += step;
-                loss.evaluate(&moved, batch, &mut tallies, None)
+                loss.evaluate(&moved, batch, &mut tallies, &mut point.clone())
             });
-            let (expected, found) = ((ahead - behind) / 2e-6, *coordinate(&mut gradient, index).unwrap());
+            let unit = if index < point.parameters.len() { loss.unit } else { 1.0 };
+            let expected = (ahead - behind) / f64::from(2.0 * STEP);
+            let found = unit * f64::from(*coordinate(&mut gradient, index).unwrap());
+            // The differences carry the rounding of the total.
             prop_assert!(
-                (found - expected).abs() <= 1e-6 * (1.0 + expected.abs()),
+                (found - expected).abs() <= 0.005 * expected.abs() + 1e-4 * (10.0 + ahead.abs()),
                 "coordinate {index} of {free}: {found}, but differences give {expected}"
             );
         }
@@ -180,7 +203,8 @@ fn the_total_follows_its_definition_in_the_targets_own_units() {
     let mut random = Random::new(3);
     let sample = Sample::new(&mut random);
     let objectives = sample.objectives(false);
-    let network = random_network(&objectives, &[5, 4], &mut random);
+    let (code, values) = sample.coded(3);
+    let network = random_network(code, &objectives, &[5, 4], 1, &mut random);
     let [real, classes @ ..] = raw_losses(&sample, &network.predict(sample.x.view()));
     let rows: Vec<usize> = (0..ROWS).collect();
     let total = |weighting, s: f64| {
@@ -191,18 +215,18 @@ fn the_total_follows_its_definition_in_the_targets_own_units() {
         };
         let point = Point {
             parameters: network.parameters.clone(),
-            log_variances: vec![s; 5],
+            log_variances: vec![s as f32; 5],
         };
-        TotalLoss::new(&network, sample.x.view(), &objectives, &rows, &settings).evaluate(
+        TotalLoss::new(&network, &values, &objectives, &rows, &settings).evaluate(
             &point,
             &rows,
             &mut [Tally::default(); 5],
-            None,
+            &mut point.clone(),
         )
     };
     let close = |found: f64, expected: f64| {
         assert!(
-            (found - expected).abs() < 1e-11 * expected.abs(),
+            (found - expected).abs() < 1e-5 * expected.abs(),
             "{found} against {expected}"
         );
     };

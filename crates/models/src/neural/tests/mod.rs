@@ -1,4 +1,5 @@
 //! Tests of the network as a whole.
 
+mod code;
 mod gradients;
 mod training;

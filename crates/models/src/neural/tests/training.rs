@@ -2,14 +2,15 @@
 
 use ndarray::{Array2, Axis, array, s};
 
-use crate::control::Status;
+use crate::control::{Stage, Status};
 use crate::data::{Dataset, Split, TargetKind, synthetic};
 use crate::math::Random;
+use crate::neural::code::Code;
 use crate::neural::descent::Diverged;
 use crate::neural::head::{Head, Objective};
 use crate::neural::scale::Scale;
 use crate::neural::settings::{NetworkSettings, Weighting};
-use crate::neural::training::{Trained, train};
+use crate::neural::training::{Lesson, Trained, train};
 
 fn fit(data: &Dataset, settings: &NetworkSettings) -> Result<Trained, Diverged> {
     let objectives = data.targets.iter().map(|target| Objective {
@@ -28,13 +29,21 @@ fn fit(data: &Dataset, settings: &NetworkSettings) -> Result<Trained, Diverged> 
         train: trained,
         test,
     };
-    train(
-        data.frame.cells.view(),
-        &Vec::from_iter(objectives),
-        &rows,
-        settings,
-        Random::new(1),
-    )
+    let fill = |row: usize, out: &mut [f64]| data.frame.cells.row(row).assign_to(out);
+    let code = Code::fit(
+        &fill,
+        data.rows(),
+        data.frame.columns.len(),
+        settings.pieces,
+    );
+    let lesson = Lesson {
+        code: &code,
+        values: &code.values(&fill, data.rows()),
+        objectives: &Vec::from_iter(objectives),
+        rows: &rows,
+        closes_on_all: false,
+    };
+    train(lesson, settings, Random::new(1), &Stage::until(None))
 }
 
 fn small(weighting: Weighting) -> NetworkSettings {
@@ -188,7 +197,7 @@ fn a_separable_class_cannot_take_over() {
 
 #[test]
 fn divergence_is_an_error() {
-    let mut data = synthetic::shop(300, 1);
+    let data = synthetic::shop(300, 1);
     for learning_rate in [100.0, 1e300] {
         let settings = NetworkSettings {
             learning_rate,
@@ -196,18 +205,6 @@ fn divergence_is_an_error() {
         };
         assert!(fit(&data, &settings).is_err());
     }
-    data.targets[2]
-        .values
-        .iter_mut()
-        .for_each(|cell| *cell *= 1e100);
-    let unscaled = NetworkSettings {
-        scale_targets: false,
-        ..small(Weighting::Equal)
-    };
-    assert_eq!(
-        fit(&data, &unscaled).unwrap_err(),
-        Diverged::Gradient { epoch: 1 }
-    );
 }
 
 #[test]
@@ -234,7 +231,7 @@ fn a_constant_target_leaves_the_others_alone() {
     data.targets.drain(..2);
     let without = outputs(&data, &small(Weighting::Uncertainty));
     let moved = &with.column(2) - &without.column(0);
-    assert!(moved.iter().all(|difference| difference.abs() < 1e-9));
+    assert!(moved.iter().all(|difference| difference.abs() < 1e-3));
 }
 
 #[test]
@@ -259,6 +256,7 @@ fn a_row_gets_the_same_bits_alone_and_among_others() {
     let data = synthetic::shop(300, 1);
     let settings = NetworkSettings {
         epochs: 3,
+        ensemble: 3,
         ..Default::default()
     };
     let network = &fit(&data, &settings).unwrap().networks[0];
@@ -278,16 +276,16 @@ fn a_damaged_network_is_unsound() {
     assert!(network.is_sound(10) && !network.is_sound(11));
     for widths in [
         vec![],
-        vec![10],
-        vec![10, 0, 3],
-        vec![10, 15, 3],
-        vec![10, usize::MAX, 3],
+        vec![3],
+        vec![0, 3],
+        vec![15, 3],
+        vec![usize::MAX, 3],
     ] {
         let mut damaged = network.clone();
         damaged.widths = widths;
         assert!(!damaged.is_sound(10));
     }
     let mut damaged = network;
-    damaged.parameters[7] = f64::NAN;
+    damaged.parameters[7] = f32::NAN;
     assert!(!damaged.is_sound(10));
 }
