@@ -26,4 +26,7 @@ class Regressor(RegressorMixin, Estimator):  # type: ignore[misc]
         self.n_jobs = n_jobs
 
     def _read_target(self, y: Any) -> tuple[NDArray[Any], NDArray[Any]]:
-        return _labels.numbers(y), np.array([])
+        values = _labels.numbers(y)
+        if len(values) == 1:
+            raise ValueError("y has 1 sample; a model needs two different values")
+        return values, np.array([])

@@ -45,6 +45,8 @@ pub struct Measure {
     /// For file names; no two measures share one.
     pub slug: String,
     pub lower_is_better: bool,
+    /// Higher is no better than this: the coverage that ranges are to have.
+    pub enough: Option<f64>,
     pub rope: f64,
     /// By data set, method and split. A data set without this measure has no splits.
     pub values: Vec<Vec<Vec<Option<f64>>>>,
@@ -163,6 +165,7 @@ impl Measure {
 
     /// The value with its sign set so that higher is better.
     pub fn merit(&self, value: f64) -> f64 {
+        let value = self.enough.map_or(value, |enough| value.min(enough));
         if self.lower_is_better { -value } else { value }
     }
 
@@ -256,7 +259,12 @@ impl Measure {
         } else {
             "higher"
         };
-        format!("{} ({better} is better)", self.title)
+        let bound = self.enough.map(|enough| format!(", up to {enough}"));
+        format!(
+            "{} ({better} is better{})",
+            self.title,
+            bound.unwrap_or_default()
+        )
     }
 }
 

@@ -46,6 +46,7 @@ fn measure(run: Run, measured: &Measured) -> Measure {
             None => metric.title.to_owned(),
         },
         lower_is_better: metric.lower_is_better,
+        enough: metric.coverage().filter(|_| !metric.lower_is_better),
         rope: plan.reporting.rope(&measured.name),
         values: run.tabulate(&|outcome, record| {
             let dataset = &plan.datasets[outcome.dataset];

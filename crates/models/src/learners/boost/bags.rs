@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use super::held_out::HeldOut;
 use super::problem::Goal;
 use crate::contract::Training;
 use crate::control::Stage;
@@ -14,13 +15,15 @@ const PARALLEL_ROWS: usize = 50_000;
 /// For rows that cannot be split, and so give no sign of when to stop.
 const BLIND_ROUNDS: usize = 50;
 
-/// The models whose mean predicts one team's outputs, and how each objective fared in the last.
-pub fn fit_bags(
-    training: &Training,
-    goal: Goal,
-    boosting: &Boosting,
-    count: usize,
-) -> (Vec<Ensemble>, Vec<Course>) {
+pub struct Bags {
+    /// Their mean predicts one team's outputs.
+    pub models: Vec<Ensemble>,
+    /// How each objective fared in the last.
+    pub courses: Vec<Course>,
+    pub held_out: Option<HeldOut>,
+}
+
+pub fn fit_bags(training: &Training, goal: Goal, boosting: &Boosting, count: usize) -> Bags {
     let random = &mut training.seed.stream(Purpose::Bags);
     let whole = |test: &[usize]| Split {
         train: training.rows.to_vec(),
@@ -61,11 +64,15 @@ pub fn fit_bags(
         };
         let (only, mut ends) = fit(&fixed, &whole(&[]), stage.part(1.0 - stage.done()));
         ends.iter_mut().for_each(|course| course.has_settled = true);
-        return (vec![only], trial.map_or(ends, |(_, courses)| courses));
+        return Bags {
+            models: vec![only],
+            held_out: HeldOut::of(training, trial.iter().map(|bag| &bag.0).zip(folds.last())),
+            courses: trial.map_or(ends, |(_, courses)| courses),
+        };
     }
     let bag = |(at, fold)| {
         let share = 1.0 / folds.len() as f64;
-        (at == 0 || !stage.is_late()).then(|| fit(boosting, fold, stage.part(share)))
+        (at == 0 || !stage.is_late()).then(|| (fit(boosting, fold, stage.part(share)), fold))
     };
     let mut bags: Vec<_> = match training.rows.len() <= PARALLEL_ROWS {
         true => folds
@@ -78,9 +85,18 @@ pub fn fit_bags(
     };
     // One finished bag is better than its mean with another that has hardly begun.
     if stage.is_late() {
-        let most = bags.iter().map(|bag| bag.0.rounds()).max().unwrap_or(0);
-        bags.retain(|bag| 3 * bag.0.rounds() >= 2 * most);
+        let most = bags
+            .iter()
+            .map(|(bag, _)| bag.0.rounds())
+            .max()
+            .unwrap_or(0);
+        bags.retain(|(bag, _)| 3 * bag.0.rounds() >= 2 * most);
     }
-    let (bags, mut courses): (_, Vec<_>) = bags.into_iter().unzip();
-    (bags, courses.pop().expect("there is a model"))
+    let held_out = HeldOut::of(training, bags.iter().map(|(bag, fold)| (&bag.0, *fold)));
+    let (models, mut courses): (_, Vec<_>) = bags.into_iter().map(|(bag, _)| bag).unzip();
+    Bags {
+        models,
+        courses: courses.pop().expect("there is a model"),
+        held_out,
+    }
 }

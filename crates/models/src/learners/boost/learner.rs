@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::bags::fit_bags;
+use super::held_out::out_of_fold;
 use super::keys::{DEPTHS, SHARE};
 use super::predictor::{Readout, Trees};
 use super::problem::Goal;
@@ -121,6 +122,7 @@ impl Learner for Boost {
     fn fit(&self, training: &Training) -> Result<Fit, FitError> {
         let (data, readouts) = (training.data, Readout::all(training)?);
         let (mut models, mut histories, mut has_settled) = (Vec::new(), Vec::new(), true);
+        let mut held_out = Vec::new();
         let teams = teams(data, &readouts, &self.weighting, self.shares_trees);
         for (at, team) in teams.iter().enumerate() {
             let stage = &turn(training.stage, at, teams.len());
@@ -128,25 +130,29 @@ impl Learner for Boost {
                 objectives: &team.objectives,
                 monotone: &self.monotone,
             };
-            let (bags, courses) = fit_bags(
+            let bags = fit_bags(
                 &Training { stage, ..*training },
                 goal,
                 &self.boosting,
                 self.bags,
             );
-            models.push(bags);
-            for (course, &at) in courses.iter().zip(&team.targets) {
+            models.push(bags.models);
+            held_out.push(bags.held_out);
+            for (course, &at) in bags.courses.iter().zip(&team.targets) {
                 has_settled &= course.has_settled || (course.rounds < self.boosting.rounds);
                 if data.targets.len() > 1 && self.shares_trees {
                     histories.push(self.history(&data.targets[at].name, &readouts[at], course));
                 }
             }
         }
-        let mut fit = Trees {
+        let trees = Trees {
             readouts,
             teams: models,
-        }
-        .into_fit();
+        };
+        let mut fit = Fit {
+            out_of_fold: out_of_fold(&trees, held_out),
+            ..trees.into_fit()
+        };
         fit.notes.histories = histories;
         if !has_settled {
             fit.report.status = Status::MaxIterations;

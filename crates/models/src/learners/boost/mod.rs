@@ -2,6 +2,7 @@
 
 mod bags;
 mod forest;
+mod held_out;
 mod keys;
 mod learner;
 pub(super) mod predictor;

@@ -73,17 +73,22 @@ impl Readout {
         })
     }
 
-    fn predict(&self, outputs: ArrayView2<f64>) -> Belief<'_> {
+    /// Rows by the labels' probabilities, or by the one real value.
+    fn means(&self, outputs: ArrayView2<f64>) -> Array2<f64> {
         let (ranks, decomposition) = match self {
-            Self::Real(scale) => {
-                return Belief::Numbers(outputs.iter().map(|&z| scale.restore(z)).collect());
-            }
+            Self::Real(scale) => return outputs.mapv(|z| scale.restore(z)),
             Self::Thresholds(ranks) => (ranks, Decomposition::Threshold),
             Self::Classes(ranks) => (ranks, Decomposition::OneAgainstAll),
         };
         let chances = outputs.t().as_standard_layout().into_owned();
-        let ballot = Ballot::new(decomposition, ranks.clone());
-        Belief::Probabilities(ranks, ballot.probabilities(&chances))
+        Ballot::new(decomposition, ranks.clone()).probabilities(&chances)
+    }
+
+    fn belief(&self, means: Array2<f64>) -> Belief<'_> {
+        match self {
+            Self::Real(_) => Belief::Numbers(means.into_iter().collect()),
+            Self::Thresholds(ranks) | Self::Classes(ranks) => Belief::Probabilities(ranks, means),
+        }
     }
 }
 
@@ -94,6 +99,17 @@ impl Trees {
         let mut fit = Fit::direct(self);
         fit.report.iterations = trees;
         fit
+    }
+
+    /// For each target, from rows by the outputs of all teams.
+    pub(super) fn means(&self, outputs: ArrayView2<f64>) -> Vec<Array2<f64>> {
+        let mut end = 0;
+        let all = self.readouts.iter().map(|readout| {
+            let start = end;
+            end += readout.outcome().outputs();
+            readout.means(outputs.slice(s![.., start..end]))
+        });
+        all.collect()
     }
 
     fn outputs(&self) -> usize {
@@ -113,13 +129,10 @@ impl Predictor for Trees {
             own /= bags.len() as f64;
             end += own.ncols();
         }
-        let mut end = 0;
-        let predictions = self.readouts.iter().map(|readout| {
-            let start = end;
-            end += readout.outcome().outputs();
-            readout.predict(outputs.slice(s![.., start..end]))
-        });
-        predictions.collect()
+        let pairs = self.readouts.iter().zip(self.means(outputs.view()));
+        pairs
+            .map(|(readout, means)| readout.belief(means))
+            .collect()
     }
 
     fn is_sound(&self, shape: Shape) -> bool {

@@ -127,7 +127,7 @@ pub fn gains(analysis: &Analysis, pairs: &[Pair]) -> Option<Plot> {
     let gain = |d: usize, (a, b): Pair| {
         let untested = || {
             Some(Estimate::point(
-                measure.merit(measure.mean(d, a)? - measure.mean(d, b)?),
+                measure.merit(measure.mean(d, a)?) - measure.merit(measure.mean(d, b)?),
             ))
         };
         gain_in(&analysis.within[d], (a, b)).or_else(untested)
