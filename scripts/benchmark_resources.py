@@ -78,6 +78,33 @@ def reading(bench: Bench) -> None:
         row(f"{size:.0f}", f"{seconds:.2f}", f"{size / seconds:.0f}")
 
 
+def predicting(bench: Bench) -> None:
+    """Fails if memory grows with the rows that `predict` only passes through."""
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(random.random((1000, 4)).round(3), columns=[*"abcd"])
+    table["id"] = [f"case{at}" for at in range(len(table))]
+    train, model = bench.folder / "train.csv", bench.folder / "model.json"
+    table.assign(y=(3 * table.a + table.b).astype(int)).to_csv(train, index=False)
+    dataset = {"path": str(train), "target": "y"}
+    spec = bench.write({"datasets": [dataset], "methods": [{"learner": "pom"}]})
+    bench.measure("fit", spec, "--out", model)
+    names, rows = table.to_csv(index=False).split("\n", 1)
+    new, out = bench.folder / "new.csv", bench.folder / "predictions.csv"
+    header("Rows", "`predict`, s", "Peak, MB", "With `--score`, s", "Peak, MB")
+    peaks = []
+    for thousands in 400, 4000:
+        new.write_text(f"{names}\n{rows * thousands}")
+        runs = [
+            bench.measure("predict", model, new, "--out", out, *more)
+            for more in ([], ["--score", "y=1"])
+        ]
+        cells = [(f"{seconds:.1f}", f"{peak / 1e6:.0f}") for seconds, peak in runs]
+        row(f"{thousands:,},000", *cells[0], *cells[1])
+        peaks.append(runs[0][1])
+    if peaks[1] > 1.5 * peaks[0]:
+        sys.exit("the memory of `predict` grows with the rows")
+
+
 def compare(bench: Bench) -> None:
     names = "dataset", "method", "split"
     index = pd.MultiIndex.from_product(
@@ -131,4 +158,4 @@ def outside(bench: Bench) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    run_parts(parser, [memory, reading, compare, outside])
+    run_parts(parser, [memory, reading, predicting, compare, outside])

@@ -56,7 +56,9 @@ impl Fitted {
     /// JSON: what it reads and predicts, and its settings.
     fn describe(&self) -> String {
         let model = &self.0;
-        let columns = Vec::from_iter(model.inputs().into_iter().map(|column| column.name));
+        let inputs = model.inputs();
+        let own = model.conventions.by_source(&inputs);
+        let columns = Vec::from_iter(own.iter().map(|set| &inputs[set[0]].name));
         let target = |target: &NamedTarget| {
             let typed = (target.typed.as_ref()).map(|typed| (&typed.values, &typed.classes));
             json!({"name": target.name, "labels": target.labels, "typed": typed})
@@ -146,7 +148,8 @@ impl Fitted {
             let (table, _) = predict_table(model, &origin, reading)?;
             let (background, warnings) = read_background(model, &background, reading)?;
             let all = background.contributions(&table.frame, &|rows| model.scores(rows));
-            let all = all.iter().map(|one| (one.base, bytes(&one.parts)));
+            let own = model.conventions.by_source(&table.frame.columns);
+            let all = all.iter().map(|one| (one.base, bytes(&one.of_sets(&own))));
             Ok((all.collect(), [table.warnings, warnings].concat()))
         })
     }

@@ -10,6 +10,7 @@ use rankbench_study::plan::{Plan, PlannedDataset, memory};
 use rankbench_study::runner::Ledger;
 use rankbench_study::{outside, plan};
 use rankbench_tables::fault::counted;
+use rankbench_tables::parse;
 
 use super::terminal;
 
@@ -155,7 +156,16 @@ fn describe_columns(out: &mut String, data: &Dataset) -> fmt::Result {
             .ordered
             .get(&column.name)
             .filter(|order| !order.is_empty());
+        let how = parse::how_read(column, &data.conventions);
         others.push(match (&column.kind, order) {
+            (kind, _) if let Some(how) = how => {
+                let kind = match kind {
+                    Kind::Number => "numeric",
+                    Kind::Date => "date",
+                    _ => "categorical",
+                };
+                format!("{kind:12} {name}: {how}")
+            }
             (Kind::Number, None) => {
                 numeric.push(name);
                 continue;

@@ -5,17 +5,14 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 use rankbench_models::data::TargetKind;
-use rankbench_models::metrics::Prediction;
 use rankbench_models::model::Model;
 use rankbench_report::Additions;
-use rankbench_tables::dataset::NewRows;
 use rankbench_tables::fault::InputError;
-use rankbench_tables::formats::Reading;
 use rankbench_tables::survey::Origin;
 use rankbench_tables::{dataset, model_file, write};
 
 use super::reading::ReadingFlags;
-use super::terminal;
+use super::{interrupt, terminal};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -37,7 +34,8 @@ pub struct Args {
     /// The CSV file to write [default: standard output]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Sort the rows (of each query), best first, by this weighted sum of the targets' expected values
+    /// Sort the rows (of each query), best first, by this weighted sum of the targets' expected
+    /// values. This holds all rows in memory
     #[arg(long, value_name = "TARGET=WEIGHT,...", value_delimiter = ',', value_parser = weight)]
     score: Vec<(String, f64)>,
     /// Add `low` and `high`: a range that holds the truth for this share of new rows, such as 0.9
@@ -68,19 +66,45 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         write::spare_inputs(out, &Vec::from_iter(inputs.cloned()))?;
     }
     let additions = additions(&args, &named)?;
-    let (table, predictions) = match args.data == Path::new("-") {
-        true => predict_standard_input(&named, &args.flags.reading())?,
-        false => dataset::predict_table(
-            &named,
-            &Origin::File(args.data.clone()),
-            &args.flags.reading(),
-        )?,
+    interrupt::watch("no more predictions follow")?;
+    let piped = (args.data == Path::new("-"))
+        .then(keep_standard_input)
+        .transpose()?;
+    let path = piped.as_deref().unwrap_or(&args.data);
+    let as_given = |message: &dyn ToString| match piped {
+        Some(_) => (message.to_string()).replace(&path.display().to_string(), "standard input"),
+        None => message.to_string(),
     };
-    table.warnings.iter().for_each(terminal::warn);
-    let csv = rankbench_report::predictions(&named, &table, &predictions, &weights, &additions);
+    let mut spool = write::Spool::for_output(args.out.as_deref());
+    let (origin, reading) = (Origin::File(path.to_owned()), args.flags.reading());
+    dataset::predict_in_batches(
+        &named,
+        &origin,
+        &reading,
+        !weights.is_empty(),
+        |batch, predictions| {
+            if batch.earlier == 0 {
+                spool.clear();
+            }
+            batch
+                .warnings
+                .iter()
+                .for_each(|warning| terminal::warn(as_given(warning)));
+            spool.add(&rankbench_report::predictions(
+                &named,
+                &batch,
+                &predictions,
+                &weights,
+                &additions,
+            ))
+        },
+    )
+    .map_err(|error| anyhow::anyhow!(as_given(&error)))?;
+    let csv = spool.into_content()?;
     match &args.out {
-        Some(out) => write::write_output(out, &csv)?,
-        None => terminal::print(csv)?,
+        None => terminal::print_from(csv)?,
+        Some(out) if write::is_stream(out) => write::copy_to_output(out, csv)?,
+        Some(out) => interrupt::deferred(|| write::copy_to_output(out, csv))?,
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -101,21 +125,11 @@ fn additions(args: &Args, model: &Model) -> Result<Additions, InputError> {
 }
 
 /// The readers go through a table more than once, so it is kept in a file meanwhile.
-fn predict_standard_input(
-    named: &Model,
-    reading: &Reading,
-) -> anyhow::Result<(NewRows, Vec<Prediction>)> {
-    const NAME: &str = "standard input";
-    let mut file = tempfile::NamedTempFile::new().context("cannot make a temporary file")?;
+fn keep_standard_input() -> anyhow::Result<tempfile::TempPath> {
+    let file = interrupt::temporary_file().context("cannot make a temporary file")?;
+    let (mut file, path) = file.into_parts();
     std::io::copy(&mut std::io::stdin().lock(), &mut file).context("cannot read standard input")?;
-    let (origin, path) = (
-        Origin::File(file.path().to_owned()),
-        file.path().display().to_string(),
-    );
-    let (mut table, predictions) = dataset::predict_table(named, &origin, reading)
-        .map_err(|error| anyhow::anyhow!(error.to_string().replace(&path, NAME)))?;
-    (table.warnings.iter_mut()).for_each(|warning| *warning = warning.replace(&path, NAME));
-    Ok((table, predictions))
+    Ok(path)
 }
 
 /// The position of each target that `--score` names, with its weight.

@@ -4,15 +4,20 @@
 //! through these functions.
 
 use std::fmt::Display;
-use std::io::{ErrorKind, Write};
+use std::io::{ErrorKind, Read, Write};
 
 use anyhow::Context;
 
 /// Writes a result as it is, adding no line end.
 pub fn print(output: impl AsRef<[u8]>) -> anyhow::Result<()> {
+    print_from(output.as_ref())
+}
+
+/// The same for a result that memory need not hold.
+pub fn print_from(mut output: impl Read) -> anyhow::Result<()> {
     let mut stdout = std::io::stdout().lock();
-    let written = stdout.write_all(output.as_ref());
-    match written.and_then(|()| stdout.flush()) {
+    let written = std::io::copy(&mut output, &mut stdout);
+    match written.and_then(|_| stdout.flush()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         result => result.context("cannot write to standard output"),
     }

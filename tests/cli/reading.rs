@@ -1,6 +1,8 @@
 //! A file as people save it gives what its clean twin does, or a message with the cause.
 
-use crate::support::{Sandbox, assert_mentions, copy_fixture, csv_of, rows};
+use std::process::{Command, Stdio};
+
+use crate::support::{Sandbox, assert_mentions, copy_fixture, csv_of, rows, wait_until};
 
 fn cells(i: usize) -> (f64, usize, usize) {
     (
@@ -196,4 +198,60 @@ fn predict_reads_standard_input_and_signs_as_labels_come_back_as_they_were() {
             .iter()
             .all(|row| ["-", "+", "++"].contains(&&*row["prediction"]))
     );
+}
+
+fn fitted_to_shares() -> Sandbox {
+    let sandbox = Sandbox::new();
+    let row = |i: usize| format!("{}%,{}/03/2021,{}", i * 7 % 40, 1 + i % 28, i * 7 % 40 / 14);
+    sandbox.write("t.csv", csv_of("share,seen,y", 60, row));
+    sandbox.write(
+        "s.yaml",
+        "datasets: [{path: t.csv, target: y}]\nmethods: [{learner: pom}]",
+    );
+    sandbox.succeeds("fit s.yaml --out m.json");
+    sandbox
+}
+
+#[test]
+fn a_long_table_is_predicted_as_its_rows_are_alone_or_not_at_all() {
+    let sandbox = fitted_to_shares();
+    sandbox.write("one.csv", "share,seen\n5%,02/03/2021\n");
+    sandbox.write("iso.csv", "share,seen\n5%,2021-03-02\n");
+    let alone = sandbox.succeeds("predict m.json one.csv").stdout;
+    assert_eq!(alone, sandbox.succeeds("predict m.json iso.csv").stdout);
+
+    let (header, line) = alone.split_at(alone.find('\n').unwrap() + 1);
+    let long = format!("share,seen\n{}", "5%,02/03/2021\n".repeat(70_000));
+    sandbox.write("long.csv", &long);
+    sandbox.succeeds("predict m.json long.csv --out out/p.csv");
+    assert!(sandbox.read("out/p.csv") == format!("{header}{}", line.repeat(70_000)));
+
+    let before = sandbox.files("out");
+    sandbox.write("long.csv", format!("{long}5%,soon\n"));
+    sandbox.refuses(
+        "predict m.json long.csv --out out/p.csv",
+        &["line 70002", "'soon'"],
+    );
+    assert!(sandbox.files("out") == before);
+    assert_eq!(sandbox.exits(2, "predict m.json long.csv").stdout, "");
+}
+
+#[test]
+fn an_interrupt_removes_the_copy_of_standard_input() {
+    let sandbox = fitted_to_shares();
+    std::fs::create_dir(sandbox.path("tmp")).unwrap();
+    let mut command = sandbox.command("predict m.json - --out tmp/p.csv");
+    command
+        .env("TMPDIR", sandbox.path("tmp"))
+        .stdin(Stdio::piped())
+        .stderr(Stdio::null());
+    let mut child = command.spawn().unwrap();
+    let _open = child.stdin.take();
+    wait_until(|| !sandbox.files("tmp").is_empty());
+    Command::new("kill")
+        .arg(child.id().to_string())
+        .status()
+        .unwrap();
+    assert!(!child.wait().unwrap().success());
+    assert!(sandbox.files("tmp").is_empty());
 }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use super::frame::Column;
+
 /// Columns go by their names. The default reads each column as plain numbers or categories.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Conventions {
@@ -23,4 +25,23 @@ pub struct Conventions {
     pub decimal: Option<char>,
     /// For a table without a header, whether each of its columns is a target.
     pub headerless: Option<Vec<bool>>,
+    /// For a LIBSVM file: its rows, how many of them have the index 0, and its last index.
+    pub indices: Option<[usize; 3]>,
+}
+
+impl Conventions {
+    /// For each of the table's own columns, its position in `columns`, and then that of its words.
+    pub fn by_source(&self, columns: &[Column]) -> Vec<Vec<usize>> {
+        let source = |at: usize| self.words.get(&columns[at].name);
+        let words: BTreeMap<_, _> = (0..columns.len())
+            .filter_map(|at| Some((source(at)?, at)))
+            .collect();
+        let own = (0..columns.len()).filter(|&at| source(at).is_none());
+        own.map(|at| {
+            [at].into_iter()
+                .chain(words.get(&columns[at].name).copied())
+                .collect()
+        })
+        .collect()
+    }
 }

@@ -26,6 +26,15 @@ pub struct Contributions {
     pub parts: Array2<f64>,
 }
 
+impl Contributions {
+    /// Rows by sets of columns, each with the sum of its parts.
+    pub fn of_sets(&self, sets: &[Vec<usize>]) -> Array2<f64> {
+        let sum =
+            |(row, set): (usize, usize)| sets[set].iter().map(|&at| self.parts[(row, at)]).sum();
+        Array2::from_shape_fn((self.parts.nrows(), sets.len()), sum)
+    }
+}
+
 /// The rows that others are compared with.
 pub struct Background {
     frame: Frame,

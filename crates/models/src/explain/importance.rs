@@ -14,7 +14,7 @@ const MOST_SHUFFLES: usize = 10;
 pub struct Importance {
     /// What each target's error is measured by.
     pub metrics: Vec<&'static Metric>,
-    /// For each column, the rise in the error with each shuffle.
+    /// For each of the table's own columns, the rise in the error with each shuffle.
     pub rises: Vec<Vec<f64>>,
 }
 
@@ -46,16 +46,26 @@ pub fn importance(model: &Model, data: &Dataset) -> Option<Importance> {
         }
     };
     let shuffles = (ROWS_PREDICTED / rows.len()).clamp(1, MOST_SHUFFLES);
-    let of_column = |x: &mut Frame, column: usize| {
+    let of_column = |x: &mut Frame, set: &Vec<usize>| {
         let mut random = Seed {
             value: 1,
-            split: column as u64,
+            split: set[0] as u64,
         }
         .stream(Purpose::Importance);
-        let mut cells = data.frame.cells.column(column).to_vec();
+        let mut order = rows.clone();
+        let arrange = |x: &mut Frame, order: &[usize]| {
+            for &column in set {
+                let cells = data.frame.cells.column(column);
+                x.cells
+                    .column_mut(column)
+                    .iter_mut()
+                    .zip(order)
+                    .for_each(|(cell, &row)| *cell = cells[row]);
+            }
+        };
         let rise = |_| {
-            random.shuffle(&mut cells);
-            x.cells.column_mut(column).assign(&ndarray::aview1(&cells));
+            random.shuffle(&mut order);
+            arrange(x, &order);
             let after = errors(x)?;
             Some(
                 after
@@ -66,15 +76,13 @@ pub fn importance(model: &Model, data: &Dataset) -> Option<Importance> {
             )
         };
         let rises: Vec<f64> = (0..shuffles).filter_map(rise).collect();
-        x.cells
-            .column_mut(column)
-            .assign(&data.frame.cells.column(column));
+        arrange(x, &rows);
         rises
     };
-    let width = data.frame.columns.len();
-    let columns = (0..width)
-        .into_par_iter()
-        .with_min_len(width.div_ceil(rayon::current_num_threads()).max(1));
+    let own = model.conventions.by_source(&data.frame.columns);
+    let columns = own
+        .par_iter()
+        .with_min_len(own.len().div_ceil(rayon::current_num_threads()).max(1));
     let rises = columns.map_init(|| data.frame.clone(), of_column).collect();
     Some(Importance { metrics, rises })
 }

@@ -101,7 +101,7 @@ macro_rules! plain {
         }
     )*};
 }
-plain!(bool, char, u8, u16, u32, u64, usize, i16, i32, i64, String, serde_json::Value => |_| true);
+plain!(bool, char, u8, u16, u32, u64, usize, [usize; 3], i16, i32, i64, String, serde_json::Value => |_| true);
 // JSON has no other numbers. One that may be absent is an `Option`.
 plain!(f32, f64 => |number| number.is_finite());
 

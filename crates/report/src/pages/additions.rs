@@ -47,6 +47,7 @@ impl Additions {
     /// The scorer gives a score for each of `suffixes`.
     pub(super) fn reasons(
         &self,
+        model: &Model,
         rows: &Frame,
         scorer: &Scorer,
         suffixes: &[String],
@@ -54,7 +55,7 @@ impl Additions {
         let Some(background) = &self.background else {
             return Vec::new();
         };
-        let mut added = Vec::new();
+        let (mut added, own) = (Vec::new(), model.conventions.by_source(&rows.columns));
         for (score, suffix) in background.contributions(rows, scorer).iter().zip(suffixes) {
             let mut add = |name: &str, values| {
                 added.push(Added {
@@ -64,7 +65,8 @@ impl Additions {
                 });
             };
             add(BASE, vec![score.base; rows.rows()]);
-            for (column, parts) in rows.columns.iter().zip(score.parts.columns()) {
+            for (set, parts) in own.iter().zip(score.of_sets(&own).columns()) {
+                let column = &rows.columns[set[0]];
                 let is_taken = column.name.trim_start_matches("input:") == BASE;
                 let prefix = if is_taken { "input:" } else { "" };
                 add(&format!("{prefix}{}", column.name), parts.to_vec());

@@ -17,7 +17,7 @@ type Column<'a> = (String, Box<dyn Fn(usize) -> Cow<'a, str> + 'a>);
 
 /// CSV: the table's other columns, and then what the model says. With `weights`, which are targets'
 /// positions with a factor each, the rows are sorted by that sum, highest first. A model of
-/// queries ranks, and sorts, within each.
+/// queries ranks, and sorts, within each. Only the first batch of a table has the header.
 pub fn predictions(
     named: &Model,
     table: &NewRows,
@@ -61,10 +61,10 @@ pub fn predictions(
         );
     }
     let reasons = match weights {
-        [] => additions.reasons(&table.frame, &|rows| named.scores(rows), &suffixes),
+        [] => additions.reasons(named, &table.frame, &|rows| named.scores(rows), &suffixes),
         _ => {
             let sums = |rows: &Frame| vec![blend(named, &named.predict_all(rows), weights)];
-            additions.reasons(&table.frame, &sums, &[String::new()])
+            additions.reasons(named, &table.frame, &sums, &[String::new()])
         }
     };
     own.extend(reasons.into_iter().map(added));
@@ -90,7 +90,9 @@ pub fn predictions(
         }
         writer.write_record(None::<&str>)
     };
-    write(&mut columns.iter().map(|column| shield(&column.0))).expect(IN_MEMORY);
+    if table.earlier == 0 {
+        write(&mut columns.iter().map(|column| shield(&column.0))).expect(IN_MEMORY);
+    }
     for row in order {
         write(&mut columns.iter().map(|column| column.1(row))).expect(IN_MEMORY);
     }

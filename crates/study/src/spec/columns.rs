@@ -2,7 +2,7 @@
 
 use rankbench_models::data::{MAX_RANKS, TargetKind};
 use rankbench_tables::fault::InputError;
-use rankbench_tables::formats::Format;
+use rankbench_tables::formats::{Format, is_date_format};
 use rankbench_tables::survey::{Level, Source};
 
 use super::yaml::{Fields, Node, Value};
@@ -33,6 +33,8 @@ pub fn read(fields: Fields<'_>, source: &mut Source) -> Result<(), InputError> {
     source.keep = names("keep")?.unwrap_or_default();
     source.by = names("by")?.unwrap_or_default();
     source.categorical = names("categorical")?.unwrap_or_default();
+    source.text = names("text")?.unwrap_or_default();
+    source.dates = fields.read("dates", dates)?.unwrap_or_default();
     (source.task, source.weight) = (text("task")?, text("weight")?);
     (source.group, source.query) = (text("group")?, text("query")?);
     (source.encoding, source.sheet) = (text("encoding")?, text("sheet")?);
@@ -66,6 +68,17 @@ fn ordered(map: &Node) -> Result<Vec<(String, Vec<Level>)>, InputError> {
     Ok(named
         .filter_map(|(name, order)| Some((name?, order)))
         .collect())
+}
+
+fn dates(map: &Node) -> Result<Vec<(String, String)>, InputError> {
+    const EXAMPLE: &str = "write it as `dates: {COLUMN: \"%d/%m/%Y\"}`: %d is the day, %m the month, \
+                           %b its name, %Y the year and %y its last two digits";
+    let entry = |(name, format): &(Node, Node)| match format.text() {
+        Ok(text) if is_date_format(text) => Ok((name.text()?.to_owned(), text.to_owned())),
+        _ => Err(format.expected("a format of dates").remedy(EXAMPLE)),
+    };
+    let entries = map.entries().map_err(|error| error.remedy(EXAMPLE))?;
+    entries.iter().map(entry).collect()
 }
 
 type Codes = (Option<String>, Vec<String>);

@@ -17,7 +17,7 @@ use super::{columns, costs};
 
 const ORIGINS: [&str; 5] = ["path", "frame", "bundled", "partitions", "synthetic"];
 const ANY_ORIGIN: [&str; 4] = ["name", "split", "train_size", "costs"];
-const COLUMN_KEYS: [&str; 15] = [
+const COLUMN_KEYS: [&str; 17] = [
     "target",
     "targets",
     "levels",
@@ -26,6 +26,8 @@ const COLUMN_KEYS: [&str; 15] = [
     "drop",
     "keep",
     "categorical",
+    "text",
+    "dates",
     "ordered",
     "missing",
     "task",
@@ -249,6 +251,8 @@ impl<'a> Entry<'a> {
             "drop": source.drop,
             "keep": source.keep,
             "categorical": source.categorical,
+            "text": source.text,
+            "dates": source.dates.iter().map(|(name, format)| (name, json!(format))).collect::<serde_json::Value>(),
             "edges": source.edges,
             "ordered": source.ordered.iter().map(|(name, order)| (name, json!(order))).collect::<serde_json::Value>(),
             "missing": source.missing,

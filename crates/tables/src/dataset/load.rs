@@ -42,6 +42,11 @@ pub fn load(source: &Source) -> Result<Loaded, InputError> {
             (table, Some(usual), Some(splits))
         }
     };
+    if table.header.is_sparse
+        && let Some(weighted) = source.with_weights_beside()
+    {
+        return load(&weighted);
+    }
     let roles = Roles::new(&table.header, source, usual)?;
     if let Some(origin) = &source.test {
         let needed = roles.columns();

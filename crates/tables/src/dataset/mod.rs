@@ -2,6 +2,7 @@
 
 mod assemble;
 mod background;
+mod batch;
 mod bundled;
 mod design;
 mod headerless;
@@ -11,7 +12,8 @@ mod predict;
 
 pub use assemble::Loaded;
 pub use background::read_background;
+pub use batch::NewRows;
 pub use bundled::{BUNDLED, bundled_names};
 pub use load::load;
-pub use new_rows::{NewRows, read_new_rows};
-pub use predict::predict_table;
+pub use new_rows::{read_batches, read_new_rows};
+pub use predict::{predict_in_batches, predict_table};

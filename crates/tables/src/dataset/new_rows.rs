@@ -1,31 +1,14 @@
 //! New rows for a fitted model.
 
-use std::collections::HashMap;
-
 use ndarray::Array2;
-use rankbench_models::data::{Column, Conventions, Frame, Grouping, Kind};
+use rankbench_models::data::{Column, Conventions, Frame, Kind};
 
-use super::design::DesignColumn;
+use super::batch::{Batch, NewRows};
 use super::headerless;
-use crate::fault::{InputError, counted, limits, listed};
-use crate::formats::{Cell, Declared, Header, Reading};
-use crate::parse::{ColumnReader, Expect, LARGEST, Learned, check_decimal_marks, decimal_mark};
-use crate::survey::{Origin, Role};
-
-/// A table's rows, or a batch of them.
-pub struct NewRows {
-    pub path: std::path::PathBuf,
-    /// How many rows went before. With 0, any earlier batches are void.
-    pub earlier: usize,
-    /// Rows by the model's columns, coded as in a data set. An unseen category is NaN.
-    pub frame: Frame,
-    /// For a model of queries.
-    pub queries: Option<Grouping>,
-    /// The name and the cells of each column that is not among the model's.
-    pub others: Vec<(String, Vec<String>)>,
-    /// Those of the whole table, with its last batch.
-    pub warnings: Vec<String>,
-}
+use crate::fault::InputError;
+use crate::formats::{Cell, Reading, indices};
+use crate::parse::{LARGEST, check_decimal_marks};
+use crate::survey::Origin;
 
 /// Matches `columns` by name, in any order, and reads them as the training data was read. A target
 /// may be among them, with its labels for categories.
@@ -52,17 +35,9 @@ pub fn read_new_rows(
     Ok(whole.expect("every table has a last batch"))
 }
 
-/// What only the whole of a file can show.
-#[derive(Clone, PartialEq)]
-struct Hindsight {
-    decimal: char,
-    /// For each of the other columns, whether it has a name or a cell.
-    is_passed: Vec<bool>,
-}
-
-/// The same, in batches of about `bytes` each, unless the rows have queries. Where late rows show
+/// The same, in batches of about `bytes` each. Only the last has queries. Where late rows show
 /// that early ones were misread, it starts again.
-pub(super) fn read_batches(
+pub fn read_batches(
     origin: &Origin,
     columns: &[Column],
     conventions: &Conventions,
@@ -82,6 +57,11 @@ pub(super) fn read_batches(
     loop {
         let table = headerless::open(origin, &names, conventions, &reading)?;
         let header = &table.header;
+        indices::check(
+            header.indices,
+            conventions.indices.map(indices::Indices::from_kept),
+            &header.path,
+        )?;
         let mut batch = Batch::new(header, columns, conventions, reading.decimal)?;
         batch.assumed.clone_from(&known);
         // Empty rows are gaps after the last filled one, and wherever a row needs a query.
@@ -99,7 +79,7 @@ pub(super) fn read_batches(
             for cells in
                 std::iter::repeat_n(&empty[..], std::mem::take(&mut waiting)).chain([cells])
             {
-                if batch.bytes >= bytes && conventions.query.is_none() {
+                if batch.bytes >= bytes {
                     visit(batch.take()?)?;
                 }
                 batch.read(row, cells)?;
@@ -118,194 +98,6 @@ pub(super) fn read_batches(
         } else {
             return visit(batch.take_last(left_out + waiting, conventions)?);
         }
-    }
-}
-
-/// The readers of the model's columns, and what they have read since the last batch.
-struct Batch<'a> {
-    header: &'a Header,
-    columns: &'a [Column],
-    decimal: Option<char>,
-    /// Each with its place among `columns`, and that of its words.
-    inputs: Vec<(Learned<'a>, usize, Option<usize>)>,
-    query: Option<DesignColumn>,
-    others: Vec<(usize, Vec<String>)>,
-    is_passed: Vec<bool>,
-    cells: Vec<f64>,
-    rows: usize,
-    bytes: usize,
-    earlier: usize,
-    /// What the batches so far were read by.
-    assumed: Option<Hindsight>,
-}
-
-impl<'a> Batch<'a> {
-    fn new(
-        header: &'a Header,
-        columns: &'a [Column],
-        conventions: &'a Conventions,
-        decimal: Option<char>,
-    ) -> Result<Self, InputError> {
-        let mut is_other: Vec<_> = (0..header.names.len())
-            .map(|column| !matches!(header.declared[column], Declared::Unreadable(_)))
-            .collect();
-        let words = columns
-            .iter()
-            .enumerate()
-            .filter_map(|(at, column)| Some((conventions.words.get(&column.name)?, at)));
-        let words: HashMap<_, _> = words.collect();
-        let mut inputs = Vec::new();
-        for (at, column) in columns.iter().enumerate() {
-            if conventions.words.contains_key(&column.name) {
-                continue;
-            }
-            let words = words.get(&column.name).copied();
-            let input = Learned::new(
-                header,
-                column,
-                words.map(|at| &columns[at]),
-                conventions,
-                decimal,
-            )?;
-            if !std::mem::replace(&mut is_other[input.reader.column], false) {
-                let cause = "the model needs two columns of this name, in different letter case";
-                let error = header.at_column(input.reader.column, cause);
-                return Err(
-                    error.remedy("add the other one, and spell both as in the training data")
-                );
-            }
-            inputs.push((input, at, words));
-        }
-        let others = (0..is_other.len())
-            .filter(|&column| is_other[column] && !header.is_sparse_feature(column));
-        Ok(Self {
-            header,
-            columns,
-            decimal,
-            inputs,
-            query: query_column(header, conventions, decimal)?,
-            is_passed: others
-                .clone()
-                .map(|column| !header.names[column].is_empty())
-                .collect(),
-            others: others.map(|column| (column, Vec::new())).collect(),
-            cells: Vec::new(),
-            rows: 0,
-            bytes: 0,
-            earlier: 0,
-            assumed: None,
-        })
-    }
-
-    fn read(&mut self, row: usize, cells: &[Cell<'_>]) -> Result<(), InputError> {
-        /// What a row's prediction takes, and a text besides its letters, more or less.
-        const ROW: usize = 256;
-        const TEXT: usize = 48;
-        let (header, start) = (self.header, self.cells.len());
-        self.rows += 1;
-        self.bytes += ROW + 8 * self.columns.len();
-        limits::reserve(&header.path, &mut self.cells, self.rows, self.columns.len())?;
-        self.cells.resize(start + self.columns.len(), f64::NAN);
-        for (Learned { reader, .. }, at, _) in &mut self.inputs {
-            let known = reader.spellings.all.len();
-            self.cells[start + *at] = reader.read(header, row, cells[reader.column])?;
-            self.bytes += reader
-                .spellings
-                .all
-                .get(known)
-                .map_or(0, |new| 2 * TEXT + new.text.len());
-        }
-        for ((column, texts), is_passed) in self.others.iter_mut().zip(&mut self.is_passed) {
-            let text = shown(header, *column, cells[*column]);
-            *is_passed |= !text.is_empty();
-            self.bytes += TEXT + text.len();
-            texts.push(text);
-        }
-        let mut query = self.query.iter_mut();
-        query.try_for_each(|query| query.read(header, row, cells[query.reader.column]))
-    }
-
-    fn readers(&self) -> impl Iterator<Item = &ColumnReader> + Clone {
-        self.inputs.iter().map(|(input, ..)| &input.reader)
-    }
-
-    fn hindsight(&self) -> Hindsight {
-        Hindsight {
-            decimal: decimal_mark(self.header, self.readers(), self.decimal),
-            is_passed: self.is_passed.clone(),
-        }
-    }
-
-    fn take(&mut self) -> Result<NewRows, InputError> {
-        let (header, shown) = (self.header, self.hindsight());
-        let assumed = self.assumed.get_or_insert(shown);
-        let (mut columns, rows) = (self.columns.to_vec(), std::mem::take(&mut self.rows));
-        let cells = Array2::from_shape_vec((rows, columns.len()), std::mem::take(&mut self.cells));
-        let mut cells = cells.expect("every row is whole");
-        for (input, at, words_at) in &mut self.inputs {
-            let mut words = Vec::new();
-            let keep = |position| words.push(position);
-            input.encode(
-                header,
-                assumed.decimal,
-                &mut columns[*at],
-                cells.column_mut(*at),
-                keep,
-            )?;
-            if let Some(at) = words_at {
-                cells
-                    .column_mut(*at)
-                    .iter_mut()
-                    .zip(words)
-                    .for_each(|(cell, word)| *cell = word);
-            }
-        }
-        let others = self
-            .others
-            .iter_mut()
-            .map(|(column, texts)| (header.names[*column].clone(), std::mem::take(texts)));
-        let others = others
-            .zip(&assumed.is_passed)
-            .filter_map(|(other, is_passed)| is_passed.then_some(other));
-        (self.bytes, self.earlier) = (0, self.earlier + rows);
-        Ok(NewRows {
-            path: header.path.clone(),
-            earlier: self.earlier - rows,
-            frame: Frame { columns, cells },
-            queries: None,
-            others: others.collect(),
-            warnings: Vec::new(),
-        })
-    }
-
-    fn take_last(
-        mut self,
-        left_out: usize,
-        conventions: &Conventions,
-    ) -> Result<NewRows, InputError> {
-        let (header, mut last) = (self.header, self.take()?);
-        let gaps = || header.error(format!("left out {}", counted(left_out, "empty row")));
-        let mut warnings = Vec::from_iter((left_out > 0).then(gaps));
-        warnings.extend(
-            self.inputs
-                .iter()
-                .filter_map(|(input, ..)| input.warning(header)),
-        );
-        match (self.query, &conventions.query) {
-            (Some(query), _) => {
-                last.queries = Some(query.into_grouping(header, true, &mut warnings)?)
-            }
-            (None, Some(name)) => {
-                let cause = format!(
-                    "there is no column {}, so all rows are one query",
-                    listed(&[name])
-                );
-                warnings.push(header.error(cause));
-            }
-            (None, None) => {}
-        }
-        last.warnings = warnings.iter().map(InputError::to_string).collect();
-        Ok(last)
     }
 }
 
@@ -345,31 +137,4 @@ fn as_they_are(origin: &Origin, columns: &[Column], conventions: &Conventions) -
         others: Vec::new(),
         warnings: Vec::new(),
     })
-}
-
-fn query_column(
-    header: &Header,
-    conventions: &Conventions,
-    decimal: Option<char>,
-) -> Result<Option<DesignColumn>, InputError> {
-    let column = |column| {
-        Ok(DesignColumn {
-            role: Role::Query,
-            reader: ColumnReader::new(header, column, Expect::Identifiers, decimal)?,
-            values: Vec::new(),
-        })
-    };
-    let name = conventions.query.as_ref();
-    name.and_then(|name| header.position(name))
-        .map(column)
-        .transpose()
-}
-
-fn shown(header: &Header, column: usize, cell: Cell<'_>) -> String {
-    match cell {
-        Cell::Real(code) if let Some(label) = header.declared[column].label_of(code) => {
-            label.into()
-        }
-        _ => cell.spelling().into_owned(),
-    }
 }

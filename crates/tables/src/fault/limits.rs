@@ -66,3 +66,15 @@ pub fn reserve(
     matrix.shrink_to(wanted);
     Ok(())
 }
+
+/// For new rows that must all be held at once, and need so many more `bytes`.
+pub fn check_room_for_all(path: &Path, rows: usize, bytes: usize) -> Result<(), InputError> {
+    let mut room = Vec::<u8>::new();
+    let found = room.try_reserve_exact(bytes);
+    // An allocation that nothing reads may be optimised away.
+    std::hint::black_box(&room);
+    found.map_err(|_| {
+        InputError::new(path, format!("there is not enough memory to hold {rows} rows at once, as sorting or ranking them needs"))
+            .remedy("allow more memory, or split the table; without --score and queries, `predict` takes any number of rows")
+    })
+}

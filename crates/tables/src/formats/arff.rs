@@ -11,6 +11,7 @@ use super::header::{Header, Numbering};
 use super::reading::Reading;
 use super::table::{Table, Visit};
 use super::text::Text;
+use super::{date_format, written_date};
 use crate::fault::{InputError, fold, quoted};
 
 type Line = Result<(usize, String), InputError>;
@@ -39,6 +40,7 @@ pub fn open(path: &Path, reading: &Reading) -> Result<Table, InputError> {
     let mut lines = lines(path, reading)?;
     // What a sparse row leaves out is 0, or the first of the declared values.
     let (mut names, mut declared, mut defaults) = (Vec::new(), Vec::new(), Vec::new());
+    let mut formats = Vec::new();
     // KEEL names the columns that are to be used.
     let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
     loop {
@@ -66,7 +68,12 @@ pub fn open(path: &Path, reading: &Reading) -> Result<Table, InputError> {
                         .map_or("0", String::as_str)
                         .to_owned(),
                 );
-                declared.push(listed.map_or(Declared::Nothing, Declared::Categorical));
+                let format = date_format(kind);
+                let otherwise = format
+                    .as_ref()
+                    .map_or(Declared::Nothing, |_| Declared::Date);
+                declared.push(listed.map_or(otherwise, Declared::Categorical));
+                formats.push(format);
             }
             _ => {
                 return Err(
@@ -112,10 +119,24 @@ pub fn open(path: &Path, reading: &Reading) -> Result<Table, InputError> {
             if values.len() != defaults.len() {
                 return Err(wrong_length(header, number, values.len()));
             }
-            let cells = values
-                .iter()
-                .map(|value| Cell::text(if value == "<null>" { "" } else { value }));
-            let cells: Vec<_> = cells.collect();
+            let mut cells = Vec::with_capacity(values.len());
+            for (column, (value, format)) in values.iter().zip(&formats).enumerate() {
+                let cell = Cell::text(if value == "<null>" { "" } else { value });
+                cells.push(match format.as_deref().filter(|_| !cell.is_missing()) {
+                    None => cell,
+                    format => written_date::instant(value.trim(), format)
+                        .map(Cell::Instant)
+                        .ok_or_else(|| {
+                            let cause = format!(
+                                "{} is not a date in the attribute's format",
+                                quoted(value)
+                            );
+                            header.at_cell(number, column, cause).remedy(
+                                "correct the cell or the format, or write ? if the date is unknown",
+                            )
+                        })?,
+                });
+            }
             visit(number, &cells)?;
         }
         Ok(())
@@ -124,6 +145,18 @@ pub fn open(path: &Path, reading: &Reading) -> Result<Table, InputError> {
         header,
         rows: Box::new(rows),
     })
+}
+
+/// The `strftime` format of an attribute such as `date "yyyy-MM-dd"`.
+fn date_format(kind: &str) -> Option<String> {
+    let (word, rest) = kind.split_once(char::is_whitespace).unwrap_or((kind, ""));
+    let (java, _) = field(rest, |c| c == '%').filter(|_| fold(word) == "date")?;
+    let format = date_format::from_java(if java.is_empty() {
+        "yyyy-MM-dd'T'HH:mm:ss"
+    } else {
+        &java
+    });
+    format.filter(|format| date_format::is_format(format))
 }
 
 /// The first value of `text`, without its quotes, and what follows. `None` for an open quote.

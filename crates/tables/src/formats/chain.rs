@@ -3,12 +3,14 @@
 use super::cell::Cell;
 use super::declared::Declared;
 use super::header::Header;
+use super::indices;
 use super::table::{Table, Visit};
 use crate::fault::{InputError, counted};
 
 /// The test table must have the `needed` columns of the training table, in any order.
 pub fn with_test(train: Table, test: Table, needed: &[usize]) -> Result<Table, InputError> {
     let (first, second) = (train.header, test.header);
+    indices::check(second.indices, first.indices, &second.path)?;
     let mut header = first.clone();
     let mut positions = vec![None; first.names.len()];
     for &column in needed {

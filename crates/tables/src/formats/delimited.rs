@@ -9,7 +9,7 @@ use super::header_row::{SEARCHED_ROWS, used_width};
 use super::reading::Reading;
 use super::records::{Records, SEPARATORS, SPACES};
 use super::table::{Table, Visit, unnamed};
-use super::{header_row, number};
+use super::{further_header, header_row, number};
 use crate::fault::{InputError, counted, fold, quoted};
 
 /// Very wide rows end the search for the header early.
@@ -46,7 +46,9 @@ pub fn open(path: &Path, reading: &Reading, expected: &[&str]) -> Result<Table, 
                 .at(format!("line {}", line.unwrap_or(1)))
                 .remedy("add a header, or `header: false`, which names the columns c1, c2, ..."));
         }
-        Header::new(path, all.collect(), Numbering::Lines, line)
+        let mut header = Header::new(path, all.collect(), Numbering::Lines, line);
+        header.further = further_header::find(&header.names, below);
+        header
     };
     header.is_headerless = reading.headerless;
     header.semicolons = separator == b';';

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::declared::Declared;
+use super::indices::Indices;
 use crate::fault::{InputError, fold, listed, nearest, quoted};
 
 /// The rows of a `test` file are numbered from here on.
@@ -21,6 +22,15 @@ pub enum Numbering {
     Scattered(Vec<(PathBuf, usize)>),
 }
 
+/// What stands between the names and the data.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Further {
+    /// How many rows are part of the header.
+    pub rows: usize,
+    /// Whether the next one looks so too, but may be data.
+    pub is_open: bool,
+}
+
 #[derive(Clone, Debug)]
 pub struct Header {
     pub path: PathBuf,
@@ -36,7 +46,10 @@ pub struct Header {
     pub may_have_gaps: bool,
     /// It names only those features that are not 0.
     pub is_sparse: bool,
-    /// How many queries the file knows only by their sizes.
+    /// Those of such a file.
+    pub indices: Option<Indices>,
+    pub further: Further,
+    /// The last number of queries that the file merely counts.
     pub counted_queries: usize,
     test: Option<Box<Header>>,
     numbering: Numbering,
@@ -66,6 +79,8 @@ impl Header {
             is_headerless: false,
             may_have_gaps: false,
             is_sparse: false,
+            indices: None,
+            further: Further::default(),
             counted_queries: 0,
             test: None,
             by_folded_name: by_folded_name(&names),

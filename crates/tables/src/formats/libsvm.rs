@@ -2,17 +2,19 @@
 //!
 //! A first pass finds the table's size, so that one too large is refused before any of it is held.
 
-use std::io::{BufRead, BufReader};
+use std::collections::BTreeSet;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::cell::Cell;
-use super::file::{empty, unreadable};
+use super::file::empty;
 use super::header::{Header, Numbering};
+use super::indices::Indices;
 use super::reading::Reading;
+use super::sidecars::{self, WEIGHT};
 use super::table::{Table, Visit};
-use super::text::Text;
-use crate::fault::{InputError, counted, limits, quoted};
+use super::text::each_line;
+use crate::fault::{InputError, limits, quoted};
 
 const LABEL: &str = "label";
 const QUERY: &str = "qid";
@@ -22,38 +24,15 @@ const SAMPLED_LINES: usize = 5;
 /// What the first pass finds.
 #[derive(Default)]
 struct Outline {
-    rows: usize,
+    indices: Indices,
     /// From 1, unless there is a feature 0.
     features: Range<usize>,
     has_qid: bool,
+    /// The first and the last `qid:`, if they merely count the queries.
+    counting: Option<(usize, usize)>,
+    weights: Option<Vec<f64>>,
     /// The sizes of the queries, from a file beside this one.
     sizes: Option<Vec<usize>>,
-}
-
-/// Calls `step` with the number and the content of each line that has any, until it gives false.
-fn each_line(
-    path: &Path,
-    reading: &Reading,
-    mut step: impl FnMut(usize, &str) -> Result<bool, InputError>,
-) -> Result<(), InputError> {
-    let mut text = BufReader::with_capacity(1 << 16, Text::open(path, reading)?);
-    let mut line = String::new();
-    for number in 1.. {
-        line.clear();
-        if text
-            .read_line(&mut line)
-            .map_err(|e| unreadable(path, &e))?
-            == 0
-        {
-            break;
-        }
-        let comment = memchr::memchr(b'#', line.as_bytes());
-        let content = line[..comment.unwrap_or(line.len())].trim();
-        if !content.is_empty() && !step(number, content)? {
-            break;
-        }
-    }
-    Ok(())
 }
 
 pub fn starts_like_one(path: &Path, reading: &Reading) -> bool {
@@ -94,21 +73,26 @@ fn entry(field: &str) -> Option<(usize, f64)> {
     Some((index, value.parse().ok()?))
 }
 
-/// The table has every feature among `expected` too, since a file need not mention them all.
+/// The table has every feature among `expected` too, since a file need not mention them all,
+/// and the weights if they are among them.
 pub fn open(path: &Path, reading: &Reading, expected: &[&str]) -> Result<Table, InputError> {
     let outline = outline(path, reading, expected)?;
     let has_queries = outline.has_qid || outline.sizes.is_some();
     let leading = [LABEL, QUERY]
         .into_iter()
         .take(1 + usize::from(has_queries));
+    let leading = leading.chain(outline.weights.as_ref().map(|_| WEIGHT));
     let features = outline.features.clone().map(|index| format!("f{index}"));
     let names = leading.map(str::to_owned).chain(features).collect();
     let mut header = Header::new(path, names, Numbering::Lines, None);
     header.is_sparse = true;
-    header.counted_queries = outline.sizes.as_ref().map_or(0, Vec::len);
-    if has_queries {
-        header.aside[1] = true;
-    }
+    header.indices = Some(outline.indices);
+    let counted = outline.sizes.as_ref().map(Vec::len);
+    header.counted_queries = counted
+        .or(outline.counting.map(|(_, last)| last))
+        .unwrap_or(0);
+    let first = header.names.len() - outline.features.len();
+    header.aside[1..first].fill(true);
     let reading = reading.clone();
     let rows = move |header: &Header, visit: &mut Visit<'_>| outline.visit(header, &reading, visit);
     Ok(Table {
@@ -129,56 +113,42 @@ fn outline(path: &Path, reading: &Reading, expected: &[&str]) -> Result<Outline,
         .iter()
         .filter_map(|name| name.strip_prefix('f')?.parse().ok());
     named.for_each(|index| widen(&mut outline.features, index));
+    let mut queries = Some(BTreeSet::new());
     each_line(path, reading, |_, line| {
         let mut fields = line.split_ascii_whitespace().skip(1).peekable();
-        outline.has_qid |= fields.peek().is_some_and(|field| field.starts_with("qid:"));
-        (fields.filter_map(index_of)).for_each(|(index, _)| widen(&mut outline.features, index));
-        outline.rows += 1;
-        limits::check_width(path, outline.rows, outline.features.len())?;
+        if let Some(query) = fields.peek().and_then(|field| field.strip_prefix("qid:")) {
+            outline.has_qid = true;
+            match (query.parse::<u32>(), &mut queries) {
+                (Ok(query), Some(queries)) => drop(queries.insert(query as usize)),
+                _ => queries = None,
+            }
+        }
+        let Outline {
+            indices, features, ..
+        } = &mut outline;
+        for (index, _) in fields.filter_map(index_of) {
+            widen(features, index);
+            indices.rows_with_zero += usize::from(index == 0);
+            indices.last = indices.last.max(index);
+        }
+        indices.rows += 1;
+        limits::check_width(path, indices.rows, features.len())?;
         Ok(true)
     })?;
-    if outline.rows == 0 {
+    let rows = outline.indices.rows;
+    if rows == 0 {
         return Err(empty(path));
     } else if !outline.has_qid {
-        outline.sizes = query_sizes(path, reading, outline.rows)?;
+        outline.sizes = sidecars::query_sizes(path, reading, rows)?;
+    }
+    outline.counting = queries.and_then(|queries| {
+        let (&first, &last) = queries.first().zip(queries.last())?;
+        (first <= 1 && last - first + 1 == queries.len()).then_some((first, last))
+    });
+    if expected.contains(&WEIGHT) {
+        outline.weights = Some(sidecars::weights(path, reading, rows)?);
     }
     Ok(outline)
-}
-
-/// From LightGBM's file beside the data, if there is one.
-fn query_sizes(
-    data: &Path,
-    reading: &Reading,
-    rows: usize,
-) -> Result<Option<Vec<usize>>, InputError> {
-    let (path, mut sizes) = (query_file(data), Vec::<usize>::new());
-    if !path.exists() {
-        return Ok(None);
-    }
-    const REMEDY: &str = "write the number of rows of each query, in order, one on each line";
-    each_line(&path, reading, |number, line| {
-        sizes.push(line.parse().map_err(|_| {
-            let error = InputError::new(
-                &path,
-                format!("{} is not the size of a query", quoted(line)),
-            );
-            error.at(format!("line {number}")).remedy(REMEDY)
-        })?);
-        Ok(true)
-    })?;
-    let total = sizes.iter().copied().fold(0, usize::saturating_add);
-    if total != rows {
-        let cause = format!(
-            "the sizes add up to {total}, and the data has {}",
-            counted(rows, "row")
-        );
-        return Err(InputError::new(path, cause).remedy(REMEDY));
-    }
-    Ok(Some(sizes))
-}
-
-pub fn query_file(data: &Path) -> PathBuf {
-    data.with_added_extension("query")
 }
 
 impl Outline {
@@ -197,6 +167,8 @@ impl Outline {
             .flatten()
             .zip(1 + reading.earlier_queries..);
         let mut queries = numbered.flat_map(|(&size, query)| std::iter::repeat_n(query, size));
+        let starts_again = self.counting.filter(|_| reading.earlier_queries > 0);
+        let mut weights = self.weights.iter().flatten();
         let mut given_on = vec![0; header.names.len()];
         each_line(&header.path, reading, |number, line| {
             let refuse = |cause: String| header.at_row(number, cause).remedy(FORM);
@@ -208,11 +180,19 @@ impl Outline {
             );
             if self.has_qid {
                 let query = fields.next().and_then(|field| field.strip_prefix("qid:"));
-                cells[1] = Cell::Text(
-                    query.ok_or_else(|| refuse("the line has no qid:, and others have".into()))?,
-                );
+                let query =
+                    query.ok_or_else(|| refuse("the line has no qid:, and others have".into()))?;
+                cells[1] = match starts_again.zip(query.parse::<usize>().ok()) {
+                    Some(((first, _), own)) => {
+                        Cell::Integer((own + 1 + reading.earlier_queries - first) as i64)
+                    }
+                    None => Cell::Text(query),
+                };
             } else if let Some(query) = queries.next() {
                 cells[1] = Cell::Integer(query as i64);
+            }
+            if let Some(&weight) = weights.next() {
+                cells[first - 1] = Cell::Real(weight);
             }
             for field in fields {
                 let known = index_of(field).filter(|(index, _)| self.features.contains(index));

@@ -7,7 +7,7 @@ use super::file::{empty, first_bytes};
 use super::reading::{Format, Reading};
 use super::table::Table;
 use super::typed::{TypedTable, Values};
-use super::{arff, delimited, guard, hive, libsvm, parquet, spss, stata, workbook};
+use super::{arff, delimited, further_header, guard, hive, libsvm, parquet, spss, stata, workbook};
 use crate::fault::InputError;
 
 type Columns = Vec<(String, Values)>;
@@ -48,7 +48,7 @@ pub fn open_with_repeats(
     };
     match start.as_slice() {
         [] => Err(empty(path)),
-        b"PK\x03\x04" => workbook::open(path, reading, expected),
+        b"PK\x03\x04" => workbook::open(path, reading, expected).map(further_header::skip),
         b"\xd0\xcf\x11\xe0" => Err(InputError::new(
             path,
             "this is an old .xls workbook, or one with a password",
@@ -82,6 +82,6 @@ pub fn open_with_repeats(
         {
             libsvm::open(path, reading, expected)
         }
-        _ => delimited::open(path, reading, expected),
+        _ => delimited::open(path, reading, expected).map(further_header::skip),
     }
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
 use memchr::{memchr, memchr_iter};
 
-use super::file::{BLOCK, unpacked};
+use super::file::{BLOCK, unpacked, unreadable};
 use super::reading::Reading;
 use crate::fault::{InputError, quoted};
 
@@ -110,4 +110,30 @@ impl Read for Text {
         }
         self.block.read(buffer)
     }
+}
+
+/// Calls `step` with the number and the content of each line that has any before a #, until it gives false.
+pub fn each_line(
+    path: &Path,
+    reading: &Reading,
+    mut step: impl FnMut(usize, &str) -> Result<bool, InputError>,
+) -> Result<(), InputError> {
+    let mut text = BufReader::with_capacity(1 << 16, Text::open(path, reading)?);
+    let mut line = String::new();
+    for number in 1.. {
+        line.clear();
+        if text
+            .read_line(&mut line)
+            .map_err(|e| unreadable(path, &e))?
+            == 0
+        {
+            break;
+        }
+        let comment = memchr::memchr(b'#', line.as_bytes());
+        let content = line[..comment.unwrap_or(line.len())].trim();
+        if !content.is_empty() && !step(number, content)? {
+            break;
+        }
+    }
+    Ok(())
 }

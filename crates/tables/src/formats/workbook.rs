@@ -13,7 +13,8 @@ use super::cell::Cell;
 use super::date::midnight;
 use super::delimited::wrong_length;
 use super::file::{empty, open_file};
-use super::header::{Header, Numbering};
+use super::further_header;
+use super::header::{Further, Header, Numbering};
 use super::header_row;
 use super::header_row::{Likeness, SEARCHED_ROWS};
 use super::reading::Reading;
@@ -66,6 +67,7 @@ struct Candidate {
     sheet: String,
     row: usize,
     names: Vec<String>,
+    further: Further,
     likeness: Likeness,
 }
 
@@ -73,7 +75,11 @@ pub fn open(path: &Path, reading: &Reading, expected: &[&str]) -> Result<Table, 
     let mut workbook =
         Xlsx::new(BufReader::new(open_file(path)?)).map_err(|error| damaged(path, &error))?;
     let Candidate {
-        sheet, row, names, ..
+        sheet,
+        row,
+        names,
+        further,
+        ..
     } = choose_sheet(path, &mut workbook, reading, expected)?;
     let (names, row) = match reading.headerless {
         true => ((0..names.len()).map(super::table::unnamed).collect(), 0),
@@ -81,6 +87,9 @@ pub fn open(path: &Path, reading: &Reading, expected: &[&str]) -> Result<Table, 
     };
     let mut header = Header::new(path, names, Numbering::Sheet(sheet.clone()), Some(row));
     header.is_headerless = reading.headerless;
+    if !reading.headerless {
+        header.further = further;
+    }
     // From the first cell of each merged range below the header, to its last row.
     let merged = workbook
         .worksheet_merge_cells(&sheet)
@@ -204,6 +213,7 @@ fn find_header(
         header_row::find(&rows, expected).map(|(index, likeness)| Candidate {
             sheet,
             row: numbers[index],
+            further: further_header::find(&rows[index], &rows[index + 1..]),
             names: rows.swap_remove(index),
             likeness,
         }),

@@ -1,15 +1,13 @@
-//! Dates as people write them: 05 Jan 2021, January 5th 2021 8:30 PM, 23/01/2021, or by a format.
+//! Dates as people write them: 05 Jan 2021, January 5th 2021 8:30 PM, 23/01/2021.
 
-use chrono::format::{Item, Parsed, StrftimeItems};
-use chrono::{Datelike, NaiveDate};
+use chrono::NaiveDate;
 
 use super::date;
+use super::date_format::{by_format, full_year};
 
 pub const DAY_FIRST: &str = "%d/%m/%Y";
 pub const MONTH_FIRST: &str = "%m/%d/%Y";
 pub const YEAR_FIRST: &str = "%y/%m/%d";
-/// A year of two digits lies in the hundred years from this one.
-pub const FIRST_SHORT_YEAR: i32 = 1940;
 
 const LONGEST: usize = 80;
 /// In English, German, French, Spanish, Italian, Portuguese and Dutch. Three letters or more name one.
@@ -147,10 +145,6 @@ impl Written {
     }
 }
 
-fn full_year(short: i32) -> i32 {
-    FIRST_SHORT_YEAR + (short - FIRST_SHORT_YEAR).rem_euclid(100)
-}
-
 /// The text without its time of day, and the seconds of that since midnight in UTC.
 fn without_clock(text: &str) -> Option<(String, f64)> {
     let Some(colon) = text.find(':') else {
@@ -190,41 +184,15 @@ pub fn read(text: &str, format: Option<&str>) -> Option<f64> {
         .or_else(|| Written::parse(text)?.days(format))
 }
 
-fn by_format(text: &str, format: &str) -> Option<f64> {
-    let mut parsed = Parsed::new();
-    chrono::format::parse(&mut parsed, text, StrftimeItems::new(format)).ok()?;
-    if let Some(seconds) = parsed.timestamp() {
-        return Some(date::days(seconds.checked_mul(1_000_000)?));
-    }
-    if let (None, Some(short)) = (parsed.year(), parsed.year_mod_100()) {
-        parsed.set_year(full_year(short).into()).ok()?;
-    }
-    // What the format leaves out is at its start. A field that is set refuses another value.
-    if parsed.ordinal().is_none() && parsed.isoweek().is_none() {
-        let _ = (parsed.set_month(1), parsed.set_day(1));
-    }
-    if parsed.hour_mod_12().is_none() {
-        parsed.set_hour(0).ok()?;
-    }
-    let _ = parsed.set_minute(0);
-    let time = parsed
-        .to_naive_datetime_with_offset(0)
-        .ok()
-        .filter(|time| time.year() >= 100)?;
-    let ahead = i64::from(parsed.offset().unwrap_or(0)) * 1_000_000;
-    Some(date::days(time.and_utc().timestamp_micros() - ahead))
-}
-
-/// Whether `strftime` knows each of its fields, and one of them gives the year.
-pub fn is_format(format: &str) -> bool {
-    let has_year = ["%Y", "%y", "%F", "%D", "%G", "%s", "%+", "%c", "%v", "%x"]
-        .iter()
-        .any(|field| format.contains(field));
-    has_year && StrftimeItems::new(format).all(|item| item != Item::Error)
+/// The same in microseconds, to the millisecond.
+pub fn instant(text: &str, format: Option<&str>) -> Option<i64> {
+    let milliseconds = read(text, format)? * (date::MICROSECONDS_A_DAY / 1000) as f64;
+    (milliseconds.round() as i64).checked_mul(1000)
 }
 
 #[cfg(test)]
 mod tests {
+    use super::super::date_format::is_format;
     use super::*;
 
     #[test]

@@ -5,9 +5,8 @@ use std::collections::HashSet;
 use super::column::{ColumnReader, a_date};
 use super::labels::Spelling;
 use crate::fault::{InputError, quoted, yaml};
-use crate::formats::written_date::{
-    self, DAY_FIRST, FIRST_SHORT_YEAR, MONTH_FIRST, Written, YEAR_FIRST,
-};
+use crate::formats::date_format::FIRST_SHORT_YEAR;
+use crate::formats::written_date::{self, DAY_FIRST, MONTH_FIRST, Written, YEAR_FIRST};
 use crate::formats::{Cell, Header, date};
 
 pub struct Dates {

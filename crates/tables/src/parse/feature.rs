@@ -52,6 +52,7 @@ pub fn frame(
     conventions: &mut Conventions,
     warnings: &mut Vec<InputError>,
 ) -> Result<Frame, InputError> {
+    conventions.indices = header.indices.map(|indices| indices.kept());
     let mut found = Found {
         conventions,
         warnings,

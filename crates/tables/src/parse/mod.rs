@@ -4,6 +4,7 @@ mod amounts;
 pub(crate) mod bins;
 mod column;
 pub(crate) mod dates;
+mod described;
 mod doubts;
 mod expect;
 pub(crate) mod feature;
@@ -21,6 +22,7 @@ mod words;
 
 pub use column::ColumnReader;
 pub(crate) use column::LARGEST;
+pub use described::how_read;
 pub use expect::Expect;
 pub(crate) use labels::{Lookup, Spellings, replace};
 pub(crate) use learned::Learned;

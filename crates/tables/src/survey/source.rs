@@ -7,7 +7,7 @@ use rankbench_models::data::TargetKind;
 
 use super::role::Role;
 use crate::fault::InputError;
-use crate::formats::{self, Format, Reading, Table, TypedTable};
+use crate::formats::{self, Format, Reading, Table, TypedTable, sidecars};
 use crate::parse::Level;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -171,11 +171,28 @@ impl Source {
         names.map(String::as_str).collect()
     }
 
+    /// For LIBSVM files, if LightGBM's weights lie beside one and the spec says nothing of weights.
+    pub(crate) fn with_weights_beside(&self) -> Option<Self> {
+        let mut origins = [&self.origin].into_iter().chain(&self.test);
+        let has_weights = origins.any(
+            |origin| matches!(origin, Origin::File(path) if sidecars::weight_file(path).exists()),
+        );
+        let is_open = self.weight.is_none() && !self.named_columns().contains(&sidecars::WEIGHT);
+        (has_weights && is_open).then(|| Self {
+            weight: Some(sidecars::WEIGHT.to_owned()),
+            ..self.clone()
+        })
+    }
+
     /// The files that it reads.
     pub fn files(&self) -> impl Iterator<Item = PathBuf> {
         let origins = [&self.origin].into_iter().chain(&self.test);
         origins.flat_map(|origin| match origin {
-            Origin::File(path) => vec![path.clone(), formats::query_file(path)],
+            Origin::File(path) => vec![
+                path.clone(),
+                sidecars::query_file(path),
+                sidecars::weight_file(path),
+            ],
             _ => Vec::new(),
         })
     }

@@ -2,6 +2,7 @@
 
 mod bundled;
 mod doors;
+mod exports;
 mod faults;
 mod formats;
 mod kinds;

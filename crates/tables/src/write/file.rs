@@ -1,7 +1,7 @@
 //! Writing one file.
 
 use std::fs::{self, OpenOptions};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use super::staged::{Flush, Staged, folder_of};
@@ -22,9 +22,18 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), InputError> {
 
 /// Writes to where `--out` points: through links, and into a pipe or a device.
 pub fn write_output(path: &Path, bytes: &[u8]) -> Result<(), InputError> {
-    let write = || match replaceable(path)? {
-        Some(file) => Staged::write(&file, bytes, PREFIX, Flush::Now)?.move_in(),
-        None => OpenOptions::new().append(true).open(path)?.write_all(bytes),
+    copy_to_output(path, bytes)
+}
+
+/// The same for content that memory need not hold.
+pub fn copy_to_output(path: &Path, mut content: impl Read) -> Result<(), InputError> {
+    let mut write = || match replaceable(path)? {
+        Some(file) => Staged::write(&file, &mut content, PREFIX, Flush::Now)?.move_in(),
+        None => io::copy(
+            &mut content,
+            &mut OpenOptions::new().append(true).open(path)?,
+        )
+        .map(drop),
     };
     match write() {
         // The reader has all that it wants, as `head` does.
@@ -36,6 +45,11 @@ pub fn write_output(path: &Path, bytes: &[u8]) -> Result<(), InputError> {
 /// Whether [`write_output`] would replace a file.
 pub fn would_replace(path: &Path) -> bool {
     matches!(replaceable(path), Ok(Some(file)) if file.exists())
+}
+
+/// Whether [`write_output`] would write into a pipe or a device, and so may have to wait.
+pub fn is_stream(path: &Path) -> bool {
+    matches!(replaceable(path), Ok(None))
 }
 
 /// Refuses an output that would replace one of `inputs`, by whatever path.
@@ -71,7 +85,7 @@ fn identity(_: &Path) -> Option<(u64, u64)> {
 
 /// The place that `path` leads to, whether a file is there or not. `None` for what can only be
 /// written into: a pipe, a device, or an open descriptor, as in `--out /dev/stdout >> log`.
-fn replaceable(path: &Path) -> io::Result<Option<PathBuf>> {
+pub(super) fn replaceable(path: &Path) -> io::Result<Option<PathBuf>> {
     if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
         return Ok(None);
     }

@@ -4,10 +4,13 @@
 mod file;
 mod folder;
 mod formula;
+mod spool;
 mod staged;
 
 pub use file::{
-    File, is_standard_output, spare_inputs, would_replace, write_atomically, write_output,
+    File, copy_to_output, is_standard_output, is_stream, spare_inputs, would_replace,
+    write_atomically, write_output,
 };
 pub use folder::{Folder, Record, is_inside};
 pub use formula::{shield, unshield};
+pub use spool::Spool;

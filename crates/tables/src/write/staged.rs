@@ -1,7 +1,7 @@
 //! A file that is complete beside its place, and one rename away from it.
 
 use std::fs::{self, File, Metadata};
-use std::io::{self, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 /// It removes itself unless it is moved in.
@@ -19,7 +19,12 @@ pub enum Flush {
 
 impl Staged {
     /// Makes the folders on the way. The file takes the permissions of the one that it replaces.
-    pub fn write(target: &Path, bytes: &[u8], prefix: &str, flush: Flush) -> io::Result<Self> {
+    pub fn write(
+        target: &Path,
+        mut content: impl Read,
+        prefix: &str,
+        flush: Flush,
+    ) -> io::Result<Self> {
         let folder = folder_of(target);
         fs::create_dir_all(folder)?;
         // `File::create_new` follows the umask, where a temporary file would be private.
@@ -29,7 +34,7 @@ impl Staged {
         if let Ok(old) = fs::metadata(target) {
             inherit(&file, &old);
         }
-        file.write_all(bytes)?;
+        io::copy(&mut content, &mut file)?;
         if flush == Flush::Now {
             file.sync_data()?;
         }

@@ -36,5 +36,7 @@ stored! {
         query: Option<String>,
         decimal: Option<char>,
         headerless: Option<Vec<bool>>,
+        #[serde(default)]
+        indices: Option<[usize; 3]>,
     }
 }

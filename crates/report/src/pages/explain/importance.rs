@@ -44,7 +44,13 @@ pub fn importance(
             Estimate::around(mean, stats::sd(&rises)),
         )
     };
-    let all = data.frame.columns.iter().zip(rises).map(estimate).collect();
+    let own = named.conventions.by_source(&data.frame.columns);
+    let all = own
+        .iter()
+        .map(|set| &data.frame.columns[set[0]])
+        .zip(rises)
+        .map(estimate)
+        .collect();
     let label = match metrics[..] {
         [only] if only.lower_is_better => {
             format!("Rise in {} when the column is shuffled", only.title)
@@ -92,7 +98,7 @@ fn read(
     });
     let mut data = Dataset::new(
         Frame {
-            columns: features,
+            columns: table.frame.columns[..features.len()].to_vec(),
             cells: x.as_standard_layout().into_owned(),
         },
         targets.collect(),

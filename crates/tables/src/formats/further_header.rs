@@ -1,0 +1,115 @@
+//! Rows of questions or units between a table's names and its data, as survey tools write them.
+
+use std::collections::HashMap;
+
+use super::cell::Cell;
+use super::header::{Further, Header};
+use super::table::{Table, Visit};
+use super::{date, number};
+use crate::fault::{fold, quoted};
+
+/// A header may go on for this many rows below its names.
+const MOST: usize = 2;
+/// Fewer rows cannot show what a column usually holds.
+const FEWEST_ROWS: usize = 8;
+/// How rarely a column of numbers has a word in its first row.
+const WORD_AMONG_NUMBERS: f64 = 0.003;
+
+/// `below` has the first rows under the `names`.
+pub fn find(names: &[String], below: &[Vec<String>]) -> Further {
+    // Qualtrics ends its header so.
+    let has_ids = |row: &Vec<String>| row.iter().any(|cell| cell.contains("\"ImportId\""));
+    if let Some(last) = below.iter().take(MOST).position(has_ids) {
+        return Further {
+            rows: last + 1,
+            is_open: false,
+        };
+    }
+    let mut further = Further::default();
+    for row in below.iter().take(MOST) {
+        let Some(chance) = chance_as_data(row, below.get(MOST..).unwrap_or_default()) else {
+            break;
+        };
+        let filled = || row.iter().zip(names).filter(|(cell, _)| !cell.is_empty());
+        let are_titles =
+            2 * filled().filter(|(cell, name)| is_title(cell, name)).count() > filled().count();
+        if are_titles && chance < 1e-4 {
+            further.rows += 1;
+        } else {
+            further.is_open = chance < if are_titles { 1e-2 } else { 1e-4 };
+            break;
+        }
+    }
+    further
+}
+
+/// A question, the name again, or what SurveyMonkey puts under a question.
+fn is_title(cell: &str, name: &str) -> bool {
+    let letters = |text: &str| fold(text).replace(|c: char| !c.is_alphanumeric(), "");
+    cell.ends_with(['?', '？', ':'])
+        || ["Response", "Open-Ended Response"].contains(&cell)
+        || cell.split_whitespace().nth(4).is_some()
+        || letters(cell) == letters(name)
+}
+
+/// How likely a row of data is to be as foreign to the `rest` as this one is, by Good and Turing's
+/// estimate. `None` if any of its cells is at home.
+fn chance_as_data(row: &[String], rest: &[Vec<String>]) -> Option<f64> {
+    let is_value = |cell: &str| number::value(cell).or_else(|| date::parse(cell)).is_some();
+    let is_filled = |cell: &&String| !Cell::Text(cell).is_missing() && !Cell::Text(cell).is_dot();
+    let (mut chance, mut witnesses) = (1.0, 0);
+    for (column, cell) in row.iter().enumerate().filter(|(_, cell)| is_filled(cell)) {
+        let mut counts = HashMap::<&str, usize>::new();
+        let others = rest
+            .iter()
+            .filter_map(|other| other.get(column))
+            .filter(is_filled);
+        others.for_each(|other| *counts.entry(other).or_default() += 1);
+        if is_value(cell) || counts.contains_key(cell.as_str()) {
+            return None;
+        }
+        let (cells, singles) = (
+            counts.values().sum::<usize>(),
+            counts.values().filter(|&&count| count == 1).count(),
+        );
+        let own = match counts.keys().all(|other| is_value(other)) {
+            _ if cells < FEWEST_ROWS => 1.0,
+            true => WORD_AMONG_NUMBERS,
+            false => (singles + 1) as f64 / (cells + 1) as f64,
+        };
+        (chance, witnesses) = (chance * own, witnesses + usize::from(own < 0.25));
+    }
+    (witnesses > 1).then_some(chance)
+}
+
+/// The table without the rows that are part of its header.
+pub fn skip(table: Table) -> Table {
+    let Table { header, rows } = table;
+    let rest = move |header: &Header, visit: &mut Visit<'_>| {
+        let mut left = header.further;
+        rows(header, &mut |row, cells| {
+            if left == Further::default() {
+                return visit(row, cells);
+            }
+            match cells.iter().find(|cell| !cell.is_empty()) {
+                Some(cell) if left.rows == 0 => {
+                    let cause = format!(
+                        "the row that starts with {} is like no other, and seems to be a further header row",
+                        quoted(&cell.spelling())
+                    );
+                    Err(header
+                        .at_row(row, cause)
+                        .remedy("delete it; if it is a row of data, move it further down"))
+                }
+                filled => {
+                    left.rows -= usize::from(filled.is_some());
+                    Ok(())
+                }
+            }
+        })
+    };
+    Table {
+        header,
+        rows: Box::new(rest),
+    }
+}
