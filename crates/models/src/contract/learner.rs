@@ -16,6 +16,7 @@ use super::training::{Fit, Training};
 use crate::data::Dataset;
 use crate::decide::Decision;
 use crate::prepare::Recipe;
+use crate::prepare::encode::{Form, Wants};
 
 /// Implemented by a learner's parameters, which are also `Clone` and `Serialize`: equal bytes mean
 /// an equal fit, in the cache too. [`register!`](super::register) makes it known to specs.
@@ -44,7 +45,33 @@ pub trait Learner: Any + Debug + Send + Sync {
         Vec::new()
     }
 
-    /// How its columns are prepared. With `None` they stay raw: NaN for a missing cell, and a
+    /// What the encoders are to make of categories, text and dates.
+    fn wants(&self) -> Wants {
+        let (recipe, complexity) = (self.recipe(), self.complexity());
+        let form = match (recipe, complexity) {
+            _ if self.gamma() == Some(0.0) => Form::Own,
+            (Some(_), _) => Form::Smooth,
+            (None, Complexity::Combined) => Form::Both,
+            (None, Complexity::Flexible) => Form::Trees,
+            (None, _) => Form::Own,
+        };
+        Wants {
+            form,
+            // A weighted sum is meant to extrapolate, and a tree cannot.
+            clips: form != Form::Trees && complexity >= Complexity::Flexible,
+            ruled: self.ruled_columns(),
+        }
+    }
+
+    /// The columns that it promises a rule about, and so must be the only one to read.
+    fn ruled_columns(&self) -> Vec<String> {
+        self.parts()
+            .iter()
+            .flat_map(|part| part.ruled_columns())
+            .collect()
+    }
+
+    /// How its encoded columns are prepared. With `None` they stay raw: NaN for a missing cell, and a
     /// category's index.
     fn recipe(&self) -> Option<Recipe>;
 

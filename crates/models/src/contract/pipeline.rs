@@ -4,14 +4,17 @@ use ndarray::ArrayView2;
 
 use super::blocks::by_blocks;
 use super::predictor::{Block, Fitted, Shape};
-use crate::data::{Column, Dataset, MAX_RANKS, TargetKind, TargetShape};
+use crate::data::{Column, Dataset, Frame, MAX_RANKS, TargetKind, TargetShape};
 use crate::decide::{Decision, Request};
 use crate::metrics::Prediction;
 use crate::prepare::Inputs;
+use crate::prepare::encode::Encoders;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pipeline {
     pub targets: Vec<TargetShape>,
+    /// The members of a stack have none of their own.
+    pub encoders: Encoders,
     pub inputs: Inputs,
     pub predictor: Fitted,
     pub decision: Decision,
@@ -20,8 +23,8 @@ pub struct Pipeline {
 }
 
 impl Pipeline {
-    /// A prediction of `rows` of the row-major `x` for each target. `tasks` has the task of every
-    /// row of `x`, or is empty if the model reads none.
+    /// A prediction of `rows` of the row-major `x`, which is encoded already, for each target.
+    /// `tasks` has the task of every row of `x`, or is empty if the model reads none.
     pub fn predict(&self, x: ArrayView2<f64>, tasks: &[usize], rows: &[usize]) -> Vec<Prediction> {
         by_blocks(rows.len(), &|part| {
             let rows = &rows[part];
@@ -29,8 +32,21 @@ impl Pipeline {
         })
     }
 
+    /// The same for rows of the user's own columns.
+    pub fn predict_frame(&self, frame: &Frame, tasks: &[usize], rows: &[usize]) -> Vec<Prediction> {
+        if self.encoders.keep(frame) {
+            return self.predict(frame.cells.view(), tasks, rows);
+        }
+        by_blocks(rows.len(), &|part| {
+            let x = self
+                .inputs
+                .of_all(self.encoders.encode(frame, &rows[part.clone()]));
+            self.predict_features(x.view(), tasks, &rows[part])
+        })
+    }
+
     pub fn predict_rows(&self, data: &Dataset, rows: &[usize]) -> Vec<Prediction> {
-        self.predict(data.frame.cells.view(), data.task_of_rows(), rows)
+        self.predict_frame(&data.frame, data.task_of_rows(), rows)
     }
 
     /// `x` has the features of `rows`, and of no others.
@@ -59,6 +75,10 @@ impl Pipeline {
         let has_its_labels = |target: &TargetShape| {
             (target.kind == TargetKind::Real) == (target.labels == 0) && target.labels <= MAX_RANKS
         };
+        if !self.encoders.is_sound(columns) {
+            return false;
+        }
+        let columns = &self.encoders.columns(columns);
         !self.targets.is_empty()
             && self.targets.iter().all(has_its_labels)
             && self.inputs.is_sound(columns)

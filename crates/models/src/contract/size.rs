@@ -27,6 +27,14 @@ impl<'a> Size<'a> {
         }
     }
 
+    /// After encoding, with a category as one.
+    pub fn columns(&self) -> f64 {
+        let columns = self.data.frame.columns.iter();
+        columns
+            .map(|column| 1 + column.derived_width())
+            .sum::<usize>() as f64
+    }
+
     /// After preparation, and before any kernel.
     pub fn features(&self) -> f64 {
         self.data.prepared_width() as f64

@@ -160,9 +160,13 @@ impl Dataset {
         self.frame.rows()
     }
 
-    /// The most features that a learner sees, with an indicator for each category.
+    /// About how many features a learner sees, once the columns are encoded and each small
+    /// category has an indicator.
     pub fn prepared_width(&self) -> usize {
-        let width = |column: &Column| column.labels().map_or(1, <[_]>::len);
+        let width = |column: &Column| match column.derived_width() {
+            0 => column.labels().map_or(1, <[_]>::len),
+            derived => 1 + derived,
+        };
         self.frame.columns.iter().map(width).sum()
     }
 }

@@ -2,6 +2,9 @@
 
 use ndarray::Array2;
 
+/// A column of more labels than this is many-valued: it is encoded, and gets no indicators.
+pub const FEW_LABELS: usize = 20;
+
 /// Every cell is one `f64`, which its column's [`Kind`] gives a meaning. So a row lies in one
 /// piece, and a label that many rows share is held once.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,6 +58,16 @@ impl Column {
         Self {
             name: name.into(),
             kind: Kind::Category(labels),
+        }
+    }
+
+    /// About how many columns the encoders derive from it.
+    pub fn derived_width(&self) -> usize {
+        match &self.kind {
+            Kind::Text(_) => 16,
+            Kind::Date => 6,
+            Kind::Category(labels) if labels.len() > FEW_LABELS => 6,
+            Kind::Category(_) | Kind::Number => 0,
         }
     }
 

@@ -12,5 +12,5 @@ pub mod synthetic;
 pub use conventions::Conventions;
 pub use costs::Costs;
 pub use dataset::{Dataset, Grouping, MAX_RANKS, Split, Target, TargetKind, TargetShape};
-pub use frame::{Column, Frame, Kind};
+pub use frame::{Column, FEW_LABELS, Frame, Kind};
 pub use split::{Splitter, cap_training_rows, holdouts, repeated_folds};

@@ -1,5 +1,6 @@
 //! What a model relies on, as numbers.
 
+mod by_column;
 mod contributions;
 mod dependence;
 mod game;
@@ -8,6 +9,7 @@ mod sample;
 #[cfg(test)]
 mod tests;
 
+pub use by_column::by_column;
 pub use contributions::{Background, Contributions, Scorer};
 pub use dependence::{Dependence, Point, dependence};
 pub use importance::{Importance, importance};

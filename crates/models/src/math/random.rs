@@ -21,6 +21,7 @@ pub enum Purpose {
     Importance = 11,
     Calibration = 12,
     Contributions = 13,
+    Encoders = 14,
 }
 
 /// The spec's seed and the split's index: all that a fit's randomness may depend on.

@@ -72,7 +72,7 @@ impl Model {
             dataset: String::new(),
             method: String::new(),
             settings: settings.to_json(),
-            columns: data.frame.columns.clone(),
+            columns: pipeline.encoders.reads(&data.frame.columns),
             task: tasks.map(|tasks| Column::category(&tasks.column, tasks.names.clone())),
             targets: targets.collect(),
             conventions: data.conventions.clone(),
@@ -86,7 +86,7 @@ impl Model {
     /// A prediction of `rows` for each target. `frame` has the model's [`columns`](Self::columns).
     /// `tasks` has the task of each of its rows, or is empty if the model reads none.
     pub fn predict(&self, frame: &Frame, tasks: &[usize], rows: &[usize]) -> Vec<Prediction> {
-        let mut predictions = self.pipeline.predict(frame.cells.view(), tasks, rows);
+        let mut predictions = self.pipeline.predict_frame(frame, tasks, rows);
         choose_cheapest(&mut predictions, self.costs.as_ref());
         predictions
     }

@@ -43,6 +43,14 @@ impl Inputs {
         }
     }
 
+    /// The features of every row of the row-major `x`.
+    pub fn of_all(&self, x: Array2<f64>) -> Array2<f64> {
+        match &self.0 {
+            Some(preparation) => preparation.matrix(x.view(), &Vec::from_iter(0..x.nrows())),
+            None => x,
+        }
+    }
+
     /// Whether a value that was read from a file fits these columns.
     pub fn is_sound(&self, columns: &[Column]) -> bool {
         self.0.iter().all(|prepared| prepared.is_sound(columns))

@@ -1,7 +1,9 @@
-//! Imputing, scaling and kernel features.
+//! Encoding, imputing, scaling and kernel features.
 
 mod affine;
+pub mod encode;
 mod inputs;
+mod landmarks;
 mod nystrom;
 mod preparation;
 mod scaling;

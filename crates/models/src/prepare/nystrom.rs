@@ -1,14 +1,16 @@
 //! Nyström features: a few numbers for each row whose inner products approximate a kernel.
 
-use std::collections::HashSet;
-
 use ndarray::{Array2, ArrayView1, Axis};
 
+use super::landmarks::landmarks;
 use super::preparation::Rbf;
 use crate::math::linalg::symmetric_eigen;
 
 /// Directions of the landmarks' kernel matrix below this share of the largest are rounding noise.
 const NOISE: f64 = 1e-12;
+
+/// Beyond so many standard deviations, one cell would leave its row near no landmark.
+const REACH: f64 = 4.0;
 
 /// Maps x to L^(-1/2) V' k(x), where k(x) holds its kernel value with each landmark, and V L V'
 /// is the landmarks' own kernel matrix.
@@ -16,6 +18,8 @@ const NOISE: f64 = 1e-12;
 pub struct Nystrom {
     /// The kernel is exp(-rate |x - z|^2).
     pub(crate) rate: f64,
+    /// Standardised columns are held within this distance of 0.
+    pub(crate) reach: Option<f64>,
     /// Landmarks by scaled columns.
     pub(crate) landmarks: Array2<f64>,
     /// Landmarks by features.
@@ -23,31 +27,15 @@ pub struct Nystrom {
 }
 
 impl Nystrom {
-    /// The landmarks are the first distinct rows in `order`, which `fill(row, out)` writes scaled.
-    /// `None` if the rows are not finite.
-    pub fn fit(
-        order: Vec<usize>,
-        columns: usize,
-        fill: impl Fn(usize, &mut [f64]),
-        rbf: Rbf,
-    ) -> Option<Self> {
-        let mut landmarks = Array2::zeros((0, columns));
-        let mut seen = HashSet::new();
-        let mut row = vec![0.0; columns];
-        for i in order {
-            fill(i, &mut row);
-            // Adding zero gives -0 the bits of 0.
-            let bits: Vec<u64> = row.iter().map(|value| (value + 0.0).to_bits()).collect();
-            if seen.insert(bits) {
-                landmarks.push_row(ArrayView1::from(&row)).ok()?;
-            }
-            if seen.len() == rbf.landmarks {
-                break;
-            }
-        }
+    /// `rows` are scaled, and in a random order. `None` if they are not finite.
+    pub fn fit(mut rows: Array2<f64>, is_standardised: bool, rbf: Rbf) -> Option<Self> {
+        let reach = is_standardised.then_some(REACH);
+        rows.mapv_inplace(|cell| bounded(cell, reach));
+        let landmarks = landmarks(rows.view(), rbf.landmarks);
+        let (count, columns) = landmarks.dim();
 
         let rate = rbf.width / columns.max(1) as f64;
-        let gram = Array2::from_shape_fn((seen.len(), seen.len()), |(i, j)| {
+        let gram = Array2::from_shape_fn((count, count), |(i, j)| {
             kernel(rate, landmarks.row(i), landmarks.row(j))
         });
         let (values, vectors) = symmetric_eigen(gram.view())?;
@@ -56,11 +44,12 @@ impl Nystrom {
             .rev()
             .filter(|&i| values[i] > floor)
             .collect();
-        let projection = Array2::from_shape_fn((seen.len(), kept.len()), |(landmark, j)| {
+        let projection = Array2::from_shape_fn((count, kept.len()), |(landmark, j)| {
             vectors[(landmark, kept[j])] / values[kept[j]].sqrt()
         });
         Some(Self {
             rate,
+            reach,
             landmarks,
             projection,
         })
@@ -70,12 +59,13 @@ impl Nystrom {
         self.projection.ncols()
     }
 
-    pub fn fill(&self, scaled: &[f64], out: &mut [f64]) {
+    pub fn fill(&self, scaled: &mut [f64], out: &mut [f64]) {
+        (scaled.iter_mut()).for_each(|cell| *cell = bounded(*cell, self.reach));
         out.fill(0.0);
         let projection = self.projection.as_slice().expect("the layout is standard");
         let rows = projection.chunks_exact(out.len());
         for (landmark, weights) in self.landmarks.axis_iter(Axis(0)).zip(rows) {
-            let similarity = kernel(self.rate, scaled.into(), landmark);
+            let similarity = kernel(self.rate, (&*scaled).into(), landmark);
             for (feature, weight) in out.iter_mut().zip(weights) {
                 *feature += similarity * weight;
             }
@@ -85,6 +75,10 @@ impl Nystrom {
     pub fn is_sound(&self, columns: usize) -> bool {
         self.landmarks.dim() == (self.projection.nrows(), columns) && !self.projection.is_empty()
     }
+}
+
+fn bounded(cell: f64, reach: Option<f64>) -> f64 {
+    reach.map_or(cell, |reach| cell.min(reach).max(-reach))
 }
 
 fn kernel(rate: f64, a: ArrayView1<f64>, b: ArrayView1<f64>) -> f64 {

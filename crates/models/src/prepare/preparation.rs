@@ -2,6 +2,7 @@
 
 use ndarray::{Array2, ArrayView2};
 
+use super::landmarks::SAMPLED_ROWS;
 use super::nystrom::Nystrom;
 use super::scaling::Scaling;
 use super::summary::cells;
@@ -33,18 +34,17 @@ impl Preparation {
     /// `None` if the kernel's matrix cannot be decomposed.
     pub fn fit(data: &Dataset, rows: &[usize], recipe: Recipe, seed: Seed) -> Option<Self> {
         let scaling = Scaling::fit(data, rows, recipe.standardize);
-        let fill =
-            |row: usize, out: &mut [f64]| scaling.fill(cells(data.frame.cells.view(), row), out);
-        let kernel = match recipe.rbf {
-            Some(rbf) => Some(Nystrom::fit(
-                drawn(data, rows, seed),
-                scaling.width(),
-                fill,
-                rbf,
-            )?),
-            None => None,
+        let mut preparation = Self {
+            scaling,
+            kernel: None,
         };
-        Some(Self { scaling, kernel })
+        if let Some(rbf) = recipe.rbf {
+            let mut sample = drawn(data, rows, seed);
+            sample.truncate(SAMPLED_ROWS.saturating_mul(rbf.landmarks));
+            let scaled = preparation.matrix(data.frame.cells.view(), &sample);
+            preparation.kernel = Some(Nystrom::fit(scaled, recipe.standardize, rbf)?);
+        }
+        Some(preparation)
     }
 
     /// The number of features.
@@ -59,7 +59,7 @@ impl Preparation {
             Some(kernel) => {
                 let mut scaled = vec![0.0; self.scaling.width()];
                 self.scaling.fill(cells(x, row), &mut scaled);
-                kernel.fill(&scaled, out);
+                kernel.fill(&mut scaled, out);
             }
         }
     }

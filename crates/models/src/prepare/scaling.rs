@@ -1,7 +1,10 @@
 //! Imputing, indicators for categories, and standardising.
 
 use super::summary::{Summary, summarise};
-use crate::data::{Column, Dataset};
+use crate::data::{Column, Dataset, FEW_LABELS};
+
+/// A column gets a flag for its missing cells if so many rows have one, and so many do not.
+const FLAGGED_ROWS: f64 = 10.0;
 
 /// What becomes of each column of the data, as learned from training rows.
 #[derive(Clone, Debug, PartialEq)]
@@ -11,8 +14,15 @@ pub struct Scaling(pub Vec<Encoding>);
 pub enum Encoding {
     /// One feature; a missing cell takes the mean.
     Number { mean: f64, scale: Scale },
+    /// The same, and a feature that says whether the cell is missing.
+    Flagged {
+        mean: f64,
+        scale: Scale,
+        flag: Scale,
+    },
     /// A feature for each category of the training rows. The others get none, or test rows would
-    /// change the number of features.
+    /// change the number of features. Nor do those of a many-valued column, which is there for
+    /// trees: its derived columns speak for it.
     Indicators(Vec<(usize, Scale)>),
 }
 
@@ -43,18 +53,31 @@ impl Scaling {
             let Summary {
                 mean,
                 deviation,
+                gaps,
                 shares,
             } = summary;
+            let of_share = |p: f64| Scale::new(p, (p * (1.0 - p)).sqrt(), standardize);
             if column.labels().is_none() {
                 let scale = Scale::new(mean, deviation, standardize);
-                return Encoding::Number { mean, scale };
+                return match (gaps.min(1.0 - gaps) * rows.len() as f64).round() >= FLAGGED_ROWS {
+                    true => Encoding::Flagged {
+                        mean,
+                        scale,
+                        flag: of_share(gaps),
+                    },
+                    false => Encoding::Number { mean, scale },
+                };
             }
             let seen = shares
                 .into_iter()
                 .enumerate()
                 .filter(|&(_, share)| share > 0.0);
-            let scale = |p: f64| Scale::new(p, (p * (1.0 - p)).sqrt(), standardize);
-            Encoding::Indicators(seen.map(|(category, p)| (category, scale(p))).collect())
+            let mut indicators: Vec<_> =
+                seen.map(|(category, p)| (category, of_share(p))).collect();
+            if indicators.len() > FEW_LABELS {
+                indicators.clear();
+            }
+            Encoding::Indicators(indicators)
         };
         Self(
             data.frame
@@ -67,11 +90,16 @@ impl Scaling {
     }
 
     pub fn width(&self) -> usize {
-        let width = |encoding: &Encoding| match encoding {
+        self.widths().sum()
+    }
+
+    /// The features of each column.
+    pub fn widths(&self) -> impl Iterator<Item = usize> {
+        self.0.iter().map(|encoding| match encoding {
             Encoding::Number { .. } => 1,
+            Encoding::Flagged { .. } => 2,
             Encoding::Indicators(indicators) => indicators.len(),
-        };
-        self.0.iter().map(width).sum()
+        })
     }
 
     pub fn fill(&self, row: &[f64], out: &mut [f64]) {
@@ -81,6 +109,11 @@ impl Scaling {
                 Encoding::Number { mean, scale } => {
                     out[next] = scale.apply(if cell.is_nan() { *mean } else { cell });
                     next += 1;
+                }
+                Encoding::Flagged { mean, scale, flag } => {
+                    out[next] = scale.apply(if cell.is_nan() { *mean } else { cell });
+                    out[next + 1] = flag.apply(f64::from(cell.is_nan()));
+                    next += 2;
                 }
                 Encoding::Indicators(indicators) => {
                     for &(category, scale) in indicators {
@@ -96,7 +129,7 @@ impl Scaling {
     pub fn factors(&self) -> Option<Vec<f64>> {
         let factor = |encoding: &Encoding| match encoding {
             Encoding::Number { scale, .. } => Some(scale.factor),
-            Encoding::Indicators(_) => None,
+            Encoding::Flagged { .. } | Encoding::Indicators(_) => None,
         };
         self.0.iter().map(factor).collect()
     }
@@ -104,7 +137,7 @@ impl Scaling {
     /// Whether a value that was read from a file fits these columns.
     pub fn is_sound(&self, columns: &[Column]) -> bool {
         let fits = |(encoding, column): (&Encoding, &Column)| match (encoding, column.labels()) {
-            (Encoding::Number { .. }, None) => true,
+            (Encoding::Number { .. } | Encoding::Flagged { .. }, None) => true,
             (Encoding::Indicators(indicators), Some(labels)) => {
                 indicators.is_sorted_by(|a, b| a.0 < b.0)
                     && indicators.last().is_none_or(|last| last.0 < labels.len())
@@ -121,6 +154,9 @@ impl Scaling {
         for (encoding, column) in self.0.iter().zip(columns) {
             match (encoding, column.labels()) {
                 (Encoding::Number { .. }, None) => names.push(column.name.clone()),
+                (Encoding::Flagged { .. }, None) => {
+                    names.extend([column.name.clone(), format!("{}=missing", column.name)]);
+                }
                 (Encoding::Indicators(indicators), Some(categories)) => {
                     for &(category, _) in indicators {
                         names.push(format!("{}={}", column.name, categories.get(category)?));

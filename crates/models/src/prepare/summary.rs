@@ -19,6 +19,8 @@ pub struct Summary {
     pub mean: f64,
     /// With missing cells taken as the mean.
     pub deviation: f64,
+    /// The share of the rows whose cell is missing.
+    pub gaps: f64,
     /// The share of the rows in each category; empty for a numeric column.
     pub shares: Vec<f64>,
 }
@@ -127,6 +129,7 @@ pub fn summarise(data: &Dataset, rows: &[usize]) -> Vec<Summary> {
 
     let summary = |at: usize| Summary {
         mean: means[at],
+        gaps: 1.0 - tallies.counts[at] / n,
         deviation: if ranges[at] > 0.0 {
             ranges[at] * (squares[at] / n).sqrt()
         } else {

@@ -61,18 +61,27 @@ fn an_unseen_or_missing_category_is_all_zeros() {
 }
 
 #[test]
-fn with_every_distinct_row_a_landmark_the_features_give_the_kernel_exactly() {
-    let x = array![[0., 1.], [2., 0.], [0., 1.], [-0., 1.], [1., 3.], [5., 2.]];
+fn at_the_landmarks_the_features_give_the_kernel_exactly() {
+    let points = array![[0., 1.], [2., 0.], [1., 3.], [5., 2.]];
+    // Five rows at each of the first three points, and a new row.
+    let x = Array2::from_shape_fn((16, 2), |(row, column)| points[(row / 5, column)]);
     let rbf = Rbf {
         landmarks: 3,
         width: 0.5,
     };
-    let features = prepared(&table(x.clone()), 5, false, Some(rbf));
-    let kernel = Array2::from_shape_fn((6, 5), |(i, j)| {
+    let features = prepared(&table(x.clone()), 15, false, Some(rbf));
+    let kernel = Array2::from_shape_fn((16, 15), |(i, j)| {
         (-0.25 * (&x.row(i) - &x.row(j)).pow2().sum()).exp()
     });
     assert_eq!(features.ncols(), 3);
-    assert_close(&features.dot(&features.slice(s![..5, ..]).t()), &kernel);
+    assert_close(&features.dot(&features.slice(s![..15, ..]).t()), &kernel);
+}
+
+#[test]
+fn a_column_with_many_gaps_gets_a_flag_for_them() {
+    let x = Array2::from_shape_fn((20, 1), |(row, _)| if row % 2 == 0 { 3. } else { NAN });
+    let features = prepared(&table(x), 20, false, None);
+    assert_eq!(features.slice(s![..2, ..]), array![[3., 0.], [3., 1.]]);
 }
 
 #[test]
@@ -98,7 +107,7 @@ fn a_table_of_many_stripes_is_summarised_as_a_whole_on_any_threads() {
     let rows = 200_000;
     let x = Array2::from_shape_fn((rows, 4), |(row, column)| match column {
         0 => row as f64,
-        1 if row < rows / 2 => NAN,
+        1 if row < 5 => NAN,
         1 => 0.1,
         2 => f64::from(row == rows - 1),
         _ => f64::from(row >= rows / 4),
@@ -147,10 +156,15 @@ fn landmarks_follow_the_weights_and_ignore_equal_ones() {
     let plain = prepared(&data, 40, false, rbf);
     data.weights = Some(vec![0.5; 40]);
     assert_eq!(prepared(&data, 40, false, rbf), plain);
+    // The eight rows that are clustered are then the heavy ones.
+    let is_heavy = |row: usize| row % 5 == 2;
     data.weights = Some(
         (0..40)
-            .map(|row| if row == 17 { 1e6 } else { 1.0 })
+            .map(|row| if is_heavy(row) { 1e6 } else { 1.0 })
             .collect(),
     );
+    (0..40)
+        .filter(|&row| is_heavy(row))
+        .for_each(|row| data.frame.cells.row_mut(row).fill(9.0));
     assert_eq!(prepared(&data, 40, false, rbf)[(17, 0)].abs(), 1.0);
 }

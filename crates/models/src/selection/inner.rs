@@ -10,6 +10,7 @@ use crate::decide::{Request, choose_cheapest};
 use crate::learners;
 use crate::learners::distinct;
 use crate::math::{Purpose, Seed};
+use crate::prepare::encode::{Encoders, Wants};
 use crate::prepare::{Inputs, Recipe};
 
 /// Folds run side by side between these numbers of training cells. Smaller ones are over too soon,
@@ -17,6 +18,9 @@ use crate::prepare::{Inputs, Recipe};
 const PARALLEL_CELLS: std::ops::Range<usize> = 20_000..5_000_000;
 /// A fit of this many operations is worth a thread however few its cells.
 const PARALLEL_COST: f64 = 2e7;
+
+/// Paths that agree in this share the preparation of a fold.
+type Reading = (Wants, Option<Recipe>);
 
 /// How one candidate fared on all folds.
 #[derive(Clone, Debug, Default)]
@@ -75,16 +79,19 @@ impl InnerFolds<'_> {
             let random = &mut self.seed.stream(Purpose::InnerFolds);
             Splitter::new(self.data, rows).folds(folds, random)
         };
-        let recipes = distinct(paths.iter().map(|path| path.fits[0].recipe()));
+        let recipes = distinct(
+            paths
+                .iter()
+                .map(|path| (path.fits[0].wants(), path.fits[0].recipe())),
+        );
         let units: Vec<_> = (folds.iter())
             .flat_map(|fold| recipes.iter().map(move |recipe| (fold, recipe)))
             .collect();
-        let run = |&(fold, (recipe, members)): &(&Split, &(Option<Recipe>, Vec<usize>)),
-                   time: f64| {
+        let run = |&(fold, (recipe, members)): &(&Split, &(Reading, Vec<usize>)), time: f64| {
             let stage = stage.part(1.0 / units.len() as f64).within(time);
             self.run_fold(
                 fold,
-                *recipe,
+                recipe,
                 &Vec::from_iter(members.iter().map(|&path| &paths[path])),
                 &stage,
             )
@@ -120,13 +127,14 @@ impl InnerFolds<'_> {
     fn run_fold(
         &self,
         fold: &Split,
-        recipe: Option<Recipe>,
+        (wants, recipe): &Reading,
         paths: &[&SharedPath],
         stage: &Stage,
     ) -> Vec<(usize, usize, Attempt)> {
-        let data = self.data;
+        let (encoders, data) = Encoders::fit(self.data, &fold.train, &fold.test, wants, self.seed);
+        let data = &*data;
         let inputs =
-            match Inputs::fit(data, &fold.train, recipe, self.seed).ok_or(FitError::Overflow) {
+            match Inputs::fit(data, &fold.train, *recipe, self.seed).ok_or(FitError::Overflow) {
                 Ok(inputs) => inputs,
                 Err(error) => {
                     let failed = |&(method, candidate, _)| (method, candidate, Err(error.clone()));
@@ -155,8 +163,9 @@ impl InnerFolds<'_> {
                 .within(1.0 / left as f64);
             let fits = learners::fit_path(&Training { stage, ..training }, &path.fits);
             // Only now, when the learner has freed its copy of the training rows.
-            let x =
-                held_out.get_or_insert_with(|| inputs.matrix(data.frame.cells.view(), &fold.test));
+            let x = held_out.get_or_insert_with(|| {
+                inputs.of_all(encoders.encode(&self.data.frame, &fold.test))
+            });
             for &(method, candidate, fit) in &path.uses {
                 let attempt = fits[fit].as_ref().map_err(Clone::clone).map(|fit| {
                     let block = Block {

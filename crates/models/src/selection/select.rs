@@ -1,5 +1,7 @@
 //! Chooses a candidate by inner folds, and refits it on all training rows.
 
+use std::borrow::Cow;
+
 use super::criterion::Criterion;
 use super::inner::{InnerFolds, Trial};
 use crate::contract::{Fit, FitError, Notes, OutOfFold, Pipeline, Settings, Training};
@@ -9,6 +11,7 @@ use crate::learners;
 use crate::math::Seed;
 use crate::metrics::Metric;
 use crate::prepare::Inputs;
+use crate::prepare::encode::{Encoders, Wants};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Tuning {
@@ -78,6 +81,8 @@ pub fn select(lesson: Lesson, methods: &[&[Settings]]) -> Vec<Result<Selected, F
     let trials = inner.run(rows, tuning.folds, &stage.part(share).within(share));
 
     let mut refits = Vec::new();
+    // Only the latest encoded table is held, since each is as large as the data.
+    let mut encoded: Option<(Wants, (Encoders, Cow<Dataset>))> = None;
     let finish = |(candidates, trials): (&&[Settings], Vec<Trial>)| {
         let mut inner_scores: Vec<_> = trials.iter().map(|trial| trial.score).collect();
         let eligible: Vec<usize> = (0..trials.len())
@@ -95,6 +100,15 @@ pub fn select(lesson: Lesson, methods: &[&[Settings]]) -> Vec<Result<Selected, F
         let key = settings.fit_part();
         let known = refits.iter().position(|(other, _)| *other == key);
         let refit = known.unwrap_or_else(|| {
+            let wants = key.wants();
+            encoded.take_if(|(other, _)| *other != wants);
+            let encode = || {
+                (
+                    wants.clone(),
+                    Encoders::fit(data, rows, asked, &wants, seed),
+                )
+            };
+            let (_, (encoders, data)) = encoded.get_or_insert_with(encode);
             let result = refit(
                 data,
                 rows,
@@ -103,13 +117,17 @@ pub fn select(lesson: Lesson, methods: &[&[Settings]]) -> Vec<Result<Selected, F
                 seed,
                 &stage.part((1.0 - share) / methods.len() as f64),
             );
-            refits.push((key, result));
+            refits.push((
+                key,
+                result.map(|(inputs, fit)| (encoders.clone(), inputs, fit)),
+            ));
             refits.len() - 1
         });
-        let (inputs, fit) = refits[refit].1.clone()?;
+        let (encoders, inputs, fit) = refits[refit].1.clone()?;
         Ok(Selected {
             pipeline: Pipeline {
                 targets: TargetShape::all(data),
+                encoders,
                 inputs,
                 predictor: fit.predictor,
                 decision: settings.decision(),

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::parts::decision::Decision;
+use super::parts::encoders::Encoders;
 use super::parts::inputs::Inputs;
 use super::parts::targets::TargetShape;
 use super::predictors::{constant, linear, network, stack, trees};
@@ -13,6 +14,8 @@ use crate::learners;
 stored! {
     pub struct Pipeline for contract::Pipeline {
         targets: Vec<TargetShape>,
+        #[serde(default)]
+        encoders: Encoders,
         inputs: Inputs,
         predictor: Predictor,
         decision: Decision,

@@ -12,6 +12,7 @@ use rankbench_models::contract::{
 use rankbench_models::data::Dataset;
 use rankbench_models::decide::Decision;
 use rankbench_models::prepare::Recipe;
+use rankbench_models::prepare::encode::{Form, Wants};
 use serde::Serialize;
 
 use super::answered::Answered;
@@ -214,6 +215,10 @@ impl Learner for Outside {
 
     fn check(&self, data: &Dataset) -> Result<(), Unsuited> {
         suits::can_balance(self.balanced, data)
+    }
+
+    fn wants(&self) -> Wants {
+        self.recipe().map_or(Form::Raw, |_| Form::Smooth).into()
     }
 
     fn recipe(&self) -> Option<Recipe> {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use rankbench_models::contract::{Complexity, Settings, Size};
 use rankbench_models::data::Dataset;
+use rankbench_models::prepare::encode::Extent;
 
 use super::keys;
 
@@ -27,10 +28,15 @@ impl Method {
         let count = self.candidates.len();
         let size = Size::new(data, rows, count);
         let grid: f64 = self.candidates.iter().map(|one| one.cost(size)).sum();
+        let encoding = self.encoding(data).cost * size.rows;
         match count {
-            1 => grid,
-            _ => grid * ((folds - 1) as f64 + 1.0 / count as f64),
+            1 => grid + encoding,
+            _ => grid * ((folds - 1) as f64 + 1.0 / count as f64) + encoding * folds as f64,
         }
+    }
+
+    fn encoding(&self, data: &Dataset) -> Extent {
+        Extent::of(&data.frame, self.candidates[0].wants().form)
     }
 
     /// For each key or entry of `params` that is a number, its value in each candidate that has it.
@@ -58,6 +64,6 @@ impl Method {
     pub fn memory(&self, data: &Dataset, rows: usize) -> f64 {
         let size = Size::new(data, rows, self.candidates.len());
         let needs = self.candidates.iter().map(|one| one.memory(size));
-        needs.fold(0.0, f64::max)
+        needs.fold(0.0, f64::max) + self.encoding(data).memory * size.rows
     }
 }

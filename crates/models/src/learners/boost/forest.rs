@@ -50,6 +50,10 @@ impl Learner for ExtraTrees {
         can_balance(self.balanced, data)
     }
 
+    fn ruled_columns(&self) -> Vec<String> {
+        self.monotone.columns()
+    }
+
     fn recipe(&self) -> Option<Recipe> {
         None
     }

@@ -115,6 +115,10 @@ impl Learner for Boost {
         can_weigh(&self.weighting, data)
     }
 
+    fn ruled_columns(&self) -> Vec<String> {
+        self.monotone.columns()
+    }
+
     fn recipe(&self) -> Option<Recipe> {
         None
     }

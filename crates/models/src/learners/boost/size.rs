@@ -16,13 +16,13 @@ pub fn tree_cost(size: Size, depth: usize) -> f64 {
     /// Sorting a row into a node and routing it cost as much as this many of its cells.
     const PER_LEVEL: f64 = 50.0;
     let levels = size.rows.log2().min(depth as f64);
-    size.rows * levels * (PER_LEVEL + 2.0 * channels(size) * size.data.frame.columns.len() as f64)
+    size.rows * levels * (PER_LEVEL + 2.0 * channels(size) * size.columns())
 }
 
 /// Two bytes for a cell, four for an output in vectors of eight, and a row's sums and indices.
 pub fn working_memory(size: Size) -> f64 {
     let targets = size.data.targets.len() as f64;
-    let cells = 2.0 * size.data.frame.columns.len() as f64;
+    let cells = 2.0 * size.columns();
     size.rows * (cells + 4.0 * size.outputs() + 40.0 * targets + 16.0 * channels(size) + 60.0)
 }
 

@@ -142,6 +142,10 @@ impl Learner for Auto {
         can_balance(self.balanced, data)
     }
 
+    fn ruled_columns(&self) -> Vec<String> {
+        self.monotone.columns()
+    }
+
     fn recipe(&self) -> Option<Recipe> {
         None
     }

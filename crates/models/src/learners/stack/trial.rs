@@ -41,6 +41,7 @@ pub fn fit_fold(
                 .and_then(|(fits, inputs)| {
                     Ok(Pipeline {
                         targets: TargetShape::all(data),
+                        encoders: Default::default(),
                         inputs: inputs.clone(),
                         predictor: fits[fit].clone()?.predictor,
                         decision: candidates[candidate].decision(),

@@ -22,6 +22,7 @@ stored! {
 stored! {
     pub enum Encoding for prepare::Encoding {
         Number { mean: f64, scale: Scale },
+        Flagged { mean: f64, scale: Scale, flag: Scale },
         Indicators(indicators: Packed<(usize, Scale)>),
     }
 }
@@ -36,6 +37,8 @@ stored! {
 stored! {
     pub struct Nystrom for prepare::Nystrom {
         rate: f64,
+        #[serde(default)]
+        reach: Option<f64>,
         landmarks: Array<f64>,
         projection: Array<f64>,
     }

@@ -2,6 +2,7 @@
 
 pub mod columns;
 pub mod decision;
+pub mod encoders;
 pub mod ensemble;
 pub mod inputs;
 pub mod network;

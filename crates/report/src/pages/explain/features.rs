@@ -1,6 +1,7 @@
 //! A model's learned features, as tables and heat maps.
 
 use ndarray::{Array1, Array2, ArrayView2, Axis, concatenate};
+use rankbench_models::explain::by_column;
 use rankbench_models::learners::LearnedFeatures;
 use rankbench_models::model::Model;
 use rankbench_tables::fault::counted;
@@ -23,12 +24,16 @@ const LISTED_COLUMNS: usize = 4;
 pub fn learned_features(named: &Model) -> Option<Explanation> {
     let linear = named.linear()?;
     let weights = linear.task_weights();
-    let learned = LearnedFeatures::of(weights).filter(|learned| !learned.shares.is_empty())?;
+    let mut learned = LearnedFeatures::of(weights).filter(|learned| !learned.shares.is_empty())?;
     let features: Vec<String> = (1..=learned.shares.len())
         .map(|i| format!("f{i}"))
         .collect();
     let tasks = named.task_names(linear);
-    let columns = named.pipeline.inputs.preparation()?.names(&named.columns);
+    let by_columns = by_column(named, weights).zip(by_column(named, learned.directions.view()));
+    let columns = by_columns.map(|(weights, (_, directions))| {
+        learned.directions = directions;
+        weights
+    });
 
     let mut spectrum = Array1::from(learned.shares.clone()).insert_axis(Axis(1));
     let mut cumulative = spectrum.clone();
@@ -50,10 +55,10 @@ pub fn learned_features(named: &Model) -> Option<Explanation> {
     let mut plots = vec![heat_map("tasks", title, &tasks, learned.loadings.t())];
 
     let mut warnings = Vec::new();
-    if let Some(columns) = &columns {
+    if let Some((columns, weights)) = &columns {
         let directions = learned.directions.view();
         sheets.push(table("features", "column", columns, &features, directions));
-        sheets.push(table("weights", "column", columns, &tasks, weights));
+        sheets.push(table("weights", "column", columns, &tasks, weights.view()));
         let title = "What each learned feature is made of (U)";
         plots.push(heat_map("features", title, columns, directions));
     } else {
@@ -66,7 +71,7 @@ pub fn learned_features(named: &Model) -> Option<Explanation> {
     Some(Explanation {
         findings: (columns
             .iter()
-            .flat_map(|columns| findings(&learned, columns)))
+            .flat_map(|(columns, _)| findings(&learned, columns)))
         .collect(),
         sections: vec![Section {
             title: "Learned features".to_owned(),
@@ -74,7 +79,11 @@ pub fn learned_features(named: &Model) -> Option<Explanation> {
             plots,
         }],
         sheets,
-        terminal: summary(named, &learned, columns.as_deref()),
+        terminal: summary(
+            named,
+            &learned,
+            columns.as_ref().map(|(names, _)| &names[..]),
+        ),
         warnings,
     })
 }

@@ -1,0 +1,155 @@
+//! The training rows by the terms of one source.
+
+use sprs::prod::{mul_acc_mat_vec_csc, mul_acc_mat_vec_csr};
+
+use super::lanes::Lanes;
+use super::source::Source;
+use super::vocabulary::{Sparse, Vocabulary};
+use super::words::Unit;
+use crate::data::Frame;
+
+/// A sparse matrix in two steps, from a row to its value and from a value to its terms, so that a
+/// text is held and multiplied once however many rows have it.
+pub struct Block {
+    pub source: Source,
+    /// Each training row's value.
+    of_row: Vec<Option<u32>>,
+    /// Values by terms. Without it, each value is a term.
+    terms: Option<Sparse>,
+}
+
+/// The distinct texts of some rows of a column.
+pub struct Texts<'a> {
+    pub column: usize,
+    /// In the order of the column's labels, each with its number of rows.
+    pub all: Vec<(&'a str, usize)>,
+    /// A position in `all`, unless the cell is missing.
+    pub of_row: Vec<Option<u32>>,
+}
+
+impl<'a> Texts<'a> {
+    /// `None` for a column of quantities.
+    pub fn of(frame: &'a Frame, rows: &[usize], column: usize) -> Option<Self> {
+        let labels = frame.columns[column].labels()?;
+        let cells = rows.iter().map(|&row| frame.cells[(row, column)]);
+        let mut of_row: Vec<_> = cells
+            .map(|cell| (!cell.is_nan()).then_some(cell as u32))
+            .collect();
+        let mut counts = vec![0; labels.len()];
+        of_row
+            .iter()
+            .flatten()
+            .for_each(|&label| counts[label as usize] += 1);
+        let (mut all, mut positions) = (Vec::new(), Vec::with_capacity(labels.len()));
+        for (label, count) in labels.iter().zip(counts) {
+            positions.push(all.len() as u32);
+            all.extend((count > 0).then_some((label.as_str(), count)));
+        }
+        of_row
+            .iter_mut()
+            .flatten()
+            .for_each(|label| *label = positions[*label as usize]);
+        Some(Self {
+            column,
+            all,
+            of_row,
+        })
+    }
+
+    /// The texts that at least so many rows have.
+    pub fn held_by(&self, least: usize) -> Vec<String> {
+        let common = self.all.iter().filter(|(_, rows)| *rows >= least);
+        common.map(|(text, _)| (*text).to_owned()).collect()
+    }
+}
+
+impl Block {
+    /// Of a source that gives a row at most one term.
+    pub fn indicators(source: Source, frame: &Frame, rows: &[usize]) -> Self {
+        Self {
+            of_row: rows
+                .iter()
+                .map(|&row| source.only_term(frame, row))
+                .collect(),
+            source,
+            terms: None,
+        }
+    }
+
+    pub fn words(unit: Unit, texts: &Texts) -> Self {
+        let vocabulary = Vocabulary::fit(unit, &texts.all);
+        Self {
+            of_row: texts.of_row.clone(),
+            terms: Some(vocabulary.matrix(&texts.all)),
+            source: Source::Words {
+                column: texts.column,
+                vocabulary,
+            },
+        }
+    }
+
+    pub fn width(&self) -> usize {
+        self.source.width()
+    }
+
+    /// Adds the matrix times `weights` to `scores`, which has an entry for each row.
+    pub fn add_scores(&self, weights: &[Lanes], scores: &mut [Lanes]) {
+        let by_text = self.terms.as_ref().map(|terms| {
+            let mut by_text = vec![Lanes::ZERO; terms.rows()];
+            mul_acc_mat_vec_csr(terms.view(), weights, &mut by_text[..]);
+            by_text
+        });
+        let by_value = by_text.as_deref().unwrap_or(weights);
+        for (score, value) in scores.iter_mut().zip(&self.of_row) {
+            if let Some(value) = value {
+                *score += by_value[*value as usize];
+            }
+        }
+    }
+
+    /// The transpose times `amounts`: a sum for each term.
+    pub fn sums(&self, amounts: &[Lanes]) -> Vec<Lanes> {
+        let by_value = self.by_value(amounts);
+        let Some(terms) = &self.terms else {
+            return by_value;
+        };
+        let mut sums = vec![Lanes::ZERO; terms.cols()];
+        mul_acc_mat_vec_csc(terms.transpose_view(), &by_value[..], &mut sums[..]);
+        sums
+    }
+
+    /// The same with each entry of the matrix squared.
+    pub fn sums_of_squares(&self, amounts: &[Lanes]) -> Vec<Lanes> {
+        let by_value = self.by_value(amounts);
+        let Some(terms) = &self.terms else {
+            return by_value;
+        };
+        let mut sums = vec![Lanes::ZERO; terms.cols()];
+        for (text, amount) in terms.outer_iterator().zip(by_value) {
+            (text.iter())
+                .for_each(|(term, value)| sums[term] += Lanes::splat(value * value) * amount);
+        }
+        sums
+    }
+
+    fn by_value(&self, amounts: &[Lanes]) -> Vec<Lanes> {
+        let mut sums = vec![Lanes::ZERO; self.terms.as_ref().map_or(self.width(), Sparse::rows)];
+        for (&amount, value) in amounts.iter().zip(&self.of_row) {
+            if let Some(value) = value {
+                sums[*value as usize] += amount;
+            }
+        }
+        sums
+    }
+}
+
+/// A weight for each term of each of several blocks.
+pub type Weights = Vec<Vec<Lanes>>;
+
+/// The blocks side by side, times their weights.
+pub fn scores(blocks: &[&Block], weights: &[Vec<Lanes>]) -> Vec<Lanes> {
+    let mut scores = vec![Lanes::ZERO; blocks.first().map_or(0, |block| block.of_row.len())];
+    (blocks.iter().zip(weights))
+        .for_each(|(block, weights)| block.add_scores(weights, &mut scores));
+    scores
+}

@@ -1,0 +1,159 @@
+//! The targets as a few numbers for each row, which the encoders' models learn.
+
+use std::cmp::Reverse;
+
+use super::crossing::Crossing;
+use super::lanes::Lanes;
+use crate::data::{Dataset, Target, TargetKind};
+
+/// Of all targets and classes, so many get columns of their own.
+const MOST_CHIEFS: usize = 8;
+/// In standard errors. Noise passes it about one time in thirty, since folds share their rows.
+const CONVINCING: f64 = 2.5;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// The rank, the real value, or whether a row is of some class.
+    Chief,
+    /// How far the rank is from the middle, which no mean shows.
+    Spread,
+    /// Whether the rank is above a threshold.
+    Share,
+}
+
+#[derive(Clone)]
+pub struct Contrast {
+    pub name: String,
+    pub role: Role,
+    /// For each training row, standardised. NaN where the target is missing.
+    pub values: Vec<f32>,
+}
+
+impl Contrast {
+    /// The chief ones first. None is constant.
+    pub fn all(data: &Dataset, rows: &[usize]) -> Vec<Self> {
+        let mut all: Vec<_> = data
+            .targets
+            .iter()
+            .flat_map(|target| Self::of(target, rows))
+            .collect();
+        if data.targets.len() > 1 {
+            all.retain(|contrast| contrast.role == Role::Chief);
+        }
+        all.truncate(MOST_CHIEFS);
+        all
+    }
+
+    fn of(target: &Target, rows: &[usize]) -> Vec<Self> {
+        let values: Vec<f64> = rows.iter().map(|&row| target.values[row]).collect();
+        let new = |name: String, role, of: &dyn Fn(f64) -> f64| {
+            let mapped = values
+                .iter()
+                .map(|&value| if value.is_nan() { value } else { of(value) });
+            Some(Self {
+                name,
+                role,
+                values: standardised(mapped.collect())?,
+            })
+        };
+        let mut sorted: Vec<f64> = values
+            .iter()
+            .copied()
+            .filter(|value| !value.is_nan())
+            .collect();
+        sorted.sort_unstable_by(f64::total_cmp);
+        let mut runs: Vec<&[f64]> = sorted.chunk_by(|a, b| a == b).collect();
+        let name = &target.name;
+        if runs.len() <= 2 {
+            return Vec::from_iter(new(name.clone(), Role::Chief, &|value| value));
+        }
+        if target.kind == TargetKind::Class {
+            runs.sort_by_key(|run| Reverse(run.len()));
+            let of_class = |run: &&[f64]| {
+                let label = &target.labels[run[0] as usize];
+                new(format!("{name}={label}"), Role::Chief, &|class| {
+                    f64::from(class == run[0])
+                })
+            };
+            return runs.iter().take(MOST_CHIEFS).filter_map(of_class).collect();
+        }
+        let quantile = |share: f64| sorted[(share * (sorted.len() - 1) as f64).round() as usize];
+        // One far value must not decide the weights of its row's terms.
+        let (low, high) = match (target.kind, quantile(0.005), quantile(0.995)) {
+            (TargetKind::Real, low, high) if low < high => (low, high),
+            _ => (quantile(0.0), quantile(1.0)),
+        };
+        let middle = quantile(0.1)
+            .midpoint(quantile(0.9))
+            .clamp(runs[1][0], runs[runs.len() - 2][0]);
+        let mut all = vec![
+            new(name.clone(), Role::Chief, &|value| value.clamp(low, high)),
+            new(format!("spread of {name}"), Role::Spread, &|value| {
+                (value.clamp(low, high) - middle).abs()
+            }),
+        ];
+        let below_top = runs[runs.len() - 2][0];
+        let mut cuts = [0.2, 0.5, 0.8]
+            .map(|share| quantile(share).min(below_top))
+            .to_vec();
+        cuts.dedup();
+        for (at, cut) in cuts.into_iter().enumerate() {
+            all.push(new(
+                format!("share {} of {name}", at + 1),
+                Role::Share,
+                &|value| f64::from(value > cut),
+            ));
+        }
+        all.into_iter().flatten().collect()
+    }
+
+    /// Each row's weight in each lane, and that times its distance from the lane's mean.
+    pub fn centred(&self, trains: &[Lanes]) -> (Vec<Lanes>, Vec<Lanes>) {
+        let known = |(&weight, &value): (&Lanes, &f32)| match value.is_nan() {
+            true => (Lanes::ZERO, Lanes::ZERO),
+            false => (weight, Lanes::splat(value)),
+        };
+        let (weights, mut pulls): (Vec<_>, Vec<_>) =
+            trains.iter().zip(&self.values).map(known).unzip();
+        let mean = Lanes::dot(&weights, &pulls).over(Lanes::total(weights.iter().copied()));
+        (pulls.iter_mut().zip(&weights))
+            .for_each(|(pull, &weight)| *pull = weight * (*pull - mean));
+        (weights, pulls)
+    }
+
+    /// What is left of it after scores that were made out of fold.
+    pub fn less(&self, scores: &[f32]) -> Self {
+        let left = |(value, score): (&f32, &f32)| {
+            if score.is_nan() {
+                *value
+            } else {
+                value - score
+            }
+        };
+        Self {
+            name: self.name.clone(),
+            role: self.role,
+            values: self.values.iter().zip(scores).map(left).collect(),
+        }
+    }
+
+    /// Whether scores that were made out of fold foretell it better than chance.
+    pub fn is_foretold_by(&self, scores: &[f32], crossing: &Crossing) -> bool {
+        crossing.evidence(scores, &self.values) > CONVINCING
+    }
+}
+
+/// `None` for a constant.
+fn standardised(values: Vec<f64>) -> Option<Vec<f32>> {
+    let known = || values.iter().filter(|value| !value.is_nan());
+    let largest = known().fold(0.0, |most, value| value.abs().max(most));
+    let count = known().count() as f64;
+    let mean = known().map(|value| value / largest).sum::<f64>() / count;
+    let deviation = (known()
+        .map(|value| (value / largest - mean).powi(2))
+        .sum::<f64>()
+        / count)
+        .sqrt();
+    let scale = |value: &f64| ((value / largest - mean) / deviation) as f32;
+    (deviation > 1e-12).then(|| values.iter().map(scale).collect())
+}

@@ -1,0 +1,85 @@
+//! Cross-fitting: a lane for each fold, and one that trains on all rows.
+
+use super::lanes::{LANES, Lanes};
+use crate::data::{Dataset, Splitter};
+use crate::math::{Purpose, Seed};
+
+/// The lane whose model serves new rows.
+pub const WHOLE: usize = LANES - 1;
+
+pub struct Crossing {
+    /// Each row's weight in each lane: 1 on average, and 0 where it does not train.
+    pub trains: Vec<Lanes>,
+    /// The lane that tests each row. In time, none tests the earliest.
+    tested_by: Vec<Option<u8>>,
+    /// The fold that has the most rows in time.
+    pub last: usize,
+    /// Each row's group, or else the row itself.
+    units: Vec<usize>,
+}
+
+impl Crossing {
+    /// `None` if the rows cannot be split.
+    pub fn new(data: &Dataset, rows: &[usize], seed: Seed) -> Option<Self> {
+        let folds = Splitter::new(data, rows).folds(WHOLE, &mut seed.stream(Purpose::Encoders));
+        let mean = rows.iter().map(|&row| data.weight(row)).sum::<f64>() / rows.len() as f64;
+        let weight = |row: usize| (data.weight(row) / mean) as f32;
+        let (mut places, mut trains) = (vec![0; data.rows()], vec![Lanes::ZERO; rows.len()]);
+        for (place, &row) in rows.iter().enumerate() {
+            (places[row], trains[place].0[WHOLE]) = (place, weight(row));
+        }
+        let mut tested_by = vec![None; rows.len()];
+        for (lane, fold) in folds.iter().enumerate() {
+            (fold.train.iter()).for_each(|&row| trains[places[row]].0[lane] = weight(row));
+            (fold.test.iter()).for_each(|&row| tested_by[places[row]] = Some(lane as u8));
+        }
+        let unit = |&row: &usize| data.unparted().map_or(row, |groups| groups.of_row[row]);
+        Some(Self {
+            trains,
+            tested_by,
+            last: folds.len().checked_sub(1)?,
+            units: rows.iter().map(unit).collect(),
+        })
+    }
+
+    /// Each row's score by the lane that did not train on it, or NaN if none tests it.
+    pub fn out_of_fold(&self, scores: &[Lanes]) -> Vec<f32> {
+        let pick = |(scores, lane): (&Lanes, &Option<u8>)| {
+            lane.map_or(f32::NAN, |lane| scores.0[usize::from(lane)])
+        };
+        scores.iter().zip(&self.tested_by).map(pick).collect()
+    }
+
+    /// A row's weight if the last fold tests it, and else 0.
+    pub fn weight_in_last_test(&self, place: usize) -> f32 {
+        let is_tested = self.tested_by[place] == Some(self.last as u8);
+        if is_tested {
+            self.trains[place].0[WHOLE]
+        } else {
+            0.0
+        }
+    }
+
+    /// The covariance of two columns in standard errors, with each group as one observation.
+    pub fn evidence(&self, a: &[f32], b: &[f32]) -> f64 {
+        let known = || {
+            let places = (0..a.len()).filter(|&at| !a[at].is_nan() && !b[at].is_nan());
+            places.map(|at| (at, f64::from(self.trains[at].0[WHOLE])))
+        };
+        let total: f64 = known().map(|(_, weight)| weight).sum();
+        let mean = |all: &[f32]| {
+            known()
+                .map(|(at, weight)| weight * f64::from(all[at]))
+                .sum::<f64>()
+                / total
+        };
+        // Rounded as the values are, so that a constant is exactly its mean.
+        let (mean_a, mean_b) = (mean(a) as f32, mean(b) as f32);
+        let mut sums = vec![0.0; self.units.iter().max().map_or(0, |last| last + 1)];
+        for (at, weight) in known() {
+            sums[self.units[at]] += weight * f64::from(a[at] - mean_a) * f64::from(b[at] - mean_b);
+        }
+        let variance: f64 = sums.iter().map(|sum| sum * sum).sum();
+        sums.iter().sum::<f64>() / variance.sqrt().max(f64::MIN_POSITIVE)
+    }
+}

@@ -1,0 +1,205 @@
+//! Fitted encoders, and their door for new rows.
+
+use ndarray::Array2;
+
+use super::formula::{Formula, label};
+use super::lexicon::Lexicon;
+use super::source::Source;
+use crate::data::{Column, Frame, Kind};
+
+/// The label under which [`Own::Pooled`] gathers the rare ones.
+const RARE: &str = "(rare)";
+
+/// The default passes every cell as it is.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Encoders {
+    /// The user's columns that do not pass as they are, each by its position.
+    pub(crate) own: Vec<(usize, Own)>,
+    /// The columns that follow the user's.
+    pub(crate) derived: Vec<Derived>,
+    pub(crate) lookups: Vec<Lookup>,
+}
+
+/// What stands in the place of one of the user's columns.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Own {
+    Clipped {
+        low: f64,
+        high: f64,
+    },
+    /// All the labels of the training rows. Any other is missing.
+    Closed(Lexicon),
+    /// Those that are common enough, if any. Derived columns speak for the others.
+    Common(Lexicon),
+    /// The labels that a model may hold. The others make one more category.
+    Pooled(Lexicon),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Derived {
+    /// The user's column that it comes from, unless there are several.
+    pub column: Option<usize>,
+    /// What it says of that column, such as "weekday".
+    pub aspect: String,
+    /// The lookups' weights are added to it.
+    pub formula: Option<Formula>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Lookup {
+    pub source: Source,
+    /// Positions among the derived columns, each with a weight for every term.
+    pub weights: Vec<(usize, Vec<f32>)>,
+}
+
+impl Own {
+    fn known(&self) -> Option<&Lexicon> {
+        match self {
+            Self::Clipped { .. } => None,
+            Self::Closed(known) | Self::Common(known) | Self::Pooled(known) => Some(known),
+        }
+    }
+
+    /// Whether this column's cells are already positions in the known labels.
+    fn is_aligned(&self, column: &Column) -> bool {
+        self.known()
+            .is_some_and(|known| column.labels() == Some(known.texts()))
+    }
+
+    fn value(&self, frame: &Frame, row: usize, column: usize) -> f64 {
+        let position = match (self, label(frame, row, column)) {
+            (Self::Clipped { low, high }, _) => {
+                return frame.cells[(row, column)].clamp(*low, *high);
+            }
+            (_, None) => None,
+            (Self::Closed(known) | Self::Common(known), Some(label)) => {
+                known.position_of_label(label)
+            }
+            (Self::Pooled(known), Some(label)) => known
+                .position_of_label(label)
+                .or(Some(known.count() as u32)),
+        };
+        position.map_or(f64::NAN, f64::from)
+    }
+}
+
+impl Encoders {
+    /// What a model keeps of the training table's `columns`, and so how new rows are to be read. A
+    /// column whose labels it does not all hold is text, of which each frame has its own.
+    pub fn reads(&self, columns: &[Column]) -> Vec<Column> {
+        self.with_kinds(columns, |own| match own {
+            Own::Clipped { .. } => None,
+            Own::Closed(known) => Some(Kind::Category(known.texts().to_vec())),
+            Own::Common(_) | Own::Pooled(_) => Some(Kind::Text(Vec::new())),
+        })
+    }
+
+    /// The columns that the learner sees, for a table with these.
+    pub fn columns(&self, columns: &[Column]) -> Vec<Column> {
+        let mut all = self.with_kinds(columns, |own| {
+            let mut labels = own.known()?.texts().to_vec();
+            labels.extend(matches!(own, Own::Pooled(_)).then(|| RARE.to_owned()));
+            Some(Kind::Category(labels))
+        });
+        all.extend(self.derived.iter().map(|Derived { column, aspect, .. }| {
+            let owner = column.map_or("all columns", |at| &columns[at].name);
+            Column::number(format!("{owner} ({aspect})"))
+        }));
+        all
+    }
+
+    fn with_kinds(&self, columns: &[Column], kind: impl Fn(&Own) -> Option<Kind>) -> Vec<Column> {
+        let mut own = self.own.iter().peekable();
+        let column = |(at, column): (usize, &Column)| Column {
+            name: column.name.clone(),
+            kind: (own.next_if(|own| own.0 == at).and_then(|own| kind(&own.1)))
+                .unwrap_or_else(|| column.kind.clone()),
+        };
+        columns.iter().enumerate().map(column).collect()
+    }
+
+    /// For each derived column, the user's column that it comes from, unless there are several.
+    pub fn owners(&self) -> impl Iterator<Item = Option<usize>> {
+        self.derived.iter().map(|derived| derived.column)
+    }
+
+    /// Whether a learner may read the rows that the encoders were fitted to straight from `frame`.
+    pub(super) fn keep_training_rows_of(&self, frame: &Frame) -> bool {
+        let keeps =
+            |(at, own): &(usize, Own)| own.known().is_none() || own.is_aligned(&frame.columns[*at]);
+        self.derived.is_empty() && self.own.iter().all(keeps)
+    }
+
+    /// Whether they change no cell of `frame`.
+    pub fn keep(&self, frame: &Frame) -> bool {
+        self.keep_training_rows_of(frame) && self.own.iter().all(|(_, own)| own.known().is_some())
+    }
+
+    /// The door for new rows: `rows` by [`columns`](Self::columns). Labels are matched by their
+    /// spelling, so `frame` may number them as it likes.
+    pub fn encode(&self, frame: &Frame, rows: &[usize]) -> Array2<f64> {
+        let width = frame.columns.len() + self.derived.len();
+        let (mut cells, fill) = (vec![0.0; rows.len() * width], self.filler(frame));
+        for (out, &row) in cells.chunks_exact_mut(width.max(1)).zip(rows) {
+            fill(row, out);
+            self.look_up(frame, row, out);
+        }
+        Array2::from_shape_vec((rows.len(), width), cells).expect("it was made in this shape")
+    }
+
+    /// Writes all of an encoded row but the weights of its terms.
+    pub(super) fn filler<'a>(&'a self, frame: &'a Frame) -> impl Fn(usize, &mut [f64]) + Sync {
+        let changed = self
+            .own
+            .iter()
+            .filter(|(at, own)| !own.is_aligned(&frame.columns[*at]));
+        let changed: Vec<_> = changed.collect();
+        move |row, out| {
+            let (own, derived) = out.split_at_mut(frame.columns.len());
+            own.iter_mut()
+                .zip(frame.cells.row(row))
+                .for_each(|(out, cell)| *out = *cell);
+            for (at, how) in &changed {
+                own[*at] = how.value(frame, row, *at);
+            }
+            for (out, how) in derived.iter_mut().zip(&self.derived) {
+                *out = how.formula.map_or(0.0, |formula| formula.value(frame, row));
+            }
+        }
+    }
+
+    pub(super) fn look_up(&self, frame: &Frame, row: usize, out: &mut [f64]) {
+        let derived = &mut out[frame.columns.len()..];
+        for Lookup { source, weights } in &self.lookups {
+            source.terms(frame, row, |term, value| {
+                for (at, weights) in weights {
+                    derived[*at] += f64::from(value * weights[term]);
+                }
+            });
+        }
+    }
+
+    /// Whether a value that was read from a file fits these columns.
+    pub fn is_sound(&self, columns: &[Column]) -> bool {
+        let fits = |(at, own): &(usize, Own)| match (own, columns.get(*at).map(Column::labels)) {
+            (Own::Clipped { low, high }, Some(None)) => low <= high,
+            (_, Some(Some(_))) => own.known().is_some(),
+            _ => false,
+        };
+        let follows = |derived: &Derived| {
+            derived.column.is_none_or(|at| at < columns.len())
+                && derived
+                    .formula
+                    .is_none_or(|formula| formula.is_sound(columns))
+        };
+        let is_whole = |Lookup { source, weights }: &Lookup| {
+            source.is_sound(columns)
+                && (weights.iter())
+                    .all(|(at, all)| *at < self.derived.len() && all.len() == source.width())
+        };
+        self.own.is_sorted_by(|a, b| a.0 < b.0)
+            && self.own.iter().all(fits)
+            && self.derived.iter().all(follows)
+            && self.lookups.iter().all(is_whole)
+    }
+}

@@ -1,0 +1,57 @@
+//! What the rows of a label have in common: their shrunk mean, and their number.
+
+use super::block::Block;
+use super::contrasts::Contrast;
+use super::crossing::{Crossing, WHOLE};
+use super::lanes::Lanes;
+
+/// The prior weighs as much as this many rows.
+const PRIOR_ROWS: std::ops::RangeInclusive<f32> = 0.5..=500.0;
+
+/// The variance within labels over that between them, by the method of moments. It is the
+/// penalty under which ridge gives each label its posterior mean.
+pub fn prior_rows(labels: &Block, contrast: &Contrast, crossing: &Crossing) -> f32 {
+    let (weights, pulls) = contrast.centred(&crossing.trains);
+    let squares: Vec<_> = pulls
+        .iter()
+        .zip(&weights)
+        .map(|(&pull, &weight)| (pull * pull).over(weight))
+        .collect();
+    let whole = |amounts: &[Lanes]| {
+        Vec::from_iter(
+            labels
+                .sums(amounts)
+                .iter()
+                .map(|sum| f64::from(sum.0[WHOLE])),
+        )
+    };
+    let (sizes, sums) = (whole(&weights), whole(&pulls));
+    let present = || sizes.iter().zip(&sums).filter(|(size, _)| **size > 0.0);
+    let (rows, count) = (sizes.iter().sum::<f64>(), present().count() as f64);
+    let explained: f64 = present().map(|(size, sum)| sum * sum / size).sum();
+    let within = (whole(&squares).iter().sum::<f64>() - explained) / (rows - count).max(1.0);
+    let between = (explained - count * within) / rows;
+    match between > 0.0 {
+        true => ((within / between) as f32).clamp(*PRIOR_ROWS.start(), *PRIOR_ROWS.end()),
+        false => *PRIOR_ROWS.end(),
+    }
+}
+
+/// Each label's mean less the mean of all rows, shrunk towards 0.
+pub fn shrunk_means(labels: &Block, contrast: &Contrast, crossing: &Crossing) -> Vec<Lanes> {
+    let prior = Lanes::splat(prior_rows(labels, contrast, crossing));
+    let (weights, pulls) = contrast.centred(&crossing.trains);
+    let both = labels.sums(&pulls).into_iter().zip(labels.sums(&weights));
+    both.map(|(sum, size)| sum.over(size + prior)).collect()
+}
+
+/// The logarithm of each label's rows, scaled up to all rows. It too is taken out of fold: a new
+/// row does not count itself, and a new group does not count its own rows.
+pub fn log_counts(labels: &Block, crossing: &Crossing) -> Vec<Lanes> {
+    let totals = Lanes::total(crossing.trains.iter().copied());
+    let scale = Lanes::splat(totals.0[WHOLE]).over(totals);
+    let counts = labels.sums(&crossing.trains).into_iter();
+    counts
+        .map(|count| Lanes((count * scale).0.map(f32::ln_1p)))
+        .collect()
+}

@@ -1,0 +1,218 @@
+//! Which encoders a column gets, judged by its training rows and never by the target.
+
+use super::block::Texts;
+use super::calendar::Cycle;
+use super::formula::Formula;
+use super::lessons::Feature;
+use super::lexicon::LEAST_ROWS;
+use super::wants::{Form, Wants};
+use super::words::{Unit, Words};
+use crate::data::{FEW_LABELS, Frame, Kind};
+
+/// With fewer rows, a date is its time alone.
+const CALENDAR_ROWS: usize = 300;
+/// A part of the calendar says more than the time does once its cycle has come round this often.
+const LEAST_CYCLES: f64 = 1.5;
+/// Cells that are shorter than this on average are read as runs of letters too.
+const SHORT: usize = 60;
+/// The texts that decide how a column is read.
+const SAMPLE: usize = 1000;
+
+pub enum Plan<'a> {
+    Number,
+    Date(Vec<Cycle>),
+    Few(Texts<'a>),
+    /// With the ways in which its labels are read as text, if any.
+    Many(Texts<'a>, Vec<Unit>),
+}
+
+impl<'a> Plan<'a> {
+    pub fn of(frame: &'a Frame, rows: &[usize], column: usize) -> Self {
+        let kind = &frame.columns[column].kind;
+        let is_text = matches!(kind, Kind::Text(_));
+        match Texts::of(frame, rows, column) {
+            Some(texts) if is_text || is_many_valued(&texts) => {
+                let units = units(&texts, is_text);
+                Self::Many(texts, units)
+            }
+            Some(texts) => Self::Few(texts),
+            None if *kind == Kind::Date => Self::Date(cycles(frame, rows, column)),
+            None => Self::Number,
+        }
+    }
+}
+
+fn is_many_valued(texts: &Texts) -> bool {
+    /// From so many rows on, a label that differs in each row is a name.
+    const NAMES: usize = 8;
+    let count = texts.all.len();
+    count > FEW_LABELS || (count >= NAMES && texts.all.iter().all(|&(_, rows)| rows < LEAST_ROWS))
+}
+
+/// Labels are read as text where they have several words, or are often too rare to stand for themselves.
+fn units(texts: &Texts, is_text: bool) -> Vec<Unit> {
+    let sample = texts
+        .all
+        .iter()
+        .step_by(texts.all.len().div_ceil(SAMPLE).max(1));
+    let share = |test: &dyn Fn(&str) -> bool| {
+        sample.clone().filter(|(text, _)| test(text)).count() as f64 / sample.len() as f64
+    };
+    let rare: usize = texts
+        .all
+        .iter()
+        .map(|&(_, rows)| if rows < LEAST_ROWS { rows } else { 0 })
+        .sum();
+    let is_spelled =
+        share(&|text| Words::of(text).count() > 1) > 0.3 || 5 * rare > texts.of_row.len();
+    if !is_text && (!is_spelled || share(&|text| text.parse::<f64>().is_ok()) > 0.9) {
+        return Vec::new();
+    }
+    match share(&|text| text.len() < SHORT) > 0.5 {
+        true => vec![Unit::Words, Unit::Letters],
+        false => vec![Unit::Words],
+    }
+}
+
+fn cycles(frame: &Frame, rows: &[usize], column: usize) -> Vec<Cycle> {
+    let days = || {
+        rows.iter()
+            .map(|&row| frame.cells[(row, column)])
+            .filter(|days| !days.is_nan())
+    };
+    let span = days().fold(f64::MIN, f64::max) - days().fold(f64::MAX, f64::min);
+    let counts = |cycle: &Cycle| {
+        let mut parts = days().map(|days| cycle.part(days));
+        let first = parts.next();
+        span >= LEAST_CYCLES * cycle.days() && parts.any(|part| Some(part) != first)
+    };
+    let all = Cycle::ALL
+        .into_iter()
+        .filter(|_| rows.len() >= CALENDAR_ROWS);
+    all.filter(counts).collect()
+}
+
+/// The columns that follow from dates, of which each is given with its cycles.
+pub fn calendar(dates: &[(usize, &[Cycle])], frame: &Frame, form: Form) -> Vec<Feature> {
+    /// A date is compared with this many of the dates before it.
+    const COMPARED: usize = 3;
+    let mut features = Vec::new();
+    for (at, &(column, cycles)) in dates.iter().enumerate() {
+        let mut add = |aspect: String, formula| {
+            features.push(Feature::formula(Some(column), aspect, formula))
+        };
+        for &cycle in cycles {
+            let name = cycle.part_name();
+            if form.serves_trees() {
+                add(name.into(), Formula::Part { column, cycle });
+            }
+            // Two waves can show a weekend, or two rush hours.
+            let most_turns = match cycle {
+                _ if !form.serves_smooth() => 0,
+                Cycle::Week | Cycle::Day => 2,
+                Cycle::Year | Cycle::Month => 1,
+            };
+            for turns in 1..=most_turns {
+                for (wave, is_cosine) in [("sine", false), ("cosine", true)] {
+                    add(
+                        format!("{name} {wave} {turns}"),
+                        Formula::Wave {
+                            column,
+                            cycle,
+                            turns,
+                            is_cosine,
+                        },
+                    );
+                }
+            }
+        }
+        // A weighted sum can take a difference by itself.
+        for &(from, _) in dates[..at]
+            .iter()
+            .rev()
+            .take(COMPARED)
+            .filter(|_| form.serves_trees())
+        {
+            add(
+                format!("days since {}", frame.columns[from].name),
+                Formula::Between { from, to: column },
+            );
+        }
+    }
+    features
+}
+
+/// How a column is encoded for learners that want this, in words. `None` if it passes as it is.
+pub fn describe(frame: &Frame, column: usize, wants: &Wants) -> Option<String> {
+    let derives = wants.form.derives() && !wants.ruled.contains(&frame.columns[column].name);
+    match Plan::of(frame, &Vec::from_iter(0..frame.rows()), column) {
+        Plan::Number | Plan::Few(_) => None,
+        _ if wants.form == Form::Raw => None,
+        Plan::Date(cycles) => {
+            let parts = cycles
+                .iter()
+                .filter(|_| derives)
+                .map(|cycle| cycle.part_name());
+            Some(Vec::from_iter(["time"].into_iter().chain(parts)).join(", "))
+        }
+        Plan::Many(..) if !derives => {
+            Some("an indicator for each value, with rare ones pooled".into())
+        }
+        Plan::Many(_, units) => {
+            let what = match units.len() {
+                0 => "values",
+                1 => "values and words",
+                _ => "values, words and runs of letters",
+            };
+            Some(format!("scores of its {what}, learned out of fold"))
+        }
+    }
+}
+
+/// What encoding makes of a table and what it takes, at most and to within a small factor.
+#[derive(Clone, Copy, Default)]
+pub struct Extent {
+    /// Operations for each training row.
+    pub cost: f64,
+    /// Bytes for each training row.
+    pub memory: f64,
+}
+
+impl Extent {
+    pub fn of(frame: &Frame, form: Form) -> Self {
+        /// Products with each entry of the sparse matrix, over all regressions and their steps.
+        const PRODUCTS: f64 = 600.0;
+        /// A row's lanes in the vectors that a regression holds.
+        const WORKING: f64 = 300.0;
+        let (mut entries, mut is_copied) = (0.0, false);
+        for column in frame.columns.iter().filter(|_| form.derives()) {
+            is_copied |= column.derived_width() > 0;
+            let Some(labels) = column.labels().filter(|_| column.derived_width() > 0) else {
+                continue;
+            };
+            let sample = labels.iter().step_by(labels.len().div_ceil(SAMPLE).max(1));
+            // A word and a pair for every five bytes, and in a short cell two runs for each.
+            let terms = |label: &String| match label.len() {
+                length @ ..SHORT => 2 * length,
+                length => length.min(10_000) / 3,
+            };
+            let each = sample.clone().map(terms).sum::<usize>() as f64 / sample.len().max(1) as f64;
+            entries += 1.0 + each * labels.len() as f64 / frame.rows().max(1) as f64;
+        }
+        let width: usize = frame
+            .columns
+            .iter()
+            .map(|column| 1 + column.derived_width())
+            .sum();
+        let (plain, working) = match entries > 0.0 {
+            true => (frame.columns.len().min(32) as f64, WORKING),
+            false => (0.0, 0.0),
+        };
+        Self {
+            cost: PRODUCTS * (entries + plain),
+            memory: 8.0 * (entries + plain)
+                + working
+                + if is_copied { 12.0 * width as f64 } else { 0.0 },
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! What a learner asks of the encoders.
+
+/// Fits with equal wants share their encoders.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Wants {
+    pub form: Form,
+    /// Whether the numbers of new rows are held within the range of the training rows.
+    pub clips: bool,
+    /// Columns under a rule of the learner's, which no derived column may carry past it.
+    pub ruled: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// The table as it is, for a method that keeps no model.
+    Raw,
+    /// The user's own columns, since their coefficients are to be read.
+    Own,
+    /// For weighted sums and networks. Each derived column belongs to one of the user's.
+    Smooth,
+    Trees,
+    /// For a stack, whose members are of both kinds.
+    Both,
+}
+
+impl Form {
+    pub(super) fn serves_smooth(self) -> bool {
+        matches!(self, Self::Smooth | Self::Both)
+    }
+
+    pub(super) fn serves_trees(self) -> bool {
+        matches!(self, Self::Trees | Self::Both)
+    }
+
+    pub(super) fn derives(self) -> bool {
+        self.serves_smooth() || self.serves_trees()
+    }
+}
+
+impl From<Form> for Wants {
+    fn from(form: Form) -> Self {
+        Self {
+            form,
+            clips: false,
+            ruled: Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! From columns of any kind to numbers and small categories. Labels and words stay plain text, so
+//! that a model's owner can see what it gives away.
+
+use serde::{Deserialize, Serialize};
+
+use crate::prepare::encode;
+use crate::store::packed::Packed;
+use crate::store::stored::{Stored, stored};
+
+stored! {
+    #[derive(Default)]
+    pub struct Encoders for encode::Encoders {
+        own: Vec<(usize, Own)>,
+        derived: Vec<Derived>,
+        lookups: Vec<Lookup>,
+    }
+}
+
+stored! {
+    pub enum Own for encode::Own {
+        Clipped { low: f64, high: f64 },
+        Closed(known: Lexicon),
+        Common(known: Lexicon),
+        Pooled(known: Lexicon),
+    }
+}
+
+stored! {
+    pub struct Derived for encode::Derived {
+        column: Option<usize>,
+        aspect: String,
+        formula: Option<Formula>,
+    }
+}
+
+stored! {
+    pub enum Formula for encode::Formula {
+        Cell(column: usize),
+        Part { column: usize, cycle: Cycle },
+        Wave { column: usize, cycle: Cycle, turns: u8, is_cosine: bool },
+        Between { from: usize, to: usize },
+        Length(column: usize),
+    }
+}
+
+stored! {
+    pub enum Cycle for encode::Cycle {
+        Year,
+        Month,
+        Week,
+        Day,
+    }
+}
+
+stored! {
+    pub struct Lookup for encode::Lookup {
+        source: Source,
+        weights: Vec<(usize, Packed<f32>)>,
+    }
+}
+
+stored! {
+    pub enum Source for encode::Source {
+        Labels { column: usize, known: Lexicon },
+        Words { column: usize, vocabulary: Vocabulary },
+        Bins { formula: Formula, edges: Packed<f64> },
+    }
+}
+
+stored! {
+    pub struct Vocabulary for encode::Vocabulary {
+        unit: Unit,
+        terms: Lexicon,
+        rarity: Packed<f32>,
+    }
+}
+
+stored! {
+    pub enum Unit for encode::Unit {
+        Words,
+        Letters,
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Lexicon(Vec<String>);
+
+impl Stored<encode::Lexicon> for Lexicon {
+    fn of(lexicon: &encode::Lexicon) -> Self {
+        Self(lexicon.texts().to_vec())
+    }
+
+    fn restore(self) -> Option<encode::Lexicon> {
+        Some(encode::Lexicon::new(self.0))
+    }
+}
