@@ -112,7 +112,7 @@ fn large_fits_give_the_same_trees_on_any_threads_and_kernels() {
     let rank = |row: ndarray::ArrayView1<f64>| (5.0 * row[0] * row[17] + 5.0 * row[3]).floor();
     let y: Vec<f64> = x.rows().into_iter().map(rank).collect();
     let settings = Boosting {
-        rounds: 6,
+        rounds: 18,
         ..Boosting::default()
     };
     let [one, three] = [1, 3].map(|threads| {
@@ -125,7 +125,7 @@ fn large_fits_give_the_same_trees_on_any_threads_and_kernels() {
     assert!(one == three);
     let steps = one.trees.iter().flat_map(|(_, steps)| steps);
     let digest = steps.fold(0u64, |sum, &step| Random::new(sum ^ step as u64).next_u64());
-    assert_eq!(digest, 12_291_656_772_666_428_032);
+    assert_eq!(digest, 10_768_112_331_826_828_121);
 }
 
 proptest! {

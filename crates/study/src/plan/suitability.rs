@@ -31,6 +31,20 @@ pub fn check_method(
     for dataset in datasets {
         let pair = format!("method '{}' on '{}'", method.name, dataset.name);
         for settings in &method.candidates {
+            let columns = dataset.data.frame.columns.iter();
+            if let Some(Value::Params(rules)) = settings.value("monotone")
+                && let features = Vec::from_iter(columns.map(|column| column.name.as_str()))
+                && let Some(name) = rules
+                    .map()
+                    .keys()
+                    .find(|name| !features.contains(&name.as_str()))
+            {
+                let cause = format!(
+                    "`monotone` names '{name}', which is no feature of '{}'",
+                    dataset.name
+                );
+                return refuse(cause, suggest(name, &features));
+            }
             if let Err(fault) = settings.check(&dataset.data) {
                 return refuse(format!("cannot run {pair}: {}", fault.cause), fault.remedy);
             }

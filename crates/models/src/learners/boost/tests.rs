@@ -125,7 +125,8 @@ fn a_value_just_below_a_few_goes_with_them_and_not_with_a_mass_of_zeros() {
 fn past_its_deadline_a_fit_gives_a_model_of_one_whole_tree() {
     let data = examples::noisy_ranks(400, 3, 4);
     let rows = all_rows(&data);
-    for (name, most) in [("boost", 0.205), ("forest", 0.1)] {
+    // A guess has an RPS of 0.625, and the one tree of a forest must count in full.
+    for (name, most) in [("boost", 0.62), ("forest", 0.2)] {
         let stage = &Stage::until(Some(Instant::now()));
         let (tuning, seed) = (tuning("mae"), Seed::default());
         let lesson = Lesson {

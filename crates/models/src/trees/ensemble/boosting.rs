@@ -75,6 +75,7 @@ pub struct Course {
 impl Boosting {
     /// Sharp effects need best cuts and smooth ones random cuts, sums of effects shallow trees and
     /// interactions deep ones. A mixture serves each nearly as well as its own kind does.
+    /// Every other tree of it keeps to the shortlist of features.
     fn growth(&self, round: usize, random: &mut Random) -> Growth {
         const BEST_ONE_IN: usize = 4;
         /// Best cuts fit as closely as random ones do with this many more levels.
@@ -92,10 +93,12 @@ impl Boosting {
         };
         Growth {
             has_best_cuts,
+            is_narrow: self.cuts == Cuts::Mixed && round % 2 == 1,
             depth,
             fewest_rows: FEWEST_ROWS,
             row_share: self.row_share,
             column_share: self.column_share,
+            monotone_worth: 1.0,
             ridge: RIDGE,
             smoothing: self.smoothing,
         }

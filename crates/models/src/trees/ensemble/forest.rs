@@ -15,6 +15,10 @@ const RIDGE: f64 = 0.01;
 const FEWEST_ROWS: usize = 3;
 const LEAST_SHARE: f64 = 5e-4;
 
+/// A monotone cut near the root ties many unlike leaves together, and a forest has no later tree
+/// to make up for that.
+const MONOTONE_WORTH: f32 = 0.3;
+
 #[derive(Clone, Debug, Serialize)]
 pub struct Forest {
     pub rounds: usize,
@@ -41,10 +45,12 @@ impl Forest {
         let mut session = Session::new(problem, 1.0 / self.rounds as f64, true);
         let growth = Growth {
             has_best_cuts: false,
+            is_narrow: false,
             depth: self.depth,
             fewest_rows: Self::fewest_rows(problem.trained),
             row_share: 1.0,
             column_share: self.column_share,
+            monotone_worth: MONOTONE_WORTH,
             ridge: RIDGE,
             smoothing: 0.0,
         };

@@ -5,6 +5,7 @@ mod channels;
 mod fitted;
 mod forest;
 mod session;
+mod shortlist;
 mod steps;
 
 pub use boosting::{Boosting, Course, Cuts};

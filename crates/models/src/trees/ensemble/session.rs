@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::channels::Channels;
 use super::fitted::Ensemble;
+use super::shortlist::Shortlist;
 use super::steps::{PARTS_OF_A_STEP, steps};
 use crate::control::Stage;
 use crate::math::Random;
@@ -32,6 +33,7 @@ pub struct Session {
     pub ensemble: Ensemble,
     pub heads: Vec<Head>,
     codes: Codes,
+    shortlist: Shortlist,
     trained: usize,
     leaf_of: Vec<u32>,
     // Each tree fills these anew. They are kept, since fresh pages are mapped by one thread alone.
@@ -52,8 +54,10 @@ impl Session {
         let features = Features::fit(table, &rows[..trained]);
         let head = |objective| Head::new(objective, rows, problem.weights, trained, is_forest);
         let heads: Vec<Head> = problem.objectives.iter().map(head).collect();
+        let codes = Codes::new(&features, table, rows, trained);
         Self {
-            codes: Codes::new(&features, table, rows, trained),
+            shortlist: Shortlist::new(&codes),
+            codes,
             ensemble: Ensemble {
                 features,
                 outcomes: heads.iter().map(|head| head.outcome).collect(),
@@ -85,10 +89,17 @@ impl Session {
         );
         let grower = Grower {
             codes: &self.codes,
+            bundles: match growth.is_narrow {
+                true => self.shortlist.bundles(&self.codes),
+                false => &self.codes.bundles,
+            },
             channels: &self.channels.all,
             growth,
         };
         let tree = grower.grow(&self.sample, &mut self.room, random.next_u64());
+        if !growth.is_narrow {
+            self.shortlist.note(&tree);
+        }
         let chunks = self.leaf_of.par_chunks_mut(CHUNK).enumerate();
         chunks.for_each(|(chunk, leaves)| tree.route(&self.codes.columns, chunk * CHUNK, leaves));
 

@@ -1,64 +1,79 @@
 //! The best division of a feature's categories in two: a cut of their order by gradient (Fisher,
 //! 1958).
 
+use super::histograms::Histograms;
 use super::node::{Node, Split};
+use super::scan::Scan;
 use super::tree::{Rule, Set};
 use crate::math::Random;
-use crate::trees::objective::{Pair, halves};
+use crate::math::simd::vectorized;
+use crate::trees::objective::halves;
 
 /// What the best division of pure noise gains for each category, in units of one fixed split's
 /// gain. Without this handicap, a column of many categories would win every split.
 const NOISE_PER_CATEGORY: f32 = std::f32::consts::FRAC_2_PI;
 
-pub fn search(node: &Node, feature: usize, random: &mut Random) -> Option<Split> {
-    let (column, channels) = (node.codes.columns.of(feature), node.channels);
-    let count = node.codes.tops[feature] + 1;
-    let mut sums: Vec<Pair> = vec![0; channels.len() * count];
-    for (channel, bins) in channels.iter().zip(sums.chunks_mut(count)) {
-        for &row in node.rows.iter() {
-            bins[usize::from(column[row as usize])] += channel.pairs[row as usize];
+/// Replaces `best` if some feature of categories gains more.
+pub fn search(node: &Node, histograms: &Histograms, best: &mut Option<Split>, random: &mut Random) {
+    let (codes, channels) = (node.codes, node.channels);
+    if codes.tops.len() == codes.numeric {
+        return;
+    }
+    let (mut scan, mut keys, mut order) = (Scan::new(), [0; 256], [0; 256]);
+    for feature in codes.numeric..codes.tops.len() {
+        if random.uniform() >= node.column_share {
+            continue;
+        }
+        let of_channels = || histograms.of_feature(feature - codes.numeric);
+        let leader = random.below(channels.len());
+        let (ridge, total) = (channels[leader].ridge, halves(node.totals[leader]));
+        let mean = total.0 as f32 / (total.1 as f32 + ridge);
+        let bins = of_channels().nth(leader).expect("each channel has bins");
+        let step = |bin| {
+            let (g, h) = halves(bin);
+            (g as f32 - mean * h as f32) / (h as f32 + ridge)
+        };
+        vectorized!(_isa => for (code, (key, &bin)) in keys.iter_mut().zip(bins).enumerate() {
+            *key = sort_key(step(bin), code);
+        });
+        let is_present = |code: usize| {
+            (bins[code] != 0) || (channels.len() > 1 && of_channels().any(|bins| bins[code] != 0))
+        };
+        let mut present = 0;
+        for (code, &key) in keys[..bins.len()].iter().enumerate() {
+            order[present] = key;
+            present += usize::from(is_present(code));
+        }
+        if present < 2 {
+            continue;
+        }
+        let order = &mut order[..present];
+        order.sort_unstable();
+        let code = |key: &i32| usize::from(*key as u8);
+        let sorted = of_channels().map(|bins| order.iter().map(move |key| bins[code(key)]));
+        let (gain, ties) = scan.best(node, sorted, (0, present - 1), 0.0);
+        let gain = gain - NOISE_PER_CATEGORY * (present - 2) as f32 * channels[leader].noise;
+        if gain > best.as_ref().map_or(0.0, |best| best.gain) {
+            let (last, mut set) = (ties().start, Set::default());
+            order[..=last].iter().for_each(|&key| set.insert(key as u8));
+            // A category that the node has not seen is taken to be average.
+            if step(bins[code(&order[last])]) + step(bins[code(&order[last + 1])]) > 0.0 {
+                let absent = (0..bins.len()).filter(|&code| !is_present(code));
+                absent.for_each(|code| set.insert(code as u8));
+            }
+            let rule = Rule::Set(set);
+            *best = Some(Split {
+                feature,
+                rule,
+                gain,
+            });
         }
     }
-    let leader = random.below(channels.len());
-    let (total_g, total_h) = halves(node.totals[leader]);
-    let mean = total_g as f32 / (total_h as f32 + channels[leader].ridge);
-    let is_present = |&code: &usize| sums[code..].iter().step_by(count).any(|&sum| sum != 0);
-    let step = |code: usize| {
-        let (g, h) = halves(sums[leader * count + code]);
-        (
-            (g as f32 - mean * h as f32) / (h as f32 + channels[leader].ridge),
-            code,
-        )
-    };
-    let mut order: Vec<(f32, usize)> = (0..count).filter(is_present).map(step).collect();
-    order.sort_by(|a, b| a.0.total_cmp(&b.0));
+}
 
-    let (mut left, mut best) = (vec![0; channels.len()], None);
-    for (at, &(_, code)) in order[..order.len().saturating_sub(1)].iter().enumerate() {
-        let mut gain = 0.0;
-        for (index, channel) in channels.iter().enumerate() {
-            left[index] += sums[index * count + code];
-            gain += channel.split_gain(halves(left[index]), halves(node.totals[index]), 0.0);
-        }
-        if best.is_none_or(|(most, _)| gain > most) {
-            best = Some((gain, at));
-        }
-    }
-    let (gain, last) = best?;
-    let handicap = NOISE_PER_CATEGORY * (order.len() - 2) as f32 * channels[leader].noise;
-    let mut set = Set::default();
-    order[..=last]
-        .iter()
-        .for_each(|&(_, code)| set.insert(code as u8));
-    // A category that the node has not seen is taken to be average.
-    if order[last].0 + order[last + 1].0 > 0.0 {
-        (0..count)
-            .filter(|code| !is_present(code))
-            .for_each(|code| set.insert(code as u8));
-    }
-    Some(Split {
-        feature,
-        rule: Rule::Set(set),
-        gain: gain - handicap,
-    })
+/// An integer that sorts as `step` does, and has the code in its lowest byte.
+#[inline(always)]
+fn sort_key(step: f32, code: usize) -> i32 {
+    let bits = step.to_bits() as i32;
+    (bits ^ ((bits >> 31) & i32::MAX)) & !0xFF | code as i32
 }

@@ -1,14 +1,14 @@
 //! Grows the shape of one tree, depth first.
 
-use super::histograms::Histograms;
 use super::node::{Node, Split};
 use super::partition::Span;
+use super::sums::Sums;
 use super::tree::{Preorder, Tree};
 use super::{best_cuts, categories, random_cuts};
 use crate::math::Random;
-use crate::trees::binning::Codes;
+use crate::trees::binning::{Bundle, Codes};
 use crate::trees::chunk::CHUNK;
-use crate::trees::objective::{Channel, Pair, halves};
+use crate::trees::objective::{Channel, halves};
 
 /// A gain must exceed the parent's by more than rounding could.
 const ROUNDING: f32 = 1.0 + 1e-6;
@@ -17,30 +17,29 @@ const ROUNDING: f32 = 1.0 + 1e-6;
 #[derive(Clone, Copy)]
 pub struct Growth {
     pub has_best_cuts: bool,
+    /// Whether random cuts are tried only on the features that earlier trees used most.
+    pub is_narrow: bool,
     pub depth: usize,
     /// A smaller node is not split.
     pub fewest_rows: usize,
     /// The chance of each row to shape the tree, and of each feature to be tried at a node.
     pub row_share: f64,
     pub column_share: f64,
+    /// Below 1, random cuts of monotone features are put off until the others have been made.
+    pub monotone_worth: f32,
     pub ridge: f64,
     pub smoothing: f64,
 }
 
 pub struct Grower<'a> {
     pub codes: &'a Codes,
+    /// The numeric features that random cuts are tried on.
+    pub bundles: &'a [Bundle],
     pub channels: &'a [Channel],
     pub growth: Growth,
 }
 
-/// Over a node's rows.
-struct Sums {
-    /// For each channel.
-    totals: Vec<Pair>,
-    histograms: Option<Histograms>,
-}
-
-impl Grower<'_> {
+impl<'a> Grower<'a> {
     /// `room` is any vector, which is kept so that no tree pays for fresh pages.
     pub fn grow(&self, rows: &[u32], room: &mut Vec<u32>, seed: u64) -> Tree {
         let mut preorder = Vec::new();
@@ -58,33 +57,24 @@ impl Grower<'_> {
         Tree::new(&preorder).expect("every fork has two children")
     }
 
-    fn sums(&self, rows: &[u32]) -> Sums {
-        let histograms = || Histograms::new(self.codes, self.channels, rows);
-        let histograms = (self.growth.has_best_cuts && self.codes.numeric > 0).then(histograms);
-        let total = |channel: &Channel| rows.iter().map(|&row| channel.pairs[row as usize]).sum();
-        let totals = match &histograms {
-            Some(histograms) => histograms.totals(self.codes),
-            None => self.channels.iter().map(total).collect(),
-        };
-        Sums { totals, histograms }
+    fn sums(&self, rows: &[u32]) -> Sums<'a> {
+        Sums::new(self.codes, self.channels, rows, self.growth.has_best_cuts)
     }
 
     /// Only the smaller child's rows are read: the larger has what is left of the parent's sums.
-    fn divide(&self, mut parent: Sums, left: &[u32], right: &[u32]) -> [Sums; 2] {
-        let is_left_smaller = left.len() < right.len();
-        let smaller = self.sums(if is_left_smaller { left } else { right });
-        (parent.totals.iter_mut().zip(&smaller.totals)).for_each(|(total, part)| *total -= part);
-        if let (Some(all), Some(part)) = (&mut parent.histograms, &smaller.histograms) {
-            all.subtract(part, self.codes);
-        }
-        match is_left_smaller {
-            true => [smaller, parent],
-            false => [parent, smaller],
+    fn divide(&self, parent: Sums<'a>, left: &[u32], right: &[u32]) -> [Sums<'a>; 2] {
+        if left.len() < right.len() {
+            let left = self.sums(left);
+            let right = parent.without(&left);
+            [left, right]
+        } else {
+            let right = self.sums(right);
+            [parent.without(&right), right]
         }
     }
 
     /// Each node has a seed of its own, so that subtrees can grow side by side.
-    fn descend(&self, span: Span, sums: Sums, depth: usize, seed: u64, out: &mut Preorder) {
+    fn descend(&self, span: Span, sums: Sums<'a>, depth: usize, seed: u64, out: &mut Preorder) {
         let random = &mut Random::new(seed);
         let is_open = depth > 0 && span.rows.len() >= self.growth.fewest_rows;
         let Some(split) = is_open
@@ -117,33 +107,31 @@ impl Grower<'_> {
     fn search(
         &self,
         rows: &[u32],
-        Sums { totals, histograms }: &Sums,
+        Sums {
+            totals,
+            numbers,
+            categories,
+        }: &Sums,
         random: &mut Random,
     ) -> Option<Split> {
+        let unsplit = self.channels.iter().zip(totals).map(|(channel, &total)| {
+            let (gradient, hessian) = halves(total);
+            channel.gain(gradient, hessian)
+        });
         let node = &Node {
+            unsplit: unsplit.sum(),
+            monotone_worth: self.growth.monotone_worth,
             rows,
             totals,
             codes: self.codes,
             channels: self.channels,
             column_share: self.growth.column_share,
         };
-        let mut best = match histograms {
+        let mut best = match numbers {
             Some(histograms) => best_cuts::search(node, histograms, random),
-            None => random_cuts::search(node, random),
+            None => random_cuts::search(node, self.bundles, random),
         };
-        for feature in self.codes.numeric..self.codes.tops.len() {
-            if random.uniform() < self.growth.column_share
-                && let Some(split) = categories::search(node, feature, random)
-                && best.as_ref().is_none_or(|best| split.gain > best.gain)
-            {
-                best = Some(split);
-            }
-        }
-        let unsplit = self.channels.iter().zip(totals).map(|(channel, &total)| {
-            let (gradient, hessian) = halves(total);
-            channel.gain(gradient, hessian)
-        });
-        let unsplit = ROUNDING * unsplit.sum::<f32>();
-        best.filter(|split| split.gain > unsplit)
+        categories::search(node, categories, &mut best, random);
+        best.filter(|split| split.gain > ROUNDING * node.unsplit)
     }
 }

@@ -9,6 +9,8 @@ mod node;
 mod partition;
 mod random_cuts;
 mod routing;
+mod scan;
+mod sums;
 mod tree;
 
 pub use grower::{Grower, Growth};

@@ -10,7 +10,7 @@ use super::node::{Node, Split, trend_across};
 use super::tree::{Rule, is_within};
 use crate::math::Random;
 use crate::math::simd::vectorized;
-use crate::trees::binning::{BLOCK, Block, MISSING};
+use crate::trees::binning::{BLOCK, Block, Bundle, MISSING};
 use crate::trees::chunk::CHUNK;
 use crate::trees::objective::{Pair, halves};
 
@@ -26,23 +26,32 @@ struct Ranges {
     highs: Block<u8>,
 }
 
-pub fn search(node: &Node, random: &mut Random) -> Option<Split> {
+pub fn search(node: &Node, bundles: &[Bundle], random: &mut Random) -> Option<Split> {
     let mut best: Option<Split> = None;
-    for (first, block) in (0..).step_by(BLOCK).zip(&node.codes.blocks) {
+    for Bundle {
+        features,
+        rows: block,
+    } in bundles
+    {
         let (ranges, is_open) = draw(node, block, random);
         let mut gains = [0.0; BLOCK];
-        let trends = &node.codes.trends[first..first + BLOCK];
-        let trends: Block<f32> = from_fn(|at| trend_across(ranges.highs[at], trends[at]));
+        let mut trends = [0.0; BLOCK];
+        for (at, &feature) in features.iter().enumerate() {
+            trends[at] = trend_across(ranges.highs[at], node.codes.trends[feature]);
+        }
         for (channel, &total) in node.channels.iter().zip(node.totals) {
             let (g, h) = left_sums(block, node.rows, &channel.pairs, ranges);
             vectorized!(_isa => for at in 0..BLOCK {
                 gains[at] += channel.split_gain((g[at], h[at]), halves(total), trends[at]);
             });
         }
-        for at in 0..BLOCK.min(node.codes.numeric - first) {
+        for (at, &feature) in features.iter().enumerate() {
+            if trends[at] != 0.0 {
+                gains[at] = node.unsplit + node.monotone_worth * (gains[at] - node.unsplit);
+            }
             if is_open[at] & (gains[at] > best.as_ref().map_or(0.0, |best| best.gain)) {
                 best = Some(Split {
-                    feature: first + at,
+                    feature,
                     rule: Rule::Range(ranges.lows[at], ranges.highs[at]),
                     gain: gains[at],
                 });

@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::tree::{Tree, is_within};
+use super::tree::{Set, Tree, is_within};
 use crate::math::simd::vectorized;
 use crate::trees::binning::Columns;
 
@@ -12,8 +12,9 @@ const ABREAST: usize = 256;
 impl Tree {
     /// Writes the leaves of the rows from `first` on.
     pub fn route(&self, columns: &Columns, first: usize, leaves: &mut [u32]) {
-        // Vectors test a range on 32 rows at once, but a set on one.
-        let is_small = self.leaves <= 256 && self.sets.len() <= 2 * self.depth;
+        // Vectors test a range or a small set on many rows at once, but a large set on one.
+        let large_sets = self.sets.iter().filter(|set| set.as_small().is_none());
+        let is_small = self.leaves <= 256 && large_sets.count() <= 2 * self.depth;
         for (batch, leaves) in leaves.chunks_mut(ABREAST).enumerate() {
             match is_small && leaves.len() >= 32 {
                 true => self.sweep(columns, first + batch * ABREAST, leaves),
@@ -77,22 +78,25 @@ impl Tree {
                 // A subtree of n leaves has 2n - 1 nodes.
                 let (own, right) = (passed, passed + (node.right / 2) as u8);
                 let codes = &columns.of(node.feature as usize)[first..][..marks.len()];
-                if node.has_set {
-                    let set = self.sets[node.number as usize];
-                    for (mark, &code) in marks.iter_mut().zip(codes) {
-                        *mark = select_unpredictable((*mark == own) & !set.contains(code), right, *mark);
-                    }
-                } else {
-                    let (low, high) = (node.low, node.high);
-                    for (mark, &code) in marks.iter_mut().zip(codes) {
-                        let moves = (*mark == own) & !is_within(code, low, high);
-                        *mark = if moves { right } else { *mark };
-                    }
+                let set = node.has_set.then(|| self.sets[node.number as usize]);
+                let (sides, low, high) = ([own, right], node.low, node.high);
+                match (set, set.and_then(Set::as_small)) {
+                    (_, Some(bits)) => mark(marks, codes, sides, |code| (code < 32) & (bits >> (code % 32) & 1 == 1)),
+                    (Some(set), _) => mark(marks, codes, sides, |code| set.contains(code)),
+                    _ => mark(marks, codes, sides, |code| is_within(code, low, high)),
                 }
             }
             for (leaf, &mark) in leaves.iter_mut().zip(&*marks) {
                 *leaf = mark.into();
             }
         })
+    }
+}
+
+/// Of the rows that are marked `left`, those that do not go left get the mark `right`.
+#[inline(always)]
+fn mark(marks: &mut [u8], codes: &[u8], [left, right]: [u8; 2], goes_left: impl Fn(u8) -> bool) {
+    for (mark, &code) in marks.iter_mut().zip(codes) {
+        *mark = select_unpredictable((*mark == left) & !goes_left(code), right, *mark);
     }
 }

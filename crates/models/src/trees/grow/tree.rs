@@ -28,6 +28,12 @@ impl Set {
         [0, u32::MAX].map(|flip| Self(std::array::from_fn(|at| self.0[at] & (left(at) ^ flip))))
     }
 
+    /// Its bits, if it has no code above 31.
+    #[inline(always)]
+    pub fn as_small(self) -> Option<u32> {
+        (self.0[1..] == [0; 7]).then_some(self.0[0])
+    }
+
     pub fn insert(&mut self, code: u8) {
         self.0[usize::from(code / 32)] |= 1 << (code % 32);
     }

@@ -94,20 +94,19 @@ fn auto_keeps_the_rule() {
 }
 
 #[test]
-fn a_rule_that_is_true_costs_no_accuracy() {
+fn a_rule_that_is_true_helps_boosting_and_costs_a_forest_little() {
     let merit = |[a, b, c, kind]: [f64; 4]| a - b.max(0.0) + c.abs() - kind / 3.0;
     let data = table(2, 5000, TargetKind::Ordinal, merit);
     let rows = all_rows(&data);
     let (train, test) = rows.split_at(1000);
-    for name in ["boost", "forest"] {
+    for (name, most) in [("boost", 1.0), ("forest", 1.03)] {
         let [free, bound] = [settings(name), ruled(settings(name), &data)].map(|method| {
             let model = fit_rows(&data, train, &method).pipeline;
             let prediction = model.predict_rows(&data, test).remove(0);
             let rps = metrics::find("rps").unwrap();
             rps.score(&data, 0, test, &prediction).unwrap()
         });
-        println!("{name} {bound} against {free}");
-        assert!(bound <= free, "{name}: {bound} against {free}");
+        assert!(bound <= most * free, "{name}: {bound} against {free}");
     }
 }
 

@@ -1,0 +1,38 @@
+//! Some features row by row, so that one load fetches a row's codes for all of them.
+
+use rayon::prelude::*;
+
+use super::bins::MISSING;
+use super::columns::Columns;
+
+/// Features that are searched at once.
+pub const BLOCK: usize = 16;
+/// Something for each of them.
+pub type Block<T> = [T; BLOCK];
+
+pub struct Bundle {
+    /// At most [`BLOCK`].
+    pub features: Vec<usize>,
+    /// For each training row, padded with missing cells.
+    pub rows: Vec<Block<u8>>,
+}
+
+impl Bundle {
+    pub fn new(columns: &Columns, features: &[usize], trained: usize) -> Self {
+        /// Rows that stay in the first cache while they are filled.
+        const BATCH: usize = 1024;
+        let mut rows = vec![[MISSING; BLOCK]; trained];
+        rows.par_chunks_mut(BATCH)
+            .enumerate()
+            .for_each(|(batch, rows)| {
+                for (at, &feature) in features.iter().enumerate() {
+                    let codes = &columns.of(feature)[batch * BATCH..];
+                    (rows.iter_mut().zip(codes)).for_each(|(row, &code)| row[at] = code);
+                }
+            });
+        Self {
+            features: features.to_vec(),
+            rows,
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! The numeric features that trees have split on most. Trees that try only these cost less, and
+//! take fewer splits on noise.
+
+use std::cmp::Reverse;
+
+use crate::trees::binning::{BLOCK, Bundle, Codes};
+use crate::trees::grow::Tree;
+
+/// Trees that must have had the choice of every feature before there is a list.
+const FIRST_TREES: usize = 8;
+
+pub struct Shortlist {
+    trees: usize,
+    /// For each numeric feature.
+    splits: Vec<usize>,
+    bundle: Option<Bundle>,
+}
+
+impl Shortlist {
+    pub fn new(codes: &Codes) -> Self {
+        Self {
+            trees: 0,
+            splits: vec![0; codes.numeric],
+            bundle: None,
+        }
+    }
+
+    /// Counts a tree that could choose any feature.
+    pub fn note(&mut self, tree: &Tree) {
+        for (feature, _) in tree.preorder().flatten() {
+            if let Some(splits) = self.splits.get_mut(feature as usize) {
+                *splits += 1;
+            }
+        }
+        self.trees += 1;
+        if self.trees.is_multiple_of(2 * FIRST_TREES) {
+            self.bundle = None;
+        }
+    }
+
+    /// All features, if they are few or there is no list yet.
+    pub fn bundles<'a>(&'a mut self, codes: &'a Codes) -> &'a [Bundle] {
+        if codes.numeric <= BLOCK || self.trees < FIRST_TREES {
+            return &codes.bundles;
+        }
+        std::slice::from_ref(self.bundle.get_or_insert_with(|| {
+            let mut features = Vec::from_iter(0..codes.numeric);
+            features.sort_by_key(|&feature| Reverse(self.splits[feature]));
+            Bundle::new(
+                &codes.columns,
+                &features[..BLOCK],
+                codes.bundles[0].rows.len(),
+            )
+        }))
+    }
+}
