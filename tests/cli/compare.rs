@@ -380,7 +380,7 @@ fn the_answer_the_claim_and_the_pairs_give_one_verdict_by_one_test() {
         &output.stdout,
         &[
             "Use A: it is clearly ahead.",
-            "p = 0.010 by the Wilcoxon",
+            "0.010 by the Wilcoxon",
             "supported",
         ],
     );

@@ -70,7 +70,6 @@ impl Page<'_> {
         let claims = self.findings.iter().map(|finding| {
             context! {
                 sentence => printable(&finding.claim.sentence),
-                number => finding.number,
                 verdict => finding.evidence.verdict.name(),
                 evidence => printable(&finding.evidence.text),
                 plot => finding.plot_name(),

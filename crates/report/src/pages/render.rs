@@ -236,13 +236,11 @@ pub(super) fn sections(
 pub(super) fn conclusions(answers: &[Answer], findings: &[Finding]) -> String {
     let mut text: String = answers.iter().map(Answer::terminal).collect();
     for Finding {
-        number,
-        claim,
-        evidence,
+        claim, evidence, ..
     } in findings
     {
         text += &format!(
-            "\n{:12}  {number}. {}\n",
+            "\n{:12}  {}\n",
             evidence.verdict.name(),
             printable(&claim.sentence)
         );

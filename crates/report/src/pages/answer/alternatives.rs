@@ -27,7 +27,9 @@ fn the_rest(field: &Field, foil: usize) -> Option<String> {
         let others = methods.filter(|&m| m != foil && m != field.choice);
         let names = Vec::from_iter(others.map(|m| field.name(m)));
         let words = match (standing, &field.basis) {
-            (Standing::Unclear, Basis::Each(_)) => "not clearly ahead, on every data set, of",
+            (Standing::Unclear, Basis::Each(_)) => "not always clearly ahead of",
+            (Standing::Worse, Basis::Each(_)) => "always clearly ahead of",
+            (Standing::Better, Basis::Each(_)) => "always clearly behind",
             _ => words,
         };
         (!names.is_empty()).then(|| format!("{words} {}", listed(names)))

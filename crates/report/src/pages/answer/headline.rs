@@ -48,13 +48,22 @@ pub fn of(field: &Field) -> (String, Option<usize>) {
             format!("{other} scores better than {choice}, but its lead is untested.")
         }
         _ if field.has_reference() => {
-            format!("Keep {choice}: no method is clearly ahead of it{everywhere}.")
+            format!(
+                "Keep {choice}: no method is clearly ahead of it{}.",
+                everywhere.replace("each", "every")
+            )
         }
         Standing::Equivalent if field.is_simpler(field.choice, rival.method) => {
             format!("Use {choice}: it is as good as {other}, and simpler.")
         }
         Standing::Equivalent => format!("Use {choice} or {other}: one is as good as the other."),
-        _ => format!("Use {choice}, though it is not clearly ahead of {other}{everywhere}."),
+        _ => match rival.clear() {
+            [0, _] => format!("Use {choice}, though it is not clearly ahead of {other}."),
+            [ahead, _] => format!(
+                "Use {choice}, though it is clearly ahead of {other} on only {ahead} of {} data sets.",
+                rival.tests.len()
+            ),
+        },
     };
     (text, Some(rival.method))
 }

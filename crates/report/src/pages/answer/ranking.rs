@@ -8,6 +8,7 @@ use crate::text::{exact, on_scale, p_value, range};
 
 /// The tables of each metric have the rest.
 const MOST_ROWS: usize = 12;
+const COLUMNS_WITHOUT_A_TEST: usize = 4;
 
 /// The best rivals, and the choice among them.
 pub fn shown<'a>(field: &'a Field) -> Vec<&'a Rival> {
@@ -48,7 +49,9 @@ pub fn table(field: &Field) -> Option<Table> {
     let rivals = shown(field);
     let largest = |of: &dyn Fn(&Rival) -> f64| rivals.iter().map(|r| of(r).abs()).reduce(f64::max);
     let scale = largest(&|rival| field.figure(rival.method))?.max(field.figure(field.anchor).abs());
-    let lead_scale = largest(&|rival| rival.lead.value)?;
+    // A method far behind must not round the close ones to 0.
+    let nearest = rivals[0].lead.value.abs();
+    let lead_scale = nearest.max(largest(&|rival| rival.lead.value)? / 100.0);
     for &m in &field.order {
         let rest = match rivals.iter().find(|rival| rival.method == m) {
             Some(rival) => [
@@ -68,6 +71,10 @@ pub fn table(field: &Field) -> Option<Table> {
         };
         let cells = [field.name(m).to_owned(), figure].into_iter().chain(rest);
         table.rows.push(cells.map(Cell::new).collect());
+    }
+    if rivals.iter().all(|rival| rival.test.is_none()) {
+        table.header.truncate(COLUMNS_WITHOUT_A_TEST);
+        (table.rows.iter_mut()).for_each(|row| row.truncate(COLUMNS_WITHOUT_A_TEST));
     }
     let each = match field.basis {
         Basis::Each(_) => " on every data set",
@@ -90,6 +97,8 @@ fn verdict(rival: &Rival) -> String {
     let slightly = if rival.is_close() { "slightly " } else { "" };
     let all = rival.tests.len();
     match (rival.standing, rival.clear()) {
+        (Standing::Worse, _) if all > 1 => format!("{slightly}worse on all {all}"),
+        (Standing::Better, _) if all > 1 => format!("{slightly}better on all {all}"),
         (Standing::Worse, _) => format!("{slightly}worse"),
         (Standing::Better, _) => format!("{slightly}better"),
         (Standing::Equivalent, _) => "as good".to_owned(),

@@ -43,20 +43,24 @@ fn lead(field: &Field, foil: &Rival) -> String {
         false => format!("leads by {}", with_interval(foil.lead)),
     };
     let Some(d) = field.only() else {
-        let rank = if is_first {
-            "the best mean rank"
-        } else {
-            "a mean rank"
+        let rank = match is_first {
+            true => format!("the best mean rank in {title}, {own:.2}"),
+            false => format!("a mean rank of {own:.2} in {title}"),
         };
-        let tally = analysis
+        let record = match analysis
             .compared(field.choice, foil.method)
-            .map(|c| c.tally);
-        let tally =
-            tally.map(|t| format!(" is better on {} and worse on {}, and", t.wins, t.losses));
+            .map(|c| c.tally)
+        {
+            Some(t) if t.wins + t.losses == 0 => "The two score the same on each".to_owned(),
+            Some(t) => format!(
+                "It is better on {} and worse on {}, and typically {gap}",
+                t.wins, t.losses
+            ),
+            None => format!("It {gap}"),
+        };
+        let datasets = counted(analysis.families.len(), "data set");
         return format!(
-            "Over {}, {choice} has {rank} in {title}, {own:.2}, against {theirs:.2} for {other}{place}. It{} typically {gap}.",
-            counted(analysis.families.len(), "data set"),
-            tally.unwrap_or_default()
+            "Over {datasets}, {choice} has {rank}, against {theirs:.2} for {other}{place}. {record}."
         );
     };
     let (name, own, theirs) = (&analysis.scores.datasets[d].name, short(own), short(theirs));
@@ -77,12 +81,17 @@ fn certainty(field: &Field, foil: &Rival) -> String {
         return format!("How sure that is cannot be said: {}.", lack(field));
     }
     let Some(test) = &foil.test else {
-        let [ahead, behind] = foil.clear();
+        let (choice, other) = (field.name(field.choice), field.name(foil.method));
+        let outcome = match foil.clear() {
+            [0, 0] => "neither is clearly ahead on any".to_owned(),
+            [ahead, 0] => format!("{choice} is clearly ahead of {other} on {ahead}"),
+            [ahead, behind] => format!(
+                "{choice} is clearly behind {other} on {behind}, and clearly ahead on {ahead}"
+            ),
+        };
         return format!(
-            "These data sets are too few to speak for others. By the {} on each, {} is clearly ahead of {} on {ahead} and clearly behind on {behind}.",
-            field.test_name(),
-            field.name(field.choice),
-            field.name(foil.method)
+            "These data sets are too few to speak for others. By the {} on each, {outcome}.",
+            field.test_name()
         );
     };
     let basis = field.only().map(|d| format!(" on {}", measure.basis(d)));
@@ -152,10 +161,10 @@ pub fn other_questions(field: &Field, findings: &[Finding]) -> Vec<String> {
         };
         (finding.evidence.verdict != expected).then(|| {
             format!(
-                "Claim {} also compares {} with {}, but asks another question: {}.",
-                finding.number,
+                "The claim that {} beats {} is {}, since it asks another question: {}.",
                 field.name(of),
                 field.name(over),
+                finding.evidence.verdict.name(),
                 question(field, claim)
             )
         })
@@ -178,7 +187,7 @@ fn question(field: &Field, claim: &Difference) -> &'static str {
         _ if !is_on_all => "which wins on some of the data sets",
         (None, Basis::One(_)) => "which wins on average over the variants of the data set",
         (None, Basis::Each(_)) => "which wins on data sets in general",
-        _ if claim.relative => "it weighs each gain as a share of the score",
-        _ => "it leaves out only the data sets where one of the two has no score",
+        _ if claim.relative => "which wins when each gain is a share of the score",
+        _ => "which wins wherever both have scores, whether or not the other methods do",
     }
 }

@@ -117,7 +117,7 @@ pub fn tell(view: &View) -> Option<String> {
     let (lags, place) = (view.study.lags(m), view.place());
     let describe = |lag: &Lag| {
         format!(
-            "{} ({title} {} on {}, against {} for the others)",
+            "{} ({} on {}, against {} for the others)",
             name(lag.subgroup),
             short(lag.figure.estimate.value),
             counted(lag.subgroup.rows, "row"),
@@ -131,15 +131,15 @@ pub fn tell(view: &View) -> Option<String> {
     );
     Some(match clear.len() {
         0 => format!(
-            "No subgroup{place} is served clearly worse than the others by {method}. The nearest to it is {}.",
+            "By {title}, {method} serves no subgroup{place} clearly worse than the others. The nearest to it is {}.",
             describe(lags.first()?)
         ),
         1 => format!(
-            "The subgroup{place} that {method} serves worst is {}.",
+            "By {title}, the subgroup{place} that {method} serves worst is {}.",
             named[0]
         ),
         _ => format!(
-            "The subgroups{place} that {method} serves worst are {}.",
+            "By {title}, the subgroups{place} that {method} serves worst are {}.",
             named.join("; ")
         ),
     })
