@@ -64,8 +64,14 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     if let Some((data, target)) = args.data.as_deref().zip(args.target.as_deref()) {
         let mut proposal =
             Proposal::new(data, target, &args.flags.reading()).map_err(with_flags)?;
-        let loaded = dataset::load(&proposal.source).map_err(with_flags)?;
-        proposal.adopt(&loaded.data, &loaded.findings);
+        // Once rows are grouped by their query, the user who asked may prove to hold several.
+        for _ in 0..2 {
+            let loaded = dataset::load(&proposal.source).map_err(with_flags)?;
+            proposal.adopt(&loaded.data, &loaded.findings);
+            if loaded.findings.repeated.is_none() {
+                break;
+            }
+        }
         announce(&proposal);
         table = Some((proposal, path_from(&spec, data)?));
     }

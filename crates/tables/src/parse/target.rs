@@ -61,13 +61,6 @@ pub fn distinct(values: &[f64]) -> Vec<f64> {
     distinct
 }
 
-/// False comes before true, even where only one of them is there.
-pub fn are_booleans(labels: &[String]) -> bool {
-    labels
-        .iter()
-        .all(|label| Cell::Text(label).flag().is_some())
-}
-
 /// One target's column, read to its end.
 pub struct TargetColumn {
     pub reader: ColumnReader,
@@ -253,7 +246,6 @@ impl TargetColumn {
         }
         match labels.len() {
             1 => Ok(labels),
-            _ if are_booleans(&labels) => Ok(labels),
             _ => ranks::order_texts(&labels).map_err(|why| self.refuse(header, &why, &labels)),
         }
     }

@@ -2,16 +2,14 @@
 
 use rankbench_models::data::Dataset;
 
-use super::identifiers::{COUNTS_ROWS, Identity, Tally, Unread};
-use super::likeness::{Likeness, gives_away, sample};
-use super::names::{Naming, names_a_person, names_a_query};
+use super::groups::{Candidates, Repeated};
+use super::identifiers::{COUNTS_ROWS, Identity, Unread};
+use super::likeness::{gives_away, sample};
+use super::names::Naming;
 use super::source::{Origin, Source};
 use super::weights;
 use crate::fault::{InputError, listed, quoted, yaml, yaml_list};
 use crate::formats::Header;
-
-/// Names that stand in more rows than this, on average, are categories.
-const MOST_ROWS_A_NAME: usize = 20;
 
 #[derive(Clone, Debug, Default)]
 pub struct Findings {
@@ -23,41 +21,6 @@ pub struct Findings {
     pub recurring: Option<InputError>,
     /// The key, `weight` or `counts`, that a feature belongs under, and that feature.
     pub weights: Option<(&'static str, String)>,
-}
-
-/// An identifier with several rows to a value, in a table without `group` or `query`.
-#[derive(Clone, Debug)]
-pub struct Repeated {
-    pub column: String,
-    /// "group" or "query"
-    pub key: &'static str,
-    pub fault: InputError,
-}
-
-impl Repeated {
-    fn new(header: &Header, column: usize, tally: Tally) -> Self {
-        let name = &header.names[column];
-        let key = if names_a_query(name) {
-            "query"
-        } else {
-            "group"
-        };
-        let cause = format!(
-            "it is an identifier that repeats, with {} values in {} rows, and a split that parts \
-             the rows of each flatters every score",
-            tally.values, tally.cells
-        );
-        let remedy = format!(
-            "add `{key}: {0}` to score on values that training has not seen; if new rows will have \
-             these same values, add `categorical: [{0}]`",
-            yaml(name)
-        );
-        Self {
-            column: name.clone(),
-            key,
-            fault: header.at_column(column, cause).remedy(remedy),
-        }
-    }
 }
 
 pub struct Survey<'a> {
@@ -101,10 +64,15 @@ impl Survey<'_> {
             (at, column, Identity::of(&data.frame.columns[at], cells))
         };
         let identities = Vec::from_iter(open.map(identify));
-        let mut findings = Findings::default();
-        if data.unparted().is_none() {
-            self.find_groups(data, &identities, &mut findings, warnings);
+        let mut candidates = self.unread_groups(data, warnings);
+        for (at, column, identity) in &identities {
+            candidates.consider(data, (*at, *column), identity);
         }
+        let mut findings = Findings {
+            repeated: candidates.repeated(self.header),
+            recurring: candidates.recurring(self.header),
+            ..Findings::default()
+        };
         let (mut kept, rows) = (vec![true; self.open.len()], sample(data.rows()));
         for (at, column, identity) in &identities {
             let name = &self.header.names[*column];
@@ -149,74 +117,22 @@ impl Survey<'_> {
         Ok(findings)
     }
 
-    fn find_groups(
-        &self,
-        data: &Dataset,
-        identities: &[(usize, usize, Identity)],
-        findings: &mut Findings,
-        warnings: &mut Vec<InputError>,
-    ) {
-        let header = self.header;
-        let (mut sure, mut doubtful) = (Vec::new(), Vec::new());
+    /// To drop an identifier is to accept that its rows are parted, which is still worth a word.
+    fn unread_groups(&self, data: &Dataset, warnings: &mut Vec<InputError>) -> Candidates {
+        let (header, mut candidates) = (self.header, Candidates::default());
         for (column, tally) in self.unread.tallies() {
             let name = &header.names[column];
-            let is_dropped = self
-                .source
-                .drop
-                .iter()
-                .any(|other| header.position(other) == Some(column));
-            match (tally.repeats(Naming::of(name)), is_dropped) {
-                (false, _) => {}
-                (true, true) => {
-                    warnings.push(Repeated::new(header, column, tally).fault.remedy(format!(
-                        "leaving it out does not keep them together: add `group: {}`",
-                        yaml(name)
-                    )))
-                }
-                (true, false) => sure.push((column, tally)),
-            }
-        }
-        for (at, column, identity) in identities {
-            let Some(tally) = identity
-                .tally
-                .filter(|tally| tally.repeats(identity.naming))
-            else {
+            let is_it = |dropped: &String| header.position(dropped) == Some(column);
+            if data.unparted().is_some() || !tally.repeats(Naming::of(name)) {
                 continue;
-            };
-            let are_few = tally.cells <= MOST_ROWS_A_NAME * tally.values;
-            // Such rows are one case, seen several times, whatever the column is called.
-            let are_alike = |alike: Likeness| {
-                alike.features.min(alike.target) > 0.5 || (are_few && alike.target > 0.98)
-            };
-            let may_be_units = are_few || identity.is_numbered;
-            if matches!(identity.naming, Naming::Identifier | Naming::Unit)
-                || (may_be_units && Likeness::within(data, *at).is_some_and(are_alike))
-            {
-                sure.push((*column, tally));
-            } else if may_be_units && 10 * tally.values <= 9 * tally.cells {
-                doubtful.push(&header.names[*column]);
+            } else if self.source.drop.iter().any(is_it) {
+                let remedy = format!("dropping it does not keep them together: add `group: {}`", yaml(name));
+                warnings.push(Repeated::new(header, column, tally).fault.remedy(remedy));
+            } else {
+                candidates.sure.push((column, tally));
             }
         }
-        // Of a visit and its patient, the patient holds the other together too.
-        let rank = |&&(column, tally): &&(usize, Tally)| {
-            let name = &header.names[column];
-            (
-                !names_a_query(name),
-                !names_a_person(name),
-                Naming::of(name) != Naming::Identifier,
-                tally.values,
-            )
-        };
-        findings.repeated = (sure.iter().min_by_key(rank))
-            .map(|&(column, tally)| Repeated::new(header, column, tally));
-        findings.recurring = doubtful.first().filter(|_| sure.is_empty()).map(|first| {
-            let cause = format!("the values of {} recur like the names of groups, and the splits part the rows of each", listed(&doubtful));
-            header.error(cause).remedy(format!(
-                "if new rows will have new values, add `group: {}`; if not, add `keep: {}`",
-                yaml(first),
-                yaml_list(&doubtful)
-            ))
-        });
+        candidates
     }
 
     /// About a column that stays a feature.

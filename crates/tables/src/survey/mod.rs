@@ -1,6 +1,7 @@
 //! Which role each column plays, and what a table suggests about itself.
 
 mod findings;
+mod groups;
 mod identifiers;
 mod likeness;
 mod names;
@@ -11,7 +12,8 @@ mod source;
 mod weights;
 
 pub(crate) use findings::Survey;
-pub use findings::{Findings, Repeated};
+pub use findings::Findings;
+pub use groups::Repeated;
 pub(crate) use identifiers::Unread;
 pub use proposal::Proposal;
 pub(crate) use role::Role;

@@ -47,6 +47,7 @@ fn identifiers_and_counters_are_no_features_unless_kept() {
         ("uuid", table("uuid", 1, firm)),
         ("index", table("index", 1, shuffled)),
         ("k", table("k", 1, |row| 501 + row + row / 9)),
+        ("left", table("left", 1, |row| ROWS - row)),
         ("tube", table("tube", 1, |row| format!("S{row}"))),
     ] {
         assert_eq!(findings(&case).left_out[0].0, name);
@@ -87,6 +88,15 @@ fn an_identifier_that_repeats_is_known_by_its_name_or_by_its_rows() {
     visits()
         .with(|source| source.drop = names())
         .warns(&["`group: patient_id`"]);
+
+    let nested = |group: &str| {
+        let line = |row| format!("{},{},{},{}\n", row / 40, row / 8, row / 2, noise(row, 2) % 4);
+        let rows = String::from_iter((0..ROWS).map(line));
+        let case = Case::csv(format!("clinic,patient_id,visit,grade\n{rows}"));
+        repeated(case.with(|source| source.group = Some(group.into())))
+    };
+    assert_eq!(nested("visit").unwrap().1, "patient_id");
+    assert_eq!(nested("clinic"), None);
 
     let unlike = findings(&table("firm", 1, |row| firm(row / 4)));
     assert!(unlike.repeated.is_none());

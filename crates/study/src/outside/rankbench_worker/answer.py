@@ -83,7 +83,7 @@ def is_classifier(model: Any, output: Array) -> bool:
         except AttributeError:  # A mixin without BaseEstimator.
             mixins = {base.__name__ for base in type(model).__mro__}
             kind = "regressor" if "RegressorMixin" in mixins else "classifier"
-    if kind in ("classifier", "regressor"):
+    if kind in ("classifier", "regressor", "ranker"):
         return bool(kind == "classifier")
     has_classes = hasattr(model, "classes_") or hasattr(model, "predict_proba")
     return has_classes or output.dtype.kind in "biu"
