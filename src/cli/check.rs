@@ -1,11 +1,13 @@
 //! `rankbench check`
 
+use std::collections::BTreeSet;
 use std::fmt::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use rankbench_models::data::{Dataset, Grouping, Kind, Target, TargetKind};
 use rankbench_models::metrics;
+use rankbench_models::prepare::encode;
 use rankbench_study::plan::{Plan, PlannedDataset, memory};
 use rankbench_study::runner::Ledger;
 use rankbench_study::{outside, plan};
@@ -63,6 +65,7 @@ fn describe(out: &mut String, plan: &Plan) -> fmt::Result {
             data.rows()
         )?;
         describe_columns(out, data)?;
+        describe_features(out, data, plan)?;
         for (column, reason) in &variants[0].left_out {
             writeln!(
                 out,
@@ -148,8 +151,19 @@ fn describe_columns(out: &mut String, data: &Dataset) -> fmt::Result {
         let most = weights.iter().copied().fold(0.0, f64::max);
         writeln!(out, "  weights      from {least} to {most}")?;
     }
+    Ok(())
+}
+
+fn describe_features(out: &mut String, data: &Dataset, plan: &Plan) -> fmt::Result {
+    let mut wants = Vec::from_iter(
+        plan.methods
+            .iter()
+            .map(|method| method.candidates[0].wants()),
+    );
+    wants.dedup();
     let (mut numeric, mut others) = (Vec::new(), Vec::new());
-    for (column, cells) in data.frame.columns.iter().zip(data.frame.cells.columns()) {
+    for (at, column) in data.frame.columns.iter().enumerate() {
+        let cells = data.frame.cells.column(at);
         let name = format!("{}{}", column.name, missing(cells.iter()));
         let order = data
             .conventions
@@ -187,6 +201,13 @@ fn describe_columns(out: &mut String, data: &Dataset) -> fmt::Result {
                 counted(texts.len(), "different text")
             ),
         });
+        let ways = wants
+            .iter()
+            .filter_map(|wants| encode::describe(&data.frame, at, wants));
+        let ways = Vec::from_iter(BTreeSet::from_iter(ways));
+        others.extend(
+            (!ways.is_empty()).then(|| format!("{:12} encoded as {}", "", ways.join("; or as "))),
+        );
     }
     if !numeric.is_empty() {
         writeln!(out, "  numeric      {}", abridged(&numeric, SHOWN_NAMES))?;

@@ -126,7 +126,10 @@ impl Survey<'_> {
             if data.unparted().is_some() || !tally.repeats(Naming::of(name)) {
                 continue;
             } else if self.source.drop.iter().any(is_it) {
-                let remedy = format!("dropping it does not keep them together: add `group: {}`", yaml(name));
+                let remedy = format!(
+                    "dropping it does not keep them together: add `group: {}`",
+                    yaml(name)
+                );
                 warnings.push(Repeated::new(header, column, tally).fault.remedy(remedy));
             } else {
                 candidates.sure.push((column, tally));

@@ -58,13 +58,17 @@ pub struct Candidates {
 impl Candidates {
     /// The feature `at` is the table's `column`.
     pub fn consider(&mut self, data: &Dataset, (at, column): (usize, usize), identity: &Identity) {
-        let Some(tally) = identity.tally.filter(|tally| tally.repeats(identity.naming)) else {
+        let Some(tally) = identity
+            .tally
+            .filter(|tally| tally.repeats(identity.naming))
+        else {
             return;
         };
         let is_named = matches!(identity.naming, Naming::Identifier | Naming::Unit);
         if let Some(groups) = data.unparted() {
             let is_person = is_named && names_a_person(&data.frame.columns[at].name);
-            self.sure.extend((is_person && spans(data, at, groups)).then_some((column, tally)));
+            self.sure
+                .extend((is_person && spans(data, at, groups)).then_some((column, tally)));
             return;
         }
         let are_few = tally.cells <= MOST_ROWS_A_NAME * tally.values;
@@ -85,7 +89,12 @@ impl Candidates {
         let rank = |&&(column, tally): &&(usize, Tally)| {
             let name = &header.names[column];
             let is_named = Naming::of(name) == Naming::Identifier;
-            (!names_a_query(name), !names_a_person(name), !is_named, tally.values)
+            (
+                !names_a_query(name),
+                !names_a_person(name),
+                !is_named,
+                tally.values,
+            )
         };
         let &(column, tally) = self.sure.iter().min_by_key(rank)?;
         Some(Repeated::new(header, column, tally))

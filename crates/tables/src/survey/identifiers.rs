@@ -67,7 +67,10 @@ impl Identity {
         let is_named = matches!(naming, Naming::Identifier | Naming::Unit);
         let counts_rows = match (&column.kind, &numbering) {
             _ if naming == Naming::Clock => false,
-            (Kind::Number, _) => counts_up(cells.clone(), naming) || counts_up(cells.clone().map(|cell| -cell), naming),
+            (Kind::Number, _) => {
+                counts_up(cells.clone(), naming)
+                    || counts_up(cells.clone().map(|cell| -cell), naming)
+            }
             (_, Some(numbers)) => counts_up(cells.clone().map(|at| numbers[at as usize]), naming),
             _ => false,
         };

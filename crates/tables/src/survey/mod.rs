@@ -11,8 +11,8 @@ mod roles;
 mod source;
 mod weights;
 
-pub(crate) use findings::Survey;
 pub use findings::Findings;
+pub(crate) use findings::Survey;
 pub use groups::Repeated;
 pub(crate) use identifiers::Unread;
 pub use proposal::Proposal;

@@ -75,7 +75,8 @@ fn a_missing_file_or_a_folder_is_named() {
 fn doubtful_columns_get_one_warning_each() {
     column(30, |_| "NA".into()).warns(&["no values"]);
     for twin in ["dark red.", "dark  red", "ｄａｒｋ red"] {
-        column(30, |row| ["dark red", twin, "blue"][row % 3].into()).warns(&["line 3", "two categories"]);
+        column(30, |row| ["dark red", twin, "blue"][row % 3].into())
+            .warns(&["line 3", "two categories"]);
     }
 }
 

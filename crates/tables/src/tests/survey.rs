@@ -90,7 +90,15 @@ fn an_identifier_that_repeats_is_known_by_its_name_or_by_its_rows() {
         .warns(&["`group: patient_id`"]);
 
     let nested = |group: &str| {
-        let line = |row| format!("{},{},{},{}\n", row / 40, row / 8, row / 2, noise(row, 2) % 4);
+        let line = |row| {
+            format!(
+                "{},{},{},{}\n",
+                row / 40,
+                row / 8,
+                row / 2,
+                noise(row, 2) % 4
+            )
+        };
         let rows = String::from_iter((0..ROWS).map(line));
         let case = Case::csv(format!("clinic,patient_id,visit,grade\n{rows}"));
         repeated(case.with(|source| source.group = Some(group.into())))

@@ -51,7 +51,10 @@ fn text_labels_are_never_ranked_by_the_alphabet() {
         "seed,bud,fruit",
         "0,2,1,0",
     );
-    let asked = Case::csv(format!("a,grade\nWhere?,How was it?\n{}", "x,low\nz,mid\nx,high\n".repeat(2)));
+    let asked = Case::csv(format!(
+        "a,grade\nWhere?,How was it?\n{}",
+        "x,low\nz,mid\nx,high\n".repeat(2)
+    ));
     asked.fails(&["line 2", "further header row"]);
 }
 
