@@ -196,7 +196,8 @@ impl<'a> Batch<'a> {
     ) -> Result<NewRows, InputError> {
         let (header, mut last) = (self.header, self.take()?);
         let gaps = || header.error(format!("left out {}", counted(left_out, "empty row")));
-        let mut warnings = Vec::from_iter((left_out > 0).then(gaps));
+        let mut warnings = Vec::from_iter(header.skipped_rows());
+        warnings.extend((left_out > 0).then(gaps));
         warnings.extend(
             self.inputs
                 .iter()

@@ -26,7 +26,11 @@ pub fn find(names: &[String], below: &[Vec<String>]) -> Further {
         };
     }
     let mut further = Further::default();
-    for row in below.iter().take(MOST) {
+    for (at, row) in below.iter().take(MOST).enumerate() {
+        let mut beside_next = row.iter().zip(below.get(at + 1).into_iter().flatten());
+        if beside_next.any(|(cell, next)| cell == next && !cell.is_empty()) {
+            break;
+        }
         let Some(chance) = chance_as_data(row, below.get(MOST..).unwrap_or_default()) else {
             break;
         };

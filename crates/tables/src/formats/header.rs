@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::declared::Declared;
 use super::indices::Indices;
-use crate::fault::{InputError, fold, listed, nearest, quoted};
+use crate::fault::{InputError, counted, fold, listed, nearest, quoted};
 
 /// The rows of a `test` file are numbered from here on.
 const CONTINUED: usize = 1 << (usize::BITS - 2);
@@ -160,6 +160,13 @@ impl Header {
                     None => format!("check the name, and that the table has a header: {columns}"),
                 })
         })
+    }
+
+    /// The warning, if rows under the names are no data.
+    pub fn skipped_rows(&self) -> Option<InputError> {
+        let rows = counted(self.further.rows, "row");
+        let cause = format!("skipped {rows} under the names, as part of the header");
+        (self.further.rows > 0).then(|| self.error(cause))
     }
 
     pub fn error(&self, cause: impl Into<String>) -> InputError {

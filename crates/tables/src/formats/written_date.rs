@@ -25,6 +25,8 @@ const MONTHS: [&str; 12] = [
     "november novembre noviembre novembro",
     "december dezember décembre diciembre dicembre dezembro",
 ];
+/// As in mail (RFC 5322), and those of Europe.
+const ZONES: &str = "EST=-05 EDT=-04 CST=-06 CDT=-05 MST=-07 MDT=-06 PST=-08 PDT=-07 BST=+01 CET=+01 CEST=+02 EET=+02 EEST=+03";
 const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
 const FILLERS: &str = "st nd rd th er of de at t 年 月 日 년 월 일";
 
@@ -150,11 +152,14 @@ fn without_clock(text: &str) -> Option<(String, f64)> {
     let Some(colon) = text.find(':') else {
         return Some((text.to_owned(), 0.0));
     };
-    let (date, rest) = text.split_at(
-        text[..colon]
-            .trim_end_matches(|c: char| c.is_ascii_digit())
-            .len(),
-    );
+    let hour_at = text[..colon]
+        .trim_end_matches(|c: char| c.is_ascii_digit())
+        .len();
+    let (date, rest) = match colon - hour_at {
+        // As in SAS's 05JAN2021:08:30:00.
+        4 => (&text[..colon], &text[colon + 1..]),
+        _ => text.split_at(hour_at),
+    };
     // As in Tue Jan 5 08:30:00 UTC 2021.
     let is_year = |(_, last): &(&str, &str)| {
         last.len() == 4 && last.bytes().all(|byte| byte.is_ascii_digit())
@@ -165,6 +170,11 @@ fn without_clock(text: &str) -> Option<(String, f64)> {
         .replace(".M.", "M")
         .replace("GMT", "")
         .replace('\u{202f}', " ");
+    let zone = ZONES
+        .split(' ')
+        .filter_map(|zone| zone.split_once('='))
+        .find_map(|(name, offset)| Some((clock.strip_suffix(name)?.strip_suffix(' ')?, offset)));
+    let clock = zone.map_or(clock.clone(), |(time, offset)| format!("{time}{offset}"));
     let half = ["AM", "PM"].iter().position(|half| clock.contains(half));
     let hour: u32 = clock.split(':').next()?.parse().ok()?;
     let shift = match half {
@@ -184,7 +194,17 @@ pub fn read(text: &str, format: Option<&str>) -> Option<f64> {
         .or_else(|| Written::parse(text)?.days(format))
 }
 
-/// The same in microseconds, to the millisecond.
+/// Whether a date in numbers is followed by what may be a time in a form of its own: 8h30, 083000.
+pub fn has_odd_clock(text: &str) -> bool {
+    text.split_once([' ', 'T', '_']).is_some_and(|(day, time)| {
+        time.len() <= 20
+            && time.starts_with(|c: char| c.is_ascii_digit())
+            && time.matches(char::is_alphabetic).count() <= 6
+            && Written::parse(day).is_some_and(|day| !day.is_month())
+    })
+}
+
+/// The same as [`read`] in microseconds, to the millisecond.
 pub fn instant(text: &str, format: Option<&str>) -> Option<i64> {
     let milliseconds = read(text, format)? * (date::MICROSECONDS_A_DAY / 1000) as f64;
     (milliseconds.round() as i64).checked_mul(1000)
@@ -202,6 +222,8 @@ mod tests {
             ("January 5th, 2021 8:30 PM", None, "2021-01-05 20:30"),
             ("Tue, 05 Jan 2021 12:10:00 +0100", None, "2021-01-05 11:10"),
             ("Tue Jan 5 08:30:00 UTC 2021", None, "2021-01-05 08:30"),
+            ("05JAN2021:08:30:00", None, "2021-01-05 08:30"),
+            ("2021-01-05 8:30 PM EST", None, "2021-01-06 01:30"),
             ("5-Jan-21", None, "2021-01-05"),
             ("05JAN1955", None, "1955-01-05"),
             ("5. März 2021", None, "2021-03-05"),

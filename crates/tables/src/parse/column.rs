@@ -143,7 +143,7 @@ impl ColumnReader {
     }
 
     /// Whether a numeral has more to it than its value, should the column prove to hold labels:
-    /// 007, 9E34, a long code, or the version 1.10. Many such, and no text, show that it does not.
+    /// 007, 9E34, a long code, the version 1.10 or the title 1,000. Many such, and no text, show that it does not.
     #[inline]
     fn may_be_label(&self, cell: Cell<'_>, value: f64) -> bool {
         let Cell::Text(text) = cell else {
@@ -154,7 +154,7 @@ impl ColumnReader {
         match text.as_bytes() {
             _ if value.abs() > LARGEST => true,
             [b'0', b'0'..=b'9', ..] => has_room(10_000),
-            [.., b'.', b'1'..=b'9', b'0'] => has_room(100),
+            [.., b'.', b'1'..=b'9', b'0'] | [.., b',', _, _, _] => has_room(100),
             bytes => {
                 value.fract() == 0.0
                     && bytes.iter().all(u8::is_ascii_alphanumeric)

@@ -39,6 +39,8 @@ pub fn holds_dates(reader: &ColumnReader) -> bool {
             } else {
                 &mut days
             }) += spelling.count;
+        } else if written_date::has_odd_clock(&spelling.text) {
+            days += spelling.count;
         }
     }
     2 * days > all || (months > 0 && days + months == all)
@@ -77,9 +79,10 @@ pub fn days(
         days.ok_or_else(|| {
             let cause = format!("{} is not {}", quoted(&spelling.text), a_date(format));
             let error = header.at_cell(spelling.first_row, reader.column, cause);
+            let name = yaml(&header.names[reader.column]);
             error.remedy(format!(
-                "correct the cell, or write NA if the value is unknown; {if_meant}"
-            ))
+"correct the cell, or list it under `missing`; for dates in another form, add a line like \
+ `dates: {{{name}: \"%d/%m/%Y %H.%M\"}}`; {if_meant}"))
         })
     };
     reader.spellings.all.iter().map(days).collect()
@@ -94,6 +97,7 @@ fn settle(
         .spellings
         .all
         .iter()
+        .filter(|spelling| date::parse(&spelling.text).is_none())
         .filter_map(|spelling| Some((spelling, Written::parse(&spelling.text)?)));
     let open: Vec<_> = written.filter(|(_, written)| written.is_open()).collect();
     let Some((example, _)) = open.first() else {

@@ -1,7 +1,8 @@
 //! What reads without a fault and still is probably not what the user meant.
 
 use super::column::{ColumnReader, drop_line};
-use super::labels::Spelling;
+use super::entry::Entry;
+use super::labels::{LEAST_ROWS, Spelling};
 use crate::fault::{InputError, fold, quoted, yaml};
 use crate::formats::{Header, number};
 
@@ -21,6 +22,27 @@ fn outline(text: &str) -> String {
 pub fn about_emptiness(header: &Header, column: usize) -> InputError {
     let doubt = header.at_column(column, "the column has no values");
     doubt.remedy(drop_line(header, column))
+}
+
+/// A word that hardly recurs among numbers may be a slip, or a mark for a missing cell.
+pub fn about_stray_word(
+    header: &Header,
+    reader: &ColumnReader,
+    entries: &[Entry],
+) -> Option<InputError> {
+    let mut all = reader.spellings.all.iter().zip(entries);
+    let (word, _) =
+        all.find(|(word, entry)| matches!(entry, Entry::Word) && word.count < LEAST_ROWS)?;
+    let cause = format!(
+        "{} is a word among numbers, and is kept as a value of its own",
+        quoted(&word.text)
+    );
+    let remedy = "if it stands for a missing cell, list it under `missing`";
+    Some(
+        header
+            .at_cell(word.first_row, reader.column, cause)
+            .remedy(remedy),
+    )
 }
 
 /// Categories that may be slips for one another.

@@ -5,14 +5,14 @@ use std::collections::HashSet;
 use ndarray::{Array2, ArrayViewMut1};
 use rankbench_models::data::{Column, Conventions, Frame, Kind};
 
-use super::amounts::{self, Entry};
-use super::column::ColumnReader;
+use super::column::{ColumnReader, spelling_of};
+use super::entry::{Entry, is_code};
 use super::expect::Expect;
 use super::labels::replace;
 use super::levels::Level;
 use super::texts::{FEW_LABELS, are_texts};
 use super::words::{self, Words};
-use super::{dates, doubts, levels};
+use super::{amounts, dates, doubts, levels, notation};
 use crate::fault::{InputError, limits, yaml};
 use crate::formats::{Cell, Declared, Header};
 
@@ -146,8 +146,18 @@ fn finish(
         return of_kind(Kind::Date);
     }
     doubts::refuse_formula_errors(header, reader)?;
+    let is_bit = |&value: &f64| {
+        value.is_nan() || value == 0.0 || value == 1.0 || spelling_of(value).is_some()
+    };
+    if reader.numbers > 0 && reader.spellings.are_flags() && values.iter().all(is_bit) {
+        let bit = |spelling: usize| {
+            f64::from(Cell::Text(&reader.spellings.all[spelling].text).flag() == Some(true))
+        };
+        values.mapv_inplace(|value| spelling_of(value).map_or(value, bit));
+        return of_kind(Kind::Number);
+    }
     if is_free && let Some(entries) = as_numbers(header, reader, &values) {
-        let notation = amounts::notation(header, reader, &entries)?;
+        let notation = notation::shared(header, reader, &entries)?;
         let mut seen = HashSet::new();
         let is_varied = values
             .iter()
@@ -157,6 +167,7 @@ fn finish(
         let keep = |position| of_rows.extend(has_words.then_some(position));
         words::separate(reader, (&entries, &notation), &positions, values, keep);
         if has_words {
+            warnings.extend(doubts::about_stray_word(header, reader, &entries));
             let mut own = format!("{name} (words)");
             while header.position(&own).is_some() {
                 own.push('_');
@@ -204,6 +215,6 @@ fn as_numbers(
     let texts = || reader.spellings.all.iter().map(|spelling| &*spelling.text);
     let is_open = header.declared[reader.column] == Declared::Text
         && !texts().all(is_numeral)
-        && !texts().any(amounts::is_code);
+        && !texts().any(is_code);
     is_open.then(|| amounts::among_numbers(reader, [].iter()))?
 }

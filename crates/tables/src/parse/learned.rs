@@ -3,13 +3,13 @@
 use ndarray::ArrayViewMut1;
 use rankbench_models::data::{Column, Conventions, Kind};
 
-use super::amounts::{self, Entry, Notation};
 use super::column::ColumnReader;
+use super::entry::{Entry, Notation, demote_other_units};
 use super::expect::Expect;
 use super::labels::{Lookup, Spelling, replace};
 use super::texts::FEW_LABELS;
 use super::words::{self, RARE_WORDS};
-use super::{bins, levels};
+use super::{bins, levels, notation};
 use crate::fault::{InputError, listed, quoted};
 use crate::formats::Header;
 
@@ -54,9 +54,15 @@ impl<'a> Learned<'a> {
                 (Expect::Identifiers, Meaning::Labels(levels::lookup(order)))
             }
             (Kind::Text(_), _) => (Expect::Identifiers, Meaning::Texts),
-            (_, words) if let Some((unit, decimal)) = conventions.units.get(name).cloned() => (
+            (_, words) if let Some((unit, mark)) = conventions.units.get(name).cloned() => (
                 Expect::Anything,
-                Meaning::Amounts(Notation { unit, decimal }, words),
+                Meaning::Amounts(
+                    Notation {
+                        unit,
+                        decimal: decimal.unwrap_or(mark),
+                    },
+                    words,
+                ),
             ),
             (_, Some(lookup)) => (Expect::Identifiers, Meaning::Labels(lookup)),
             (Kind::Date, _) => (Expect::Dates, Meaning::Plain),
@@ -113,10 +119,10 @@ impl<'a> Learned<'a> {
             }
             Meaning::Amounts(notation, lookup) => {
                 let mut entries: Vec<_> = spellings.clone().map(|s| Entry::of(&s.text)).collect();
-                amounts::demote_other_units(&mut entries, &notation.unit);
+                demote_other_units(&mut entries, &notation.unit);
                 // Whether a bare 0.5 is a half or 0.5%, nothing says.
                 let needs_unit = notation.unit == "%";
-                amounts::check(
+                notation::check(
                     header,
                     reader,
                     &entries,

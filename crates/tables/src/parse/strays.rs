@@ -1,6 +1,6 @@
 //! Cells that are no part of the data: under no name, or in a row of totals.
 
-use crate::fault::{InputError, counted, fold};
+use crate::fault::{InputError, fold};
 use crate::formats::{Cell, Header};
 
 /// Row labels, as pandas and R write them, and as pandas names them each time it reads them back.
@@ -90,12 +90,7 @@ impl Strays {
                 )
                 .remedy("to use it, name it in the header")
         };
-        let skipped = (header.further.rows > 0).then(|| {
-            header.error(format!(
-                "skipped {} under the names, as part of the header",
-                counted(header.further.rows, "row")
-            ))
-        });
+        let skipped = header.skipped_rows();
         Ok(skipped
             .into_iter()
             .chain(self.row_labels.map(warning))

@@ -2,8 +2,8 @@
 
 use rankbench_models::data::Column;
 
-use super::amounts::{Entry, Notation};
 use super::column::{ColumnReader, spelling_of};
+use super::entry::{Entry, Notation};
 use super::expect::Expect;
 use super::labels::{LEAST_ROWS, Spellings};
 use super::texts::FEW_LABELS;

@@ -99,6 +99,14 @@ fn a_numeral_among_labels_keeps_its_spelling() {
         labels(&data, 0),
         ["007", "12", "1e5", "5a3f", "77b1", "9E3445", "c0de"]
     );
+    assert_eq!(
+        labels(&column(["1,000", "1", "Up", "It", "Us"]).data(), 0),
+        ["1", "1,000", "It", "Up", "Us"]
+    );
+    assert_eq!(
+        cells(&column(["1", "true", "FALSE"]).data()),
+        "[1.0, 1.0, 0.0]"
+    );
     let versions = column(["1.10", "1.1", "1.2.3", "1.2.4", "2.0.1"]).data();
     assert_eq!(
         labels(&versions, 0),
@@ -134,6 +142,10 @@ fn amounts_in_one_unit_are_numbers() {
     column(["5 kg", "200 g", "7 kg"]).fails(&["line 3", "one unit"]);
     column(["5%", "0.5", "7%"]).fails(&["line 3", "'0.5'"]);
     column(["1.200 €", "950 €"]).fails(&["thousands", "decimal"]);
+    assert_eq!(
+        labels(&column(["1 week", "2 weeks", "1 month"]).data(), 0).len(),
+        3
+    );
     let shares = column(["5%", "7%"]).data();
     assert!(
         ["0.5", "$5", "many"]
@@ -166,7 +178,7 @@ fn words_and_bounds_among_numbers_lose_neither() {
         }))
     };
     assert_eq!(
-        labels(&with("ask Ann").data(), 1),
+        labels(&with("ask Ann").warns(&["line 92", "'ask Ann'"]), 1),
         ["a number", "rare words"]
     );
     for slip in ["1.2.3", "1O", "--1", "2.5x", "2024-01-05"] {
@@ -202,6 +214,7 @@ fn a_column_s_dates_settle_their_format_for_new_rows_too() {
         cells(&column(["2021-01-02", "2021-03-04"]).data())
     );
     column(["23/01/2021", "24/01/2021", "01/25/2021"]).fails(&["line 4", "not a date"]);
+    column(["23/01/2021 8h30", "24/01/2021 9h15"]).fails(&["line 2", "`dates: {a:"]);
     column(["23/01/38", "24/01/41", "25/02/41"]).fails(&["century"]);
     assert!(
         column(["2010-11", "2011-12", "2012-13"])
