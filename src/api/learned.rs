@@ -65,6 +65,7 @@ impl Examples {
         let cells = x.as_standard_layout().into_owned();
         let mut data = Dataset::new(Frame::of_numbers(cells), vec![target]);
         data.weights = weights.map(|all| all.iter().copied().map(f64::from).collect());
+        data.find_copies(None);
         Ok(Self { data, ranks })
     }
 }

@@ -25,6 +25,10 @@ pub struct Dataset {
     pub queries: Option<Grouping>,
     /// With `split: {time: ...}`, the finite time of each row.
     pub times: Option<Vec<f64>>,
+    /// How much time each split leaves out before its cut.
+    pub gap: f64,
+    /// If some rows are copies, the first row that is equal to each. No split parts them.
+    pub copies: Option<Vec<usize>>,
     /// With `weight:`, how many times each row counts: finite, not negative and not all 0.
     pub weights: Option<Vec<f64>>,
     /// With `costs:`, which suit every target that has labels.
@@ -36,6 +40,8 @@ pub struct Dataset {
     pub conventions: Conventions,
     /// For each row of the file that was left out, how many rows were kept before it.
     pub left_out: Vec<usize>,
+    /// Where rows were repeated, the [`Self::file_row`] of each.
+    pub file_rows: Vec<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -115,12 +121,15 @@ impl Dataset {
             groups: None,
             queries: None,
             times: None,
+            gap: 0.0,
+            copies: None,
             weights: None,
             costs: None,
             given_splits: None,
             true_subspace: None,
             conventions: Conventions::default(),
             left_out: Vec::new(),
+            file_rows: Vec::new(),
         }
     }
 
@@ -153,7 +162,8 @@ impl Dataset {
 
     /// Where a row stands among the data rows of its file, counted from 1.
     pub fn file_row(&self, row: usize) -> usize {
-        1 + row + self.left_out.partition_point(|&kept| kept <= row)
+        let counted = || 1 + row + self.left_out.partition_point(|&kept| kept <= row);
+        self.file_rows.get(row).copied().unwrap_or_else(counted)
     }
 
     pub fn rows(&self) -> usize {

@@ -33,24 +33,29 @@ pub fn noisy_ranks(rows: usize, columns: usize, ranks: usize) -> Dataset {
     dataset(x, TargetKind::Ordinal, &values)
 }
 
-/// Panics unless both sides hold whole groups, share no row, and follow each other in time.
+/// Panics if a row, a group or a copy is on both sides, or if a test row is not after the gap.
 #[track_caller]
 pub fn assert_no_leak(data: &Dataset, train: &[usize], test: &[usize]) {
-    let group = |row: usize| data.unparted().map_or(row, |groups| groups.of_row[row]);
-    let fellows = |row: usize| (0..data.rows()).filter(move |&other| group(other) == group(row));
+    let shared = |label: &dyn Fn(usize) -> usize| {
+        train
+            .iter()
+            .any(|&a| test.iter().any(|&b| label(a) == label(b)))
+    };
+    assert!(!shared(&|row| row), "a row is on both sides");
+    let groups = data.unparted();
     assert!(
-        train.iter().all(|row| !test.contains(row)),
-        "a row is on both sides"
+        !groups.is_some_and(|groups| shared(&|row| groups.of_row[row])),
+        "a group is parted"
     );
-    for side in [train, test] {
-        let whole = |&row: &usize| fellows(row).all(|other| side.contains(&other));
-        assert!(side.iter().all(whole), "a group is parted");
-    }
+    let copies = data.copies.as_ref();
+    assert!(
+        !copies.is_some_and(|first| shared(&|row| first[row])),
+        "copies are parted"
+    );
     if let Some(times) = &data.times {
-        let time = |&row: &usize| fellows(row).map(|r| times[r]).fold(f64::MIN, f64::max);
-        let latest = train.iter().map(time).fold(f64::MIN, f64::max);
+        let latest = train.iter().map(|&row| times[row]).fold(f64::MIN, f64::max);
         assert!(
-            test.iter().all(|row| time(row) > latest),
+            test.iter().all(|&row| times[row] > latest + data.gap),
             "it trains on a later time"
         );
     }

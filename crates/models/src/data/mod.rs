@@ -1,15 +1,18 @@
 //! Data sets, their targets and their splits: arrays only.
 
 mod conventions;
+mod copies;
 mod costs;
 mod dataset;
 #[cfg(test)]
 pub mod examples;
 mod frame;
+mod repeat;
 pub mod split;
 pub mod synthetic;
 
 pub use conventions::Conventions;
+pub use copies::Copies;
 pub use costs::Costs;
 pub use dataset::{Dataset, Grouping, MAX_RANKS, Split, Target, TargetKind, TargetShape};
 pub use frame::{Column, FEW_LABELS, Frame, Kind};

@@ -1,6 +1,7 @@
 //! One table of metric definitions.
 
 mod calibration;
+mod constant;
 mod errors;
 mod gain;
 mod metric;

@@ -11,7 +11,7 @@ use crate::control::{FitReport, Stage};
 use crate::data::{Dataset, Split};
 use crate::learners::LearnedFeatures;
 use crate::math::Seed;
-use crate::metrics::{Calibrations, Metric, Prediction};
+use crate::metrics::{Calibrations, Prediction};
 use crate::selection::{Lesson, Tuning};
 
 /// Keeps the predictions, so that a new metric or plot refits nothing.
@@ -30,20 +30,6 @@ pub struct Record {
     pub notes: Notes,
     /// The leading learned features, where the data set has a true subspace to hold them against.
     pub subspace: Option<Array2<f64>>,
-}
-
-impl Record {
-    /// `rows` are the split's test rows.
-    pub fn score(
-        &self,
-        metric: &Metric,
-        data: &Dataset,
-        target: usize,
-        rows: &[usize],
-    ) -> Option<f64> {
-        let of_subspace = || metric.score_subspace(data, self.subspace.as_ref()?.view());
-        (metric.score(data, target, rows, &self.predictions[target])).or_else(of_subspace)
-    }
 }
 
 /// Fits each method to a split's training rows, and predicts its test rows.

@@ -230,5 +230,10 @@ fn the_learned_subspace_is_in_the_units_of_the_data() {
     data.true_subspace = Some(ndarray::array![[10.0], [1.0], [0.0]] / 101f64.sqrt());
     let metric = crate::metrics::find("subspace-error").unwrap();
     let found = record(&data, &[bdmt()], "mae");
-    assert!(found.score(metric, &data, 0, &halves(4000).test).unwrap() < 1e-3);
+    assert!(
+        metric
+            .score_subspace(&data, found.subspace.as_ref().unwrap().view())
+            .unwrap()
+            < 1e-3
+    );
 }

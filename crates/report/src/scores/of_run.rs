@@ -51,12 +51,15 @@ fn measure(run: Run, measured: &Measured) -> Measure {
         values: run.tabulate(&|outcome, record| {
             let dataset = &plan.datasets[outcome.dataset];
             let target = measured.targets[outcome.dataset]?;
-            record.score(
+            let (data, split) = (&dataset.data, &dataset.splits[outcome.split]);
+            let prediction = run.prediction(
+                (outcome.dataset, outcome.method),
+                (split, record),
                 metric,
-                &dataset.data,
                 target,
-                &dataset.splits[outcome.split].test,
-            )
+            );
+            (metric.score(data, target, &split.test, &prediction))
+                .or_else(|| metric.score_subspace(data, record.subspace.as_ref()?.view()))
         }),
         noise: vec![ROUNDING; plan.datasets.len()],
         ..Measure::default()
@@ -76,7 +79,7 @@ fn measure(run: Run, measured: &Measured) -> Measure {
         {
             let rows = pooled::rows(dataset);
             let predictions: Vec<_> = (0..plan.methods.len())
-                .map(|m| pooled::prediction(run, d, m, target))
+                .map(|m| pooled::prediction(run, d, m, metric, target))
                 .collect();
             let score =
                 |data: &_, m: usize| metric.score(data, target, &rows, predictions[m].as_ref()?);

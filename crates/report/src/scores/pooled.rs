@@ -27,12 +27,18 @@ pub fn rows(dataset: &PlannedDataset) -> Vec<usize> {
 }
 
 /// Of [`rows`]. `None` if any split failed.
-pub fn prediction(run: Run, dataset: usize, method: usize, target: usize) -> Option<Prediction> {
-    let parts: Vec<&Prediction> = (run.records(dataset, method))
-        .map(|record| &record.predictions[target])
-        .collect();
+pub fn prediction(
+    run: Run,
+    dataset: usize,
+    method: usize,
+    metric: &Metric,
+    target: usize,
+) -> Option<Prediction> {
+    let tests = run.tests(dataset, method);
+    let parts =
+        Vec::from_iter(tests.map(|test| run.prediction((dataset, method), test, metric, target)));
     let joined = |part: fn(&Prediction) -> &Vec<f64>| {
-        parts.iter().copied().flat_map(part).copied().collect()
+        parts.iter().flat_map(|one| part(one)).copied().collect()
     };
     let probabilities: Option<Vec<_>> = parts
         .iter()

@@ -1,7 +1,11 @@
 //! A plan with its outcomes.
 
+use std::borrow::Cow;
+
+use rankbench_models::contract::Complexity;
 use rankbench_models::control::Status;
 use rankbench_models::data::Split;
+use rankbench_models::metrics::{Metric, Prediction};
 use rankbench_models::model::Record;
 use rankbench_study::plan::Plan;
 use rankbench_study::runner::Outcome;
@@ -37,6 +41,26 @@ impl<'a> Run<'a> {
         let splits = &self.plan.datasets[dataset].splits;
         (self.outcomes_of(dataset, method).iter())
             .filter_map(|o| Some((&splits[o.split], usable(o)?)))
+    }
+
+    /// What `metric` scores. A baseline is the best constant for each metric, by its training rows.
+    pub fn prediction(
+        self,
+        (dataset, method): (usize, usize),
+        (split, record): (&Split, &'a Record),
+        metric: &Metric,
+        target: usize,
+    ) -> Cow<'a, Prediction> {
+        let (data, mut prediction) = (
+            &self.plan.datasets[dataset].data,
+            Cow::Borrowed(&record.predictions[target]),
+        );
+        if self.plan.methods[method].complexity() == Complexity::Constant
+            && let Some(best) = metric.best_constant(data, target, &split.train)
+        {
+            prediction.to_mut().values.fill(best);
+        }
+        prediction
     }
 
     pub fn tabulate(

@@ -64,7 +64,11 @@ pub fn without_features(data: &Dataset, rows: &[usize]) -> Dataset {
 
 /// For each of `rows`, a number that it shares with those that it is not independent of.
 pub fn units(data: &Dataset, rows: &[usize]) -> Vec<usize> {
-    let unit = |&row: &usize| data.unparted().map_or(row, |groups| groups.of_row[row]);
+    let first = |row: usize| data.copies.as_ref().map_or(row, |first| first[row]);
+    let unit = |&row: &usize| {
+        data.unparted()
+            .map_or(first(row), |groups| groups.of_row[row])
+    };
     numbered(rows.iter().map(unit))
 }
 

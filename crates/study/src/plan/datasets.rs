@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use rankbench_models::data;
-use rankbench_models::data::{Dataset, Kind, Splitter};
+use rankbench_models::data::{Dataset, Splitter};
 use rankbench_tables::dataset;
 use rankbench_tables::fault::{InputError, counted};
 use rankbench_tables::survey::{Findings, Origin, Source, Synthetic};
 
-use super::memory;
+use super::hash::content_hash;
 use super::memory::Budget;
 use super::planned::PlannedDataset;
+use super::{leaks, memory};
 use crate::spec::{Entry, MAX_EVALUATIONS, Scheme, costs};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -41,16 +42,39 @@ impl Planner {
         }
     }
 
+    /// For each entry, its data with each value of `bins`.
+    pub fn load_all(
+        &mut self,
+        entries: &[Entry<'_>],
+    ) -> Result<Vec<Vec<dataset::Loaded>>, InputError> {
+        let of_entry = |entry: &Entry<'_>| {
+            entry
+                .bins
+                .values
+                .iter()
+                .map(|&bins| self.load(entry, bins))
+                .collect()
+        };
+        let mut all: Vec<Vec<dataset::Loaded>> =
+            entries.iter().map(of_entry).collect::<Result<_, _>>()?;
+        leaks::share_copies(entries, &mut all);
+        Ok(all)
+    }
+
     /// A data set for each point of the entry's sweeps.
-    pub fn family(&mut self, entry: &Entry<'_>) -> Result<Vec<PlannedDataset>, InputError> {
+    pub fn family(
+        &mut self,
+        entry: &Entry<'_>,
+        loaded: Vec<dataset::Loaded>,
+    ) -> Result<Vec<PlannedDataset>, InputError> {
         let (scheme, sizes) = (&entry.sampling.scheme, &entry.sampling.train_size);
         let mut family = Vec::new();
-        for &bins in &entry.bins.values {
-            let loaded = self.load(entry, bins)?;
+        for (&bins, loaded) in entry.bins.values.iter().zip(loaded) {
             let (data, subgroups) = (Arc::new(loaded.data), Arc::from(loaded.subgroups));
             let hash = content_hash(&data);
             self.admit(entry, &data)?;
             let whole = scheme.splits(&data, self.seed);
+            self.warnings.extend(leaks::check(entry, &data, &whole)?);
             for &size in &sizes.values {
                 let mut splits = whole.clone();
                 if let Some(size) = size {
@@ -124,6 +148,9 @@ impl Planner {
             costs::check(node, given, &loaded.data)?;
             loaded.data.costs = Some(given.clone());
         }
+        if let Scheme::Time { gap, .. } = entry.sampling.scheme {
+            loaded.data.gap = gap;
+        }
         self.warnings.append(&mut loaded.warnings);
         self.heed(&loaded.findings, &entry.sampling.scheme)?;
         self.budget.held += memory::of_table(loaded.data.rows(), loaded.data.frame.columns.len());
@@ -149,7 +176,8 @@ impl Planner {
         let (name, rows, sampling) = (&entry.name, data.rows(), &entry.sampling);
         let node = sampling.scheme_node.unwrap_or(entry.node);
         let needed = sampling.scheme.folds_needed();
-        let most = match data.unparted().is_some() || data.times.is_some() {
+        let most = match data.unparted().is_some() || data.times.is_some() || data.copies.is_some()
+        {
             true => Splitter::new(data, &Vec::from_iter(0..rows)).most_folds(),
             false => rows,
         };
@@ -161,6 +189,7 @@ impl Planner {
                     counted(groups.names.len(), "group"),
                     groups.column
                 ),
+                _ if data.copies.is_some() => counted(most.max(1), "distinct row"),
                 _ => counted(rows, "row"),
             };
             let wanted = if needed > 1 {
@@ -213,52 +242,4 @@ fn swept_name(family: &str, sweep: &[(String, usize)]) -> String {
         true => family.to_owned(),
         false => format!("{family}[{}]", points.join(",")),
     }
-}
-
-/// Of the data as it was read, so the same table hashes alike in any file format.
-fn content_hash(data: &Dataset) -> String {
-    let targets = data.targets.iter().map(|t| (&t.name, t.kind, &t.labels));
-    let tasks = data.tasks.as_ref().map(|g| (&g.names, &g.of_row));
-    let splits = data.given_splits.iter().flatten();
-    let outline = (
-        data.rows(),
-        Vec::from_iter(
-            data.frame
-                .columns
-                .iter()
-                .map(|column| (&column.name, column.labels())),
-        ),
-        targets.collect::<Vec<_>>(),
-        tasks,
-        splits.map(|s| (&s.train, &s.test)).collect::<Vec<_>>(),
-    );
-    let mut hasher = blake3::Hasher::new();
-    hasher.update(&postcard::to_stdvec(&outline).expect("the outline is plain data"));
-    let groupings = [&data.groups, &data.queries].map(|g| g.as_ref().map(|g| &g.of_row));
-    // Only where there is any, so that data without it keeps its hash.
-    if data.unparted().is_some() || data.times.is_some() || data.weights.is_some() {
-        let design = (groupings, &data.times, &data.weights);
-        hasher.update(&postcard::to_stdvec(&design).expect("the design is plain data"));
-    }
-    for (at, column) in data.frame.columns.iter().enumerate() {
-        match column.kind {
-            Kind::Date => drop(hasher.update(format!("date {at}").as_bytes())),
-            Kind::Text(_) => drop(hasher.update(format!("text {at}").as_bytes())),
-            Kind::Number | Kind::Category(_) => {}
-        }
-    }
-    let values = data.targets.iter().flat_map(|target| &target.values);
-    let numbers =
-        (data.frame.cells.iter().chain(values)).chain(data.true_subspace.iter().flatten());
-    let mut block = Vec::with_capacity(1 << 16);
-    for &number in numbers {
-        // Missing is missing, whatever the bits of its NaN.
-        let number = if number.is_nan() { f64::NAN } else { number };
-        block.extend_from_slice(&number.to_le_bytes());
-        if block.len() == block.capacity() {
-            hasher.update(&block);
-            block.clear();
-        }
-    }
-    hasher.update(&block).finalize().to_hex().to_string()
 }

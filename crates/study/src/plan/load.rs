@@ -91,8 +91,8 @@ fn plan_for(
     let tuned = methods.iter().any(|method| method.candidates.len() > 1);
     let mut planner = Planner::new(purpose, seed, methods.len(), memory_limit);
     let (mut datasets, mut names) = (Vec::new(), BTreeSet::new());
-    for entry in &entries {
-        let family = planner.family(entry)?;
+    for (entry, loaded) in entries.iter().zip(planner.load_all(&entries)?) {
+        let family = planner.family(entry, loaded)?;
         if let Some(twin) = family.iter().find(|d| !names.insert(d.name.clone())) {
             let error = entry
                 .node

@@ -3,6 +3,8 @@
 mod allowance;
 mod blend;
 mod datasets;
+mod hash;
+mod leaks;
 mod load;
 mod measured;
 pub mod memory;

@@ -45,6 +45,7 @@ pub enum Scheme {
     Time {
         column: String,
         folds: usize,
+        gap: f64,
     },
     TestFile,
     Partitions,
@@ -117,7 +118,9 @@ impl Scheme {
             return Ok(Self::None);
         }
         node.entries().map_err(|error| error.remedy(FORMS))?;
-        let fields = node.fields(&["holdout", "folds", "column", "test", "time", "repeats"])?;
+        let fields = node.fields(&[
+            "holdout", "folds", "column", "test", "time", "gap", "repeats",
+        ])?;
         let repeats = fields.read("repeats", |node| node.count(1..=MAX_SPLITS))?;
         let holdout = fields.read("holdout", |node| {
             let wanted = "the share of rows to test on, above 0 and below 1";
@@ -129,7 +132,13 @@ impl Scheme {
             fields.read("column", Node::text)?,
             fields.read("time", Node::text)?,
         );
+        let gap = fields.read("gap", |node| {
+            node.number_where("a number of 0 or more", |gap| gap >= 0.0)
+        })?;
         match (holdout, folds, column, time) {
+            _ if gap.is_some() && time.is_none() => Err(node
+                .error("`gap` is a length of time, and this split has no `time`")
+                .remedy("write it as `{time: COLUMN, folds: 5, gap: 7}`")),
             (None, None, Some(column), None) if repeats.is_none() => {
                 Ok(Self::Column(column.to_owned(), tested.unwrap_or_default()))
             }
@@ -147,6 +156,7 @@ impl Scheme {
             (None, _, None, Some(column)) if repeats.is_none() => Ok(Self::Time {
                 column: column.to_owned(),
                 folds: folds.unwrap_or(DEFAULT_TIME_FOLDS),
+                gap: gap.unwrap_or(0.0),
             }),
             _ => Err(node.error("this mixes two ways to split").remedy(FORMS)),
         }
@@ -215,7 +225,14 @@ impl Scheme {
             Self::Folds { folds, repeats } => json!({"folds": folds, "repeats": repeats}),
             Self::Column(name, tested) if tested.is_empty() => json!({"column": name}),
             Self::Column(name, tested) => json!({"column": name, "test": tested}),
-            Self::Time { column, folds } => json!({"time": column, "folds": folds}),
+            Self::Time {
+                column,
+                folds,
+                gap: 0.0,
+            } => json!({"time": column, "folds": folds}),
+            Self::Time { column, folds, gap } => {
+                json!({"time": column, "folds": folds, "gap": gap})
+            }
             Self::TestFile => json!("test"),
             Self::Partitions => json!("partitions"),
             Self::None => json!("none"),

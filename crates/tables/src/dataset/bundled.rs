@@ -1,5 +1,7 @@
 //! The data sets inside the program. `datasets/README.md` credits them.
 
+use rankbench_models::data::Copies;
+
 use crate::fault::InputError;
 use crate::formats::{Declared, Table};
 use crate::parse::Scale;
@@ -89,4 +91,9 @@ pub fn open(name: &str) -> Result<(Table, UsualTarget), InputError> {
             scale,
         },
     ))
+}
+
+/// The rows cannot tell for one set, whose repeated records differ in their label now and then.
+pub fn copies(name: &str) -> Option<Copies> {
+    (name == "maternal-risk").then_some(Copies::Together)
 }

@@ -26,6 +26,13 @@ impl DesignColumn {
             let error = header.at_cell(row, self.reader.column, cause);
             return Err(error.remedy("write how many times the row counts: 0 or more"));
         }
+        if self.role == Role::Counts && (value < 0.0 || value.fract() != 0.0) {
+            let cause = format!("{} is not a count", quoted(&cell.spelling()));
+            let error = header.at_cell(row, self.reader.column, cause);
+            return Err(error.remedy(
+                "write a whole number of cases; shares and survey weights go under `weight`",
+            ));
+        }
         self.values.push(value);
         Ok(())
     }
@@ -101,14 +108,15 @@ pub struct Design<'a> {
 }
 
 impl Design<'_> {
+    /// Gives the `counts`, which are applied last of all.
     pub fn fill(
         &self,
         data: &mut Dataset,
         columns: Vec<DesignColumn>,
         source: &Source,
         warnings: &mut Vec<InputError>,
-    ) -> Result<(), InputError> {
-        let header = self.header;
+    ) -> Result<Option<Vec<f64>>, InputError> {
+        let (header, mut counts) = (self.header, None);
         for column in columns {
             let is_listed = self.roles.is_listed[column.reader.column];
             let mut grouping = |c: DesignColumn| c.into_grouping(header, is_listed, warnings);
@@ -121,6 +129,7 @@ impl Design<'_> {
                     data.times = Some(column.into_times(header, self.places, format)?);
                 }
                 Role::Weight => data.weights = Some(column.values),
+                Role::Counts => counts = Some(column.values),
                 Role::Split => {
                     let folds = grouping(column)?;
                     data.given_splits = Some(match source.test_values.as_slice() {
@@ -134,10 +143,10 @@ impl Design<'_> {
             data.given_splits = Some(vec![self.test_file()?]);
         }
         self.check_weights(data)?;
-        self.check_groups(data)
+        self.check_groups(data).map(|()| counts)
     }
 
-    fn column(&self, role: Role) -> usize {
+    pub fn column(&self, role: Role) -> usize {
         self.roles.column(role).expect("the role was read")
     }
 
@@ -209,6 +218,15 @@ impl Design<'_> {
             let error = header.at_column(column, "every weight is zero, so no row counts");
             return Err(error.remedy("give some rows a weight above 0, or remove `weight`"));
         }
+        if self.roles.column(Role::Counts).is_none() && are_counts_of_cells(data, weights) {
+            let cause = "these weights count the cases in each cell of a cross table, and a split \
+                         would hold out whole cells";
+            let remedy = format!(
+                "write `counts: {}` in place of `weight`",
+                yaml(&header.names[column])
+            );
+            return Err(header.at_column(column, cause).remedy(remedy));
+        }
         if let Some(queries) = &data.queries
             && let Some((first, row)) = varies_within(queries, |row| weights[row])
         {
@@ -266,4 +284,11 @@ fn varies_within<T: PartialEq>(
         let first = *firsts[group].get_or_insert(row);
         (value(first) != value(row)).then_some((first, row))
     })
+}
+
+/// Whether the weights are whole numbers, and each row is one cell of features by rank.
+fn are_counts_of_cells(data: &Dataset, weights: &[f64]) -> bool {
+    let are_counts = weights.iter().all(|w| w.fract() == 0.0) && weights.iter().any(|&w| w > 1.0);
+    let is_drawn = data.unparted().is_none() && data.times.is_none() && data.given_splits.is_none();
+    are_counts && is_drawn && data.is_cross_table(None)
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use rankbench_models::data::{Dataset, MAX_RANKS, synthetic};
+use rankbench_models::data::{Copies, Dataset, MAX_RANKS, synthetic};
 
 use super::assemble::{Loaded, assemble};
 use super::bundled;
@@ -64,6 +64,15 @@ pub fn load(source: &Source) -> Result<Loaded, InputError> {
     }
     let mut loaded = assemble(table, &roles, source)?;
     loaded.data.given_splits = partitions.or(loaded.data.given_splits);
+    // The cases of a table of counts are separate by definition.
+    let by_counts = source.counts.as_ref().map(|_| Copies::Apart);
+    let usual = match &source.origin {
+        Origin::Bundled(name) => bundled::copies(name),
+        _ => None,
+    };
+    loaded
+        .data
+        .find_copies(source.copies.or(by_counts).or(usual));
     Ok(loaded)
 }
 

@@ -165,7 +165,7 @@ impl Proposal {
             }
         }
         match findings.weights.clone() {
-            Some(("counts", _)) => {}
+            Some(("counts", name)) => self.source.counts = Some(name),
             // A query's rows must agree on their weight.
             Some((_, name)) if self.source.query.is_none() => self.source.weight = Some(name),
             _ => {}

@@ -10,6 +10,7 @@ pub enum Role {
     Group,
     Query,
     Weight,
+    Counts,
     Split,
     Time,
 }
@@ -19,6 +20,7 @@ impl Role {
     pub fn key(self) -> &'static str {
         match self {
             Self::Split | Self::Time => "split",
+            Self::Counts => "counts",
             _ => self.noun(),
         }
     }
@@ -29,6 +31,7 @@ impl Role {
             Self::Group => "group",
             Self::Query => "query",
             Self::Weight => "weight",
+            Self::Counts => "count",
             Self::Split => "fold",
             Self::Time => "time",
         }
@@ -40,7 +43,7 @@ impl Role {
             Self::Group | Self::Query => Expect::Identifiers,
             Self::Time if *declared == Declared::Date => Expect::Dates,
             Self::Time => Expect::Either,
-            Self::Weight => Expect::Numbers,
+            Self::Weight | Self::Counts => Expect::Numbers,
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use rankbench_models::data::TargetKind;
+use rankbench_models::data::{Copies, TargetKind};
 
 use super::role::Role;
 use crate::fault::InputError;
@@ -84,6 +84,10 @@ pub struct Source {
     pub group: Option<String>,
     pub query: Option<String>,
     pub weight: Option<String>,
+    /// The column that says how many cases each row stands for.
+    pub counts: Option<String>,
+    /// Left open, the rows decide.
+    pub copies: Option<Copies>,
     /// The columns whose values are subgroups, each of which is scored by itself too.
     pub by: Vec<String>,
     /// From `split: {time: NAME}`.
@@ -120,6 +124,8 @@ impl Source {
             group: None,
             query: None,
             weight: None,
+            counts: None,
+            copies: None,
             by: Vec::new(),
             time: None,
             test: None,
@@ -148,6 +154,7 @@ impl Source {
             (Role::Group, &self.group),
             (Role::Query, &self.query),
             (Role::Weight, &self.weight),
+            (Role::Counts, &self.counts),
             (Role::Split, &self.split_column),
             (Role::Time, &self.time),
         ];

@@ -1,7 +1,5 @@
 //! Columns that say how much a row counts.
 
-use std::collections::HashSet;
-
 use rankbench_models::data::{Dataset, Kind};
 
 use super::names::{names_counts, names_weights};
@@ -16,7 +14,10 @@ pub fn key_for(data: &Dataset, at: usize) -> Option<&'static str> {
     {
         return None;
     }
-    if cells.iter().all(|cell| cell.fract() == 0.0) && is_cross_table(data, at) {
+    if cells.iter().all(|cell| cell.fract() == 0.0)
+        && data.frame.columns.len() > 1
+        && data.is_cross_table(Some(at))
+    {
         return Some("counts");
     }
     // A plain "weight" is more often that of a body, unless it has been scaled to a mean of 1.
@@ -24,22 +25,4 @@ pub fn key_for(data: &Dataset, at: usize) -> Option<&'static str> {
     weighs
         .filter(|&is_sure| is_sure || is_scaled())
         .map(|_| "weight")
-}
-
-/// Whether the other features' rows recur, once with each rank.
-fn is_cross_table(data: &Dataset, but: usize) -> bool {
-    let (mut profiles, mut cells) = (HashSet::new(), HashSet::new());
-    let are_distinct = data
-        .frame
-        .cells
-        .rows()
-        .into_iter()
-        .enumerate()
-        .all(|(row, values)| {
-            let others = values.iter().enumerate().filter(|&(at, _)| at != but);
-            let profile = Vec::from_iter(others.map(|(_, value)| value.to_bits()));
-            profiles.insert(profile.clone());
-            cells.insert((profile, data.targets[0].values[row].to_bits()))
-        });
-    are_distinct && data.frame.columns.len() > 1 && 3 * profiles.len() <= 2 * data.rows()
 }

@@ -24,7 +24,12 @@ pub fn balance(units: &Units, part_of: &mut [usize], shares: &[f64], random: &mu
     };
     let mut parts = Parts::new(units, mixtures, part_of, shares);
     let groups = units.count();
-    for _ in 0..(TRIALS_FOR_EACH_GROUP * groups).min(MOST_SPARE_TRIALS + groups) {
+    let spare = if units.are_groups {
+        MOST_SPARE_TRIALS
+    } else {
+        0
+    };
+    for _ in 0..(TRIALS_FOR_EACH_GROUP * groups).min(spare + groups) {
         let (a, b) = (random.below(groups), random.below(groups));
         let (from, to) = (part_of[a], part_of[b]);
         if from == to {

@@ -1,9 +1,10 @@
 //! The one splitter: outer splits, `train_size`, inner folds, bags and early-stopping rows.
 //!
-//! A split depends on the seed, on its index and on the rows' strata, groups and times, and on
-//! nothing else: not on the features, the weights, the labels' names or the methods that use it.
+//! A split depends on the seed, on its index and on the rows' strata, groups, copies and times, and
+//! on nothing else: not on the weights, the labels' names or the methods that use it.
 
 mod balance;
+mod kin;
 mod splitter;
 mod strata;
 #[cfg(test)]

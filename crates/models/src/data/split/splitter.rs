@@ -3,13 +3,14 @@
 use std::cmp::Reverse;
 
 use super::balance::balance;
+use super::kin::{join, kin};
 use super::timeline::{Timeline, nearest};
 use super::units::Units;
 use crate::data::dataset::{Dataset, Split};
 use crate::math::Random;
 
-/// Divides rows without parting a group. With times, each split tests on later rows than it trains
-/// on; without, it is random and as stratified as the groups allow.
+/// Divides rows so that no group and no set of copies is on both sides. With times, each split tests on
+/// later rows than it trains on; without, it is random and as stratified as the groups allow.
 pub struct Splitter<'a> {
     #[cfg(test)]
     data: &'a Dataset,
@@ -21,9 +22,18 @@ pub struct Splitter<'a> {
 impl<'a> Splitter<'a> {
     /// Nothing outside `rows` is read.
     pub fn new(data: &'a Dataset, rows: &'a [usize]) -> Self {
-        let units = Units::new(data, rows);
-        let timeline = (data.times.as_ref())
-            .map(|times| Timeline::new(&units, rows.iter().map(|&row| times[row])));
+        let kin = kin(data, rows);
+        let (units, timeline) = match &data.times {
+            None => (Units::new(data, rows, kin.as_deref()), None),
+            // A cut in time passes through groups, though never through a query.
+            Some(times) => {
+                let queries = (data.queries.as_ref()).map(|queries| join(&[&queries.of_row], rows));
+                let units = Units::new(data, rows, queries.as_deref());
+                let timeline =
+                    Timeline::new(&units, rows.iter().map(|&row| times[row]), data.gap, kin);
+                (units, Some(timeline))
+            }
+        };
         Self {
             #[cfg(test)]
             data,
@@ -47,7 +57,8 @@ impl<'a> Splitter<'a> {
     ///
     /// Without times each row is tested once, and without groups too the folds' sizes differ by at
     /// most one, overall and within each stratum. With times the rows are cut into one block more
-    /// than there are folds: the first is never tested, and the last never trains.
+    /// than there are folds: the first is never tested, and the last never trains. A fold that its gap
+    /// or its groups leave with an empty side is left out.
     pub fn folds(&self, count: usize, random: &mut Random) -> Vec<Split> {
         let count = count.min(self.most_folds());
         if count == 0 {
@@ -56,14 +67,8 @@ impl<'a> Splitter<'a> {
         if let Some(timeline) = &self.timeline {
             let (rows, block) = (self.rows.len(), self.rows.len() / (count + 1));
             let cuts: Vec<usize> = (0..count).map(|i| rows - (count - i) * block).collect();
-            let block_of = timeline.blocks(&cuts);
-            let fold = |tested: usize| {
-                self.split(
-                    |unit| block_of[unit] < tested,
-                    |unit| block_of[unit] == tested,
-                )
-            };
-            return (1..=count).map(fold).collect();
+            let folds = timeline.splits(&self.units, &cuts).into_iter();
+            return folds.map(|fold| self.of_positions(fold)).collect();
         }
         let mut fold_of = vec![0; self.units.count()];
         for (dealt, unit) in self.units.by_stratum(random).into_iter().enumerate() {
@@ -76,13 +81,13 @@ impl<'a> Splitter<'a> {
             random,
         );
         (0..count)
-            .map(|fold| self.testing(&fold_of, fold))
+            .map(|fold| self.of_positions(self.testing(&fold_of, fold)))
             .collect()
     }
 
     /// Tests on about a `fraction` of the rows, with at least one on each side.
     pub fn holdout(&self, fraction: f64, random: &mut Random) -> Option<Split> {
-        Some(self.testing(&self.sides(fraction, random)?, 1))
+        Some(self.of_positions(self.sides(fraction, random)?))
     }
 
     /// Sets about a `fraction` of the rows aside, which is none where they are too few to spare.
@@ -92,9 +97,11 @@ impl<'a> Splitter<'a> {
     pub fn early_stopping(&self, fraction: f64, random: &mut Random) -> Split {
         let (mut train, mut test) = (Vec::new(), Vec::new());
         if self.timeline.is_some() || self.units.mixtures.is_some() {
-            let sides = self.sides(fraction, random);
-            let trains = |&i: &usize| sides.as_ref().is_none_or(|s| s[self.units.of_row[i]] == 0);
-            (train, test) = (0..self.rows.len()).partition(trains);
+            let all = || Split {
+                train: (0..self.rows.len()).collect(),
+                test: Vec::new(),
+            };
+            Split { train, test } = self.sides(fraction, random).unwrap_or_else(all);
         } else {
             let (order, strata) = (self.units.by_stratum(random), &self.units.strata);
             for stratum in order.chunk_by(|&a, &b| strata[a] == strata[b]) {
@@ -128,15 +135,15 @@ impl<'a> Splitter<'a> {
         self.rows_where(|unit| kept[unit])
     }
 
-    /// For each unit, 0 if it trains and 1 if it is held out.
-    fn sides(&self, fraction: f64, random: &mut Random) -> Option<Vec<usize>> {
+    /// A holdout, as positions among the rows.
+    fn sides(&self, fraction: f64, random: &mut Random) -> Option<Split> {
         if self.most_folds() == 0 {
             return None;
         }
         let rows = self.rows.len();
         let trained = rows - ((fraction * rows as f64).round() as usize).clamp(1, rows - 1);
         if let Some(timeline) = &self.timeline {
-            return Some(timeline.blocks(&[trained]));
+            return timeline.splits(&self.units, &[trained]).pop();
         }
         let order = self.units.interleaved(random);
         let mut rows_before = vec![0];
@@ -147,21 +154,21 @@ impl<'a> Splitter<'a> {
         let mut sides = vec![0; order.len()];
         order[cut..].iter().for_each(|&unit| sides[unit] = 1);
         balance(&self.units, &mut sides, &[1.0 - fraction, fraction], random);
-        Some(sides)
+        Some(self.testing(&sides, 1))
     }
 
+    /// As positions among the rows.
     fn testing(&self, part_of: &[usize], tested: usize) -> Split {
-        self.split(
-            |unit| part_of[unit] != tested,
-            |unit| part_of[unit] == tested,
-        )
+        let trains = |&at: &usize| part_of[self.units.of_row[at]] != tested;
+        let (train, test) = (0..self.rows.len()).partition(trains);
+        Split { train, test }
     }
 
-    fn split(&self, trains: impl Fn(usize) -> bool, tests: impl Fn(usize) -> bool) -> Split {
-        let split = Split {
-            train: self.rows_where(trains),
-            test: self.rows_where(tests),
-        };
+    fn of_positions(&self, mut split: Split) -> Split {
+        for side in [&mut split.train, &mut split.test] {
+            side.iter_mut().for_each(|at| *at = self.rows[*at]);
+            side.sort_unstable();
+        }
         #[cfg(test)]
         super::witness::saw(self.data, &split, |row| row);
         split

@@ -199,6 +199,28 @@ fn folds_of_distinct_times_are_those_of_scikit_learn() {
 }
 
 #[test]
+fn a_fold_in_time_leaves_out_its_gap_and_tests_on_new_groups() {
+    let times = Vec::from_iter((0..9).map(f64::from));
+    let mut data = grouped(timed(&times), vec![0, 1, 2, 0, 3, 2, 4, 3, 1]);
+    data.gap = 1.0;
+    let split = |train: &[usize], test: &[usize]| Split {
+        train: train.into(),
+        test: test.into(),
+    };
+    let expected = [split(&[0, 1], &[4, 5]), split(&[0, 1, 2, 3, 4], &[6])];
+    assert_eq!(repeated_folds(&data, 2, 1, 1), expected);
+}
+
+#[test]
+fn groups_that_share_a_copy_stay_together() {
+    let mut data = grouped(with_rank_sizes(&[12]), (0..12).map(|row| row / 2).collect());
+    data.copies = Some((0..12).map(|row| if row == 11 { 0 } else { row }).collect());
+    for split in repeated_folds(&data, 3, 10, 1) {
+        assert_no_leak(&data, &split.train, &split.test);
+    }
+}
+
+#[test]
 fn a_cap_keeps_the_latest_rows() {
     let data = timed(&[5., 4., 3., 2., 1., 0.]);
     let mut splits = repeated_folds(&data, 2, 1, 1);
@@ -227,6 +249,7 @@ proptest! {
     fn no_split_parts_a_group_or_trains_on_a_later_time(
         cells in prop::collection::vec((0..3u8, 0..12usize, 0..9u8), 2..60),
         (has_groups, has_times) in any::<(bool, bool)>(),
+        (has_copies, gap) in (any::<bool>(), 0..3u8),
         (count, cap) in (2..6usize, 1..30usize),
         seed: u64,
     ) {
@@ -236,24 +259,26 @@ proptest! {
             data = grouped(data, cells.iter().map(|cell| cell.1).collect());
         }
         data.times = has_times.then(|| cells.iter().map(|cell| f64::from(cell.2)).collect());
+        data.gap = f64::from(gap);
+        data.copies = (has_copies && !has_groups).then(|| (0..cells.len()).map(|row| row - row % 2).collect());
         let rows: Vec<usize> = (0..data.rows()).rev().collect();
         let (splitter, random) = (Splitter::new(&data, &rows), &mut Random::new(seed));
 
         let mut splits = splitter.folds(count, random);
         let most = splitter.most_folds();
-        prop_assert_eq!(splits.len(), count.min(most));
+        prop_assert!(splits.len() == count.min(most) || has_times);
         let mut tested: Vec<usize> = splits.iter().flat_map(|s| s.test.clone()).collect();
         tested.sort_unstable();
         prop_assert!(tested.is_sorted_by(|a, b| a < b));
         prop_assert!(has_times || most == 0 || tested.len() == rows.len());
 
         splits.extend(splitter.holdout(0.3, random));
-        prop_assert_eq!(splits.len(), count.min(most) + most.min(1));
+        prop_assert!(splits.len() == count.min(most) + most.min(1) || has_times);
         let mut capped = splits.clone();
         cap_training_rows(&data, &mut capped, cap, seed);
         for split in &capped {
             let one_group = has_groups && split.train.iter().all(|&r| cells[r].1 == cells[split.train[0]].1);
-            prop_assert!(split.train.len() <= cap || one_group);
+            prop_assert!(split.train.len() <= cap.max(2) || one_group);
         }
         for split in splits.iter().chain(&capped) {
             prop_assert!(!split.train.is_empty() && !split.test.is_empty());
@@ -262,7 +287,7 @@ proptest! {
         let stopping = splitter.early_stopping(0.15, random);
         let [train, test] = [stopping.train, stopping.test]
             .map(|side| side.into_iter().map(|i| rows[i]).collect::<Vec<_>>());
-        prop_assert_eq!(train.len() + test.len(), rows.len());
+        prop_assert!(train.len() + test.len() == rows.len() || has_times);
         assert_no_leak(&data, &train, &test);
     }
 }

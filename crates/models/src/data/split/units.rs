@@ -1,4 +1,4 @@
-//! What a split moves whole: each group, or without groups each row.
+//! What a split moves whole: each set of tied rows, or else each row.
 
 use super::strata::strata;
 use crate::data::dataset::Dataset;
@@ -11,6 +11,8 @@ pub struct Units {
     pub sizes: Vec<usize>,
     /// Of each unit, the stratum of which it holds the largest share.
     pub strata: Vec<usize>,
+    /// Whether the units are large enough to leave a random deal uneven.
+    pub are_groups: bool,
     /// For groups, what each is made of.
     pub mixtures: Option<Mixtures>,
 }
@@ -49,25 +51,27 @@ impl Mixtures {
 }
 
 impl Units {
-    pub fn new(data: &Dataset, rows: &[usize]) -> Self {
+    /// `firsts` are as [`kin`](super::kin::kin) gives them.
+    pub fn new(data: &Dataset, rows: &[usize], firsts: Option<&[usize]>) -> Self {
         let strata = strata(data, rows);
-        let Some(groups) = data.unparted() else {
+        let Some(firsts) = firsts else {
             return Self {
                 of_row: (0..rows.len()).collect(),
                 sizes: vec![1; rows.len()],
                 strata,
+                are_groups: false,
                 mixtures: None,
             };
         };
         // Numbered as they appear, so that the groups' names play no part.
-        let (mut numbers, mut count) = (vec![None; groups.names.len()], 0);
-        let number = |&row: &usize| {
-            *numbers[groups.of_row[row]].get_or_insert_with(|| {
+        let (mut numbers, mut count) = (vec![None; rows.len()], 0);
+        let number = |&first: &usize| {
+            *numbers[first].get_or_insert_with(|| {
                 count += 1;
                 count - 1
             })
         };
-        let of_row: Vec<usize> = rows.iter().map(number).collect();
+        let of_row: Vec<usize> = firsts.iter().map(number).collect();
         let mixtures = Mixtures::new(&of_row, &strata);
         let chief = |group| {
             let largest = mixtures.of(group).iter().max_by(|a, b| a.1.total_cmp(&b.1));
@@ -77,6 +81,7 @@ impl Units {
             sizes: totals(of_row.iter().map(|&unit| (unit, 1))),
             strata: (0..count).map(chief).collect(),
             of_row,
+            are_groups: data.unparted().is_some() || 2 * count < rows.len(),
             mixtures: Some(mixtures),
         }
     }

@@ -60,8 +60,9 @@ impl<'a> Study<'a> {
     ) -> Self {
         let (plan, planned) = (run.plan, &run.plan.datasets[dataset]);
         let methods = 0..plan.methods.len();
-        let predictions =
-            Vec::from_iter(methods.map(|m| pooled_prediction(run, dataset, m, target)));
+        let predictions = Vec::from_iter(
+            methods.map(|m| pooled_prediction(run, dataset, m, measured[0].metric, target)),
+        );
         let metrics = Vec::from_iter(measured.iter().map(|measured| measured.metric));
         let subgroup = |column, value, rows, whole: Option<&Subgroup>| {
             let sample = Sample::new(tested, target, rows);

@@ -23,6 +23,7 @@ pub struct Fields<'a> {
 
 /// Parses `text`, which errors will attribute to `path`.
 pub fn parse(path: &Path, text: &str) -> Result<Node, InputError> {
+    parse::refuse_deep_nesting(path, text)?;
     let (path, text) = (path.to_owned(), text.to_owned());
     let mut root = Rc::new(Document { path, text }).tree()?;
     root.resolve(None)?;

@@ -7,6 +7,7 @@
 
 use std::cell::Cell;
 use std::fmt;
+use std::path::Path;
 use std::rc::Rc;
 
 use rankbench_tables::fault::InputError;
@@ -16,6 +17,28 @@ use super::tree::{Document, Kind, Node, Value};
 
 /// Aliases are expanded, so a short file can stand for a huge tree.
 const MAX_NODES: usize = 200_000;
+
+/// serde_yaml refuses more than 128 levels, but only after a time that grows with their square.
+const MOST_OPEN_BRACKETS: usize = 1000;
+
+pub fn refuse_deep_nesting(path: &Path, text: &str) -> Result<(), InputError> {
+    let mut open = 0usize;
+    for (line, number) in text.lines().zip(1..) {
+        for byte in line.bytes() {
+            match byte {
+                b'[' | b'{' => open += 1,
+                b']' | b'}' => open = open.saturating_sub(1),
+                _ => {}
+            }
+            if open > MOST_OPEN_BRACKETS {
+                let cause = format!("more than {MOST_OPEN_BRACKETS} brackets are open here");
+                let error = InputError::new(path, cause).at(format!("line {number}"));
+                return Err(error.remedy("close each bracket; no key of a spec needs deep nesting"));
+            }
+        }
+    }
+    Ok(())
+}
 
 impl Document {
     pub fn tree(self: &Rc<Self>) -> Result<Node, InputError> {

@@ -1,0 +1,35 @@
+//! A data set with other rows.
+
+use ndarray::Axis;
+
+use super::dataset::{Dataset, Split};
+
+impl Dataset {
+    /// With these rows, each as often as it is listed.
+    pub fn with_rows(mut self, rows: &[usize]) -> Self {
+        fn pick<T: Copy>(all: &mut Vec<T>, rows: &[usize]) {
+            *all = rows.iter().map(|&row| all[row]).collect();
+        }
+        for Split { train, test } in self.given_splits.iter_mut().flatten() {
+            for side in [train, test] {
+                let is_on_side = |&at: &usize| side.binary_search(&rows[at]).is_ok();
+                *side = (0..rows.len()).filter(is_on_side).collect();
+            }
+        }
+        self.file_rows = rows.iter().map(|&row| self.file_row(row)).collect();
+        let cells = self.frame.cells.select(Axis(0), rows);
+        self.frame.cells = cells.as_standard_layout().into_owned();
+        (self.targets.iter_mut()).for_each(|target| pick(&mut target.values, rows));
+        for grouping in [&mut self.tasks, &mut self.groups, &mut self.queries]
+            .into_iter()
+            .flatten()
+        {
+            pick(&mut grouping.of_row, rows);
+        }
+        for numbers in [&mut self.times, &mut self.weights].into_iter().flatten() {
+            pick(numbers, rows);
+        }
+        self.copies = None;
+        self
+    }
+}

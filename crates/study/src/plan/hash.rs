@@ -1,0 +1,55 @@
+//! What identifies a data set, in the cache and in the manifest.
+
+use rankbench_models::data::{Dataset, Kind};
+
+/// Of the data as it was read, so the same table hashes alike in any file format.
+pub fn content_hash(data: &Dataset) -> String {
+    let targets = data.targets.iter().map(|t| (&t.name, t.kind, &t.labels));
+    let tasks = data.tasks.as_ref().map(|g| (&g.names, &g.of_row));
+    let splits = data.given_splits.iter().flatten();
+    let outline = (
+        data.rows(),
+        Vec::from_iter(
+            data.frame
+                .columns
+                .iter()
+                .map(|column| (&column.name, column.labels())),
+        ),
+        targets.collect::<Vec<_>>(),
+        tasks,
+        splits.map(|s| (&s.train, &s.test)).collect::<Vec<_>>(),
+    );
+    let mut hasher = blake3::Hasher::new();
+    hasher.update(&postcard::to_stdvec(&outline).expect("the outline is plain data"));
+    let groupings = [&data.groups, &data.queries].map(|g| g.as_ref().map(|g| &g.of_row));
+    // Only where there is any, so that data without it keeps its hash.
+    if data.unparted().is_some() || data.times.is_some() || data.weights.is_some() {
+        let design = (groupings, &data.times, &data.weights);
+        hasher.update(&postcard::to_stdvec(&design).expect("the design is plain data"));
+    }
+    if data.copies.is_some() || data.gap > 0.0 {
+        hasher
+            .update(&postcard::to_stdvec(&(&data.copies, data.gap)).expect("they are plain data"));
+    }
+    for (at, column) in data.frame.columns.iter().enumerate() {
+        match column.kind {
+            Kind::Date => drop(hasher.update(format!("date {at}").as_bytes())),
+            Kind::Text(_) => drop(hasher.update(format!("text {at}").as_bytes())),
+            Kind::Number | Kind::Category(_) => {}
+        }
+    }
+    let values = data.targets.iter().flat_map(|target| &target.values);
+    let numbers =
+        (data.frame.cells.iter().chain(values)).chain(data.true_subspace.iter().flatten());
+    let mut block = Vec::with_capacity(1 << 16);
+    for &number in numbers {
+        // Missing is missing, whatever the bits of its NaN.
+        let number = if number.is_nan() { f64::NAN } else { number };
+        block.extend_from_slice(&number.to_le_bytes());
+        if block.len() == block.capacity() {
+            hasher.update(&block);
+            block.clear();
+        }
+    }
+    hasher.update(&block).finalize().to_hex().to_string()
+}

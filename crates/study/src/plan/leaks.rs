@@ -1,0 +1,99 @@
+//! What keeping groups, copies and times apart does to a data set's splits.
+
+use rankbench_models::data::{Dataset, Split};
+use rankbench_tables::dataset::Loaded;
+use rankbench_tables::fault::{InputError, counted, quoted};
+
+use crate::spec::{Entry, Scheme};
+
+/// Variants of one table take the copies of the one with the most columns, so that their splits pair.
+pub fn share_copies(entries: &[Entry<'_>], loaded: &mut [Vec<Loaded>]) {
+    let places = (loaded.iter().enumerate())
+        .flat_map(|(entry, all)| (0..all.len()).map(move |at| (entry, at)));
+    let places: Vec<(usize, usize)> = places.collect();
+    for &(entry, at) in &places {
+        let (source, data) = (&entries[entry].source, &loaded[entry][at].data);
+        let is_variant = |&&(other, there): &&(usize, usize)| {
+            let (theirs, other) = (&entries[other].source, &loaded[other][there].data);
+            (&theirs.origin, theirs.copies, &theirs.counts)
+                == (&source.origin, source.copies, &source.counts)
+                && other.rows() == data.rows()
+                && (0..data.rows()).all(|row| other.answer(row) == data.answer(row))
+        };
+        let others = places
+            .iter()
+            .rev()
+            .filter(|&&place| place != (entry, at))
+            .filter(is_variant);
+        let width = |&&(entry, at): &&(usize, usize)| loaded[entry][at].data.frame.columns.len();
+        if let Some(&(other, there)) = others
+            .max_by_key(width)
+            .filter(|p| width(p) > data.frame.columns.len())
+        {
+            loaded[entry][at].data.copies = loaded[other][there].data.copies.clone();
+        }
+    }
+}
+
+/// Refuses a split in time that leaves nothing to test on. Warns of folds that were lost so, and of
+/// copies that the user's own split parts.
+pub fn check(
+    entry: &Entry<'_>,
+    data: &Dataset,
+    splits: &[Split],
+) -> Result<Option<String>, InputError> {
+    let name = &entry.name;
+    match entry.sampling.scheme {
+        Scheme::Time { folds, .. } if splits.len() < folds => {
+            let (cause, remedy) = why_empty(data);
+            let node = entry.sampling.scheme_node.unwrap_or(entry.node);
+            let lost = folds - splits.len();
+            match splits.is_empty() {
+                true => Err(node
+                    .error(format!("'{name}' has no fold in time: {cause}"))
+                    .remedy(remedy)),
+                false => Ok(Some(format!(
+                    "{name} leaves out {lost} of its {folds} folds: {cause}\n  help: {remedy}"
+                ))),
+            }
+        }
+        Scheme::Column(..) | Scheme::TestFile | Scheme::Partitions => {
+            let seen = |split: &Split| data.seen_in_training(&split.train, &split.test);
+            let seen: usize = splits.iter().map(seen).sum();
+            let tested = counted(
+                splits.iter().map(|split| split.test.len()).sum(),
+                "test row",
+            );
+            Ok((seen > 0).then(|| {
+                format!(
+                    "{name}: {seen} of {tested} are copies of a training row, so a method that \
+                     memorises is flattered\n  help: put the copies of a row on one side, or let \
+                     rankbench draw the split; `copies: apart` says that they are separate cases"
+                )
+            }))
+        }
+        _ => Ok(None),
+    }
+}
+
+fn why_empty(data: &Dataset) -> (String, &'static str) {
+    let times = data.times.iter().flatten().copied();
+    let span = times.clone().fold(f64::MIN, f64::max) - times.fold(f64::MAX, f64::min);
+    match &data.groups {
+        Some(groups) if data.gap < span => (
+            format!(
+                "a fold tests on later rows of groups that it has not seen, and after the cut no `group` of {} is new",
+                quoted(&groups.column)
+            ),
+            "to forecast for groups that are known, leave `group` out, and list that column under `categorical`",
+        ),
+        _ if data.gap > 0.0 => (
+            "the `gap` leaves no rows to train on".to_owned(),
+            "use a shorter `gap`, or fewer folds",
+        ),
+        _ => (
+            "every later row is a copy of an earlier one".to_owned(),
+            "if they are separate cases, add `copies: apart`",
+        ),
+    }
+}
