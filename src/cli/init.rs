@@ -198,6 +198,11 @@ fn roles(source: &Source) -> impl Iterator<Item = (&'static str, &String, &'stat
             &source.weight,
             "it is named like weights; if it is a feature, list it under `keep`",
         ),
+        (
+            "counts",
+            &source.counts,
+            "this is a cross table, so a row stands for that many cases",
+        ),
     ];
     roles
         .into_iter()

@@ -95,6 +95,15 @@ fn non_answers_weights_groups_and_queries_get_their_keys() {
 }
 
 #[test]
+fn a_cross_table_gets_its_counts() {
+    let sandbox = Sandbox::new();
+    sandbox.write("d.csv", "sex,y,Freq\nf,1,30\nf,2,12\nm,1,7\nm,2,21\n");
+    sandbox.succeeds("init d.csv --target y");
+    assert_mentions(&sandbox.read("d.yaml"), &["counts: Freq"]);
+    assert_mentions(&sandbox.succeeds("check d.yaml").stdout, &["70 rows"]);
+}
+
+#[test]
 fn the_columns_are_found_to_say_something_only_if_they_do() {
     let is_supported = |seed: u64, signal: u64| {
         let draw = |row: usize, column: u64| {

@@ -162,7 +162,8 @@ impl Survey<'_> {
                 format!("if new rows will not have it yet, add `drop: [{name}]`"),
             )
         } else {
-            let is_open = self.source.weight.is_none() && findings.weights.is_none();
+            let is_told = self.source.weight.is_some() || self.source.counts.is_some();
+            let is_open = !is_told && findings.weights.is_none();
             let key = is_open.then(|| weights::key_for(data, at)).flatten()?;
             findings.weights = Some((key, feature.name.clone()));
             let cause = "it seems to say how much each row counts, and is read as a feature";
