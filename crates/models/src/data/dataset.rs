@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::conventions::Conventions;
 use super::costs::Costs;
 use super::frame::{Column, Frame};
+use super::relevance::Relevance;
 
 /// One-against-one makes 4,950 tasks of this many ranks. Labels that are really measurements must
 /// be refused before they exhaust memory.
@@ -33,6 +34,8 @@ pub struct Dataset {
     pub weights: Option<Vec<f64>>,
     /// With `costs:`, which suit every target that has labels.
     pub costs: Option<Costs>,
+    /// With `gains:` or `relevant:`, for each target. Otherwise empty.
+    pub relevance: Vec<Relevance>,
     /// Splits that come with the data: `partitions:` or `split: {column: ...}`.
     pub given_splits: Option<Vec<Split>>,
     /// For synthetic data, an orthonormal basis (columns by dimensions) of the true subspace.
@@ -125,6 +128,7 @@ impl Dataset {
             copies: None,
             weights: None,
             costs: None,
+            relevance: Vec::new(),
             given_splits: None,
             true_subspace: None,
             conventions: Conventions::default(),

@@ -7,8 +7,9 @@ mod dataset;
 #[cfg(test)]
 pub mod examples;
 mod frame;
+pub mod relevance;
 mod repeat;
-pub mod split;
+pub(crate) mod split;
 pub mod synthetic;
 
 pub use conventions::Conventions;
@@ -16,4 +17,5 @@ pub use copies::Copies;
 pub use costs::Costs;
 pub use dataset::{Dataset, Grouping, MAX_RANKS, Split, Target, TargetKind, TargetShape};
 pub use frame::{Column, FEW_LABELS, Frame, Kind};
+pub use relevance::Relevance;
 pub use split::{Splitter, cap_training_rows, holdouts, repeated_folds};

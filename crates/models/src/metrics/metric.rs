@@ -2,6 +2,7 @@
 
 use ndarray::ArrayView2;
 
+use super::gain::Worth;
 use super::prediction::Prediction;
 use super::queries::{Item, QueryScore};
 use super::sample::Sample;
@@ -35,8 +36,8 @@ pub(super) enum Formula {
     Probabilities(fn(&Sample, ArrayView2<f64>) -> f64),
     /// The scores if there are two labels, and else the probabilities.
     Separation(fn(&Sample) -> f64, fn(&Sample, ArrayView2<f64>) -> f64),
-    /// One query's items from the highest score down, and how many places count.
-    Queries(fn(&[Item], usize) -> f64, usize),
+    /// One query's items from the highest score down, how many places count, and what it reads of each.
+    Queries(fn(&[Item], usize) -> f64, usize, Worth),
     /// Orthonormal bases of the learned subspace and the true one.
     Subspace(fn(ArrayView2<f64>, ArrayView2<f64>) -> f64),
 }
@@ -54,13 +55,13 @@ impl Metric {
 
     /// Whether this target of this data set gets a row in the results.
     pub fn applies(&self, data: &Dataset, target: usize) -> bool {
-        let (shape, target) = (TargetShape::all(data)[target], &data.targets[target]);
-        self.suits(target.kind)
+        let shape = TargetShape::all(data)[target];
+        self.suits(shape.kind)
             && match self.formula {
                 Formula::Priced(_) => data.costs.is_some(),
                 Formula::Ranges(..) => shape.is_ordered(),
                 Formula::Subspace(_) => data.true_subspace.is_some(),
-                Formula::Queries(..) => data.queries.is_some() && gain::has_gains(target),
+                Formula::Queries(..) => data.queries.is_some() && gain::has_gains(data, target),
                 _ => true,
             }
     }
@@ -68,6 +69,14 @@ impl Metric {
     /// Whether it is a mean over queries, not over rows.
     pub fn needs_queries(&self) -> bool {
         matches!(self.formula, Formula::Queries(..))
+    }
+
+    /// What it reads of the items of a query, if it is of queries.
+    pub fn worth(&self) -> Option<Worth> {
+        match self.formula {
+            Formula::Queries(.., worth) => Some(worth),
+            _ => None,
+        }
     }
 
     pub fn needs_costs(&self) -> bool {
@@ -176,11 +185,11 @@ impl Metric {
         rows: &[usize],
         prediction: &Prediction,
     ) -> Option<Vec<QueryScore>> {
-        let Formula::Queries(formula, places) = self.formula else {
+        let Formula::Queries(formula, places, worth) = self.formula else {
             return None;
         };
         let formula = |items: &[Item]| formula(items, places);
-        queries::score_each(data, target, rows, &prediction.scores, formula)
+        queries::score_each(data, target, rows, &prediction.scores, worth, formula)
     }
 
     /// Scores learned features, columns by dimensions. `None` for a metric of predictions.

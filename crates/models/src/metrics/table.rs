@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
+use super::gain::Worth::{Gain, Relevance};
 use super::metric::Formula::{
     Predictions, Priced, Probabilities, Queries, Ranges, Separation, Subspace,
 };
@@ -41,11 +42,11 @@ pub static ALL: &[Metric] = &[
     gain("explained-variance", "Explained variance", &[Real], Predictions(errors::explained_variance)),
     gain("coverage@0.9", "Coverage at 0.9", ANY_KIND, Ranges(ranges::coverage, 0.9)).mean(),
     loss("width@0.9", "Width of the ranges at 0.9", ANY_KIND, Ranges(ranges::width, 0.9)).mean(),
-    gain("ndcg@10", "NDCG@10", ANY_KIND, Queries(queries::ndcg, 10)).mean(),
-    gain("ndcg", "NDCG", ANY_KIND, Queries(queries::ndcg, ALL_PLACES)).mean(),
-    gain("map", "Mean average precision", ANY_KIND, Queries(queries::average_precision, ALL_PLACES)).mean(),
-    gain("mrr", "Mean reciprocal rank", ANY_KIND, Queries(queries::reciprocal_rank, ALL_PLACES)).mean(),
-    gain("precision@10", "Precision@10", ANY_KIND, Queries(queries::precision, 10)).mean(),
+    gain("ndcg@10", "NDCG@10", ANY_KIND, Queries(queries::ndcg, 10, Gain)).mean(),
+    gain("ndcg", "NDCG", ANY_KIND, Queries(queries::ndcg, ALL_PLACES, Gain)).mean(),
+    gain("map", "Mean average precision", ANY_KIND, Queries(queries::average_precision, ALL_PLACES, Relevance)).mean(),
+    gain("mrr", "Mean reciprocal rank", ANY_KIND, Queries(queries::reciprocal_rank, ALL_PLACES, Relevance)).mean(),
+    gain("precision@10", "Precision@10", ANY_KIND, Queries(queries::precision, 10, Relevance)).mean(),
     loss("subspace-error", "Subspace error", ANY_KIND, Subspace(subspace::error)).mean(),
 ];
 
@@ -100,7 +101,9 @@ fn at_another_number(name: &str) -> Option<&'static Metric> {
     let is_plain = |places: &usize| *places > 0 && places.to_string() == digits;
     let is_share = |share: &f64| *share > 0.0 && *share < 1.0;
     let formula = match listed.formula {
-        Queries(formula, _) => Queries(formula, digits.parse().ok().filter(is_plain)?),
+        Queries(formula, _, worth) => {
+            Queries(formula, digits.parse().ok().filter(is_plain)?, worth)
+        }
         Ranges(formula, _) => Ranges(formula, digits.parse().ok().filter(is_share)?),
         _ => return None,
     };
@@ -121,7 +124,7 @@ fn at_another_number(name: &str) -> Option<&'static Metric> {
 pub fn defaults(data: &Dataset) -> Vec<&'static Metric> {
     let usual = |target: &Target| -> &[&str] {
         match target.kind {
-            _ if data.queries.is_some() && super::gain::of_rows(target).is_some() => {
+            _ if data.queries.is_some() && (target.kind != Class || target.labels.len() <= 2) => {
                 &[DEFAULT_FOR_QUERIES]
             }
             Ordinal => &["mae", "mze", "c-index"],

@@ -200,7 +200,33 @@ fn queries_count_by_their_weights_and_not_at_all_without_gain() {
     let prediction = predicted(&truth, &[1., 0., 1., 0., 1., 0., 5.]);
     let expected = [("mrr", 3.5 / 4.), ("precision@5", 0.2), ("ndcg@1", 0.75)];
     assert_scores(&data, &prediction, &expected);
-    assert_eq!(queries_without_gain(&data, 0), 1);
+    assert_eq!(Census::of(&data, 0, Worth::Gain).unwrap().empty, 1);
+}
+
+#[test]
+fn a_users_gains_and_relevance_replace_the_usual_ones() {
+    let truth = [1., 3., 0., 2., 2., 2., 1., 0.];
+    let mut data = in_queries(data(Ordinal, &truth), vec![0, 0, 0, 0, 1, 1, 2, 2]);
+    data.relevance = vec![crate::data::Relevance {
+        gains: Some(vec![0., 1., 2., 10.]),
+        least: Some(2.),
+    }];
+    let prediction = predicted(&truth, &[4., 3., 2., 1., 0., 0., 0., 1.]);
+    // The first query has its relevant rows in places 2 and 4, and the last has none.
+    let second = 1. / 3f64.log2();
+    let expected = [
+        ("map", (0.5 + 1.) / 2.),
+        ("mrr", (0.5 + 1.) / 2.),
+        ("precision@2", (0.5 + 1.) / 2.),
+        (
+            "ndcg@2",
+            ((1. + 10. * second) / (10. + 2. * second) + 1. + second) / 3.,
+        ),
+    ];
+    assert_scores(&data, &prediction, &expected);
+    let census = |worth| Census::of(&data, 0, worth).map(|c| (c.empty, c.idle, c.worthy_rows));
+    assert_eq!(census(Worth::Gain), Some((0, 1, 0.75)));
+    assert_eq!(census(Worth::Relevance), Some((1, 1, 0.5)));
 }
 
 #[test]

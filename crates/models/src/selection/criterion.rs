@@ -1,5 +1,6 @@
 //! What inner folds measure, and which candidate wins.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 
 use crate::contract::Settings;
@@ -50,6 +51,11 @@ impl<'a> Criterion<'a> {
     }
 
     pub fn scores(&self, rows: &[usize], predictions: &[Prediction]) -> Scores {
+        let mut predictions = Cow::Borrowed(predictions);
+        if !self.data.relevance.is_empty() {
+            metrics::score_by_given_gains(predictions.to_mut(), &self.data.relevance);
+        }
+        let predictions = &*predictions;
         let wanted = self.score(rows, predictions, |metric| metric);
         let mut pairs = self.metrics.iter().zip(predictions);
         Scores {

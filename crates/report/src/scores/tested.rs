@@ -57,7 +57,7 @@ pub fn without_features(data: &Dataset, rows: &[usize]) -> Dataset {
         queries: data.queries.as_ref().map(grouping),
         weights: data.weights.as_ref().map(pick),
         costs: data.costs.clone(),
-        conventions: data.conventions.clone(),
+        relevance: data.relevance.clone(),
         ..Dataset::new(frame, data.targets.iter().map(target).collect())
     }
 }

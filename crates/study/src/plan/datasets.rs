@@ -12,7 +12,7 @@ use super::hash::content_hash;
 use super::memory::Budget;
 use super::planned::PlannedDataset;
 use super::{leaks, memory};
-use crate::spec::{Entry, MAX_EVALUATIONS, Scheme, costs};
+use crate::spec::{Entry, MAX_EVALUATIONS, Scheme, costs, relevance};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
@@ -151,6 +151,7 @@ impl Planner {
         if let Scheme::Time { gap, .. } = entry.sampling.scheme {
             loaded.data.gap = gap;
         }
+        loaded.data.relevance = relevance::read(entry.node, &loaded.data)?;
         self.warnings.append(&mut loaded.warnings);
         self.heed(&loaded.findings, &entry.sampling.scheme)?;
         self.budget.held += memory::of_table(loaded.data.rows(), loaded.data.frame.columns.len());

@@ -31,6 +31,10 @@ pub fn content_hash(data: &Dataset) -> String {
         hasher
             .update(&postcard::to_stdvec(&(&data.copies, data.gap)).expect("they are plain data"));
     }
+    // They decide the tuning and the metrics, so scores under other gains are of other data.
+    if !data.relevance.is_empty() {
+        hasher.update(&postcard::to_stdvec(&data.relevance).expect("it is plain data"));
+    }
     for (at, column) in data.frame.columns.iter().enumerate() {
         match column.kind {
             Kind::Date => drop(hasher.update(format!("date {at}").as_bytes())),

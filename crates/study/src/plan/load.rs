@@ -14,7 +14,7 @@ use serde_json::json;
 use super::blend::Blends;
 use super::datasets::{Planner, Purpose};
 use super::planned::Plan;
-use super::{allowance, scoring, suitability};
+use super::{allowance, queries, scoring, suitability};
 use crate::spec;
 use crate::spec::{
     Entry, Fields, Home, Method, Node, Protocol, Reporting, methods, naming, read_text, sources,
@@ -116,7 +116,7 @@ fn plan_for(
     (planner.warnings).extend(suitability::ignored_tasks(&methods, &datasets));
     let tune_metric = scoring::tuning_metric(&protocol, &datasets)?;
     let metrics = scoring::metrics(fields, &datasets)?;
-    (planner.warnings).extend(scoring::queries_without_gain(&metrics, &datasets));
+    (planner.warnings).extend(queries::notes(&metrics, &datasets));
 
     let resolved = json!({
         "name": name,
@@ -180,6 +180,7 @@ fn context(entries: &[Entry<'_>], protocol: &Protocol<'_>) -> Context {
 fn resolved_entry(entry: &Entry<'_>) -> serde_json::Value {
     let mut map = serde_json::Map::from_iter([("name".to_owned(), json!(entry.name))]);
     map.extend(entry.resolved());
+    map.extend(spec::relevance::resolved(entry.node));
     for (key, sweep) in [
         ("bins", &entry.bins),
         ("train_size", &entry.sampling.train_size),

@@ -9,6 +9,7 @@ mod load;
 mod measured;
 pub mod memory;
 mod planned;
+mod queries;
 mod scoring;
 mod suitability;
 #[cfg(test)]

@@ -8,6 +8,7 @@ use rankbench_models::metrics::{Calibration, Metric};
 use rankbench_tables::fault::InputError;
 
 use super::planned::PlannedDataset;
+use super::queries;
 use crate::spec::{Fields, Node, Protocol, metric};
 
 /// The metrics listed in a spec, or else those that suit the targets.
@@ -17,7 +18,7 @@ pub fn metrics(spec: Fields, datasets: &[PlannedDataset]) -> Result<Vec<String>,
         None => {
             chosen.extend(datasets.iter().flat_map(|d| metrics::defaults(&d.data)));
             if let Some(node) = spec.get("datasets") {
-                (chosen.iter()).try_for_each(|metric| check_gains(metric, node, datasets))?;
+                (chosen.iter()).try_for_each(|metric| queries::check(metric, node, datasets))?;
             }
         }
         Some(list) => {
@@ -59,7 +60,7 @@ fn applicable_metric(
 ) -> Result<&'static Metric, InputError> {
     let metric = metric(node)?;
     let name = metric.name;
-    check_gains(metric, node, datasets)?;
+    queries::check(metric, node, datasets)?;
     check_coverage(metric, node, datasets)?;
     if datasets.iter().any(|dataset| applies(metric, dataset)) {
         return Ok(metric);
@@ -105,62 +106,6 @@ fn check_coverage(
         }
     }
     Ok(())
-}
-
-fn check_gains(
-    metric: &Metric,
-    node: &Node,
-    datasets: &[PlannedDataset],
-) -> Result<(), InputError> {
-    let is_ranked = |d: &&PlannedDataset| metric.needs_queries() && d.data.queries.is_some();
-    for dataset in datasets.iter().filter(is_ranked) {
-        for target in &dataset.data.targets {
-            if let Some(row) = metrics::first_negative_gain(target) {
-                let cause = format!(
-                    "'{}' takes '{}' of '{}' for a gain, which cannot be negative, but row {} has {}",
-                    metric.name,
-                    target.name,
-                    dataset.family,
-                    row + 1,
-                    target.values[row]
-                );
-                let remedy =
-                    "shift the column so that its least value is 0, or list other `metrics`";
-                return Err(node.error(cause).remedy(remedy));
-            }
-        }
-    }
-    Ok(())
-}
-
-/// One note for all the queries that these metrics leave out.
-pub fn queries_without_gain(names: &[String], datasets: &[PlannedDataset]) -> Option<String> {
-    let mut chosen = names.iter().filter_map(|name| metrics::find(name));
-    let metric = chosen.find(|metric| metric.needs_queries())?;
-    let mut places = Vec::new();
-    for family in datasets.chunk_by(|a, b| a.family == b.family) {
-        let (name, data) = (&family[0].family, &family[0].data);
-        let total = data
-            .queries
-            .as_ref()
-            .map_or(0, |queries| queries.names.len());
-        for (at, target) in data.targets.iter().enumerate() {
-            let count = metrics::queries_without_gain(data, at);
-            if count > 0 && metric.applies(data, at) {
-                places.push(format!(
-                    "{count} of {total} queries of {name} ({})",
-                    target.name
-                ));
-            }
-        }
-    }
-    (!places.is_empty()).then(|| {
-        format!(
-            "queries with no gain are left out of the means over queries: {}\n  \
-             help: LightGBM scores such a query 1 and scikit-learn 0, so their means differ",
-            places.join(", ")
-        )
-    })
 }
 
 fn applies(metric: &Metric, dataset: &PlannedDataset) -> bool {

@@ -13,6 +13,7 @@ pub mod naming;
 mod outline;
 mod protocol;
 mod published;
+pub mod relevance;
 mod reporting;
 pub mod sources;
 mod yaml;
