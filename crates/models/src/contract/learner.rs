@@ -89,6 +89,11 @@ pub trait Learner: Any + Debug + Send + Sync {
         None
     }
 
+    /// If `fit` stopped on held-out rows, the settings that train as long and hold none out.
+    fn as_long_as(&self, _fit: &Fit) -> Option<Settings> {
+        None
+    }
+
     /// What it decides after fitting.
     fn decision(&self) -> Decision {
         Decision::default()

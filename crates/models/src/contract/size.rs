@@ -16,6 +16,9 @@ impl<'a> Size<'a> {
     /// The bytes of one number.
     pub const NUMBER: f64 = size_of::<f64>() as f64;
 
+    /// About what one thread does of the operations that learners count.
+    pub const OPERATIONS_A_SECOND: f64 = 1e10;
+
     /// Of one of a method's `candidates`.
     pub fn new(data: &'a Dataset, rows: usize, candidates: usize) -> Self {
         /// Larger grids are mostly other keys, whose paths are fitted one after another.

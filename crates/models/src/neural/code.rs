@@ -137,7 +137,7 @@ impl Coded {
         coded
     }
 
-    /// The smooth clipping of RealMLP (Holzmüller, Grinsztajn and Steinwart, 2024).
+    /// The smooth clipping of RealMLP.
     fn bounded(&self, cell: f64) -> f64 {
         let z = ((cell - self.centre) / self.spread).clamp(-1e9, 1e9);
         z / (1.0 + (z / REACH).powi(2)).sqrt()

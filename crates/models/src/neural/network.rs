@@ -1,6 +1,6 @@
 //! A network: each feature's embedding, a trunk of dense layers, and one layer that holds all heads.
 //!
-//! It is an ensemble in the manner of TabM-mini (Gorishniy, Kotelnikov and Babenko, 2025). The
+//! It is an ensemble in the manner of TabM-mini (Gorishniy et al., 2025). The
 //! members share the embeddings and the trunk. Each scales the trunk's inputs in its own way, and has
 //! its own last layer.
 

@@ -11,7 +11,7 @@ use super::size::{tree_cost, tree_memory, working_memory};
 use super::teams::{teams, turn};
 use crate::contract::suits::{Monotone, can_balance, can_weigh};
 use crate::contract::{
-    Fit, FitError, Key, Learner, Range, SIZES, Size, Training, Unsuited, register,
+    Fit, FitError, Key, Learner, Range, SIZES, Settings, Size, Training, Unsuited, register,
 };
 use crate::control::Status;
 use crate::data::Dataset;
@@ -162,6 +162,16 @@ impl Learner for Boost {
             fit.report.status = Status::MaxIterations;
         }
         Ok(fit)
+    }
+
+    fn as_long_as(&self, fit: &Fit) -> Option<Settings> {
+        let mut again = Self {
+            bags: 1,
+            ..self.clone()
+        };
+        again.boosting.rounds = fit.report.iterations.max(1);
+        let is_one_team = self.shares_trees && self.weighting != Weighting::Separate;
+        is_one_team.then(|| Settings::new(again))
     }
 
     fn decision(&self) -> Decision {

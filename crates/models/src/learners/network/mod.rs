@@ -13,7 +13,8 @@ use size::Extent;
 use super::linear::voted;
 use crate::contract::suits::can_weigh;
 use crate::contract::{
-    Context, Fit, FitError, Key, Learner, Range, SIZES, Size, Training, Unsuited, register,
+    Context, Fit, FitError, Key, Learner, Range, SIZES, Settings, Size, Training, Unsuited,
+    register,
 };
 use crate::data::{Dataset, TargetKind};
 use crate::decide::Decision;
@@ -146,6 +147,13 @@ impl Learner for Network {
             &decompositions,
             self.decision.weights_rows(),
         )
+    }
+
+    fn as_long_as(&self, fit: &Fit) -> Option<Settings> {
+        let kept = fit.notes.histories.iter().map(|one| one.kept_epoch);
+        let mut again = self.clone();
+        (again.training.epochs, again.training.patience) = (kept.max()?.max(1), 0);
+        Some(Settings::new(again))
     }
 
     fn decision(&self) -> Decision {

@@ -24,8 +24,9 @@ impl<'a> Extent<'a> {
             1.0
         };
         let columns = size.data.frame.columns.iter();
+        let labelled = columns.filter(|column| column.labels().is_some()).count();
         let coded = match settings.pieces > 1 && !settings.hidden.is_empty() {
-            true => columns.filter(|column| column.labels().is_none()).count() as f64,
+            true => size.columns() - labelled as f64,
             false => 0.0,
         };
         let inputs = size.features() + coded * (EMBEDDED - 1) as f64;

@@ -3,20 +3,21 @@
 use serde::Serialize;
 
 use super::fitting::Stack;
-use crate::contract;
+use super::members::{LARGE, members};
+use super::size::fold_cost;
 use crate::contract::suits::{Monotone, can_balance};
 use crate::contract::{
-    Complexity, Context, Fit, FitError, Key, Learner, Member, Settings, Size, Training, Unsuited,
-    Value, register,
+    Complexity, Fit, FitError, Key, Learner, Member, Settings, Size, Training, Unsuited, Value,
+    register,
 };
-use crate::data::{Dataset, TargetKind};
+use crate::data::Dataset;
 use crate::decide::Decision;
 use crate::prepare::Recipe;
 
 register!(|_| Auto::default());
 
-/// From this many rows on, one fold of ten says enough about the members.
-const LARGE: usize = 50_000;
+/// With fewer groups than this, one fold of ten holds too few of them to judge by.
+const MANY_GROUPS: usize = 100;
 /// From this many rows on, the first two folds show which members will not pay.
 const RACED: usize = 1_000;
 /// No member may cost more than this many times what `boost` does, nor hold more numbers than this
@@ -24,61 +25,15 @@ const RACED: usize = 1_000;
 const DEAREST: f64 = 3.0;
 const LARGEST: f64 = 3.0;
 /// Any member may have this many operations and bytes.
-const FREE_COST: f64 = 3e9;
+const FREE_COST: f64 = 1e10;
 const FREE_MEMORY: f64 = 2e8;
+/// Under a deadline, one fold of a member other than `boost` may take this share of the time.
+const TIME_SHARE: f64 = 0.3;
 
 #[derive(Clone, Debug, Default, Serialize)]
 struct Auto {
     monotone: Monotone,
     balanced: bool,
-}
-
-fn learner(name: &str) -> Settings {
-    contract::find(name, Context::default()).expect("it is registered")
-}
-
-fn path(base: &Settings, gammas: &[f64]) -> Vec<Settings> {
-    gammas
-        .iter()
-        .map(|&gamma| base.with("gamma", gamma))
-        .collect()
-}
-
-/// Members that differ in kind: trees win on sharp or mixed columns, networks and kernels on smooth
-/// ones, and linear models on few rows.
-fn members(data: &Dataset, rows: usize) -> Vec<(&'static str, Vec<Settings>)> {
-    let (linear, nonlinear) = match (data.targets[0].kind, data.targets[0].labels.len()) {
-        (TargetKind::Real, _) => (learner("ridge"), learner("ridge")),
-        (TargetKind::Class, 3..) => (learner("multinomial"), learner("multinomial")),
-        _ => (learner("pom"), learner("pom")),
-    };
-    let kernel = nonlinear
-        .with("kernel", "rbf")
-        .with("landmarks", 150)
-        .with("tol", 1e-3);
-    let batch_size = (rows / 100).clamp(32, 512);
-    let boost = match rows {
-        ..LARGE => learner("boost"),
-        _ => learner("boost")
-            .with("learning_rate", 0.15)
-            .with("depth", 10),
-    };
-    vec![
-        ("boost", vec![boost]),
-        ("forest", vec![learner("forest").with("rounds", 40)]),
-        (
-            "network",
-            vec![learner("network").with("batch_size", batch_size)],
-        ),
-        (
-            "kernel",
-            path(&kernel.with("width", 0.3), &[0.1, 0.01, 0.001]),
-        ),
-        (
-            "linear",
-            path(&linear.with("tol", 1e-3), &[100.0, 10.0, 1.0, 0.01]),
-        ),
-    ]
 }
 
 impl Auto {
@@ -95,32 +50,43 @@ impl Auto {
         candidates.iter().map(ruled).collect()
     }
 
-    fn stack(&self, data: &Dataset, rows: usize) -> Stack {
-        let alone = |(name, candidates): (&str, Vec<Settings>)| Stack {
+    /// `boost`, and the best choice of each other member that is affordable.
+    fn stack(&self, data: &Dataset, rows: usize, seconds: Option<f64>) -> Stack {
+        let has_few_groups = (data.groups.iter()).any(|groups| groups.names.len() < MANY_GROUPS);
+        let has_one_fold = rows >= LARGE && (data.times.is_some() || !has_few_groups);
+        let alone = |name: &str, candidates| Stack {
             members: vec![Member {
                 name: name.to_owned(),
                 candidates,
             }],
-            bags: if rows < LARGE { 5 } else { 10 },
-            fitted_bags: (rows >= LARGE).then_some(1),
+            bags: if has_one_fold { 10 } else { 5 },
+            fitted_bags: has_one_fold.then_some(1),
             heat: (rows >= RACED).then_some(2),
             balanced: self.balanced,
         };
-        let ruled = |(name, candidates)| Some((name, self.ruled(candidates)?));
-        let mut others = members(data, rows).into_iter().filter_map(ruled).map(alone);
-        let mut stack = others.next().expect("boosting suits every table");
+        let mut others = members(data, rows).into_iter().map(|(name, choices)| {
+            let ruled = choices.into_iter().filter_map(|choice| self.ruled(choice));
+            ruled.map(move |candidates| alone(name, candidates))
+        });
+        let boost = others.next().and_then(|mut choices| choices.next());
+        let mut stack = boost.expect("boosting suits every table");
         let size = Size::new(data, rows, 1);
         let table = Size::NUMBER * size.rows * data.frame.columns.len() as f64;
         let (cost, memory) = (
             FREE_COST.max(DEAREST * stack.cost(size)),
             FREE_MEMORY.max(LARGEST * table),
         );
+        let in_time = seconds.map_or(f64::INFINITY, |all| {
+            TIME_SHARE * all * Size::OPERATIONS_A_SECOND
+        });
         let is_affordable = |one: &Stack| {
-            one.check(data).is_ok() && one.cost(size) <= cost && one.memory(size) <= memory
+            one.check(data).is_ok()
+                && one.cost(size) <= cost
+                && one.memory(size) <= memory
+                && fold_cost(&one.members[0], size) <= in_time
         };
-        stack
-            .members
-            .extend(others.filter(is_affordable).flat_map(|one| one.members));
+        let chosen = others.filter_map(|mut choices| choices.find(is_affordable));
+        stack.members.extend(chosen.flat_map(|one| one.members));
         stack
     }
 }
@@ -151,7 +117,12 @@ impl Learner for Auto {
     }
 
     fn fit(&self, training: &Training) -> Result<Fit, FitError> {
-        self.stack(training.data, training.rows.len()).fit(training)
+        self.stack(
+            training.data,
+            training.rows.len(),
+            training.stage.seconds_left(),
+        )
+        .fit(training)
     }
 
     fn complexity(&self) -> Complexity {
@@ -167,10 +138,10 @@ impl Learner for Auto {
     }
 
     fn cost(&self, size: Size) -> f64 {
-        self.stack(size.data, size.rows as usize).cost(size)
+        self.stack(size.data, size.rows as usize, None).cost(size)
     }
 
     fn memory(&self, size: Size) -> f64 {
-        self.stack(size.data, size.rows as usize).memory(size)
+        self.stack(size.data, size.rows as usize, None).memory(size)
     }
 }

@@ -1,18 +1,16 @@
-//! Runs the members on the folds, and weighs them.
+//! From members and folds to a stack that has learned from every row.
 
-use rayon::prelude::*;
+use ndarray::Array2;
 use serde::Serialize;
 
+use super::fold::fit_fold;
 use super::predictor::{Part, Stacked};
-use super::trial::{Entrant, Trial, fit_fold};
-use super::weights::greedy;
-use crate::contract::{Fit, FitError, Member, MemberWeight, Notes, Training};
+use super::race::{MARGIN, Race};
+use super::trial::{Entrant, Trial};
+use super::weights::left_out;
+use crate::contract::{Fit, FitError, Member, MemberWeight, Notes, OutOfFold, Training};
 use crate::data::{Split, Splitter, TargetKind};
 use crate::math::Purpose;
-
-/// Up to this many cells, members and folds are fitted side by side. Above, they would hold too
-/// many copies, and use threads themselves.
-const PARALLEL_CELLS: usize = 2_000_000;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Stack {
@@ -34,23 +32,21 @@ pub fn fit(stack: &Stack, training: &Training) -> Result<Fit, FitError> {
             Err(fault) => notes.warnings.push(left_out(&member.name, &fault)),
         }
     }
-    let folds = folds(stack, training);
-    let (heat, rest) = folds.split_at(stack.heat.map_or(0, |heat| heat.min(folds.len())));
-    if !heat.is_empty() && !rest.is_empty() {
-        run(&mut trials, training, heat);
-        let entrants = weigh(&trials, training, heat, &mut notes)?;
-        let pays = |trial: &Trial| {
-            entrants
-                .iter()
-                .any(|one| one.member.name == trial.member.name)
-        };
-        trials.retain(pays);
-        run(&mut trials, training, rest);
-    } else {
-        run(&mut trials, training, &folds);
-    }
-    let entrants = weigh(&trials, training, &folds, &mut notes)?;
+    let all = Splitter::new(data, training.rows)
+        .folds(stack.bags, &mut training.seed.stream(Purpose::Bags));
+    // One row or group cannot be split, so the members are judged on what they learned from.
+    let unsplit = Vec::from_iter(all.is_empty().then(|| Split {
+        train: training.rows.to_vec(),
+        test: training.rows.to_vec(),
+    }));
+    let (count, mut folds) = (all.len(), if all.is_empty() { unsplit } else { all });
+    // The last first, since in time they have the most rows.
+    folds.reverse();
+    folds.truncate(stack.fitted_bags.unwrap_or(usize::MAX));
 
+    let mut race = Race::new(training, &folds, trials);
+    let mut entrants = race.run(stack.heat, &training.stage.part(stack.share_of_folds(data)))?;
+    notes.warnings.append(&mut race.warnings);
     for member in &stack.members {
         let entrant = entrants.iter().find(|one| one.member.name == member.name);
         notes
@@ -61,105 +57,65 @@ pub fn fit(stack: &Stack, training: &Training) -> Result<Fit, FitError> {
                 weight: entrant.map_or(0.0, |one| one.part.weights[target]),
             }));
     }
-    let finish = |Entrant {
-                      member,
-                      candidate,
-                      part,
-                      ..
-                  }| match data.times {
-        // No fold in time trains on the latest rows.
-        Some(_) => {
-            let whole = Split {
-                train: training.rows.to_vec(),
-                test: Vec::new(),
-            };
-            let model =
-                fit_fold(training, &member.candidates[candidate..=candidate], &whole).remove(0)?;
-            Ok(Part {
-                models: vec![model],
-                ..part
-            })
-        }
-        None => Ok(part),
-    };
+    let out_of_fold = (count > 0).then(|| out_of_fold(&entrants, &folds[..race.done]));
+    // No fold in time trains on the latest rows, and only all folds together treat rows alike.
+    if data.times.is_some() || race.done < count {
+        learn_from_all_rows(&mut entrants, training)?;
+    }
     let ranks = |at: usize| (data.targets[at].kind != TargetKind::Real).then(|| training.ranks(at));
     let fit = Fit::direct(Stacked {
         ranks: (0..data.targets.len()).map(ranks).collect(),
-        parts: entrants
-            .into_iter()
-            .map(finish)
-            .collect::<Result<_, FitError>>()?,
+        parts: Vec::<Part>::from_iter(entrants.into_iter().map(|one| one.part)),
     });
-    Ok(Fit { notes, ..fit })
+    Ok(Fit {
+        notes,
+        out_of_fold,
+        ..fit
+    })
 }
 
-fn left_out(member: &str, cause: &dyn std::fmt::Display) -> String {
-    format!("the member '{member}' was left out: {cause}")
-}
-
-fn folds(stack: &Stack, training: &Training) -> Vec<Split> {
-    let random = &mut training.seed.stream(Purpose::Bags);
-    let mut folds = Splitter::new(training.data, training.rows).folds(stack.bags, random);
-    // The last ones, since in time they have the most rows.
-    folds.drain(
-        ..folds
-            .len()
-            .saturating_sub(stack.fitted_bags.unwrap_or(usize::MAX)),
-    );
-    if folds.is_empty() {
-        // One row or group cannot be split, so the members are judged on what they learned from.
-        folds.push(Split {
-            train: training.rows.to_vec(),
-            test: training.rows.to_vec(),
-        });
+fn out_of_fold(entrants: &[Entrant], folds: &[Split]) -> OutOfFold {
+    let blend = |target: usize| {
+        let mut sum = Array2::zeros(entrants[0].means[target].dim());
+        for one in entrants {
+            sum.scaled_add(one.part.weights[target], &one.means[target]);
+        }
+        sum
+    };
+    OutOfFold {
+        rows: folds.iter().flat_map(|fold| fold.test.clone()).collect(),
+        means: (0..entrants[0].means.len()).map(blend).collect(),
     }
-    folds
 }
 
-fn run(trials: &mut [Trial], training: &Training, folds: &[Split]) {
-    let pairs: Vec<_> = (0..trials.len())
-        .flat_map(|at| folds.iter().map(move |fold| (at, fold)))
-        .collect();
-    let fit = |&(at, fold): &(usize, &Split)| (at, trials[at].run(training, fold));
-    let results: Vec<_> =
-        match training.rows.len() * training.data.prepared_width() <= PARALLEL_CELLS {
-            true => pairs.par_iter().with_max_len(1).map(fit).collect(),
-            false => pairs.iter().map(fit).collect(),
-        };
-    results
-        .into_iter()
-        .for_each(|(at, fold)| trials[at].add(fold));
-}
-
-/// The members that get some weight on these folds.
-fn weigh<'a>(
-    trials: &[Trial<'a>],
-    training: &Training,
-    folds: &[Split],
-    notes: &mut Notes,
-) -> Result<Vec<Entrant<'a>>, FitError> {
-    let rows: Vec<usize> = folds.iter().flat_map(|fold| fold.test.clone()).collect();
-    let (mut entrants, mut first_error) = (Vec::new(), None);
-    for trial in trials {
-        match trial.best(training, &rows) {
-            Ok(entrant) => entrants.push(entrant),
-            Err(error) => {
-                notes.warnings.push(left_out(&trial.member.name, &error));
-                first_error.get_or_insert(error);
-            }
+/// Fits each member to all rows, as far as there is time. That model joins those of the folds, or
+/// replaces them where they lack whole groups or the latest rows.
+fn learn_from_all_rows(entrants: &mut [Entrant], training: &Training) -> Result<(), FitError> {
+    let (data, stage) = (training.data, training.stage);
+    let whole = Split {
+        train: training.rows.to_vec(),
+        test: Vec::new(),
+    };
+    let replaces = data.groups.is_some() || data.times.is_some();
+    let (count, share) = (entrants.len(), (1.0 - stage.done()) / entrants.len() as f64);
+    for (at, one) in entrants.iter_mut().enumerate() {
+        // In time, the rows that a fold stopped on may be unlike the latest ones.
+        let own = &one.member.candidates[one.candidate];
+        let settings = one.again.as_ref().filter(|_| data.times.is_none());
+        let needed = if replaces { 0.5 } else { MARGIN } * one.seconds;
+        if stage.seconds_left().is_some_and(|left| left < needed) {
+            continue;
+        }
+        let turn = if replaces && at + 1 < count { 0.7 } else { 1.0 };
+        let stage = &stage.part(share).within(turn);
+        let settings = std::slice::from_ref(settings.unwrap_or(own));
+        let (model, _) = fit_fold(&Training { stage, ..*training }, settings, &whole).remove(0)?;
+        if replaces {
+            one.part.models.clear();
+        }
+        if replaces || !stage.is_late() {
+            one.part.models.push(model);
         }
     }
-    if entrants.is_empty() {
-        return Err(FitError::NoMember(Box::new(
-            first_error.expect("a member suits the data"),
-        )));
-    }
-    for target in 0..training.data.targets.len() {
-        let weights = greedy(&Vec::from_iter(
-            entrants.iter().map(|one| &one.errors[target]),
-        ));
-        (entrants.iter_mut().zip(weights)).for_each(|(one, weight)| one.part.weights.push(weight));
-    }
-    entrants.retain(|one| one.part.weights.iter().any(|&weight| weight > 0.0));
-    Ok(entrants)
+    Ok(())
 }

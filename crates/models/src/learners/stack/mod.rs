@@ -2,7 +2,11 @@
 
 mod auto;
 mod fitting;
+mod fold;
+mod members;
 pub(super) mod predictor;
+mod race;
+mod size;
 #[cfg(test)]
 mod tests;
 mod trial;
@@ -35,19 +39,6 @@ impl Default for Stack {
 impl Stack {
     fn candidates(&self) -> impl Iterator<Item = &Settings> {
         self.members.iter().flat_map(|member| &member.candidates)
-    }
-
-    /// Each candidate as a fold fits it, with the size of that fit.
-    fn fold_fits<'a>(&self, size: Size<'a>) -> impl Iterator<Item = (Settings, Size<'a>)> {
-        let rows = (size.rows * (1.0 - 1.0 / self.bags as f64)) as usize;
-        let suited = self
-            .members
-            .iter()
-            .filter(move |member| member.check(size.data).is_ok());
-        suited.flat_map(move |member| {
-            let size = Size::new(size.data, rows, member.candidates.len());
-            member.candidates.iter().map(move |one| (one.clone(), size))
-        })
     }
 }
 
@@ -127,28 +118,10 @@ impl Learner for Stack {
     }
 
     fn cost(&self, size: Size) -> f64 {
-        // A member's own bags are the stack's folds.
-        let bags = |one: &Settings| match one.value("bags") {
-            Some(crate::contract::Value::Count(bags)) => bags as f64,
-            _ => 1.0,
-        };
-        let fold: f64 = self
-            .fold_fits(size)
-            .map(|(one, size)| one.cost(size) / bags(&one))
-            .sum();
-        fold * self.fitted_bags.unwrap_or(self.bags) as f64
+        self.operations(size)
     }
 
     fn memory(&self, size: Size) -> f64 {
-        let largest = self
-            .fold_fits(size)
-            .map(|(one, size)| one.memory(size))
-            .fold(0.0, f64::max);
-        let tested = size.rows * self.fitted_bags.unwrap_or(self.bags) as f64 / self.bags as f64;
-        largest
-            + Size::NUMBER
-                * tested
-                * (size.outputs() + 2.0)
-                * (self.candidates().count() + self.members.len()) as f64
+        self.bytes(size)
     }
 }

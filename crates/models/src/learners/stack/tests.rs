@@ -1,9 +1,13 @@
 use ndarray::array;
 
+use super::fitting::Stack;
 use super::weights::greedy;
-use crate::contract::Settings;
-use crate::data::{TargetKind, examples, synthetic};
+use crate::contract::{Fit, Settings, Training};
+use crate::control::Stage;
+use crate::data::{Dataset, Grouping, TargetKind, examples, synthetic};
 use crate::learners::tests::{all_rows, fit, members, settings};
+use crate::math::Seed;
+use crate::prepare::Inputs;
 
 fn stack(methods: &[Settings]) -> Settings {
     settings("stack").with("members", members(methods))
@@ -76,4 +80,81 @@ fn auto_weighs_its_members_for_each_of_several_targets() {
             .filter(|member| member.target == target);
         assert!((weights.map(|member| member.weight).sum::<f64>() - 1.0).abs() < 1e-12);
     }
+}
+
+fn fit_within(data: &Dataset, method: &Settings, seconds: Option<u64>) -> Fit {
+    let (rows, seed) = (&all_rows(data), Seed::default());
+    let later = |seconds| std::time::Instant::now() + std::time::Duration::from_secs(seconds);
+    let training = Training {
+        data,
+        rows,
+        validation: &[],
+        asked: &[],
+        inputs: &Inputs::fit(data, rows, None, seed).unwrap(),
+        seed,
+        stage: &Stage::until(seconds.map(later)),
+    };
+    method.fit(&training).unwrap()
+}
+
+#[test]
+fn the_rows_of_a_lone_fold_are_learned_from_too() {
+    for (member, has_groups) in [("boost", true), ("boost", false), ("network", true)] {
+        let mut data = examples::noisy_ranks(300, 2, 3);
+        data.groups = has_groups.then(|| Grouping {
+            column: "site".into(),
+            names: (0..10).map(|site| site.to_string()).collect(),
+            of_row: (0..300).map(|row| row / 30).collect(),
+        });
+        let whole = stack(&[settings(member)]);
+        let lone = Settings::new(Stack {
+            fitted_bags: Some(1),
+            ..whole.of::<Stack>().unwrap().clone()
+        });
+        let fit = fit_within(&data, &lone, None);
+        assert_eq!(fit.out_of_fold.unwrap().rows.len(), 60);
+        let models = &fit
+            .predictor
+            .of::<super::predictor::Stacked>()
+            .unwrap()
+            .parts[0]
+            .models;
+        assert_eq!(models.len(), if has_groups { 1 } else { 2 });
+        // A preparation shows which rows its model had.
+        let of_all = Inputs::fit(
+            &data,
+            &all_rows(&data),
+            settings(member).recipe(),
+            Seed::default(),
+        );
+        assert_eq!(models.last().unwrap().inputs, of_all.unwrap());
+    }
+}
+
+#[test]
+fn each_row_is_predicted_once_out_of_fold() {
+    let data = examples::noisy_ranks(200, 2, 3);
+    let mut own = fit_within(&data, &settings("auto"), None)
+        .out_of_fold
+        .unwrap();
+    let chances = own.means[0].rows().into_iter().zip(&own.rows);
+    let of_truth: f64 = chances.map(|(chances, row)| chances[row % 3]).sum();
+    assert!((0.45..0.6).contains(&(of_truth / 200.0)), "{of_truth}");
+    own.rows.sort_unstable();
+    assert_eq!(own.rows, all_rows(&data));
+}
+
+#[test]
+fn a_distant_deadline_changes_nothing_and_one_that_has_passed_leaves_a_model() {
+    let (data, auto) = (examples::noisy_ranks(200, 2, 3), settings("auto"));
+    let [free, distant, passed] =
+        [None, Some(100_000), Some(0)].map(|seconds| fit_within(&data, &auto, seconds));
+    assert!(free.predictor == distant.predictor);
+    assert_eq!(
+        (
+            &*passed.notes.members[0].member,
+            passed.notes.members[0].weight
+        ),
+        ("boost", 1.0)
+    );
 }

@@ -2,64 +2,21 @@
 
 use ndarray::Array2;
 
+use super::fold::{Stopped, fit_fold, proportional_odds};
 use super::predictor::{Part, means};
-use crate::contract;
-use crate::contract::{Context, FitError, Member, Pipeline, Settings, Training};
-use crate::data::{Dataset, Frame, Split, Target, TargetKind, TargetShape};
-use crate::learners::paths;
+use crate::contract::{FitError, Member, Settings, Training};
+use crate::data::{Split, Target, TargetKind};
 use crate::metrics::Prediction;
-use crate::prepare::Inputs;
-
-/// A model for each of `candidates`, from a split's training rows. It may stop on the test rows.
-pub fn fit_fold(
-    training: &Training,
-    candidates: &[Settings],
-    split: &Split,
-) -> Vec<Result<Pipeline, FitError>> {
-    let (data, seed) = (training.data, training.seed);
-    let asked = [&split.test[..], training.asked].concat();
-    let mut models = vec![Err(FitError::NoRows); candidates.len()];
-    for path in paths::paths(candidates) {
-        let inputs =
-            Inputs::fit(data, &split.train, path.fits[0].recipe(), seed).ok_or(FitError::Overflow);
-        let fits = inputs.map(|inputs| {
-            let fold = Training {
-                data,
-                rows: &split.train,
-                validation: &split.test,
-                asked: &asked,
-                inputs: &inputs,
-                seed,
-                stage: &training.stage.part(0.0),
-            };
-            (paths::fit_path(&fold, &path.fits), inputs)
-        });
-        for (candidate, fit) in path.uses {
-            models[candidate] = fits
-                .as_ref()
-                .map_err(Clone::clone)
-                .and_then(|(fits, inputs)| {
-                    Ok(Pipeline {
-                        targets: TargetShape::all(data),
-                        encoders: Default::default(),
-                        inputs: inputs.clone(),
-                        predictor: fits[fit].clone()?.predictor,
-                        decision: candidates[candidate].decision(),
-                        scores_by_gain: false,
-                    })
-                });
-        }
-    }
-    models
-}
 
 /// A fold's model, and its predictions of that fold's test rows.
-pub type Tested = (Pipeline, Vec<Prediction>);
+pub type Tested = (Stopped, Vec<Prediction>);
 
 pub struct Trial<'a> {
     pub member: &'a Member,
     /// For each candidate, what each fold so far gave; or its first failure.
     pub candidates: Vec<Result<Vec<Tested>, FitError>>,
+    /// What its first fold took. It is measured only under a deadline.
+    pub seconds: f64,
 }
 
 /// A member's best candidate.
@@ -67,6 +24,11 @@ pub struct Entrant<'a> {
     pub member: &'a Member,
     pub candidate: usize,
     pub part: Part,
+    /// That candidate, set to train as long as it did on its first fold.
+    pub again: Option<Settings>,
+    pub seconds: f64,
+    /// For each target, what it says of the tested rows.
+    pub means: Vec<Array2<f64>>,
     /// For each target, the tested rows by its outputs, scaled so that their squares sum to the loss.
     pub errors: Vec<Array2<f64>>,
 }
@@ -76,12 +38,17 @@ impl<'a> Trial<'a> {
         Self {
             member,
             candidates: vec![Ok(Vec::new()); member.candidates.len()],
+            seconds: 0.0,
         }
     }
 
+    pub fn has_a_model(&self) -> bool {
+        self.candidates.iter().any(Result::is_ok)
+    }
+
     pub fn run(&self, training: &Training, split: &Split) -> Vec<Result<Tested, FitError>> {
-        let test = |model: Pipeline| {
-            let predictions = model.predict_rows(training.data, &split.test);
+        let test = |model: Stopped| {
+            let predictions = model.0.predict_rows(training.data, &split.test);
             let numbers = |one: &Prediction| {
                 one.scores
                     .iter()
@@ -116,10 +83,10 @@ impl<'a> Trial<'a> {
         let enter = |(candidate, folds): (usize, &Result<Vec<Tested>, FitError>)| {
             let folds = folds.as_ref().map_err(Clone::clone)?;
             let mut part = Part {
-                models: folds.iter().map(|fold| fold.0.clone()).collect(),
+                models: folds.iter().map(|fold| fold.0.0.clone()).collect(),
                 ..Part::default()
             };
-            let mut errors = Vec::new();
+            let (mut errors, mut all_means) = (Vec::new(), Vec::new());
             for (at, target) in training.data.targets.iter().enumerate() {
                 let predictions = || folds.iter().map(|fold| &fold.1[at]);
                 let needs_odds = target.kind != TargetKind::Real
@@ -133,13 +100,17 @@ impl<'a> Trial<'a> {
                     .collect();
                 let parts: Vec<_> = parts.iter().map(|part| part.view()).collect();
                 let all = ndarray::concatenate(ndarray::Axis(0), &parts).expect("they are as wide");
-                errors.push(into_errors(all, training, target, rows));
+                errors.push(into_errors(all.clone(), training, target, rows));
+                all_means.push(all);
                 part.odds.push(odds);
             }
             Ok(Entrant {
                 member: self.member,
                 candidate,
                 part,
+                again: folds[0].0.1.clone(),
+                seconds: self.seconds,
+                means: all_means,
                 errors,
             })
         };
@@ -184,46 +155,4 @@ fn into_errors(
         errors *= weight.sqrt();
     }
     means
-}
-
-/// From a score to probabilities. `None` for unordered classes.
-fn proportional_odds(
-    training: &Training,
-    target: &Target,
-    rows: &[usize],
-    scores: Vec<f64>,
-) -> Option<Pipeline> {
-    /// Only keeps the slope finite where the score separates the ranks.
-    const GAMMA: f64 = 0.01;
-    let values: Vec<f64> = rows.iter().map(|&row| target.values[row]).collect();
-    let train: Vec<usize> = (0..rows.len()).filter(|&at| !values[at].is_nan()).collect();
-    let data = Dataset {
-        weights: Some(training.relative_weights(rows)),
-        ..Dataset::new(
-            Frame::of_numbers(Array2::from_shape_vec((rows.len(), 1), scores).ok()?),
-            vec![Target {
-                name: target.name.clone(),
-                kind: target.kind,
-                labels: target.labels.clone(),
-                values,
-            }],
-        )
-    };
-    let pom = contract::find("pom", Context::default())?.with("gamma", GAMMA);
-    pom.check(&data).ok().filter(|()| !train.is_empty())?;
-    let alone = Training {
-        data: &data,
-        asked: &[],
-        ..*training
-    };
-    fit_fold(
-        &alone,
-        &[pom],
-        &Split {
-            train,
-            test: Vec::new(),
-        },
-    )
-    .remove(0)
-    .ok()
 }

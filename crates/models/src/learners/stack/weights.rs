@@ -2,7 +2,48 @@
 
 use ndarray::Array2;
 
+use super::trial::{Entrant, Trial};
+use crate::contract::{FitError, Training};
+use crate::data::Split;
+
 const PICKS: usize = 25;
+
+pub fn left_out(member: &str, cause: &dyn std::fmt::Display) -> String {
+    format!("the member '{member}' was left out: {cause}")
+}
+
+/// The members that get some weight on these folds.
+pub fn weigh<'a>(
+    trials: &[Trial<'a>],
+    training: &Training,
+    folds: &[Split],
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Entrant<'a>>, FitError> {
+    let rows: Vec<usize> = folds.iter().flat_map(|fold| fold.test.clone()).collect();
+    let (mut entrants, mut first_error) = (Vec::new(), None);
+    for trial in trials {
+        match trial.best(training, &rows) {
+            Ok(entrant) => entrants.push(entrant),
+            Err(error) => {
+                warnings.push(left_out(&trial.member.name, &error));
+                first_error.get_or_insert(error);
+            }
+        }
+    }
+    if entrants.is_empty() {
+        return Err(FitError::NoMember(Box::new(
+            first_error.expect("a member suits the data"),
+        )));
+    }
+    for target in 0..training.data.targets.len() {
+        let weights = greedy(&Vec::from_iter(
+            entrants.iter().map(|one| &one.errors[target]),
+        ));
+        (entrants.iter_mut().zip(weights)).for_each(|(one, weight)| one.part.weights.push(weight));
+    }
+    entrants.retain(|one| one.part.weights.iter().any(|&weight| weight > 0.0));
+    Ok(entrants)
+}
 
 /// Starting from nothing, adds the member that most lowers the squared error of the mean, again and
 /// again. Gives each member's share of the picks, at the point where that error was least.

@@ -1,0 +1,78 @@
+//! The members that `auto` may have, by the table's size and kind.
+
+use crate::contract::{self, Context, Settings};
+use crate::data::{Dataset, TargetKind};
+
+/// From this many rows on, one fold of ten says enough about the members.
+pub const LARGE: usize = 50_000;
+/// From this many rows on, a network gains more from width than from an ensemble.
+const MIDDLING: usize = 5_000;
+
+/// A name, and its choices from the best to the cheapest. Each choice is a grid of candidates.
+pub type Choices = (&'static str, Vec<Vec<Settings>>);
+
+/// Members that differ in kind, the most useful first: trees win on sharp or mixed columns, networks
+/// and kernels on smooth ones, and linear models on few rows.
+pub fn members(data: &Dataset, rows: usize) -> Vec<Choices> {
+    let linear = match (data.targets[0].kind, data.targets[0].labels.len()) {
+        (TargetKind::Real, _) => learner("ridge"),
+        (TargetKind::Class, 3..) => learner("multinomial"),
+        _ => learner("pom"),
+    };
+    let kernel = linear
+        .with("kernel", "rbf")
+        .with("landmarks", 150)
+        .with("width", 0.3);
+    let boost = match rows {
+        ..LARGE => learner("boost"),
+        _ => learner("boost")
+            .with("learning_rate", 0.15)
+            .with("depth", 10),
+    };
+    let path = |base: &Settings, gammas: &[f64]| {
+        let candidate = |&gamma: &f64| base.with("tol", 1e-3).with("gamma", gamma);
+        vec![gammas.iter().map(candidate).collect()]
+    };
+    vec![
+        ("boost", vec![vec![boost]]),
+        (
+            "network",
+            Vec::from_iter(networks(rows).map(|one| vec![one])),
+        ),
+        (
+            "smooth-network",
+            Vec::from_iter(smooth_network(rows).map(|one| vec![one])),
+        ),
+        ("linear", path(&linear, &[100.0, 10.0, 1.0, 0.01])),
+        ("forest", vec![vec![learner("forest").with("rounds", 40)]]),
+        ("kernel", path(&kernel, &[0.1, 0.01, 0.001])),
+    ]
+}
+
+fn networks(rows: usize) -> [Settings; 4] {
+    let (hidden, ensemble, weight_decay, patience) = match rows {
+        ..MIDDLING => (vec![32; 3], 3, 0.1, 10),
+        MIDDLING..LARGE => (vec![64; 3], 1, 0.02, 6),
+        _ => (vec![48, 32], 1, 0.02, 2),
+    };
+    let best = learner("network")
+        .with("hidden", hidden)
+        .with("ensemble", ensemble)
+        .with("weight_decay", weight_decay)
+        .with("patience", patience)
+        .with("batch_size", (rows / 100).clamp(32, 256));
+    let narrow = best.with("ensemble", 1).with("hidden", vec![32, 32]);
+    let uncoded = narrow.with("pieces", 0);
+    let brief = uncoded.with("epochs", 6);
+    [best, narrow, uncoded, brief]
+}
+
+/// On few rows, pieces learn noise before a network has found which features act together.
+fn smooth_network(rows: usize) -> Option<Settings> {
+    let [best, ..] = networks(rows);
+    (rows < MIDDLING).then(|| best.with("pieces", 0))
+}
+
+fn learner(name: &str) -> Settings {
+    contract::find(name, Context::default()).expect("it is registered")
+}
