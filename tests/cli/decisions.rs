@@ -87,6 +87,19 @@ fn a_saved_model_gives_the_cheapest_rank_a_range_and_reasons() {
         assert!((parts.iter().sum::<f64>() - number(&row, "score")).abs() < 1e-9);
     }
     sandbox.refuses("predict m.json s.yaml --why d.csv --out d.csv", &["d.csv"]);
+
+    sandbox.succeeds("explain m.json --data d.csv --out out");
+    let shares = sandbox.table("out/dependence.csv");
+    let top = |value: &str| {
+        let is_it = |row: &&Row| row["value"] == value && row["label"] == "a";
+        number(shares.iter().find(is_it).unwrap(), "mean")
+    };
+    assert!(top("p") > top("q") && top("q") > top("r"));
+    assert!(
+        sandbox
+            .read("out/plots/dependence.svg")
+            .contains("2021-01-")
+    );
 }
 
 #[test]

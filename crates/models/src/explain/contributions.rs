@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::game::{Game, MOST_ENUMERATED};
 use super::sample::sample;
 use crate::control::cancel;
-use crate::data::{Frame, Kind};
+use crate::data::{Conventions, Frame, Kind};
 use crate::math::{Purpose, Seed};
 
 /// The most background rows, and about how many permutations a row of a wide table gets.
@@ -22,32 +22,34 @@ pub type Scorer<'a> = dyn Fn(&Frame) -> Vec<Vec<f64>> + Sync + 'a;
 pub struct Contributions {
     /// The mean score of the background rows.
     pub base: f64,
-    /// Rows by columns.
+    /// Rows by the frame's columns. Of those that were read from one source, the first has its part.
     pub parts: Array2<f64>,
 }
 
 impl Contributions {
-    /// Rows by sets of columns, each with the sum of its parts.
-    pub fn of_sets(&self, sets: &[Vec<usize>]) -> Array2<f64> {
-        let sum =
-            |(row, set): (usize, usize)| sets[set].iter().map(|&at| self.parts[(row, at)]).sum();
-        Array2::from_shape_fn((self.parts.nrows(), sets.len()), sum)
+    /// Rows by the table's own columns, as [`Conventions::by_source`] gives them.
+    pub fn of_sets(&self, sources: &[Vec<usize>]) -> Array2<f64> {
+        let firsts = Vec::from_iter(sources.iter().map(|source| source[0]));
+        self.parts.select(Axis(1), &firsts)
     }
 }
 
 /// The rows that others are compared with.
 pub struct Background {
     frame: Frame,
-    /// One of those rows, and an order of the columns. Each row has equally many.
+    /// For each of the table's own columns, those of the frame that were read from it.
+    sources: Vec<Vec<usize>>,
+    /// One of those rows, and an order of the sources. Each row has equally many.
     comparisons: Vec<(usize, Vec<usize>)>,
 }
 
 impl Background {
     /// A seeded sample of a table. `None` if that has no rows.
-    pub fn of(table: &Frame) -> Option<Self> {
+    pub fn of(table: &Frame, conventions: &Conventions) -> Option<Self> {
         let random = &mut Seed::default().stream(Purpose::Contributions);
         let frame = sample(table, COMPARISONS, random);
-        let (rows, width) = frame.cells.dim();
+        let sources = conventions.by_source(&frame.columns);
+        let (rows, width) = (frame.rows(), sources.len());
         let most = COMPARISONS.checked_div(rows)?;
         let repeats = if width <= MOST_ENUMERATED { 1 } else { most };
         let comparison = |at: usize| {
@@ -56,7 +58,11 @@ impl Background {
             (at % rows, order)
         };
         let comparisons = (0..rows * repeats).map(comparison).collect();
-        Some(Self { frame, comparisons })
+        Some(Self {
+            frame,
+            sources,
+            comparisons,
+        })
     }
 
     pub fn rows(&self) -> &Frame {
@@ -81,7 +87,9 @@ impl Background {
         let each: Vec<_> = each.map_init(|| self.frame.clone(), of_row).collect();
         for (row, parts) in each.iter().enumerate() {
             for (score, parts) in all.iter_mut().zip(parts.rows()) {
-                score.parts.index_axis_mut(Axis(0), row).assign(&parts);
+                for (source, &part) in self.sources.iter().zip(parts) {
+                    score.parts[(row, source[0])] = part;
+                }
             }
         }
         all
@@ -103,14 +111,18 @@ impl Background {
         cells
     }
 
-    /// `count` scores by columns.
+    /// `count` scores by sources.
     fn parts(&self, own: &[f64], mixed: &mut Frame, scorer: &Scorer, count: usize) -> Array2<f64> {
-        let (width, cells) = (own.len(), &self.frame.cells);
+        let (width, cells, sources) = (own.len(), &self.frame.cells, &self.sources);
         let game = |(other, order): &(usize, Vec<usize>)| {
             let differs = |&at: &usize| own[at].to_bits() != cells[(*other, at)].to_bits();
             Game {
-                players: order.iter().copied().filter(differs).collect(),
-                is_exact: width <= MOST_ENUMERATED,
+                players: (order
+                    .iter()
+                    .copied()
+                    .filter(|&at| sources[at].iter().any(differs)))
+                .collect(),
+                is_exact: sources.len() <= MOST_ENUMERATED,
             }
         };
         let games: Vec<Game> = self.comparisons.iter().map(game).collect();
@@ -122,12 +134,13 @@ impl Background {
             mixed.cells = Array2::zeros((some.len(), width));
             for (mut row, &(at, coalition)) in mixed.cells.rows_mut().into_iter().zip(some) {
                 row.assign(&cells.row(self.comparisons[at].0));
-                (games[at].members(coalition)).for_each(|column| row[column] = own[column]);
+                let columns = games[at].members(coalition).flat_map(|at| &sources[at]);
+                columns.for_each(|&column| row[column] = own[column]);
             }
             (scores.iter_mut().zip(scorer(mixed))).for_each(|(all, some)| all.extend(some));
         }
 
-        let mut parts = Array2::zeros((count, width));
+        let mut parts = Array2::zeros((count, sources.len()));
         for (parts, scores) in parts.rows_mut().into_iter().zip(&scores) {
             let (parts, mut rest) = (parts.into_slice().expect("it is row-major"), &scores[..]);
             for game in &games {

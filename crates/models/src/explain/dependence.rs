@@ -17,58 +17,90 @@ const ROWS: usize = 500;
 const CELLS: usize = 9;
 /// Texts seldom recur, so of this many those are kept that span the scores.
 const TEXTS_TRIED: usize = 40;
+/// How many of the words among a column's numbers are tried.
+const WORDS: usize = 3;
 /// A missing cell is tried too where one row in this many has it.
 const OFTEN: usize = 20;
 
 pub struct Dependence {
     pub column: Column,
-    /// Quantities ascend, and labels go from the lowest mean score up. A missing cell is last.
+    /// Quantities ascend, and labels go from the lowest mean score up. Words among numbers
+    /// follow, and then a missing cell.
     pub points: Vec<Point>,
 }
 
 pub struct Point {
     pub cell: f64,
+    /// What stood in place of a number, such as "5+".
+    pub word: Option<String>,
     /// For each target, the mean probability of each label, or without those the mean score.
     pub means: Vec<Array1<f64>>,
     score: f64,
 }
 
-/// For each of `columns`, which are positions in a frame that has the model's inputs and some rows.
-pub fn dependence(model: &Model, frame: &Frame, columns: &[usize]) -> Vec<Dependence> {
+/// For each of `sources`, as [`by_source`](crate::data::Conventions::by_source) gives them. The
+/// frame has the model's inputs, and some rows.
+pub fn dependence(model: &Model, frame: &Frame, sources: &[&[usize]]) -> Vec<Dependence> {
     let rows = sample(
         frame,
         ROWS,
         &mut Seed::default().stream(Purpose::Importance),
     );
-    let of_column = |&at: &usize| {
-        let (column, mut changed) = (rows.columns[at].clone(), rows.clone());
-        let mut point = |cell: f64| {
-            changed.cells.column_mut(at).fill(cell);
-            let predictions = model.predict_all(&changed);
-            Point {
-                cell,
-                means: predictions.iter().map(means).collect(),
-                score: mean_score(&predictions[0]),
-            }
-        };
-        let mut cells = rows.cells.column(at).to_vec();
-        cells.retain(|cell| !cell.is_nan());
-        cells.sort_by(f64::total_cmp);
-        let tried = match column.kind {
-            Kind::Text(_) => commonest(&cells, TEXTS_TRIED),
-            _ if column.labels().is_some() => commonest(&cells, CELLS),
-            _ => quantiles(&cells),
-        };
-        let mut points: Vec<Point> = tried.into_iter().map(&mut point).collect();
-        if column.labels().is_some() {
-            points.sort_by(|a, b| a.score.total_cmp(&b.score));
-            points = spanning(points);
+    (sources.iter().map(|source| of_source(model, &rows, source))).collect()
+}
+
+fn of_source(model: &Model, rows: &Frame, source: &[usize]) -> Dependence {
+    let (column, mut changed) = (rows.columns[source[0]].clone(), rows.clone());
+    let cell = |row: usize| rows.cells[(row, source[0])];
+    // The first of a column's words says that the cell is a number.
+    let word = |row: usize| Some(rows.cells[(row, *source.get(1)?)]).filter(|&word| word > 0.0);
+    // Every row gets the cell of this one.
+    let mut point = |row: usize| {
+        for &at in source {
+            changed.cells.column_mut(at).fill(rows.cells[(row, at)]);
         }
-        let is_often_missing = (rows.rows() - cells.len()) * OFTEN >= rows.rows();
-        points.extend(is_often_missing.then(|| point(f64::NAN)));
-        Dependence { column, points }
+        let predictions = model.predict_all(&changed);
+        let spelled = |word: f64| Some(rows.columns[source[1]].labels()?[word as usize].clone());
+        Point {
+            cell: cell(row),
+            word: word(row).and_then(spelled),
+            means: predictions.iter().map(means).collect(),
+            score: mean_score(&predictions[0]),
+        }
     };
-    columns.iter().map(of_column).collect()
+    let plain = || (0..rows.rows()).filter(|&row| word(row).is_none());
+    let cells = sorted(plain().map(cell).filter(|cell| !cell.is_nan()));
+    let tried = match column.kind {
+        Kind::Text(_) => commonest(&cells, TEXTS_TRIED),
+        _ if column.labels().is_some() => commonest(&cells, CELLS),
+        _ => quantiles(&cells),
+    };
+    let tried = tried
+        .into_iter()
+        .filter_map(|one| plain().find(|&row| cell(row) == one));
+    let mut points: Vec<Point> = tried.map(&mut point).collect();
+    if column.labels().is_some() {
+        points.sort_by(|a, b| a.score.total_cmp(&b.score));
+        points = spanning(points);
+    }
+    for one in commonest(&sorted((0..rows.rows()).filter_map(word)), WORDS) {
+        points.extend(
+            (0..rows.rows())
+                .find(|&row| word(row) == Some(one))
+                .map(&mut point),
+        );
+    }
+    let missing = Vec::from_iter(plain().filter(|&row| cell(row).is_nan()));
+    if missing.len() * OFTEN >= rows.rows() {
+        points.push(point(missing[0]));
+    }
+    Dependence { column, points }
+}
+
+fn sorted(cells: impl Iterator<Item = f64>) -> Vec<f64> {
+    let mut cells = Vec::from_iter(cells);
+    cells.sort_by(f64::total_cmp);
+    cells
 }
 
 fn mean_score(prediction: &Prediction) -> f64 {

@@ -1,7 +1,7 @@
 use ndarray::{Array2, ArrayView1, Axis, array};
 
 use super::{Background, Contributions};
-use crate::data::{Column, Frame, Kind};
+use crate::data::{Column, Conventions, Frame, Kind};
 use crate::math::Random;
 
 fn explained(
@@ -10,7 +10,11 @@ fn explained(
     score: &(impl Fn(ArrayView1<f64>) -> f64 + Sync),
 ) -> Contributions {
     let scorer = |frame: &Frame| vec![frame.cells.rows().into_iter().map(score).collect()];
-    let background = Background::of(&Frame::of_numbers(background.clone())).unwrap();
+    let background = Background::of(
+        &Frame::of_numbers(background.clone()),
+        &Conventions::default(),
+    )
+    .unwrap();
     (background.contributions(&Frame::of_numbers(rows.clone()), &scorer)).remove(0)
 }
 
@@ -134,11 +138,27 @@ fn texts_are_compared_by_their_words_and_not_by_their_positions() {
                 .map(|&at| texts[at as usize].len() as f64),
         )]
     };
-    let background = Background::of(&frame(&["unused", "a", "bbb"], array![[2.0], [1.0]]));
+    let background = Background::of(
+        &frame(&["unused", "a", "bbb"], array![[2.0], [1.0]]),
+        &Conventions::default(),
+    );
     let rows = frame(&["ccccccc", "a", "dddd"], array![[0.0], [1.0], [2.0]]);
     let found = background.unwrap().contributions(&rows, &length).remove(0);
     assert_eq!(
         (found.base, found.parts),
         (2.0, array![[5.0], [-1.0], [2.0]])
     );
+}
+
+#[test]
+fn a_columns_numbers_and_its_words_are_one_player() {
+    let conventions = Conventions {
+        words: [("x2".to_owned(), "x0".to_owned())].into(),
+        ..Conventions::default()
+    };
+    let background = Background::of(&Frame::of_numbers(Array2::zeros((1, 3))), &conventions);
+    let product = |frame: &Frame| vec![frame.cells.product_axis(Axis(1)).to_vec()];
+    let row = Frame::of_numbers(Array2::ones((1, 3)));
+    let found = background.unwrap().contributions(&row, &product).remove(0);
+    assert_eq!(found.parts, array![[0.5, 0.5, 0.0]]);
 }

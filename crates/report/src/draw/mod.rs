@@ -3,6 +3,7 @@
 //! A plot is data first (a chart), then shapes on a canvas, then SVG, and from that PNG and PDF.
 
 mod axis;
+mod bars;
 mod canvas;
 mod confusion;
 mod critical;
@@ -21,6 +22,7 @@ pub mod table;
 mod tests;
 
 pub use axis::{Axis, Ticks};
+pub use bars::{BarPanel, Bars};
 pub use confusion::{Confusion, Confusions};
 pub use critical::CriticalDifference;
 pub use dots::{Dot, Dots};

@@ -5,6 +5,7 @@ pub mod additions;
 mod answer;
 pub mod audit;
 pub mod compare;
+mod dependence;
 pub mod explain;
 mod files;
 mod manifest;

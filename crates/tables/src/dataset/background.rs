@@ -19,7 +19,7 @@ pub fn read_background(
     conventions.query = None;
     let table = read_new_rows(origin, &model.inputs(), &conventions, reading)?;
     let refusal = |cause, remedy| InputError::new(&table.path, cause).remedy(remedy);
-    let background = Background::of(&table.frame).ok_or_else(|| {
+    let background = Background::of(&table.frame, &conventions).ok_or_else(|| {
         refusal(
             "there are no rows to compare with",
             "give usual rows, such as the training data",

@@ -35,6 +35,7 @@ pub(crate) mod written_date;
 
 pub use cell::Cell;
 pub(crate) use chain::with_test;
+pub use date::spell as spell_date;
 pub use date_format::is_format as is_date_format;
 pub use declared::Declared;
 pub(crate) use delimited::embedded;

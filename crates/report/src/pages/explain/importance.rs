@@ -16,6 +16,7 @@ use crate::draw::table::{Cell, Table};
 use crate::draw::{Intervals, Plot};
 use crate::folder::sheet;
 use crate::folder::sheet::{Field, Sheet};
+use crate::pages::dependence::dependence;
 use crate::pages::page::Section;
 use crate::stats;
 use crate::stats::Estimate;
@@ -45,12 +46,15 @@ pub fn importance(
         )
     };
     let own = named.conventions.by_source(&data.frame.columns);
-    let all = own
+    let all: Vec<_> = own
         .iter()
         .map(|set| &data.frame.columns[set[0]])
         .zip(rises)
         .map(estimate)
         .collect();
+    let mut leading = Vec::from_iter(0..all.len());
+    leading.sort_by(|&a, &b| all[b].1.value.total_cmp(&all[a].1.value));
+    let leading = Vec::from_iter(leading.iter().map(|&at| &own[at][..]));
     let label = match metrics[..] {
         [only] if only.lower_is_better => {
             format!("Rise in {} when the column is shuffled", only.title)
@@ -58,10 +62,14 @@ pub fn importance(
         [only] => format!("Fall in {} when the column is shuffled", only.title),
         _ => "Mean relative rise in the targets' errors when the column is shuffled".to_owned(),
     };
-    Ok(Explanation {
+    let mut explanation = Explanation {
         warnings,
         ..show(all, &label)
-    })
+    };
+    let (section, sheet) = dependence(named, &data.frame, &leading);
+    explanation.sections.push(section);
+    explanation.sheets.push(sheet);
+    Ok(explanation)
 }
 
 fn read(
@@ -104,6 +112,7 @@ fn read(
         targets.collect(),
     );
     data.queries = table.queries;
+    data.costs.clone_from(&named.costs);
     Ok((data, table.warnings))
 }
 

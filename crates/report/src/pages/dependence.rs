@@ -1,0 +1,87 @@
+//! The table and the plots of how the leading columns move a model's predictions.
+
+use rankbench_models::data::{Column, Frame, Kind};
+use rankbench_models::explain::{self, Dependence, Point};
+use rankbench_models::model::Model;
+use rankbench_tables::formats::spell_date;
+use rankbench_tables::write::File;
+
+use super::page::Section;
+use crate::draw::{BarPanel, Bars, Plot};
+use crate::folder::sheet::{Field, Layout, Sheet};
+use crate::text::{exact, file_stem, short};
+
+const LAYOUT: Layout = Layout {
+    file: "dependence.csv",
+    keys: 4,
+    columns: &["target", "column", "value", "label", "mean"],
+};
+const SHOWN: usize = 6;
+const MICROSECONDS_A_DAY: f64 = 86_400e6;
+
+/// `leading` has the table's own columns, from the most important down. Each target gets a plot.
+pub fn dependence(model: &Model, frame: &Frame, leading: &[&[usize]]) -> (Section, File) {
+    let all = explain::dependence(model, frame, &leading[..leading.len().min(SHOWN)]);
+    let (mut sheet, mut plots) = (Sheet::new(&LAYOUT), Vec::new());
+    for (at, target) in model.targets.iter().enumerate() {
+        let parts = match model.has_probabilities(at) {
+            true => target.labels.clone(),
+            false => Vec::new(),
+        };
+        for Dependence { column, points } in &all {
+            for point in points {
+                let value = shown(model, column, point, exact);
+                let start = [&target.name, &column.name, &value].map(|text| Field::Text(text));
+                for (part, &mean) in point.means[at].iter().enumerate() {
+                    let label = parts.get(part).map_or("", String::as_str);
+                    sheet.row(&start, &[Field::Text(label), Field::of(mean)]);
+                }
+            }
+        }
+        let panel = |Dependence { column, points }: &Dependence| BarPanel {
+            title: column.name.clone(),
+            rows: (points.iter())
+                .map(|point| (shown(model, column, point, short), point.means[at].to_vec()))
+                .collect(),
+        };
+        let what = match parts.is_empty() {
+            true => format!("Mean score of {}", target.name),
+            false => format!("Mean probability of each {} in percent", target.name),
+        };
+        let label = format!("{what}, if every row had this value and kept its others");
+        let name = match model.targets.len() {
+            1 => "dependence".to_owned(),
+            _ => format!("dependence-{}-{}", at + 1, file_stem(&target.name)),
+        };
+        let chart = Bars {
+            label: label.clone(),
+            parts,
+            is_ordered: model.pipeline.targets[at].is_ordered(),
+            panels: all.iter().map(panel).collect(),
+        };
+        plots.push(Plot::new(name, label, chart));
+    }
+    let section = Section {
+        title: "How the leading columns move it".to_owned(),
+        tables: Vec::new(),
+        plots,
+    };
+    (section, sheet.finish())
+}
+
+/// A cell as its table had it.
+fn shown(model: &Model, column: &Column, point: &Point, number: fn(f64) -> String) -> String {
+    let cell = point.cell;
+    let order = model.conventions.ordered.get(&column.name);
+    let level = order.and_then(|order| order.get(cell as usize)?.first());
+    match (column.labels(), level) {
+        _ if let Some(word) = &point.word => word.clone(),
+        _ if cell.is_nan() => "(missing)".to_owned(),
+        (Some(labels), _) => labels[cell as usize].clone(),
+        (_, Some(level)) => level.clone(),
+        _ if column.kind == Kind::Date => {
+            spell_date((cell * MICROSECONDS_A_DAY).round() as i64).unwrap_or_else(|| number(cell))
+        }
+        _ => number(cell),
+    }
+}
