@@ -145,7 +145,6 @@ fn finish(
             .extend(dates.format.map(|format| (name.clone(), format)));
         return of_kind(Kind::Date);
     }
-    doubts::refuse_formula_errors(header, reader)?;
     let is_bit = |&value: &f64| {
         value.is_nan() || value == 0.0 || value == 1.0 || spelling_of(value).is_some()
     };
@@ -157,6 +156,7 @@ fn finish(
         return of_kind(Kind::Number);
     }
     if is_free && let Some(entries) = as_numbers(header, reader, &values) {
+        doubts::refuse_formula_errors(header, reader)?;
         let notation = notation::shared(header, reader, &entries)?;
         let mut seen = HashSet::new();
         let is_varied = values
@@ -187,6 +187,8 @@ fn finish(
     if feature.told == Told::Text || (is_free && are_texts(&reader.spellings.all)) {
         return of_kind(Kind::Text(reader.take_texts()));
     }
+    // Not among texts, where a spreadsheet makes #NAME? of a title that starts with a sign.
+    doubts::refuse_formula_errors(header, reader)?;
     let is_listed = feature.told == Told::Categorical;
     let told_by_case = reader.spellings.told_by_case();
     let tells_case = is_listed || header.declared[reader.column].tells_case();

@@ -71,7 +71,7 @@ fn names_and_prose_are_texts_and_new_rows_keep_their_own() {
         Kind::Category(_)
     ));
 
-    let data = column(["good", "bad"])
+    let data = column(["good", "#NAME?"])
         .with(|source| source.text = vec!["a".into()])
         .data();
     let new = new_rows(&data, &["so so", "", "1984"]).unwrap();
