@@ -8,12 +8,14 @@ from ._native import __version__
 if TYPE_CHECKING:
     from ._estimators import BDMT, Auto, Boost, Model, QueryRanker, Regressor, load
     from ._experiments import Result, run
+    from ._regression import OrdinalRegression
 
 __all__ = [
     "BDMT",
     "Auto",
     "Boost",
     "Model",
+    "OrdinalRegression",
     "QueryRanker",
     "Regressor",
     "Result",

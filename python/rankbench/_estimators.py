@@ -9,9 +9,19 @@ from . import _native
 from ._base import Estimator
 from ._model import Costs, Model
 from ._ranker import QueryRanker
+from ._regression import OrdinalRegression
 from ._regressor import Regressor
 
-__all__ = ["BDMT", "Auto", "Boost", "Model", "QueryRanker", "Regressor", "load"]
+__all__ = [
+    "BDMT",
+    "Auto",
+    "Boost",
+    "Model",
+    "OrdinalRegression",
+    "QueryRanker",
+    "Regressor",
+    "load",
+]
 
 
 class Auto(Model):
@@ -143,7 +153,7 @@ def load(path: str | PathLike[str]) -> Estimator:
     about = json.loads(fitted.describe())
     settings = about["settings"]
     kinds: dict[str | None, type[Estimator]] = {
-        kind._learner: kind for kind in (Auto, Boost, BDMT)
+        kind._learner: kind for kind in (Auto, Boost, BDMT, OrdinalRegression)
     }
     if [target["labels"] for target in about["targets"]] == [[]]:
         kinds[Regressor._learner] = Regressor

@@ -69,6 +69,11 @@ impl Fitted {
             .to_string()
     }
 
+    /// JSON: its coefficients in words, tables and plots, or null if it has none.
+    fn summary(&self) -> String {
+        json!(rankbench_report::summary(&self.0)).to_string()
+    }
+
     /// `labels` is JSON for the first target: its labels' values, and the positions of its classes.
     fn save(&self, python: Python, path: PathBuf, labels: Option<&str>) -> PyResult<()> {
         let mut model = self.0.clone();

@@ -14,6 +14,7 @@ mod outside;
 mod protocols;
 mod queries;
 mod reading;
+mod regression;
 mod report;
 mod run;
 mod slurm;

@@ -281,7 +281,8 @@ fn every_linear_model_is_explained_and_the_others_say_why_not() {
     for (name, ..) in KINDS {
         let sandbox = with_model(name);
         if *name == "majority" || name.starts_with("network") {
-            sandbox.refuses("explain model.json --out why", &["--data"]);
+            sandbox.succeeds("explain model.json --out why");
+            assert_mentions(&sandbox.read("why/explanation.html"), &["--data"]);
         } else {
             sandbox.succeeds("explain model.json --out why");
             assert!(!sandbox.table("why/tasks.csv").is_empty());

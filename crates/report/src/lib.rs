@@ -15,7 +15,7 @@ mod text;
 pub use pages::additions::Additions;
 pub use pages::audit::{splits, test_predictions};
 pub use pages::compare::{Question, compare, find_reference};
-pub use pages::explain::{Explanation, explain, importance};
+pub use pages::explain::{Explanation, Summary, explain, importance, summary};
 pub use pages::predictions::{predictions, rank_within};
 pub use pages::render::{Report, render};
 pub use scores::table as score_table;

@@ -34,6 +34,10 @@ pub enum Domain {
     Word(Vec<&'static str>),
     /// A list of sizes.
     Layers,
+    /// A list of the names of features.
+    Columns,
+    /// A list of such lists.
+    Products,
     /// One of these words, or a weight for each target.
     Weighting(Vec<&'static str>),
     /// One of these words for each of some columns.

@@ -58,6 +58,14 @@ impl<'a> Key<'a> {
         plain!(name, field, Counts, Domain::Layers)
     }
 
+    pub fn columns(name: &'static str, field: &'a mut Vec<String>) -> Self {
+        plain!(name, field, Columns, Domain::Columns)
+    }
+
+    pub fn products(name: &'static str, field: &'a mut Vec<Vec<String>>) -> Self {
+        plain!(name, field, Products, Domain::Products)
+    }
+
     pub fn members(name: &'static str, field: &'a mut Vec<Member>) -> Self {
         plain!(name, field, Members, Domain::Members)
     }

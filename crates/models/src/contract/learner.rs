@@ -11,6 +11,7 @@ use serde::Serialize;
 use super::code::{Code, Params};
 use super::domain::Domain;
 use super::error::{FitError, Unsuited};
+use super::regression::{Regression, Subject};
 use super::size::Size;
 use super::training::{Fit, Training};
 use crate::data::Dataset;
@@ -49,7 +50,6 @@ pub trait Learner: Any + Debug + Send + Sync {
     fn wants(&self) -> Wants {
         let (recipe, complexity) = (self.recipe(), self.complexity());
         let form = match (recipe, complexity) {
-            _ if self.gamma() == Some(0.0) => Form::Own,
             (Some(_), _) => Form::Smooth,
             (None, Complexity::Combined) => Form::Both,
             (None, Complexity::Flexible) => Form::Trees,
@@ -91,6 +91,11 @@ pub trait Learner: Any + Debug + Send + Sync {
 
     /// If `fit` stopped on held-out rows, the settings that train as long and hold none out.
     fn as_long_as(&self, _fit: &Fit) -> Option<Settings> {
+        None
+    }
+
+    /// The coefficients of a model that it fitted, if a reader can take them as a regression.
+    fn regression(&self, _: Subject) -> Option<Regression> {
         None
     }
 
@@ -196,6 +201,10 @@ pub enum Value {
     Word(&'static str),
     /// The sizes of layers.
     Counts(Vec<usize>),
+    /// The names of features.
+    Columns(Vec<String>),
+    /// Lists of such names.
+    Products(Vec<Vec<String>>),
     /// By target, sorted by its name.
     Weights(Vec<(String, f64)>),
     Members(Vec<Member>),

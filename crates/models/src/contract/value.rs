@@ -15,6 +15,8 @@ impl Value {
             Self::Number(number) => json!(number),
             Self::Word(word) => json!(word),
             Self::Counts(counts) => json!(counts),
+            Self::Columns(names) => json!(names),
+            Self::Products(lists) => json!(lists),
             Self::Weights(weights) => weights.iter().cloned().collect(),
             Self::Members(members) => members.iter().map(Member::to_json).collect(),
             Self::Code(code) => json!(code.words),
@@ -44,6 +46,11 @@ impl fmt::Display for Value {
             Self::Number(number) => write!(f, "{number:e}"),
             Self::Word(word) => word.fmt(f),
             Self::Counts(counts) => write!(f, "[{}]", joined(counts, usize::to_string)),
+            Self::Columns(names) => write!(f, "[{}]", names.join(",")),
+            Self::Products(lists) => {
+                let list = |names: &Vec<String>| format!("[{}]", names.join(","));
+                write!(f, "[{}]", joined(lists, list))
+            }
             Self::Weights(weights) => {
                 let pair =
                     |(name, weight): &(String, f64)| format!("{name}:{}", Self::Number(*weight));

@@ -19,6 +19,8 @@ pub struct Conventions {
     pub units: BTreeMap<String, (String, char)>,
     /// For a column that is not the table's own, the one among whose numbers its words stood.
     pub words: BTreeMap<String, String>,
+    /// Categories in the order of a table of coefficients, from the base on, if not as sorted.
+    pub bases: BTreeMap<String, Vec<String>>,
     /// The column within whose values rows are ranked.
     pub query: Option<String>,
     /// The decimal mark, if the spec named it.

@@ -10,7 +10,8 @@ mod stack;
 pub mod tests;
 
 pub(crate) use boost::predictor::{Readout as TreesReadout, Trees};
-pub use linear::{GAMMAS, Kernel, LearnedFeatures, Linear, Multitask, POM, Readout};
+pub(crate) use linear::pom::{Coding, Cumulative, Design, Product};
+pub use linear::{GAMMAS, Kernel, LearnedFeatures, Linear, Multitask, Readout};
 pub(crate) use majority::{Constant, Constants};
 pub(crate) use network::predictor::Networks;
 pub(crate) use network::readout::Readout as NetworkReadout;

@@ -15,7 +15,7 @@ pub struct Path {
 pub fn paths(candidates: &[Settings]) -> Vec<Path> {
     let parts: Vec<Settings> = candidates.iter().map(Settings::fit_part).collect();
     let gamma = |settings: &Settings| settings.gamma().unwrap_or(0.0);
-    let path = |(_, members): (Settings, Vec<usize>)| {
+    let path = |(_, members): (_, Vec<usize>)| {
         let mut fits = distinct(members.iter().map(|&candidate| &parts[candidate]));
         fits.sort_by(|a, b| gamma(b.0).total_cmp(&gamma(a.0)));
         let mut uses = Vec::new();
@@ -25,7 +25,9 @@ pub fn paths(candidates: &[Settings]) -> Vec<Path> {
         let fits = fits.into_iter().map(|(fit, _)| fit.clone()).collect();
         Path { fits, uses }
     };
-    let without_gamma = parts.iter().map(|part| part.with("gamma", 0.0));
+    let without_gamma = parts
+        .iter()
+        .map(|part| (part.with("gamma", 0.0), part.wants()));
     distinct(without_gamma).into_iter().map(path).collect()
 }
 

@@ -3,7 +3,6 @@
 use std::time::Instant;
 
 use super::calibrate::{self, Calibrate};
-use super::inference::standard_errors;
 use super::named::Model;
 use crate::contract::{FitError, Notes, Settings};
 use crate::control::{FitReport, Status};
@@ -75,13 +74,8 @@ fn targets_without_probabilities(model: &Model, lesson: Lesson) -> Vec<usize> {
 
 impl Trained {
     fn new(lesson: Lesson, selected: Selected, candidates: &[Settings]) -> Self {
-        let (data, rows) = (lesson.data, lesson.rows);
-        let mut model = Model::new(data, &candidates[selected.chosen], selected.pipeline);
-        if lesson.asked.is_empty() {
-            model.standard_errors = standard_errors(&model, data, rows).unwrap_or_default();
-        }
         Self {
-            model,
+            model: Model::new(lesson.data, &candidates[selected.chosen], selected.pipeline),
             chosen: selected.chosen,
             report: selected.report,
             notes: selected.notes,

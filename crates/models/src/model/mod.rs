@@ -14,6 +14,5 @@ mod tests;
 pub use crate::selection::Lesson;
 pub use calibrate::Calibrate;
 pub use fit::{Trained, fit};
-pub use inference::{Coefficient, coefficients};
 pub use named::{Model, NamedTarget, TypedLabels};
 pub use record::{Record, evaluate};

@@ -4,6 +4,7 @@ mod coupling;
 mod cuts;
 mod decomposition;
 pub mod distribution;
+mod link;
 mod probabilities;
 mod ranks;
 #[cfg(test)]
@@ -12,5 +13,6 @@ mod voting;
 
 pub use cuts::Cuts;
 pub use decomposition::Decomposition;
+pub use link::{Interval, Link};
 pub use ranks::Ranks;
 pub use voting::{Ballot, Voting};

@@ -32,7 +32,9 @@ mod layouts {
     pub const TIMINGS: Layout = Layout { file: "timings.csv", keys: 3, columns: &["dataset", "method", "split", "seconds"] };
 
     pub const IMPORTANCE: Layout = Layout { file: "importance.csv", keys: 1, columns: &["column", "importance"] };
-    pub const COEFFICIENTS: Layout = Layout { file: "coefficients.csv", keys: 1, columns: &["term", "estimate", "se"] };
+    pub const COEFFICIENTS: Layout = Layout { file: "coefficients.csv", keys: 1, columns: &["term", "estimate", "se", "z", "p", "low", "high"] };
+    pub const ASSUMPTION: Layout = Layout { file: "assumption.csv", keys: 1, columns: &["term", "chi2", "df", "p"] };
+    pub const MODEL: Layout = Layout { file: "model.csv", keys: 1, columns: &["name", "value"] };
     pub const ODDS_RATIOS: Layout = Layout { file: "odds-ratios.csv", keys: 1, columns: &["term", "odds_ratio", "low", "high"] };
 
     /// What `diff` compares, in the order in which a reader wants to hear of changes.

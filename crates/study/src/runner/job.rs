@@ -69,7 +69,14 @@ pub fn evaluations(plan: &Plan) -> Vec<Evaluation> {
     let methods: Vec<Key> = plan.methods.iter().map(method_key).collect();
     let mut evaluations = Vec::new();
     for (dataset, planned) in plan.datasets.iter().enumerate() {
-        let data = (&planned.hash, &planned.data.costs, plan.measures_ranges());
+        // A penalty on a product of columns depends on their bases.
+        let bases = &planned.data.conventions.bases;
+        let data = (
+            &planned.hash,
+            &planned.data.costs,
+            bases,
+            plan.measures_ranges(),
+        );
         let splits: Vec<Key> = (planned.splits.par_iter().enumerate())
             .map(|(index, s)| Key::of(&(data, &s.train, &s.test, seed(plan, index))))
             .collect();

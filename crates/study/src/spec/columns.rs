@@ -29,6 +29,7 @@ pub fn read(fields: Fields<'_>, source: &mut Source) -> Result<(), InputError> {
     }
     source.ordered = fields.read("ordered", ordered)?.unwrap_or_default();
     source.missing = fields.read("missing", missing)?.unwrap_or_default();
+    source.reference = fields.read("reference", reference)?.unwrap_or_default();
     source.drop = names("drop")?.unwrap_or_default();
     source.keep = names("keep")?.unwrap_or_default();
     source.by = names("by")?.unwrap_or_default();
@@ -79,6 +80,17 @@ fn dates(map: &Node) -> Result<Vec<(String, String)>, InputError> {
     };
     let entries = map.entries().map_err(|error| error.remedy(EXAMPLE))?;
     entries.iter().map(entry).collect()
+}
+
+fn reference(map: &Node) -> Result<Vec<(String, String)>, InputError> {
+    let example = |error: InputError| error.remedy("write it as `reference: {COLUMN: VALUE}`");
+    let pair = |(column, value): &(Node, Node)| {
+        Ok((
+            column.text()?.to_owned(),
+            value.text().map_err(example)?.to_owned(),
+        ))
+    };
+    map.entries().map_err(example)?.iter().map(pair).collect()
 }
 
 type Codes = (Option<String>, Vec<String>);

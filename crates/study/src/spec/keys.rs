@@ -6,6 +6,7 @@ use rankbench_models::contract::{
 };
 use rankbench_tables::fault::InputError;
 
+use super::columns::texts;
 use super::limits::MAX_CANDIDATES;
 use super::yaml;
 use super::yaml::Node;
@@ -100,6 +101,8 @@ pub fn read(node: &Node, name: &str, domain: &Domain, is_tuned: bool, members: R
         }),
         Domain::Word(words) => each(&|item| word(item, name, words)),
         Domain::Layers => each_list(&layers),
+        Domain::Columns => Ok(vec![Value::Columns(texts(node.items())?)]),
+        Domain::Products => products(node).map(|one| vec![one]),
         Domain::Weighting(words) => weightings(node, name, words),
         Domain::ByColumn(words) => each(&|item| by_column(item, words)),
         Domain::Members => each_list(members),
@@ -107,6 +110,16 @@ pub fn read(node: &Node, name: &str, domain: &Domain, is_tuned: bool, members: R
         Domain::Words => each_list(&code),
         Domain::Params => params(node, is_tuned),
     }
+}
+
+/// A lone list of names is one product.
+fn products(node: &Node) -> Result<Value, InputError> {
+    let lists = match has_lists(node) || node.items().is_empty() {
+        true => node.items(),
+        false => std::slice::from_ref(node),
+    };
+    let products = lists.iter().map(|list| texts(list.items()));
+    products.collect::<Result<_, _>>().map(Value::Products)
 }
 
 fn code(node: &Node) -> Result<Value, InputError> {

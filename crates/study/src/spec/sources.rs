@@ -17,7 +17,7 @@ use super::{columns, costs};
 
 const ORIGINS: [&str; 5] = ["path", "frame", "bundled", "partitions", "synthetic"];
 const ANY_ORIGIN: [&str; 4] = ["name", "split", "train_size", "costs"];
-const COLUMN_KEYS: [&str; 17] = [
+const COLUMN_KEYS: [&str; 18] = [
     "target",
     "targets",
     "levels",
@@ -30,6 +30,7 @@ const COLUMN_KEYS: [&str; 17] = [
     "dates",
     "ordered",
     "missing",
+    "reference",
     "task",
     "group",
     "query",

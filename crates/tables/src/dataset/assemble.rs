@@ -3,6 +3,7 @@
 use ndarray::Array2;
 use rankbench_models::data::{Conventions, Dataset, Grouping};
 
+use super::bases::bases;
 use super::design::{Design, DesignColumn};
 use crate::fault::{InputError, counted, limits};
 use crate::formats::{Cell, Header, Table};
@@ -173,6 +174,7 @@ impl<'a> Assembly<'a> {
         }
         let mut data = Dataset::new(frame, targets);
         limits::check_cells(&header.path, rows, data.prepared_width())?;
+        conventions.bases = bases(header, self.source, &data.frame)?;
         data.conventions = conventions;
         data.left_out = self.unlabelled.iter().map(|&(_, kept)| kept).collect();
         for column in &mut self.design {

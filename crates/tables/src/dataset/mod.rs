@@ -2,6 +2,7 @@
 
 mod assemble;
 mod background;
+mod bases;
 mod batch;
 mod bundled;
 mod design;

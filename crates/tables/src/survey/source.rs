@@ -68,6 +68,8 @@ pub struct Source {
     pub ordered: Vec<(String, Vec<Level>)>,
     /// The codes for a missing cell, in a named column or in all.
     pub missing: Vec<(Option<String>, Vec<String>)>,
+    /// A column, and the category that its others are held against.
+    pub reference: Vec<(String, String)>,
     pub drop: Vec<String>,
     /// Features that the survey is to leave alone.
     pub keep: Vec<String>,
@@ -113,6 +115,7 @@ impl Source {
             edges: Vec::new(),
             ordered: Vec::new(),
             missing: Vec::new(),
+            reference: Vec::new(),
             drop: Vec::new(),
             keep: Vec::new(),
             categorical: Vec::new(),

@@ -5,11 +5,11 @@ mod by_task;
 mod learned_features;
 mod multitask;
 mod penalised;
+pub mod pom;
 mod predictor;
 mod solve;
 pub mod voted;
 
-pub use baselines::POM;
 pub use learned_features::LearnedFeatures;
 pub use multitask::Multitask;
 pub use penalised::{GAMMAS, Kernel};

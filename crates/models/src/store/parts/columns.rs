@@ -33,6 +33,8 @@ stored! {
         units: BTreeMap<String, (String, char)>,
         #[serde(default)]
         words: BTreeMap<String, String>,
+        #[serde(default)]
+        bases: BTreeMap<String, Vec<String>>,
         query: Option<String>,
         decimal: Option<char>,
         headerless: Option<Vec<bool>>,

@@ -1,6 +1,7 @@
 //! A file for each kind of predictor. `pipeline.rs` lists them.
 
 pub mod constant;
+pub mod cumulative;
 pub mod linear;
 pub mod network;
 pub mod stack;

@@ -1,28 +1,33 @@
 //! A model, explained in words, tables and plots.
 
-mod coefficients;
 mod explanation;
 mod features;
 mod importance;
+mod regression;
 
 pub use explanation::Explanation;
 use features::learned_features;
 pub use importance::importance;
 use rankbench_models::model::Model;
+pub use regression::{Summary, summary};
 
 use crate::text::listed;
 
 /// `measured` is what was found on a table of rows, if one was given.
 pub fn explain(model: &Model, measured: Option<Explanation>) -> Explanation {
     let features = learned_features(model);
-    let parts = match rankbench_models::model::coefficients(model) {
+    let parts = match model.regression() {
         // Its one learned feature only repeats its coefficients.
         Some(regression) => {
             let sheets = features.map(|features| Explanation {
                 sheets: features.sheets,
                 ..Explanation::default()
             });
-            [Some(coefficients::explain(&regression)), measured, sheets]
+            [
+                Some(regression::explain(model, &regression)),
+                measured,
+                sheets,
+            ]
         }
         None => [measured, features, None],
     };

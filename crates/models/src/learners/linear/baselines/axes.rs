@@ -15,14 +15,12 @@ use crate::prepare::{Affine, varies};
 /// Columns are rotated together only if their ranges are within this ratio, so that the smallest
 /// keeps half of its digits.
 const WIDEST_BAND: f64 = 1e8;
-/// The same for an unpenalised fit, whose smallest column must stay far above [`FAINT`].
-const WIDEST_UNPENALISED_BAND: f64 = 1e4;
 
 // An axis's spread is its sum of squares. These are shares of the largest spread in its band.
 /// The rotation's own rounding errors are no larger than this.
 const ROUNDING: f64 = 1e-28;
-/// Columns that were computed from each other leave such an axis, which an unpenalised fit would
-/// learn.
+/// Columns that were computed from each other leave such an axis, which no penalty, however
+/// light, should be left to learn.
 const FAINT: f64 = 1e-20;
 /// Eigenvalues are much less exact than the rotated rows are.
 const NOISE_IN_EIGENVALUES: f64 = 1e-13;
@@ -56,12 +54,8 @@ impl Axes {
         };
         x -= &shift;
 
-        let bands = match gammas.contains(&0.0) {
-            true => bands(&ranges, WIDEST_UNPENALISED_BAND),
-            false => bands(&ranges, WIDEST_BAND),
-        };
-        let penalties = gammas.iter().copied().filter(|&gamma| gamma > 0.0);
-        let idle = IDLE * penalties.fold(f64::INFINITY, f64::min);
+        let bands = bands(&ranges, WIDEST_BAND);
+        let idle = IDLE * gammas.iter().copied().fold(f64::INFINITY, f64::min);
         let negligible = |largest: f64| idle.clamp(ROUNDING * largest, FAINT * largest);
         let (rows, basis) = if x.nrows() >= x.ncols() {
             let basis = rotate(&mut x, &bands, negligible)?;

@@ -15,8 +15,6 @@ use crate::prepare::Recipe;
 #[derive(Debug)]
 pub struct Objective {
     pub name: &'static str,
-    /// Whether gamma may be 0.
-    pub is_posed_without_penalty: bool,
     /// Is told whether the method is `balanced`, as `loss` is.
     pub check: fn(&Dataset, bool) -> Result<(), Unsuited>,
     pub loss: fn(&Training, bool) -> Box<dyn ScoreLoss>,
@@ -27,8 +25,8 @@ pub struct Baseline {
     /// Its name stands for it.
     #[serde(skip)]
     objective: &'static Objective,
-    balanced: bool,
-    penalised: Penalised,
+    pub balanced: bool,
+    pub penalised: Penalised,
 }
 
 impl Baseline {
@@ -72,10 +70,7 @@ impl Learner for Baseline {
     }
 
     fn validate(&self) -> Result<(), (&'static str, Unsuited)> {
-        match self.objective.is_posed_without_penalty {
-            true => Ok(()),
-            false => self.penalised.needs_penalty(),
-        }
+        self.penalised.needs_penalty()
     }
 
     fn check(&self, data: &Dataset) -> Result<(), Unsuited> {

@@ -11,4 +11,5 @@ mod ridge;
 mod tests;
 mod thresholds;
 
-pub use thresholds::POM;
+pub use baseline::Baseline;
+pub use thresholds::PROPORTIONAL_ODDS;

@@ -11,7 +11,6 @@ register!(|context| Baseline::new(&MULTINOMIAL, context));
 
 static MULTINOMIAL: Objective = Objective {
     name: "multinomial",
-    is_posed_without_penalty: false,
     check: |data, _| needs_labels(data),
     loss,
 };

@@ -105,7 +105,7 @@ impl<'a> Solver<'a> {
         let status = loop {
             let promised = self.step(true);
             let is_last = promised.is_none() || trace.len() + 1 == MOST_STEPS;
-            let gap = (gamma > 0.0 && (is_last || self.gap() <= tol)).then(|| {
+            let gap = (is_last || self.gap() <= tol).then(|| {
                 self.settle_offsets();
                 self.gap()
             });
@@ -114,13 +114,9 @@ impl<'a> Solver<'a> {
                 objective: self.objective,
                 gap,
             });
-            // Without a penalty there is no gap, and on separable rows no minimum either: stop
-            // when Newton's method has next to nothing left to promise.
-            let least = (tol * tol).max(ROUNDING) * self.objective.max(1.0);
-            let is_flat = gamma == 0.0 && promised.is_some_and(|decrease| decrease <= least);
             if !(self.objective.is_finite() && self.spreads.iter().all(|s| s.is_finite())) {
                 break Status::Failed;
-            } else if is_flat || gap.is_some_and(|gap| gap <= tol) {
+            } else if gap.is_some_and(|gap| gap <= tol) {
                 break Status::Converged;
             } else if is_last {
                 break Status::MaxIterations;

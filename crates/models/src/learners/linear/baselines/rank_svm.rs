@@ -17,7 +17,6 @@ register!(|context| Baseline::new(&RANK_SVM, context));
 
 static RANK_SVM: Objective = Objective {
     name: "rank-svm",
-    is_posed_without_penalty: false,
     check: |data, _| needs_order(data),
     loss,
 };

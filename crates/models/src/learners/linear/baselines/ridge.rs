@@ -11,7 +11,6 @@ register!(|context| Baseline::new(&RIDGE, context));
 
 static RIDGE: Objective = Objective {
     name: "ridge",
-    is_posed_without_penalty: false,
     check,
     loss,
 };

@@ -17,11 +17,9 @@ use crate::learners::linear::predictor::Readout;
 use crate::math::sigmoid_in_place;
 use crate::ordinal::Cuts;
 
-register!(|context| Baseline::new(&POM, context));
-
-pub static POM: Objective = Objective {
+/// `pom` in the usual case: with a penalty and the logit link.
+pub static PROPORTIONAL_ODDS: Objective = Objective {
     name: "pom",
-    is_posed_without_penalty: true,
     check: |data, _| needs_order(data),
     loss: |training, balanced| loss(training, balanced, true),
 };
@@ -30,7 +28,6 @@ register!(|context| Baseline::new(&ALL_THRESHOLD, context));
 
 static ALL_THRESHOLD: Objective = Objective {
     name: "logistic-at",
-    is_posed_without_penalty: false,
     check: |data, _| needs_order(data),
     loss: |training, balanced| loss(training, balanced, false),
 };

@@ -1,0 +1,210 @@
+//! The training rows as the likelihood reads them, and the way back to the columns' own units.
+
+use ndarray::{Array1, Array2, ArrayViewMut1, Axis, s};
+
+use super::cholesky::Cholesky;
+use super::design::Design;
+use super::likelihood::Likelihood;
+use super::predictor::Cumulative;
+use crate::contract::{RankedRows, Training};
+use crate::math::linalg::product;
+use crate::ordinal::{Cuts, Link};
+use crate::prepare::{Affine, varies};
+
+/// With less of its sum of squares left by the features before it, a feature is aliased.
+const ALIASED: f64 = 1e-9;
+/// The weight of a [`Spacer`], among rows of weight 1.
+const SPACER_WEIGHT: f64 = 0.01;
+
+/// A free category without a row of some middle rank has nothing that keeps that rank's thresholds
+/// in order, and they would cross without end. So it gets such a row, of next to no weight.
+pub struct Spacer {
+    pub column: usize,
+    /// A row of the data that has the category.
+    pub row: usize,
+    /// A position among the present ranks.
+    pub rank: usize,
+}
+
+pub struct Cases {
+    pub design: Design,
+    pub link: Link,
+    /// Rows by features, each less its centre and times its factor. The spacers come last.
+    pub x: Array2<f64>,
+    /// Medians, which a wild cell does not move.
+    pub centres: Array1<f64>,
+    /// 0 for a feature that is constant or aliased.
+    pub factors: Array1<f64>,
+    /// Its weights have the mean 1.
+    pub ranked: RankedRows,
+    pub mean_weight: f64,
+    pub spacers: Vec<Spacer>,
+}
+
+impl Cases {
+    /// `None` if the features overflow.
+    pub fn new(
+        training: &Training,
+        design: Design,
+        link: Link,
+        mut ranked: RankedRows,
+        has_own_columns: bool,
+    ) -> Option<Self> {
+        let mean_weight = ranked.weights.iter().sum::<f64>() / ranked.weights.len() as f64;
+        (ranked.weights.iter_mut()).for_each(|weight| *weight /= mean_weight);
+        let spacers = spacers(training, &design, &ranked);
+        ranked.of_row.extend(spacers.iter().map(|one| one.rank));
+        ranked.weights.resize(ranked.of_row.len(), SPACER_WEIGHT);
+        let mut x = match has_own_columns {
+            true => {
+                let rows = (training.rows.iter().copied()).chain(spacers.iter().map(|one| one.row));
+                design.matrix(training.data.frame.cells.view(), &Vec::from_iter(rows))
+            }
+            false => design.matrix(
+                training.matrix().view(),
+                &Vec::from_iter(0..training.rows.len()),
+            ),
+        };
+        let (mut centres, mut factors) = (Array1::zeros(x.ncols()), Array1::ones(x.ncols()));
+        for (at, column) in x.columns_mut().into_iter().enumerate().skip(1) {
+            (centres[at], factors[at]) = normalise(column);
+        }
+        x.iter().all(|cell| cell.is_finite()).then_some(Self {
+            design,
+            link,
+            x,
+            centres,
+            factors,
+            ranked,
+            mean_weight,
+            spacers,
+        })
+    }
+
+    /// Sets aside each feature that those before it determine, as R does.
+    pub fn drop_aliases(&mut self) {
+        let factor = Cholesky::of(product(self.x.t(), self.x.view()).view(), ALIASED);
+        for at in (0..self.x.ncols()).filter(|&at| !factor.keeps(at)) {
+            self.factors[at] = 0.0;
+            self.x.column_mut(at).fill(0.0);
+        }
+    }
+
+    /// What the fit minimises.
+    pub fn with_spacers(&self) -> Likelihood<'_> {
+        self.first(self.x.nrows())
+    }
+
+    /// Of the real rows.
+    pub fn likelihood(&self) -> Likelihood<'_> {
+        self.first(self.x.nrows() - self.spacers.len())
+    }
+
+    fn first(&self, rows: usize) -> Likelihood<'_> {
+        Likelihood {
+            link: self.link,
+            x: self.x.slice(s![..rows, ..]),
+            own: self.design.own(),
+            cuts: self.ranked.ranks.present.len() - 1,
+            ranks: &self.ranked.of_row[..rows],
+            weights: &self.ranked.weights[..rows],
+        }
+    }
+
+    /// The weighted mean and variance of each column of `x`.
+    pub fn moments(&self) -> (Array1<f64>, Array1<f64>) {
+        let Likelihood { x, weights, .. } = self.likelihood();
+        let shares = ndarray::aview1(weights).mapv(|weight| weight / x.nrows() as f64);
+        let (means, mut variances) = (shares.dot(&x), Array1::zeros(x.ncols()));
+        for (row, &share) in x.rows().into_iter().zip(&shares) {
+            variances.scaled_add(share, &(&row - &means).pow2());
+        }
+        (means, variances)
+    }
+
+    /// What a gamma of 1 charges for each parameter's square. A free feature pays the mean over its
+    /// slopes, so that equal ones cost what a shared one does.
+    pub fn penalties(&self, standardize: bool) -> Array1<f64> {
+        let (all, variances) = (self.likelihood(), self.moments().1);
+        let mut penalties = Array1::zeros(all.size());
+        for feature in 1..self.x.ncols() {
+            let whole = match standardize {
+                true => variances[feature],
+                false => self.factors[feature].powi(2),
+            };
+            for cut in 0..all.cuts {
+                penalties[all.position(feature, cut)] += whole / all.cuts as f64 / self.mean_weight;
+            }
+        }
+        penalties
+    }
+
+    /// Its scores are measured from the mean row's.
+    pub fn predictor(&self, at: &Array1<f64>) -> Cumulative {
+        let all = self.likelihood();
+        let slope = |(feature, cut)| f64::from(feature > 0) * at[all.position(feature, cut)];
+        let outputs = if all.own > 1 { all.cuts } else { 1 };
+        let slopes = Array2::from_shape_fn((self.x.ncols(), outputs), slope);
+        let of_mean_row = self.moments().0.dot(&slopes);
+        let threshold = |cut| -at[all.position(0, cut)] - of_mean_row[cut % outputs];
+        let weights = slopes * self.factors.view().insert_axis(Axis(1));
+        Cumulative {
+            design: self.design.clone(),
+            link: self.link,
+            cuts: Cuts {
+                ranks: self.ranked.ranks.clone(),
+                thresholds: (0..all.cuts).map(threshold).collect(),
+                log_odds: self.link == Link::Logit,
+            },
+            map: Affine {
+                intercepts: -self.centres.dot(&weights) - &of_mean_row,
+                weights,
+            },
+            regression: None,
+        }
+    }
+}
+
+/// Brings a column to a median of 0 and a range of 1. Gives its centre and its factor.
+fn normalise(mut column: ArrayViewMut1<f64>) -> (f64, f64) {
+    let mut cells = column.to_vec();
+    let centre = *(cells.select_nth_unstable_by(column.len() / 2, f64::total_cmp)).1;
+    let (least, most) = (cells.iter()).fold((centre, centre), |(a, b), &c| (a.min(c), b.max(c)));
+    let factor = (most - least).recip();
+    let factor = if varies(least, most) && factor.is_normal() {
+        factor
+    } else {
+        0.0
+    };
+    column.mapv_inplace(|cell| cell * factor - centre * factor);
+    (centre, factor)
+}
+
+fn spacers(training: &Training, design: &Design, ranked: &RankedRows) -> Vec<Spacer> {
+    let ranks = ranked.ranks.present.len();
+    let free = design.products.iter().filter(|product| product.is_free);
+    let mut spacers = Vec::new();
+    for product in free {
+        let mut seen = std::collections::BTreeMap::new();
+        for (&row, &rank) in training.rows.iter().zip(&ranked.of_row) {
+            let key = |&at: &usize| {
+                let cell = training.data.frame.cells[(row, at)];
+                (design.codings[at].level(cell)).map_or(cell.to_bits(), |level| level as u64)
+            };
+            let key = Vec::from_iter(product.columns.iter().map(key));
+            seen.entry(key)
+                .or_insert_with(|| (row, vec![false; ranks]))
+                .1[rank] = true;
+        }
+        // A number with two values is a category too. One with more ties its values together.
+        let values = |&at: &usize| design.codings[at].width() + 1;
+        if seen.len() <= product.columns.iter().map(values).product() {
+            for (row, has) in seen.into_values() {
+                let absent = (1..ranks - 1).filter(|&rank| !has[rank]);
+                let column = product.columns[0];
+                spacers.extend(absent.map(|rank| Spacer { column, row, rank }));
+            }
+        }
+    }
+    spacers
+}

@@ -1,0 +1,102 @@
+//! What a reader must know about a fit's missing estimates, in words.
+
+use ndarray::Array1;
+
+use super::cases::Cases;
+use crate::contract::Training;
+use crate::contract::regression::{Errors, Regression};
+
+/// With fewer groups the sandwich is too small, by the usual rule of thumb.
+const FEW_GROUPS: usize = 30;
+
+/// "'a'", "'a' and 'b'". A long list is cut short.
+pub fn quoted<'a>(names: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    const MOST: usize = 5;
+    let mut names = Vec::from_iter(names.into_iter().map(|name| format!("'{name}'")));
+    names.dedup();
+    if names.len() > MOST {
+        let more = names.split_off(MOST - 1).len();
+        names.push(format!("{more} more"));
+    }
+    let last = names.pop()?;
+    Some(match names.is_empty() {
+        true => last,
+        false => format!("{} and {last}", names.join(", ")),
+    })
+}
+
+pub fn cautions(
+    training: &Training,
+    cases: &Cases,
+    at: &Array1<f64>,
+    regression: &Regression,
+) -> Vec<String> {
+    let mut all = without_estimates(cases, at, regression);
+    let columns = &training.data.frame.columns;
+    let spaced = cases.spacers.iter().map(|one| &*columns[one.column].name);
+    all.extend(quoted(spaced).map(|names| {
+        format!(
+            "some value of {names} has no row of some rank, so its slopes on the two sides of that \
+             rank are tied together; merge the rank with a neighbour in `levels`"
+        )
+    }));
+    let (likelihood, rows) = (cases.likelihood(), training.rows.len());
+    let crosses = |&row: &usize| {
+        (1..likelihood.cuts).any(|cut| {
+            let [lower, upper] = likelihood.ends(at, row, [cut - 1, cut]);
+            lower > upper
+        })
+    };
+    let crossing = (0..rows).filter(crosses).count();
+    all.extend((crossing > 0).then(|| {
+        format!(
+            "the free slopes make the cumulative curves cross for {crossing} of {rows} training \
+             rows, where predictions pool them; free fewer columns, or merge rare ranks"
+        )
+    }));
+    if let Errors::Clustered { column, groups } = &regression.errors {
+        all.extend((2..FEW_GROUPS).contains(groups).then(|| {
+            format!(
+                "'{column}' has only {groups} groups, and with under {FEW_GROUPS} cluster-robust \
+                 errors are too small; list it under `categorical` in place of `group`"
+            )
+        }));
+    }
+    all
+}
+
+fn without_estimates(cases: &Cases, at: &Array1<f64>, regression: &Regression) -> Vec<String> {
+    let (likelihood, variances) = (cases.likelihood(), cases.moments().1);
+    let (mut aliased, mut separating) = (Vec::new(), Vec::new());
+    for (term, (_, span)) in regression.terms.iter().zip(cases.design.spans()) {
+        aliased.extend(span.is_empty().then_some(&*term.name));
+        for (slope, feature) in term.slopes.iter().zip(span) {
+            let size =
+                |cut| at[likelihood.position(feature, cut)].abs() * variances[feature].sqrt();
+            if cases.factors[feature] == 0.0 {
+                aliased.push(&slope.name);
+            } else if slope.estimates.iter().any(|one| one.value.is_none()) {
+                let size = (0..likelihood.cuts).map(size).fold(0.0, f64::max);
+                separating.push((size, &*slope.name));
+            }
+        }
+    }
+    separating.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let aliased = quoted(aliased).map(|names| {
+        format!(
+            "no estimate for {names}: aliased, that is constant or collinear with earlier columns"
+        )
+    });
+    let separating = quoted(separating.iter().map(|one| one.1)).map(|names| {
+        let mostly = match separating.len() {
+            1 => String::new(),
+            _ => format!(", most of all through '{}'", separating[0].1),
+        };
+        format!(
+            "no estimate for {names}: some rows' ranks are predicted perfectly (separation{mostly}), \
+             so the likelihood has no maximum; merge rare categories, drop the column, or use a \
+             `gamma` above 0"
+        )
+    });
+    aliased.into_iter().chain(separating).collect()
+}

@@ -1,0 +1,61 @@
+//! What a fit by maximum likelihood does with rows that lack a cell.
+
+use super::cautions::quoted;
+use crate::contract::{Training, Unsuited};
+
+/// The columns that some training row lacks, and their names. One with a single value, such as a
+/// box that is ticked or blank, would lose its other rows and say nothing about the rest.
+fn gappy(training: &Training) -> Option<(Vec<usize>, String)> {
+    let frame = &training.data.frame;
+    let has_gaps = |&at: &usize| {
+        let cells = || training.rows.iter().map(|&row| frame.cells[(row, at)]);
+        let mut known = cells().filter(|cell| !cell.is_nan());
+        let first = known.next();
+        cells().any(f64::is_nan) && known.any(|cell| Some(cell) != first)
+    };
+    let columns = Vec::from_iter((0..frame.columns.len()).filter(has_gaps));
+    let names = quoted(columns.iter().map(|&at| &*frame.columns[at].name))?;
+    Some((columns, names))
+}
+
+/// The complete training rows, and a word on the others.
+pub fn dropped(training: &Training) -> Result<(Vec<usize>, Option<String>), Unsuited> {
+    let (data, mut rows) = (training.data, training.rows.to_vec());
+    let Some((columns, names)) = gappy(training) else {
+        return Ok((rows, None));
+    };
+    let is_complete = |&row: &usize| {
+        columns
+            .iter()
+            .all(|&at| !data.frame.cells[(row, at)].is_nan())
+    };
+    rows.retain(is_complete);
+    let ranks = &data.targets[0].values;
+    if rows.iter().all(|&row| ranks[row] == ranks[rows[0]]) {
+        return Err(Unsuited::new(
+            format!("the rows that have a cell in each of {names} are none, or all of one rank"),
+            "drop the emptiest columns, or add `incomplete: fill`",
+        ));
+    }
+    // The fits of an experiment give no count, so that they all say the same.
+    let count = match training.asked {
+        [] => format!(
+            "{} of {} rows",
+            training.rows.len() - rows.len(),
+            training.rows.len()
+        ),
+        _ => "rows".to_owned(),
+    };
+    let note =
+        format!("left out {count} for a missing cell in {names}; `incomplete: fill` keeps them");
+    Ok((rows, Some(note)))
+}
+
+/// A word on the filled cells, for a model that is kept.
+pub fn filled(training: &Training) -> Option<String> {
+    let (_, names) = gappy(training).filter(|_| training.asked.is_empty())?;
+    Some(format!(
+        "missing cells in {names} were filled, a number by the mean and a category as (missing); \
+         the estimates and their errors take them as known"
+    ))
+}

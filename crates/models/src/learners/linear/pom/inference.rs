@@ -1,0 +1,180 @@
+//! The coefficients of a fit, with their standard errors and the check of its assumption.
+
+use std::ops::Range;
+
+use ndarray::{Array1, Array2};
+
+use super::brant::SeparateFits;
+use super::cases::Cases;
+use super::cautions::cautions;
+use super::covariance::{Information, Units};
+use super::formula::Product;
+use super::names::{round_step, threshold_names};
+use crate::contract::Training;
+use crate::contract::regression::{Errors, Estimate, Regression, Sample, Slope, Term};
+use crate::data::Dataset;
+
+struct Inference<'a> {
+    data: &'a Dataset,
+    cases: &'a Cases,
+    at: &'a Array1<f64>,
+    /// `None` under a penalty.
+    information: Option<Information>,
+    /// For robust errors.
+    meat: Option<Array2<f64>>,
+    has_errors: bool,
+    separate: Option<SeparateFits>,
+    /// A step for each column.
+    steps: Vec<f64>,
+}
+
+/// `unlikely` says why the fit maximised no likelihood, if it did not. `incomplete` rows were left out.
+pub fn regression(
+    training: &Training,
+    cases: &Cases,
+    at: &Array1<f64>,
+    unlikely: Option<Errors>,
+    incomplete: usize,
+) -> Regression {
+    let (data, all) = (training.data, cases.likelihood());
+    let is_likelihood = unlikely.is_none();
+    let (errors, units) = unlikely.map_or_else(|| sampling(training), |why| (why, None));
+    let has_errors = is_likelihood && units.as_ref().is_none_or(|units| units.count() > 1);
+    let is_testable = has_errors && all.cuts > 1 && SeparateFits::are_affordable(&all);
+    let inference = Inference {
+        data,
+        cases,
+        at,
+        information: (errors != Errors::Penalised)
+            .then(|| Information::at(&cases.with_spacers(), at))
+            .flatten(),
+        meat: (units.as_ref().filter(|_| has_errors))
+            .map(|units| units.meat(all.size(), |row, out| all.add_score(at, row, out))),
+        has_errors,
+        separate: (is_testable.then(|| SeparateFits::of(&all, units.as_ref()))).flatten(),
+        steps: steps(cases),
+    };
+    let loss = |row: usize| all.weights[row] * all.interval(at, row, all.ranks[row]).loss;
+    let slopes = |feature: usize| if feature < all.own { all.cuts } else { 1 };
+    let fitted = (0..all.x.ncols()).filter(|&feature| cases.factors[feature] > 0.0);
+    let names = threshold_names(&cases.ranked.ranks, &data.targets[0].labels);
+    let spans = cases.design.spans().into_iter();
+    let mut regression = Regression {
+        link: cases.link,
+        terms: spans.map(|(one, span)| inference.term(one, span)).collect(),
+        thresholds: (names
+            .zip(0..)
+            .map(|(name, cut)| (name, inference.threshold(cut))))
+        .collect(),
+        errors,
+        sample: is_likelihood.then(|| Sample {
+            rows: training.rows.len(),
+            left_out: incomplete + data.left_out.len(),
+            log_likelihood: -(0..training.rows.len()).map(loss).sum::<f64>(),
+            parameters: fitted.map(slopes).sum(),
+        }),
+        assumption: (inference.separate).and_then(|fits| fits.test(all.own..all.x.ncols())),
+        cautions: Vec::new(),
+    };
+    regression.cautions = cautions(training, cases, at, &regression);
+    regression
+}
+
+/// Groups are what was sampled, and weights are sampling weights.
+fn sampling(training: &Training) -> (Errors, Option<Units>) {
+    let (data, rows) = (training.data, training.rows);
+    match data.groups.as_ref().or(data.queries.as_ref()) {
+        Some(groups) => {
+            let units = Units::new(rows.iter().map(|&row| groups.of_row[row]));
+            let errors = Errors::Clustered {
+                column: groups.column.clone(),
+                groups: units.count(),
+            };
+            (errors, Some(units))
+        }
+        None if data.weights.is_some() => (Errors::Robust, Some(Units::new(0..rows.len()))),
+        None => (Errors::Plain, None),
+    }
+}
+
+fn steps(cases: &Cases) -> Vec<f64> {
+    let (variances, mut steps) = (cases.moments().1, vec![1.0; cases.design.codings.len()]);
+    for (product, span) in cases.design.spans() {
+        if let (&[column], 1) = (&product.columns[..], span.len()) {
+            let factor = cases.factors[span.start];
+            let step = round_step(variances[span.start].sqrt() / factor);
+            // A rare flag has a small spread, and no step below 1.
+            let is_whole = |cell: &f64| (cell / factor - (cell / factor).round()).abs() < 1e-12;
+            if step > 1.0 || !cases.x.column(span.start).iter().all(is_whole) {
+                steps[column] = step;
+            }
+        }
+    }
+    steps
+}
+
+impl Inference<'_> {
+    /// Of the sum of the parameters by `contrast`, times `factor`.
+    fn estimate(&self, contrast: &Array1<f64>, factor: f64) -> Estimate {
+        let value = Some(factor * contrast.dot(self.at)).filter(|v| v.is_finite() && factor > 0.0);
+        let Some(information) = &self.information else {
+            return Estimate { value, error: None };
+        };
+        let Some(influence) = information.influence(contrast.view()) else {
+            return Estimate::default();
+        };
+        let variance = match &self.meat {
+            Some(meat) => influence.dot(&meat.dot(&influence)),
+            None => influence.dot(contrast),
+        };
+        let error = Some(factor * variance.sqrt()).filter(|e| e.is_normal() && self.has_errors);
+        Estimate { value, error }
+    }
+
+    /// Where every column is 0 or at its base.
+    fn threshold(&self, cut: usize) -> Estimate {
+        let (all, mut contrast) = (self.cases.likelihood(), Array1::zeros(self.at.len()));
+        for (feature, shift) in (&self.cases.centres * &self.cases.factors).indexed_iter() {
+            contrast[all.position(feature, cut)] = if feature == 0 { -1.0 } else { *shift };
+        }
+        self.estimate(&contrast, 1.0)
+    }
+
+    fn term(&self, product: &Product, span: Range<usize>) -> Term {
+        let (all, columns) = (self.cases.likelihood(), &self.data.frame.columns);
+        let levels = |&at: &usize| self.cases.design.level_names(at, &columns[at]);
+        let levels = Vec::from_iter(product.columns.iter().map(levels));
+        // The first column's levels vary fastest, as its features do.
+        let names = levels.iter().fold(vec![Vec::new()], |before, own| {
+            let with = |name| {
+                before
+                    .iter()
+                    .map(move |start| [&start[..], &[name]].concat())
+            };
+            (own.iter().skip(1).map(String::as_str).flat_map(with)).collect()
+        });
+        let separate = self.separate.as_ref().filter(|_| !product.is_free);
+        let slope = |(feature, name): (usize, Vec<&str>)| {
+            let factor = self.cases.factors[feature];
+            let estimate = |cut| {
+                let mut contrast = Array1::zeros(self.at.len());
+                contrast[all.position(feature, cut)] = 1.0;
+                self.estimate(&contrast, factor)
+            };
+            let count = if product.is_free { all.cuts } else { 1 };
+            Slope {
+                name: name.join(":"),
+                estimates: (0..count).map(estimate).collect(),
+                separately: separate.map_or(Vec::new(), |fits| fits.estimates(feature, factor)),
+            }
+        };
+        Term {
+            name: Vec::from_iter(product.columns.iter().map(|&at| &*columns[at].name)).join(":"),
+            base: (levels[0].first().cloned()).filter(|base| levels.len() == 1 && !base.is_empty()),
+            step: product.columns.iter().map(|&at| self.steps[at]).product(),
+            is_free: product.is_free,
+            slopes: span.clone().zip(names).map(slope).collect(),
+            assumption: separate.and_then(|fits| fits.test(span)),
+        }
+    }
+}

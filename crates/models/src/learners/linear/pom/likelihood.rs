@@ -1,0 +1,174 @@
+//! The negative log-likelihood of a cumulative link model, and its derivatives.
+//!
+//! A row starts with a 1 and its free features, for which each threshold has slopes of its own.
+//! The parameters are those, threshold after threshold, and then the slopes that all share. So the
+//! first of each threshold's own is minus the threshold.
+
+use std::ops::Range;
+
+use ndarray::{Array1, Array2, ArrayView2, ArrayViewMut1, Axis, s};
+
+use crate::control::cancel::checkpoint;
+use crate::math::linalg::product;
+use crate::ordinal::{Interval, Link};
+
+/// Rows that enter a product of matrices at once.
+pub const BLOCK: usize = 512;
+
+#[derive(Clone, Copy)]
+pub struct Likelihood<'a> {
+    pub link: Link,
+    pub x: ArrayView2<'a, f64>,
+    /// How many of the first features have a slope for each threshold, the 1 among them.
+    pub own: usize,
+    pub cuts: usize,
+    pub ranks: &'a [usize],
+    pub weights: &'a [f64],
+}
+
+pub struct Derivatives {
+    pub loss: f64,
+    pub gradient: Array1<f64>,
+    pub hessian: Array2<f64>,
+}
+
+/// Parameters that a row's likelihood depends on.
+struct Part {
+    parameters: Range<usize>,
+    features: Range<usize>,
+    /// The ends of the row's interval that they move: 0 is the lower, and 1 the upper.
+    ends: Range<usize>,
+}
+
+impl Likelihood<'_> {
+    pub fn size(&self) -> usize {
+        self.x.ncols() + (self.cuts - 1) * self.own
+    }
+
+    /// The parameter that is a feature's slope at a threshold.
+    pub fn position(&self, feature: usize, cut: usize) -> usize {
+        let block = if feature < self.own {
+            cut
+        } else {
+            self.cuts - 1
+        };
+        block * self.own + feature
+    }
+
+    /// The best parameters that have no slopes.
+    pub fn start(&self) -> Array1<f64> {
+        let mut masses = vec![0.0; self.cuts + 1];
+        for (&rank, weight) in self.ranks.iter().zip(self.weights) {
+            masses[rank] += weight;
+        }
+        let (total, mut below) = (masses.iter().sum::<f64>(), 0.0);
+        let mut start = Array1::zeros(self.size());
+        for cut in 0..self.cuts {
+            below += masses[cut];
+            start[self.position(0, cut)] = -self.link.quantile(below / total);
+        }
+        start
+    }
+
+    /// A threshold less a row's score, for each of `cuts` that there is.
+    pub fn ends<const N: usize>(
+        &self,
+        at: &Array1<f64>,
+        row: usize,
+        cuts: [usize; N],
+    ) -> [Option<f64>; N] {
+        let (own, shared) = self.x.row(row).split_at(Axis(0), self.own);
+        let score = shared.dot(&at.slice(s![self.cuts * self.own..]));
+        let end =
+            |cut: usize| -own.dot(&at.slice(s![cut * self.own..(cut + 1) * self.own])) - score;
+        cuts.map(|cut| (cut < self.cuts).then(|| end(cut)))
+    }
+
+    /// Of a row, if it had this rank.
+    pub fn interval(&self, at: &Array1<f64>, row: usize, rank: usize) -> Interval {
+        (self.link).interval(self.ends(at, row, [rank.wrapping_sub(1), rank]))
+    }
+
+    fn parts(&self, rank: usize) -> impl Iterator<Item = Part> {
+        let own = move |cut: usize| Part {
+            parameters: cut * self.own..(cut + 1) * self.own,
+            features: 0..self.own,
+            ends: cut + 1 - rank..cut + 2 - rank,
+        };
+        let shared = Part {
+            parameters: self.cuts * self.own..self.size(),
+            features: self.own..self.x.ncols(),
+            ends: 0..2,
+        };
+        let cuts = rank.saturating_sub(1)..self.cuts.min(rank + 1);
+        cuts.map(own).chain([shared])
+    }
+
+    /// Adds a row's part in the gradient.
+    pub fn add_score(&self, at: &Array1<f64>, row: usize, out: ArrayViewMut1<f64>) {
+        self.add_slopes(row, &self.interval(at, row, self.ranks[row]), out);
+    }
+
+    fn add_slopes(&self, row: usize, interval: &Interval, mut out: ArrayViewMut1<f64>) {
+        for part in self.parts(self.ranks[row]) {
+            let slope = -self.weights[row] * interval.slopes[part.ends].iter().sum::<f64>();
+            let features = self.x.slice(s![row, part.features]);
+            (out.slice_mut(s![part.parameters])).scaled_add(slope, &features);
+        }
+    }
+
+    /// An end that pulls on its row by less than `idle` adds no curvature. `None` where the
+    /// thresholds of some row's rank are out of order.
+    pub fn derivatives(&self, at: &Array1<f64>, idle: f64) -> Option<Derivatives> {
+        let mut all = Derivatives {
+            loss: 0.0,
+            gradient: Array1::zeros(self.size()),
+            hessian: Array2::zeros((self.size(), self.size())),
+        };
+        let mut by_rank = vec![Vec::new(); self.cuts + 1];
+        (self.ranks.iter().enumerate()).for_each(|(row, &rank)| by_rank[rank].push(row));
+        for rows in by_rank.iter().flat_map(|rows| rows.chunks(BLOCK)) {
+            checkpoint();
+            let (mut curvatures, mut loss) = (Vec::with_capacity(rows.len()), 0.0);
+            for &row in rows {
+                let (interval, weight) =
+                    (self.interval(at, row, self.ranks[row]), self.weights[row]);
+                loss += weight * interval.loss;
+                self.add_slopes(row, &interval, all.gradient.view_mut());
+                let pulls = (interval.slopes).map(|slope| slope.abs() * weight.min(1.0) >= idle);
+                let curvature = |a: usize, b: usize| match pulls[a] && pulls[b] {
+                    true => weight * interval.curvatures[a][b],
+                    false => 0.0,
+                };
+                curvatures.push([0, 1].map(|a| [0, 1].map(|b| curvature(a, b))));
+            }
+            all.loss += Some(loss).filter(|loss| loss.is_finite())?;
+            self.add_curvatures(rows, &curvatures, &mut all.hessian);
+        }
+        Some(all)
+    }
+
+    /// Of rows that have one rank.
+    fn add_curvatures(&self, rows: &[usize], each: &[[[f64; 2]; 2]], hessian: &mut Array2<f64>) {
+        let x = Array2::from_shape_fn((rows.len(), self.x.ncols()), |(i, j)| self.x[(rows[i], j)]);
+        let parts = Vec::from_iter(self.parts(self.ranks[rows[0]]));
+        for (i, a) in parts.iter().enumerate() {
+            for (j, b) in parts.iter().enumerate().skip(i) {
+                let mut weighted = x.slice(s![.., a.features.clone()]).to_owned();
+                for (mut row, curvatures) in weighted.rows_mut().into_iter().zip(each) {
+                    let of_a = curvatures[a.ends.clone()].iter();
+                    row *= of_a.flat_map(|pair| &pair[b.ends.clone()]).sum::<f64>();
+                }
+                let block = product(weighted.t(), x.slice(s![.., b.features.clone()]));
+                let mut add = |down: &Part, across: &Part, block: ArrayView2<f64>| {
+                    let place = s![down.parameters.clone(), across.parameters.clone()];
+                    hessian.slice_mut(place).scaled_add(1.0, &block);
+                };
+                add(a, b, block.view());
+                if i != j {
+                    add(b, a, block.t());
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! A fitted cumulative link model.
+
+use ndarray::Array2;
+
+use super::design::Design;
+use crate::contract::regression::Regression;
+use crate::contract::{Block, Predictor, Shape};
+use crate::decide::Belief;
+use crate::ordinal::{Ballot, Cuts, Decomposition, Link};
+use crate::prepare::Affine;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cumulative {
+    pub design: Design,
+    pub link: Link,
+    /// From the design's features to one score or, if any is free, to one for each threshold.
+    pub map: Affine,
+    pub cuts: Cuts,
+    /// Of a model that is kept, if its features are the table's own columns.
+    pub regression: Option<Regression>,
+}
+
+impl Predictor for Cumulative {
+    fn predict(&self, block: Block) -> Vec<Belief<'_>> {
+        let Cuts {
+            ranks, thresholds, ..
+        } = &self.cuts;
+        let rows = Vec::from_iter(0..block.x.nrows());
+        let scores = self.map.apply(self.design.matrix(block.x, &rows).view());
+        if self.cuts.log_odds && scores.nrows() == 1 {
+            return vec![Belief::Scores(&self.cuts, scores.into_iter().collect())];
+        }
+        let above = Array2::from_shape_fn((thresholds.len(), rows.len()), |(cut, row)| {
+            let score = scores[(cut % scores.nrows(), row)];
+            self.link.ln_above(thresholds[cut] - score).exp()
+        });
+        // This also repairs curves that cross.
+        let ballot = Ballot::new(Decomposition::Threshold, ranks.clone());
+        vec![Belief::Probabilities(ranks, ballot.probabilities(&above))]
+    }
+
+    fn is_sound(&self, shape: Shape) -> bool {
+        let cuts = self.cuts.thresholds.len();
+        matches!(shape.targets, [target] if self.cuts.is_sound(target.labels))
+            && self.design.is_sound(shape.width)
+            && self.map.is_sound(self.design.width())
+            && cuts > 0
+            && [1, cuts].contains(&self.map.outputs())
+            && self.regression.as_ref().is_none_or(Regression::is_sound)
+    }
+}

@@ -1,0 +1,74 @@
+//! An ordinal regression, as a paper reports it.
+
+mod assumption;
+mod effect;
+mod findings;
+mod plots;
+mod sheets;
+mod table;
+
+use rankbench_models::contract::regression::Regression;
+use rankbench_models::model::Model;
+use serde::Serialize;
+
+use super::explanation::Explanation;
+use crate::draw::table::Table;
+use crate::pages::page::Section;
+
+pub fn explain(model: &Model, regression: &Regression) -> Explanation {
+    let target = &model.targets[0];
+    let coefficients = table::coefficients(regression, &target.name);
+    let checks = assumption::table(regression);
+    let tables = [&coefficients].into_iter().chain(&checks);
+    Explanation {
+        findings: findings::all(regression, target),
+        sheets: sheets::all(regression),
+        terminal: Vec::from_iter(tables.map(Table::terminal)).join("\n"),
+        sections: vec![
+            Section {
+                title: "Coefficients".to_owned(),
+                tables: vec![coefficients],
+                plots: Vec::from_iter(plots::forest(regression, &target.name)),
+            },
+            Section {
+                title: "Is each effect the same at every threshold?".to_owned(),
+                tables: Vec::from_iter(checks),
+                plots: Vec::from_iter(plots::by_threshold(regression)),
+            },
+        ],
+        warnings: Vec::new(),
+    }
+}
+
+/// The same for a program that shows it by itself.
+#[derive(Serialize)]
+pub struct Summary {
+    text: String,
+    markdown: String,
+    latex: String,
+    findings: Vec<String>,
+    tables: Vec<Table>,
+    /// SVG.
+    plots: Vec<String>,
+    /// Each CSV file's name and text.
+    sheets: Vec<(String, String)>,
+}
+
+/// `None` for a model without coefficients.
+pub fn summary(model: &Model) -> Option<Summary> {
+    let all = explain(model, &model.regression()?);
+    let text = all.text();
+    let plots = all.sections.iter().flat_map(|section| &section.plots);
+    let plots = plots.map(|plot| plot.svg()).collect();
+    let tables = Vec::from_iter(all.sections.into_iter().flat_map(|section| section.tables));
+    let as_text = |(name, bytes): (String, Vec<u8>)| (name, String::from_utf8_lossy(&bytes).into());
+    Some(Summary {
+        text,
+        markdown: tables[0].markdown(),
+        latex: tables[0].latex(&model.targets[0].name),
+        findings: all.findings,
+        tables,
+        plots,
+        sheets: all.sheets.into_iter().map(as_text).collect(),
+    })
+}

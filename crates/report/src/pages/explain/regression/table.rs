@@ -1,0 +1,144 @@
+//! The table of coefficients that a paper prints.
+
+use rankbench_models::contract::regression::{Errors, Estimate, Regression};
+use rankbench_tables::fault::counted;
+
+use super::effect::{effect, effect_figure, figure, has_odds, labelled, p, p_figure, z};
+use crate::draw::table::{Cell, NONE, Table};
+
+const HEADER: [&str; 7] = [
+    "Term",
+    "Estimate",
+    "SE",
+    "z",
+    "p",
+    "Odds ratio",
+    "95% interval",
+];
+
+pub fn coefficients(regression: &Regression, target: &str) -> Table {
+    let row = |name: String, one: Estimate, step: f64, is_slope: bool| {
+        let shown = effect(regression, one, step).filter(|_| is_slope);
+        let text = |value| effect_figure(regression, value);
+        let ends = shown.and_then(|shown| shown.interval);
+        [
+            Some(name),
+            one.value.map(|value| figure(value * step)),
+            one.error.map(|error| figure(error * step)),
+            z(one).map(|z| format!("{z:.2}")),
+            p(one).map(p_figure),
+            shown.map(|shown| text(shown.value)),
+            ends.map(|(low, high)| format!("{} to {}", text(low), text(high))),
+        ]
+    };
+    let mut rows = Vec::new();
+    for term in &regression.terms {
+        rows.extend(term.base.iter().map(|base| {
+            let texts = [&*format!("{base} (base)"), "0", "", "", "", "1", ""].map(str::to_owned);
+            texts.map(Some)
+        }));
+        let slopes = labelled(regression, term).into_iter();
+        rows.extend(slopes.map(|(name, one)| row(name, one, term.step, true)));
+    }
+    let threshold = |(name, one): &(String, Estimate)| {
+        let mut cells = row(format!("Threshold {name}"), *one, 1.0, false);
+        cells[3..].fill(Some(String::new()));
+        cells
+    };
+    let footer = Vec::from_iter(regression.thresholds.iter().map(threshold));
+
+    let has_errors = rows
+        .iter()
+        .chain(&footer)
+        .any(|row| row[2].as_ref().is_some_and(|se| !se.is_empty()));
+    let is_shown = |&at: &usize| match HEADER[at] {
+        "Term" | "Estimate" => true,
+        "Odds ratio" => has_odds(regression),
+        _ => has_errors,
+    };
+    let shown = Vec::from_iter((0..HEADER.len()).filter(is_shown));
+    let cells = |row: &[Option<String>; 7]| {
+        Vec::from_iter((shown.iter()).map(|&at| Cell::new(row[at].as_deref().unwrap_or(NONE))))
+    };
+    let header = shown.iter().map(|&at| HEADER[at]);
+    Table {
+        rows: rows.iter().map(cells).collect(),
+        footer: footer.iter().map(cells).collect(),
+        notes: notes(regression),
+        ..Table::new(
+            "coefficients".to_owned(),
+            caption(regression, target),
+            header,
+            1,
+        )
+    }
+}
+
+fn caption(regression: &Regression, target: &str) -> String {
+    let is_partial = regression.terms.iter().any(|term| term.is_free);
+    let kind = match (has_odds(regression), is_partial) {
+        (true, false) => "Proportional odds",
+        (true, true) => "Partial proportional odds",
+        (false, _) => "Cumulative link",
+    };
+    format!(
+        "{kind} model of {target}: {} P(rank j or lower) = threshold j - x.w. A positive estimate \
+         goes with higher ranks.",
+        regression.link.name()
+    )
+}
+
+fn notes(regression: &Regression) -> Vec<String> {
+    let mut notes = Vec::from_iter(regression.sample.map(|sample| {
+        let left_out = match sample.left_out {
+            0 => String::new(),
+            count => format!("; {count} more had missing values and were left out"),
+        };
+        format!(
+            "{} used{left_out}. Log-likelihood {:.2}, AIC {:.2}.",
+            counted(sample.rows, "row"),
+            sample.log_likelihood,
+            sample.aic()
+        )
+    }));
+    notes.push(errors(&regression.errors));
+    notes.extend(regression.cautions.iter().map(|caution| {
+        let mut letters = caution.chars();
+        let first = letters.next().into_iter().flat_map(char::to_uppercase);
+        first.chain(letters).chain(['.']).collect()
+    }));
+    notes
+}
+
+/// Which standard errors these are, or why there are none.
+pub fn errors(errors: &Errors) -> String {
+    let none = "There are no standard errors or p-values";
+    match errors {
+        Errors::Plain => {
+            "Plain standard errors, from the observed information; Wald intervals.".into()
+        }
+        Errors::Robust => {
+            "Robust (sandwich) standard errors, for sampling weights; Wald intervals.".into()
+        }
+        Errors::Clustered {
+            column,
+            groups: ..2,
+        } => {
+            format!("{none}: all rows are of one group of {column}. Leave `group` out.")
+        }
+        Errors::Clustered { column, groups } => {
+            format!(
+                "Cluster-robust standard errors, over {groups} groups of {column}; Wald intervals."
+            )
+        }
+        Errors::Penalised => format!(
+            "{none}: the penalty shrinks the estimates toward zero, so the usual ones would be \
+             wrong. For them, fit with `gamma: 0`."
+        ),
+        Errors::Balanced => format!(
+            "{none}: `balanced` weighs the ranks equally, which leaves no likelihood of the sample. \
+             For them, fit without it."
+        ),
+        Errors::Unrecorded => format!("{none}: the model's file holds none. Fit it again."),
+    }
+}

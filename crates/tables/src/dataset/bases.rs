@@ -1,0 +1,102 @@
+//! The order of each column's categories in a table of coefficients. The first is the base.
+
+use std::collections::BTreeMap;
+
+use rankbench_models::data::{Frame, Kind};
+
+use crate::fault::{InputError, listed, quoted, yaml};
+use crate::formats::{Declared, Header, Values};
+use crate::parse::Lookup;
+use crate::survey::{Origin, Source};
+
+/// A model keeps the order, so of more categories than this it lists none that few rows have.
+const MANY_VALUES: usize = 20;
+const FEWEST_ROWS: usize = 3;
+
+/// By `reference`, and then by the file's codes or its own list. Only where that is not the order
+/// of the labels.
+pub fn bases(
+    header: &Header,
+    source: &Source,
+    frame: &Frame,
+) -> Result<BTreeMap<String, Vec<String>>, InputError> {
+    let mut chosen = BTreeMap::new();
+    for (name, value) in &source.reference {
+        let at = header.find(name, "for `reference`")?;
+        let fault = |cause: String, remedy: String| header.at_column(at, cause).remedy(remedy);
+        let name = &header.names[at];
+        let Some(column) = frame.columns.iter().find(|column| column.name == *name) else {
+            let cause = "it has a `reference`, but is no feature".to_owned();
+            return Err(fault(cause, "remove it from `reference`".to_owned()));
+        };
+        let Kind::Category(labels) = &column.kind else {
+            let cause = "it has a `reference`, but is not read as categories".to_owned();
+            return Err(fault(cause, format!("add `categorical: [{}]`", yaml(name))));
+        };
+        let lookup = Lookup::new(labels.iter().map(String::as_str).zip(0..));
+        let by_code = || header.declared[at].label_of(value.parse().ok()?);
+        let found = lookup
+            .position(value, None)
+            .or_else(|| lookup.position(by_code()?, None));
+        let found = found.ok_or_else(|| {
+            let cause = format!("no row has its `reference`, {}", quoted(value));
+            fault(cause, format!("choose one of {}", listed(labels)))
+        })?;
+        chosen.insert(name, found);
+    }
+    let mut bases = BTreeMap::new();
+    for (column, cells) in frame.columns.iter().zip(frame.cells.columns()) {
+        let (Kind::Category(labels), Some(at)) = (&column.kind, header.position(&column.name))
+        else {
+            continue;
+        };
+        let base = chosen.get(&column.name).copied();
+        let places = places(&header.declared[at], &source.origin, at);
+        if places.is_empty() && base.is_none() {
+            continue;
+        }
+        let place = |code: usize| {
+            let own = places.get(labels[code].as_str()).copied();
+            own.or_else(|| labels[code].parse().ok())
+                .unwrap_or(f64::INFINITY)
+        };
+        let mut order = Vec::from_iter(0..labels.len());
+        order.sort_by(|&a, &b| place(a).total_cmp(&place(b)));
+        order.sort_by_key(|&code| Some(code) != base);
+        if labels.len() > MANY_VALUES {
+            let mut counts = vec![0; labels.len()];
+            let known = cells.iter().filter(|cell| !cell.is_nan());
+            known.for_each(|&cell| counts[cell as usize] += 1);
+            order.retain(|&code| counts[code] >= FEWEST_ROWS);
+        }
+        if !order.is_sorted() {
+            let order = order.into_iter().map(|code| labels[code].clone());
+            bases.insert(column.name.clone(), order.collect());
+        }
+    }
+    Ok(bases)
+}
+
+/// Each label's code, or its place in the list that came with the column.
+fn places<'a>(declared: &'a Declared, origin: &'a Origin, at: usize) -> BTreeMap<&'a str, f64> {
+    let listed = match (declared, origin) {
+        (Declared::Coded { labels, .. }, _) => {
+            return labels
+                .iter()
+                .map(|(code, label)| (&**label, *code))
+                .collect();
+        }
+        (Declared::Categorical(labels) | Declared::Ordered(labels), _) => &labels[..],
+        (_, Origin::Frame(table)) => match table.columns.get(at) {
+            Some((_, Values::Categories { labels, .. })) => labels,
+            _ => &[][..],
+        },
+        _ => &[],
+    };
+    let places = (0..).map(f64::from);
+    listed
+        .iter()
+        .map(|label| label.trim())
+        .zip(places)
+        .collect()
+}

@@ -1,0 +1,125 @@
+"""Ordinal regression, with the table that a paper needs."""
+
+import json
+from collections.abc import Mapping, Sequence
+from html import escape
+from io import StringIO
+from typing import Any
+
+import pandas as pd
+from sklearn.utils.validation import check_is_fitted
+
+from ._model import Model
+
+# A notebook's own style sheet does the rest, in its light theme and in its dark one.
+LEFT = 'style="text-align: left"'
+NOTE = 'style="font-size: 0.85em; margin: 0.3em 0; max-width: 60em"'
+
+
+class Summary:
+    """The findings, tables and plots of `rankbench explain`. Print it, or show it in a notebook."""
+
+    def __init__(self, parts: Mapping[str, Any]) -> None:
+        self._parts = parts
+
+    def __repr__(self) -> str:
+        return str(self._parts["text"])
+
+    def as_markdown(self) -> str:
+        """The table of coefficients."""
+        return str(self._parts["markdown"])
+
+    def as_latex(self) -> str:
+        """The table of coefficients. It needs the booktabs package."""
+        return str(self._parts["latex"])
+
+    def _repr_html_(self) -> str:
+        headline, *findings = map(escape, self._parts["findings"])
+        blocks = [f"<p><b>{headline}</b></p>", *(f"<p>{one}</p>" for one in findings)]
+        blocks += map(_table, self._parts["tables"])
+        blocks += (f"<div>{svg}</div>" for svg in self._parts["plots"])
+        # Without these classes, two dollar signs in the names would start a formula.
+        return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(blocks)}</div>'
+
+
+def _table(table: Mapping[str, Any]) -> str:
+    def row(tag: str, texts: Sequence[str]) -> str:
+        first, *rest = map(escape, texts)
+        numbers = (f'<{tag} style="text-align: right">{text}</{tag}>' for text in rest)
+        return f"<tr><{tag} {LEFT}>{first}</{tag}>{''.join(numbers)}</tr>"
+
+    cells = table["rows"] + table["footer"]
+    body = "".join(row("td", [cell["text"] for cell in one]) for one in cells)
+    notes = "".join(f"<p {NOTE}>{escape(note)}</p>" for note in table["notes"])
+    head = f"<thead>{row('th', table['header'])}</thead>"
+    return f"<p>{escape(table['caption'])}</p><table>{head}<tbody>{body}</tbody></table>{notes}"
+
+
+class OrdinalRegression(Model):
+    """A cumulative link model by maximum likelihood, as R's `polr` and `clm` or Stata's `ologit`.
+
+    `link` is "logit", "probit", "cloglog" or "loglog". The columns in `free` get a slope for each
+    threshold, `interactions` lists products such as `[["age", "sex"]]`, and `reference` maps a
+    column to its base category. Rows with a missing cell are left out unless `incomplete="fill"`.
+    With `groups` in `fit` the standard errors are cluster-robust, and with `sample_weight` they
+    are those of sampling weights. `levels` lists the ranks from the lowest up.
+    """
+
+    _learner = "pom"
+
+    def __init__(
+        self,
+        *,
+        link: str | None = None,
+        free: Sequence[str] | None = None,
+        interactions: Sequence[Sequence[str]] | None = None,
+        reference: Mapping[str, Any] | None = None,
+        incomplete: str | None = None,
+        gamma: float = 0.0,
+        levels: Sequence[Any] | None = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.link = link
+        self.free = free
+        self.interactions = interactions
+        self.reference = reference
+        self.incomplete = incomplete
+        self.gamma = gamma
+        self.levels = levels
+        self.n_jobs = n_jobs
+
+    @property
+    def coefficients_(self) -> pd.DataFrame:
+        """`term, estimate, se, z, p, low, high`, for one unit of each column; then the thresholds."""
+        return self._sheet("coefficients.csv")
+
+    @property
+    def assumption_(self) -> pd.DataFrame:
+        """Brant's test, `term, chi2, df, p`: for each column that is not free, and for `all`."""
+        return self._sheet("assumption.csv")
+
+    def summary(self) -> Summary:
+        """The findings in words, the table for a paper, Brant's test and their plots."""
+        return Summary(self._parts())
+
+    def _parts(self) -> dict[str, Any]:
+        check_is_fitted(self)
+        parts = json.loads(self._fitted.summary())
+        if parts is None:
+            raise AttributeError("this model has no coefficients of columns")
+        return dict(parts)
+
+    def _sheet(self, name: str) -> pd.DataFrame:
+        # A penalised fit has no tests.
+        text = dict(self._parts()["sheets"]).get(name, "term,chi2,df,p\n")
+        frame = pd.read_csv(
+            StringIO(text),
+            dtype={"term": str},
+            keep_default_na=False,
+            na_values=[""],
+            float_precision="round_trip",
+        )
+        # The file keeps a spreadsheet from running a name such as -1|0 as a formula.
+        return frame.assign(
+            term=frame.term.str.replace(r"^'(?='*[-+=@])", "", regex=True)
+        )

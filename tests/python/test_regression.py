@@ -1,0 +1,57 @@
+"""`OrdinalRegression`. Its figures are the command's, which are tested against R's."""
+
+import pickle
+
+import pandas as pd
+import pytest
+import rankbench
+from rankbench import OrdinalRegression
+from sklearn.utils.estimator_checks import check_estimator
+
+LEVELS = ["poor", "fair", "good", "excellent"]
+COLUMNS = ["age", "sex", "insurance", "wait"]
+
+
+@pytest.fixture
+def survey(root):
+    return pd.read_csv(root / "examples/survey/survey.csv")
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_scikit_learns_checks_pass():
+    exempt = {
+        "check_classifiers_train": "the prediction is the median, and not the mode"
+    }
+    results = check_estimator(
+        OrdinalRegression(), expected_failed_checks=exempt, on_fail=None
+    )
+    assert results and not [r for r in results if r["status"] == "failed"]
+
+
+def test_groups_give_cluster_robust_errors_that_survive_saving(survey):
+    model = OrdinalRegression(levels=LEVELS, reference={"insurance": "public"})
+    with pytest.warns(match="42 of 1200 rows"):
+        model.fit(survey[COLUMNS], survey.rating, groups=survey.clinic)
+    errors = model.coefficients_.set_index("term").se
+    assert errors["insurance=uninsured"] == pytest.approx(0.180899, rel=1e-3)
+    assert list(model.assumption_.term) == [*COLUMNS, "all"]
+    assert "60 groups of clinic" in str(model.summary())
+    model.save("model.json")
+    for copy in pickle.loads(pickle.dumps(model)), rankbench.load("model.json"):
+        assert copy.coefficients_.equals(model.coefficients_)
+
+
+def test_a_notebook_shows_names_as_text_and_categories_in_their_order(survey):
+    survey = survey.dropna()
+    order = ["uninsured", "public", "private"]
+    frame = pd.DataFrame(
+        {
+            "<b>age</b>": survey.age,
+            "plan": survey.insurance.astype(pd.CategoricalDtype(order)),
+        }
+    )
+    model = OrdinalRegression(levels=LEVELS, free=["plan"]).fit(frame, survey.rating)
+    assert list(model.coefficients_.term[:2]) == ["<b>age</b>", "plan=public@1"]
+    page = model.summary()._repr_html_()
+    assert "<b>age" not in page and "<table>" in page and "<svg" in page
+    assert "plan=uninsured (base)" in model.summary().as_latex()
