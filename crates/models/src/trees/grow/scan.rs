@@ -51,9 +51,17 @@ impl Scan {
                 (*g, *h) = halves(left);
             }
             let (g, h) = (&gradients[..cuts], &hessians[..cuts]);
-            vectorized!(_isa => for at in 0..cuts {
-                let trend = trend_across((low + at) as u8, trend);
-                gains[at] += channel.split_gain((g[at], h[at]), halves(total), trend);
+            let total = halves(total);
+            vectorized!(_isa => if trend == 0.0 {
+                // Nearly every feature is free, and its loop need not look at the direction.
+                for at in 0..cuts {
+                    gains[at] += channel.split_gain((g[at], h[at]), total, 0.0);
+                }
+            } else {
+                for at in 0..cuts {
+                    let trend = trend_across((low + at) as u8, trend);
+                    gains[at] += channel.split_gain((g[at], h[at]), total, trend);
+                }
             });
         }
         // No gain is negative, so their bits order as they do, and integers vectorise.

@@ -94,7 +94,7 @@ impl Channel {
             left.1 as f32 + self.ridge,
             total.1.wrapping_sub(left.1) as f32 + self.ridge,
         );
-        let (above, below) = match trend * (gl * hr - gr * hl) < 0.0 {
+        let (above, below) = match (trend != 0.0) & (trend * (gl * hr - gr * hl) < 0.0) {
             true => ((gl + gr) * (gl + gr), hl + hr),
             false => (gl * gl * hr + gr * gr * hl, hl * hr),
         };

@@ -88,9 +88,17 @@ proptest! {
 }
 
 #[test]
-fn auto_keeps_the_rule() {
-    let data = table(1, 300, TargetKind::Ordinal, wavy);
-    assert!(worst_breach(&data, &ruled(settings("auto"), &data)) < 1e-12);
+fn neither_an_encoder_nor_a_member_of_auto_carries_a_column_past_the_rule() {
+    let mut data = table(1, 400, TargetKind::Ordinal, wavy);
+    // A date has hours and weekdays, and many categories are scored together with the numbers.
+    data.frame.columns[0].kind = Kind::Date;
+    data.frame.columns[3].kind = Kind::Category((0..40).map(|at| format!("shop {at}")).collect());
+    for (row, cell) in data.frame.cells.column_mut(3).iter_mut().enumerate() {
+        *cell += 4.0 * (row % 10) as f64;
+    }
+    for name in ["boost", "auto"] {
+        assert!(worst_breach(&data, &ruled(settings(name), &data)) < 1e-12, "{name}");
+    }
 }
 
 #[test]
