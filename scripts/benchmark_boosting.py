@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Error against time beside LightGBM and CatBoost, for docs/performance.md.
 
-Needs scripts/requirements.txt, `pip install catboost`, a release build and an idle machine.
+Needs scripts/requirements.txt, `pip install catboost .`, a release build and an idle machine.
 """
 
 import argparse
@@ -12,9 +12,11 @@ from typing import Any
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+from benchmark_serving import bagged, table
 from harness import ROOT, Bench, header, one_fit, row, run_parts
 from lightgbm import LGBMRegressor
 from numpy.typing import NDArray
+from rankbench import Boost
 
 # The bundled sets that had no part in choosing the defaults.
 DATASETS = "abalone auto-mpg balance-scale car esl newthyroid swd wine-red"
@@ -131,6 +133,24 @@ def speed(bench: Bench) -> None:
             row(*name, *times, f"{mae:.3f}")
 
 
+def defaults(_: Bench) -> None:
+    """CPU seconds on one thread: 100,000 x 50 with 10 ranks, and 20,000 new rows."""
+    x, y = table(120_000, 50, 10)
+    x, new, y, truth = x[:100_000], x[100_000:], y[:100_000], y[100_000:]
+    start = time.process_time()
+    ours = Boost(n_jobs=1, random_state=0).fit(x, y)
+    middle = time.process_time()
+    bags = bagged(x, y)
+    end = time.process_time()
+    scores = np.mean([bag.predict(new, num_threads=1) for bag in bags], axis=0)
+    header("Five bags of", "Fit, s", "MAE")
+    for name, seconds, ranks in (
+        ("LightGBM", end - middle, scores.round().clip(0, 9)),
+        ("`boost`", middle - start, ours.predict(new)),
+    ):
+        row(name, f"{seconds:.1f}", f"{np.abs(ranks - truth).mean():.3f}")
+
+
 def scaling(bench: Bench) -> None:
     sizes = 100_000, 1_000_000
     runs = bench.quickest([one_fit(rows, 50, 10, ONE_MODEL) for rows in sizes])
@@ -146,4 +166,7 @@ def scaling(bench: Bench) -> None:
 
 
 if __name__ == "__main__":
-    run_parts(argparse.ArgumentParser(description=__doc__), [accuracy, speed, scaling])
+    run_parts(
+        argparse.ArgumentParser(description=__doc__),
+        [accuracy, speed, defaults, scaling],
+    )

@@ -37,6 +37,7 @@ class QueryRanker(Estimator):
         column_share: float | None = None,
         cuts: str | None = None,
         smoothing: float | None = None,
+        monotone: Mapping[str, str] | None = None,
         tune: Mapping[str, Sequence[Any]] | None = None,
         gains: Sequence[float] | None = None,
         relevant: Any = None,
@@ -54,6 +55,7 @@ class QueryRanker(Estimator):
         self.column_share = column_share
         self.cuts = cuts
         self.smoothing = smoothing
+        self.monotone = monotone
         self.tune = tune
         self.gains = gains
         self.relevant = relevant

@@ -1,5 +1,6 @@
 """The estimator of a real target."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -20,8 +21,13 @@ class Regressor(RegressorMixin, Estimator):  # type: ignore[misc]
     _learner = "auto"
 
     def __init__(
-        self, *, random_state: int | None = None, n_jobs: int | None = None
+        self,
+        *,
+        monotone: Mapping[str, str] | None = None,
+        random_state: int | None = None,
+        n_jobs: int | None = None,
     ) -> None:
+        self.monotone = monotone
         self.random_state = random_state
         self.n_jobs = n_jobs
 

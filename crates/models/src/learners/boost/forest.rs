@@ -98,7 +98,9 @@ impl Learner for ExtraTrees {
     }
 
     fn memory(&self, size: Size) -> f64 {
+        /// Between the one copy that a run holds and the two or more of saving.
+        const COPIES: f64 = 1.6;
         let leaves = 1.5 * size.rows / Forest::fewest_rows(size.rows as usize) as f64;
-        working_memory(size) + self.trees(size) * tree_memory(size, leaves)
+        working_memory(size) + COPIES * self.trees(size) * tree_memory(size, leaves)
     }
 }

@@ -97,7 +97,10 @@ fn neither_an_encoder_nor_a_member_of_auto_carries_a_column_past_the_rule() {
         *cell += 4.0 * (row % 10) as f64;
     }
     for name in ["boost", "auto"] {
-        assert!(worst_breach(&data, &ruled(settings(name), &data)) < 1e-12, "{name}");
+        assert!(
+            worst_breach(&data, &ruled(settings(name), &data)) < 1e-12,
+            "{name}"
+        );
     }
 }
 
