@@ -117,7 +117,6 @@ class OrdinalRegression(Model):
             dtype={"term": str},
             keep_default_na=False,
             na_values=[""],
-            float_precision="round_trip",
         )
         # The file keeps a spreadsheet from running a name such as -1|0 as a formula.
         return frame.assign(
