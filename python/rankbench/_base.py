@@ -16,7 +16,7 @@ from . import _frames, _labels, _native
 from ._features import Features, are_numbered
 
 # Every other parameter is a key of the method.
-DATA_KEYS = ("costs", "reference")
+DATA_KEYS = ("costs", "gains", "relevant", "reference")
 NOT_KEYS = ("levels", "metric", "random_state", "n_jobs")
 
 

@@ -38,12 +38,16 @@ class Auto(Model):
         *,
         balanced: bool | None = None,
         costs: Costs | None = None,
+        gains: Sequence[float] | None = None,
+        relevant: Any = None,
         levels: Sequence[Any] | None = None,
         random_state: int | None = None,
         n_jobs: int | None = None,
     ) -> None:
         self.balanced = balanced
         self.costs = costs
+        self.gains = gains
+        self.relevant = relevant
         self.levels = levels
         self.random_state = random_state
         self.n_jobs = n_jobs
@@ -73,6 +77,8 @@ class Boost(Model):
         balanced: bool | None = None,
         tune: Mapping[str, Sequence[Any]] | None = None,
         costs: Costs | None = None,
+        gains: Sequence[float] | None = None,
+        relevant: Any = None,
         levels: Sequence[Any] | None = None,
         random_state: int | None = None,
         n_jobs: int | None = None,
@@ -89,6 +95,8 @@ class Boost(Model):
         self.balanced = balanced
         self.tune = tune
         self.costs = costs
+        self.gains = gains
+        self.relevant = relevant
         self.levels = levels
         self.random_state = random_state
         self.n_jobs = n_jobs
@@ -123,6 +131,8 @@ class BDMT(Model):
         balanced: bool | None = None,
         tune: Mapping[str, Sequence[Any]] | None = None,
         costs: Costs | None = None,
+        gains: Sequence[float] | None = None,
+        relevant: Any = None,
         levels: Sequence[Any] | None = None,
         random_state: int | None = None,
         n_jobs: int | None = None,
@@ -142,6 +152,8 @@ class BDMT(Model):
         self.balanced = balanced
         self.tune = tune
         self.costs = costs
+        self.gains = gains
+        self.relevant = relevant
         self.levels = levels
         self.random_state = random_state
         self.n_jobs = n_jobs

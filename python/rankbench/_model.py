@@ -1,6 +1,6 @@
 """What the estimators of ranks share, as scikit-learn classifiers."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -21,6 +21,8 @@ class Model(ClassifierMixin, Estimator):  # type: ignore[misc]
     """
 
     costs: Costs | None = None
+    gains: Sequence[float] | None = None
+    relevant: Any = None
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         """The probability of each of `classes_`, for each row."""

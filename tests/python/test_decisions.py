@@ -108,3 +108,16 @@ def test_wrappers_that_encode_labels_are_told_the_remedy_and_it_works(pupils):
     codes = pd.Categorical(y, LEVELS).codes
     chances = cross_val_predict(BDMT(), x, codes, method="predict_proba")
     assert chances[y == "high"].mean(axis=0).argmax() == LEVELS.index("high")
+
+
+def test_a_query_ranker_ranks_and_scores_by_the_users_gains():
+    (x, merit), queries = noisy(400, 0), np.arange(400) // 20
+    y = np.digitize(merit, [0, 1])
+    keys = {"bags": 1, "rounds": 10, "gains": [0, 0, 1]}
+    ranker = QueryRanker(**keys, relevant=2).fit(x, y, queries=queries)
+    chances = Boost(**keys).fit(x, y, queries=queries).predict_proba(x)
+    np.testing.assert_allclose(ranker.predict(x), chances[:, 2])
+    gains, scores = (y == 2).reshape(-1, 20), chances[:, 2].reshape(-1, 20)
+    assert gains.any(axis=1).all()
+    expected = ndcg_score(gains, scores, k=10)
+    assert ranker.score(x, y, queries=queries) == pytest.approx(expected)
