@@ -1,5 +1,7 @@
 //! Numbers as people write them: with a decimal point or comma, and with grouped thousands.
 
+use unicode_normalization::UnicodeNormalization;
+
 pub(super) const GROUP_MARKS: [char; 7] = ['.', ',', ' ', '\u{a0}', '\u{202f}', '\'', '\u{2019}'];
 
 /// What a number's spelling says about the file's decimal mark.
@@ -39,7 +41,9 @@ fn hint_of(text: &str, mark: u8, sure: Hint, doubtful: Hint) -> Option<Hint> {
 }
 
 fn parse_marked(text: &str) -> Option<(f64, Option<Hint>)> {
-    if !text.ends_with(|c: char| c.is_ascii_digit()) {
+    if text.ends_with(|c| ('０'..='９').contains(&c)) {
+        return parse(&text.nfkc().collect::<String>(), None);
+    } else if !text.ends_with(|c: char| c.is_ascii_digit()) {
         return None;
     }
     let text = text.replace('\u{2212}', "-");
@@ -100,6 +104,7 @@ mod tests {
             ("1,234,567", 1234567.0, Some(Point)),
             ("-1.234,5", -1234.5, Some(Comma)),
             ("1\u{a0}234,5", 1234.5, Some(Comma)),
+            ("２０３１．７５", 2031.75, Some(Point)),
             ("12 345", 12345.0, None),
         ] {
             assert_eq!(parse(text, None), Some((value, hint)), "{text}");

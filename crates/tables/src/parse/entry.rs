@@ -24,9 +24,7 @@ impl Entry {
     pub fn of(text: &str) -> Self {
         if Cell::Text(text).is_missing() || Cell::Text(text).is_dot() {
             Self::Gap
-        } else if !text.contains(|c: char| c.is_ascii_digit())
-            && Cell::Text(text).number().is_none()
-        {
+        } else if !text.contains(char::is_numeric) && Cell::Text(text).number().is_none() {
             Self::Word
         } else if let Some(ends) =
             amount::bound(text).filter(|_| Cell::Text(text).number().is_none())
@@ -74,7 +72,7 @@ impl Entry {
 
 /// Such as 1.2.3, --1, 1O5, 2.5x, or a date that a spreadsheet made of a number.
 fn is_malformed(text: &str) -> bool {
-    let is_numeral = |c: char| c.is_ascii_digit() || ".,' Ool".contains(c);
+    let is_numeral = |c: char| c.is_numeric() || ".,'٫ Ool".contains(c);
     let digits = text.trim_matches(|c: char| "+-%$€£ ".contains(c));
     let rest = digits.trim_start_matches(|c: char| c.is_ascii_digit());
     let has_fraction =
