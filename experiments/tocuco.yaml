@@ -12,7 +12,8 @@ datasets:
   - lev
   - {bundled: esl, levels: [[1, 2, 3], 4, 5, 6, 7, [8, 9]]}
   - era
-  - {bundled: wine-red, levels: [[3, 4], 5, 6, 7, 8]}
+  # The benchmark lets copies of a row straddle its splits, so its figures gain from that too.
+  - {bundled: wine-red, levels: [[3, 4], 5, 6, 7, 8], copies: apart}
   # TOC-UCO does not publish its cuts of these three. They are inferred from its class shares.
   - {bundled: abalone, edges: [7, 8, 9, 10, 11, 12, 13, 14]}
   - {bundled: machine, edges: [80, 185, 277]}

@@ -89,9 +89,16 @@ fn models_of_every_format_predict_what_they_did() {
             .into_iter()
             .find(|table| name.contains(table));
         let rows = rows.map_or("new.csv".into(), |table| format!("new-{table}.csv"));
-        sandbox.write("rows.csv", fixture(&rows));
+        let rows = if name.contains("waits") {
+            "waits.parquet".into()
+        } else {
+            rows
+        };
+        sandbox.write(&rows, std::fs::read(format!("{FIXTURES}/{rows}")).unwrap());
         sandbox.write("model.json", fixture(&format!("{name}.json")));
-        let found = sandbox.succeeds("predict model.json rows.csv").stdout;
+        let found = sandbox
+            .succeeds(&format!("predict model.json {rows}"))
+            .stdout;
         let expected = fixture(&format!("{name}.csv"));
         let cells = |text: &str| {
             text.split([',', '\n'])

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::support::{Row, Sandbox, csv_of, number, rows};
+use crate::support::{Row, Sandbox, assert_mentions, csv_of, number, rows};
 
 const HEADER: &str = "patient,day,site,w,dose,noise,grade";
 
@@ -206,4 +206,101 @@ claims: [{claim: The dose matters., beats: [all, blind], method: pom}]",
         sandbox.read("s.yaml").replace(", method: pom", ""),
     );
     sandbox.refuses("check s.yaml", &["names a data set", "method: NAME"]);
+}
+
+#[test]
+fn a_gap_is_left_out_and_a_fold_in_time_needs_new_groups() {
+    // Five rows a day.
+    let folds = splits(&study(
+        "group: patient",
+        "{time: day, folds: 3, gap: 2}",
+        "",
+    ));
+    assert_eq!(folds[0], [(0..20).collect(), (30..60).collect()]);
+    let known = study("group: w, drop: [patient]", "{time: day}", "");
+    known.refuses("check s.yaml", &["no fold in time", "leave `group` out"]);
+}
+
+/// Row i is of no use in predicting its grade.
+fn noise(i: usize) -> String {
+    format!("{},{},{}", i * 37 % 101, i * 53 % 103, i * i / 7 % 3)
+}
+
+#[test]
+fn copies_stay_together_unless_the_split_is_the_users() {
+    let sandbox = Sandbox::new();
+    sandbox.write("d.csv", csv_of("a,b,y", 80, |i| noise(i % 50)));
+    let parted = |keys: &str| {
+        let data = format!("datasets: [{{path: d.csv, target: y, {keys}}}]");
+        sandbox.write("s.yaml", format!("{data}\nmethods: [{{learner: pom}}]"));
+        let straddles = |[train, test]: &[BTreeSet<usize>; 2]| {
+            train.iter().any(|a| test.iter().any(|b| a % 50 == b % 50))
+        };
+        splits(&sandbox).iter().any(straddles)
+    };
+    assert!(!parted(""));
+    assert!(parted("copies: apart"));
+    sandbox.write("t.csv", csv_of("a,b,y", 20, |i| noise(45 + i)));
+    assert!(parted("test: t.csv"));
+    assert_mentions(
+        &sandbox.succeeds("check s.yaml").stderr,
+        &["5 of 20 test rows are copies"],
+    );
+}
+
+#[test]
+fn a_table_of_counts_scores_as_its_cases_do() {
+    let sandbox = Sandbox::new();
+    let cell = |i: usize| {
+        (
+            format!("{},{}", i / 3, i % 3),
+            1 + 4 * usize::from(i / 3 == i % 3) + i % 2,
+        )
+    };
+    sandbox.write(
+        "cells.csv",
+        csv_of("x,y,n", 9, |i| format!("{},{}", cell(i).0, cell(i).1)),
+    );
+    let cases = Vec::from_iter((0..9).flat_map(|i| vec![cell(i).0; cell(i).1]));
+    sandbox.write(
+        "cases.csv",
+        csv_of("x,y", cases.len(), |i| cases[i].clone()),
+    );
+    let spec = |data: &str| {
+        let data = format!("datasets: [{{name: d, target: y, {data}}}]");
+        sandbox.write("s.yaml", format!("{data}\nmethods: [{{learner: pom}}]"));
+    };
+    let scores = |data: &str| {
+        spec(data);
+        sandbox.succeeds("run s.yaml --out out");
+        sandbox.read("out/scores.csv")
+    };
+    assert_eq!(
+        scores("path: cells.csv, counts: n"),
+        scores("path: cases.csv, copies: apart")
+    );
+    spec("path: cells.csv, weight: n");
+    sandbox.refuses("check s.yaml", &["cross table", "`counts: n`"]);
+}
+
+#[test]
+fn a_baseline_is_the_best_constant_for_each_metric() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "d.csv",
+        csv_of("x,y", 7, |i| {
+            format!("{},{}", i * 3 % 7, [0, 0, 0, 1, 1, 2, 2][i])
+        }),
+    );
+    let data = "datasets: [{path: d.csv, target: y, split: none}]";
+    sandbox.write(
+        "s.yaml",
+        format!("{data}\nmethods: [{{learner: majority}}]\nmetrics: [mae, mze]"),
+    );
+    sandbox.succeeds("run s.yaml --out out");
+    let scores = sandbox.table("out/scores.csv");
+    assert_eq!(
+        [0, 1].map(|at| (7.0 * number(&scores[at], "value")).round()),
+        [5.0, 4.0]
+    );
 }

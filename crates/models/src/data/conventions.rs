@@ -21,6 +21,8 @@ pub struct Conventions {
     pub words: BTreeMap<String, String>,
     /// Categories in the order of a table of coefficients, from the base on, if not as sorted.
     pub bases: BTreeMap<String, Vec<String>>,
+    /// Whether Parquet's and SPSS's durations are seconds, as in model files 1 and 2, and not days.
+    pub durations_in_seconds: bool,
     /// The column within whose values rows are ranked.
     pub query: Option<String>,
     /// The decimal mark, if the spec named it.

@@ -1,6 +1,6 @@
 //! Reads the keys of a data set that say what its columns are.
 
-use rankbench_models::data::{MAX_RANKS, TargetKind};
+use rankbench_models::data::{Copies, MAX_RANKS, TargetKind};
 use rankbench_tables::fault::InputError;
 use rankbench_tables::formats::{Format, is_date_format};
 use rankbench_tables::survey::{Level, Source};
@@ -37,6 +37,13 @@ pub fn read(fields: Fields<'_>, source: &mut Source) -> Result<(), InputError> {
     source.text = names("text")?.unwrap_or_default();
     source.dates = fields.read("dates", dates)?.unwrap_or_default();
     (source.task, source.weight) = (text("task")?, text("weight")?);
+    source.counts = text("counts")?;
+    source.copies = fields.read("copies", |node| {
+        node.one_of(
+            "copies",
+            &[("together", Copies::Together), ("apart", Copies::Apart)],
+        )
+    })?;
     (source.group, source.query) = (text("group")?, text("query")?);
     (source.encoding, source.sheet) = (text("encoding")?, text("sheet")?);
     source.decimal = fields.read("decimal", decimal_mark)?;

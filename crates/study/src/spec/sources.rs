@@ -17,7 +17,7 @@ use super::{columns, costs};
 
 const ORIGINS: [&str; 5] = ["path", "frame", "bundled", "partitions", "synthetic"];
 const ANY_ORIGIN: [&str; 4] = ["name", "split", "train_size", "costs"];
-const COLUMN_KEYS: [&str; 18] = [
+const COLUMN_KEYS: &[&str] = &[
     "target",
     "targets",
     "levels",
@@ -35,6 +35,8 @@ const COLUMN_KEYS: [&str; 18] = [
     "group",
     "query",
     "weight",
+    "counts",
+    "copies",
     "by",
 ];
 const FILE_KEYS: [&str; 6] = ["test", "header", "format", "encoding", "sheet", "decimal"];
@@ -152,7 +154,7 @@ impl<'a> Entry<'a> {
         let known = [
             &ORIGINS[..],
             &ANY_ORIGIN,
-            &COLUMN_KEYS,
+            COLUMN_KEYS,
             &FILE_KEYS,
             &SUBSPACE_KEYS,
             &SHOP_KEYS,
@@ -214,10 +216,18 @@ impl<'a> Entry<'a> {
 
     fn refuse_unused_keys(&self, origin: &str) -> Result<(), InputError> {
         let takes = match &self.source.origin {
-            Origin::File(_) => [&ANY_ORIGIN[..], &COLUMN_KEYS, &FILE_KEYS].concat(),
-            Origin::Frame(_) => [&ANY_ORIGIN[..], &COLUMN_KEYS, &["test"]].concat(),
-            Origin::Bundled(_) => [&ANY_ORIGIN[..], &COLUMN_KEYS].concat(),
-            Origin::Partitions(_) => vec!["name", "train_size", "levels", "bins", "edges", "costs"],
+            Origin::File(_) => [&ANY_ORIGIN[..], COLUMN_KEYS, &FILE_KEYS].concat(),
+            Origin::Frame(_) => [&ANY_ORIGIN[..], COLUMN_KEYS, &["test"]].concat(),
+            Origin::Bundled(_) => [&ANY_ORIGIN[..], COLUMN_KEYS].concat(),
+            Origin::Partitions(_) => vec![
+                "name",
+                "train_size",
+                "levels",
+                "bins",
+                "edges",
+                "copies",
+                "costs",
+            ],
             Origin::Synthetic(Synthetic::Shop { .. }) => [&ANY_ORIGIN[..], &SHOP_KEYS].concat(),
             Origin::Synthetic(_) => [&ANY_ORIGIN[..], &SUBSPACE_KEYS].concat(),
         };
@@ -263,6 +273,8 @@ impl<'a> Entry<'a> {
             "weight": source.weight,
             "by": source.by,
             "costs": self.costs.as_ref().map(|(costs, _)| costs),
+            "counts": source.counts,
+            "copies": source.copies,
             "header": source.headerless.then_some(false),
             "format": source.format,
             "encoding": source.encoding,

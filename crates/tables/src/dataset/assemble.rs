@@ -1,30 +1,22 @@
 //! The one path from a table's cells to a data set.
 
 use ndarray::Array2;
-use rankbench_models::data::{Conventions, Dataset, Grouping};
+use rankbench_models::data::{Conventions, Dataset};
 
 use super::bases::bases;
+use super::counts;
 use super::design::{Design, DesignColumn};
+use super::loaded::Loaded;
 use crate::fault::{InputError, counted, limits};
 use crate::formats::{Cell, Header, Table};
 use crate::parse::{
     ColumnReader, Expect, Strays, SubgroupColumn, TargetColumn, check_decimal_marks, decimal_mark,
     feature,
 };
-use crate::survey::{Findings, Role, Roles, Source, Survey, Unread};
+use crate::survey::{Role, Roles, Source, Survey, Unread};
 
 /// A header may go on for this many rows below its names.
 const MORE_HEADER_ROWS: usize = 2;
-
-#[derive(Debug)]
-pub struct Loaded {
-    pub data: Dataset,
-    /// By each column under `by`. No learner sees them.
-    pub subgroups: Vec<Grouping>,
-    pub findings: Findings,
-    /// Each names the file and the place.
-    pub warnings: Vec<String>,
-}
 
 /// The readers of all columns, and what they have read so far.
 struct Assembly<'a> {
@@ -186,7 +178,7 @@ impl<'a> Assembly<'a> {
             roles,
             places,
         };
-        design.fill(&mut data, self.design, self.source, &mut warnings)?;
+        let counts = design.fill(&mut data, self.design, self.source, &mut warnings)?;
         let survey = Survey {
             header,
             source: self.source,
@@ -196,12 +188,16 @@ impl<'a> Assembly<'a> {
         let findings = survey.run(&mut data, &mut warnings)?;
         let subgroups =
             (self.subgroups.into_iter()).map(|by| by.finish(header, mark, &roles.is_listed));
-        Ok(Loaded {
+        let loaded = Loaded {
             data,
             findings,
             subgroups: subgroups.collect::<Result<_, _>>()?,
             warnings: warnings.iter().map(InputError::to_string).collect(),
-        })
+        };
+        match counts {
+            Some(counts) => counts::write_out(header, design.column(Role::Counts), loaded, &counts),
+            None => Ok(loaded),
+        }
     }
 
     /// About the rows as a whole.

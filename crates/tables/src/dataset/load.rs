@@ -4,8 +4,9 @@ use std::path::Path;
 
 use rankbench_models::data::{Copies, Dataset, MAX_RANKS, synthetic};
 
-use super::assemble::{Loaded, assemble};
+use super::assemble::assemble;
 use super::bundled;
+use super::loaded::Loaded;
 use crate::fault::{InputError, limits, quoted};
 use crate::formats;
 use crate::formats::{Header, Reading};

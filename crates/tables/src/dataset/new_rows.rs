@@ -6,7 +6,7 @@ use rankbench_models::data::{Column, Conventions, Frame, Kind};
 use super::batch::{Batch, NewRows};
 use super::headerless;
 use crate::fault::InputError;
-use crate::formats::{Cell, Reading, indices};
+use crate::formats::{Cell, Declared, Reading, indices};
 use crate::parse::{LARGEST, check_decimal_marks};
 use crate::survey::Origin;
 
@@ -67,7 +67,11 @@ pub fn read_batches(
         // Empty rows are gaps after the last filled one, and wherever a row needs a query.
         let (mut left_out, mut waiting) = (0, 0);
         let empty = vec![Cell::EMPTY; header.names.len()];
+        let rescales =
+            conventions.durations_in_seconds && header.declared.contains(&Declared::Duration);
         (table.rows)(header, &mut |row, cells| {
+            let rescaled = rescales.then(|| in_seconds(cells, &header.declared));
+            let cells = rescaled.as_deref().unwrap_or(cells);
             if header.may_have_gaps && cells.iter().all(|cell| cell.is_empty()) {
                 *(if batch.query.is_some() {
                     &mut left_out
@@ -99,6 +103,18 @@ pub fn read_batches(
             return visit(batch.take_last(left_out + waiting, conventions)?);
         }
     }
+}
+
+/// To the microsecond, which undoes the rounding of the division into days.
+fn in_seconds<'a>(cells: &[Cell<'a>], declared: &[Declared]) -> Vec<Cell<'a>> {
+    const SECONDS_A_DAY: f64 = 86_400.0;
+    let rescaled = |(&cell, declared): (&Cell<'a>, &Declared)| match (cell, declared) {
+        (Cell::Real(days), Declared::Duration) => {
+            Cell::Real((days * SECONDS_A_DAY * 1e6).round() / 1e6)
+        }
+        _ => cell,
+    };
+    cells.iter().zip(declared).map(rescaled).collect()
 }
 
 /// A matrix of exactly the model's columns needs no reading, unless the model has codes for them

@@ -86,7 +86,7 @@ fn recoded<'a>(
             None if *complete => Cell::Text(label),
             None => cell,
         },
-        Declared::Nothing | Declared::Single
+        Declared::Nothing | Declared::Single | Declared::Duration
             if has_numbers && Cell::Text(label).number().is_none() =>
         {
             cell

@@ -9,6 +9,8 @@ pub enum Declared {
     Nothing,
     /// Numbers of single precision, whose 0.1 is not that of double precision.
     Single,
+    /// Lengths of time, as numbers of days.
+    Duration,
     /// Dates or timestamps.
     Date,
     /// With its values, if the file lists them. Their order is no ranking.

@@ -88,7 +88,8 @@ fn declared(kind: &ArrowDataType) -> Declared {
         Date32 | Date64 | Timestamp(..) => Declared::Date,
         Float16 | Float32 => Declared::Single,
         Null | Boolean | Int8 | Int16 | Int32 | Int64 | UInt8 | UInt16 | UInt32 | UInt64
-        | Float64 | Decimal(..) | Duration(_) => Declared::Nothing,
+        | Float64 | Decimal(..) => Declared::Nothing,
+        Duration(_) => Declared::Duration,
         other => {
             let name = format!("{other:?}");
             Declared::Unreadable(name.split('(').next().unwrap_or_default().to_owned())

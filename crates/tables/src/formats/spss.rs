@@ -91,7 +91,7 @@ fn values(name: &str, cells: &dyn Array, metadata: &SpssMetadata) -> Values {
     } else if let Some(instants) = cells.as_primitive_opt::<TimestampMicrosecondType>() {
         Values::Timestamps(instants.iter().collect())
     } else if let Some(spans) = cells.as_primitive_opt::<DurationMicrosecondType>() {
-        Values::Real(
+        Values::Durations(
             spans
                 .iter()
                 .map(|cell| cell.map_or(f64::NAN, |span| span as f64 / MICROSECONDS_A_DAY as f64))

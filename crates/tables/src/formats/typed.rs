@@ -22,6 +22,8 @@ pub struct TypedTable {
 #[non_exhaustive]
 pub enum Values {
     Real(Vec<f64>),
+    /// In days.
+    Durations(Vec<f64>),
     /// One column of a row-major matrix of this `width`, which it shares with its neighbours.
     Strided {
         matrix: Arc<Vec<f64>>,
@@ -91,7 +93,9 @@ impl Values {
 
     fn len(&self) -> Option<usize> {
         Some(match self {
-            Self::Real(values) | Self::Coded { values, .. } => values.len(),
+            Self::Real(values) | Self::Durations(values) | Self::Coded { values, .. } => {
+                values.len()
+            }
             Self::Strided { matrix, width, .. } => matrix.len() / width,
             Self::Single(values) => values.len(),
             Self::Integer(values) | Self::Timestamps(values) => values.len(),
@@ -105,6 +109,7 @@ impl Values {
     fn declared(&self) -> Declared {
         match self {
             Self::Single(_) => Declared::Single,
+            Self::Durations(_) => Declared::Duration,
             Self::Timestamps(_) => Declared::Date,
             Self::Coded { values, labels } => {
                 let has_name = |value: &f64| {
@@ -131,7 +136,9 @@ impl Values {
     fn cell(&self, row: usize) -> Cell<'_> {
         let real = |value: f64| (!value.is_nan()).then_some(Cell::Real(value));
         let cell = match self {
-            Self::Real(values) | Self::Coded { values, .. } => real(values[row]),
+            Self::Real(values) | Self::Durations(values) | Self::Coded { values, .. } => {
+                real(values[row])
+            }
             Self::Strided {
                 matrix,
                 column,

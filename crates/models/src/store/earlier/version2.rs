@@ -37,6 +37,13 @@ impl Version2 {
         if let Some(conventions) = self.conventions {
             (dates, about["conventions"]) = (conventions.dates, conventions.others.into());
         }
+        // Python's frames, which it named X, had their durations in days already.
+        let in_seconds = about["dataset"] != "X";
+        let conventions = &mut about["conventions"];
+        if conventions.is_null() {
+            *conventions = json!({"ordered": {}, "edges": {}, "missing": {}});
+        }
+        conventions["durations_in_seconds"] = in_seconds.into();
         let with_kind = |Column { name, categories }| {
             let kind = match categories {
                 Some(labels) => json!({"category": labels}),

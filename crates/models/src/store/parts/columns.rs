@@ -35,6 +35,8 @@ stored! {
         words: BTreeMap<String, String>,
         #[serde(default)]
         bases: BTreeMap<String, Vec<String>>,
+        #[serde(default)]
+        durations_in_seconds: bool,
         query: Option<String>,
         decimal: Option<char>,
         headerless: Option<Vec<bool>>,

@@ -1,0 +1,15 @@
+//! A data set, and what was found while it was read.
+
+use rankbench_models::data::{Dataset, Grouping};
+
+use crate::survey::Findings;
+
+#[derive(Debug)]
+pub struct Loaded {
+    pub data: Dataset,
+    /// By each column under `by`. No learner sees them.
+    pub subgroups: Vec<Grouping>,
+    pub findings: Findings,
+    /// Each names the file and the place.
+    pub warnings: Vec<String>,
+}
