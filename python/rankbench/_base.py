@@ -16,8 +16,18 @@ from . import _frames, _labels, _native
 from ._features import Features, are_numbered
 
 # Every other parameter is a key of the method.
-DATA_KEYS = ("costs", "gains", "relevant", "reference")
-NOT_KEYS = ("levels", "metric", "random_state", "n_jobs")
+DATA_KEYS = (
+    "keep",
+    "categorical",
+    "text",
+    "dates",
+    "copies",
+    "costs",
+    "gains",
+    "relevant",
+    "reference",
+)
+NOT_KEYS = ("time_limit", "levels", "metric", "random_state", "n_jobs")
 
 
 class Estimator(BaseEstimator):  # type: ignore[misc]
@@ -27,6 +37,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     _fitted: _native.Fitted
     levels: Sequence[Any] | None = None
     metric: str | None = None
+    time_limit: float | None = None
     random_state: Any = None
     n_jobs: int | None = None
 
@@ -37,16 +48,22 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         sample_weight: ArrayLike | None = None,
         groups: ArrayLike | None = None,
         queries: ArrayLike | None = None,
+        counts: ArrayLike | None = None,
     ) -> Self:
         """Learn from an array, or from a frame with text, categories, dates and missing values.
 
         Inner folds never part the rows of one of `groups`. Rows of one of `queries` are ranked
-        against each other, and the model is then tuned for NDCG.
+        against each other, and the model is then tuned for NDCG. A row with `counts` stands for
+        that many separate cases.
         """
         if self._learner is None:
             raise ValueError("a model of this learner is fitted by `rankbench fit`")
         if y is None:
             raise ValueError("fit requires y to be passed, but the target y is None")
+        if self.time_limit is not None and not self.time_limit > 0:
+            raise ValueError(
+                f"time_limit must be a number of seconds above 0, not {self.time_limit}"
+            )
         features = Features(X, self)
         table = features.table(features.names)
         taken = {name.lower() for name in features.names}
@@ -63,6 +80,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             "weight": sample_weight,
             "group": groups,
             "query": queries,
+            "counts": counts,
         }
         for role, values in roles.items():
             if values is not None:
@@ -76,7 +94,10 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             dataset["targets"] = {dataset.pop("target"): "real"}
         spec = self._spec(dataset)
         fitted, messages = _native.fit(
-            _frames.spec_text(spec), ("X", table), _frames.threads(self.n_jobs)
+            _frames.spec_text(spec),
+            ("X", table),
+            _frames.threads(self.n_jobs),
+            self.time_limit,
         )
         _frames.warn(messages)
         self._adopt(fitted)

@@ -36,19 +36,33 @@ class Auto(Model):
     def __init__(
         self,
         *,
+        monotone: Mapping[str, str] | None = None,
         balanced: bool | None = None,
         costs: Costs | None = None,
         gains: Sequence[float] | None = None,
         relevant: Any = None,
         levels: Sequence[Any] | None = None,
+        keep: Sequence[str] | None = None,
+        categorical: Sequence[str] | None = None,
+        text: Sequence[str] | None = None,
+        dates: Mapping[str, str] | None = None,
+        copies: str | None = None,
+        time_limit: float | None = None,
         random_state: int | None = None,
         n_jobs: int | None = None,
     ) -> None:
+        self.monotone = monotone
         self.balanced = balanced
         self.costs = costs
         self.gains = gains
         self.relevant = relevant
         self.levels = levels
+        self.keep = keep
+        self.categorical = categorical
+        self.text = text
+        self.dates = dates
+        self.copies = copies
+        self.time_limit = time_limit
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -74,12 +88,19 @@ class Boost(Model):
         cuts: str | None = None,
         smoothing: float | None = None,
         trees: str | None = None,
+        monotone: Mapping[str, str] | None = None,
         balanced: bool | None = None,
         tune: Mapping[str, Sequence[Any]] | None = None,
         costs: Costs | None = None,
         gains: Sequence[float] | None = None,
         relevant: Any = None,
         levels: Sequence[Any] | None = None,
+        keep: Sequence[str] | None = None,
+        categorical: Sequence[str] | None = None,
+        text: Sequence[str] | None = None,
+        dates: Mapping[str, str] | None = None,
+        copies: str | None = None,
+        time_limit: float | None = None,
         random_state: int | None = None,
         n_jobs: int | None = None,
     ) -> None:
@@ -92,12 +113,19 @@ class Boost(Model):
         self.cuts = cuts
         self.smoothing = smoothing
         self.trees = trees
+        self.monotone = monotone
         self.balanced = balanced
         self.tune = tune
         self.costs = costs
         self.gains = gains
         self.relevant = relevant
         self.levels = levels
+        self.keep = keep
+        self.categorical = categorical
+        self.text = text
+        self.dates = dates
+        self.copies = copies
+        self.time_limit = time_limit
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -134,6 +162,11 @@ class BDMT(Model):
         gains: Sequence[float] | None = None,
         relevant: Any = None,
         levels: Sequence[Any] | None = None,
+        keep: Sequence[str] | None = None,
+        categorical: Sequence[str] | None = None,
+        text: Sequence[str] | None = None,
+        dates: Mapping[str, str] | None = None,
+        copies: str | None = None,
         random_state: int | None = None,
         n_jobs: int | None = None,
     ) -> None:
@@ -155,6 +188,11 @@ class BDMT(Model):
         self.gains = gains
         self.relevant = relevant
         self.levels = levels
+        self.keep = keep
+        self.categorical = categorical
+        self.text = text
+        self.dates = dates
+        self.copies = copies
         self.random_state = random_state
         self.n_jobs = n_jobs
 

@@ -42,6 +42,12 @@ class QueryRanker(Estimator):
         gains: Sequence[float] | None = None,
         relevant: Any = None,
         levels: Sequence[Any] | None = None,
+        keep: Sequence[str] | None = None,
+        categorical: Sequence[str] | None = None,
+        text: Sequence[str] | None = None,
+        dates: Mapping[str, str] | None = None,
+        copies: str | None = None,
+        time_limit: float | None = None,
         random_state: int | None = None,
         n_jobs: int | None = None,
     ) -> None:
@@ -60,6 +66,12 @@ class QueryRanker(Estimator):
         self.gains = gains
         self.relevant = relevant
         self.levels = levels
+        self.keep = keep
+        self.categorical = categorical
+        self.text = text
+        self.dates = dates
+        self.copies = copies
+        self.time_limit = time_limit
         self.random_state = random_state
         self.n_jobs = n_jobs
 

@@ -77,6 +77,9 @@ class OrdinalRegression(Model):
         incomplete: str | None = None,
         gamma: float = 0.0,
         levels: Sequence[Any] | None = None,
+        keep: Sequence[str] | None = None,
+        categorical: Sequence[str] | None = None,
+        dates: Mapping[str, str] | None = None,
         n_jobs: int | None = None,
     ) -> None:
         self.link = link
@@ -86,6 +89,9 @@ class OrdinalRegression(Model):
         self.incomplete = incomplete
         self.gamma = gamma
         self.levels = levels
+        self.keep = keep
+        self.categorical = categorical
+        self.dates = dates
         self.n_jobs = n_jobs
 
     @property

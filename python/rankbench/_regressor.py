@@ -1,6 +1,6 @@
 """The estimator of a real target."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -24,10 +24,22 @@ class Regressor(RegressorMixin, Estimator):  # type: ignore[misc]
         self,
         *,
         monotone: Mapping[str, str] | None = None,
+        keep: Sequence[str] | None = None,
+        categorical: Sequence[str] | None = None,
+        text: Sequence[str] | None = None,
+        dates: Mapping[str, str] | None = None,
+        copies: str | None = None,
+        time_limit: float | None = None,
         random_state: int | None = None,
         n_jobs: int | None = None,
     ) -> None:
         self.monotone = monotone
+        self.keep = keep
+        self.categorical = categorical
+        self.text = text
+        self.dates = dates
+        self.copies = copies
+        self.time_limit = time_limit
         self.random_state = random_state
         self.n_jobs = n_jobs
 

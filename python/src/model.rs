@@ -162,7 +162,6 @@ impl Fitted {
 
 /// `spec` has one method, and one data set that is `table`. Gives the warnings too.
 #[pyfunction]
-#[pyo3(signature = (spec, table, threads, time_limit=None))]
 pub fn fit(
     python: Python,
     spec: &str,

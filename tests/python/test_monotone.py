@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import rankbench
-from rankbench import Regressor
+from rankbench import Auto, Boost, Regressor
 
 CLARITIES = ["poor", "fair", "good", "fine"]
 
@@ -23,7 +23,7 @@ def worst_fall(model, x):
     return -np.diff([score(x.assign(clarity=step)) for step in steps], axis=0).min()
 
 
-@pytest.mark.parametrize("kind", [Regressor])
+@pytest.mark.parametrize("kind", [Boost, Auto, Regressor])
 def test_a_saved_model_keeps_an_ordered_column_monotone(kind, stones, tmp_path):
     x, y = stones
     assert worst_fall(kind().fit(x, y), x) > 0.3
