@@ -16,7 +16,8 @@ class QueryRanker(Estimator):
     """Orders the rows of each query by their expected gain. `y` has grades, or real gains.
 
     `learner` is `boost` unless it is given. `metric`, by default `ndcg@10`, is what `score` gives
-    and what inner folds choose by. The other parameters are those of `Boost`.
+    and what inner folds choose by. `gains` has a gain for each rank, and `relevant` is the lowest
+    label that `map`, `mrr` and `precision@K` count. The other parameters are those of `Boost`.
     """
 
     __metadata_request__fit: ClassVar = {"queries": True, "groups": True}
@@ -111,13 +112,15 @@ class QueryRanker(Estimator):
 
     def _gains(self, y: Any, metric: str) -> NDArray[np.float64]:
         """NDCG reads each row's gain, and the other metrics only whether it has one."""
+        is_binary = self.relevant is not None and not metric.startswith("ndcg")
         if not len(self.levels_):
-            return _labels.numbers(y)
+            values = _labels.numbers(y)
+            return (values >= self.relevant).astype(float) if is_binary else values
         levels = (
             _labels.widened(self.levels_, y) if self.gains is None else self.levels_
         )
         positions = _labels.codes(y, levels)
-        if self.relevant is not None and not metric.startswith("ndcg"):
+        if is_binary:
             return (positions >= _labels.codes([self.relevant], levels)).astype(float)
         usual = 2.0 ** np.arange(len(levels)) - 1
         return np.asarray(usual if self.gains is None else self.gains, float)[positions]

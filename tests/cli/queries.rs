@@ -102,3 +102,109 @@ fn the_front_of_blends_runs_from_one_target_to_the_other() {
     assert!(bought[0] > bought[1] && clicks[0] < clicks[1], "{table:?}");
     assert!(table.iter().all(|row| row["pareto"] == "true"));
 }
+
+/// Twenty searches of ten hotels. A bold one has 2 stars or 5, and a safe one 4; few have 1.
+fn hotels(keys: &str, rest: &str) -> Sandbox {
+    let row = |i: usize| {
+        let stars = [1, 2, 2, 5, 5, 4, 4, 4, 4, 3][i % 10];
+        format!(
+            "{},{},{stars}",
+            i / 10,
+            if (5..9).contains(&(i % 10)) {
+                "safe"
+            } else {
+                "bold"
+            }
+        )
+    };
+    let sandbox = study(
+        &format!("path: h.csv, target: stars, query: search{keys}"),
+        rest,
+    );
+    sandbox.write("h.csv", csv_of("search,kind,stars", 200, row));
+    sandbox
+}
+
+#[test]
+fn on_star_ratings_map_needs_to_be_told_what_is_relevant() {
+    let rest = "methods: [{learner: majority}]\nmetrics: [precision@3, map]";
+    hotels("", rest).refuses("run s.yaml", &["90% of the rows", "`relevant: 4`"]);
+    for (keys, share) in [
+        (", relevant: 4", 0.6),
+        (", relevant: 5.0", 0.2),
+        (", gains: [0, 0, 1, 1, 2]", 0.7),
+    ] {
+        let sandbox = hotels(keys, rest);
+        sandbox.succeeds("run s.yaml --out out");
+        let found = number(&sandbox.table("out/summary.csv")[0], "mean");
+        assert!((found - share).abs() < 1e-12, "{keys}: {found}");
+    }
+}
+
+#[test]
+fn gains_order_the_rows_in_a_run_and_in_a_saved_model() {
+    let rest = "methods: [{learner: multinomial, gamma: 0.001}]\nmetrics: [ndcg@1]";
+    let sandbox = hotels("", rest);
+    let spec = sandbox.read("s.yaml");
+    // Six bold hotels gain 3 or 203 in all, and a safe one 1 or 3.
+    for (gains, first, expected, ndcg) in [
+        ("[0, 0, 1, 1, 1]", "safe", 1.0, 1.0),
+        ("[0, 0, 3, 3, 100]", "bold", 203.0 / 6.0, 2.03 / 6.0),
+    ] {
+        sandbox.write(
+            "s.yaml",
+            spec.replace("search", &format!("search, gains: {gains}")),
+        );
+        // The second run must not take the first one's scores from the cache.
+        sandbox.succeeds("run s.yaml --out out");
+        assert!((number(&sandbox.table("out/summary.csv")[0], "mean") - ndcg).abs() < 1e-9);
+        sandbox.succeeds("fit s.yaml --out model.json");
+        sandbox.write("new.csv", "search,kind\n1,bold\n1,safe\n");
+        let table = rows(
+            &sandbox
+                .succeeds("predict model.json new.csv --score stars=1")
+                .stdout,
+        );
+        assert_eq!(table[0]["row"], if first == "bold" { "1" } else { "2" });
+        assert!(
+            (number(&table[0], "score") / expected - 1.0).abs() < 0.02,
+            "{table:?}"
+        );
+    }
+}
+
+#[test]
+fn gains_and_relevant_that_cannot_be_meant_are_refused() {
+    for (keys, cause) in [
+        ("gains: [0, 1, 3]", "3 numbers, and 'stars' has 5 ranks"),
+        ("gains: [0, 1, 3, 2, 7]", "lower gain"),
+        ("gains: [-1, 0, 1, 2, 3]", "a gain from 0"),
+        ("gains: [1, 1, 1, 1, 1]", "all gains are equal"),
+        ("relevant: 6", "1, 2, 3, 4, 5"),
+        ("relevant: 1", "every row"),
+    ] {
+        hotels(&format!(", {keys}"), "methods: [{learner: pom}]").refuses("check s.yaml", &[cause]);
+    }
+    study(
+        "path: d.csv, target: label, relevant: 2",
+        "methods: [{learner: pom}]",
+    )
+    .refuses("check s.yaml", &["under `query`"]);
+}
+
+#[test]
+fn a_note_counts_the_queries_that_any_order_gets_right() {
+    let sandbox = hotels("", "methods: [{learner: majority}]");
+    sandbox.write(
+        "h.csv",
+        sandbox.read("h.csv") + "20,safe,4\n21,safe,3\n21,bold,3\n22,bold,1\n",
+    );
+    let notes = sandbox.succeeds("check s.yaml").stderr;
+    crate::support::assert_mentions(
+        &notes,
+        &[
+            "one row or equal gains: 2 of 23",
+            "left out of ndcg@10: 1 of 23",
+        ],
+    );
+}

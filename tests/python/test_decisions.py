@@ -121,3 +121,36 @@ def test_a_query_ranker_ranks_and_scores_by_the_users_gains():
     assert gains.any(axis=1).all()
     expected = ndcg_score(gains, scores, k=10)
     assert ranker.score(x, y, queries=queries) == pytest.approx(expected)
+
+
+def test_a_query_ranker_takes_the_users_gains_and_relevance():
+    x, merit = noisy(400, 0)
+    stars, queries = np.digitize(merit, [-2.5, -1, 0, 1]) + 1, np.arange(400) // 20
+    gains = np.array([0, 0, 1, 2, 20])
+    model = QueryRanker(bags=1, gains=gains).fit(x, stars, queries=queries)
+    assert model.predict(x).max() > 15
+    lists = gains[stars - 1].reshape(-1, 20), model.predict(x).reshape(-1, 20)
+    assert model.score(x, stars, queries) == pytest.approx(ndcg_score(*lists, k=10))
+    model.save("model.json")
+    assert (rankbench.load("model.json").ranking_score(x) == model.predict(x)).all()
+    with pytest.raises(ValueError, match="relevant"):
+        QueryRanker(metric="map").fit(x, stars, queries=queries)
+    model = QueryRanker(bags=1, metric="precision@20", relevant=4)
+    found = model.fit(x, stars, queries=queries).score(x, stars, queries)
+    assert found == pytest.approx((stars >= 4).mean())
+
+
+def test_a_run_gives_its_subgroups_and_takes_a_reference(pupils):
+    pupils["year"] = np.arange(len(pupils)) % 2 + 7
+    spec = {
+        "datasets": [{"frame": pupils, "target": "grade", "by": "year"}],
+        "protocol": {"split": {"folds": 3}},
+        "methods": [{"learner": ["majority", "pom", "ridge"]}],
+        "metrics": ["mae"],
+    }
+    result = rankbench.run(spec, reference="ridge", predictions=True)
+    assert list(result.table("tests").a) == ["ridge", "ridge"]
+    rows = result.table("predictions").query("method == 'pom' and row % 2 == 1")
+    error = (rows.truth.map(LEVELS.index) - rows.prediction.map(LEVELS.index)).abs()
+    found = result.subgroups.query("method == 'pom' and value == '7'")
+    assert found["mean"].item() == pytest.approx(error.mean())

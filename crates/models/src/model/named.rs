@@ -4,10 +4,10 @@ use ndarray::{Array2, Axis};
 use serde_json::{Map, Value};
 
 use crate::contract::{Pipeline, Settings};
-use crate::data::{Column, Conventions, Costs, Dataset, Frame};
+use crate::data::{Column, Conventions, Costs, Dataset, Frame, Relevance};
 use crate::decide::choose_cheapest;
 use crate::learners::{Linear, Readout};
-use crate::metrics::{Calibration, Prediction};
+use crate::metrics::{Calibration, Prediction, score_by_given_gains};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Model {
@@ -25,6 +25,8 @@ pub struct Model {
     pub standard_errors: Vec<Option<f64>>,
     /// If it has them, it predicts the cheapest label.
     pub costs: Option<Costs>,
+    /// With gains, a target's score is their expectation. Empty if the spec gave none.
+    pub relevance: Vec<Relevance>,
     /// For each target, if it has ranges. Empty in a model from before there were any.
     pub calibrations: Vec<Option<Calibration>>,
     pub pipeline: Pipeline,
@@ -78,6 +80,7 @@ impl Model {
             conventions: data.conventions.clone(),
             standard_errors: Vec::new(),
             costs: data.costs.clone(),
+            relevance: data.relevance.clone(),
             calibrations: vec![None; data.targets.len()],
             pipeline,
         }
@@ -88,6 +91,7 @@ impl Model {
     pub fn predict(&self, frame: &Frame, tasks: &[usize], rows: &[usize]) -> Vec<Prediction> {
         let mut predictions = self.pipeline.predict_frame(frame, tasks, rows);
         choose_cheapest(&mut predictions, self.costs.as_ref());
+        score_by_given_gains(&mut predictions, &self.relevance);
         predictions
     }
 
@@ -169,6 +173,8 @@ impl Model {
                 .iter()
                 .flatten()
                 .all(Calibration::is_sound)
+            && (self.relevance.iter().zip(&self.targets))
+                .all(|(given, target)| given.is_sound(target.labels.len()))
             && reads_tasks == self.task.is_some()
             && reads_tasks != self.tasks().is_empty()
             && self.pipeline.is_sound(&self.columns, self.tasks().len())

@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 
 use super::packed::Packed;
 use super::parts::columns::{Column, Conventions};
-use super::parts::decision::{Calibration, Costs};
+use super::parts::decision::{Calibration, Costs, Relevance};
 use super::parts::targets::NamedTarget;
 use super::stored::Stored;
 use crate::contract::Pipeline;
@@ -26,6 +26,8 @@ pub struct About {
     standard_errors: Packed<Option<f64>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     costs: Option<Costs>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    relevance: Vec<Relevance>,
     #[serde(default)]
     calibrations: Vec<Option<Calibration>>,
 }
@@ -42,6 +44,7 @@ impl About {
             conventions: Stored::of(&model.conventions),
             standard_errors: Stored::of(&model.standard_errors),
             costs: Stored::of(&model.costs),
+            relevance: Stored::of(&model.relevance),
             calibrations: Stored::of(&model.calibrations),
         }
     }
@@ -57,6 +60,7 @@ impl About {
             conventions: self.conventions.restore()?,
             standard_errors: self.standard_errors.restore()?,
             costs: self.costs.restore()?,
+            relevance: self.relevance.restore()?,
             calibrations: self.calibrations.restore()?,
             pipeline,
         })

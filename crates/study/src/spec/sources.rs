@@ -16,7 +16,7 @@ use super::yaml::{Node, Value};
 use super::{columns, costs};
 
 const ORIGINS: [&str; 5] = ["path", "frame", "bundled", "partitions", "synthetic"];
-const ANY_ORIGIN: [&str; 4] = ["name", "split", "train_size", "costs"];
+const ANY_ORIGIN: [&str; 6] = ["name", "split", "train_size", "costs", "gains", "relevant"];
 const COLUMN_KEYS: &[&str] = &[
     "target",
     "targets",

@@ -32,3 +32,10 @@ stored! {
         quantiles: Packed<(f64, f64)>,
     }
 }
+
+stored! {
+    pub struct Relevance for data::Relevance {
+        gains: Option<Vec<f64>>,
+        least: Option<f64>,
+    }
+}
