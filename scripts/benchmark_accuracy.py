@@ -36,8 +36,9 @@ PEERS: dict[str, Any] = {
     "LightGBM": tabular.LightGBM,
     "LightGBM, median": tabular.LightGBMMedian,
     "skrub + LightGBM": tabular.SkrubLightGBM,
-    "CatBoost": tabular.CatBoost,
 }
+# With text it takes minutes on one large table.
+SMALL_PEERS = PEERS | {"CatBoost": tabular.CatBoost}
 OURS = ["boost", "auto"]
 # Added to each MAE, so that a nearly solved table does not decide the mean.
 FLOOR = 0.02
@@ -122,12 +123,14 @@ def in_folder(path: Path) -> Table:
     )
 
 
-def measure(tables: list[Table], options: argparse.Namespace) -> pd.DataFrame:
+def measure(
+    tables: list[Table], peers: dict[str, Any], options: argparse.Namespace
+) -> pd.DataFrame:
     """A row for each method: its relative error and its seconds. It prints the whole table."""
     kept = options.keep
     known = json.loads(kept.read_text()) if kept and kept.exists() else {}
     scorers: dict[str, Callable[[Table], Score]] = {
-        name: partial(score_peer, peer=peer) for name, peer in PEERS.items()
+        name: partial(score_peer, peer=peer) for name, peer in peers.items()
     } | {name: partial(score_ours, options.binary, learner=name) for name in OURS}
     header("MAE", *scorers)
     scores = []
@@ -182,13 +185,15 @@ def main() -> None:
     options = parser.parse_args()
     options.binary = options.binary.resolve()
     small = [bundled(options.binary, name) for name in BUNDLED.split()]
-    suites = {f"{len(small)} small tables, held out of the design": small}
+    suites = {
+        f"{len(small)} small tables, held out of the design": (small, SMALL_PEERS)
+    }
     if options.tables:
         large = [in_folder(path) for path in sorted(options.tables.glob("*.csv*"))]
         title = f"{len(large)} large tables with names, text and dates (design data)"
-        suites[title] = large
+        suites[title] = large, PEERS
     with threadpool_limits(1):
-        plot({title: measure(tables, options) for title, tables in suites.items()})
+        plot({title: measure(*suite, options) for title, suite in suites.items()})
 
 
 if __name__ == "__main__":

@@ -1,38 +1,21 @@
 #!/usr/bin/env python3
-"""Error against time beside LightGBM and CatBoost, for docs/performance.md.
+"""The speed of boosting beside LightGBM, for docs/performance.md.
 
-Needs scripts/requirements.txt, `pip install catboost .`, a release build and an idle machine.
+Needs scripts/requirements.txt, `pip install .`, a release build and an idle machine.
 """
 
 import argparse
-import statistics
 import time
 from typing import Any
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from benchmark_serving import bagged, table
-from harness import ROOT, Bench, header, one_fit, row, run_parts
+from harness import Bench, header, one_fit, row, run_parts
 from lightgbm import LGBMRegressor
 from numpy.typing import NDArray
 from rankbench import Boost
 
-# The bundled sets that had no part in choosing the defaults.
-DATASETS = "abalone auto-mpg balance-scale car esl newthyroid swd wine-red"
-METHODS: dict[str, dict[str, Any]] = {
-    "LightGBM": {"python": "lightgbm.LGBMRegressor"},
-    "LightGBM, bagged": {"python": f"{ROOT}/scripts/peers/bagged.py:BaggedLightGBM"},
-    "CatBoost": {
-        "python": "catboost.CatBoostRegressor",
-        "params": {"thread_count": 1, "verbose": 0, "allow_writing_files": False},
-    },
-    "BDMT": {"learner": "mtl-feat"},
-    "boost": {"learner": "boost"},
-    "auto": {"learner": "auto"},
-}
-# Added to each MAE, so that a nearly solved table does not decide the mean.
-FLOOR = 0.02
 ONE_MODEL = {
     "learner": "boost",
     "bags": 1,
@@ -43,44 +26,6 @@ ONE_MODEL = {
     "column_share": 1,
     "cuts": "best",
 }
-
-
-def accuracy(bench: Bench) -> None:
-    run = bench.run(
-        {
-            "datasets": DATASETS.split(),
-            "protocol": {"split": {"holdout": 0.3, "repeats": 10}},
-            "methods": [{"name": name, **keys} for name, keys in METHODS.items()],
-        }
-    )
-    mae = run.table("summary").pivot(index="dataset", columns="method", values="mean")
-    ratios = (mae + FLOOR).div(mae["LightGBM"] + FLOOR, axis=0)
-    errors = ratios.apply(statistics.geometric_mean)
-    seconds = run.table("timings").groupby("method").seconds.mean()
-    header("MAE", *METHODS)
-    for dataset, means in mae.iterrows():
-        row(dataset, *(f"{means[name]:.3f}" for name in METHODS))
-    row("**Relative to LightGBM**", *(f"**{errors[name]:.3f}**" for name in METHODS))
-    row("ms a fit", *(f"{1000 * seconds[name]:,.0f}" for name in METHODS))
-    plot(1000 * seconds, errors)
-
-
-def plot(milliseconds: pd.Series, errors: pd.Series) -> None:
-    figure, axes = plt.subplots(figsize=(6, 3.2), layout="constrained")
-    for name, keys in METHODS.items():
-        point = milliseconds[name], errors[name]
-        is_ours = "learner" in keys
-        colour = "#0072B2" if is_ours else "#666666"
-        axes.plot(*point, "o" if is_ours else "s", color=colour)
-        axes.annotate(name, point, (7, -3), textcoords="offset points", color=colour)
-    axes.set(xscale="log", xlabel="Milliseconds a fit, on one thread")
-    axes.set(ylabel="Error relative to default LightGBM")
-    axes.margins(0.15)
-    axes.xaxis.set_major_formatter("{x:,.0f}")
-    axes.spines[["top", "right"]].set_visible(False)
-    plt.rcParams["svg.hashsalt"] = "rankbench"
-    path = ROOT / "docs/images/error-against-time.svg"
-    figure.savefig(path, metadata={"Date": None, "Creator": None})
 
 
 def merits(x: NDArray[Any]) -> dict[str, NDArray[Any]]:
@@ -168,5 +113,5 @@ def scaling(bench: Bench) -> None:
 if __name__ == "__main__":
     run_parts(
         argparse.ArgumentParser(description=__doc__),
-        [accuracy, speed, defaults, scaling],
+        [speed, defaults, scaling],
     )
