@@ -33,7 +33,7 @@ pub fn members(data: &Dataset, rows: usize) -> Vec<Choices> {
         let candidate = |&gamma: &f64| base.with("tol", 1e-3).with("gamma", gamma);
         vec![gammas.iter().map(candidate).collect()]
     };
-    vec![
+    let mut members = vec![
         ("boost", vec![vec![boost]]),
         (
             "network",
@@ -44,9 +44,13 @@ pub fn members(data: &Dataset, rows: usize) -> Vec<Choices> {
             Vec::from_iter(smooth_network(rows).map(|one| vec![one])),
         ),
         ("linear", path(&linear, &[100.0, 10.0, 1.0, 0.01])),
-        ("forest", vec![vec![learner("forest").with("rounds", 40)]]),
-        ("kernel", path(&kernel, &[0.1, 0.01, 0.001])),
-    ]
+    ];
+    // On many rows they take long, and deep boosted trees and the network do their jobs.
+    if rows < LARGE {
+        members.push(("forest", vec![vec![learner("forest").with("rounds", 40)]]));
+        members.push(("kernel", path(&kernel, &[0.1, 0.01, 0.001])));
+    }
+    members
 }
 
 fn networks(rows: usize) -> [Settings; 4] {
