@@ -84,7 +84,6 @@ mod tests {
         assert_close(effective_size(&[1e-200, 1e-200, 2e-200]), 16.0 / 6.0, 1e-12);
     }
 
-    /// `docs/statistics.md` quotes these.
     #[test]
     fn intervals_for_an_error_rate_cover_it_in_small_subgroups() {
         const TRIALS: usize = 4000;
@@ -101,7 +100,6 @@ mod tests {
                 (mean - rate).abs() <= of_mean(&errors).moderated(whole).reach()
             };
             let coverage = (0..TRIALS).filter(covers).count() as f64 / TRIALS as f64;
-            println!("{rows} rows, an error rate of {rate}: {coverage:.3}");
             assert!(
                 coverage > 0.92 && (rows < 200 || coverage < 0.97),
                 "{rows}, {rate}: {coverage}"
