@@ -74,7 +74,9 @@ impl Model {
             dataset: String::new(),
             method: String::new(),
             settings: settings.to_json(),
-            columns: pipeline.encoders.reads(&data.frame.columns),
+            columns: pipeline
+                .encoders
+                .reads(&data.frame.columns, &data.conventions),
             task: tasks.map(|tasks| Column::category(&tasks.column, tasks.names.clone())),
             targets: targets.collect(),
             conventions: data.conventions.clone(),

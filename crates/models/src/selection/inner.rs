@@ -131,7 +131,8 @@ impl InnerFolds<'_> {
         paths: &[&SharedPath],
         stage: &Stage,
     ) -> Vec<(usize, usize, Attempt)> {
-        let (encoders, data) = Encoders::fit(self.data, &fold.train, &fold.test, wants, self.seed);
+        let (encoders, data) =
+            Encoders::fit(self.data, &fold.train, &fold.test, wants, self.seed, stage);
         let data = &*data;
         let inputs =
             match Inputs::fit(data, &fold.train, *recipe, self.seed).ok_or(FitError::Overflow) {

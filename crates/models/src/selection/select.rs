@@ -105,7 +105,7 @@ pub fn select(lesson: Lesson, methods: &[&[Settings]]) -> Vec<Result<Selected, F
             let encode = || {
                 (
                     wants.clone(),
-                    Encoders::fit(data, rows, asked, &wants, seed),
+                    Encoders::fit(data, rows, asked, &wants, seed, stage),
                 )
             };
             let (_, (encoders, data)) = encoded.get_or_insert_with(encode);

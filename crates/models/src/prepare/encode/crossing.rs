@@ -1,11 +1,16 @@
 //! Cross-fitting: a lane for each fold, and one that trains on all rows.
 
+use std::time::{Duration, Instant};
+
 use super::lanes::{LANES, Lanes};
+use crate::control::Stage;
 use crate::data::{Dataset, Splitter};
 use crate::math::{Purpose, Seed};
 
 /// The lane whose model serves new rows.
 pub const WHOLE: usize = LANES - 1;
+/// Under a time limit, the regressions stop after this share of the time that is left.
+const TIME_SHARE: f64 = 0.3;
 
 pub struct Crossing {
     /// Each row's weight in each lane: 1 on average, and 0 where it does not train.
@@ -16,11 +21,14 @@ pub struct Crossing {
     pub last: usize,
     /// Each row's group, or else the row itself.
     units: Vec<usize>,
+    deadline: Option<Instant>,
 }
 
 impl Crossing {
     /// `None` if the rows cannot be split.
-    pub fn new(data: &Dataset, rows: &[usize], seed: Seed) -> Option<Self> {
+    pub fn new(data: &Dataset, rows: &[usize], seed: Seed, stage: &Stage) -> Option<Self> {
+        let after = |left: f64| Instant::now() + Duration::from_secs_f64(TIME_SHARE * left);
+        let deadline = stage.seconds_left().map(after);
         let folds = Splitter::new(data, rows).folds(WHOLE, &mut seed.stream(Purpose::Encoders));
         let mean = rows.iter().map(|&row| data.weight(row)).sum::<f64>() / rows.len() as f64;
         let weight = |row: usize| (data.weight(row) / mean) as f32;
@@ -37,9 +45,15 @@ impl Crossing {
         Some(Self {
             trains,
             tested_by,
+            deadline,
             last: folds.len().checked_sub(1)?,
             units: rows.iter().map(unit).collect(),
         })
+    }
+
+    pub fn is_late(&self) -> bool {
+        self.deadline
+            .is_some_and(|deadline| Instant::now() > deadline)
     }
 
     /// Each row's score by the lane that did not train on it, or NaN if none tests it.

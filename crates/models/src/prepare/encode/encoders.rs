@@ -5,7 +5,7 @@ use ndarray::Array2;
 use super::formula::{Formula, label};
 use super::lexicon::Lexicon;
 use super::source::Source;
-use crate::data::{Column, Frame, Kind};
+use crate::data::{Column, Conventions, Frame, Kind};
 
 /// The label under which [`Own::Pooled`] gathers the rare ones.
 const RARE: &str = "(rare)";
@@ -86,12 +86,28 @@ impl Own {
 impl Encoders {
     /// What a model keeps of the training table's `columns`, and so how new rows are to be read. A
     /// column whose labels it does not all hold is text, of which each frame has its own.
-    pub fn reads(&self, columns: &[Column]) -> Vec<Column> {
-        self.with_kinds(columns, |own| match own {
+    pub fn reads(&self, columns: &[Column], conventions: &Conventions) -> Vec<Column> {
+        let mut reads = self.with_kinds(columns, |own| match own {
             Own::Clipped { .. } => None,
             Own::Closed(known) => Some(Kind::Category(known.texts().to_vec())),
             Own::Common(_) | Own::Pooled(_) => Some(Kind::Text(Vec::new())),
-        })
+        });
+        // The words among a column's numbers are told from slips by being listed.
+        for (at, own) in &self.own {
+            if conventions.words.contains_key(&columns[*at].name) {
+                let looked_up = self.lookups.iter().find_map(|lookup| match &lookup.source {
+                    Source::Labels { column, known } if column == at => Some(known),
+                    _ => None,
+                });
+                let known = looked_up
+                    .filter(|_| matches!(own, Own::Common(_)))
+                    .or(own.known());
+                let labels = known.into_iter().flat_map(Lexicon::texts);
+                reads[*at].kind =
+                    Kind::Category(labels.filter(|label| !label.is_empty()).cloned().collect());
+            }
+        }
+        reads
     }
 
     /// The columns that the learner sees, for a table with these.

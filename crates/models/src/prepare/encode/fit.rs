@@ -6,6 +6,7 @@ use ndarray::Array2;
 use rayon::prelude::*;
 
 use super::block::{Block, Texts};
+use super::crossing::Crossing;
 use super::encoders::{Encoders, Lookup, Own};
 use super::formula::Formula;
 use super::lessons::{Lesson, Syllabus};
@@ -13,6 +14,7 @@ use super::lexicon::{LEAST_ROWS, Lexicon};
 use super::plan::{Plan, calendar};
 use super::source::Source;
 use super::wants::{Form, Wants};
+use crate::control::Stage;
 use crate::data::{Dataset, Frame};
 use crate::math::{Purpose, Seed};
 
@@ -29,6 +31,7 @@ impl Encoders {
         others: &[usize],
         wants: &Wants,
         seed: Seed,
+        stage: &Stage,
     ) -> (Self, Cow<'a, Dataset>) {
         if wants.form == Form::Raw {
             return (Self::default(), Cow::Borrowed(data));
@@ -42,19 +45,17 @@ impl Encoders {
         } else {
             Vec::new()
         };
-        let own = |(column, plan): (usize, &Plan)| {
-            Some((column, own(plan, ranges.get(column), wants.form)?))
-        };
-        let mut encoders = Self {
-            own: plans.iter().enumerate().filter_map(own).collect(),
-            ..Self::default()
-        };
-        let is_free = |&(column, _): &(usize, Plan)| {
+        let is_free = |&(column, _): &(usize, &Plan)| {
             wants.form.derives() && !wants.ruled.contains(&frame.columns[column].name)
         };
-        let free: Vec<_> = plans.into_iter().enumerate().filter(is_free).collect();
-        let values = encoders.adopt(learn(data, rows, &free, wants.form, seed));
-        drop(free);
+        let free: Vec<_> = plans.iter().enumerate().filter(is_free).collect();
+        let mut encoders = Self::default();
+        let values = encoders.adopt(learn(data, rows, &free, wants.form, seed, stage));
+        let own = |(column, plan): (usize, Plan)| {
+            let tells = || encoders.owners().any(|owner| owner == Some(column));
+            Some((column, own(&plan, ranges.get(column), wants.form, tells)?))
+        };
+        encoders.own = plans.into_iter().enumerate().filter_map(own).collect();
         if encoders.keep_training_rows_of(frame) {
             return (encoders, Cow::Borrowed(data));
         }
@@ -104,7 +105,13 @@ impl Encoders {
     }
 }
 
-fn own(plan: &Plan, range: Option<&(f64, f64)>, form: Form) -> Option<Own> {
+/// `tells` says whether any column was derived from this one.
+fn own(
+    plan: &Plan,
+    range: Option<&(f64, f64)>,
+    form: Form,
+    tells: impl Fn() -> bool,
+) -> Option<Own> {
     match plan {
         Plan::Number | Plan::Date(_) => range.and_then(|&(least, most)| clipped(least, most)),
         Plan::Few(texts) => Some(Own::Closed(Lexicon::new(texts.held_by(1)))),
@@ -116,7 +123,7 @@ fn own(plan: &Plan, range: Option<&(f64, f64)>, form: Form) -> Option<Own> {
                 Own::Pooled(known)
             })
         }
-        Plan::Many(texts, _) if form.serves_trees() => {
+        Plan::Many(texts, _) if form.serves_trees() && tells() => {
             let mut counts: Vec<usize> = texts.all.iter().map(|&(_, rows)| rows).collect();
             counts.sort_unstable_by(|a, b| b.cmp(a));
             let least = counts.get(MOST_COMMON).map_or(0, |rows| rows + 1);
@@ -151,9 +158,10 @@ fn clipped(least: f64, most: f64) -> Option<Own> {
 fn learn(
     data: &Dataset,
     rows: &[usize],
-    plans: &[(usize, Plan)],
+    plans: &[(usize, &Plan)],
     form: Form,
     seed: Seed,
+    stage: &Stage,
 ) -> Lesson {
     let frame = &data.frame;
     let (mut dates, mut many) = (Vec::new(), Vec::new());
@@ -164,30 +172,40 @@ fn learn(
             Plan::Number | Plan::Few(_) => {}
         }
     }
-    let syllabus = (!many.is_empty())
-        .then(|| Syllabus::new(data, rows, plain_sources(frame, rows, plans), form, seed));
-    let mut all = syllabus
-        .flatten()
-        .map_or_else(Lesson::default, |(syllabus, plain)| {
-            let lessons = many.par_iter().map(|&(texts, units)| {
-                let mut lesson = Lesson::default();
-                syllabus.of_labels(
-                    texts.column,
-                    Block::indicators(labels(texts), frame, rows),
-                    &mut lesson,
-                );
-                if !units.is_empty() {
-                    syllabus.of_words(
-                        texts,
-                        units,
-                        &mut seed.stream(Purpose::Encoders),
+    let crossing = (!many.is_empty()).then(|| Crossing::new(data, rows, seed, stage));
+    let syllabus = |crossing| {
+        Syllabus::new(
+            data,
+            rows,
+            plain_sources(frame, rows, plans),
+            form,
+            crossing,
+        )
+    };
+    let mut all =
+        crossing
+            .flatten()
+            .and_then(syllabus)
+            .map_or_else(Lesson::default, |(syllabus, plain)| {
+                let lessons = many.par_iter().map(|&(texts, units)| {
+                    let mut lesson = Lesson::default();
+                    syllabus.of_labels(
+                        texts.column,
+                        Block::indicators(labels(texts), frame, rows),
                         &mut lesson,
                     );
-                }
-                (texts.column, lesson)
+                    if !units.is_empty() && !syllabus.crossing.is_late() {
+                        syllabus.of_words(
+                            texts,
+                            units,
+                            &mut seed.stream(Purpose::Encoders),
+                            &mut lesson,
+                        );
+                    }
+                    (texts.column, lesson)
+                });
+                syllabus.together(lessons.collect(), plain)
             });
-            syllabus.together(lessons.collect(), plain)
-        });
     all.features.extend(calendar(&dates, frame, form));
     all
 }
@@ -204,11 +222,11 @@ fn labels(texts: &Texts) -> Source {
 }
 
 /// Numbers, dates and small categories, as the joint regression reads them.
-fn plain_sources(frame: &Frame, rows: &[usize], plans: &[(usize, Plan)]) -> Vec<Source> {
+fn plain_sources(frame: &Frame, rows: &[usize], plans: &[(usize, &Plan)]) -> Vec<Source> {
     let count = (rows.len().isqrt() / 6).clamp(3, 32);
     let bins = |formula, count| Source::bins(formula, frame, rows, count);
     let mut sources = Vec::new();
-    for &(column, ref plan) in plans {
+    for &(column, plan) in plans {
         match plan {
             Plan::Number => sources.push(bins(Formula::Cell(column), count)),
             Plan::Date(cycles) => {

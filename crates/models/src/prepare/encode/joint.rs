@@ -11,7 +11,6 @@ use super::ridge::Ridge;
 use super::source::Source;
 use super::wants::Form;
 use crate::data::Dataset;
-use crate::math::Seed;
 
 /// The regression takes this many plain columns, those that tell most by themselves.
 const MOST_PLAIN: usize = 32;
@@ -19,16 +18,16 @@ const MOST_PLAIN: usize = 32;
 const PLAIN_PENALTY: f32 = 10.0;
 
 impl Syllabus {
-    /// With the blocks of the `plain` sources that are worth regressing on. `None` if the rows
-    /// cannot be split, or the targets do not vary.
+    /// With the blocks of the `plain` sources that are worth regressing on. `None` if the
+    /// targets do not vary.
     pub fn new(
         data: &Dataset,
         rows: &[usize],
         plain: Vec<Source>,
         form: Form,
-        seed: Seed,
+        crossing: Crossing,
     ) -> Option<(Self, Vec<Block>)> {
-        let (crossing, contrasts) = (Crossing::new(data, rows, seed)?, Contrast::all(data, rows));
+        let contrasts = Contrast::all(data, rows);
         let first = contrasts.first()?;
         let block = |source| Block::indicators(source, &data.frame, rows);
         let mut plain: Vec<_> = plain.into_iter().map(|source| (0.0, source)).collect();

@@ -111,7 +111,7 @@ impl Syllabus {
             .iter()
             .filter(|contrast| match contrast.role {
                 Role::Chief => true,
-                Role::Spread => self.form.serves_trees(),
+                Role::Spread => self.form.serves_trees() && !self.crossing.is_late(),
                 Role::Share => false,
             })
     }
@@ -197,7 +197,7 @@ impl Syllabus {
         if features.is_empty() {
             return;
         }
-        if self.form.serves_trees() {
+        if self.form.serves_trees() && !self.crossing.is_late() {
             let directions = topics(&ridge.blocks, random);
             let scores = scores(&ridge.blocks, &directions);
             features.extend((0..LANES).map(|lane| {

@@ -9,6 +9,8 @@ use crate::control::cancel::checkpoint;
 /// Of the squared residual, as a share of the first. The scores are only inputs, so it is loose.
 const TOLERANCE: f32 = 1e-4;
 const MOST_STEPS: usize = 40;
+/// Even a fit that is out of time takes these.
+const LEAST_STEPS: usize = 2;
 /// What the penalties may be multiplied by.
 const FACTORS: Lanes = Lanes([0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0]);
 
@@ -21,14 +23,20 @@ pub struct Ridge<'a> {
 impl Ridge<'_> {
     /// A model for each fold, and one of all rows.
     pub fn fit(&self, contrast: &Contrast, crossing: &Crossing) -> Weights {
-        self.solve(contrast, &crossing.trains, Lanes::splat(1.0))
+        self.solve(contrast, &crossing.trains, Lanes::splat(1.0), crossing)
     }
 
     /// With the multiple of its penalties whose scores follow `contrast` best in the last fold.
     pub fn tuned(mut self, contrast: &Contrast, crossing: &Crossing) -> Self {
+        if crossing.is_late() {
+            return self;
+        }
         let of_last = |weights: &Lanes| Lanes::splat(weights.0[crossing.last]);
         let trains: Vec<_> = crossing.trains.iter().map(of_last).collect();
-        let scores = scores(&self.blocks, &self.solve(contrast, &trains, FACTORS));
+        let scores = scores(
+            &self.blocks,
+            &self.solve(contrast, &trains, FACTORS, crossing),
+        );
         let tested =
             (0..scores.len()).map(|place| Lanes::splat(crossing.weight_in_last_test(place)));
         let (weights, pulls) = contrast.centred(&Vec::from_iter(tested));
@@ -47,7 +55,13 @@ impl Ridge<'_> {
         self
     }
 
-    fn solve(&self, contrast: &Contrast, trains: &[Lanes], factors: Lanes) -> Weights {
+    fn solve(
+        &self,
+        contrast: &Contrast,
+        trains: &[Lanes],
+        factors: Lanes,
+        crossing: &Crossing,
+    ) -> Weights {
         let (row_weights, pulls) = contrast.centred(trains);
         let penalty = |block: usize| factors * Lanes::splat(self.penalties[block]);
         let each = |of: &dyn Fn(usize) -> Vec<Lanes>| -> Weights {
@@ -73,10 +87,12 @@ impl Ridge<'_> {
             }))
         };
         let (first, mut earlier) = (size(&residual), Lanes::ZERO);
-        for _ in 0..MOST_STEPS {
+        for step in 0..MOST_STEPS {
             checkpoint();
             let now = size(&residual);
-            if now.over(first).0.iter().all(|&left| left <= TOLERANCE) {
+            if now.over(first).0.iter().all(|&left| left <= TOLERANCE)
+                || (step >= LEAST_STEPS && crossing.is_late())
+            {
                 break;
             }
             let kept = now.over(earlier);
