@@ -326,7 +326,7 @@ fn a_ruled_column_reaches_no_derived_one() {
     }
     let [before, after] =
         [&data.frame, &raised].map(|frame| encoders.encode(frame, &all_rows(&data)));
-    assert!(before.ncols() > 10);
+    assert!(before.ncols() > 8);
     assert_eq!(
         before.slice(ndarray::s![.., 5..]),
         after.slice(ndarray::s![.., 5..])

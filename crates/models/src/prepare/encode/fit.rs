@@ -18,10 +18,6 @@ use crate::control::Stage;
 use crate::data::{Dataset, Frame};
 use crate::math::{Purpose, Seed};
 
-/// Trees may also split on the commonest labels of a many-valued column, each of so many rows.
-const COMMON_ROWS: usize = 20;
-const MOST_COMMON: usize = 250;
-
 impl Encoders {
     /// Learns from `rows` and no others. In the table that it gives, those rows have come through
     /// the door for training rows, and `others` through that for new ones. The rest mean nothing.
@@ -52,8 +48,7 @@ impl Encoders {
         let mut encoders = Self::default();
         let values = encoders.adopt(learn(data, rows, &free, wants.form, seed, stage));
         let own = |(column, plan): (usize, Plan)| {
-            let tells = || encoders.owners().any(|owner| owner == Some(column));
-            Some((column, own(&plan, ranges.get(column), wants.form, tells)?))
+            Some((column, own(&plan, ranges.get(column), wants.form)?))
         };
         encoders.own = plans.into_iter().enumerate().filter_map(own).collect();
         if encoders.keep_training_rows_of(frame) {
@@ -105,13 +100,7 @@ impl Encoders {
     }
 }
 
-/// `tells` says whether any column was derived from this one.
-fn own(
-    plan: &Plan,
-    range: Option<&(f64, f64)>,
-    form: Form,
-    tells: impl Fn() -> bool,
-) -> Option<Own> {
+fn own(plan: &Plan, range: Option<&(f64, f64)>, form: Form) -> Option<Own> {
     match plan {
         Plan::Number | Plan::Date(_) => range.and_then(|&(least, most)| clipped(least, most)),
         Plan::Few(texts) => Some(Own::Closed(Lexicon::new(texts.held_by(1)))),
@@ -122,14 +111,6 @@ fn own(
             } else {
                 Own::Pooled(known)
             })
-        }
-        Plan::Many(texts, _) if form.serves_trees() && tells() => {
-            let mut counts: Vec<usize> = texts.all.iter().map(|&(_, rows)| rows).collect();
-            counts.sort_unstable_by(|a, b| b.cmp(a));
-            let least = counts.get(MOST_COMMON).map_or(0, |rows| rows + 1);
-            Some(Own::Common(Lexicon::new(
-                texts.held_by(least.max(COMMON_ROWS)),
-            )))
         }
         Plan::Many(..) => Some(Own::Common(Lexicon::default())),
     }

@@ -1,5 +1,7 @@
 //! One sparse regression over all columns, which credits each with what the others do not explain.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
 use super::block::{Block, scores};
@@ -91,37 +93,33 @@ impl Syllabus {
         let ridge = Ridge { blocks, penalties }.tuned(&self.contrasts[0], &self.crossing);
         let features = |contrast: &&Contrast| {
             let (weights, name) = (ridge.fit(contrast, &self.crossing), &contrast.name);
-            let mut features: Vec<Feature> = Vec::new();
-            if contrast.role == Role::Chief {
-                features.extend(spans.iter().map(|(column, span)| {
-                    let (blocks, weights) = (&ridge.blocks[span.clone()], &weights[span.clone()]);
-                    self.crossed(
-                        Some(*column),
-                        format!("effect on {name}"),
-                        span.start,
-                        blocks,
-                        weights,
-                    )
-                }));
-            }
-            if self.form.serves_trees() {
+            let part = |(column, span): &(usize, Range<usize>)| {
+                let (blocks, weights) = (&ridge.blocks[span.clone()], &weights[span.clone()]);
+                self.crossed(
+                    Some(*column),
+                    format!("effect on {name}"),
+                    span.start,
+                    blocks,
+                    weights,
+                )
+            };
+            let mut features: Vec<Feature> = spans.iter().map(part).collect();
+            // A sum that took in the plain columns too made the trees worse.
+            if self.form.serves_trees() && spans.len() > 1 {
                 let end = spans[spans.len() - 1].1.end;
-                if contrast.role == Role::Chief && spans.len() > 1 {
-                    features.push(self.crossed(
-                        None,
-                        format!("effects on {name}"),
-                        0,
-                        &ridge.blocks[..end],
-                        &weights[..end],
-                    ));
-                }
-                let total = self.crossed(None, name.clone(), 0, &ridge.blocks, &weights);
-                features.extend(self.tells(&total, contrast).then_some(total));
+                features.push(self.crossed(
+                    None,
+                    format!("effects on {name}"),
+                    0,
+                    &ridge.blocks[..end],
+                    &weights[..end],
+                ));
             }
             features
         };
-        let regressed: Vec<_> = self.regressed().collect();
-        let joint: Vec<_> = regressed.par_iter().flat_map_iter(features).collect();
+        let is_chief = |contrast: &&Contrast| contrast.role == Role::Chief;
+        let chiefs: Vec<_> = self.contrasts.iter().filter(is_chief).collect();
+        let joint: Vec<_> = chiefs.par_iter().flat_map_iter(features).collect();
         all.features.extend(joint);
         all
     }
