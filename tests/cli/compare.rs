@@ -387,7 +387,7 @@ fn the_answer_the_claim_and_the_pairs_give_one_verdict_by_one_test() {
     for (table, start) in [("ranking", "| B |"), ("pairs", "| A | B |")] {
         let text = sandbox.read(&format!("out/tables/{table}-mae.md"));
         assert_mentions(
-            text.lines().find(|line| line.starts_with(start)).unwrap(),
+            text.lines().rfind(|line| line.starts_with(start)).unwrap(),
             &["| 0.010 |"],
         );
     }

@@ -39,8 +39,11 @@ fn leave_one_out_pools_the_metrics_that_mean_nothing_on_one_row() {
         rest,
     );
     sandbox.succeeds("run s.yaml --out out");
-    // It always says rank 0, so the three ranks have errors of 0, 1 and 2. Row by row, 0.5.
-    assert_eq!(number(&sandbox.table("out/summary.csv")[0], "mean"), 1.0);
+    // It always says rank 1, so the three ranks have errors of 1, 0 and 1. Row by row, 5/6.
+    assert_eq!(
+        number(&sandbox.table("out/summary.csv")[0], "mean"),
+        2.0 / 3.0
+    );
 }
 
 #[test]

@@ -58,11 +58,17 @@ fn folders_of_the_first_release_open_whole_and_can_be_written_again() {
     sandbox.write("run/timings.csv", "dataset,method,split,seconds\n");
     sandbox.succeeds(&format!("{RUN} fresh/run"));
     sandbox.succeeds(&format!("{COMPARE} fresh/compare"));
-    for folder in ["run", "compare"] {
-        let loose = "--abs gap=1e-5 --rel objective=1e-5 --ignore iterations";
-        let output = sandbox.succeeds(&format!("diff {folder} fresh/{folder} {loose}"));
-        assert!(!output.stdout.contains("in 0 rows"), "{}", output.stdout);
-    }
+    let loose = "--abs gap=1e-5 --rel objective=1e-5 --ignore iterations";
+    let output = sandbox.succeeds(&format!("diff compare fresh/compare {loose}"));
+    assert!(!output.stdout.contains("in 0 rows"), "{}", output.stdout);
+    // That release scored the baseline by the mode. Only its score and what rests on it may differ.
+    let output = sandbox.exits(1, &format!("diff run fresh/run {loose}"));
+    assert_mentions(&output.stdout, &["scores.csv: 1 row changed"]);
+    let mut changes = output
+        .stdout
+        .lines()
+        .filter(|line| line.starts_with("changed"));
+    assert!(changes.all(|line| line.contains("majority") || line.contains("Learning helps.")));
     sandbox.succeeds("compare run/scores.csv --metric mae --out again");
 
     sandbox.succeeds(&format!("{RUN} run"));

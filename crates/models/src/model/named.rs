@@ -21,7 +21,7 @@ pub struct Model {
     pub task: Option<Column>,
     pub targets: Vec<NamedTarget>,
     pub conventions: Conventions,
-    /// Of its coefficients, if it has any that were not shrunk.
+    /// Of its coefficients. Only files of version 2 hold them here.
     pub standard_errors: Vec<Option<f64>>,
     /// If it has them, it predicts the cheapest label.
     pub costs: Option<Costs>,

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use rankbench_models::data::Target;
-use rankbench_study::plan::Plan;
+use rankbench_study::plan::{Measured, Plan};
 use rankbench_study::runner::Outcome;
 use rankbench_tables::write::{File, shield};
 use rayon::prelude::*;
@@ -74,18 +74,19 @@ pub fn test_predictions(plan: &Plan, outcomes: &[Outcome]) -> File {
     ];
     let header = (header.into_iter().map(Cow::from))
         .chain(labels.iter().map(|label| format!("p:{label}").into()));
-    let mut bytes = csv([header]);
+    let (mut bytes, measured) = (csv([header]), plan.measured());
     for outcomes in run.outcomes.chunks(rayon::current_num_threads()) {
         let parts: Vec<Vec<u8>> = outcomes
             .par_iter()
-            .map(|outcome| rows_of(plan, outcome, &labels))
+            .map(|outcome| rows_of(run, outcome, &measured, &labels))
             .collect();
         parts.iter().for_each(|part| bytes.extend(part));
     }
     ("predictions.csv".to_owned(), bytes)
 }
 
-fn rows_of(plan: &Plan, outcome: &Outcome, labels: &[&String]) -> Vec<u8> {
+fn rows_of(run: Run, outcome: &Outcome, measured: &[Measured], labels: &[&String]) -> Vec<u8> {
+    let plan = run.plan;
     let Some(record) = crate::scores::usable(outcome) else {
         return Vec::new();
     };
@@ -97,10 +98,25 @@ fn rows_of(plan: &Plan, outcome: &Outcome, labels: &[&String]) -> Vec<u8> {
         .iter()
         .map(|target| labels.iter().map(|label| position(target, label)).collect()))
     .collect();
-    let rows = dataset.splits[outcome.split].test.iter().enumerate();
+    let split = &dataset.splits[outcome.split];
+    // A baseline predicts the best constant for the target's first metric.
+    let of_target = |t: usize| match measured
+        .iter()
+        .find(|m| m.targets[outcome.dataset] == Some(t))
+    {
+        Some(first) => run.prediction(
+            (outcome.dataset, outcome.method),
+            (split, record),
+            first.metric,
+            t,
+        ),
+        None => Cow::Borrowed(&record.predictions[t]),
+    };
+    let predictions = &Vec::from_iter((0..targets.len()).map(of_target));
+    let rows = split.test.iter().enumerate();
     let cells = rows.flat_map(|(i, &row)| (0..targets.len()).map(move |t| (i, row, t)));
     csv(cells.map(|(i, row, t)| {
-        let (target, prediction) = (&targets[t], &record.predictions[t]);
+        let (target, prediction) = (&targets[t], &predictions[t]);
         let start = [
             shield(&dataset.name),
             shield(&plan.methods[outcome.method].name),

@@ -8,7 +8,7 @@ impl Plan {
         let variants = self
             .datasets
             .iter()
-            .filter(|other| other.table == dataset.table);
+            .filter(|other| std::ptr::eq(*other, dataset) || other.table == dataset.table);
         let fullest =
             (variants.clone().rev()).max_by_key(|other| other.data.frame.columns.len())?;
         let is_alone = variants

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use rankbench_models::contract::Settings;
+use rankbench_models::contract::{Settings, Size};
 use rankbench_models::math::Seed;
 use rayon::prelude::*;
 
@@ -44,9 +44,7 @@ impl Work {
 
     /// An estimate, usually within a factor of three.
     pub fn seconds(self, threads: usize) -> f64 {
-        /// Of one core, in the units of a learner's cost.
-        const OPERATIONS_A_SECOND: f64 = 1e10;
-        self.cost / OPERATIONS_A_SECOND / threads as f64
+        self.cost / Size::OPERATIONS_A_SECOND / threads as f64
     }
 }
 

@@ -139,7 +139,14 @@ fn each_row_is_predicted_once_out_of_fold() {
         .unwrap();
     let chances = own.means[0].rows().into_iter().zip(&own.rows);
     let of_truth: f64 = chances.map(|(chances, row)| chances[row % 3]).sum();
-    assert!((0.45..0.6).contains(&(of_truth / 200.0)), "{of_truth}");
+    // Both columns are normal around the rank, which gives the exact posterior.
+    let posterior = |row: usize| {
+        let cells = data.frame.cells.row(row);
+        let density = |rank: usize| cells.mapv(|x| -0.5 * (x - rank as f64).powi(2)).sum().exp();
+        density(row % 3) / (0..3).map(density).sum::<f64>()
+    };
+    let exact: f64 = (0..200).map(posterior).sum();
+    assert!((of_truth - exact).abs() < 10.0, "{of_truth} {exact}");
     own.rows.sort_unstable();
     assert_eq!(own.rows, all_rows(&data));
 }

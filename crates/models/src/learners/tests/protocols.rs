@@ -41,8 +41,10 @@ proptest! {
                     .remove(0)
                     .unwrap();
                 let seen = witness::take();
-                prop_assert!(seen.len() >= 3, "{learner:?}");
-                inner += seen.len() - 3;
+                // In time, a fold without new groups has nothing to test on.
+                let folds = if has_groups && has_times { 1 } else { 3 };
+                prop_assert!(seen.len() >= folds, "{learner:?} {has_groups} {has_times}");
+                inner += seen.len().saturating_sub(3);
                 for split in seen {
                     examples::assert_no_leak(&data, &split.train, &split.test);
                 }

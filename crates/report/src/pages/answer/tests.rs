@@ -85,7 +85,7 @@ fn a_clear_winner_comes_with_the_price_of_the_best_simpler_method() {
 
 #[test]
 fn the_simplest_equivalent_method_is_the_one_to_use() {
-    let (headline, body) = answer(1, [(0.5002, 0.002), (0.5001, 0.002), (0.5, 0.0)]);
+    let (headline, body) = answer(1, [(0.5002, 0.002), (0.5001, 0.001), (0.5, 0.0)]);
     assert_eq!(headline, "Use plain: it is as good as fancy, and simpler.");
     assert_says(
         &body,
