@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times an epoch of `learner: network` beside scikit-learn's MLPRegressor, on one thread.
 
-Both get the same table of doubles, ReLU layers, batch size, Adam rate and validation share, and
+Both get the same table, layer sizes, batch size, Adam rate and validation share, and
 never stop early. An epoch's time is that of the whole fit and one prediction, without loading,
 divided by the epochs. Each is the quickest of several runs. The R2 on the table shows that both
 have learned as much.

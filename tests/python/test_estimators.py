@@ -85,6 +85,8 @@ def test_groups_keep_boosting_from_learning_a_patient_by_heart():
     random = np.random.default_rng(1)
     groups = np.repeat(np.arange(60), 6)
     x, y = random.normal(size=(60, 4))[groups], random.integers(3, size=60)[groups]
+    # Exact copies would be kept together anyway.
+    x += random.normal(size=x.shape) / 1000
     assert Boost().fit(x, y).predict_proba(x).max(axis=1).mean() > 0.9
     assert Boost().fit(x, y, groups=groups).predict_proba(x).max(axis=1).mean() < 0.7
 
@@ -94,8 +96,8 @@ def test_items_are_ranked_within_their_queries(pupils):
     model = Boost().fit(pupils, y, queries=queries)
     scores = model.ranking_score(pupils).reshape(-1, 8)
     assert ndcg_score(y.cat.codes.to_numpy().reshape(-1, 8), scores) > 0.95
-    above = (scores[:, None, :] > scores[:, :, None]).sum(axis=2)
-    assert (model.rank(pupils, queries) == above.ravel() + 1).all()
+    places = np.argsort(-scores, kind="stable").argsort() + 1
+    assert (model.rank(pupils, queries) == places.ravel()).all()
 
 
 @each_estimator
@@ -165,7 +167,7 @@ def test_labels_keep_their_type_and_their_columns(labels, levels, pupils, tmp_pa
 @pytest.mark.parametrize("names", [["a", "b"], [2019, 2020], [0, 1], [1, 0]])
 def test_columns_go_by_name_wherever_they_have_names(names, tmp_path):
     x = pd.DataFrame(np.random.default_rng(0).normal(size=(60, 2)), columns=names)
-    saved = BDMT(gamma=1).fit(x, x[names[0]] > 0)
+    saved = BDMT(gamma=1).fit(x, x[names[0]] > np.sin(np.arange(60)))
     saved.save(tmp_path / "model.json")
     expected, moved = saved.predict_proba(x), x[names[::-1]]
     for model in saved, rankbench.load(tmp_path / "model.json"):

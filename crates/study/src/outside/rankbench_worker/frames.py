@@ -86,7 +86,8 @@ def typed(values: Array, rows: int, column: Message, library: str | None) -> Any
     if library == "histogram":
         known = np.sort(known[np.argsort(-counts[known], kind="stable")][:MOST_BINS])
     if not len(known):
-        return np.full(len(values), np.nan)
+        # Not gaps, since histogram boosting fails on a column of nothing else.
+        return np.zeros(len(values))
     position = np.full(len(labels), -1)
     position[known] = np.arange(len(known))
     return pd.Categorical.from_codes(position[codes], labels[known])
