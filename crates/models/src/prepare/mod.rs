@@ -14,6 +14,7 @@ mod tests;
 pub use affine::Affine;
 pub use inputs::Inputs;
 pub(crate) use nystrom::Nystrom;
-pub use preparation::{Preparation, Rbf, Recipe};
+pub use nystrom::Rbf;
+pub use preparation::{Preparation, Recipe};
 pub(crate) use scaling::{Encoding, Scale, Scaling};
 pub use summary::varies;

@@ -3,7 +3,6 @@
 use ndarray::{Array2, ArrayView1, Axis};
 
 use super::landmarks::landmarks;
-use super::preparation::Rbf;
 use crate::math::linalg::symmetric_eigen;
 
 /// Directions of the landmarks' kernel matrix below this share of the largest are rounding noise.
@@ -11,6 +10,13 @@ const NOISE: f64 = 1e-12;
 
 /// Beyond so many standard deviations, one cell would leave its row near no landmark.
 const REACH: f64 = 4.0;
+
+/// The kernel exp(-width |x - z|^2 / d).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rbf {
+    pub landmarks: usize,
+    pub width: f64,
+}
 
 /// Maps x to L^(-1/2) V' k(x), where k(x) holds its kernel value with each landmark, and V L V'
 /// is the landmarks' own kernel matrix.

@@ -3,7 +3,7 @@
 use ndarray::{Array2, ArrayView2};
 
 use super::landmarks::SAMPLED_ROWS;
-use super::nystrom::Nystrom;
+use super::nystrom::{Nystrom, Rbf};
 use super::scaling::Scaling;
 use super::summary::cells;
 use crate::data::{Column, Dataset};
@@ -14,13 +14,6 @@ use crate::math::{Purpose, Seed};
 pub struct Recipe {
     pub standardize: bool,
     pub rbf: Option<Rbf>,
-}
-
-/// The kernel exp(-width |x - z|^2 / d).
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Rbf {
-    pub landmarks: usize,
-    pub width: f64,
 }
 
 #[derive(Clone, Debug, PartialEq)]

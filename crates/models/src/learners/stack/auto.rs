@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::fitting::Stack;
 use super::members::{LARGE, members};
-use super::size::fold_cost;
+use super::race::fold_cost;
 use crate::contract::suits::{Monotone, can_balance};
 use crate::contract::{
     Complexity, Fit, FitError, Key, Learner, Member, Settings, Size, Training, Unsuited, Value,

@@ -4,10 +4,9 @@ use std::time::Instant;
 
 use rayon::prelude::*;
 
-use super::size::fold_cost;
 use super::trial::{Entrant, Trial};
 use super::weights::weigh;
-use crate::contract::{FitError, Size, Training};
+use crate::contract::{FitError, Member, Settings, Size, Training, Value};
 use crate::control::Stage;
 use crate::data::Split;
 
@@ -178,4 +177,19 @@ impl<'a> Race<'a> {
             (results.into_iter()).for_each(|(at, fold)| self.trials[at].add(fold));
         }
     }
+}
+
+/// Of all of a member's candidates on one fold of this size.
+pub fn fold_cost(member: &Member, size: Size) -> f64 {
+    // A member's own bags are the stack's folds.
+    let bags = |one: &Settings| match one.value("bags") {
+        Some(Value::Count(bags)) => bags as f64,
+        _ => 1.0,
+    };
+    let size = Size::new(size.data, size.rows as usize, member.candidates.len());
+    (member
+        .candidates
+        .iter()
+        .map(|one| one.cost(size) / bags(one)))
+    .sum()
 }

@@ -1,26 +1,12 @@
 //! What a stack costs in time and memory.
 
 use super::fitting::Stack;
-use crate::contract::{Member, Settings, Size, Value};
+use super::race::fold_cost;
+use crate::contract::{Member, Size};
 use crate::data::Dataset;
 
 /// The share of the work that usually goes to members with some weight.
 const PAYING: f64 = 0.8;
-
-/// Of all of a member's candidates on one fold of this size.
-pub fn fold_cost(member: &Member, size: Size) -> f64 {
-    // A member's own bags are the stack's folds.
-    let bags = |one: &Settings| match one.value("bags") {
-        Some(Value::Count(bags)) => bags as f64,
-        _ => 1.0,
-    };
-    let size = Size::new(size.data, size.rows as usize, member.candidates.len());
-    (member
-        .candidates
-        .iter()
-        .map(|one| one.cost(size) / bags(one)))
-    .sum()
-}
 
 impl Stack {
     fn suited<'a>(&'a self, data: &'a Dataset) -> impl Iterator<Item = &'a Member> {
