@@ -40,8 +40,8 @@ def bags(model: Any, patience: int, x: pd.DataFrame, y: Array) -> list[Any]:
         held = held[np.isin(y[held], y[train])]
         stop = [lightgbm.early_stopping(patience, verbose=False)]
         bag = type(model)(**model.get_params())
-        check = [(x.iloc[held], y[held])]
-        fitted.append(bag.fit(x.iloc[train], y[train], eval_set=check, callbacks=stop))
+        check = {"eval_X": x.iloc[held], "eval_y": y[held]}
+        fitted.append(bag.fit(x.iloc[train], y[train], callbacks=stop, **check))
     return fitted
 
 

@@ -128,7 +128,7 @@ fn hotels(keys: &str, rest: &str) -> Sandbox {
 #[test]
 fn on_star_ratings_map_needs_to_be_told_what_is_relevant() {
     let rest = "methods: [{learner: majority}]\nmetrics: [precision@3, map]";
-    hotels("", rest).refuses("run s.yaml", &["90% of the rows", "`relevant: 4`"]);
+    hotels("", rest).refuses("run s.yaml", &["90% of the rows", "`relevant: \"4\"`"]);
     for (keys, share) in [
         (", relevant: 4", 0.6),
         (", relevant: 5.0", 0.2),
