@@ -190,7 +190,7 @@ def main() -> None:
     }
     if options.tables:
         large = [in_folder(path) for path in sorted(options.tables.glob("*.csv*"))]
-        title = f"{len(large)} large tables with names, text and dates (design data)"
+        title = f"{len(large)} large tables, most messy (design data)"
         suites[title] = large, PEERS
     with threadpool_limits(1):
         plot({title: measure(*suite, options) for title, suite in suites.items()})
