@@ -3,9 +3,9 @@
 use ndarray::Array1;
 
 use super::alternating::alternate;
-use super::factored::{self, suits_factors};
+use super::factored::{Factored, suits_factors};
 use super::newton::{Newton, starting_model};
-use super::problem::{Objective, Options, RowSpace, Solution, Solver, Tasks};
+use super::problem::{Options, RowSpace, Solution, Solver, Tasks};
 use crate::control::{FitReport, Status};
 use crate::math::Panel;
 
@@ -78,38 +78,35 @@ pub fn solve_path(tasks: &Tasks, options: &Options, gammas: &[f64]) -> Vec<Solut
 enum Descent<'a> {
     Newton(Box<Newton<'a>>),
     /// For wide data, until it fails to prove an optimum.
-    Factored(Box<Objective<'a>>, Panel, Options),
+    Factored(Box<Factored<'a>>),
 }
 
 impl<'a> Descent<'a> {
     fn new(tasks: &'a Tasks, options: &Options, start: Panel) -> Self {
         match suits_factors(tasks, options) {
-            true => Self::Factored(
-                Objective::new(tasks, options, false).into(),
-                start,
-                *options,
-            ),
+            true => Self::Factored(Factored::new(tasks, options, start).into()),
             false => Self::Newton(Newton::new(tasks, options, start).into()),
         }
     }
 
     fn solve(&mut self, gamma: f64) -> FitReport {
-        let (objective, model, options) = match self {
+        let factored = match self {
             Self::Newton(newton) => return newton.solve(gamma),
-            Self::Factored(objective, model, options) => (objective, model, *options),
+            Self::Factored(factored) => factored,
         };
-        let report = factored::minimise(objective, model, gamma, options.tol);
+        let report = factored.solve(gamma);
         if report.status == Status::Converged {
             return report;
         }
-        *self = Self::Newton(Newton::new(objective.tasks, &options, model.clone()).into());
+        let (tasks, model) = (factored.objective.tasks, factored.model.clone());
+        *self = Self::Newton(Newton::new(tasks, &factored.options, model).into());
         report.followed_by(self.solve(gamma))
     }
 
     fn model(&self) -> &Panel {
         match self {
             Self::Newton(newton) => &newton.model,
-            Self::Factored(_, model, _) => model,
+            Self::Factored(factored) => &factored.model,
         }
     }
 }

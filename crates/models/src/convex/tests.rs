@@ -271,6 +271,23 @@ fn wide_data_is_certified_through_the_factors() {
 }
 
 #[test]
+fn columns_that_move_together_cost_a_wide_fit_few_more_passes() {
+    let mut case = Case::new(&[150, 150, 150], 200, 0.3, 17);
+    let passes = |case: &Case| {
+        let options = options(Loss::Logistic, Penalty::Trace);
+        case.assert_certified("wide", &options);
+        solve_path(&case.tasks(), &options, &[1.0])[0]
+            .report
+            .iterations
+    };
+    let (apart, mut random) = (passes(&case), Random::new(18));
+    let mut draw = |shape| Array2::from_shape_simple_fn(shape, || random.normal());
+    case.x += &draw((450, 5)).dot(&draw((5, 200)));
+    let together = passes(&case);
+    assert!(together <= 2 * apart, "{together} against {apart}");
+}
+
+#[test]
 fn hessian_free_steps_reach_the_same_optimum() {
     let tasks = Case::new(&[40, 50, 30], 25, 1.5, 8).tasks();
     for (loss, penalty) in LOSSES.into_iter().flat_map(|l| PENALTIES.map(|p| (l, p))) {

@@ -13,7 +13,7 @@ pub fn vector(matrix: &[Quad], length: usize, index: usize) -> &[Quad] {
 
 /// The first N vectors of a matrix.
 #[inline(always)]
-fn vectors<T, const N: usize>(mut matrix: &[T], length: usize) -> [&[T]; N] {
+pub(super) fn vectors<T, const N: usize>(mut matrix: &[T], length: usize) -> [&[T]; N] {
     let mut vectors = [&matrix[..length]; N];
     for slot in &mut vectors {
         (*slot, matrix) = matrix.split_at(length);

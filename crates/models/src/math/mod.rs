@@ -7,6 +7,7 @@ pub mod linalg;
 mod margins;
 mod panel;
 mod random;
+mod several;
 pub mod simd;
 pub mod strip;
 
@@ -17,3 +18,4 @@ pub use kernels::{
 pub use margins::margins;
 pub use panel::Panel;
 pub use random::{Purpose, Random, Seed};
+pub use several::{add_several_dots, combine_several};

@@ -148,6 +148,18 @@ pub fn out_of_line<R>(body: impl FnOnce() -> R) -> R {
     body()
 }
 
+/// Asks for an item that will soon be read. It may lie past the end.
+#[inline(always)]
+pub fn prefetch<T>(items: &[T], at: usize) {
+    let _place = items.as_ptr().wrapping_add(at);
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has the instruction, and it never faults.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(_place.cast());
+    }
+}
+
 /// Four numbers in a register.
 #[derive(Clone, Copy)]
 pub struct Vector<I>(f64x4, I);

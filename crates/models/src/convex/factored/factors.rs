@@ -5,6 +5,7 @@
 use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis, s};
 
 use super::lbfgs::{Smooth, descend};
+use super::spikes::Spikes;
 use crate::control::{FitReport, Status, Step, cancel};
 use crate::convex::problem::{Objective, Options, Penalty, Tasks};
 use crate::math::Panel;
@@ -17,6 +18,8 @@ const MOST_PASSES: usize = 600;
 const SEED: f64 = 0.02;
 /// The same where W is 0.
 const FIRST_SEED: f64 = 0.05;
+/// The weights can undo much of a change in an intercept, so it needs a longer step than its own curvature says.
+const INTERCEPT_STEP: f64 = 3.0;
 
 pub fn suits_factors(tasks: &Tasks, options: &Options) -> bool {
     options.penalty == Penalty::Trace && tasks.features >= WIDE.max(2 * tasks.count)
@@ -24,10 +27,17 @@ pub fn suits_factors(tasks: &Tasks, options: &Options) -> bool {
 
 /// Moves `model` towards the optimum. It gives up after some hundred passes, as on columns that are
 /// nearly collinear.
-pub fn minimise(objective: &mut Objective, model: &mut Panel, gamma: f64, tol: f64) -> FitReport {
+pub fn minimise(
+    objective: &mut Objective,
+    spikes: &Spikes,
+    model: &mut Panel,
+    gamma: f64,
+    tol: f64,
+) -> FitReport {
     let start = factorise(model, objective.tasks.features);
     let mut factors = Factors {
         objective,
+        spikes,
         trial: model.clone(),
         best: model,
         gamma,
@@ -75,15 +85,20 @@ fn factorise(model: &Panel, features: usize) -> Option<Array1<f64>> {
 }
 
 fn joined(a: Array2<f64>, b: Array2<f64>, intercepts: ArrayView2<f64>) -> Array1<f64> {
-    a.iter()
-        .chain(&b)
-        .chain(intercepts.iter())
-        .copied()
-        .collect()
+    let mut all = Vec::with_capacity(a.len() + b.len() + intercepts.len());
+    for part in [a.view(), b.view(), intercepts.view()] {
+        all.extend_from_slice(
+            part.as_standard_layout()
+                .as_slice()
+                .expect("the layout is standard"),
+        );
+    }
+    all.into()
 }
 
 struct Factors<'a, 'b> {
     objective: &'a mut Objective<'b>,
+    spikes: &'a Spikes,
     trial: Panel,
     /// The model of the last step in `trace`.
     best: &'a mut Panel,
@@ -94,11 +109,13 @@ struct Factors<'a, 'b> {
     curvature: Option<Curvature>,
 }
 
-/// The Hessian's blocks, were the columns uncorrelated and the rows' curvatures equal.
+/// The Hessian's blocks, were the spikes the columns' only correlations and the rows' curvatures equal.
 struct Curvature {
-    /// The eigenvectors, and the eigenvalues for each row of A.
+    /// The eigenvectors, and the inverse roots of the eigenvalues for each row of A.
     axes: Array2<f64>,
     of_a: Array2<f64>,
+    /// Spikes by axes: the share of a step that is taken back along each.
+    along_spikes: Array2<f64>,
     of_b: Array2<f64>,
     of_tasks: Array1<f64>,
 }
@@ -125,10 +142,20 @@ impl Factors<'_, '_> {
         let spreads = column(ArrayView1::from(&self.objective.spreads[..a.nrows()]));
         let by_task = column(of_tasks.view());
         let (values, axes) = symmetric_eigen(product(b.t(), (&b * &by_task).view()).view())?;
+        let Spikes {
+            directions,
+            variances,
+            floor,
+        } = self.spikes;
+        let (values, scaled) = (values.abs(), &a * &spreads.sqrt());
+        let usual = &values * spreads.mean()?;
+        let excess = (variances - *floor) * product(directions.t(), scaled.view()).pow2();
+        let sizes = *floor * scaled.pow2().sum_axis(Axis(0)) + excess.sum_axis(Axis(0));
         Some(Curvature {
             axes,
-            of_a: &spreads * &values.abs() + pull,
-            of_b: &by_task * &(a.pow2() * spreads).sum_axis(Axis(0)) + pull,
+            of_a: (&spreads * &(values * *floor) + pull).sqrt().recip(),
+            along_spikes: (variances - *floor) * &usual / (variances * &usual + pull),
+            of_b: &by_task * &sizes + pull,
             of_tasks,
         })
     }
@@ -139,8 +166,7 @@ impl Smooth for Factors<'_, '_> {
         cancel::checkpoint();
         let [a, b, intercepts] = self.parts(point);
         let (features, weights) = (a.nrows(), product(a, b.t()));
-        let cells = weights.indexed_iter();
-        cells.for_each(|(at, &weight)| self.trial[at] = weight);
+        self.trial.set_top(weights.view());
         for ((_, task), &intercept) in intercepts.indexed_iter() {
             self.trial[(features, task)] = intercept;
         }
@@ -184,11 +210,16 @@ impl Smooth for Factors<'_, '_> {
     fn precondition(&self, vector: &Array1<f64>) -> Array1<f64> {
         let curvature = self.curvature.as_ref().expect("a point was evaluated");
         let ([a, b, intercepts], axes) = (self.parts(vector), curvature.axes.view());
-        let along_axes = product(a, axes) / &curvature.of_a;
+        let (scaled, spikes) = (
+            product(a, axes) * &curvature.of_a,
+            self.spikes.directions.view(),
+        );
+        let excess = product(spikes.t(), scaled.view()) * &curvature.along_spikes;
+        let along_axes = (scaled - product(spikes, excess.view())) * &curvature.of_a;
         joined(
             product(along_axes.view(), axes.t()),
             &b / &curvature.of_b,
-            (&intercepts / &curvature.of_tasks).view(),
+            (&intercepts / &curvature.of_tasks * INTERCEPT_STEP).view(),
         )
     }
 }

@@ -4,7 +4,10 @@ use super::loss::{Totals, differentiate};
 use super::options::Loss;
 use crate::convex::kernels::{CHUNK_QUADS, Chunk};
 use crate::math::simd::{LANES, Quad, flat, vectorized};
-use crate::math::{GRAM_STRIP, Panel, add_dots, add_weighted_gram, combine, update};
+use crate::math::{
+    GRAM_STRIP, Panel, add_dots, add_several_dots, add_weighted_gram, combine, combine_several,
+    update,
+};
 
 /// The rows of one label in one task.
 #[derive(Clone, Debug)]
@@ -119,9 +122,13 @@ impl Derivatives {
             side.totals += differentiate(isa, loss, chunk, sign, slopes, curvatures);
             add_dots(isa, &mut side.pull, slopes, chunk.design(), coefficients.len());
         });
+        self.add_curvatures(chunk, curvatures, &mut room.strip);
+    }
+
+    fn add_curvatures(&mut self, chunk: &Chunk, curvatures: &[Quad], strip: &mut [Quad]) {
         match &mut self.curvature {
             Curvature::Hessian(hessian) if self.renew => {
-                add_weighted_gram(hessian, chunk.design(), curvatures, &mut room.strip);
+                add_weighted_gram(hessian, chunk.design(), curvatures, strip);
             }
             Curvature::Rows(rows) if self.renew => rows.extend_from_slice(curvatures),
             _ => {}
@@ -129,16 +136,43 @@ impl Derivatives {
     }
 }
 
+/// [`Derivatives::add`] for up to [`LANES`] tasks, each with its sign and coefficients.
+pub fn add_several(
+    tasks: Vec<(&mut Derivatives, f64, &[f64])>,
+    chunk: &Chunk,
+    loss: Loss,
+    room: &mut Room,
+) {
+    let (length, coefficients) = (
+        chunk.length(),
+        Vec::from_iter(tasks.iter().map(|task| task.2)),
+    );
+    let (slopes, curvatures) = (
+        &mut room.slopes[..tasks.len() * length],
+        &mut room.curvatures[..length],
+    );
+    combine_several(slopes, &coefficients, chunk.design());
+    let mut pulls = Vec::new();
+    for ((sums, sign, _), slopes) in tasks.into_iter().zip(slopes.chunks_mut(length)) {
+        let totals = vectorized!(isa => differentiate(isa, loss, chunk, sign, slopes, curvatures));
+        sums.add_curvatures(chunk, curvatures, &mut room.strip);
+        let side = &mut sums.sides[usize::from(sign > 0.0)];
+        side.totals += totals;
+        pulls.push(&mut side.pull[..]);
+    }
+    add_several_dots(&mut pulls, slopes, chunk.design(), coefficients[0].len());
+}
+
 /// One thread's working memory.
 pub struct Room {
-    slopes: [Quad; CHUNK_QUADS],
+    slopes: [Quad; LANES * CHUNK_QUADS],
     curvatures: [Quad; CHUNK_QUADS],
     strip: [Quad; GRAM_STRIP * CHUNK_QUADS],
 }
 
 impl Room {
     pub const EMPTY: Self = Self {
-        slopes: [Quad::ZERO; CHUNK_QUADS],
+        slopes: [Quad::ZERO; LANES * CHUNK_QUADS],
         curvatures: [Quad::ZERO; CHUNK_QUADS],
         strip: [Quad::ZERO; GRAM_STRIP * CHUNK_QUADS],
     };

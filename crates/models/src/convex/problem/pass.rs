@@ -8,11 +8,11 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::derivatives::{Curvature, Derivatives, Room};
+use super::derivatives::{Curvature, Derivatives, Room, add_several};
 use super::options::Loss;
 use super::tasks::Tasks;
 use crate::convex::kernels::CHUNK_QUADS;
-use crate::math::simd::{Quad, flat, flat_mut, vectorized};
+use crate::math::simd::{LANES, Quad, flat, flat_mut, vectorized};
 use crate::math::{Panel, add_dots, combine};
 
 /// Below this many multiplications, a job is quicker on one thread.
@@ -20,6 +20,9 @@ pub const WORK_FOR_THREADS: usize = 1 << 20;
 
 /// The fewest rows that are worth sums of their own.
 const STRIPE_ROWS: usize = 4096;
+
+/// A larger chunk leaves the cache between its tasks, so several read it at once.
+const CACHED_BYTES: usize = 1 << 18;
 
 /// Evaluates every task at `model`, which is coefficients by tasks.
 pub fn evaluate(tasks: &Tasks, loss: Loss, model: &Panel, derivatives: &mut [Derivatives]) {
@@ -74,10 +77,34 @@ impl Pass<'_> {
         let size = self.coefficients.columns();
         let work = |first: usize, derivatives: &mut [Derivatives]| {
             let (mut room, wanted) = (Room::EMPTY, first..first + derivatives.len());
-            (self.tasks.visits_in(stripe.clone(), wanted)).for_each(|(chunk, task, sign)| {
-                let coefficients = &flat(self.coefficients.row(task))[..size];
-                derivatives[task - first].add(chunk, sign, coefficients, self.loss, &mut room);
-            });
+            let of_task = |task: usize| &flat(self.coefficients.row(task))[..size];
+            for (chunk, uses) in self.tasks.uses_in(stripe.clone(), wanted) {
+                if size_of_val(chunk.design()) <= CACHED_BYTES || uses.len() == 1 {
+                    for &(task, sign) in uses {
+                        derivatives[task - first].add(
+                            chunk,
+                            sign,
+                            of_task(task),
+                            self.loss,
+                            &mut room,
+                        );
+                    }
+                    continue;
+                }
+                let mut all = (first..).zip(derivatives.iter_mut());
+                for uses in uses.chunks(LANES) {
+                    let visit = |&(task, sign): &(usize, f64)| {
+                        let (_, sums) = all.find(|one| one.0 == task).expect("the uses ascend");
+                        (sums, sign, of_task(task))
+                    };
+                    add_several(
+                        uses.iter().map(visit).collect(),
+                        chunk,
+                        self.loss,
+                        &mut room,
+                    );
+                }
+            }
         };
         let (threads, row_cost) = (self.threads_per_stripe, |sums: &Derivatives| {
             sums.row_cost(size)

@@ -112,6 +112,16 @@ impl Tasks {
         stripe: Range<usize>,
         wanted: Range<usize>,
     ) -> impl Iterator<Item = (&Chunk, usize, f64)> {
+        let chunks = self.uses_in(stripe, wanted);
+        chunks.flat_map(|(chunk, uses)| uses.iter().map(move |&(task, sign)| (chunk, task, sign)))
+    }
+
+    /// Each chunk of a stripe, with all of those tasks and signs.
+    pub(crate) fn uses_in(
+        &self,
+        stripe: Range<usize>,
+        wanted: Range<usize>,
+    ) -> impl Iterator<Item = (&Chunk, &[(usize, f64)])> {
         let mut passed = 0;
         self.blocks.iter().flat_map(move |block| {
             let within = |bound: usize| bound.saturating_sub(passed).min(block.chunks.len());
@@ -119,7 +129,7 @@ impl Tasks {
             passed += block.chunks.len();
             let position = |bound| block.uses.partition_point(|&(task, _)| task < bound);
             let uses = &block.uses[position(wanted.start)..position(wanted.end)];
-            chunks.flat_map(move |chunk| uses.iter().map(move |&(task, sign)| (chunk, task, sign)))
+            chunks.map(move |chunk| (chunk, uses))
         })
     }
 

@@ -1,0 +1,55 @@
+//! One gamma after another, each from where the last two optima point.
+
+use super::factors::minimise;
+use super::spikes::Spikes;
+use crate::control::FitReport;
+use crate::convex::problem::{Objective, Options, Tasks};
+use crate::math::{Panel, update};
+
+pub struct Factored<'a> {
+    pub objective: Objective<'a>,
+    pub options: Options,
+    pub model: Panel,
+    spikes: Spikes,
+    /// Those that were solved, in their order.
+    gammas: Vec<f64>,
+    /// The optimum before `model`.
+    earlier: Panel,
+}
+
+impl<'a> Factored<'a> {
+    pub fn new(tasks: &'a Tasks, options: &Options, start: Panel) -> Self {
+        let objective = Objective::new(tasks, options, false);
+        Self {
+            spikes: Spikes::of(tasks, &objective.spreads),
+            objective,
+            options: *options,
+            gammas: Vec::new(),
+            earlier: start.clone(),
+            model: start,
+        }
+    }
+
+    pub fn solve(&mut self, gamma: f64) -> FitReport {
+        let last = self.model.clone();
+        // Wide rows are separable, and their weights then grow as the logarithm of 1 / gamma.
+        if let [.., second, first] = self.gammas[..] {
+            let ahead = ((first / gamma).ln() / (second / first).ln()).min(1.0);
+            update(
+                1.0 + ahead,
+                &mut self.model.quads,
+                -ahead,
+                &self.earlier.quads,
+            );
+        }
+        self.earlier = last;
+        self.gammas.push(gamma);
+        minimise(
+            &mut self.objective,
+            &self.spikes,
+            &mut self.model,
+            gamma,
+            self.options.tol,
+        )
+    }
+}
