@@ -73,7 +73,9 @@ impl Recipe {
     fn learn(&self, examples: Examples) -> Result<Learned, Error> {
         for key in self.settings.used() {
             let range = match (key.domain, key.value) {
-                (Domain::Count(range), Value::Count(count)) if !range.contains(&count) => {
+                (Domain::Count(range) | Domain::CountOrAuto(range), Value::Count(count))
+                    if !range.contains(&count) =>
+                {
                     format!("from {} to {}", range.start(), range.end())
                 }
                 (Domain::Number(range), Value::Number(x))

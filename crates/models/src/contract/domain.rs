@@ -5,6 +5,8 @@ use std::ops::RangeInclusive;
 /// Any count, such as `landmarks` or `epochs`, up to where it can only be a slip.
 pub const SIZES: RangeInclusive<usize> = 1..=1_000_000;
 
+pub const AUTO: &str = "auto";
+
 /// The finite numbers that a key takes.
 #[derive(Clone, Copy)]
 pub struct Range {
@@ -29,6 +31,8 @@ impl Range {
 pub enum Domain {
     Flag,
     Count(RangeInclusive<usize>),
+    /// `auto` leaves it to the learner.
+    CountOrAuto(RangeInclusive<usize>),
     Number(Range),
     NumberOrWord(Range, &'static str),
     Word(Vec<&'static str>),

@@ -3,9 +3,9 @@
 use std::ops::RangeInclusive;
 
 use super::code::Params;
-use super::domain::{Domain, Range};
+use super::domain::{AUTO, Domain, Range};
 use super::learner::{Key, Member, Value};
-use super::suits::Monotone;
+use super::monotone::Monotone;
 use crate::neural::Weighting;
 
 /// A key whose field has the type that one variant of `Value` holds.
@@ -48,6 +48,20 @@ impl<'a> Key<'a> {
 
     pub fn count(name: &'static str, field: &'a mut usize, range: RangeInclusive<usize>) -> Self {
         plain!(name, field, Count, Domain::Count(range))
+    }
+
+    pub fn count_or_auto(
+        name: &'static str,
+        field: &'a mut Option<usize>,
+        range: RangeInclusive<usize>,
+    ) -> Self {
+        let value = field.map_or(Value::Word(AUTO), Value::Count);
+        Self::new(name, Domain::CountOrAuto(range), value, |value| {
+            *field = match *value {
+                Value::Count(count) => Some(count),
+                _ => None,
+            }
+        })
     }
 
     pub fn number(name: &'static str, field: &'a mut f64, range: Range) -> Self {

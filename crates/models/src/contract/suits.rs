@@ -1,10 +1,7 @@
 //! Demands on the data that several learners make.
 
-use serde::Serialize;
-
-use super::code::Params;
 use super::error::Unsuited;
-use crate::data::{Column, Dataset, TargetKind};
+use crate::data::{Dataset, TargetKind};
 use crate::neural::Weighting;
 
 /// The kind of the only target.
@@ -78,61 +75,6 @@ pub fn can_weigh(weighting: &Weighting, data: &Dataset) -> Result<(), Unsuited> 
             "give one a weight above 0",
         ))
     } else {
-        Ok(())
-    }
-}
-
-/// The columns along which no P(y > j), and no real prediction, may fall (`up`) or rise (`down`).
-#[derive(Clone, Debug, Default, Serialize)]
-pub struct Monotone(pub Params);
-
-impl Monotone {
-    pub const UP: &str = "up";
-    pub const DOWN: &str = "down";
-
-    pub fn columns(&self) -> Vec<String> {
-        self.0.map().keys().cloned().collect()
-    }
-
-    /// The place of each among `columns`, with 1 for up and -1 for down.
-    pub fn trends(&self, columns: &[Column]) -> Vec<(usize, f32)> {
-        let trend = |(at, column): (usize, &Column)| {
-            let word = self.0.map().get(&column.name)?;
-            Some((at, if word == Self::UP { 1.0 } else { -1.0 }))
-        };
-        columns.iter().enumerate().filter_map(trend).collect()
-    }
-
-    /// The columns and the targets must all have an order.
-    pub fn check(&self, data: &Dataset) -> Result<(), Unsuited> {
-        for name in self.0.map().keys() {
-            let Some(column) = data.frame.columns.iter().find(|one| one.name == *name) else {
-                return Err(Unsuited::new(
-                    format!("`monotone` names '{name}', which is not among the features"),
-                    "name a feature, or remove it",
-                ));
-            };
-            if column.labels().is_some() {
-                return Err(Unsuited::new(
-                    format!("`monotone` names '{name}', whose values have no order"),
-                    format!(
-                        "list them from the lowest up, as in `ordered: {{{name}: [low, high]}}`"
-                    ),
-                ));
-            }
-            let mut targets = data.targets.iter();
-            if let Some(target) =
-                targets.find(|t| t.kind == TargetKind::Class && t.labels.len() > 2)
-            {
-                return Err(Unsuited::new(
-                    format!(
-                        "`monotone` needs an order, and the classes of '{}' have none",
-                        target.name
-                    ),
-                    "make the target ordinal, or remove `monotone`",
-                ));
-            }
-        }
         Ok(())
     }
 }

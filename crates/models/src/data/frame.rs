@@ -4,6 +4,10 @@ use ndarray::Array2;
 
 /// A column of more labels than this is many-valued: it is encoded, and gets no indicators.
 pub const FEW_LABELS: usize = 20;
+/// A model holds a cell or a word of a many-valued column only if this many rows had it.
+pub const LEAST_ROWS: usize = 3;
+/// What it calls the others.
+pub const RARE: &str = "(rare)";
 
 /// Every cell is one `f64`, which its column's [`Kind`] gives a meaning. So a row lies in one
 /// piece, and a label that many rows share is held once.

@@ -16,6 +16,6 @@ pub use conventions::Conventions;
 pub use copies::Copies;
 pub use costs::Costs;
 pub use dataset::{Dataset, Grouping, MAX_RANKS, Split, Target, TargetKind, TargetShape};
-pub use frame::{Column, FEW_LABELS, Frame, Kind};
+pub use frame::{Column, FEW_LABELS, Frame, Kind, LEAST_ROWS, RARE};
 pub use relevance::Relevance;
 pub use split::{Splitter, cap_training_rows, holdouts, repeated_folds};

@@ -39,7 +39,7 @@ impl Calibrate {
     pub(super) fn share_of_work(self, lesson: Lesson, methods: &[&[Settings]]) -> f64 {
         let has_folds = |one: &Settings| {
             one.complexity() == Complexity::Combined
-                || matches!(one.value("bags"), Some(Value::Count(2..)))
+                || matches!(one.value("bags"), Some(Value::Count(2..) | Value::Word(_)))
         };
         match methods {
             [grid] if self.may_refit(lesson, grid) && !has_folds(&grid[0]) => {

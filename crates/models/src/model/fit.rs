@@ -75,7 +75,7 @@ fn targets_without_probabilities(model: &Model, lesson: Lesson) -> Vec<usize> {
 impl Trained {
     fn new(lesson: Lesson, selected: Selected, candidates: &[Settings]) -> Self {
         Self {
-            model: Model::new(lesson.data, &candidates[selected.chosen], selected.pipeline),
+            model: Model::new(lesson, &candidates[selected.chosen], selected.pipeline),
             chosen: selected.chosen,
             report: selected.report,
             notes: selected.notes,

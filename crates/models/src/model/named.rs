@@ -4,10 +4,11 @@ use ndarray::{Array2, Axis};
 use serde_json::{Map, Value};
 
 use crate::contract::{Pipeline, Settings};
-use crate::data::{Column, Conventions, Costs, Dataset, Frame, Relevance};
+use crate::data::{Column, Conventions, Costs, Frame, Grouping, RARE, Relevance};
 use crate::decide::choose_cheapest;
 use crate::learners::{Linear, Readout};
 use crate::metrics::{Calibration, Prediction, score_by_given_gains};
+use crate::selection::Lesson;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Model {
@@ -63,7 +64,13 @@ impl NamedTarget {
 }
 
 impl Model {
-    pub(super) fn new(data: &Dataset, settings: &Settings, pipeline: Pipeline) -> Self {
+    pub(super) fn new(lesson: Lesson, settings: &Settings, pipeline: Pipeline) -> Self {
+        let data = lesson.data;
+        let named = |tasks: &Grouping| {
+            let names = tasks.names.iter().zip(tasks.are_rare(lesson.rows));
+            let names = names.map(|(name, is_rare)| if is_rare { RARE } else { name }.to_owned());
+            Column::category(&tasks.column, names.collect())
+        };
         let tasks = (data.tasks.as_ref()).filter(|_| pipeline.predictor.reads_tasks());
         let targets = data.targets.iter().map(|target| NamedTarget {
             name: target.name.clone(),
@@ -77,7 +84,7 @@ impl Model {
             columns: pipeline
                 .encoders
                 .reads(&data.frame.columns, &data.conventions),
-            task: tasks.map(|tasks| Column::category(&tasks.column, tasks.names.clone())),
+            task: tasks.map(named),
             targets: targets.collect(),
             conventions: data.conventions.clone(),
             standard_errors: Vec::new(),

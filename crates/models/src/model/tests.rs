@@ -237,3 +237,30 @@ fn the_learned_subspace_is_in_the_units_of_the_data() {
             < 1e-3
     );
 }
+
+#[test]
+fn a_kept_model_has_neither_the_name_nor_the_weights_of_a_rare_task() {
+    let mut data = examples::noisy_ranks(122, 3, 3);
+    data.tasks = Some(data::Grouping {
+        column: "patient".into(),
+        names: (0..31).map(|at| format!("patient {at}")).collect(),
+        of_row: (0..122).map(|row| row / 4).collect(),
+    });
+    let lesson = Lesson {
+        data: &data,
+        rows: &all_rows(&data),
+        asked: &[],
+        tuning: tuning("mae"),
+        seed: SEED,
+        stage: &crate::control::Stage::until(None),
+    };
+    let method = [bdmt().with("loss", "squared")];
+    let model = fit(lesson, &[&method], Calibrate::Never)
+        .remove(0)
+        .unwrap()
+        .model;
+    assert_eq!(model.tasks()[29..], ["patient 29", "(rare)"]);
+    let weights = &model.linear().unwrap().map.weights;
+    assert_ne!(weights.column(29), weights.column(31));
+    assert_eq!(weights.column(30), weights.column(31));
+}

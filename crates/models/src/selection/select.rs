@@ -4,14 +4,14 @@ use std::borrow::Cow;
 
 use super::criterion::Criterion;
 use super::inner::{InnerFolds, Trial};
-use crate::contract::{Fit, FitError, Notes, OutOfFold, Pipeline, Settings, Training};
+use crate::contract::{Fit, FitError, Notes, OutOfFold, Pipeline, Settings, Size, Training};
 use crate::control::{FitReport, Stage};
 use crate::data::{Dataset, TargetShape};
 use crate::learners;
 use crate::math::Seed;
 use crate::metrics::Metric;
 use crate::prepare::Inputs;
-use crate::prepare::encode::{Encoders, Wants};
+use crate::prepare::encode::{Encoders, Extent, Wants};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Tuning {
@@ -102,7 +102,11 @@ pub fn select(lesson: Lesson, methods: &[&[Settings]]) -> Vec<Result<Selected, F
         let refit = known.unwrap_or_else(|| {
             let wants = key.wants();
             encoded.take_if(|(other, _)| *other != wants);
+            let stage = &stage.part((1.0 - share) / methods.len() as f64);
+            let encoding = Extent::of(&data.frame, wants.form).cost * rows.len() as f64;
+            let fitting = key.cost(Size::new(data, rows.len(), 1));
             let encode = || {
+                let stage = &stage.part(encoding / (encoding + fitting).max(1.0));
                 (
                     wants.clone(),
                     Encoders::fit(data, rows, asked, &wants, seed, stage),
@@ -115,7 +119,7 @@ pub fn select(lesson: Lesson, methods: &[&[Settings]]) -> Vec<Result<Selected, F
                 asked,
                 &key,
                 seed,
-                &stage.part((1.0 - share) / methods.len() as f64),
+                &stage.part(1.0 - stage.done()),
             );
             refits.push((
                 key,

@@ -13,5 +13,6 @@ mod tests;
 
 pub use binning::{Bins, Features, Table};
 pub use ensemble::{Boosting, Course, Cuts, Ensemble, Forest, Problem};
+pub use grow::Growth;
 pub use grow::{Rule, Set, Tree};
 pub use objective::{Objective, Outcome};

@@ -179,3 +179,29 @@ fn an_edge_is_near_the_middle_of_its_gap_but_does_not_tell_its_ends() {
         assert_eq!(bins, Bins::Edges(vec![32_768.0]));
     }
 }
+
+#[test]
+fn best_cuts_keep_to_the_shortlist_only_while_the_other_features_are_noise() {
+    let random = &mut Random::new(4);
+    let x = Array2::from_shape_simple_fn((50_000, 24), || random.normal());
+    let settings = Boosting {
+        rounds: 12,
+        depth: 7,
+        learning_rate: 0.3,
+        ..stump(Cuts::Best)
+    };
+    let mut used_late = |useful: usize| {
+        let merits = x
+            .outer_iter()
+            .map(|row| row.iter().take(useful).sum::<f64>());
+        let y = merits
+            .map(|merit| merit / (useful as f64).sqrt() + random.normal())
+            .collect();
+        let trees = fit(&settings, &x, &[false; 24], Outcome::Real, y).trees;
+        let forks = trees[9..]
+            .iter()
+            .flat_map(|(tree, _)| tree.preorder().flatten());
+        std::collections::BTreeSet::from_iter(forks.map(|(feature, _)| feature)).len()
+    };
+    assert_eq!((used_late(1), used_late(24)), (16, 24));
+}

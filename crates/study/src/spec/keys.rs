@@ -2,7 +2,7 @@
 
 use rankbench_models::contract;
 use rankbench_models::contract::{
-    Code, Context, Domain, Params, Range, SIZES, Setting, Settings, Value,
+    AUTO, Code, Context, Domain, Params, Range, SIZES, Setting, Settings, Value,
 };
 use rankbench_tables::fault::InputError;
 
@@ -94,6 +94,10 @@ pub fn read(node: &Node, name: &str, domain: &Domain, is_tuned: bool, members: R
     match domain {
         Domain::Flag => each(&|item| item.flag().map(Value::Flag)),
         Domain::Count(range) => each(&|item| item.count(range.clone()).map(Value::Count)),
+        Domain::CountOrAuto(range) => each(&|item| match item.scalar() == Some(AUTO) {
+            true => Ok(Value::Word(AUTO)),
+            false => item.count(range.clone()).map(Value::Count),
+        }),
         Domain::Number(range) => each(&|item| number(item, *range).map(Value::Number)),
         Domain::NumberOrWord(range, word) => each(&|item| match item.scalar() == Some(word) {
             true => Ok(Value::Word(word)),

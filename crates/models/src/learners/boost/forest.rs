@@ -7,13 +7,15 @@ use super::predictor::{Readout, Trees};
 use super::problem::Goal;
 use super::size::{tree_cost, tree_memory, working_memory};
 use super::teams::turn;
-use crate::contract::suits::{Monotone, can_balance};
-use crate::contract::{Fit, FitError, Key, Learner, SIZES, Size, Training, Unsuited, register};
+use crate::contract::suits::can_balance;
+use crate::contract::{
+    Fit, FitError, Key, Learner, Monotone, SIZES, Size, Training, Unsuited, register,
+};
 use crate::data::{Dataset, Split};
 use crate::decide::Decision;
 use crate::math::{Purpose, Random};
 use crate::prepare::Recipe;
-use crate::trees::Forest;
+use crate::trees::{Forest, Growth};
 
 register!(|_| ExtraTrees::default());
 
@@ -94,13 +96,13 @@ impl Learner for ExtraTrees {
     }
 
     fn cost(&self, size: Size) -> f64 {
-        2.0 * self.trees(size) * tree_cost(size, self.forest.depth)
+        5.0 * self.trees(size) * tree_cost(size, self.forest.depth)
     }
 
     fn memory(&self, size: Size) -> f64 {
         /// Between the one copy that a run holds and the two or more of saving.
         const COPIES: f64 = 1.6;
-        let leaves = 1.5 * size.rows / Forest::fewest_rows(size.rows as usize) as f64;
+        let leaves = 1.5 * size.rows / Growth::fewest_rows_among(size.rows as usize) as f64;
         working_memory(size) + COPIES * self.trees(size) * tree_memory(size, leaves)
     }
 }

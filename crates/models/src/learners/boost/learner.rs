@@ -7,11 +7,12 @@ use super::held_out::out_of_fold;
 use super::keys::{DEPTHS, SHARE};
 use super::predictor::{Readout, Trees};
 use super::problem::Goal;
-use super::size::{tree_cost, tree_memory, working_memory};
+use super::size::{leaves, search_cost, tree_cost, tree_memory, working_memory};
 use super::teams::{teams, turn};
-use crate::contract::suits::{Monotone, can_balance, can_weigh};
+use crate::contract::suits::{can_balance, can_weigh};
 use crate::contract::{
-    Fit, FitError, Key, Learner, Range, SIZES, Settings, Size, Training, Unsuited, register,
+    Fit, FitError, Key, Learner, Monotone, Range, SIZES, Settings, Size, Training, Unsuited,
+    register,
 };
 use crate::control::Status;
 use crate::data::Dataset;
@@ -32,9 +33,12 @@ const SMOOTHING: Range = Range {
     words: "a number from 0 to 1e6",
     holds: |smoothing| (0.0..=1e6).contains(&smoothing),
 };
+/// On fewer rows, a bag that sees more of them is worth its time.
+const FEW_ROWS: usize = 5_000;
+
 #[derive(Clone, Debug, Serialize)]
 pub struct Boost {
-    pub bags: usize,
+    pub bags: Option<usize>,
     pub boosting: Boosting,
     pub shares_trees: bool,
     pub weighting: Weighting,
@@ -45,7 +49,7 @@ pub struct Boost {
 impl Default for Boost {
     fn default() -> Self {
         Self {
-            bags: 5,
+            bags: None,
             boosting: Boosting::default(),
             shares_trees: true,
             weighting: Weighting::Uncertainty,
@@ -56,6 +60,10 @@ impl Default for Boost {
 }
 
 impl Boost {
+    fn bags(&self, rows: usize) -> usize {
+        self.bags.unwrap_or(if rows < FEW_ROWS { 8 } else { 5 })
+    }
+
     fn history(&self, name: &str, readout: &Readout, course: &Course) -> TargetHistory {
         let sigma = course.loss.map(|loss| match readout {
             Readout::Real(scale) => loss.sqrt() * scale.deviation,
@@ -73,15 +81,12 @@ impl Boost {
     /// How many models one fit holds for each set of trees, and about how many trees each has.
     fn extent(&self, size: Size) -> (f64, f64) {
         let rounds = self.boosting.rounds as f64;
-        let usual = (0.6 * size.rows.sqrt() + 5.0) / self.boosting.learning_rate;
-        (
-            self.bags as f64,
-            if self.bags == 1 {
-                rounds
-            } else {
-                rounds.min(usual)
-            },
-        )
+        // The middle of ten tables, which lie up to five times to either side.
+        let usual = 60.0 + 1.4 * size.rows.powf(Boosting::GROWTH) / self.boosting.learning_rate;
+        match self.bags(size.rows as usize) {
+            1 => (1.0, rounds),
+            bags => (bags as f64, rounds.min(usual)),
+        }
     }
 }
 
@@ -93,7 +98,7 @@ impl Learner for Boost {
     fn keys(&mut self) -> Vec<Key<'_>> {
         let boosting = &mut self.boosting;
         vec![
-            Key::count("bags", &mut self.bags, 1..=100),
+            Key::count_or_auto("bags", &mut self.bags, 1..=100),
             Key::count("rounds", &mut boosting.rounds, SIZES),
             Key::count("depth", &mut boosting.depth, DEPTHS),
             Key::number("learning_rate", &mut boosting.learning_rate, SHARE),
@@ -138,7 +143,7 @@ impl Learner for Boost {
                 &Training { stage, ..*training },
                 goal,
                 &self.boosting,
-                self.bags,
+                self.bags(training.rows.len()),
             );
             models.push(bags.models);
             held_out.push(bags.held_out);
@@ -166,7 +171,7 @@ impl Learner for Boost {
 
     fn as_long_as(&self, fit: &Fit) -> Option<Settings> {
         let mut again = Self {
-            bags: 1,
+            bags: Some(1),
             ..self.clone()
         };
         again.boosting.rounds = fit.report.iterations.max(1);
@@ -189,12 +194,14 @@ impl Learner for Boost {
         } else {
             size.outputs()
         };
-        teams * bags * rounds * tree_cost(size, self.boosting.depth)
+        let depth = self.boosting.depth;
+        let searches = leaves(size, depth) * search_cost(size);
+        teams * bags * rounds * (tree_cost(size, depth) + searches)
     }
 
     fn memory(&self, size: Size) -> f64 {
         let (bags, rounds) = self.extent(size);
-        let leaves = (size.rows / 8.0).min(2f64.powi(self.boosting.depth as i32) / 2.0);
+        let leaves = leaves(size, self.boosting.depth);
         working_memory(size) + bags * rounds * tree_memory(size, leaves)
     }
 

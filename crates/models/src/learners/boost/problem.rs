@@ -1,7 +1,6 @@
 //! From a learner's training rows to what the trees are given.
 
-use crate::contract::Training;
-use crate::contract::suits::Monotone;
+use crate::contract::{Monotone, Training};
 use crate::data::Split;
 use crate::trees::{Objective, Problem, Table};
 

@@ -14,9 +14,19 @@ fn channels(size: Size) -> f64 {
 
 pub fn tree_cost(size: Size, depth: usize) -> f64 {
     /// Sorting a row into a node and routing it cost as much as this many of its cells.
-    const PER_LEVEL: f64 = 50.0;
+    const PER_LEVEL: f64 = 25.0;
     let levels = size.rows.log2().min(depth as f64);
-    size.rows * levels * (PER_LEVEL + 2.0 * channels(size) * size.columns())
+    size.rows * levels * (PER_LEVEL + channels(size) * size.columns())
+}
+
+/// Of a boosted tree.
+pub fn leaves(size: Size, depth: usize) -> f64 {
+    (size.rows / 8.0).min(2f64.powi(depth as i32) / 2.0)
+}
+
+/// Of one node, however few its rows. Some trees scan every bin.
+pub fn search_cost(size: Size) -> f64 {
+    2000.0 + 300.0 * channels(size) * size.columns()
 }
 
 /// Two bytes for a cell, four for an output in vectors of eight, and a row's sums and indices.

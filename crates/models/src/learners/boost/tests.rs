@@ -77,6 +77,18 @@ fn one_bag_has_exactly_its_rounds_and_more_stop_early() {
 }
 
 #[test]
+fn a_small_table_gets_more_bags() {
+    for (rows, bags) in [(200, 8), (5_000, 5)] {
+        let data = examples::noisy_ranks(rows, 3, 3);
+        let boost = settings("boost").with("rounds", 4);
+        let trees = |one| fit(&data, &one).report.iterations;
+        let by_default = trees(boost.clone());
+        assert_eq!(by_default, trees(boost.with("bags", bags)));
+        assert_ne!(by_default, trees(boost.with("bags", 3)));
+    }
+}
+
+#[test]
 fn in_time_the_latest_rows_are_learned_too() {
     let mut data = examples::noisy_ranks(600, 2, 3);
     for row in 0..600 {

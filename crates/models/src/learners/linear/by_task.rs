@@ -53,9 +53,12 @@ pub fn fit(solve: Solve, training: &Training) -> Vec<Result<Fit, FitError>> {
         Some(&weights),
     );
 
+    // The weights of a task of one or two rows would give those rows away.
+    let mut hidden = given.map_or(Vec::new(), |tasks| tasks.are_rare(training.rows));
+    (hidden.iter_mut()).for_each(|is_hidden| *is_hidden &= training.asked.is_empty());
     solve.along_path(&tasks, |map| match given {
-        Some(given) => (
-            for_every_task(map, &trained, given.names.len()),
+        Some(_) => (
+            for_every_task(map, &trained, &hidden),
             if is_binary {
                 Readout::OwnSign
             } else {
@@ -66,16 +69,18 @@ pub fn fit(solve: Solve, training: &Training) -> Vec<Result<Fit, FitError>> {
     })
 }
 
-/// A task without training rows gets the mean of the others' weights, and so does one more
-/// output, which serves tasks that the data set never had.
-fn for_every_task(mut map: Affine, trained: &[usize], tasks: usize) -> Affine {
+/// A task that is `hidden` or has no training rows gets the mean of the weights, and so does one
+/// more output, which serves tasks that the data set never had.
+fn for_every_task(mut map: Affine, trained: &[usize], hidden: &[bool]) -> Affine {
     let count = trained.len();
     let mean = map.weights.sum_axis(Axis(1)) / count as f64;
     map.weights.push_column(mean.view()).expect("it is as long");
     let intercept = map.intercepts.sum() / count as f64;
-    let sources: Vec<usize> = (0..=tasks)
-        .map(|task| trained.binary_search(&task).unwrap_or(count))
-        .collect();
+    let source = |(task, &is_hidden): (usize, &bool)| match trained.binary_search(&task) {
+        Ok(own) if !is_hidden => own,
+        _ => count,
+    };
+    let sources = Vec::from_iter(hidden.iter().enumerate().map(source).chain([count]));
     let intercept_of = |&source: &usize| *map.intercepts.get(source).unwrap_or(&intercept);
     Affine {
         weights: map.weights.select(Axis(1), &sources),

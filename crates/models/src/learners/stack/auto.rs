@@ -5,10 +5,10 @@ use serde::Serialize;
 use super::fitting::Stack;
 use super::members::{LARGE, members};
 use super::race::fold_cost;
-use crate::contract::suits::{Monotone, can_balance};
+use crate::contract::suits::can_balance;
 use crate::contract::{
-    Complexity, Fit, FitError, Key, Learner, Member, Settings, Size, Training, Unsuited, Value,
-    register,
+    Complexity, Fit, FitError, Key, Learner, Member, Monotone, Settings, Size, Training, Unsuited,
+    Value, register,
 };
 use crate::data::Dataset;
 use crate::decide::Decision;
@@ -22,10 +22,10 @@ const MANY_GROUPS: usize = 100;
 const RACED: usize = 1_000;
 /// No member may cost more than this many times what `boost` does, nor hold more numbers than this
 /// many times the table's own.
-const DEAREST: f64 = 3.0;
+const DEAREST: f64 = 5.0;
 const LARGEST: f64 = 3.0;
 /// Any member may have this many operations and bytes.
-const FREE_COST: f64 = 1e10;
+const FREE_COST: f64 = 4e9;
 const FREE_MEMORY: f64 = 2e8;
 /// Under a deadline, one fold of a member other than `boost` may take this share of the time.
 const TIME_SHARE: f64 = 0.3;

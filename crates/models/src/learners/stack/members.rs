@@ -2,6 +2,7 @@
 
 use crate::contract::{self, Context, Settings};
 use crate::data::{Dataset, TargetKind};
+use crate::trees::Boosting;
 
 /// From this many rows on, one fold of ten says enough about the members.
 pub const LARGE: usize = 50_000;
@@ -23,10 +24,12 @@ pub fn members(data: &Dataset, rows: usize) -> Vec<Choices> {
         .with("kernel", "rbf")
         .with("landmarks", 150)
         .with("width", 0.3);
+    // Steps grow with the rows, so that the rounds do not, and time stays in proportion.
+    let step = 0.15 * (rows as f64 / (2 * LARGE) as f64).powf(Boosting::GROWTH);
     let boost = match rows {
         ..LARGE => learner("boost"),
         _ => learner("boost")
-            .with("learning_rate", 0.15)
+            .with("learning_rate", step.clamp(0.15, 0.4))
             .with("depth", 10),
     };
     let path = |base: &Settings, gammas: &[f64]| {

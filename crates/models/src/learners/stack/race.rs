@@ -181,15 +181,12 @@ impl<'a> Race<'a> {
 
 /// Of all of a member's candidates on one fold of this size.
 pub fn fold_cost(member: &Member, size: Size) -> f64 {
-    // A member's own bags are the stack's folds.
-    let bags = |one: &Settings| match one.value("bags") {
-        Some(Value::Count(bags)) => bags as f64,
-        _ => 1.0,
-    };
     let size = Size::new(size.data, size.rows as usize, member.candidates.len());
-    (member
-        .candidates
-        .iter()
-        .map(|one| one.cost(size) / bags(one)))
-    .sum()
+    // A member's own bags are the stack's folds, so it costs what one of them does.
+    let cost = |one: &Settings| match one.value("bags") {
+        Some(Value::Count(bags)) => one.cost(size) / bags as f64,
+        Some(_) => one.with("bags", 2).cost(size) / 2.0,
+        None => one.cost(size),
+    };
+    member.candidates.iter().map(cost).sum()
 }

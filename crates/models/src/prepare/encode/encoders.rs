@@ -5,10 +5,7 @@ use ndarray::Array2;
 use super::formula::{Formula, label};
 use super::lexicon::Lexicon;
 use super::source::Source;
-use crate::data::{Column, Conventions, Frame, Kind};
-
-/// The label under which [`Own::Pooled`] gathers the rare ones.
-const RARE: &str = "(rare)";
+use crate::data::{Column, Conventions, Frame, Kind, RARE};
 
 /// The default passes every cell as it is.
 #[derive(Clone, Debug, Default, PartialEq)]

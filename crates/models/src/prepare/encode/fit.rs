@@ -10,12 +10,12 @@ use super::crossing::Crossing;
 use super::encoders::{Encoders, Lookup, Own};
 use super::formula::Formula;
 use super::lessons::{Lesson, Syllabus};
-use super::lexicon::{LEAST_ROWS, Lexicon};
+use super::lexicon::Lexicon;
 use super::plan::{Plan, calendar};
 use super::source::Source;
 use super::wants::{Form, Wants};
 use crate::control::Stage;
-use crate::data::{Dataset, Frame};
+use crate::data::{Dataset, Frame, LEAST_ROWS};
 use crate::math::{Purpose, Seed};
 
 impl Encoders {

@@ -2,9 +2,6 @@
 
 use rustc_hash::FxHashMap;
 
-/// A model holds a cell or a word of a many-valued column only if this many rows had it.
-pub const LEAST_ROWS: usize = 3;
-
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Lexicon {
     texts: Vec<String>,

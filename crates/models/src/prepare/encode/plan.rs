@@ -4,10 +4,9 @@ use super::block::Texts;
 use super::calendar::Cycle;
 use super::formula::Formula;
 use super::lessons::Feature;
-use super::lexicon::LEAST_ROWS;
 use super::wants::{Form, Wants};
 use super::words::{Unit, Words};
-use crate::data::{FEW_LABELS, Frame, Kind};
+use crate::data::{FEW_LABELS, Frame, Kind, LEAST_ROWS};
 
 /// With fewer rows, a date is its time alone.
 const CALENDAR_ROWS: usize = 300;
@@ -180,8 +179,8 @@ pub struct Extent {
 
 impl Extent {
     pub fn of(frame: &Frame, form: Form) -> Self {
-        /// Products with each entry of the sparse matrix, over all regressions and their steps.
-        const PRODUCTS: f64 = 600.0;
+        /// For each entry of the sparse matrix: finding it, and all regressions' steps on it.
+        const PRODUCTS: f64 = 3500.0;
         /// A row's lanes in the vectors that a regression holds.
         const WORKING: f64 = 300.0;
         let (mut entries, mut is_copied) = (0.0, false);

@@ -4,9 +4,10 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use sprs::CsMatI;
 
-use super::lexicon::{LEAST_ROWS, Lexicon};
+use super::lexicon::Lexicon;
 use super::words::{Unit, Words};
 use crate::control::cancel::checkpoint;
+use crate::data::LEAST_ROWS;
 
 /// The commonest terms are kept.
 const MOST_TERMS: usize = 100_000;

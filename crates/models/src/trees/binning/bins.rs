@@ -1,14 +1,11 @@
 //! One byte for each cell of a column.
 
+use crate::data::{FEW_LABELS, LEAST_ROWS};
+
 /// The code of a missing cell, and of a category that is rare or new.
 pub const MISSING: u8 = 0;
 /// Codes run from 1 to this. The one above is kept free, for a test that no row passes.
 pub const MOST_BINS: usize = 254;
-
-/// In a column of more values than this, a value may be one person's. No bin then has fewer rows
-/// than that, so that no two edges close in on it.
-const FEW_VALUES: usize = 20;
-const FEWEST_ROWS: usize = 3;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Bins {
@@ -24,8 +21,9 @@ impl Bins {
         let mut values: Vec<f64> = values.filter(|value| !value.is_nan()).collect();
         values.sort_unstable_by(f64::total_cmp);
         let runs: Vec<&[f64]> = values.chunk_by(|a, b| a == b).collect();
-        let fewest = if runs.len() > FEW_VALUES {
-            FEWEST_ROWS
+        // Of many values, one may be one person's, and no two edges may close in on it.
+        let fewest = if runs.len() > FEW_LABELS {
+            LEAST_ROWS
         } else {
             1
         };

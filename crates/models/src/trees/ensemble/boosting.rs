@@ -3,8 +3,7 @@
 use serde::Serialize;
 
 use super::fitted::Ensemble;
-use super::forest::Forest;
-use super::session::{Problem, Session};
+use super::growing::{Growing, Problem};
 use crate::math::Random;
 use crate::trees::grow::Growth;
 use crate::trees::objective::{Head, Outcome};
@@ -73,9 +72,12 @@ pub struct Course {
 }
 
 impl Boosting {
+    /// The rounds until it stops tend to grow as this power of the rows.
+    pub const GROWTH: f64 = 0.3;
+
     /// Sharp effects need best cuts and smooth ones random cuts, sums of effects shallow trees and
     /// interactions deep ones. A mixture serves each nearly as well as its own kind does.
-    /// Every other tree of it keeps to the shortlist of features.
+    /// Every other tree of it keeps to the shortlist of features, as three of four best ones may.
     fn growth(&self, round: usize, random: &mut Random) -> Growth {
         const BEST_ONE_IN: usize = 4;
         /// Best cuts fit as closely as random ones do with this many more levels.
@@ -93,25 +95,28 @@ impl Boosting {
         };
         Growth {
             has_best_cuts,
-            is_narrow: self.cuts == Cuts::Mixed && round % 2 == 1,
+            is_narrow: match self.cuts {
+                Cuts::Best => !round.is_multiple_of(BEST_ONE_IN),
+                Cuts::Random => false,
+                Cuts::Mixed => round % 2 == 1,
+            },
             depth,
             fewest_rows: FEWEST_ROWS,
             row_share: self.row_share,
             column_share: self.column_share,
-            monotone_worth: 1.0,
             ridge: RIDGE,
             smoothing: self.smoothing,
         }
     }
 
     pub fn fit(&self, problem: Problem, random: &mut Random) -> (Ensemble, Vec<Course>) {
-        let mut session = Session::new(problem, self.learning_rate, false);
-        let (trained, held) = session.rows();
-        let mut courses = vec![Course::default(); session.heads.len()];
+        let mut growing = Growing::new(problem, self.learning_rate, false);
+        let (trained, held) = growing.rows();
+        let mut courses = vec![Course::default(); growing.heads.len()];
         for round in 0..self.rounds {
             crate::control::cancel::checkpoint();
             let mut worths = Vec::new();
-            for ((head, course), objective) in session
+            for ((head, course), objective) in growing
                 .heads
                 .iter()
                 .zip(&mut courses)
@@ -133,16 +138,16 @@ impl Boosting {
             let mut growth = self.growth(round, random);
             if !problem.table.trends.is_empty() {
                 // Every two leaves may have to be compared, so their number is bounded.
-                growth.fewest_rows = FEWEST_ROWS.max(Forest::fewest_rows(problem.trained));
+                growth.fewest_rows = FEWEST_ROWS.max(Growth::fewest_rows_among(problem.trained));
             }
-            session.add_tree(growth, &worths, random);
+            growing.add_tree(growth, &worths, random);
             let last = match held.is_empty() {
                 true => self.rounds,
                 false => self.rounds.min(round + ROUNDS_AHEAD),
             };
             problem.stage.reach((round + 1) as f64 / last as f64);
         }
-        let mut ensemble = session.ensemble;
+        let mut ensemble = growing.ensemble;
         for course in &mut courses {
             course.rounds = match course.best_score.is_finite() {
                 true => ensemble

@@ -9,7 +9,8 @@ const MOST_CLASSES: usize = 4;
 
 pub struct Channels {
     pub all: Vec<Channel>,
-    /// Room for those of each training row.
+    trained: usize,
+    /// Room for those of each training row in one class.
     derivatives: Vec<[f32; 2]>,
 }
 
@@ -17,7 +18,8 @@ impl Channels {
     pub fn new(trained: usize) -> Self {
         Self {
             all: Vec::new(),
-            derivatives: vec![[0.0; 2]; trained],
+            trained,
+            derivatives: Vec::new(),
         }
     }
 
@@ -33,34 +35,25 @@ impl Channels {
         let largest = (worths.iter().flatten()).fold(f64::MIN_POSITIVE, |a, &b| a.max(b));
         for (head, worth) in heads.iter().zip(worths) {
             let Some(worth) = worth else { continue };
-            for (direction, factor) in directions(head, random) {
-                head.derivatives_along(&direction, &mut self.derivatives);
+            let mut add = |derivatives: &[[f32; 2]], factor: f64| {
                 let mut channel = earlier.pop().unwrap_or_default();
-                channel.refill(
-                    &self.derivatives,
-                    growth.ridge as f32,
-                    factor * worth / largest,
-                );
+                channel.refill(derivatives, growth.ridge as f32, factor * worth / largest);
                 self.all.push(channel);
+            };
+            // Thresholds move together, so their gradients are summed. Classes do not, so their gains are.
+            let Outcome::Classes(count) = head.outcome else {
+                add(&head.summed, 1.0);
+                continue;
+            };
+            let mut classes = Vec::from_iter(0..count);
+            random.shuffle(&mut classes);
+            classes.truncate(MOST_CLASSES);
+            self.derivatives.resize(self.trained, [0.0; 2]);
+            for &class in &classes {
+                let alone = Vec::from_iter((0..count).map(|at| f32::from(at == class)));
+                head.derivatives_along(&alone, &mut self.derivatives);
+                add(&self.derivatives, count as f64 / classes.len() as f64);
             }
         }
     }
-}
-
-/// The ways in which a split may move a head's outputs, each with a factor on its gain. Thresholds
-/// move together, so their gradients are summed. Classes do not, so their gains are.
-fn directions(head: &Head, random: &mut Random) -> Vec<(Vec<f32>, f64)> {
-    let outputs = head.outcome.outputs();
-    if let Outcome::Classes(_) = head.outcome {
-        let mut classes = Vec::from_iter(0..outputs);
-        random.shuffle(&mut classes);
-        classes.truncate(MOST_CLASSES);
-        let factor = outputs as f64 / classes.len() as f64;
-        let alone = |class| (0..outputs).map(|at| f32::from(at == class)).collect();
-        return classes
-            .iter()
-            .map(|&class| (alone(class), factor))
-            .collect();
-    }
-    vec![(vec![1.0; outputs], 1.0)]
 }

@@ -3,21 +3,19 @@
 
 use serde::Serialize;
 
+use super::boosting::{Boosting, Cuts};
 use super::fitted::Ensemble;
-use super::session::{Problem, Session};
+use super::growing::{Growing, Problem};
 use crate::math::Random;
 use crate::trees::grow::Growth;
 
 /// Only keeps a leaf without weight from dividing by 0.
 const RIDGE: f64 = 0.01;
-/// A smaller node is not split, nor one with less than this share of the rows: that bounds the
-/// size of the model.
-const FEWEST_ROWS: usize = 3;
-const LEAST_SHARE: f64 = 5e-4;
 
-/// A monotone cut near the root ties many unlike leaves together, and a forest has no later tree
-/// to make up for that.
-const MONOTONE_WORTH: f32 = 0.3;
+/// Under a monotone rule: the sum of the trees' steps, the largest step, and the greatest depth.
+const ALL_STEPS: f64 = 8.0;
+const LARGEST_STEP: f64 = 0.3;
+const RULED_DEPTH: usize = 10;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Forest {
@@ -37,33 +35,44 @@ impl Default for Forest {
 }
 
 impl Forest {
-    pub fn fewest_rows(rows: usize) -> usize {
-        FEWEST_ROWS.max((LEAST_SHARE * rows as f64) as usize)
+    /// A monotone rule ties unlike leaves together, the more the deeper the tree. A mean of trees
+    /// keeps that bias, so under a rule each tree is fitted to what the earlier ones left.
+    fn in_turn(&self) -> Boosting {
+        Boosting {
+            rounds: self.rounds,
+            depth: self.depth.min(RULED_DEPTH),
+            learning_rate: LARGEST_STEP.min(ALL_STEPS / self.rounds as f64),
+            column_share: self.column_share,
+            cuts: Cuts::Random,
+            ..Boosting::default()
+        }
     }
 
     pub fn fit(&self, problem: Problem, random: &mut Random) -> Ensemble {
-        let mut session = Session::new(problem, 1.0 / self.rounds as f64, true);
+        if !problem.table.trends.is_empty() {
+            return self.in_turn().fit(problem, random).0;
+        }
+        let mut growing = Growing::new(problem, 1.0 / self.rounds as f64, true);
         let growth = Growth {
             has_best_cuts: false,
             is_narrow: false,
             depth: self.depth,
-            fewest_rows: Self::fewest_rows(problem.trained),
+            fewest_rows: Growth::fewest_rows_among(problem.trained),
             row_share: 1.0,
             column_share: self.column_share,
-            monotone_worth: MONOTONE_WORTH,
             ridge: RIDGE,
             smoothing: 0.0,
         };
         let worths = vec![Some(1.0); problem.objectives.len()];
         for round in 1..=self.rounds {
             crate::control::cancel::checkpoint();
-            session.add_tree(growth, &worths, random);
+            growing.add_tree(growth, &worths, random);
             problem.stage.reach(round as f64 / self.rounds as f64);
             if problem.stage.is_late() {
-                session.ensemble.unit *= self.rounds as f64 / round as f64;
+                growing.ensemble.unit *= self.rounds as f64 / round as f64;
                 break;
             }
         }
-        session.ensemble
+        growing.ensemble
     }
 }

@@ -4,11 +4,11 @@ mod boosting;
 mod channels;
 mod fitted;
 mod forest;
-mod session;
+mod growing;
 mod shortlist;
 mod steps;
 
 pub use boosting::{Boosting, Course, Cuts};
 pub use fitted::Ensemble;
 pub use forest::Forest;
-pub use session::Problem;
+pub use growing::Problem;

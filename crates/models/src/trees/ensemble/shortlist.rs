@@ -8,11 +8,15 @@ use crate::trees::grow::Tree;
 
 /// Trees that must have had the choice of every feature before there is a list.
 const FIRST_TREES: usize = 8;
+/// On fewer rows, weak effects cannot be told from noise, and all features cost little anyway.
+const TELLING_ROWS: usize = 50_000;
 
 pub struct Shortlist {
     trees: usize,
     /// For each numeric feature.
     splits: Vec<usize>,
+    /// Those on which the last such tree gained more than noise could.
+    notable: Vec<usize>,
     bundle: Option<Bundle>,
 }
 
@@ -21,12 +25,17 @@ impl Shortlist {
         Self {
             trees: 0,
             splits: vec![0; codes.numeric],
+            notable: Vec::new(),
             bundle: None,
         }
     }
 
     /// Counts a tree that could choose any feature.
-    pub fn note(&mut self, tree: &Tree) {
+    pub fn note(&mut self, tree: &Tree, is_notable: impl Iterator<Item = bool>) {
+        let numeric = (0..self.splits.len()).zip(is_notable);
+        self.notable = numeric
+            .filter_map(|(at, is_it)| is_it.then_some(at))
+            .collect();
         for (feature, _) in tree.preorder().flatten() {
             if let Some(splits) = self.splits.get_mut(feature as usize) {
                 *splits += 1;
@@ -36,6 +45,13 @@ impl Shortlist {
         if self.trees.is_multiple_of(2 * FIRST_TREES) {
             self.bundle = None;
         }
+    }
+
+    /// Whether the features that it lacks would only have fitted noise.
+    pub fn suffices(&mut self, codes: &Codes) -> bool {
+        let notable = self.notable.clone();
+        matches!(self.bundles(codes), [list] if list.rows.len() >= TELLING_ROWS
+            && notable.iter().all(|feature| list.features.contains(feature)))
     }
 
     /// All features, if they are few or there is no list yet.

@@ -1,7 +1,8 @@
 //! The sums of a node's gradients in each bin.
 
+use crate::math::simd::prefetch;
 use crate::trees::binning::{BLOCK, Block, Bundle};
-use crate::trees::chunk::CHUNK;
+use crate::trees::chunk::{AHEAD, CHUNK, could_use_help};
 use crate::trees::objective::{Channel, Pair};
 
 /// Room for any code, so that none is checked against a bound. The rest keeps the features' first
@@ -9,23 +10,24 @@ use crate::trees::objective::{Channel, Pair};
 type Bins = [Pair; 256 + 8];
 
 /// For each channel and each feature of some bundles, the sum over a node's rows in each bin.
-pub struct Histograms<'a> {
+pub struct Histograms {
     all: Vec<Bins>,
     /// The highest code of each of those features.
-    tops: &'a [usize],
+    tops: Vec<usize>,
 }
 
-impl<'a> Histograms<'a> {
-    pub fn new(bundles: &[Bundle], tops: &'a [usize], channels: &[Channel], rows: &[u32]) -> Self {
-        /// Rows that are worth a set of histograms of their own.
-        const SHARE: usize = 8 * CHUNK;
-        if rows.len() > SHARE && !tops.is_empty() && rayon::current_num_threads() > 1 {
+impl Histograms {
+    /// `tops` has the highest code of every feature.
+    pub fn new(bundles: &[Bundle], tops: &[usize], channels: &[Channel], rows: &[u32]) -> Self {
+        if rows.len() > CHUNK && !bundles.is_empty() && could_use_help() {
             let (a, b) = rows.split_at(rows.len() / 2);
             let part = |rows| Self::new(bundles, tops, channels, rows);
             let (mut sum, other) = rayon::join(|| part(a), || part(b));
             sum.combine(&other, |a, b| a + b);
             return sum;
         }
+        let features = bundles.iter().flat_map(|bundle| &bundle.features);
+        let tops = Vec::from_iter(features.map(|&feature| tops[feature]));
         let mut all = vec![[0; _]; channels.len() * tops.len()];
         for (channel, bins) in channels.iter().zip(all.chunks_mut(tops.len().max(1))) {
             accumulate(bins, bundles, &channel.pairs, rows);
@@ -61,10 +63,9 @@ impl<'a> Histograms<'a> {
 }
 
 fn accumulate(histograms: &mut [Bins], bundles: &[Bundle], pairs: &[Pair], rows: &[u32]) {
-    /// Rows that are fetched together. No fetch then waits behind an addition to some bin.
-    const BATCH: usize = 1024;
+    // Rows are fetched together, so that no fetch waits behind an addition to some bin.
     let (mut cells, mut own) = (Vec::new(), Vec::new());
-    for rows in rows.chunks(BATCH) {
+    for rows in rows.chunks(CHUNK) {
         let own = fetch(pairs, rows, &mut own);
         for (histograms, bundle) in histograms.chunks_mut(BLOCK).zip(bundles) {
             let cells = fetch(&bundle.rows, rows, &mut cells);
@@ -84,7 +85,12 @@ fn fetch<'a, T: Copy>(all: &'a [T], rows: &[u32], room: &'a mut Vec<T>) -> &'a [
         return span;
     }
     room.clear();
-    room.extend(rows.iter().map(|&row| all[row as usize]));
+    room.extend(rows.iter().enumerate().map(|(place, &row)| {
+        if let Some(&later) = rows.get(place + AHEAD) {
+            prefetch(all, later as usize);
+        }
+        all[row as usize]
+    }));
     room
 }
 

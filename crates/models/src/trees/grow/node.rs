@@ -10,10 +10,6 @@ pub struct Node<'a> {
     pub rows: &'a [u32],
     /// For each channel.
     pub totals: &'a [Pair],
-    /// The gain of leaving it whole.
-    pub unsplit: f32,
-    /// The factor on what a random cut of a monotone feature gains beyond that.
-    pub monotone_worth: f32,
     /// The chance of each feature to be tried.
     pub column_share: f64,
 }

@@ -1,7 +1,7 @@
 //! Sorts a node's rows into its two children.
 
 use super::tree::{Rule, is_within};
-use crate::trees::chunk::CHUNK;
+use crate::trees::chunk::{CHUNK, could_use_help};
 
 /// A node's rows, and as much room to sort them in.
 pub struct Span<'a> {
@@ -33,7 +33,7 @@ impl Span<'_> {
 
 /// Moves the rows that go left to the front, without a branch, and counts them.
 fn sort(rows: &mut [u32], spare: &mut [u32], goes_left: &(impl Fn(usize) -> bool + Sync)) -> usize {
-    if rows.len() > 8 * CHUNK && rayon::current_num_threads() > 1 {
+    if rows.len() > 8 * CHUNK && could_use_help() {
         let half = rows.len() / 2;
         let ((a, b), spare) = (rows.split_at_mut(half), spare.split_at_mut(half));
         let (first, second) = rayon::join(

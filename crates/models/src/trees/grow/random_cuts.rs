@@ -9,9 +9,9 @@ use pulp::bytemuck::cast;
 use super::node::{Node, Split, trend_across};
 use super::tree::{Rule, is_within};
 use crate::math::Random;
-use crate::math::simd::vectorized;
+use crate::math::simd::{prefetch, vectorized};
 use crate::trees::binning::{BLOCK, Block, Bundle, MISSING};
-use crate::trees::chunk::CHUNK;
+use crate::trees::chunk::{AHEAD, CHUNK};
 use crate::trees::objective::{Pair, halves};
 
 /// How often, out of 256, a feature with missing cells is cut between them and the rest.
@@ -46,9 +46,6 @@ pub fn search(node: &Node, bundles: &[Bundle], random: &mut Random) -> Option<Sp
             });
         }
         for (at, &feature) in features.iter().enumerate() {
-            if trends[at] != 0.0 {
-                gains[at] = node.unsplit + node.monotone_worth * (gains[at] - node.unsplit);
-            }
             if is_open[at] & (gains[at] > best.as_ref().map_or(0.0, |best| best.gain)) {
                 best = Some(Split {
                     feature,
@@ -144,7 +141,11 @@ fn left_sums(
     vectorized!(_isa => {
         let Ranges { lows, highs } = ranges;
         let (mut gradients, mut hessians) = ([0i32; BLOCK], [0i32; BLOCK]);
-        for &row in rows {
+        for (place, &row) in rows.iter().enumerate() {
+            if let Some(&later) = rows.get(place + AHEAD) {
+                prefetch(block, later as usize);
+                prefetch(pairs, later as usize);
+            }
             let (cells, (g, h)) = (block[row as usize], halves(pairs[row as usize]));
             for at in 0..BLOCK {
                 let mask = -i32::from(is_within(cells[at], lows[at], highs[at]));

@@ -8,6 +8,8 @@ use crate::trees::binning::Columns;
 
 /// Rows that are routed together, while their codes stay in the cache.
 const ABREAST: usize = 256;
+/// A sweep reads a run of codes for every fork, and a short run would wait for memory.
+const SWEPT: usize = 4096;
 
 impl Tree {
     /// Writes the leaves of the rows from `first` on.
@@ -15,10 +17,11 @@ impl Tree {
         // Vectors test a range or a small set on many rows at once, but a large set on one.
         let large_sets = self.sets.iter().filter(|set| set.as_small().is_none());
         let is_small = self.leaves <= 256 && large_sets.count() <= 2 * self.depth;
-        for (batch, leaves) in leaves.chunks_mut(ABREAST).enumerate() {
+        let step = if is_small { SWEPT } else { ABREAST };
+        for (batch, leaves) in leaves.chunks_mut(step).enumerate() {
             match is_small && leaves.len() >= 32 {
-                true => self.sweep(columns, first + batch * ABREAST, leaves),
-                false => self.descend(columns, first + batch * ABREAST, leaves),
+                true => self.sweep(columns, first + batch * step, leaves),
+                false => self.descend(columns, first + batch * step, leaves),
             }
         }
     }
@@ -67,7 +70,7 @@ impl Tree {
 
     /// Tests all rows at every fork. A row is marked with the leftmost leaf that it can still reach.
     fn sweep(&self, columns: &Columns, first: usize, leaves: &mut [u32]) {
-        let marks = &mut [0u8; ABREAST][..leaves.len()];
+        let marks = &mut [0u8; SWEPT][..leaves.len()];
         let mut passed = 0u8;
         vectorized!(_isa => {
             for node in &self.nodes {

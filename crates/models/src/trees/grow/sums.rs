@@ -1,24 +1,28 @@
 //! What is known of a node before its split is searched for.
 
 use super::histograms::Histograms;
-use crate::trees::binning::Codes;
+use crate::trees::binning::{Bundle, Codes};
 use crate::trees::objective::{Channel, Pair};
 
 /// Over a node's rows.
-pub struct Sums<'a> {
+pub struct Sums {
     /// For each channel.
     pub totals: Vec<Pair>,
     /// Random cuts need none.
-    pub numbers: Option<Histograms<'a>>,
-    pub categories: Histograms<'a>,
+    pub numbers: Option<Histograms>,
+    pub categories: Histograms,
 }
 
-impl<'a> Sums<'a> {
-    pub fn new(codes: &'a Codes, channels: &[Channel], rows: &[u32], has_best_cuts: bool) -> Self {
-        let tops = codes.tops.split_at(codes.numeric);
-        let numbers =
-            has_best_cuts.then(|| Histograms::new(&codes.bundles, tops.0, channels, rows));
-        let categories = Histograms::new(&codes.category_bundles, tops.1, channels, rows);
+impl Sums {
+    /// `numeric` has the features that are to get best cuts.
+    pub fn new(
+        codes: &Codes,
+        numeric: Option<&[Bundle]>,
+        channels: &[Channel],
+        rows: &[u32],
+    ) -> Self {
+        let histograms = |bundles| Histograms::new(bundles, &codes.tops, channels, rows);
+        let (numbers, categories) = (numeric.map(histograms), histograms(&codes.category_bundles));
         let total = |channel: &Channel| rows.iter().map(|&row| channel.pairs[row as usize]).sum();
         let totals = (categories.totals().or_else(|| numbers.as_ref()?.totals()))
             .unwrap_or_else(|| channels.iter().map(total).collect());

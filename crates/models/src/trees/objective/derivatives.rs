@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::head::Head;
-use super::lanes::{LANES, Lanes, Wide, fill, unrolled};
+use super::lanes::{LANES, Lanes, Wide, unrolled};
 use crate::math::simd::Isa;
 use crate::trees::chunk::CHUNK;
 
@@ -11,23 +11,34 @@ impl Head {
     /// Writes for each of the first rows the derivatives in a `direction`, which has a number for
     /// each output.
     pub fn derivatives_along(&self, direction: &[f32], all: &mut [[f32; 2]]) {
-        let width = self.width;
-        let mut along = vec![[0.0; LANES]; width];
-        fill(&mut along, direction.iter().copied());
-        all.par_chunks_mut(CHUNK)
-            .enumerate()
-            .for_each(|(chunk, all)| {
-                unrolled!(isa, width => for (row, out) in (chunk * CHUNK..).zip(all) {
-                    let (means, truths, weight) = self.row(row, width);
-                    let [mut gradient, mut hessian] = [Wide::splat(0.0, isa); 2];
-                    for at in 0..width {
-                        let [g, h] = self.derivatives(means[at], truths[at], isa);
-                        let along = Wide(along[at], isa);
-                        (gradient, hessian) = (gradient + g * along, hessian + h * (along * along));
-                    }
-                    *out = [weight * gradient.total(), weight * hessian.total()];
-                })
-            });
+        let along = self.lanes(direction);
+        let chunks = all
+            .par_chunks_mut(CHUNK)
+            .zip(self.means.par_chunks(CHUNK * self.width));
+        (chunks.enumerate()).for_each(|(chunk, (all, means))| {
+            self.derivatives_from(chunk * CHUNK, means, &along, all)
+        });
+    }
+
+    /// The same for the rows from `first` on, which have these means.
+    pub(super) fn derivatives_from(
+        &self,
+        first: usize,
+        means: &[Lanes],
+        along: &[Lanes],
+        all: &mut [[f32; 2]],
+    ) {
+        let (width, rows) = (self.width, &self.rows[first..]);
+        unrolled!(isa, width => for ((out, means), &(case, weight)) in all.iter_mut().zip(means.chunks_exact(width)).zip(rows) {
+            let truths = &self.truths[case as usize * width..][..width];
+            let [mut gradient, mut hessian] = [Wide::splat(0.0, isa); 2];
+            for at in 0..width {
+                let [g, h] = self.derivatives(means[at], truths[at], isa);
+                let along = Wide(along[at], isa);
+                (gradient, hessian) = (gradient + g * along, hessian + h * (along * along));
+            }
+            *out = [weight * gradient.total(), weight * hessian.total()];
+        })
     }
 
     /// For each leaf and output, the gradient and the Hessian of `rows`, which ascend.

@@ -3,6 +3,8 @@
 //! The means themselves are kept, and not their logits. A step then multiplies the odds by a factor
 //! that a leaf's rows share, and no row needs an exponential.
 
+use std::mem::take;
+
 use rayon::prelude::*;
 
 use super::lanes::{LANES, Lanes, Wide, fill, unrolled};
@@ -24,6 +26,8 @@ pub struct Head {
     pub(super) truths: Vec<Lanes>,
     /// Each row's place in `truths`, and its weight, which is 0 if its value is missing.
     pub(super) rows: Vec<(u32, f32)>,
+    /// Each training row's gradient and Hessian, summed over the outputs. Classes have none.
+    pub summed: Vec<[f32; 2]>,
     /// The outputs before any tree.
     pub start: Vec<f64>,
 }
@@ -80,15 +84,22 @@ impl Head {
         }
         let mut first = vec![[0.0; LANES]; width];
         fill(&mut first, means.iter().map(|&mean| mean as f32));
-        Self {
+        let mut head = Self {
             outcome,
             is_linear: is_linear || is_real,
             width,
             means: first.repeat(rows.len()),
             truths,
             rows,
+            summed: Vec::new(),
             start: start.map(|start| f64::from(start as f32)).collect(),
+        };
+        if !matches!(outcome, Outcome::Classes(_)) {
+            let mut summed = vec![[0.0; 2]; trained];
+            head.derivatives_along(&vec![1.0; outputs], &mut summed);
+            head.summed = summed;
         }
+        head
     }
 
     /// Adds to each row the `steps` of its leaf, which are leaves by outputs.
@@ -100,8 +111,14 @@ impl Head {
         for (lanes, steps) in changes.chunks_mut(width).zip(steps.chunks(outputs)) {
             fill(lanes, steps.iter().map(change));
         }
-        let chunks = self.means.par_chunks_mut(CHUNK * width);
-        chunks.zip(leaf_of.par_chunks(CHUNK)).for_each(|(means, leaf_of)| {
+        let (mut all, mut summed) = (take(&mut self.means), take(&mut self.summed));
+        let mut sums = Vec::from_iter(summed.chunks_mut(CHUNK));
+        sums.resize_with(leaf_of.len().div_ceil(CHUNK), Default::default);
+        let together = self.lanes(&vec![1.0; outputs]);
+        let chunks = all
+            .par_chunks_mut(CHUNK * width)
+            .zip(leaf_of.par_chunks(CHUNK));
+        chunks.zip(sums).enumerate().for_each(|(chunk, ((means, leaf_of), sums))| {
             unrolled!(isa, width => for (means, &leaf) in means.chunks_exact_mut(width).zip(leaf_of) {
                 let changes = &changes[leaf as usize * width..][..width];
                 let mut mass = Wide::splat(0.0, isa);
@@ -121,8 +138,18 @@ impl Head {
                         *means = (raised / mass).clamp(LEAST, MOST).0;
                     }
                 }
-            })
+            });
+            // Now, while the means are in the cache.
+            self.derivatives_from(chunk * CHUNK, means, &together, sums);
         });
+        (self.means, self.summed) = (all, summed);
+    }
+
+    /// A number for each output, laid out as a row's means are.
+    pub(super) fn lanes(&self, values: &[f32]) -> Vec<Lanes> {
+        let mut lanes = vec![[0.0; LANES]; self.width];
+        fill(&mut lanes, values.iter().copied());
+        lanes
     }
 
     /// A row's means, what they should be, and its weight.

@@ -105,19 +105,19 @@ fn neither_an_encoder_nor_a_member_of_auto_carries_a_column_past_the_rule() {
 }
 
 #[test]
-fn a_rule_that_is_true_helps_boosting_and_costs_a_forest_little() {
+fn a_rule_that_is_true_costs_no_accuracy() {
     let merit = |[a, b, c, kind]: [f64; 4]| a - b.max(0.0) + c.abs() - kind / 3.0;
     let data = table(2, 5000, TargetKind::Ordinal, merit);
     let rows = all_rows(&data);
     let (train, test) = rows.split_at(1000);
-    for (name, most) in [("boost", 1.0), ("forest", 1.03)] {
+    for name in ["boost", "forest"] {
         let [free, bound] = [settings(name), ruled(settings(name), &data)].map(|method| {
             let model = fit_rows(&data, train, &method).pipeline;
             let prediction = model.predict_rows(&data, test).remove(0);
             let rps = metrics::find("rps").unwrap();
             rps.score(&data, 0, test, &prediction).unwrap()
         });
-        assert!(bound <= most * free, "{name}: {bound} against {free}");
+        assert!(bound <= free, "{name}: {bound} against {free}");
     }
 }
 

@@ -105,7 +105,10 @@ impl Learner for Baseline {
     }
 
     fn cost(&self, size: Size) -> f64 {
-        NEWTON_PASSES * self.penalised.pass_cost(size, size.outputs())
+        /// A row's loss and its derivatives, for one output.
+        const OUTPUT: f64 = 150.0;
+        // All outputs share the principal axes, which stand in for a Hessian of each.
+        NEWTON_PASSES * (self.penalised.pass_cost(size, 1.5) + size.rows * size.outputs() * OUTPUT)
     }
 
     fn memory(&self, size: Size) -> f64 {

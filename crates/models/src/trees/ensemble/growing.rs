@@ -1,6 +1,7 @@
 //! An ensemble while it grows, one tree at a time.
 
 use std::ops::Range;
+use std::sync::atomic::AtomicBool;
 
 use rayon::prelude::*;
 
@@ -29,7 +30,7 @@ pub struct Problem<'a> {
     pub stage: &'a Stage<'a>,
 }
 
-pub struct Session {
+pub struct Growing {
     pub ensemble: Ensemble,
     pub heads: Vec<Head>,
     codes: Codes,
@@ -42,7 +43,7 @@ pub struct Session {
     room: Vec<u32>,
 }
 
-impl Session {
+impl Growing {
     /// Each tree adds `rate` times its steps. In a forest, no tree sees what the others did.
     pub fn new(problem: Problem, rate: f64, is_forest: bool) -> Self {
         let Problem {
@@ -51,10 +52,13 @@ impl Session {
             trained,
             ..
         } = problem;
-        let features = Features::fit(table, &rows[..trained]);
         let head = |objective| Head::new(objective, rows, problem.weights, trained, is_forest);
-        let heads: Vec<Head> = problem.objectives.iter().map(head).collect();
-        let codes = Codes::new(&features, table, rows, trained);
+        let bin = || {
+            let features = Features::fit(table, &rows[..trained]);
+            (Codes::new(&features, table, rows, trained), features)
+        };
+        let ((codes, features), heads) =
+            rayon::join(bin, || Vec::from_iter(problem.objectives.iter().map(head)));
         Self {
             shortlist: Shortlist::new(&codes),
             codes,
@@ -87,18 +91,22 @@ impl Session {
             || self.channels.refill(&self.heads, worths, growth, random),
             || draw_sample(&mut self.sample, self.trained, growth.row_share, of_rows),
         );
+        let is_narrow =
+            growth.is_narrow && (!growth.has_best_cuts || self.shortlist.suffices(&self.codes));
         let grower = Grower {
             codes: &self.codes,
-            bundles: match growth.is_narrow {
+            bundles: match is_narrow {
                 true => self.shortlist.bundles(&self.codes),
                 false => &self.codes.bundles,
             },
             channels: &self.channels.all,
             growth,
+            is_notable: Vec::from_iter(self.codes.tops.iter().map(|_| AtomicBool::new(false))),
         };
         let tree = grower.grow(&self.sample, &mut self.room, random.next_u64());
-        if !growth.is_narrow {
-            self.shortlist.note(&tree);
+        if !is_narrow {
+            let is_notable = grower.is_notable.into_iter().map(AtomicBool::into_inner);
+            self.shortlist.note(&tree, is_notable);
         }
         let chunks = self.leaf_of.par_chunks_mut(CHUNK).enumerate();
         chunks.for_each(|(chunk, leaves)| tree.route(&self.codes.columns, chunk * CHUNK, leaves));
