@@ -19,7 +19,7 @@ fn values(kind: &str, cells: &Bound<PyAny>) -> PyResult<Values> {
         "single" => Values::Single(numbers(cells)?),
         "integer" => Values::Integer(cells.extract()?),
         "boolean" => Values::Boolean(cells.extract()?),
-        "text" => Values::text_or_numbers(cells.extract()?),
+        "text" => Values::Text(cells.extract()?),
         "timestamps" => {
             let known = |time| (time != i64::MIN).then_some(time);
             Values::Timestamps(numbers(cells)?.into_iter().map(known).collect())

@@ -2,16 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use rankbench_models::data::{Frame, Kind};
+use rankbench_models::data::{FEW_LABELS, Frame, Kind, LEAST_ROWS};
 
 use crate::fault::{InputError, listed, quoted, yaml};
 use crate::formats::{Declared, Header, Values};
 use crate::parse::Lookup;
 use crate::survey::{Origin, Source};
-
-/// A model keeps the order, so of more categories than this it lists none that few rows have.
-const MANY_VALUES: usize = 20;
-const FEWEST_ROWS: usize = 3;
 
 /// By `reference`, and then by the file's codes or its own list. Only where that is not the order
 /// of the labels.
@@ -63,11 +59,12 @@ pub fn bases(
         let mut order = Vec::from_iter(0..labels.len());
         order.sort_by(|&a, &b| place(a).total_cmp(&place(b)));
         order.sort_by_key(|&code| Some(code) != base);
-        if labels.len() > MANY_VALUES {
+        // A model keeps the order, so it may list no rare label.
+        if labels.len() > FEW_LABELS {
             let mut counts = vec![0; labels.len()];
             let known = cells.iter().filter(|cell| !cell.is_nan());
             known.for_each(|&cell| counts[cell as usize] += 1);
-            order.retain(|&code| counts[code] >= FEWEST_ROWS);
+            order.retain(|&code| counts[code] >= LEAST_ROWS);
         }
         if !order.is_sorted() {
             let order = order.into_iter().map(|code| labels[code].clone());

@@ -58,15 +58,8 @@ impl Amount {
             return Some(plain);
         } else if text.len() > LONGEST {
             return None;
-        } else if let Some(owed) = text
-            .strip_prefix('(')
-            .and_then(|rest| rest.strip_suffix(')'))
-        {
-            let owed = Self::parse(owed).filter(|owed| owed.unit != Unit::None)?;
-            return Some(Self {
-                factor: -owed.factor,
-                ..owed
-            });
+        } else if text.starts_with('(') {
+            return Self::owed(text).filter(|owed| owed.unit != Unit::None);
         }
         let is_digit = |c: char| c.is_ascii_digit();
         let first = text.find(is_digit)?;
@@ -87,6 +80,16 @@ impl Amount {
             _ => (money_scale(after.trim())?, money(before)?),
         };
         amount(digits, sign * scale, unit)
+    }
+
+    /// In brackets, as accountants write a negative. Without a unit it may as well be a label.
+    pub fn owed(text: &str) -> Option<Self> {
+        let inner = text.strip_prefix('(')?.strip_suffix(')')?;
+        let owed = Self::parse(inner).filter(|_| !inner.contains(['-', '\u{2212}', '(']))?;
+        Some(Self {
+            factor: -owed.factor,
+            ..owed
+        })
     }
 
     /// With this decimal mark, where the digits leave it open.

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use super::cell::Cell;
 use super::declared::Declared;
 use super::header::{Header, Numbering};
-use super::number;
 use super::table::{Table, Visit};
 use crate::fault::InputError;
 
@@ -34,8 +33,6 @@ pub enum Values {
     Integer(Vec<Option<i64>>),
     Boolean(Vec<Option<bool>>),
     Text(Vec<Option<String>>),
-    /// Text that is read as a CSV file's is.
-    Spelled(Vec<Option<String>>),
     Categories {
         labels: Vec<String>,
         /// Positions in `labels`.
@@ -54,23 +51,6 @@ pub enum Values {
 }
 
 impl Values {
-    /// For a data frame, which holds a column of numbers as text once a single cell is a `?`.
-    /// Codes with leading zeros stay text.
-    pub fn text_or_numbers(texts: Vec<Option<String>>) -> Self {
-        let is_number = |cell| {
-            matches!(cell, Cell::Text(text) if number::value(text).is_some()
-                && !matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]))
-        };
-        let cells = texts.iter().flatten().map(|text| Cell::text(text));
-        let mut known = cells
-            .filter(|cell| !cell.is_missing() && !cell.is_dot())
-            .peekable();
-        match known.peek().is_some() && known.all(is_number) {
-            true => Self::Spelled(texts),
-            false => Self::Text(texts),
-        }
-    }
-
     /// A name that several codes share is told apart by the code.
     pub(super) fn coded(values: Vec<f64>, labels: impl Iterator<Item = (f64, String)>) -> Self {
         let mut labels: Vec<_> = labels
@@ -100,7 +80,7 @@ impl Values {
             Self::Single(values) => values.len(),
             Self::Integer(values) | Self::Timestamps(values) => values.len(),
             Self::Boolean(values) => values.len(),
-            Self::Text(values) | Self::Spelled(values) => values.len(),
+            Self::Text(values) => values.len(),
             Self::Categories { codes, .. } => codes.len(),
             Self::Unreadable(_) => return None,
         })
@@ -133,26 +113,34 @@ impl Values {
         }
     }
 
-    fn cell(&self, row: usize) -> Cell<'_> {
-        let real = |value: f64| (!value.is_nan()).then_some(Cell::Real(value));
-        let cell = match self {
+    #[inline(always)]
+    fn real(&self, row: usize) -> Option<f64> {
+        let value = match self {
             Self::Real(values) | Self::Durations(values) | Self::Coded { values, .. } => {
-                real(values[row])
+                values[row]
             }
             Self::Strided {
                 matrix,
                 column,
                 width,
-            } => real(matrix[row * width + column]),
-            Self::Single(values) => real(values[row].into()),
+            } => matrix[row * width + column],
+            Self::Single(values) => values[row].into(),
+            _ => return None,
+        };
+        (!value.is_nan()).then_some(value)
+    }
+
+    /// A cell that is not [`real`](Self::real).
+    fn other(&self, row: usize) -> Cell<'_> {
+        let cell = match self {
             Self::Integer(values) => values[row].map(Cell::Integer),
             Self::Boolean(values) => values[row].map(Cell::Flag),
-            Self::Text(values) | Self::Spelled(values) => values[row].as_deref().map(Cell::text),
+            Self::Text(values) => values[row].as_deref().map(Cell::text),
             Self::Categories { labels, codes, .. } => {
                 codes[row].and_then(|code| Some(Cell::text(labels.get(code as usize)?)))
             }
             Self::Timestamps(values) => values[row].map(Cell::Instant),
-            Self::Unreadable(_) => None,
+            _ => None,
         };
         cell.unwrap_or(Cell::EMPTY)
     }
@@ -192,10 +180,15 @@ impl TypedTable {
             return Err(error.remedy("give every column a value for each row"));
         }
         let rows = move |_: &Header, visit: &mut Visit<'_>| {
-            let mut cells = Vec::with_capacity(self.columns.len());
+            let mut cells = vec![Cell::EMPTY; self.columns.len()];
             (0..rows).try_for_each(|row| {
-                cells.clear();
-                cells.extend(self.columns.iter().map(|(_, values)| values.cell(row)));
+                for (cell, (_, values)) in cells.iter_mut().zip(&self.columns) {
+                    // Numbers are most cells, and are written in place.
+                    match values.real(row) {
+                        Some(value) => *cell = Cell::Real(value),
+                        None => *cell = values.other(row),
+                    }
+                }
                 visit(row + 1, &cells)
             })
         };

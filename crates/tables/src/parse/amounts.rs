@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
+use rankbench_models::data::FEW_LABELS;
+
 use super::column::{ColumnReader, spelling_of};
 use super::entry::{Entry, demote_other_units, is_code};
-use super::texts::FEW_LABELS;
 use crate::formats::amount::Amount;
 
 const UNITS_OF_TIME: [&str; 6] = ["min", "h", "d", "wk", "mo", "yr"];

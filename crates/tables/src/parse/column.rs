@@ -90,8 +90,24 @@ impl ColumnReader {
 
     /// The cell's value, or NaN if it is missing. Text gives the number of its spelling; where
     /// numbers may stand beside it, that is disguised until [`Self::settle`].
-    #[inline]
+    #[inline(always)]
     pub fn read(&mut self, header: &Header, row: usize, cell: Cell<'_>) -> Result<f64, InputError> {
+        match cell {
+            // Most cells of a typed table: one more number in a column of them.
+            Cell::Real(value)
+                if self.first_nonzero.is_some()
+                    && value.abs() <= LARGEST
+                    && !self.gaps.has_codes() =>
+            {
+                self.numbers += 1;
+                Ok(value + 0.0)
+            }
+            _ => self.read_any(header, row, cell),
+        }
+    }
+
+    #[inline(never)]
+    fn read_any(&mut self, header: &Header, row: usize, cell: Cell<'_>) -> Result<f64, InputError> {
         if self.gaps.holds(cell, self.decimal) {
             return Ok(f64::NAN);
         }

@@ -1,8 +1,10 @@
 //! What reads without a fault and still is probably not what the user meant.
 
+use rankbench_models::data::LEAST_ROWS;
+
 use super::column::{ColumnReader, drop_line};
 use super::entry::Entry;
-use super::labels::{LEAST_ROWS, Spelling};
+use super::labels::Spelling;
 use crate::fault::{InputError, fold, quoted, yaml};
 use crate::formats::{Header, number};
 

@@ -30,7 +30,7 @@ impl Entry {
             amount::bound(text).filter(|_| Cell::Text(text).number().is_none())
         {
             Self::Bound(ends.into())
-        } else if let Some(amount) = Amount::parse(text) {
+        } else if let Some(amount) = Amount::parse(text).or_else(|| Amount::owed(text)) {
             Self::Amount(amount.into())
         } else if is_malformed(text) {
             Self::Malformed

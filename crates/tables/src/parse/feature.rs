@@ -3,14 +3,14 @@
 use std::collections::HashSet;
 
 use ndarray::{Array2, ArrayViewMut1};
-use rankbench_models::data::{Column, Conventions, Frame, Kind};
+use rankbench_models::data::{Column, Conventions, FEW_LABELS, Frame, Kind};
 
 use super::column::{ColumnReader, spelling_of};
 use super::entry::{Entry, is_code};
 use super::expect::Expect;
 use super::labels::replace;
 use super::levels::Level;
-use super::texts::{FEW_LABELS, are_texts};
+use super::texts::are_texts;
 use super::words::{self, Words};
 use super::{amounts, dates, doubts, levels, notation};
 use crate::fault::{InputError, limits, yaml};
@@ -201,7 +201,7 @@ fn finish(
     of_kind(Kind::Category(sorted.labels))
 }
 
-/// What each spelling is, if the column is one of numbers. Numerals alone in typed text are codes.
+/// What each spelling is, if the column is one of numbers. Whole numerals alone in typed text are codes.
 fn as_numbers(
     header: &Header,
     reader: &ColumnReader,
@@ -210,10 +210,7 @@ fn as_numbers(
     if reader.expect == Expect::Anything {
         return amounts::among_numbers(reader, values.iter());
     }
-    let is_numeral = |text: &str| {
-        let cell = Cell::Text(text);
-        cell.is_missing() || cell.is_dot() || cell.number().is_some()
-    };
+    let is_numeral = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
     let texts = || reader.spellings.all.iter().map(|spelling| &*spelling.text);
     let is_open = header.declared[reader.column] == Declared::Text
         && !texts().all(is_numeral)

@@ -44,9 +44,14 @@ impl Gaps {
     }
 
     #[inline]
+    pub fn has_codes(&self) -> bool {
+        !self.texts.is_empty()
+    }
+
+    #[inline]
     pub fn holds(&self, cell: Cell<'_>, decimal: Option<char>) -> bool {
         (cell.is_missing() && !self.keeps(cell))
-            || (!self.texts.is_empty() && self.is_code(cell, decimal))
+            || (self.has_codes() && self.is_code(cell, decimal))
     }
 
     fn keeps(&self, cell: Cell<'_>) -> bool {

@@ -4,13 +4,11 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::BuildHasher;
 
+use rankbench_models::data::LEAST_ROWS;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::fault::fold;
 use crate::formats::{Cell, date, number};
-
-/// A label in fewer rows cannot stand for itself.
-pub const LEAST_ROWS: usize = 3;
 
 #[derive(Clone, Debug)]
 pub struct Spelling {

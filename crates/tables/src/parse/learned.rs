@@ -1,13 +1,12 @@
 //! A column of new rows, read as a model's training rows were.
 
 use ndarray::ArrayViewMut1;
-use rankbench_models::data::{Column, Conventions, Kind};
+use rankbench_models::data::{Column, Conventions, FEW_LABELS, Kind};
 
 use super::column::ColumnReader;
 use super::entry::{Entry, Notation, demote_other_units};
 use super::expect::Expect;
 use super::labels::{Lookup, Spelling, replace};
-use super::texts::FEW_LABELS;
 use super::words::{self, RARE_WORDS};
 use super::{bins, levels, notation};
 use crate::fault::{InputError, listed, quoted};

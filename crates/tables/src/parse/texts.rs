@@ -1,10 +1,10 @@
 //! Which columns of labels are names, titles, tags or prose.
 
-use super::labels::{LEAST_ROWS, Spelling};
+use rankbench_models::data::{FEW_LABELS, LEAST_ROWS};
+
+use super::labels::Spelling;
 use crate::formats::number;
 
-/// Up to so many labels are categories, if they recur.
-pub const FEW_LABELS: usize = 20;
 /// Past so many, labels of several words have more in common than their rows can show.
 const MANY_LABELS: usize = 100;
 /// No category has a name of more bytes.

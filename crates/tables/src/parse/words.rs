@@ -1,12 +1,11 @@
 //! Words and bounds among a column's numbers, which become a column of categories beside it.
 
-use rankbench_models::data::Column;
+use rankbench_models::data::{Column, FEW_LABELS, LEAST_ROWS};
 
 use super::column::{ColumnReader, spelling_of};
 use super::entry::{Entry, Notation};
 use super::expect::Expect;
-use super::labels::{LEAST_ROWS, Spellings};
-use super::texts::FEW_LABELS;
+use super::labels::Spellings;
 
 /// The first category, that of the cells that hold a number.
 const A_NUMBER: &str = "a number";

@@ -137,17 +137,14 @@ fn a_named_point_inside_a_scale_is_a_rank_unless_it_is_missing() {
 }
 
 #[test]
-fn a_frame_s_text_is_numbers_only_if_all_of_it_is() {
-    let read = |texts: [&str; 3]| {
-        with_feature(Values::text_or_numbers(
-            texts.map(|text| Some(text.into())).into(),
-        ))
-    };
+fn typed_text_is_numbers_where_a_cell_shows_that_it_holds_amounts() {
+    let read =
+        |texts: [&str; 3]| with_feature(Values::Text(texts.map(|text| Some(text.into())).into()));
     assert_eq!(
         format!("{:?}", cells(&read(["0.5", "?", "10"]))),
         "[0.5, NaN, 10.0]"
     );
-    for texts in [["01", "1", "2"], ["1", "NA", "x"]] {
+    for texts in [["01", "1", "2"], ["1", "2", "3"], ["1", "NA", "x"]] {
         assert_eq!(read(texts).frame.columns[0].labels().unwrap(), texts);
     }
 }

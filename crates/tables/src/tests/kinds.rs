@@ -241,3 +241,16 @@ fn letter_case_counts_where_each_spelling_is_common_and_accents_never_do() {
     let accents = repeated(&[("caf\u{e9}", 9), ("cafe\u{301}", 9), ("tea", 9)]).data();
     assert_eq!(labels(&accents, 0), ["caf\u{e9}", "tea"]);
 }
+
+#[test]
+fn brackets_make_a_negative_among_numbers_and_else_a_label() {
+    let amounts = column(["12.5", "(127.52)", "3", "(4)"]).data();
+    assert_eq!(
+        amounts.frame.cells.column(0).to_vec(),
+        [12.5, -127.52, 3.0, -4.0]
+    );
+    assert_eq!(
+        labels(&column(["(1)", "(2)", "(1)"]).data(), 0),
+        ["(1)", "(2)"]
+    );
+}
