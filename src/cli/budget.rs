@@ -1,7 +1,7 @@
 //! The protocol that `init` writes, with as many splits and rows as it can afford, and its length.
 
 use rankbench_study::plan::{Method, Plan};
-use rankbench_study::runner::{Ledger, Work, local};
+use rankbench_study::runner::{Ledger, Outcome, Work, local};
 
 /// Splits are given up to stay within the first, and rows only to stay within the second.
 const SECONDS: (f64, f64) = (60.0, 600.0);
@@ -11,8 +11,9 @@ const MOST_SPLITS: usize = 20;
 const FEWEST_SPLITS: usize = 5;
 /// A study on fewer rows would say little about the table, however long these take.
 const FEWEST_ROWS: usize = 1000;
-/// Of one core. A shorter run needs no trial, and a trial should be no longer.
+/// Of one core. A shorter run needs no trial, and a trial is no longer, or this share of the run.
 const TRIAL_SECONDS: f64 = 3.0;
+const TRIAL_SHARE: f64 = 0.01;
 
 #[derive(Clone, Copy)]
 pub struct Protocol {
@@ -62,16 +63,22 @@ impl Protocol {
     pub fn seconds(self, plan: &Plan, plan_of: impl Fn(Self) -> Option<Plan>) -> f64 {
         let threads = rayon::current_num_threads().min(2 * self.splits) as f64;
         let guess = self.splits as f64 * of_one_split(plan, self.rows);
-        let timed = || {
-            let rows = most_rows(plan, |rows| of_one_split(plan, rows) <= TRIAL_SECONDS);
-            let trial = plan_of(Self { splits: 1, rows })?;
-            let mut ledger = Ledger::new(&trial);
-            let one_core = rayon::ThreadPoolBuilder::new()
-                .num_threads(1)
-                .build()
-                .ok()?;
-            one_core.install(|| local::run(&mut ledger, None, &|_| {}));
-            let scaled = ledger.into_outcomes().into_iter().map(|outcome| {
+        let longest = TRIAL_SECONDS.max(TRIAL_SHARE * guess);
+        let rows_within = |seconds| {
+            let rows = most_rows(plan, |rows| of_one_split(plan, rows) <= seconds);
+            rows.into_iter().chain(self.rows).min()
+        };
+        let timed = |rows| timings(&plan_of(Self { splits: 1, rows })?);
+        let scaled = || {
+            let mut rows = rows_within(longest);
+            let mut outcomes = timed(rows)?;
+            // The nearer a trial is to the run, the better, so one that was quick is repeated on more rows.
+            let took: f64 = outcomes.iter().filter_map(|outcome| outcome.seconds).sum();
+            let more = rows_within(of_one_split(plan, rows) * longest / took);
+            if 2.0 * took < longest && more != rows {
+                (rows, outcomes) = (more, timed(more)?);
+            }
+            let scaled = outcomes.into_iter().map(|outcome| {
                 let method = &plan.methods[outcome.method];
                 let growth = cost(plan, outcome.dataset, method, self.rows)
                     / cost(plan, outcome.dataset, method, rows).max(1.0);
@@ -80,11 +87,22 @@ impl Protocol {
             Some(self.splits as f64 * scaled.sum::<f64>())
         };
         (guess > TRIAL_SECONDS)
-            .then(timed)
+            .then(scaled)
             .flatten()
             .unwrap_or(guess)
             / threads
     }
+}
+
+/// On one core.
+fn timings(trial: &Plan) -> Option<Vec<Outcome>> {
+    let mut ledger = Ledger::new(trial);
+    let one_core = rayon::ThreadPoolBuilder::new()
+        .num_threads(1)
+        .build()
+        .ok()?;
+    one_core.install(|| local::run(&mut ledger, None, &|_| {}));
+    Some(ledger.into_outcomes())
 }
 
 fn cost(plan: &Plan, dataset: usize, method: &Method, cap: Option<usize>) -> f64 {

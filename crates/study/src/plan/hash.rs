@@ -42,18 +42,21 @@ pub fn content_hash(data: &Dataset) -> String {
             Kind::Number | Kind::Category(_) => {}
         }
     }
-    let values = data.targets.iter().flat_map(|target| &target.values);
-    let numbers =
-        (data.frame.cells.iter().chain(values)).chain(data.true_subspace.iter().flatten());
-    let mut block = Vec::with_capacity(1 << 16);
-    for &number in numbers {
-        // Missing is missing, whatever the bits of its NaN.
-        let number = if number.is_nan() { f64::NAN } else { number };
-        block.extend_from_slice(&number.to_le_bytes());
-        if block.len() == block.capacity() {
-            hasher.update(&block);
-            block.clear();
+    let mut block = [[0; 8]; 1 << 12];
+    let mut add = |numbers: &[f64]| {
+        for numbers in numbers.chunks(block.len()) {
+            for (bytes, &number) in block.iter_mut().zip(numbers) {
+                // Missing is missing, whatever the bits of its NaN.
+                *bytes = if number.is_nan() { f64::NAN } else { number }.to_le_bytes();
+            }
+            hasher.update(block[..numbers.len()].as_flattened());
         }
-    }
-    hasher.update(&block).finalize().to_hex().to_string()
+    };
+    let cells = data.frame.cells.as_standard_layout();
+    add(cells.as_slice().expect("the layout is standard"));
+    data.targets.iter().for_each(|target| add(&target.values));
+    add(&Vec::from_iter(
+        data.true_subspace.iter().flatten().copied(),
+    ));
+    hasher.finalize().to_hex().to_string()
 }
