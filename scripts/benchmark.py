@@ -14,16 +14,24 @@ os.environ.pop("OPENBLAS_L2_SIZE", None)
 import argparse
 import io
 import statistics
+import sys
 import time
-from concurrent.futures import ThreadPoolExecutor
-from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from build_datasets import COMMON_DATASETS, download
-from harness import ROOT, Bench, header, one_fit, row, run_parts
+from harness import (
+    ROOT,
+    THREAD_COLUMNS,
+    Bench,
+    header,
+    one_fit,
+    row,
+    run_parts,
+    two_threads,
+)
 from peers.nested_cv import GAMMAS, holdout_mae
 
 BDMT = {"learner": "mtl-feat", "gamma": 1}
@@ -33,15 +41,6 @@ PEERS = {
     "numpy-mtl": "mtl-feat",
     "sklearn-single": "single-task",
 }
-THREAD_COLUMNS = [
-    "Work",
-    "Rounds",
-    "One thread, s",
-    "Two threads, s",
-    "Ratio",
-    "Quartiles",
-    "Ratio of two separate processes",
-]
 
 
 def ranked(bench: Bench, name: str, table: pd.DataFrame, bins: int | None) -> Path:
@@ -116,31 +115,6 @@ def peers(bench: Bench) -> None:
     beside(bench, "numpy-mtl", communities(bench), 10)
 
 
-def two_threads(
-    bench: Bench, name: str, spec: dict[str, Any], timed: str, rounds: int
-) -> None:
-    """Two one-thread runs at once show what the machine's second core is worth."""
-    seconds = attrgetter(timed)
-    ones, twos, pairs = np.zeros((3, rounds))
-    for at in range(rounds):
-        # They take turns to go first, since memory just freed is quicker to claim.
-        order = (1, 2) if at % 2 else (2, 1)
-        taken = {jobs: seconds(bench.run(spec, jobs)) for jobs in order}
-        ones[at], twos[at] = taken[1], taken[2]
-        with ThreadPoolExecutor(2) as pool:
-            pair = pool.map(bench.run, [spec] * 2)
-            pairs[at] = statistics.harmonic_mean(map(seconds, pair))
-    # Within a round, so that both times of a ratio see a like load on the host.
-    low, ratio, high = np.quantile(ones / twos, [0.25, 0.5, 0.75])
-    row(
-        name,
-        str(rounds),
-        *(f"{x:.2f}" for x in (np.median(ones), np.median(twos), ratio)),
-        f"{low:.2f} to {high:.2f}",
-        f"{np.median(2 * ones / pairs):.2f}",
-    )
-
-
 def threads(bench: Bench) -> None:
     header(*THREAD_COLUMNS)
     small, single = (
@@ -174,6 +148,40 @@ def scaling(bench: Bench) -> None:
             )
 
 
+def wide_table(kind: str, columns: int) -> pd.DataFrame:
+    """3,000 rows, whose five ranks follow a sum of all columns."""
+    random = np.random.default_rng(1)
+    x = random.normal(size=(3000, columns))
+    if kind == "share ten factors":
+        x += 0.4 * random.normal(size=(3000, 10)) @ random.normal(size=(10, columns))
+    elif kind == "follow their neighbours":
+        for at in range(1, columns):
+            x[:, at] = 0.8 * x[:, at - 1] + 0.6 * x[:, at]
+    merit = x @ random.normal(size=columns)
+    merit += 0.5 * merit.std() * random.normal(size=3000)
+    return pd.DataFrame(x.round(3)).add_prefix("x").assign(merit=merit)
+
+
+def width(bench: Bench) -> None:
+    """`fit` with the defaults. Fails if ten times the columns take over 20 times the time."""
+    header("Columns that", "80 columns, s", "800 columns, s", "Ratio")
+    ratios = []
+    for kind in "are independent", "share ten factors", "follow their neighbours":
+        times = []
+        for columns in 80, 800:
+            path = ranked(bench, "wide", wide_table(kind, columns), bins=5)
+            data = {"path": str(path), "target": "rank"}
+            spec = bench.write(
+                {"datasets": [data], "methods": [{"learner": "mtl-feat"}]}
+            )
+            fit = "fit", spec, "--out", spec.with_name("model.json"), "--jobs", 1
+            times.append(min(bench.measure(*fit)[0] for _ in range(3)))
+        ratios.append(times[1] / times[0])
+        row(kind, *(f"{seconds:.2f}" for seconds in times), f"{ratios[-1]:.1f}")
+    if max(ratios) > 20:
+        sys.exit("many columns take too long")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
@@ -182,7 +190,7 @@ def main() -> None:
         default=10,
         help="a peer starts new splits for this long",
     )
-    run_parts(parser, [peers, threads, large, scaling])
+    run_parts(parser, [peers, threads, large, scaling, width])
 
 
 if __name__ == "__main__":

@@ -5,18 +5,18 @@ Needs scripts/requirements.txt, `pip install .`, a release build and an idle mac
 """
 
 import argparse
+import sys
 import time
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from benchmark_serving import bagged, table
-from harness import Bench, header, one_fit, row, run_parts
+from harness import THREAD_COLUMNS, Bench, header, one_fit, row, run_parts, two_threads
 from lightgbm import LGBMRegressor
 from numpy.typing import NDArray
-from rankbench import Boost
+from rankbench import Auto, Boost
 
-ONE_MODEL = {
+ONE_MODEL: dict[str, Any] = {
     "learner": "boost",
     "bags": 1,
     "rounds": 100,
@@ -37,63 +37,79 @@ def merits(x: NDArray[Any]) -> dict[str, NDArray[Any]]:
     }
 
 
-def race(bench: Bench, x: NDArray[Any], y: NDArray[Any]) -> NDArray[Any]:
-    """For one thread and two, and for LightGBM and `boost`: the seconds and the MAE."""
-    is_test = np.arange(len(y)) >= 200_000
-    path = bench.folder / "ranks.csv"
-    pd.DataFrame(x).add_prefix("x").assign(y=y, test=is_test).to_csv(path, index=False)
-    spec = {
-        "datasets": [{"path": str(path), "target": "y"}],
-        "protocol": {"split": {"column": "test", "test": "true"}},
-        "methods": [ONE_MODEL],
-    }
-    known, new = x[~is_test], x[is_test]
-
-    def ours(jobs: int) -> tuple[float, float]:
-        run = bench.run(spec, jobs)
-        return run.job_seconds, run.score
-
-    def theirs(jobs: int) -> tuple[float, float]:
-        start = time.perf_counter()
-        model = LGBMRegressor(max_depth=6, num_leaves=64, n_jobs=jobs, verbose=-1)
-        scores = np.asarray(model.fit(known, y[~is_test]).predict(new))
-        seconds = time.perf_counter() - start
-        return seconds, np.abs(scores.round().clip(0, 9) - y[is_test]).mean()
-
-    rounds = [[(theirs(jobs), ours(jobs)) for jobs in (1, 2)] for _ in range(5)]
-    return np.asarray(np.median(rounds, axis=0))
+def race(
+    model: Any, x: NDArray[Any], y: NDArray[Any], known: int
+) -> tuple[float, float]:
+    """The seconds to fit the first rows, and the MAE on the others."""
+    start = time.perf_counter()
+    model.fit(x[:known], y[:known])
+    seconds = time.perf_counter() - start
+    return seconds, np.abs(
+        model.predict(x[known:]).round().clip(0, 9) - y[known:]
+    ).mean()
 
 
-def speed(bench: Bench) -> None:
+def speed(_: Bench) -> None:
     random = np.random.default_rng(0)
-    x = random.normal(size=(220_000, 50)).round(4)
+    x = random.normal(size=(220_000, 50))
     noise = random.normal(size=len(x)) / 2
-    header("Ranks follow", "Method", "One thread, s", "Two, s", "Ratio", "MAE")
+    settings = {key: value for key, value in ONE_MODEL.items() if key != "learner"}
+    both = (
+        LGBMRegressor(max_depth=6, num_leaves=64, n_jobs=1, verbose=-1),
+        Boost(**settings, n_jobs=1),
+    )
+    header(
+        "Ranks follow",
+        "LightGBM, s",
+        "`boost`, s",
+        "Ratio",
+        "LightGBM's MAE",
+        "`boost`'s",
+    )
     for kind, merit in merits(x).items():
         edges = np.quantile(merit + noise, np.arange(1, 10) / 10)
-        one, two = race(bench, x, np.searchsorted(edges, merit + noise))
-        names = (kind, "LightGBM"), ("", "`boost`")
-        for name, (slow, mae), (quick, _) in zip(names, one, two, strict=True):
-            times = (f"{figure:.2f}" for figure in (slow, quick, slow / quick))
-            row(*name, *times, f"{mae:.3f}")
+        y = np.searchsorted(edges, merit + noise)
+        rounds = [[race(model, x, y, 200_000) for model in both] for _ in range(3)]
+        (slow, quick), maes = np.min(rounds, axis=0).T
+        row(
+            kind,
+            *(f"{figure:.2f}" for figure in (slow, quick, slow / quick)),
+            *(f"{mae:.3f}" for mae in maes),
+        )
+
+
+def threads(bench: Bench) -> None:
+    header(*THREAD_COLUMNS)
+    spec = one_fit(200_000, 50, 10, ONE_MODEL)
+    two_threads(bench, "One bag of `boost` on 200,000 rows", spec, "job_seconds", 16)
 
 
 def defaults(_: Bench) -> None:
-    """CPU seconds on one thread: 100,000 x 50 with 10 ranks, and 20,000 new rows."""
+    """On 100,000 x 50 with 10 ranks, and 20,000 new rows."""
     x, y = table(120_000, 50, 10)
-    x, new, y, truth = x[:100_000], x[100_000:], y[:100_000], y[100_000:]
-    start = time.process_time()
-    ours = Boost(n_jobs=1, random_state=0).fit(x, y)
-    middle = time.process_time()
-    bags = bagged(x, y)
-    end = time.process_time()
-    scores = np.mean([bag.predict(new, num_threads=1) for bag in bags], axis=0)
-    header("Five bags of", "Fit, s", "MAE")
-    for name, seconds, ranks in (
-        ("LightGBM", end - middle, scores.round().clip(0, 9)),
-        ("`boost`", middle - start, ours.predict(new)),
-    ):
-        row(name, f"{seconds:.1f}", f"{np.abs(ranks - truth).mean():.3f}")
+    start = time.perf_counter()
+    bags = bagged(x[:100_000], y[:100_000])
+    seconds = time.perf_counter() - start
+    scores = np.mean([bag.predict(x[100_000:]) for bag in bags], axis=0)
+    mae = np.abs(scores.round().clip(0, 9) - y[100_000:]).mean()
+    header("Method", "Fit, s", "MAE")
+    row("Five bags of LightGBM", f"{seconds:.1f}", f"{mae:.3f}")
+    for kind in Boost, Auto:
+        seconds, mae = race(kind(n_jobs=1, random_state=0), x, y, 100_000)
+        row(f"`{kind.__name__.lower()}`", f"{seconds:.1f}", f"{mae:.3f}")
+
+
+def limit(_: Bench) -> None:
+    """Ten seconds on 200,000 x 40. Fails if one of ours takes a fifth more."""
+    x, y = table(220_000, 40, 10)
+    seconds, mae = race(LGBMRegressor(n_jobs=1, verbose=-1), x, y, 200_000)
+    header("Method", "Fit, s", "MAE")
+    row("Default LightGBM", f"{seconds:.1f}", f"{mae:.3f}")
+    for kind in Boost, Auto:
+        seconds, mae = race(kind(n_jobs=1, time_limit=10), x, y, 200_000)
+        row(f"`{kind.__name__.lower()}`, within 10 s", f"{seconds:.1f}", f"{mae:.3f}")
+        if seconds > 12:
+            sys.exit("a fit overran its limit")
 
 
 def scaling(bench: Bench) -> None:
@@ -113,5 +129,5 @@ def scaling(bench: Bench) -> None:
 if __name__ == "__main__":
     run_parts(
         argparse.ArgumentParser(description=__doc__),
-        [speed, defaults, scaling],
+        [speed, threads, defaults, limit, scaling],
     )

@@ -1,9 +1,12 @@
 #!/usr/bin/env python3
 """What a saved model costs: its size, loading and predicting, beside LightGBM's, and peak memory."""
 
+import subprocess
+import sys
 import time
 from argparse import ArgumentParser
 from collections.abc import Callable
+from pathlib import Path
 
 import lightgbm
 import numpy as np
@@ -14,6 +17,15 @@ from numpy.typing import NDArray
 from sklearn.model_selection import KFold
 
 Array = NDArray[np.float64]
+
+LOAD_AND_SAVE = """
+import re, sys
+from rankbench import load
+peak = lambda: int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
+before = peak()
+load(sys.argv[1]).save(sys.argv[1])
+print(peak() - before)
+"""
 
 
 def table(rows: int, columns: int, ranks: int) -> tuple[Array, Array]:
@@ -88,10 +100,23 @@ def serving(bench: Bench) -> None:
         row(name, f"{first:.4g}", f"{second:.4g}", f"{second / first:.2f}")
 
 
+def load_and_save(model: Path) -> int:
+    """The bytes that this adds to the peak of a Python process. For Linux."""
+    done = subprocess.run(
+        [sys.executable, "-c", LOAD_AND_SAVE, model], capture_output=True, check=True
+    )
+    return 1024 * int(done.stdout)
+
+
 def memory(bench: Bench) -> None:
-    """The peak of the whole command: `fit` trains and saves, and `predict` loads."""
+    """Fails if loading and saving take over four times the file, plus 50 MB."""
     header(
-        "Learner", "Ranks", "File, MB", "`fit`, MB", "`predict`, MB", "4 files + 50 MB"
+        "Learner",
+        "Ranks",
+        "File, MB",
+        "Load and save, MB",
+        "`fit`, MB",
+        "`predict`, MB",
     )
     data, new = bench.folder / "rows.csv", bench.folder / "new.csv"
     model = bench.folder / "large.json"
@@ -106,11 +131,13 @@ def memory(bench: Bench) -> None:
         frame.head(1).to_csv(new, index=False)
         dataset = {"path": str(data), "target": "y", "levels": list(range(ranks))}
         spec = bench.write({"datasets": [dataset], "methods": [{"learner": learner}]})
-        _, saving = bench.measure("fit", spec, "--out", model, "--jobs", 1)
-        _, loading = bench.measure("predict", model, new)
-        size = model.stat().st_size
-        peaks = size, saving, loading, 4 * size + 50e6
+        _, fitting = bench.measure("fit", spec, "--out", model, "--jobs", 1)
+        _, predicting = bench.measure("predict", model, new)
+        size, both = model.stat().st_size, load_and_save(model)
+        peaks = size, both, fitting, predicting
         row(f"`{learner}`", str(ranks), *(f"{peak / 1e6:.0f}" for peak in peaks))
+        if both > 4 * size + 50e6:
+            sys.exit("a model takes too much memory to load and save")
 
 
 if __name__ == "__main__":

@@ -2,18 +2,31 @@
 
 import json
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 ROOT = Path(__file__).resolve().parent.parent
+THREAD_COLUMNS = [
+    "Work",
+    "Rounds",
+    "One thread, s",
+    "Two threads, s",
+    "Ratio",
+    "Quartiles",
+    "Ratio of two separate processes",
+]
 
 # A child's peak memory starts at its parent's, so a small process launches and measures it.
 MEASURE = """
@@ -101,6 +114,31 @@ def header(*cells: str) -> None:
     print()
     row(*cells)
     row(*["---"] * len(cells))
+
+
+def two_threads(
+    bench: Bench, name: str, spec: dict[str, Any], timed: str, rounds: int
+) -> None:
+    """Two one-thread runs at once show what the machine's second core is worth."""
+    seconds = attrgetter(timed)
+    ones, twos, pairs = np.zeros((3, rounds))
+    for at in range(rounds):
+        # They take turns to go first, since memory just freed is quicker to claim.
+        order = (1, 2) if at % 2 else (2, 1)
+        taken = {jobs: seconds(bench.run(spec, jobs)) for jobs in order}
+        ones[at], twos[at] = taken[1], taken[2]
+        with ThreadPoolExecutor(2) as pool:
+            pair = pool.map(bench.run, [spec] * 2)
+            pairs[at] = statistics.harmonic_mean(map(seconds, pair))
+    # Within a round, so that both times of a ratio see a like load on the host.
+    low, ratio, high = np.quantile(ones / twos, [0.25, 0.5, 0.75])
+    row(
+        name,
+        str(rounds),
+        *(f"{x:.2f}" for x in (np.median(ones), np.median(twos), ratio)),
+        f"{low:.2f} to {high:.2f}",
+        f"{np.median(2 * ones / pairs):.2f}",
+    )
 
 
 def run_parts(parser: ArgumentParser, parts: Sequence[Callable[[Bench], None]]) -> None:
