@@ -3,7 +3,6 @@
 
 import argparse
 import csv
-import json
 import os
 import re
 import sys
@@ -35,11 +34,12 @@ QUESTIONS = {
 INTRODUCTION = """\
 # Claims
 
-`scripts/regenerate` runs every experiment and writes this page from the results; do not edit it.
+Each spec in `experiments/` tests some claims. This page counts their
+[verdicts](statistics.md#verdicts), and links to the evidence. Inconclusive does not mean equivalent.
 "Thesis" marks a claim of L. Žagar, *Ranking by Multitask Learning* (Ljubljana, 2014), tested here
-on the bundled data. Its last claim, that the learned features can be read, is shown in
-[models.md](models.md). [statistics.md](statistics.md) says how a verdict is reached. A positive
-gain favours the first method, and inconclusive does not mean equivalent.
+on the bundled data. Its last claim, that the learned features can be read, has
+[an example](models.md#reading-the-learned-features) instead of a test.
+`scripts/regenerate` writes this page, so do not edit it.
 """
 
 
@@ -58,37 +58,34 @@ def read_claims(folder: Path) -> list[dict[str, str]]:
         return list(csv.DictReader(file))
 
 
-def overview(folders: list[Path]) -> str:
+def link(text: str, file: Path, page: Path) -> str:
+    relative = Path(os.path.relpath(file, page.parent))
+    return f"[{literal(text)}]({quote(relative.as_posix())})"
+
+
+def overview(folders: list[Path], page: Path) -> str:
     rows = []
     for folder in folders:
         counts = Counter(claim["verdict"] for claim in read_claims(folder))
-        link = f"[{literal(folder.name)}](#{quote(folder.name)})"
-        question = QUESTIONS.get(folder.name, "")
-        rows.append([link, question, *(str(counts[verdict]) for verdict in VERDICTS)])
-    return table(["Experiment", "Tests", *map(str.capitalize, VERDICTS)], rows)
+        rows.append(
+            [
+                link(folder.name, folder / "tables" / "claims.md", page),
+                QUESTIONS.get(folder.name, ""),
+                *(str(counts[verdict]) for verdict in VERDICTS),
+                link("report", folder / "report.html", page),
+            ]
+        )
+    return table(["Evidence", "Tests", *map(str.capitalize, VERDICTS), "Plots"], rows)
 
 
-def section(folder: Path, page: Path) -> str:
-    def link(text: str, file: str) -> str:
-        relative = Path(os.path.relpath(folder / file, page.parent))
-        return f"[{text}]({quote(relative.as_posix())})"
-
-    manifest = json.loads((folder / "manifest.json").read_text(encoding="utf-8"))
-    description = literal(manifest["spec"].get("description") or "")
-    rows = [
-        [
-            literal(claim["claim"]),
-            f"**{claim['verdict']}**",
-            literal(claim["evidence"]),
-            link("plot", claim["plot"]) if claim["plot"] else "",
-        ]
+def contradicted(folders: list[Path]) -> str:
+    claims = [
+        f"- {literal(folder.name)}: {literal(claim['claim'])}\n"
+        for folder in folders
         for claim in read_claims(folder)
+        if claim["verdict"] == "contradicted"
     ]
-    return (
-        f"## {literal(folder.name)}\n\n"
-        f"{description} {link('Full report', 'report.html')}.\n\n"
-        + table(["Claim", "Verdict", "Evidence", "Figure"], rows)
-    )
+    return "## Claims that the results contradict\n\n" + ("".join(claims) or "None.\n")
 
 
 def main() -> None:
@@ -103,8 +100,7 @@ def main() -> None:
         sys.exit(f"{args.results} holds no claims.csv: run scripts/regenerate")
     names = dict.fromkeys([*QUESTIONS, *sorted(found)])
     folders = [found[name] for name in names if name in found]
-    sections = [section(folder, args.out) for folder in folders]
-    text = "\n".join([INTRODUCTION, overview(folders), *sections])
+    text = "\n".join([INTRODUCTION, overview(folders, args.out), contradicted(folders)])
     args.out.write_text(text, encoding="utf-8", newline="\n")
 
 
