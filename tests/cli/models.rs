@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::support::{Sandbox, assert_mentions, number};
+use crate::support::{Output, Sandbox, assert_mentions, number};
 
 const FIXTURES: &str = concat!(
     env!("CARGO_MANIFEST_DIR"),
@@ -68,38 +68,40 @@ fn spec(data: &str, method: &str) -> String {
     )
 }
 
-/// Such as `2/boost`: each stored model, which has its predictions beside it.
-fn stored_models() -> Vec<String> {
-    let of_version = |version: &str| {
+/// Each stored model, as its folder and the arguments of `predict` there.
+fn stored_models() -> Vec<(&'static str, String)> {
+    let of_version = |version: &'static str| {
         let files = std::fs::read_dir(format!("{FIXTURES}/{version}")).unwrap();
         let names = files.map(|file| file.unwrap().file_name().into_string().unwrap());
-        Vec::from_iter(
-            names.filter_map(|name| Some(format!("{version}/{}", name.strip_suffix(".json")?))),
-        )
+        let models = names.filter(|name| name.ends_with(".json")).map(|name| {
+            let rows = match name.split(['-', '.']).next().unwrap() {
+                table @ ("visits" | "headerless") => format!("new-{table}.csv"),
+                "waits" => "waits.parquet".into(),
+                _ => "new.csv".into(),
+            };
+            (version, format!("{name} ../{rows}"))
+        });
+        Vec::from_iter(models)
     };
-    ["1", "2"].map(of_version).concat()
+    let mut all = ["1", "2"].map(of_version).concat();
+    let listed = fixture("3/predict.txt");
+    all.extend(listed.lines().map(|line| ("3", line.to_owned())));
+    all
 }
 
 #[test]
 fn models_of_every_format_predict_what_they_did() {
-    let (sandbox, names) = (sandbox(), stored_models());
-    assert!(names.len() > KINDS.len() + LATER_KINDS.len());
-    for name in names {
-        let rows = ["visits", "headerless"]
-            .into_iter()
-            .find(|table| name.contains(table));
-        let rows = rows.map_or("new.csv".into(), |table| format!("new-{table}.csv"));
-        let rows = if name.contains("waits") {
-            "waits.parquet".into()
-        } else {
-            rows
-        };
-        sandbox.write(&rows, std::fs::read(format!("{FIXTURES}/{rows}")).unwrap());
-        sandbox.write("model.json", fixture(&format!("{name}.json")));
-        let found = sandbox
-            .succeeds(&format!("predict model.json {rows}"))
-            .stdout;
-        let expected = fixture(&format!("{name}.csv"));
+    let (sandbox, models) = (Sandbox::new(), stored_models());
+    assert!(models.len() > 70);
+    for (name, bytes) in sandbox.files(FIXTURES) {
+        sandbox.write(name.to_str().unwrap(), bytes);
+    }
+    for (version, arguments) in models {
+        let name = format!("{version}/{}", arguments.split_once(".json").unwrap().0);
+        let mut command = sandbox.command(&format!("predict {arguments}"));
+        let output = Output::from(command.current_dir(sandbox.path(version)).output().unwrap());
+        assert_eq!(output.status, Some(0), "{name}: {}", output.stderr);
+        let (found, expected) = (output.stdout, fixture(&format!("{name}.csv")));
         let cells = |text: &str| {
             text.split([',', '\n'])
                 .map(str::to_owned)

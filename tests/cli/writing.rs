@@ -78,6 +78,22 @@ fn folders_of_the_first_release_open_whole_and_can_be_written_again() {
 }
 
 #[test]
+fn folders_of_the_second_release_open_whole_and_can_be_written_again() {
+    let sandbox = Sandbox::new();
+    copy_fixture(&sandbox, "results/1-later", ".");
+    let run = "run trial.yaml --no-cache --predictions --out";
+    let loose = "--abs gap=1e-5 --rel objective=1e-5 --ignore iterations";
+    for (command, folder) in [(run, "run"), (COMPARE, "compare")] {
+        sandbox.succeeds(&format!("{command} fresh/{folder}"));
+        let output = sandbox.succeeds(&format!("diff {folder} fresh/{folder} {loose}"));
+        assert!(!output.stdout.contains("in 0 rows"), "{}", output.stdout);
+        sandbox.succeeds(&format!("{command} {folder}"));
+    }
+    assert!(results(&sandbox, "run") == results(&sandbox, "fresh/run"));
+    sandbox.succeeds(&format!("{EXPLAIN} explain"));
+}
+
+#[test]
 fn an_explanation_without_a_record_is_left_as_it_is() {
     let sandbox = released();
     let before = sandbox.files("explain");

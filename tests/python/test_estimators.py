@@ -142,6 +142,20 @@ def test_a_pickle_of_the_released_package_loads_and_can_be_saved(root, tmp_path)
         np.testing.assert_allclose(chances, expected[list(one.classes_)], rtol=1e-12)
 
 
+@pytest.mark.filterwarnings("ignore:.*has not seen")
+def test_a_pickle_of_the_third_format_predicts_what_it_did(root):
+    models = root / "crates/models/tests/fixtures/models/3"
+    new = pd.read_parquet(models / "new-frame.parquet")
+    expected = pd.read_csv(models / "estimator.csv")
+    pickled = pickle.loads((models / "estimator.pickle").read_bytes())
+    for model in pickled, rankbench.load(models / "python.json"):
+        assert list(model.predict(new)) == list(expected.prediction)
+        np.testing.assert_allclose(
+            model.predict_proba(new), expected[["1", "2", "3", "5"]], rtol=1e-12
+        )
+        assert model.predict_range(new, 0.8).equals(expected[["low", "high"]])
+
+
 @pytest.mark.parametrize(
     ("labels", "levels"),
     [

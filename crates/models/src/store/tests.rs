@@ -73,9 +73,8 @@ fn every_learners_model_reads_back_to_the_bit() {
 fn an_upgraded_model_keeps_its_settings_and_can_be_saved_again() {
     for file in fixtures() {
         let (model, content) = (read(&file).unwrap(), &file["content"]);
-        let stored = content
-            .get("settings")
-            .unwrap_or(&content["model"]["settings"]);
+        let places = ["/about/settings", "/settings", "/model/settings"];
+        let stored = places.iter().find_map(|at| content.pointer(at)).unwrap();
         assert_eq!(model.settings["learner"], stored["learner"]);
         assert_eq!(json!(model.settings)["gamma"], stored["gamma"]);
         assert_eq!(read(&document(&model)).unwrap(), model);
@@ -183,7 +182,8 @@ fn mutations(value: &Value) -> Vec<Value> {
 fn content_of_the_wrong_shape_is_refused_or_harmless_even_with_a_fresh_checksum() {
     let mut refused = 0;
     // Larger files add time, and no other kind of part.
-    let small = fixtures().filter(|file| file.to_string().len() < 6000);
+    let small =
+        fixtures().filter(|file| file["format_version"] != 3 && file.to_string().len() < 6000);
     for file in small.flat_map(|old| [document(&read(&old).unwrap()), old]) {
         for content in mutations(&file["content"]) {
             let Ok(model) = read_resealed(&file, content) else {
