@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use rankbench_models::control::Stage;
+use rankbench_models::control::Progress;
 use rankbench_study::runner::{Event, Work};
 
 /// A log gets its first line after this long, and the next ones after ever longer, up to a limit.
@@ -18,7 +18,7 @@ pub struct Tracker {
 }
 
 enum Subject {
-    Fit(Arc<Stage<'static>>),
+    Fit(Arc<Progress<'static>>),
     Run { all: Work, done: Work, end: End },
 }
 
@@ -32,8 +32,8 @@ enum End {
 }
 
 impl Tracker {
-    pub fn of_fit(stage: Arc<Stage<'static>>) -> Self {
-        Self::new(Subject::Fit(stage))
+    pub fn of_fit(progress: Arc<Progress<'static>>) -> Self {
+        Self::new(Subject::Fit(progress))
     }
 
     pub fn of_run() -> Self {
@@ -79,12 +79,12 @@ impl Tracker {
                 .then(|| spent * (1.0 / share - 1.0))
         };
         let (share, what, left) = match &self.subject {
-            Subject::Fit(stage) => {
-                let limits = by_share(stage.done())
+            Subject::Fit(progress) => {
+                let limits = by_share(progress.done())
                     .into_iter()
-                    .chain(stage.seconds_left());
+                    .chain(progress.seconds_left());
                 let left = limits.reduce(f64::min).filter(|&left| left > 0.0);
-                let share = left.map_or(stage.done(), |left| spent / (spent + left));
+                let share = left.map_or(progress.done(), |left| spent / (spent + left));
                 (
                     share,
                     format!("{:.0}% of the fit", (100.0 * share).min(99.0)),
@@ -121,10 +121,10 @@ impl Tracker {
 }
 
 /// A fit that starts now. It keeps a little of its `time_limit`, in seconds, for what follows it.
-pub fn stage(time_limit: Option<f64>) -> Arc<Stage<'static>> {
+pub fn start(time_limit: Option<f64>) -> Arc<Progress<'static>> {
     const FOR_FITTING: f64 = 0.95;
     let limit = time_limit.and_then(|limit| Duration::try_from_secs_f64(FOR_FITTING * limit).ok());
-    Arc::new(Stage::until(
+    Arc::new(Progress::new(
         limit.and_then(|limit| Instant::now().checked_add(limit)),
     ))
 }
@@ -169,9 +169,9 @@ mod tests {
 
     #[test]
     fn a_fit_is_timed_by_its_stage() {
-        let stage = stage(None);
-        let tracker = Tracker::of_fit(Arc::clone(&stage));
-        stage.reach(0.25);
+        let progress = start(None);
+        let tracker = Tracker::of_fit(Arc::clone(&progress));
+        progress.set_done(0.25);
         let line = tracker.state(after(&tracker, 20)).1;
         assert_eq!(line, "25% of the fit done after 20 s, about 60 s left");
     }

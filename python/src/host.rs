@@ -89,7 +89,7 @@ fn supervised<T: Send, E>(
     let shared = Arc::clone(&flag);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
     let Ok(pool) = pool
-        .start_handler(move |_| cancel::obey(Arc::clone(&shared)))
+        .start_handler(move |_| cancel::watch(Arc::clone(&shared)))
         .build()
     else {
         return Ok(None);

@@ -26,7 +26,7 @@ type Ranges = Vec<u8>;
 /// The base, and the parts as rows by the model's columns.
 type Contributions = (f64, Vec<u8>);
 
-fn unsuited(fault: contract::Unsuited) -> InputError {
+fn unsuited(fault: contract::Unsupported) -> InputError {
     InputError::new(UNSAVED, fault.cause).remedy(fault.remedy)
 }
 
@@ -82,7 +82,7 @@ impl Fitted {
                 .map_err(|error| PyValueError::new_err(error.to_string()))?;
             model.targets[0].typed = Some(TypedLabels { values, classes });
         }
-        if !model.is_sound() {
+        if !model.validate() {
             return Err(PyValueError::new_err(
                 "`levels_` or `classes_` no longer fits the model",
             ));
@@ -100,7 +100,7 @@ impl Fitted {
     ) -> PyResult<(Vec<Prediction>, Vec<usize>, Vec<String>)> {
         let origin = Origin::Frame(frame(table)?.into());
         let predict = || predict_table(&self.0, &origin, &Reading::default());
-        let (table, predictions) = match rows <= contract::BLOCK {
+        let (table, predictions) = match rows <= contract::BATCH_ROWS {
             true => briefly(python, predict),
             false => detached(python, threads, predict),
         }?;
@@ -169,8 +169,8 @@ pub fn fit(
     threads: usize,
     time_limit: Option<f64>,
 ) -> PyResult<(Fitted, Vec<String>)> {
-    let stage = progress::stage(time_limit);
-    let tracker = Tracker::of_fit(stage.clone()).into();
+    let progress = progress::start(time_limit);
+    let tracker = Tracker::of_fit(progress.clone()).into();
     let frames = [frame(table)?.into()];
     tracked(python, threads, &tracker, || {
         let (plan, mut warnings) = plan::load_text(UNSAVED.as_ref(), spec, &frames, None)?;
@@ -183,7 +183,7 @@ pub fn fit(
         if outside::is_within(&method.candidates) {
             return Err(InputError::new(UNSAVED, "a model cannot hold outside code"));
         }
-        let trained = runner::train(&plan, &plan.datasets[0], method, &stage)
+        let trained = runner::train(&plan, &plan.datasets[0], method, &progress)
             .map_err(|error| InputError::new(UNSAVED, error.to_string()))?;
         warnings.extend(trained.warnings(&method.candidates));
         Ok((Fitted(trained.model), warnings))

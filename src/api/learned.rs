@@ -2,12 +2,12 @@
 
 use ndarray::{ArrayView1, ArrayView2};
 use rankbench_models::contract::Settings;
-use rankbench_models::control::Stage;
+use rankbench_models::control::Progress;
 use rankbench_models::data::{Dataset, Frame, MAX_RANKS, Target, TargetKind};
 use rankbench_models::math::Seed;
 use rankbench_models::metrics;
 use rankbench_models::metrics::Prediction;
-use rankbench_models::model::{self, Lesson, Trained};
+use rankbench_models::model::{self, FitContext, Trained};
 use rankbench_models::selection::Tuning;
 
 use super::Error;
@@ -88,18 +88,18 @@ impl Learned {
             folds: 3,
             metric: metrics::find(metric).expect("it is in the table"),
         };
-        let lesson = Lesson {
+        let context = FitContext {
             data: &data,
             rows: &Vec::from_iter(0..data.rows()),
-            asked: &[],
+            test_rows: &[],
             tuning,
-            stage: &Stage::until(None),
+            progress: &Progress::new(None),
             seed: Seed {
                 value: seed,
                 split: 0,
             },
         };
-        let trained = model::fit(lesson, &[candidates], model::Calibrate::Never).remove(0);
+        let trained = model::fit(context, &[candidates], model::Calibrate::Never).remove(0);
         let trained = trained.map_err(|error| Error::Fit(error.to_string()))?;
         Ok(Self { trained, ranks })
     }

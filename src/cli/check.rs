@@ -155,12 +155,12 @@ fn describe_columns(out: &mut String, data: &Dataset) -> fmt::Result {
 }
 
 fn describe_features(out: &mut String, data: &Dataset, plan: &Plan) -> fmt::Result {
-    let mut wants = Vec::from_iter(
+    let mut encoder_options = Vec::from_iter(
         plan.methods
             .iter()
-            .map(|method| method.candidates[0].wants()),
+            .map(|method| method.candidates[0].encoder_options()),
     );
-    wants.dedup();
+    encoder_options.dedup();
     let (mut numeric, mut others) = (Vec::new(), Vec::new());
     for (at, column) in data.frame.columns.iter().enumerate() {
         let cells = data.frame.cells.column(at);
@@ -201,9 +201,9 @@ fn describe_features(out: &mut String, data: &Dataset, plan: &Plan) -> fmt::Resu
                 counted(texts.len(), "different text")
             ),
         });
-        let ways = wants
+        let ways = encoder_options
             .iter()
-            .filter_map(|wants| encode::describe(&data.frame, at, wants));
+            .filter_map(|encoder_options| encode::describe(&data.frame, at, encoder_options));
         let ways = Vec::from_iter(BTreeSet::from_iter(ways));
         others.extend(
             (!ways.is_empty()).then(|| format!("{:12} encoded as {}", "", ways.join("; or as "))),

@@ -10,7 +10,7 @@ use rankbench_study::{outside, plan, runner};
 use rankbench_tables::fault::InputError;
 use rankbench_tables::{fault, model_file, write};
 
-use super::progress::Progress;
+use super::progress::ProgressBar;
 use super::{FAILURE, terminal, threads};
 use crate::progress::{self, Tracker};
 
@@ -54,7 +54,7 @@ fn seconds(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let stage = progress::stage(args.time_limit);
+    let progress = progress::start(args.time_limit);
     threads::start(args.jobs)?;
     let (plan, warnings) = plan::load_to_fit(&args.spec, args.seed)?;
     let names = plan.datasets.iter().map(|dataset| dataset.name.as_str());
@@ -72,12 +72,12 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     write::spare_inputs(&args.out, &plan.inputs)?;
     warnings.iter().for_each(terminal::warn);
 
-    let progress = Progress::new(Tracker::of_fit(stage.clone()));
-    let trained = runner::train(&plan, dataset, method, &stage);
-    drop(progress);
+    let bar = ProgressBar::new(Tracker::of_fit(progress.clone()));
+    let trained = runner::train(&plan, dataset, method, &progress);
+    drop(bar);
     let trained = match trained {
         Ok(trained) => trained,
-        Err(FitError::Unsuited(fault)) => {
+        Err(FitError::Unsupported(fault)) => {
             Err(InputError::new(&args.spec, fault.cause).remedy(fault.remedy))?
         }
         Err(error) => {

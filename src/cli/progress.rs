@@ -14,9 +14,9 @@ const TICK: Duration = Duration::from_millis(500);
 const STEPS: u64 = 1000;
 
 /// A thread of its own does the showing, so that the clock goes on during a long job.
-pub struct Progress(Option<(Sender<Event>, JoinHandle<()>)>);
+pub struct ProgressBar(Option<(Sender<Event>, JoinHandle<()>)>);
 
-impl Progress {
+impl ProgressBar {
     pub fn new(mut tracker: Tracker) -> Self {
         let (sender, events) = mpsc::channel();
         let thread = std::thread::Builder::new().spawn(move || {
@@ -52,7 +52,7 @@ impl Progress {
     }
 }
 
-impl Drop for Progress {
+impl Drop for ProgressBar {
     fn drop(&mut self) {
         if let Some((sender, thread)) = self.0.take() {
             drop(sender);

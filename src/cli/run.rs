@@ -10,7 +10,7 @@ use rankbench_study::plan::{self, Plan};
 use rankbench_study::runner::{Cache, Event, slurm};
 use rankbench_tables::fault::InputError;
 
-use super::progress::Progress;
+use super::progress::ProgressBar;
 use super::{FAILURE, interrupt, terminal, threads};
 use crate::experiment::{self, Experiment, Options, Run};
 use crate::progress::{self, Tracker};
@@ -128,7 +128,7 @@ fn run_one(
     let mut methods = experiment.plan.methods.iter();
     let is_foreseeable =
         !args.slurm && !methods.any(|method| outside::is_within(&method.candidates));
-    let progress = Progress::new(Tracker::of_run());
+    let progress = ProgressBar::new(Tracker::of_run());
     let run = experiment.run(&options, &|event| {
         if let (Event::Started(work), true) = (&event, is_foreseeable) {
             let length = progress::roughly(work.seconds(rayon::current_num_threads()));

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use rankbench_study::plan;
 use rankbench_study::runner::slurm;
 
-use super::progress::Progress;
+use super::progress::ProgressBar;
 use super::threads;
 
 /// Fit one shard of a Slurm job array; `run --slurm` starts this for you
@@ -21,7 +21,7 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     threads::start(None)?;
     let plan = plan::load_for_shard(&args.spec, args.seed)?;
-    let progress = Progress::new(crate::progress::Tracker::of_run());
+    let progress = ProgressBar::new(crate::progress::Tracker::of_run());
     slurm::run_shard(&plan, &args.submission, args.index, &|event| {
         progress.show(event)
     })?;

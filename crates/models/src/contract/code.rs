@@ -8,7 +8,7 @@ use serde_json::{Map, Value as Json};
 
 /// An estimator's name, or a program and its arguments.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub struct Code {
+pub struct ExternalCode {
     pub words: Vec<String>,
     /// Where its paths start. Moving a study must not empty its cache, so this is no part of a key.
     #[serde(skip)]

@@ -5,12 +5,12 @@ use crate::neural::Diverged;
 /// Found before any fit.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{cause}; {remedy}")]
-pub struct Unsuited {
+pub struct Unsupported {
     pub cause: String,
     pub remedy: String,
 }
 
-impl Unsuited {
+impl Unsupported {
     pub fn new(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
         Self {
             cause: cause.into(),
@@ -38,5 +38,5 @@ pub enum FitError {
     Diverged(#[from] Diverged),
     /// A fault of the spec that only the fitted model shows.
     #[error(transparent)]
-    Unsuited(#[from] Unsuited),
+    Unsupported(#[from] Unsupported),
 }

@@ -36,7 +36,7 @@ impl<'a> Key<'a> {
             domain,
             value,
             grid: &[],
-            lacks: None,
+            unmet_condition: None,
             show: Value::to_string,
             set: Box::new(set),
         }
@@ -135,7 +135,7 @@ impl<'a> Key<'a> {
 
     /// The key has no effect unless `holds`, which `condition` puts in words: "`kernel: rbf`".
     pub fn only_with(mut self, condition: &'static str, holds: bool) -> Self {
-        self.lacks = self.lacks.or((!holds).then_some(condition));
+        self.unmet_condition = self.unmet_condition.or((!holds).then_some(condition));
         self
     }
 

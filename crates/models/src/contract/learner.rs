@@ -8,16 +8,16 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::code::{Code, Params};
+use super::code::{ExternalCode, Params};
 use super::domain::Domain;
-use super::error::{FitError, Unsuited};
-use super::regression::{Regression, Subject};
+use super::error::{FitError, Unsupported};
+use super::regression::{ModelView, Regression};
 use super::size::Size;
 use super::training::{Fit, Training};
 use crate::data::Dataset;
 use crate::decide::Decision;
-use crate::prepare::Recipe;
-use crate::prepare::encode::{Form, Wants};
+use crate::prepare::Preprocessing;
+use crate::prepare::encode::{EncoderOptions, EncodingMode};
 
 /// Implemented by a learner's parameters, which are also `Clone` and `Serialize`: equal bytes mean
 /// an equal fit, in the cache too. [`register!`](super::register) makes it known to specs.
@@ -29,12 +29,12 @@ pub trait Learner: Any + Debug + Send + Sync {
     fn keys(&mut self) -> Vec<Key<'_>>;
 
     /// Refuses values that are in range but make no sense here, with the key that is at fault.
-    fn validate(&self) -> Result<(), (&'static str, Unsuited)> {
+    fn validate(&self) -> Result<(), (&'static str, Unsupported)> {
         Ok(())
     }
 
     /// Whether it suits this shape of data.
-    fn check(&self, data: &Dataset) -> Result<(), Unsuited>;
+    fn check(&self, data: &Dataset) -> Result<(), Unsupported>;
 
     /// Whether `task` changes what it learns.
     fn uses_tasks(&self) -> bool {
@@ -42,38 +42,38 @@ pub trait Learner: Any + Debug + Send + Sync {
     }
 
     /// The candidates of the methods within it.
-    fn parts(&self) -> Vec<&Settings> {
+    fn nested(&self) -> Vec<&Settings> {
         Vec::new()
     }
 
     /// What the encoders are to make of categories, text and dates.
-    fn wants(&self) -> Wants {
-        let (recipe, complexity) = (self.recipe(), self.complexity());
-        let form = match (recipe, complexity) {
-            (Some(_), _) => Form::Smooth,
-            (None, Complexity::Combined) => Form::Both,
-            (None, Complexity::Flexible) => Form::Trees,
-            (None, _) => Form::Own,
+    fn encoder_options(&self) -> EncoderOptions {
+        let (preprocessing, complexity) = (self.preprocessing(), self.complexity());
+        let mode = match (preprocessing, complexity) {
+            (Some(_), _) => EncodingMode::Smooth,
+            (None, Complexity::Combined) => EncodingMode::Both,
+            (None, Complexity::Flexible) => EncodingMode::Trees,
+            (None, _) => EncodingMode::Original,
         };
-        Wants {
-            form,
+        EncoderOptions {
+            mode,
             // A weighted sum is meant to extrapolate, and a tree cannot.
-            clips: form != Form::Trees && complexity >= Complexity::Flexible,
-            ruled: self.ruled_columns(),
+            clips: mode != EncodingMode::Trees && complexity >= Complexity::Flexible,
+            monotone: self.monotone_columns(),
         }
     }
 
     /// The columns that it promises a rule about, and so must be the only one to read.
-    fn ruled_columns(&self) -> Vec<String> {
-        self.parts()
+    fn monotone_columns(&self) -> Vec<String> {
+        self.nested()
             .iter()
-            .flat_map(|part| part.ruled_columns())
+            .flat_map(|part| part.monotone_columns())
             .collect()
     }
 
     /// How its encoded columns are prepared. With `None` they stay raw: NaN for a missing cell, and a
     /// category's index.
-    fn recipe(&self) -> Option<Recipe>;
+    fn preprocessing(&self) -> Option<Preprocessing>;
 
     /// Called only on data that passed [`check`](Self::check), with at least one feature. A lone
     /// target with labels has at least two of them among the training rows.
@@ -90,12 +90,12 @@ pub trait Learner: Any + Debug + Send + Sync {
     }
 
     /// If `fit` stopped on held-out rows, the settings that train as long and hold none out.
-    fn as_long_as(&self, _fit: &Fit) -> Option<Settings> {
+    fn refit_at_best_iteration(&self, _fit: &Fit) -> Option<Settings> {
         None
     }
 
     /// The coefficients of a model that it fitted, if a reader can take them as a regression.
-    fn regression(&self, _: Subject) -> Option<Regression> {
+    fn regression(&self, _: ModelView) -> Option<Regression> {
         None
     }
 
@@ -186,7 +186,7 @@ pub struct Key<'a> {
     /// The values that are tuned over, unless a spec gives the key.
     pub grid: &'static [f64],
     /// What the key would need to have an effect, if it has none now.
-    pub lacks: Option<&'static str>,
+    pub unmet_condition: Option<&'static str>,
     pub show: fn(&Value) -> String,
     /// Is given only values of `domain`.
     pub(super) set: Box<dyn FnOnce(&Value) + 'a>,
@@ -208,6 +208,6 @@ pub enum Value {
     /// By target, sorted by its name.
     Weights(Vec<(String, f64)>),
     Members(Vec<Member>),
-    Code(Code),
+    ExternalCode(ExternalCode),
     Params(Params),
 }

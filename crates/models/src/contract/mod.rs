@@ -1,6 +1,6 @@
 //! What every learner and predictor must do, and the registry of learners.
 
-mod blocks;
+mod batches;
 mod code;
 mod domain;
 mod error;
@@ -12,23 +12,23 @@ mod pipeline;
 mod predictor;
 mod registry;
 pub mod regression;
+pub mod requirements;
 mod settings;
 mod size;
-pub mod suits;
 mod training;
 mod value;
 
-pub use blocks::BLOCK;
-pub use code::{Code, Params};
+pub use batches::BATCH_ROWS;
+pub use code::{ExternalCode, Params};
 pub use domain::{AUTO, Domain, Range, SIZES};
-pub use error::{FitError, Unsuited};
+pub use error::{FitError, Unsupported};
 pub use learner::{Complexity, Context, Key, Learner, Member, Settings, Value};
 pub use monotone::Monotone;
 pub use out_of_fold::OutOfFold;
 pub use pipeline::Pipeline;
-pub use predictor::{Block, Fitted, Predictor, Shape};
-pub use registry::{DEFAULT, RIVAL, Registration, all, find, register};
-pub use regression::Subject;
+pub use predictor::{Fitted, ModelShape, Predictor, RowBatch};
+pub use registry::{DEFAULT, DEFAULT_BASELINE, Registration, all, find, register};
+pub use regression::ModelView;
 pub use settings::Setting;
 pub use size::Size;
 pub use training::{Fit, MemberWeight, Notes, RankedRows, Training};

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::code::Params;
-use super::error::Unsuited;
+use super::error::Unsupported;
 use crate::data::{Column, Dataset, TargetKind};
 
 /// The columns along which no P(y > j), and no real prediction, may fall (`up`) or rise (`down`).
@@ -28,16 +28,16 @@ impl Monotone {
     }
 
     /// The columns and the targets must all have an order.
-    pub fn check(&self, data: &Dataset) -> Result<(), Unsuited> {
+    pub fn check(&self, data: &Dataset) -> Result<(), Unsupported> {
         for name in self.0.map().keys() {
             let Some(column) = data.frame.columns.iter().find(|one| one.name == *name) else {
-                return Err(Unsuited::new(
+                return Err(Unsupported::new(
                     format!("`monotone` names '{name}', which is not among the features"),
                     "name a feature, or remove it",
                 ));
             };
             if column.labels().is_some() {
-                return Err(Unsuited::new(
+                return Err(Unsupported::new(
                     format!("`monotone` names '{name}', whose values have no order"),
                     format!(
                         "list them from the lowest up, as in `ordered: {{{name}: [low, high]}}`"
@@ -48,7 +48,7 @@ impl Monotone {
             if let Some(target) =
                 targets.find(|t| t.kind == TargetKind::Class && t.labels.len() > 2)
             {
-                return Err(Unsuited::new(
+                return Err(Unsupported::new(
                     format!(
                         "`monotone` needs an order, and the classes of '{}' have none",
                         target.name

@@ -2,10 +2,10 @@
 
 use ndarray::ArrayView2;
 
-use super::blocks::by_blocks;
-use super::predictor::{Block, Fitted, Shape};
+use super::batches::by_batches;
+use super::predictor::{Fitted, ModelShape, RowBatch};
 use crate::data::{Column, Dataset, Frame, MAX_RANKS, TargetKind, TargetShape};
-use crate::decide::{Decision, Request};
+use crate::decide::{DecideOptions, Decision};
 use crate::metrics::Prediction;
 use crate::prepare::Inputs;
 use crate::prepare::encode::Encoders;
@@ -26,7 +26,7 @@ impl Pipeline {
     /// A prediction of `rows` of the row-major `x`, which is encoded already, for each target.
     /// `tasks` has the task of every row of `x`, or is empty if the model reads none.
     pub fn predict(&self, x: ArrayView2<f64>, tasks: &[usize], rows: &[usize]) -> Vec<Prediction> {
-        by_blocks(rows.len(), &|part| {
+        by_batches(rows.len(), &|part| {
             let rows = &rows[part];
             self.predict_features(self.inputs.matrix(x, rows).view(), tasks, rows)
         })
@@ -37,7 +37,7 @@ impl Pipeline {
         if self.encoders.keep(frame) {
             return self.predict(frame.cells.view(), tasks, rows);
         }
-        by_blocks(rows.len(), &|part| {
+        by_batches(rows.len(), &|part| {
             let x = self
                 .inputs
                 .of_all(self.encoders.encode(frame, &rows[part.clone()]));
@@ -56,33 +56,33 @@ impl Pipeline {
         tasks: &[usize],
         rows: &[usize],
     ) -> Vec<Prediction> {
-        let block = Block {
+        let batch = RowBatch {
             x: x.view(),
             rows,
             tasks,
             targets: &self.targets,
         };
-        let request = Request {
+        let options = DecideOptions {
             decision: &self.decision,
             probabilities: true,
             scores_by_gain: self.scores_by_gain,
         };
-        self.predictor.decide(block, request)
+        self.predictor.decide(batch, options)
     }
 
     /// Whether a model that was read from a file can predict rows with these columns and tasks.
-    pub fn is_sound(&self, columns: &[Column], tasks: usize) -> bool {
+    pub fn validate(&self, columns: &[Column], tasks: usize) -> bool {
         let has_its_labels = |target: &TargetShape| {
             (target.kind == TargetKind::Real) == (target.labels == 0) && target.labels <= MAX_RANKS
         };
-        if !self.encoders.is_sound(columns) {
+        if !self.encoders.validate(columns) {
             return false;
         }
         let columns = &self.encoders.columns(columns);
         !self.targets.is_empty()
             && self.targets.iter().all(has_its_labels)
-            && self.inputs.is_sound(columns)
-            && self.predictor.is_sound(Shape {
+            && self.inputs.validate(columns)
+            && self.predictor.validate(ModelShape {
                 columns,
                 width: self.inputs.width(columns.len()),
                 targets: &self.targets,

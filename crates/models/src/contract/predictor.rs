@@ -7,18 +7,18 @@ use std::sync::Arc;
 
 use ndarray::{ArrayView2, s};
 
-use super::blocks::by_blocks;
+use super::batches::by_batches;
 use crate::data::{Column, TargetShape};
-use crate::decide::{Belief, Request};
+use crate::decide::{DecideOptions, RawPrediction};
 use crate::metrics::Prediction;
 
 /// To be saved, a predictor needs a stored type in [`store`](crate::store).
 pub trait Predictor: Comparable + Debug + Send + Sync {
     /// A belief for each target. What it says of a row does not depend on the other rows.
-    fn predict(&self, block: Block) -> Vec<Belief<'_>>;
+    fn predict(&self, batch: RowBatch) -> Vec<RawPrediction<'_>>;
 
     /// Whether a value that was read from a file can predict for this shape without a panic.
-    fn is_sound(&self, shape: Shape) -> bool;
+    fn validate(&self, shape: ModelShape) -> bool;
 
     /// Whether it reads each row's task.
     fn reads_tasks(&self) -> bool {
@@ -39,7 +39,7 @@ impl<T: Any + PartialEq> Comparable for T {
 
 /// Rows to predict.
 #[derive(Clone, Copy)]
-pub struct Block<'a> {
+pub struct RowBatch<'a> {
     /// Rows by features, row-major, and prepared as the training rows were.
     pub x: ArrayView2<'a, f64>,
     /// Where each row stands in its table.
@@ -51,7 +51,7 @@ pub struct Block<'a> {
 
 /// What a predictor reads and predicts.
 #[derive(Clone, Copy)]
-pub struct Shape<'a> {
+pub struct ModelShape<'a> {
     pub columns: &'a [Column],
     /// The number of features.
     pub width: usize,
@@ -75,23 +75,23 @@ impl Fitted {
     }
 
     /// A prediction for each target.
-    pub fn decide(&self, block: Block, request: Request) -> Vec<Prediction> {
-        let beliefs = self.predict(block).into_iter().zip(block.targets);
-        beliefs
-            .map(|(belief, &target)| belief.decide(target, request))
+    pub fn decide(&self, batch: RowBatch, options: DecideOptions) -> Vec<Prediction> {
+        let raw_predictions = self.predict(batch).into_iter().zip(batch.targets);
+        raw_predictions
+            .map(|(raw_prediction, &target)| raw_prediction.decide(target, options))
             .collect()
     }
 
     /// The same for any number of rows, a few at a time.
-    pub fn decide_all(&self, all: Block, request: Request) -> Vec<Prediction> {
-        by_blocks(all.rows.len(), &|part| {
-            let block = Block {
+    pub fn decide_all(&self, all: RowBatch, options: DecideOptions) -> Vec<Prediction> {
+        by_batches(all.rows.len(), &|part| {
+            let batch = RowBatch {
                 x: all.x.slice(s![part.clone(), ..]),
                 rows: &all.rows[part],
                 tasks: all.tasks,
                 targets: all.targets,
             };
-            self.decide(block, request)
+            self.decide(batch, options)
         })
     }
 }

@@ -5,7 +5,7 @@ use super::learner::{Context, Settings};
 /// The learner of a method that names none.
 pub const DEFAULT: &str = "mtl-feat";
 /// What the default is usually compared with, for the examples in messages.
-pub const RIVAL: &str = "single-task";
+pub const DEFAULT_BASELINE: &str = "single-task";
 
 /// Gives a learner's defaults.
 pub struct Registration(pub fn(Context) -> Settings);

@@ -7,7 +7,7 @@ use crate::ordinal::Link;
 
 /// A model that its learner is asked about.
 #[derive(Clone, Copy)]
-pub struct Subject<'a> {
+pub struct ModelView<'a> {
     pub pipeline: &'a Pipeline,
     /// The keys that it was fitted with.
     pub settings: &'a serde_json::Map<String, serde_json::Value>,
@@ -23,9 +23,9 @@ pub struct Regression {
     pub terms: Vec<Term>,
     /// Each is named by the ranks on its sides: `low|mid`.
     pub thresholds: Vec<(String, Estimate)>,
-    pub errors: Errors,
+    pub errors: StandardErrors,
     /// Of a fit by maximum likelihood.
-    pub sample: Option<Sample>,
+    pub sample: Option<FitStatistics>,
     /// Brant's test of all the terms that are not free.
     pub assumption: Option<Wald>,
     /// What a reader must know about missing estimates and rows, a sentence each.
@@ -67,7 +67,7 @@ pub struct Estimate {
 
 /// Which standard errors a model has, or why it has none.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Errors {
+pub enum StandardErrors {
     /// From the inverse of the observed information.
     Plain,
     /// The sandwich over rows, which sampling weights call for.
@@ -84,7 +84,7 @@ pub enum Errors {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Sample {
+pub struct FitStatistics {
     pub rows: usize,
     /// For a missing cell or target.
     pub left_out: usize,
@@ -99,7 +99,7 @@ pub struct Wald {
     pub df: usize,
 }
 
-impl Sample {
+impl FitStatistics {
     pub fn aic(&self) -> f64 {
         2.0 * (self.parameters as f64 - self.log_likelihood)
     }
@@ -114,7 +114,7 @@ impl Regression {
     }
 
     /// Whether a value that was read from a file has an estimate wherever one is looked for.
-    pub fn is_sound(&self) -> bool {
+    pub fn validate(&self) -> bool {
         let cuts = self.thresholds.len();
         self.terms.iter().all(|term| {
             term.slopes.iter().all(|slope| {

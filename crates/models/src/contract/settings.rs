@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 use serde_json::json;
 
 use super::domain::Domain;
-use super::error::Unsuited;
+use super::error::Unsupported;
 use super::learner::{Learner, Member, Parameters, Settings, Value};
 use crate::data::Dataset;
 
@@ -23,7 +23,7 @@ pub struct Setting {
     /// The values that are tuned over, unless a spec gives the key.
     pub grid: &'static [f64],
     /// What the key would need to have an effect, if it has none now.
-    pub lacks: Option<&'static str>,
+    pub unmet_condition: Option<&'static str>,
 }
 
 impl<L: Learner + Clone + Serialize> Parameters for L {
@@ -62,7 +62,10 @@ impl Settings {
         };
         let mut written = apply(values);
         let keys = written.keys();
-        let acts = |name: &str| keys.iter().any(|k| k.name == name && k.lacks.is_none());
+        let acts = |name: &str| {
+            keys.iter()
+                .any(|k| k.name == name && k.unmet_condition.is_none())
+        };
         let effective: Vec<_> = values.iter().copied().filter(|v| acts(v.0)).collect();
         Self::sealed(apply(&effective))
     }
@@ -72,8 +75,8 @@ impl Settings {
     }
 
     /// These settings, and those of all the methods within them.
-    pub fn and_parts(&self) -> Vec<&Self> {
-        let parts = self.parts().into_iter().flat_map(Self::and_parts);
+    pub fn with_nested(&self) -> Vec<&Self> {
+        let parts = self.nested().into_iter().flat_map(Self::with_nested);
         [self].into_iter().chain(parts).collect()
     }
 
@@ -98,14 +101,16 @@ impl Settings {
             shown: (key.show)(&key.value),
             value: key.value,
             grid: key.grid,
-            lacks: key.lacks,
+            unmet_condition: key.unmet_condition,
         });
         settings.collect()
     }
 
     /// The keys that have an effect.
     pub fn used(&self) -> impl Iterator<Item = Setting> + use<> {
-        self.all().into_iter().filter(|one| one.lacks.is_none())
+        self.all()
+            .into_iter()
+            .filter(|one| one.unmet_condition.is_none())
     }
 
     /// Of a key that has an effect.
@@ -124,7 +129,7 @@ impl Settings {
 }
 
 impl Member {
-    pub(crate) fn check(&self, data: &Dataset) -> Result<(), Unsuited> {
+    pub(crate) fn check(&self, data: &Dataset) -> Result<(), Unsupported> {
         self.candidates.iter().try_for_each(|one| one.check(data))
     }
 

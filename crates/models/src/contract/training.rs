@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::error::FitError;
 use super::out_of_fold::OutOfFold;
 use super::predictor::{Fitted, Predictor};
-use crate::control::{FitReport, Stage, Status};
+use crate::control::{FitReport, Progress, Status};
 use crate::data::Dataset;
 use crate::math::Seed;
 use crate::neural::TargetHistory;
@@ -24,13 +24,13 @@ pub struct Training<'a> {
     pub validation: &'a [usize],
     /// All the rows that the model will be asked about, unless it is to be saved. Only a learner
     /// that cannot keep a model may read them, and never their targets.
-    pub asked: &'a [usize],
+    pub test_rows: &'a [usize],
     /// Fitted to `rows`, by the learner's recipe.
     pub inputs: &'a Inputs,
     /// The source of all randomness, so that results do not depend on the threads.
     pub seed: Seed,
     /// Is told how far the fit has come, and says when it must end.
-    pub stage: &'a Stage<'a>,
+    pub progress: &'a Progress<'a>,
 }
 
 impl Training<'_> {

@@ -19,7 +19,7 @@ impl Value {
             Self::Products(lists) => json!(lists),
             Self::Weights(weights) => weights.iter().cloned().collect(),
             Self::Members(members) => members.iter().map(Member::to_json).collect(),
-            Self::Code(code) => json!(code.words),
+            Self::ExternalCode(code) => json!(code.words),
             Self::Params(params) => json!(params.map()),
         }
     }
@@ -57,7 +57,7 @@ impl fmt::Display for Value {
                 write!(f, "{{{}}}", joined(weights, pair))
             }
             Self::Members(members) => write!(f, "[{}]", joined(members, |m| m.name.clone())),
-            Self::Code(code) => code.words.join(" ").fmt(f),
+            Self::ExternalCode(code) => code.words.join(" ").fmt(f),
             Self::Params(params) => params.fmt(f),
         }
     }

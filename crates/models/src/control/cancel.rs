@@ -9,7 +9,7 @@ thread_local! {
 }
 
 /// From now on, this thread stops at its next [`checkpoint`] once `flag` is set.
-pub fn obey(flag: Arc<AtomicBool>) {
+pub fn watch(flag: Arc<AtomicBool>) {
     FLAG.with(|own| drop(own.set(flag)));
 }
 

@@ -2,7 +2,7 @@
 
 pub mod cancel;
 mod ending;
-mod stage;
+mod progress;
 
 pub use ending::{FitReport, Status, Step};
-pub use stage::Stage;
+pub use progress::Progress;

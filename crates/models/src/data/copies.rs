@@ -65,7 +65,7 @@ impl Dataset {
         let distinct = rows.chunk_by(|a, b| a.0 == b.0).count();
         let cells = rows
             .iter()
-            .map(|&(features, row)| (features, self.answer(row)));
+            .map(|&(features, row)| (features, self.target_hash(row)));
         rows.len() as f64 >= RECURRENCE * distinct as f64
             && cells.collect::<HashSet<_>>().len() == rows.len()
     }
@@ -87,14 +87,14 @@ impl Dataset {
     }
 
     /// Of a row's targets.
-    pub fn answer(&self, row: usize) -> u64 {
+    pub fn target_hash(&self, row: usize) -> u64 {
         hash(self.targets.iter().map(|target| target.values[row]))
     }
 
     fn are_copies(&self, sets: &[&[(u64, usize)]]) -> bool {
         let (mut equal, mut agreeing, mut times_listed) = (0.0, 0.0, 0);
         for set in sets {
-            let mut answers = Vec::from_iter(set.iter().map(|&(_, row)| self.answer(row)));
+            let mut answers = Vec::from_iter(set.iter().map(|&(_, row)| self.target_hash(row)));
             answers.sort_unstable();
             equal += pairs(set.len());
             for same in answers.chunk_by(|a, b| a == b) {

@@ -86,7 +86,7 @@ impl TargetShape {
     }
 
     /// Whether `costs` price every prediction of it.
-    pub fn is_priced_by(self, costs: &Costs) -> bool {
+    pub fn accepts_costs(self, costs: &Costs) -> bool {
         let is_square = |table: &[Vec<f64>]| {
             table.len() == self.labels && table.iter().all(|row| row.len() == self.labels)
         };
@@ -148,7 +148,7 @@ impl Dataset {
     }
 
     /// The sets of rows that every split keeps whole.
-    pub fn unparted(&self) -> Option<&Grouping> {
+    pub fn split_groups(&self) -> Option<&Grouping> {
         self.groups.as_ref().or(self.queries.as_ref())
     }
 

@@ -42,7 +42,7 @@ pub fn assert_no_leak(data: &Dataset, train: &[usize], test: &[usize]) {
             .any(|&a| test.iter().any(|&b| label(a) == label(b)))
     };
     assert!(!shared(&|row| row), "a row is on both sides");
-    let groups = data.unparted();
+    let groups = data.split_groups();
     assert!(
         !groups.is_some_and(|groups| shared(&|row| groups.of_row[row])),
         "a group is parted"

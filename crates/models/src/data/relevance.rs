@@ -12,7 +12,7 @@ pub struct Relevance {
 }
 
 impl Relevance {
-    pub fn is_sound(&self, labels: usize) -> bool {
+    pub fn validate(&self, labels: usize) -> bool {
         let are_sound =
             |gains: &Vec<f64>| gains.len() == labels && gains.iter().all(|gain| gain.is_finite());
         self.gains.iter().all(are_sound)

@@ -1,11 +1,11 @@
 //! From what a predictor believes to a rank.
 
-mod belief;
 mod cheapest;
 mod decision;
+mod raw_prediction;
 #[cfg(test)]
 mod tests;
 
-pub use belief::{Belief, Request};
 pub use cheapest::choose_cheapest;
 pub use decision::Decision;
+pub use raw_prediction::{DecideOptions, RawPrediction};

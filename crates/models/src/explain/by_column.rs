@@ -8,16 +8,16 @@ use crate::model::Model;
 /// features that encode one column share a row: the root of their summed squares, with the sign of
 /// the largest. `None` if a kernel has mixed the columns.
 pub fn by_column(model: &Model, matrix: ArrayView2<f64>) -> Option<(Vec<String>, Array2<f64>)> {
-    let (encoders, preparation) = (
+    let (encoders, preprocessor) = (
         &model.pipeline.encoders,
-        model.pipeline.inputs.preparation()?,
+        model.pipeline.inputs.preprocessor()?,
     );
-    let mut names = preparation.names(&encoders.columns(&model.columns))?;
-    let widths = preparation.scaling.widths().take(model.columns.len());
+    let mut names = preprocessor.names(&encoders.columns(&model.columns))?;
+    let widths = preprocessor.scaling.widths().take(model.columns.len());
     names.truncate(widths.sum());
     let mut shared: Vec<Vec<usize>> = (0..names.len()).map(|feature| vec![feature]).collect();
     let mut next = names.len();
-    let widths = preparation.scaling.widths().skip(model.columns.len());
+    let widths = preprocessor.scaling.widths().skip(model.columns.len());
     for (owner, width) in encoders.owners().zip(widths) {
         let name = &model.columns[owner?].name;
         let row = names

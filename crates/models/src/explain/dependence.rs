@@ -26,10 +26,10 @@ pub struct Dependence {
     pub column: Column,
     /// Quantities ascend, and labels go from the lowest mean score up. Words among numbers
     /// follow, and then a missing cell.
-    pub points: Vec<Point>,
+    pub points: Vec<DependencePoint>,
 }
 
-pub struct Point {
+pub struct DependencePoint {
     pub cell: f64,
     /// What stood in place of a number, such as "5+".
     pub word: Option<String>,
@@ -61,7 +61,7 @@ fn of_source(model: &Model, rows: &Frame, source: &[usize]) -> Dependence {
         }
         let predictions = model.predict_all(&changed);
         let spelled = |word: f64| Some(rows.columns[source[1]].labels()?[word as usize].clone());
-        Point {
+        DependencePoint {
             cell: cell(row),
             word: word(row).and_then(spelled),
             means: predictions.iter().map(means).collect(),
@@ -78,7 +78,7 @@ fn of_source(model: &Model, rows: &Frame, source: &[usize]) -> Dependence {
     let tried = tried
         .into_iter()
         .filter_map(|one| plain().find(|&row| cell(row) == one));
-    let mut points: Vec<Point> = tried.map(&mut point).collect();
+    let mut points: Vec<DependencePoint> = tried.map(&mut point).collect();
     if column.labels().is_some() {
         points.sort_by(|a, b| a.score.total_cmp(&b.score));
         points = spanning(points);

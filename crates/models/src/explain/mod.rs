@@ -11,5 +11,5 @@ mod tests;
 
 pub use by_column::by_column;
 pub use contributions::{Background, Contributions, Scorer};
-pub use dependence::{Dependence, Point, dependence};
+pub use dependence::{Dependence, DependencePoint, dependence};
 pub use importance::{Importance, importance};

@@ -4,14 +4,14 @@ use ndarray::Array2;
 use serde::Serialize;
 
 use crate::contract::{
-    Block, Complexity, Fit, FitError, Key, Learner, Predictor, Shape, Size, Training, Unsuited,
-    register,
+    Complexity, Fit, FitError, Key, Learner, ModelShape, Predictor, RowBatch, Size, Training,
+    Unsupported, register,
 };
 use crate::data::{Dataset, TargetKind, TargetShape};
-use crate::decide::{Belief, Decision};
+use crate::decide::{Decision, RawPrediction};
 use crate::metrics::Prediction;
 use crate::ordinal::distribution::mode;
-use crate::prepare::Recipe;
+use crate::prepare::Preprocessing;
 
 register!(|_| Majority { balanced: false });
 
@@ -29,11 +29,11 @@ impl Learner for Majority {
         vec![Key::flag("balanced", &mut self.balanced)]
     }
 
-    fn check(&self, _: &Dataset) -> Result<(), Unsuited> {
+    fn check(&self, _: &Dataset) -> Result<(), Unsupported> {
         Ok(())
     }
 
-    fn recipe(&self) -> Option<Recipe> {
+    fn preprocessing(&self) -> Option<Preprocessing> {
         None
     }
 
@@ -69,17 +69,17 @@ impl Learner for Majority {
 pub struct Constants(pub Vec<Constant>);
 
 impl Predictor for Constants {
-    fn predict(&self, block: Block) -> Vec<Belief<'_>> {
+    fn predict(&self, batch: RowBatch) -> Vec<RawPrediction<'_>> {
         let predictions = self
             .0
             .iter()
-            .map(|one| Belief::Chosen(one.predict(block.rows.len())));
+            .map(|one| RawPrediction::Chosen(one.predict(batch.rows.len())));
         predictions.collect()
     }
 
-    fn is_sound(&self, shape: Shape) -> bool {
+    fn validate(&self, shape: ModelShape) -> bool {
         self.0.len() == shape.targets.len()
-            && (self.0.iter().zip(shape.targets)).all(|(one, &target)| one.is_sound(target))
+            && (self.0.iter().zip(shape.targets)).all(|(one, &target)| one.validate(target))
     }
 }
 
@@ -125,7 +125,7 @@ impl Constant {
         }
     }
 
-    fn is_sound(&self, target: TargetShape) -> bool {
+    fn validate(&self, target: TargetShape) -> bool {
         self.frequencies.len() == target.labels
             && (target.labels == 0 || (0.0..target.labels as f64).contains(&self.value))
     }

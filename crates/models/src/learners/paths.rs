@@ -27,7 +27,7 @@ pub fn paths(candidates: &[Settings]) -> Vec<Path> {
     };
     let without_gamma = parts
         .iter()
-        .map(|part| (part.with("gamma", 0.0), part.wants()));
+        .map(|part| (part.with("gamma", 0.0), part.encoder_options()));
     distinct(without_gamma).into_iter().map(path).collect()
 }
 

@@ -59,7 +59,7 @@ impl Calibration {
     }
 
     /// The highest coverage that has a limit, or 0.
-    pub fn reach(&self) -> f64 {
+    pub fn max_coverage(&self) -> f64 {
         self.quantiles.last().map_or(0.0, |last| last.0) + ROUNDING
     }
 
@@ -71,7 +71,7 @@ impl Calibration {
     }
 
     /// Whether a value that was read from a file gives ranges that are the right way round.
-    pub fn is_sound(&self) -> bool {
+    pub fn validate(&self) -> bool {
         let mut all = self.quantiles.iter();
         self.quantiles.is_sorted_by(|a, b| a.0 <= b.0)
             && all.all(|&(coverage, score)| (0.0..=1.0).contains(&coverage) && score >= 0.0)

@@ -5,7 +5,7 @@ use crate::data::{Dataset, Relevance, Target, TargetKind};
 
 /// What a metric of queries reads of each item.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Worth {
+pub enum RelevanceKind {
     Gain,
     /// 1 if it is relevant, and else 0.
     Relevance,
@@ -46,7 +46,11 @@ pub fn score_by_given_gains(predictions: &mut [Prediction], relevance: &[Relevan
 }
 
 /// The worth of a row, which is NaN where the target is missing.
-pub(super) fn of_rows(data: &Dataset, at: usize, worth: Worth) -> Option<impl Fn(usize) -> f64> {
+pub(super) fn of_rows(
+    data: &Dataset,
+    at: usize,
+    relevance_kind: RelevanceKind,
+) -> Option<impl Fn(usize) -> f64> {
     let target = &data.targets[at];
     let Relevance { gains, least } = data.relevance.get(at).cloned().unwrap_or_default();
     let gains = gains.or_else(|| usual_gains(target.kind, target.labels.len()));
@@ -54,16 +58,18 @@ pub(super) fn of_rows(data: &Dataset, at: usize, worth: Worth) -> Option<impl Fn
     is_defined.then_some(move |row: usize| {
         let value = target.values[row];
         let gain = || gains.as_ref().map_or(value, |gains| gains[value as usize]);
-        match worth {
+        match relevance_kind {
             _ if value.is_nan() || value < 0.0 => value,
-            Worth::Gain => gain(),
-            Worth::Relevance => f64::from(least.map_or(gain() > 0.0, |least| value >= least)),
+            RelevanceKind::Gain => gain(),
+            RelevanceKind::Relevance => {
+                f64::from(least.map_or(gain() > 0.0, |least| value >= least))
+            }
         }
     })
 }
 
 pub(super) fn has_gains(data: &Dataset, target: usize) -> bool {
-    of_rows(data, target, Worth::Gain).is_some()
+    of_rows(data, target, RelevanceKind::Gain).is_some()
         && first_negative_gain(&data.targets[target]).is_none()
 }
 
@@ -74,23 +80,26 @@ pub fn first_negative_gain(target: &Target) -> Option<usize> {
 
 /// How much there is to rank in a data set's queries.
 #[derive(Debug, PartialEq)]
-pub struct Census {
+pub struct QueryCounts {
     pub queries: usize,
     /// Those with no item of any worth, which are left out of every mean.
     pub empty: usize,
     /// The others whose items are all worth the same, so that any order is right.
-    pub idle: usize,
+    pub all_tied: usize,
     /// The share of the rows that are worth something.
-    pub worthy_rows: f64,
+    pub relevant_share: f64,
 }
 
-impl Census {
-    pub fn of(data: &Dataset, target: usize, worth: Worth) -> Option<Self> {
-        let (queries, worth) = (data.queries.as_ref()?, of_rows(data, target, worth)?);
+impl QueryCounts {
+    pub fn of(data: &Dataset, target: usize, relevance_kind: RelevanceKind) -> Option<Self> {
+        let (queries, relevance_kind) = (
+            data.queries.as_ref()?,
+            of_rows(data, target, relevance_kind)?,
+        );
         let mut ranges = vec![(f64::INFINITY, 0.0f64); queries.names.len()];
         let (mut rows, mut worthy) = (0.0, 0.0);
         for (row, &query) in queries.of_row.iter().enumerate() {
-            let (value, (least, most)) = (worth(row), ranges[query]);
+            let (value, (least, most)) = (relevance_kind(row), ranges[query]);
             ranges[query] = (least.min(value), most.max(value));
             rows += f64::from(!value.is_nan());
             worthy += f64::from(value > 0.0);
@@ -98,11 +107,11 @@ impl Census {
         Some(Self {
             queries: ranges.len(),
             empty: ranges.iter().filter(|range| range.1 == 0.0).count(),
-            idle: ranges
+            all_tied: ranges
                 .iter()
                 .filter(|&&(least, most)| most > 0.0 && least == most)
                 .count(),
-            worthy_rows: worthy / rows,
+            relevant_share: worthy / rows,
         })
     }
 }

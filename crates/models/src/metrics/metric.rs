@@ -2,7 +2,7 @@
 
 use ndarray::ArrayView2;
 
-use super::gain::Worth;
+use super::gain::RelevanceKind;
 use super::prediction::Prediction;
 use super::queries::{Item, QueryScore};
 use super::sample::Sample;
@@ -37,7 +37,7 @@ pub(super) enum Formula {
     /// The scores if there are two labels, and else the probabilities.
     Separation(fn(&Sample) -> f64, fn(&Sample, ArrayView2<f64>) -> f64),
     /// One query's items from the highest score down, how many places count, and what it reads of each.
-    Queries(fn(&[Item], usize) -> f64, usize, Worth),
+    Queries(fn(&[Item], usize) -> f64, usize, RelevanceKind),
     /// Orthonormal bases of the learned subspace and the true one.
     Subspace(fn(ArrayView2<f64>, ArrayView2<f64>) -> f64),
 }
@@ -49,14 +49,14 @@ impl PartialEq for Metric {
 }
 
 impl Metric {
-    pub fn suits(&self, kind: TargetKind) -> bool {
+    pub fn supports(&self, kind: TargetKind) -> bool {
         self.kinds.contains(&kind)
     }
 
     /// Whether this target of this data set gets a row in the results.
     pub fn applies(&self, data: &Dataset, target: usize) -> bool {
         let shape = TargetShape::all(data)[target];
-        self.suits(shape.kind)
+        self.supports(shape.kind)
             && match self.formula {
                 Formula::Priced(_) => data.costs.is_some(),
                 Formula::Ranges(..) => shape.is_ordered(),
@@ -72,9 +72,9 @@ impl Metric {
     }
 
     /// What it reads of the items of a query, if it is of queries.
-    pub fn worth(&self) -> Option<Worth> {
+    pub fn relevance_kind(&self) -> Option<RelevanceKind> {
         match self.formula {
-            Formula::Queries(.., worth) => Some(worth),
+            Formula::Queries(.., relevance_kind) => Some(relevance_kind),
             _ => None,
         }
     }
@@ -97,7 +97,7 @@ impl Metric {
     }
 
     /// Whether inner folds may choose by it: they know neither the true subspace nor a calibration.
-    pub fn tunes(&self) -> bool {
+    pub fn can_tune(&self) -> bool {
         self.scores_rows() && self.coverage().is_none()
     }
 
@@ -133,7 +133,7 @@ impl Metric {
         prediction: &Prediction,
     ) -> Option<f64> {
         let column = &data.targets[target];
-        if !self.suits(column.kind) || rows.is_empty() {
+        if !self.supports(column.kind) || rows.is_empty() {
             return None;
         }
         if self.needs_queries() {
@@ -185,11 +185,18 @@ impl Metric {
         rows: &[usize],
         prediction: &Prediction,
     ) -> Option<Vec<QueryScore>> {
-        let Formula::Queries(formula, places, worth) = self.formula else {
+        let Formula::Queries(formula, places, relevance_kind) = self.formula else {
             return None;
         };
         let formula = |items: &[Item]| formula(items, places);
-        queries::score_each(data, target, rows, &prediction.scores, worth, formula)
+        queries::score_each(
+            data,
+            target,
+            rows,
+            &prediction.scores,
+            relevance_kind,
+            formula,
+        )
     }
 
     /// Scores learned features, columns by dimensions. `None` for a metric of predictions.

@@ -17,7 +17,7 @@ mod table;
 mod tests;
 
 pub use calibration::{Calibration, Calibrations};
-pub use gain::{Census, Worth, first_negative_gain, score_by_given_gains};
+pub use gain::{QueryCounts, RelevanceKind, first_negative_gain, score_by_given_gains};
 pub use metric::Metric;
 pub use prediction::Prediction;
 pub use table::{ALL, DEFAULT_FOR_QUERIES, defaults, find, loss_for};

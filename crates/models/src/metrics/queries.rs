@@ -3,7 +3,7 @@
 //! Each is its expected value when tied items are put in a random order (McSherry and Najork,
 //! 2008), so the order of the rows in a file never matters.
 
-use super::gain::{self, Worth};
+use super::gain::{self, RelevanceKind};
 use crate::data::Dataset;
 
 /// One query's part in a mean over queries.
@@ -21,7 +21,7 @@ pub(super) struct Item {
     query: usize,
     weight: f64,
     score: f64,
-    /// Its [`Worth`].
+    /// Its [`RelevanceKind`].
     gain: f64,
 }
 
@@ -32,10 +32,13 @@ pub(super) fn score_each(
     target: usize,
     rows: &[usize],
     scores: &[f64],
-    worth: Worth,
+    relevance_kind: RelevanceKind,
     formula: impl Fn(&[Item]) -> f64,
 ) -> Option<Vec<QueryScore>> {
-    let (queries, gain) = (data.queries.as_ref()?, gain::of_rows(data, target, worth)?);
+    let (queries, gain) = (
+        data.queries.as_ref()?,
+        gain::of_rows(data, target, relevance_kind)?,
+    );
     let item = |(&row, &score): (&usize, &f64)| Item {
         query: queries.of_row[row],
         weight: data.weight(row),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
-use super::gain::Worth::{Gain, Relevance};
+use super::gain::RelevanceKind::{Gain, Relevance};
 use super::metric::Formula::{
     Predictions, Priced, Probabilities, Queries, Ranges, Separation, Subspace,
 };
@@ -101,9 +101,11 @@ fn at_another_number(name: &str) -> Option<&'static Metric> {
     let is_plain = |places: &usize| *places > 0 && places.to_string() == digits;
     let is_share = |share: &f64| *share > 0.0 && *share < 1.0;
     let formula = match listed.formula {
-        Queries(formula, _, worth) => {
-            Queries(formula, digits.parse().ok().filter(is_plain)?, worth)
-        }
+        Queries(formula, _, relevance_kind) => Queries(
+            formula,
+            digits.parse().ok().filter(is_plain)?,
+            relevance_kind,
+        ),
         Ranges(formula, _) => Ranges(formula, digits.parse().ok().filter(is_share)?),
         _ => return None,
     };

@@ -200,7 +200,12 @@ fn queries_count_by_their_weights_and_not_at_all_without_gain() {
     let prediction = predicted(&truth, &[1., 0., 1., 0., 1., 0., 5.]);
     let expected = [("mrr", 3.5 / 4.), ("precision@5", 0.2), ("ndcg@1", 0.75)];
     assert_scores(&data, &prediction, &expected);
-    assert_eq!(Census::of(&data, 0, Worth::Gain).unwrap().empty, 1);
+    assert_eq!(
+        QueryCounts::of(&data, 0, RelevanceKind::Gain)
+            .unwrap()
+            .empty,
+        1
+    );
 }
 
 #[test]
@@ -224,9 +229,11 @@ fn a_users_gains_and_relevance_replace_the_usual_ones() {
         ),
     ];
     assert_scores(&data, &prediction, &expected);
-    let census = |worth| Census::of(&data, 0, worth).map(|c| (c.empty, c.idle, c.worthy_rows));
-    assert_eq!(census(Worth::Gain), Some((0, 1, 0.75)));
-    assert_eq!(census(Worth::Relevance), Some((1, 1, 0.5)));
+    let counts = |relevance_kind| {
+        QueryCounts::of(&data, 0, relevance_kind).map(|c| (c.empty, c.all_tied, c.relevant_share))
+    };
+    assert_eq!(counts(RelevanceKind::Gain), Some((0, 1, 0.75)));
+    assert_eq!(counts(RelevanceKind::Relevance), Some((1, 1, 0.5)));
 }
 
 #[test]

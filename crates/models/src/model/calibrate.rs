@@ -7,11 +7,11 @@ use ndarray::Array2;
 use super::named::Model;
 use crate::contract::{Complexity, OutOfFold, Settings, Value};
 use crate::data::{Dataset, Splitter, TargetKind};
-use crate::decide::{Belief, Request, choose_cheapest};
+use crate::decide::{DecideOptions, RawPrediction, choose_cheapest};
 use crate::math::Purpose;
 use crate::metrics::{Calibration, Prediction};
 use crate::ordinal::Ranks;
-use crate::selection::{Lesson, select};
+use crate::selection::{FitContext, select};
 
 const FOLDS: usize = 5;
 
@@ -27,25 +27,25 @@ pub enum Calibrate {
 impl Calibrate {
     pub const MOST_ROWS: usize = 50_000;
 
-    pub(super) fn may_refit(self, lesson: Lesson, candidates: &[Settings]) -> bool {
+    pub(super) fn may_refit(self, context: FitContext, candidates: &[Settings]) -> bool {
         match self {
             Self::Never => false,
-            Self::IfCheap => candidates.len() > 1 || lesson.rows.len() <= Self::MOST_ROWS,
+            Self::IfCheap => candidates.len() > 1 || context.rows.len() <= Self::MOST_ROWS,
             Self::Always => true,
         }
     }
 
     /// An estimate, for the sake of progress, of how much of all fitting the folds will be.
-    pub(super) fn share_of_work(self, lesson: Lesson, methods: &[&[Settings]]) -> f64 {
+    pub(super) fn share_of_work(self, context: FitContext, methods: &[&[Settings]]) -> f64 {
         let has_folds = |one: &Settings| {
             one.complexity() == Complexity::Combined
                 || matches!(one.value("bags"), Some(Value::Count(2..) | Value::Word(_)))
         };
         match methods {
-            [grid] if self.may_refit(lesson, grid) && !has_folds(&grid[0]) => {
-                let folds = (FOLDS * OutOfFold::ENOUGH).div_ceil(lesson.rows.len().max(1));
+            [grid] if self.may_refit(context, grid) && !has_folds(&grid[0]) => {
+                let folds = (FOLDS * OutOfFold::ENOUGH).div_ceil(context.rows.len().max(1));
                 let refits = folds.min(FOLDS) as f64 * (1.0 - 1.0 / FOLDS as f64);
-                refits / (refits + 1.0 + ((grid.len() - 1) * lesson.tuning.folds) as f64)
+                refits / (refits + 1.0 + ((grid.len() - 1) * context.tuning.folds) as f64)
             }
             _ => 0.0,
         }
@@ -56,9 +56,9 @@ impl Calibrate {
 pub(super) type Tested = (Vec<usize>, Vec<Prediction>);
 
 /// What a learner's own folds say, decided as its model decides.
-pub(super) fn decided(model: &Model, lesson: Lesson, own: OutOfFold) -> Tested {
-    let (data, rows) = (lesson.data, lesson.rows);
-    let request = Request {
+pub(super) fn decided(model: &Model, context: FitContext, own: OutOfFold) -> Tested {
+    let (data, rows) = (context.data, context.rows);
+    let options = DecideOptions {
         decision: &model.pipeline.decision,
         probabilities: true,
         scores_by_gain: false,
@@ -66,11 +66,11 @@ pub(super) fn decided(model: &Model, lesson: Lesson, own: OutOfFold) -> Tested {
     let decide = |(at, means): (usize, Array2<f64>)| {
         let (shape, values) = (model.pipeline.targets[at], &data.targets[at].values);
         if shape.kind == TargetKind::Real {
-            return Belief::Numbers(means.into_iter().collect()).decide(shape, request);
+            return RawPrediction::Numbers(means.into_iter().collect()).decide(shape, options);
         }
         let weighted = rows.iter().map(|&row| (values[row], data.weight(row)));
-        Belief::Probabilities(&Ranks::weighted(weighted, shape.labels), means)
-            .decide(shape, request)
+        RawPrediction::Probabilities(&Ranks::weighted(weighted, shape.labels), means)
+            .decide(shape, options)
     };
     let predictions = own.means.into_iter().enumerate().map(decide);
     (own.rows, predictions.collect())
@@ -79,31 +79,32 @@ pub(super) fn decided(model: &Model, lesson: Lesson, own: OutOfFold) -> Tested {
 /// Fits `settings` to as many folds as give enough rows: on a large table, to one. The model itself
 /// `took` this long, and no fold is begun with less time left. `None` if there was none for any.
 pub(super) fn cross_validated(
-    lesson: Lesson,
+    context: FitContext,
     settings: &Settings,
     took: Duration,
 ) -> Option<Vec<Tested>> {
-    let random = &mut lesson.seed.stream(Purpose::Calibration);
-    let folds = Splitter::new(lesson.data, lesson.rows).folds(FOLDS, random);
+    let random = &mut context.seed.stream(Purpose::Calibration);
+    let folds = Splitter::new(context.data, context.rows).folds(FOLDS, random);
     let (mut tested, mut count) = (Vec::new(), 0);
-    let wanted = OutOfFold::ENOUGH.min(lesson.rows.len());
+    let wanted = OutOfFold::ENOUGH.min(context.rows.len());
     // The last first, since in time they are the most like the model.
     for fold in folds.into_iter().rev() {
-        let is_late = (lesson.stage.seconds_left()).is_some_and(|left| left < took.as_secs_f64());
+        let is_late =
+            (context.progress.seconds_left()).is_some_and(|left| left < took.as_secs_f64());
         if count >= wanted || is_late {
             return (count > 0).then_some(tested);
         }
-        let part = Lesson {
+        let part = FitContext {
             rows: &fold.train,
-            asked: &fold.test,
-            stage: &lesson
-                .stage
+            test_rows: &fold.test,
+            progress: &context
+                .progress
                 .part((fold.test.len() as f64 / wanted as f64).min(1.0)),
-            ..lesson
+            ..context
         };
         // A fold that fails only leaves fewer rows to calibrate on.
         if let Ok(fit) = select(part, &[std::slice::from_ref(settings)]).remove(0) {
-            let predictions = fit.pipeline.predict_rows(lesson.data, &fold.test);
+            let predictions = fit.pipeline.predict_rows(context.data, &fold.test);
             count += fold.test.len();
             tested.push((fold.test, predictions));
         }

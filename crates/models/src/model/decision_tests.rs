@@ -2,9 +2,9 @@
 
 use ndarray::Array2;
 
-use super::{Calibrate, Lesson, Model, fit};
+use super::{Calibrate, FitContext, Model, fit};
 use crate::contract::{FitError, Settings};
-use crate::control::Stage;
+use crate::control::Progress;
 use crate::data::{Costs, Dataset, TargetKind, examples};
 use crate::learners::tests::{every_learner, settings, tuning};
 use crate::math::{Random, Seed};
@@ -25,15 +25,15 @@ fn noisy(kind: TargetKind) -> Dataset {
 }
 
 fn kept(data: &Dataset, settings: Settings, calibrate: Calibrate) -> Result<Model, FitError> {
-    let lesson = Lesson {
+    let context = FitContext {
         data,
         rows: &Vec::from_iter(0..TRAINED),
-        asked: &[],
+        test_rows: &[],
         tuning: tuning("mae"),
         seed: Seed::default(),
-        stage: &Stage::until(None),
+        progress: &Progress::new(None),
     };
-    Ok(fit(lesson, &[&[settings]], calibrate).remove(0)?.model)
+    Ok(fit(context, &[&[settings]], calibrate).remove(0)?.model)
 }
 
 #[test]

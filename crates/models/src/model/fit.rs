@@ -6,7 +6,7 @@ use super::calibrate::{self, Calibrate};
 use super::named::Model;
 use crate::contract::{FitError, Notes, Settings};
 use crate::control::{FitReport, Status};
-use crate::selection::{Lesson, Selected, select};
+use crate::selection::{FitContext, Selected, select};
 
 /// A method's final model, and how it came about.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,35 +24,38 @@ pub struct Trained {
 /// A model for each method, which is a grid of candidates that all suit the data. Methods share the
 /// fits that they have in common, and each gets the model that it would get alone.
 pub fn fit(
-    lesson: Lesson,
+    context: FitContext,
     methods: &[&[Settings]],
     calibrate: Calibrate,
 ) -> Vec<Result<Trained, FitError>> {
-    let (start, share) = (Instant::now(), calibrate.share_of_work(lesson, methods));
+    let (start, share) = (Instant::now(), calibrate.share_of_work(context, methods));
     let all = select(
-        Lesson {
-            stage: &lesson.stage.part(1.0 - share),
-            ..lesson
+        FitContext {
+            progress: &context.progress.part(1.0 - share),
+            ..context
         },
         methods,
     );
-    let (took, stage) = (start.elapsed(), &lesson.stage.part(share));
-    let lesson = Lesson { stage, ..lesson };
+    let (took, progress) = (start.elapsed(), &context.progress.part(share));
+    let context = FitContext {
+        progress,
+        ..context
+    };
     let finish = |(selected, candidates): (Result<Selected, FitError>, &&[Settings])| {
         let mut selected = selected?;
         let own_folds = selected.out_of_fold.take();
-        let mut trained = Trained::new(lesson, selected, candidates);
-        let ranged = trained.admit(lesson, calibrate)?;
+        let mut trained = Trained::new(context, selected, candidates);
+        let ranged = trained.admit(context, calibrate)?;
         let tested = match own_folds {
             _ if ranged.is_empty() => None,
-            Some(own) => Some(vec![calibrate::decided(&trained.model, lesson, own)]),
-            None if calibrate.may_refit(lesson, candidates) => {
-                calibrate::cross_validated(lesson, &candidates[trained.chosen], took)
+            Some(own) => Some(vec![calibrate::decided(&trained.model, context, own)]),
+            None if calibrate.may_refit(context, candidates) => {
+                calibrate::cross_validated(context, &candidates[trained.chosen], took)
             }
             None => None,
         };
         if let Some(tested) = tested {
-            calibrate::on_folds(&mut trained.model, lesson.data, &ranged, tested);
+            calibrate::on_folds(&mut trained.model, context.data, &ranged, tested);
         }
         Ok(trained)
     };
@@ -60,11 +63,11 @@ pub fn fit(
 }
 
 /// Among those that have labels.
-fn targets_without_probabilities(model: &Model, lesson: Lesson) -> Vec<usize> {
+fn targets_without_probabilities(model: &Model, context: FitContext) -> Vec<usize> {
     // An outside method can answer only for the rows that it was asked about.
     let (data, row) = (
-        lesson.data,
-        *lesson.asked.first().unwrap_or(&lesson.rows[0]),
+        context.data,
+        *context.test_rows.first().unwrap_or(&context.rows[0]),
     );
     let one = model.predict(&data.frame, data.task_of_rows(), &[row]);
     let is_bare =
@@ -73,9 +76,9 @@ fn targets_without_probabilities(model: &Model, lesson: Lesson) -> Vec<usize> {
 }
 
 impl Trained {
-    fn new(lesson: Lesson, selected: Selected, candidates: &[Settings]) -> Self {
+    fn new(context: FitContext, selected: Selected, candidates: &[Settings]) -> Self {
         Self {
-            model: Model::new(lesson, &candidates[selected.chosen], selected.pipeline),
+            model: Model::new(context, &candidates[selected.chosen], selected.pipeline),
             chosen: selected.chosen,
             report: selected.report,
             notes: selected.notes,
@@ -85,13 +88,13 @@ impl Trained {
     }
 
     /// Costs and ranges of ranks need probabilities. Gives the targets that are to have ranges.
-    fn admit(&mut self, lesson: Lesson, calibrate: Calibrate) -> Result<Vec<usize>, FitError> {
+    fn admit(&mut self, context: FitContext, calibrate: Calibrate) -> Result<Vec<usize>, FitError> {
         let (model, warnings) = (&self.model, &mut self.notes.warnings);
-        let bare = targets_without_probabilities(model, lesson);
+        let bare = targets_without_probabilities(model, context);
         if !bare.is_empty() && model.costs.is_some() {
             let fault = model.lacks_probabilities("choosing by `costs`");
             // In an experiment it is still a rival, and `cost` measures the choices that it makes.
-            match lesson.asked {
+            match context.test_rows {
                 [] => return Err(fault.into()),
                 _ => warnings.push(format!("{}, so it predicts as without them", fault.cause)),
             }

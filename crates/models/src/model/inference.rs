@@ -1,14 +1,14 @@
 //! A model's coefficients, as its learner gives them.
 
 use super::named::Model;
-use crate::contract::regression::{Errors, Estimate, Regression};
-use crate::contract::{self, Context, Subject};
+use crate::contract::regression::{Estimate, Regression, StandardErrors};
+use crate::contract::{self, Context, ModelView};
 
 impl Model {
     /// `None` unless it is a regression on the table's own columns.
     pub fn regression(&self) -> Option<Regression> {
         let learner = contract::find(self.settings.get("learner")?.as_str()?, Context::default())?;
-        let mut regression = learner.regression(Subject {
+        let mut regression = learner.regression(ModelView {
             pipeline: &self.pipeline,
             settings: &self.settings,
             columns: &self.columns,
@@ -19,7 +19,7 @@ impl Model {
             for (estimate, &error) in regression.estimates_mut().zip(&self.standard_errors) {
                 *estimate = error.map_or(Estimate::default(), |_| Estimate { error, ..*estimate });
             }
-            regression.errors = Errors::Plain;
+            regression.errors = StandardErrors::Plain;
             regression.cautions.push(
                 "an earlier release fitted this model: its errors take each row, and each unit of \
                  weight, as one independent case, and a term without an estimate is aliased or \

@@ -2,23 +2,23 @@
 
 use super::calibrate::Calibrate;
 use super::named::Model;
-use crate::contract::{OutOfFold, Unsuited};
+use crate::contract::{OutOfFold, Unsupported};
 use crate::data::TargetKind;
 use crate::metrics::Calibration;
 
 impl Model {
     /// For each target, what [`Prediction::range`](crate::metrics::Prediction::range) takes, so
     /// that this share of new rows lies within. Classes without an order have `None`.
-    pub fn limits(&self, coverage: f64) -> Result<Vec<Option<f64>>, Unsuited> {
+    pub fn limits(&self, coverage: f64) -> Result<Vec<Option<f64>>, Unsupported> {
         if !(coverage > 0.0 && coverage < 1.0) {
-            return Err(Unsuited::new(
+            return Err(Unsupported::new(
                 format!("the coverage must lie between 0 and 1, and is {coverage}"),
                 "give a share, such as 0.9 for 90%",
             ));
         }
         let shapes = &self.pipeline.targets;
         if !shapes.iter().any(|shape| shape.is_ordered()) {
-            return Err(Unsuited::new(
+            return Err(Unsupported::new(
                 format!(
                     "a range needs an order, and the classes of '{}' have none",
                     self.targets[0].name
@@ -30,7 +30,7 @@ impl Model {
         (0..shapes.len()).map(|at| limit(at).transpose()).collect()
     }
 
-    fn limit(&self, target: usize, coverage: f64) -> Result<f64, Unsuited> {
+    fn limit(&self, target: usize, coverage: f64) -> Result<f64, Unsupported> {
         match self.calibrations.get(target) {
             Some(Some(calibration)) => {
                 (calibration.limit(coverage)).ok_or_else(|| too_few_rows(calibration, coverage))
@@ -40,7 +40,7 @@ impl Model {
             {
                 Err(self.lacks_probabilities("a range of ranks"))
             }
-            Some(None) => Err(Unsuited::new(
+            Some(None) => Err(Unsupported::new(
                 format!(
                     "the model has no calibration for ranges, which would have taken a second fit \
                      (to more than {} rows, or past its time limit)",
@@ -51,7 +51,7 @@ impl Model {
                      `auto`, or `boost` with several `bags`"
                 ),
             )),
-            None => Err(Unsuited::new(
+            None => Err(Unsupported::new(
                 "the model is too old to hold a calibration for ranges",
                 "fit it again with this release",
             )),
@@ -59,9 +59,9 @@ impl Model {
     }
 
     /// `what` is that which cannot be had without them.
-    pub(super) fn lacks_probabilities(&self, what: &str) -> Unsuited {
+    pub(super) fn lacks_probabilities(&self, what: &str) -> Unsupported {
         let learner = self.settings.get("learner").and_then(|name| name.as_str());
-        Unsuited::new(
+        Unsupported::new(
             format!(
                 "{what} needs probabilities, and `{}` gives none",
                 learner.unwrap_or_default()
@@ -71,19 +71,23 @@ impl Model {
     }
 }
 
-fn too_few_rows(calibration: &Calibration, coverage: f64) -> Unsuited {
+fn too_few_rows(calibration: &Calibration, coverage: f64) -> Unsupported {
     let (rows, needed) = (calibration.rows, Calibration::rows_needed(coverage));
     let cause = match rows < needed {
         true => format!("it takes {needed}, and the model had {rows} out of fold"),
         false => format!("a few of the model's {rows} have most of the weight"),
     };
-    let decimals = if calibration.reach() < 0.99 { 1e2 } else { 1e4 };
-    let reach = (calibration.reach() * decimals).floor() / decimals;
-    Unsuited::new(
+    let decimals = if calibration.max_coverage() < 0.99 {
+        1e2
+    } else {
+        1e4
+    };
+    let max_coverage = (calibration.max_coverage() * decimals).floor() / decimals;
+    Unsupported::new(
         format!("there were too few rows to calibrate a coverage of {coverage}: {cause}"),
-        match reach > 0.0 {
-            true if rows >= OutOfFold::ENOUGH => format!("ask for at most {reach}"),
-            true => format!("fit it on more rows, or ask for at most {reach}"),
+        match max_coverage > 0.0 {
+            true if rows >= OutOfFold::ENOUGH => format!("ask for at most {max_coverage}"),
+            true => format!("fit it on more rows, or ask for at most {max_coverage}"),
             false => "fit it on more rows, of several groups or times if it has those".to_owned(),
         },
     )

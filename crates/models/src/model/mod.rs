@@ -11,7 +11,7 @@ mod record;
 #[cfg(test)]
 mod tests;
 
-pub use crate::selection::Lesson;
+pub use crate::selection::FitContext;
 pub use calibrate::Calibrate;
 pub use fit::{Trained, fit};
 pub use named::{Model, NamedTarget, TypedLabels};

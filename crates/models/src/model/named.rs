@@ -8,7 +8,7 @@ use crate::data::{Column, Conventions, Costs, Frame, Grouping, RARE, Relevance};
 use crate::decide::choose_cheapest;
 use crate::learners::{Linear, Readout};
 use crate::metrics::{Calibration, Prediction, score_by_given_gains};
-use crate::selection::Lesson;
+use crate::selection::FitContext;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Model {
@@ -51,7 +51,7 @@ pub struct TypedLabels {
 }
 
 impl NamedTarget {
-    fn is_sound(&self) -> bool {
+    fn validate(&self) -> bool {
         self.typed.iter().all(|TypedLabels { values, classes }| {
             let is_label =
                 |value: &Value| value.is_number() || value.is_boolean() || value.is_string();
@@ -64,10 +64,10 @@ impl NamedTarget {
 }
 
 impl Model {
-    pub(super) fn new(lesson: Lesson, settings: &Settings, pipeline: Pipeline) -> Self {
-        let data = lesson.data;
+    pub(super) fn new(context: FitContext, settings: &Settings, pipeline: Pipeline) -> Self {
+        let data = context.data;
         let named = |tasks: &Grouping| {
-            let names = tasks.names.iter().zip(tasks.are_rare(lesson.rows));
+            let names = tasks.names.iter().zip(tasks.are_rare(context.rows));
             let names = names.map(|(name, is_rare)| if is_rare { RARE } else { name }.to_owned());
             Column::category(&tasks.column, names.collect())
         };
@@ -168,24 +168,24 @@ impl Model {
     }
 
     /// Whether the parts of a value that was read from a file fit each other.
-    pub fn is_sound(&self) -> bool {
+    pub fn validate(&self) -> bool {
         let counts = self.targets.iter().map(|target| target.labels.len());
         let reads_tasks = self.pipeline.predictor.reads_tasks();
         counts.eq(self.pipeline.targets.iter().map(|target| target.labels))
-            && self.targets.iter().all(NamedTarget::is_sound)
+            && self.targets.iter().all(NamedTarget::validate)
             && self.costs.iter().all(|costs| {
                 let mut shapes = self.pipeline.targets.iter();
-                shapes.all(|shape| shape.labels == 0 || shape.is_priced_by(costs))
+                shapes.all(|shape| shape.labels == 0 || shape.accepts_costs(costs))
             })
             && self
                 .calibrations
                 .iter()
                 .flatten()
-                .all(Calibration::is_sound)
+                .all(Calibration::validate)
             && (self.relevance.iter().zip(&self.targets))
-                .all(|(given, target)| given.is_sound(target.labels.len()))
+                .all(|(given, target)| given.validate(target.labels.len()))
             && reads_tasks == self.task.is_some()
             && reads_tasks != self.tasks().is_empty()
-            && self.pipeline.is_sound(&self.columns, self.tasks().len())
+            && self.pipeline.validate(&self.columns, self.tasks().len())
     }
 }

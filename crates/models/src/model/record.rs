@@ -7,12 +7,12 @@ use super::calibrate::Calibrate;
 use super::fit::{Trained, fit};
 use super::named::Model;
 use crate::contract::{FitError, Notes, Settings};
-use crate::control::{FitReport, Stage};
+use crate::control::{FitReport, Progress};
 use crate::data::{Dataset, Split};
 use crate::learners::LearnedFeatures;
 use crate::math::Seed;
 use crate::metrics::{Calibrations, Prediction};
-use crate::selection::{Lesson, Tuning};
+use crate::selection::{FitContext, Tuning};
 
 /// Keeps the predictions, so that a new metric or plot refits nothing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -51,15 +51,15 @@ pub fn evaluate(
         fit: trained.report,
         notes: trained.notes,
     };
-    let lesson = Lesson {
+    let context = FitContext {
         data,
         rows: &split.train,
-        asked: &split.test,
+        test_rows: &split.test,
         tuning,
         seed,
-        stage: &Stage::until(None),
+        progress: &Progress::new(None),
     };
-    fit(lesson, methods, calibrate)
+    fit(context, methods, calibrate)
         .into_iter()
         .map(|one| one.map(test))
         .collect()
@@ -78,7 +78,7 @@ fn predictions(model: &Model, data: &Dataset, rows: &[usize]) -> Vec<Prediction>
 
 /// An orthonormal basis, in the data's own units, of the leading learned features.
 fn subspace(model: &Model, dimensions: usize) -> Option<Array2<f64>> {
-    let factors = Array1::from(model.pipeline.inputs.preparation()?.factors()?);
+    let factors = Array1::from(model.pipeline.inputs.preprocessor()?.factors()?);
     let weights = &model.linear()?.task_weights() * &factors.insert_axis(Axis(1));
     let mut basis = LearnedFeatures::of(weights.view())?.directions;
     basis.slice_axis_inplace(Axis(1), (..dimensions.min(basis.ncols())).into());

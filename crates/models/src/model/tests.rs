@@ -246,16 +246,16 @@ fn a_kept_model_has_neither_the_name_nor_the_weights_of_a_rare_task() {
         names: (0..31).map(|at| format!("patient {at}")).collect(),
         of_row: (0..122).map(|row| row / 4).collect(),
     });
-    let lesson = Lesson {
+    let context = FitContext {
         data: &data,
         rows: &all_rows(&data),
-        asked: &[],
+        test_rows: &[],
         tuning: tuning("mae"),
         seed: SEED,
-        stage: &crate::control::Stage::until(None),
+        progress: &crate::control::Progress::new(None),
     };
     let method = [bdmt().with("loss", "squared")];
-    let model = fit(lesson, &[&method], Calibrate::Never)
+    let model = fit(context, &[&method], Calibrate::Never)
         .remove(0)
         .unwrap()
         .model;

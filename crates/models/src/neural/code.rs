@@ -78,7 +78,7 @@ impl Code {
         Values { cells, rows }
     }
 
-    pub(super) fn is_sound(&self) -> bool {
+    pub(super) fn validate(&self) -> bool {
         let ascends = |coded: &Coded| coded.edges.is_sorted_by(|a, b| b - a >= GRAIN as f32);
         (self.features.iter()).all(|coded| coded.spread > 0.0 && ascends(coded))
     }

@@ -7,7 +7,7 @@ use super::layout::{Layer, Layout};
 use super::network::Network;
 use super::settings::NetworkSettings;
 use super::total::{Point, TotalLoss};
-use crate::control::Stage;
+use crate::control::Progress;
 
 /// Standardised errors and cross-entropies start near 1, so a mean above this has blown up.
 const DIVERGED_LOSS: f64 = 100.0;
@@ -85,8 +85,13 @@ impl<'a> Descent<'a> {
         self.mean.as_ref().unwrap_or(&self.point.parameters)
     }
 
-    /// It is cut short once `stage` is late.
-    pub fn epoch(&mut self, order: &[usize], validation_rows: &[usize], stage: &Stage) -> Epoch {
+    /// It is cut short once `progress` is late.
+    pub fn epoch(
+        &mut self,
+        order: &[usize],
+        validation_rows: &[usize],
+        progress: &Progress,
+    ) -> Epoch {
         let Self {
             loss,
             point,
@@ -114,7 +119,7 @@ impl<'a> Descent<'a> {
                 self.followed += 1.0;
                 follow(mean, &point.parameters, share);
             }
-            if stage.is_late() {
+            if progress.is_past_deadline() {
                 break;
             }
         }

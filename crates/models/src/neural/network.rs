@@ -74,11 +74,11 @@ impl Network {
     }
 
     /// Whether a network that was read from a file can be run on rows of `inputs` features.
-    pub fn is_sound(&self, inputs: usize) -> bool {
+    pub fn validate(&self, inputs: usize) -> bool {
         let could_be = |count: &usize| (1..=self.parameters.len()).contains(count);
         self.code.features.len() == inputs
             && inputs > 0
-            && self.code.is_sound()
+            && self.code.validate()
             && !self.widths.is_empty()
             && self.widths.iter().chain([&self.members]).all(could_be)
             && self.layout().parameters == self.parameters.len()

@@ -18,7 +18,7 @@ impl Perceptron {
     }
 
     /// Whether it can be run on rows of `inputs` features.
-    pub fn is_sound(&self, inputs: usize) -> bool {
+    pub fn validate(&self, inputs: usize) -> bool {
         let count = self.widths.windows(2).try_fold(0usize, |count, pair| {
             count.checked_add(pair[0].checked_add(1)?.checked_mul(pair[1])?)
         });

@@ -31,7 +31,7 @@ impl Scale {
         self.mean + self.deviation * standardised
     }
 
-    pub fn is_sound(self) -> bool {
+    pub fn validate(self) -> bool {
         self.mean.is_finite() && (0.0..f64::INFINITY).contains(&self.deviation)
     }
 }

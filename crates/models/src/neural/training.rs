@@ -7,7 +7,7 @@ use super::history::{Epoch, history, idle_history};
 use super::network::Network;
 use super::settings::{NetworkSettings, TargetHistory, Weighting};
 use super::total::TotalLoss;
-use crate::control::{FitReport, Stage, Status};
+use crate::control::{FitReport, Progress, Status};
 use crate::data::Split;
 use crate::math::Random;
 
@@ -42,7 +42,7 @@ pub fn train(
     lesson: Lesson,
     settings: &NetworkSettings,
     random: Random,
-    stage: &Stage,
+    progress: &Progress,
 ) -> Result<Trained, Diverged> {
     let heads_in_a_network = match settings.weighting {
         Weighting::Separate => 1,
@@ -62,7 +62,7 @@ pub fn train(
     let count = lesson.objectives.len().div_ceil(heads_in_a_network) as f64;
     for objectives in lesson.objectives.chunks(heads_in_a_network) {
         let left = count - trained.networks.len() as f64;
-        let stage = &stage.part(1.0 / count).within(1.0 / left);
+        let progress = &progress.part(1.0 / count).with_time_share(1.0 / left);
         // Every weighting starts from the same trunk and sees the same batches.
         let run = train_one(
             Lesson {
@@ -71,7 +71,7 @@ pub fn train(
             },
             settings,
             random.clone(),
-            stage,
+            progress,
         )?;
         trained.networks.push(run.network);
         trained.histories.extend(run.histories);
@@ -97,7 +97,7 @@ fn train_one(
     lesson: Lesson,
     settings: &NetworkSettings,
     mut random: Random,
-    stage: &Stage,
+    progress: &Progress,
 ) -> Result<Run, Diverged> {
     let Lesson {
         objectives, rows, ..
@@ -119,7 +119,7 @@ fn train_one(
     } else {
         1.0
     };
-    let search = stage.part(share).within(share);
+    let search = progress.part(share).with_time_share(share);
     let mut order = rows.train.clone();
     let mut epochs: Vec<Epoch> = Vec::new();
     let (mut best, mut kept, mut last_progress) = (f64::INFINITY, 0, 0);
@@ -142,8 +142,8 @@ fn train_one(
             0 => number == settings.epochs,
             patience => number - last_progress >= patience,
         };
-        search.reach(number as f64 / settings.likely_epochs(last_progress) as f64);
-        if search.is_late() {
+        search.set_done(number as f64 / settings.likely_epochs(last_progress) as f64);
+        if search.is_past_deadline() {
             break;
         }
     }
@@ -156,9 +156,9 @@ fn train_one(
         let count = ((CLOSING_SHARE * kept as f64).ceil() as usize).max(fewest.min(epochs.len()));
         for number in epochs.len() + 1..=epochs.len() + count {
             random.shuffle(&mut order);
-            let epoch = descent.epoch(&order, &[], stage);
+            let epoch = descent.epoch(&order, &[], progress);
             descent.check(&epoch, number)?;
-            if stage.is_late() {
+            if progress.is_past_deadline() {
                 break;
             }
         }

@@ -4,7 +4,7 @@ use ndarray::Array2;
 
 use super::decomposition::Decomposition;
 use super::ranks::Ranks;
-use super::voting::Ballot;
+use super::voting::CodeMatrix;
 use crate::math::sigmoid_in_place;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -29,11 +29,11 @@ impl Cuts {
             let shape = (self.thresholds.len(), scores.len());
             let mut above = Array2::from_shape_fn(shape, |(t, i)| scores[i] - self.thresholds[t]);
             sigmoid_in_place(above.as_slice_mut().expect("it is whole"));
-            Ballot::new(Decomposition::Threshold, self.ranks.clone()).probabilities(&above)
+            CodeMatrix::new(Decomposition::Threshold, self.ranks.clone()).probabilities(&above)
         })
     }
 
-    pub fn is_sound(&self, labels: usize) -> bool {
-        self.ranks.is_sound(labels) && self.thresholds.len() + 1 == self.ranks.present.len()
+    pub fn validate(&self, labels: usize) -> bool {
+        self.ranks.validate(labels) && self.thresholds.len() + 1 == self.ranks.present.len()
     }
 }

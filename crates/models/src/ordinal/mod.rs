@@ -15,4 +15,4 @@ pub use cuts::Cuts;
 pub use decomposition::Decomposition;
 pub use link::{Interval, Link};
 pub use ranks::Ranks;
-pub use voting::{Ballot, Voting};
+pub use voting::{CodeMatrix, Voting};

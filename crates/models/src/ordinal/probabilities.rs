@@ -4,11 +4,11 @@ use ndarray::{Array2, azip};
 
 use super::coupling::couple;
 use super::decomposition::Decomposition;
-use super::voting::Ballot;
+use super::voting::CodeMatrix;
 use crate::math::Panel;
 use crate::math::simd::flat;
 
-impl Ballot {
+impl CodeMatrix {
     /// Rows by all ranks, from each task's probability of its +1 side, tasks by rows.
     pub fn probabilities(&self, chances: &Array2<f64>) -> Array2<f64> {
         let ranks = self.ranks.present.len();

@@ -47,7 +47,7 @@ impl Ranks {
     }
 
     /// Whether a value that was read from a file fits a target with this many labels.
-    pub fn is_sound(&self, labels: usize) -> bool {
+    pub fn validate(&self, labels: usize) -> bool {
         self.total == labels
             && self.present.last().is_some_and(|&last| last < labels)
             && self.present.is_sorted_by(|a, b| a < b)

@@ -5,9 +5,9 @@ use super::distribution::{median, mode};
 use super::*;
 use crate::math::Random;
 
-fn ballot(decomposition: Decomposition, ranks: usize) -> Ballot {
+fn ballot(decomposition: Decomposition, ranks: usize) -> CodeMatrix {
     let values = (0..ranks).map(|rank| rank as f64);
-    Ballot::new(decomposition, Ranks::of(values, ranks))
+    CodeMatrix::new(decomposition, Ranks::of(values, ranks))
 }
 
 fn one_row(tasks: &[f64]) -> Array2<f64> {
@@ -15,7 +15,7 @@ fn one_row(tasks: &[f64]) -> Array2<f64> {
 }
 
 /// The winners by standard and by weighted voting.
-fn winners(ballot: &Ballot, margins: &[f64]) -> (f64, f64) {
+fn winners(ballot: &CodeMatrix, margins: &[f64]) -> (f64, f64) {
     let margins = one_row(margins);
     let chances = margins.mapv(|f| 1.0 / (1.0 + (-f).exp()));
     let standard = ballot.standard(&margins, &chances);
@@ -23,7 +23,7 @@ fn winners(ballot: &Ballot, margins: &[f64]) -> (f64, f64) {
 }
 
 #[track_caller]
-fn assert_probabilities(ballot: &Ballot, chances: &[f64], expected: &[f64]) {
+fn assert_probabilities(ballot: &CodeMatrix, chances: &[f64], expected: &[f64]) {
     let found = ballot.probabilities(&one_row(chances));
     assert_eq!(found.len(), expected.len());
     let close = |(a, b): (&f64, &f64)| (a - b).abs() < 1e-12;
@@ -106,7 +106,7 @@ fn coupling_minimises_its_objective_on_inconsistent_chances() {
 
 #[test]
 fn an_absent_rank_is_never_predicted() {
-    let ballot = Ballot::new(OneAgainstAll, Ranks::of([1.0, 3.0, 3.0], 4));
+    let ballot = CodeMatrix::new(OneAgainstAll, Ranks::of([1.0, 3.0, 3.0], 4));
     assert_eq!(winners(&ballot, &[-1.0, 1.0]), (3.0, 3.0));
     assert_probabilities(&ballot, &[0.1, 0.3], &[0.0, 0.25, 0.0, 0.75]);
     assert_eq!(ballot.ranks.balanced_weights(), [1.5, 0.75]);

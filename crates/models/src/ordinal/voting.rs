@@ -26,12 +26,12 @@ pub enum Voting {
 /// The binary tasks of one fit. Its methods take margins as tasks by rows, so that the loops run
 /// along the rows, and each row sees the same arithmetic whatever its neighbours.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Ballot {
+pub struct CodeMatrix {
     pub decomposition: Decomposition,
     pub ranks: Ranks,
 }
 
-impl Ballot {
+impl CodeMatrix {
     pub fn new(decomposition: Decomposition, ranks: Ranks) -> Self {
         Self {
             decomposition,
@@ -69,8 +69,8 @@ impl Ballot {
         self.code().columns().into_iter().map(name).collect()
     }
 
-    pub fn is_sound(&self, labels: usize) -> bool {
-        self.ranks.is_sound(labels)
+    pub fn validate(&self, labels: usize) -> bool {
+        self.ranks.validate(labels)
     }
 
     /// Each row's rank by standard voting. `chances` are the sigmoids of the margins.

@@ -30,7 +30,7 @@ impl Affine {
         outputs.iter().enumerate().map(margin).collect()
     }
 
-    pub fn is_sound(&self, width: usize) -> bool {
+    pub fn validate(&self, width: usize) -> bool {
         self.weights.dim() == (width, self.intercepts.len())
             && (self.weights.iter().chain(&self.intercepts)).all(|value| value.is_finite())
     }

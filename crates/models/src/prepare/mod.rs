@@ -5,7 +5,7 @@ pub mod encode;
 mod inputs;
 mod landmarks;
 mod nystrom;
-mod preparation;
+mod preprocessor;
 mod scaling;
 mod summary;
 #[cfg(test)]
@@ -15,6 +15,6 @@ pub use affine::Affine;
 pub use inputs::Inputs;
 pub(crate) use nystrom::Nystrom;
 pub use nystrom::Rbf;
-pub use preparation::{Preparation, Recipe};
+pub use preprocessor::{Preprocessing, Preprocessor};
 pub(crate) use scaling::{Encoding, Scale, Scaling};
 pub use summary::varies;

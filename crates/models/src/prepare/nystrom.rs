@@ -78,7 +78,7 @@ impl Nystrom {
         }
     }
 
-    pub fn is_sound(&self, columns: usize) -> bool {
+    pub fn validate(&self, columns: usize) -> bool {
         self.landmarks.dim() == (self.projection.nrows(), columns) && !self.projection.is_empty()
     }
 }

@@ -135,7 +135,7 @@ impl Scaling {
     }
 
     /// Whether a value that was read from a file fits these columns.
-    pub fn is_sound(&self, columns: &[Column]) -> bool {
+    pub fn validate(&self, columns: &[Column]) -> bool {
         let fits = |(encoding, column): (&Encoding, &Column)| match (encoding, column.labels()) {
             (Encoding::Number { .. } | Encoding::Flagged { .. }, None) => true,
             (Encoding::Indicators(indicators), Some(labels)) => {

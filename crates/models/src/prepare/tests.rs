@@ -1,6 +1,6 @@
 use ndarray::{Array2, array, s};
 
-use super::preparation::Preparation;
+use super::preprocessor::Preprocessor;
 use super::*;
 use crate::data::{Dataset, TargetKind, examples};
 use crate::math::Seed;
@@ -15,10 +15,11 @@ fn table(x: Array2<f64>) -> Dataset {
 /// Every row's features, learned from the first `training` rows.
 fn prepared(data: &Dataset, training: usize, standardize: bool, rbf: Option<Rbf>) -> Array2<f64> {
     let rows: Vec<usize> = (0..data.rows()).collect();
-    let recipe = Recipe { standardize, rbf };
-    let preparation = Preparation::fit(data, &rows[..training], recipe, Seed::default()).unwrap();
-    assert!(preparation.is_sound(&data.frame.columns));
-    preparation.matrix(data.frame.cells.view(), &rows)
+    let preprocessing = Preprocessing { standardize, rbf };
+    let preprocessor =
+        Preprocessor::fit(data, &rows[..training], preprocessing, Seed::default()).unwrap();
+    assert!(preprocessor.validate(&data.frame.columns));
+    preprocessor.matrix(data.frame.cells.view(), &rows)
 }
 
 #[track_caller]

@@ -134,7 +134,9 @@ fn as_loss(metric: &Metric, score: f64) -> f64 {
 /// The strongest penalty comes first, then the smoothest kernel, then the fewest landmarks.
 fn simpler(a: &Settings, b: &Settings) -> Ordering {
     let flexibility = |settings: &Settings| {
-        let rbf = settings.recipe().and_then(|recipe| recipe.rbf);
+        let rbf = settings
+            .preprocessing()
+            .and_then(|preprocessing| preprocessing.rbf);
         let rbf = rbf.map(|rbf| (rbf.width, rbf.landmarks));
         (-settings.gamma().unwrap_or(0.0), rbf)
     };

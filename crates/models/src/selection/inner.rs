@@ -3,15 +3,15 @@
 use rayon::prelude::*;
 
 use super::criterion::{Criterion, Scores, mean};
-use crate::contract::{Block, FitError, Settings, Size, Training};
-use crate::control::{Stage, Status};
+use crate::contract::{FitError, RowBatch, Settings, Size, Training};
+use crate::control::{Progress, Status};
 use crate::data::{Dataset, Split, Splitter, TargetShape};
-use crate::decide::{Request, choose_cheapest};
+use crate::decide::{DecideOptions, choose_cheapest};
 use crate::learners;
 use crate::learners::distinct;
 use crate::math::{Purpose, Seed};
-use crate::prepare::encode::{Encoders, Wants};
-use crate::prepare::{Inputs, Recipe};
+use crate::prepare::encode::{EncoderOptions, Encoders};
+use crate::prepare::{Inputs, Preprocessing};
 
 /// Folds run side by side between these numbers of training cells. Smaller ones are over too soon,
 /// and larger ones would hold too many copies and use threads themselves.
@@ -20,7 +20,7 @@ const PARALLEL_CELLS: std::ops::Range<usize> = 20_000..5_000_000;
 const PARALLEL_COST: f64 = 2e7;
 
 /// Paths that agree in this share the preparation of a fold.
-type Reading = (Wants, Option<Recipe>);
+type Reading = (EncoderOptions, Option<Preprocessing>);
 
 /// How one candidate fared on all folds.
 #[derive(Clone, Debug, Default)]
@@ -71,7 +71,7 @@ pub struct InnerFolds<'a> {
 
 impl InnerFolds<'_> {
     /// For each method, a trial for each candidate, from `rows` alone.
-    pub fn run(&self, rows: &[usize], folds: usize, stage: &Stage) -> Vec<Vec<Trial>> {
+    pub fn run(&self, rows: &[usize], folds: usize, progress: &Progress) -> Vec<Vec<Trial>> {
         let paths = shared_paths(self.methods);
         let folds = if paths.is_empty() {
             Vec::new()
@@ -79,21 +79,28 @@ impl InnerFolds<'_> {
             let random = &mut self.seed.stream(Purpose::InnerFolds);
             Splitter::new(self.data, rows).folds(folds, random)
         };
-        let recipes = distinct(
+        let preprocessings = distinct(
             paths
                 .iter()
-                .map(|path| (path.fits[0].wants(), path.fits[0].recipe())),
+                .map(|path| (path.fits[0].encoder_options(), path.fits[0].preprocessing())),
         );
         let units: Vec<_> = (folds.iter())
-            .flat_map(|fold| recipes.iter().map(move |recipe| (fold, recipe)))
+            .flat_map(|fold| {
+                preprocessings
+                    .iter()
+                    .map(move |preprocessing| (fold, preprocessing))
+            })
             .collect();
-        let run = |&(fold, (recipe, members)): &(&Split, &(Reading, Vec<usize>)), time: f64| {
-            let stage = stage.part(1.0 / units.len() as f64).within(time);
+        let run = |&(fold, (preprocessing, members)): &(&Split, &(Reading, Vec<usize>)),
+                   time: f64| {
+            let progress = progress
+                .part(1.0 / units.len() as f64)
+                .with_time_share(time);
             self.run_fold(
                 fold,
-                recipe,
+                preprocessing,
                 &Vec::from_iter(members.iter().map(|&path| &paths[path])),
-                &stage,
+                &progress,
             )
         };
         let rounds = units.len().div_ceil(rayon::current_num_threads());
@@ -127,60 +134,73 @@ impl InnerFolds<'_> {
     fn run_fold(
         &self,
         fold: &Split,
-        (wants, recipe): &Reading,
+        (encoder_options, preprocessing): &Reading,
         paths: &[&SharedPath],
-        stage: &Stage,
+        progress: &Progress,
     ) -> Vec<(usize, usize, Attempt)> {
-        let (encoders, data) =
-            Encoders::fit(self.data, &fold.train, &fold.test, wants, self.seed, stage);
+        let (encoders, data) = Encoders::fit(
+            self.data,
+            &fold.train,
+            &fold.test,
+            encoder_options,
+            self.seed,
+            progress,
+        );
         let data = &*data;
-        let inputs =
-            match Inputs::fit(data, &fold.train, *recipe, self.seed).ok_or(FitError::Overflow) {
-                Ok(inputs) => inputs,
-                Err(error) => {
-                    let failed = |&(method, candidate, _)| (method, candidate, Err(error.clone()));
-                    return paths
-                        .iter()
-                        .flat_map(|path| &path.uses)
-                        .map(failed)
-                        .collect();
-                }
-            };
+        let inputs = match Inputs::fit(data, &fold.train, *preprocessing, self.seed)
+            .ok_or(FitError::Overflow)
+        {
+            Ok(inputs) => inputs,
+            Err(error) => {
+                let failed = |&(method, candidate, _)| (method, candidate, Err(error.clone()));
+                return paths
+                    .iter()
+                    .flat_map(|path| &path.uses)
+                    .map(failed)
+                    .collect();
+            }
+        };
         let training = Training {
             data,
             rows: &fold.train,
             validation: &[],
-            asked: &fold.test,
+            test_rows: &fold.test,
             inputs: &inputs,
             seed: self.seed,
-            stage,
+            progress,
         };
         let targets = TargetShape::all(data);
         let mut held_out = None;
         let mut attempts = Vec::new();
         for (path, left) in paths.iter().zip((1..=paths.len()).rev()) {
-            let stage = &stage
+            let progress = &progress
                 .part(1.0 / paths.len() as f64)
-                .within(1.0 / left as f64);
-            let fits = learners::fit_path(&Training { stage, ..training }, &path.fits);
+                .with_time_share(1.0 / left as f64);
+            let fits = learners::fit_path(
+                &Training {
+                    progress,
+                    ..training
+                },
+                &path.fits,
+            );
             // Only now, when the learner has freed its copy of the training rows.
             let x = held_out.get_or_insert_with(|| {
                 inputs.of_all(encoders.encode(&self.data.frame, &fold.test))
             });
             for &(method, candidate, fit) in &path.uses {
                 let attempt = fits[fit].as_ref().map_err(Clone::clone).map(|fit| {
-                    let block = Block {
+                    let batch = RowBatch {
                         x: x.view(),
                         rows: &fold.test,
                         tasks: data.task_of_rows(),
                         targets: &targets,
                     };
-                    let request = Request {
+                    let options = DecideOptions {
                         decision: &self.methods[method][candidate].decision(),
                         probabilities: self.criterion.needs_probabilities() || data.costs.is_some(),
                         scores_by_gain: data.queries.is_some(),
                     };
-                    let mut predictions = fit.predictor.decide_all(block, request);
+                    let mut predictions = fit.predictor.decide_all(batch, options);
                     choose_cheapest(&mut predictions, data.costs.as_ref());
                     let scores = self.criterion.scores(&fold.test, &predictions);
                     (scores, fit.report.status == Status::Converged)

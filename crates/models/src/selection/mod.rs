@@ -5,4 +5,4 @@ mod inner;
 mod select;
 
 pub(crate) use select::select;
-pub use select::{Lesson, Selected, Tuning};
+pub use select::{FitContext, Selected, Tuning};

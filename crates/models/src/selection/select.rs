@@ -5,13 +5,13 @@ use std::borrow::Cow;
 use super::criterion::Criterion;
 use super::inner::{InnerFolds, Trial};
 use crate::contract::{Fit, FitError, Notes, OutOfFold, Pipeline, Settings, Size, Training};
-use crate::control::{FitReport, Stage};
+use crate::control::{FitReport, Progress};
 use crate::data::{Dataset, TargetShape};
 use crate::learners;
 use crate::math::Seed;
 use crate::metrics::Metric;
 use crate::prepare::Inputs;
-use crate::prepare::encode::{Encoders, Extent, Wants};
+use crate::prepare::encode::{EncoderOptions, Encoders, EncodingCost};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Tuning {
@@ -22,14 +22,14 @@ pub struct Tuning {
 
 /// What to learn from, and how to choose among a method's candidates.
 #[derive(Clone, Copy)]
-pub struct Lesson<'a> {
+pub struct FitContext<'a> {
     pub data: &'a Dataset,
     pub rows: &'a [usize],
     /// The only rows that the model will be asked about, or none if it is to be kept.
-    pub asked: &'a [usize],
+    pub test_rows: &'a [usize],
     pub tuning: Tuning,
     pub seed: Seed,
-    pub stage: &'a Stage<'a>,
+    pub progress: &'a Progress<'a>,
 }
 
 /// A method's final model, and how it came about.
@@ -48,15 +48,15 @@ pub struct Selected {
 
 /// A model for each method, which is a grid of candidates that all suit the data, from the lesson's rows.
 /// Methods share the fits that they have in common, and each gets the model that it would get alone.
-pub fn select(lesson: Lesson, methods: &[&[Settings]]) -> Vec<Result<Selected, FitError>> {
-    let Lesson {
+pub fn select(context: FitContext, methods: &[&[Settings]]) -> Vec<Result<Selected, FitError>> {
+    let FitContext {
         data,
         rows,
-        asked,
+        test_rows,
         tuning,
         seed,
-        stage,
-    } = lesson;
+        progress,
+    } = context;
     let rows: &Vec<usize> = &(rows.iter().copied().filter(|&row| data.weight(row) > 0.0)).collect();
     if rows.is_empty() {
         return vec![Err(FitError::NoRows); methods.len()];
@@ -78,11 +78,15 @@ pub fn select(lesson: Lesson, methods: &[&[Settings]]) -> Vec<Result<Selected, F
         criterion: &criterion,
         seed,
     };
-    let trials = inner.run(rows, tuning.folds, &stage.part(share).within(share));
+    let trials = inner.run(
+        rows,
+        tuning.folds,
+        &progress.part(share).with_time_share(share),
+    );
 
     let mut refits = Vec::new();
     // Only the latest encoded table is held, since each is as large as the data.
-    let mut encoded: Option<(Wants, (Encoders, Cow<Dataset>))> = None;
+    let mut encoded: Option<(EncoderOptions, (Encoders, Cow<Dataset>))> = None;
     let finish = |(candidates, trials): (&&[Settings], Vec<Trial>)| {
         let mut inner_scores: Vec<_> = trials.iter().map(|trial| trial.score).collect();
         let eligible: Vec<usize> = (0..trials.len())
@@ -100,26 +104,27 @@ pub fn select(lesson: Lesson, methods: &[&[Settings]]) -> Vec<Result<Selected, F
         let key = settings.fit_part();
         let known = refits.iter().position(|(other, _)| *other == key);
         let refit = known.unwrap_or_else(|| {
-            let wants = key.wants();
-            encoded.take_if(|(other, _)| *other != wants);
-            let stage = &stage.part((1.0 - share) / methods.len() as f64);
-            let encoding = Extent::of(&data.frame, wants.form).cost * rows.len() as f64;
+            let encoder_options = key.encoder_options();
+            encoded.take_if(|(other, _)| *other != encoder_options);
+            let progress = &progress.part((1.0 - share) / methods.len() as f64);
+            let encoding =
+                EncodingCost::of(&data.frame, encoder_options.mode).cost * rows.len() as f64;
             let fitting = key.cost(Size::new(data, rows.len(), 1));
             let encode = || {
-                let stage = &stage.part(encoding / (encoding + fitting).max(1.0));
+                let progress = &progress.part(encoding / (encoding + fitting).max(1.0));
                 (
-                    wants.clone(),
-                    Encoders::fit(data, rows, asked, &wants, seed, stage),
+                    encoder_options.clone(),
+                    Encoders::fit(data, rows, test_rows, &encoder_options, seed, progress),
                 )
             };
             let (_, (encoders, data)) = encoded.get_or_insert_with(encode);
             let result = refit(
                 data,
                 rows,
-                asked,
+                test_rows,
                 &key,
                 seed,
-                &stage.part(1.0 - stage.done()),
+                &progress.part(1.0 - progress.done()),
             );
             refits.push((
                 key,
@@ -151,20 +156,21 @@ pub fn select(lesson: Lesson, methods: &[&[Settings]]) -> Vec<Result<Selected, F
 fn refit(
     data: &Dataset,
     rows: &[usize],
-    asked: &[usize],
+    test_rows: &[usize],
     settings: &Settings,
     seed: Seed,
-    stage: &Stage,
+    progress: &Progress,
 ) -> Result<(Inputs, Fit), FitError> {
-    let inputs = Inputs::fit(data, rows, settings.recipe(), seed).ok_or(FitError::Overflow)?;
+    let inputs =
+        Inputs::fit(data, rows, settings.preprocessing(), seed).ok_or(FitError::Overflow)?;
     let training = Training {
         data,
         rows,
         validation: &[],
-        asked,
+        test_rows,
         inputs: &inputs,
         seed,
-        stage,
+        progress,
     };
     let fit = learners::fit_path(&training, std::slice::from_ref(settings)).remove(0)?;
     Ok((inputs, fit))

@@ -68,7 +68,7 @@ pub fn from_bytes(bytes: impl AsRef<[u8]>) -> Result<Model, Unreadable> {
         drop(bytes);
         let model = pipeline.restore().and_then(|pipeline| about.with(pipeline));
         model
-            .filter(Model::is_sound)
+            .filter(Model::validate)
             .ok_or_else(|| Unreadable::damaged("its parts do not fit each other"))
     })
 }

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 pub trait Stored<W>: Sized {
     fn of(working: &W) -> Self;
 
-    /// `None` if it is no `W`. Whether the parts fit each other is for `is_sound` to say.
+    /// `None` if it is no `W`. Whether the parts fit each other is for `validate` to say.
     fn restore(self) -> Option<W>;
 }
 

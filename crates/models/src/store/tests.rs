@@ -13,7 +13,7 @@ use crate::contract::Pipeline;
 use crate::data::examples::noisy_ranks;
 use crate::learners::tests::{all_rows, every_learner, tuning};
 use crate::math::Seed;
-use crate::model::{Calibrate, Lesson, Model, fit};
+use crate::model::{Calibrate, FitContext, Model, fit};
 
 pub fn reloaded(working: &Pipeline) -> Pipeline {
     let text = serde_json::to_string(&pipeline::Pipeline::of(working)).unwrap();
@@ -52,16 +52,16 @@ fn read_resealed(file: &Value, content: Value) -> Result<Model, Unreadable> {
 #[test]
 fn every_learners_model_reads_back_to_the_bit() {
     let data = noisy_ranks(60, 3, 3);
-    let lesson = Lesson {
-        stage: &crate::control::Stage::until(None),
+    let context = FitContext {
+        progress: &crate::control::Progress::new(None),
         data: &data,
         rows: &all_rows(&data),
-        asked: &[],
+        test_rows: &[],
         tuning: tuning("mae"),
         seed: Seed::default(),
     };
     for settings in every_learner() {
-        let saved = fit(lesson, &[&[settings]], Calibrate::Always)
+        let saved = fit(context, &[&[settings]], Calibrate::Always)
             .remove(0)
             .unwrap()
             .model;

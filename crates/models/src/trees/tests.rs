@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use super::binning::Bins;
 use super::objective::newton_step;
 use super::*;
-use crate::control::Stage;
+use crate::control::Progress;
 use crate::math::Random;
 
 fn stump(cuts: Cuts) -> Boosting {
@@ -43,7 +43,7 @@ fn fit(
         rows: &Vec::from_iter(0..x.nrows()),
         trained: x.nrows(),
         weights: &vec![1.0; x.nrows()],
-        stage: &Stage::until(None),
+        progress: &Progress::new(None),
     };
     settings.fit(problem, &mut Random::new(1)).0
 }

@@ -1,7 +1,7 @@
 //! The table and the plots of how the leading columns move a model's predictions.
 
 use rankbench_models::data::{Column, Frame, Kind};
-use rankbench_models::explain::{self, Dependence, Point};
+use rankbench_models::explain::{self, Dependence, DependencePoint};
 use rankbench_models::model::Model;
 use rankbench_tables::formats::spell_date;
 use rankbench_tables::write::File;
@@ -70,7 +70,12 @@ pub fn dependence(model: &Model, frame: &Frame, leading: &[&[usize]]) -> (Sectio
 }
 
 /// A cell as its table had it.
-fn shown(model: &Model, column: &Column, point: &Point, number: fn(f64) -> String) -> String {
+fn shown(
+    model: &Model,
+    column: &Column,
+    point: &DependencePoint,
+    number: fn(f64) -> String,
+) -> String {
     let cell = point.cell;
     let order = model.conventions.ordered.get(&column.name);
     let level = order.and_then(|order| order.get(cell as usize)?.first());

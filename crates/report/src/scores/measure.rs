@@ -270,7 +270,7 @@ impl Measure {
 
 /// Whether on a real target it is an error in the target's unit.
 pub fn has_unit(metric: &Metric) -> bool {
-    metric.lower_is_better && metric.suits(TargetKind::Real)
+    metric.lower_is_better && metric.supports(TargetKind::Real)
 }
 
 fn settle(places: &mut [&mut f64], noise: f64) {

@@ -66,7 +66,7 @@ pub fn without_features(data: &Dataset, rows: &[usize]) -> Dataset {
 pub fn units(data: &Dataset, rows: &[usize]) -> Vec<usize> {
     let first = |row: usize| data.copies.as_ref().map_or(row, |first| first[row]);
     let unit = |&row: &usize| {
-        data.unparted()
+        data.split_groups()
             .map_or(first(row), |groups| groups.of_row[row])
     };
     numbered(rows.iter().map(unit))

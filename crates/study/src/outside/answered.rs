@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use rankbench_models::contract::{Block, Predictor, Shape};
-use rankbench_models::decide::Belief;
+use rankbench_models::contract::{ModelShape, Predictor, RowBatch};
+use rankbench_models::decide::RawPrediction;
 use rankbench_models::metrics::Prediction;
 
 #[derive(Debug, PartialEq)]
@@ -24,16 +24,16 @@ impl Answered {
 }
 
 impl Predictor for Answered {
-    fn predict(&self, block: Block) -> Vec<Belief<'_>> {
-        let positions: Vec<usize> = block.rows.iter().map(|row| self.positions[row]).collect();
+    fn predict(&self, batch: RowBatch) -> Vec<RawPrediction<'_>> {
+        let positions: Vec<usize> = batch.rows.iter().map(|row| self.positions[row]).collect();
         let predictions = self.predictions.iter();
         predictions
-            .map(|all| Belief::Chosen(all.select(&positions)))
+            .map(|all| RawPrediction::Chosen(all.select(&positions)))
             .collect()
     }
 
     /// It knows nothing of new rows, so it is no model.
-    fn is_sound(&self, _: Shape) -> bool {
+    fn validate(&self, _: ModelShape) -> bool {
         false
     }
 }

@@ -6,13 +6,13 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use rankbench_models::contract::{
-    Code, Context, Domain, Fit, FitError, Key, Learner, Params, Range, Size, Training, Unsuited,
-    Value, register, suits,
+    Context, Domain, ExternalCode, Fit, FitError, Key, Learner, Params, Range, Size, Training,
+    Unsupported, Value, register, requirements,
 };
 use rankbench_models::data::Dataset;
 use rankbench_models::decide::Decision;
-use rankbench_models::prepare::Recipe;
-use rankbench_models::prepare::encode::{Form, Wants};
+use rankbench_models::prepare::Preprocessing;
+use rankbench_models::prepare::encode::{EncoderOptions, EncodingMode};
 use serde::Serialize;
 
 use super::answered::Answered;
@@ -56,11 +56,11 @@ const COLUMNS: [(&str, Columns); 3] = [
 #[derive(Clone, Debug, Serialize)]
 pub struct Outside {
     pub kind: Kind,
-    pub code: Code,
+    pub code: ExternalCode,
     params: Params,
     columns: Columns,
     /// The files that it reads, beside those that are found without being told.
-    depends: Option<Code>,
+    depends: Option<ExternalCode>,
     /// In seconds, for each fit.
     timeout: Option<f64>,
     standardize: bool,
@@ -87,7 +87,7 @@ impl Outside {
     fn new(kind: Kind, context: Context) -> Self {
         Self {
             kind,
-            code: Code::default(),
+            code: ExternalCode::default(),
             params: Params::default(),
             columns: Columns::Auto,
             depends: None,
@@ -157,7 +157,7 @@ impl Learner for Outside {
             Kind::Python => Domain::Name,
             Kind::Command => Domain::Words,
         };
-        let (name, code) = (self.name(), Value::Code(self.code.clone()));
+        let (name, code) = (self.name(), Value::ExternalCode(self.code.clone()));
         let timeout = self.timeout.map_or(Value::Word(NO_LIMIT), Value::Number);
         let seconds = Domain::NumberOrWord(SECONDS, NO_LIMIT);
         let (depends, has_depends) = (
@@ -166,7 +166,7 @@ impl Learner for Outside {
         );
         let mut keys = vec![
             Key::new(name, domain, code, |value| {
-                if let Value::Code(code) = value {
+                if let Value::ExternalCode(code) = value {
                     (self.code, self.found) = (code.clone(), Found::default());
                 }
             }),
@@ -179,11 +179,16 @@ impl Learner for Outside {
             }),
             Key::flag("balanced", &mut self.balanced),
             Key::flag("standardize", &mut self.standardize),
-            Key::new("depends", Domain::Words, Value::Code(depends), |value| {
-                if let Value::Code(files) = value {
-                    self.depends = Some(files.clone());
-                }
-            })
+            Key::new(
+                "depends",
+                Domain::Words,
+                Value::ExternalCode(depends),
+                |value| {
+                    if let Value::ExternalCode(files) = value {
+                        self.depends = Some(files.clone());
+                    }
+                },
+            )
             .only_with("a list of files", has_depends),
         ];
         if self.kind == Kind::Python {
@@ -192,13 +197,13 @@ impl Learner for Outside {
         keys
     }
 
-    fn validate(&self) -> Result<(), (&'static str, Unsuited)> {
+    fn validate(&self) -> Result<(), (&'static str, Unsupported)> {
         let is_absent = |name: &&str| !self.code.folder.join(name).exists();
         if let Some(name) = self.dependencies().find(is_absent) {
             let cause = format!("the file '{name}' does not exist");
             return Err((
                 "depends",
-                Unsuited::new(cause, "give its path from the spec's folder"),
+                Unsupported::new(cause, "give its path from the spec's folder"),
             ));
         }
         let failure = match self.kind {
@@ -209,20 +214,22 @@ impl Learner for Outside {
         };
         failure.map_or(Ok(()), |failure| {
             let remedy = failure.remedy.unwrap_or_default();
-            Err((self.name(), Unsuited::new(failure.cause, remedy)))
+            Err((self.name(), Unsupported::new(failure.cause, remedy)))
         })
     }
 
-    fn check(&self, data: &Dataset) -> Result<(), Unsuited> {
-        suits::can_balance(self.balanced, data)
+    fn check(&self, data: &Dataset) -> Result<(), Unsupported> {
+        requirements::can_balance(self.balanced, data)
     }
 
-    fn wants(&self) -> Wants {
-        self.recipe().map_or(Form::Raw, |_| Form::Smooth).into()
+    fn encoder_options(&self) -> EncoderOptions {
+        self.preprocessing()
+            .map_or(EncodingMode::Raw, |_| EncodingMode::Smooth)
+            .into()
     }
 
-    fn recipe(&self) -> Option<Recipe> {
-        (!self.takes_raw_columns()).then_some(Recipe {
+    fn preprocessing(&self) -> Option<Preprocessing> {
+        (!self.takes_raw_columns()).then_some(Preprocessing {
             standardize: self.standardize,
             rbf: None,
         })
@@ -242,7 +249,7 @@ impl Learner for Outside {
         (self.files_of(self.dependencies()).iter())
             .try_for_each(Source::check_unchanged)
             .map_err(|failure| FitError::Outside(failure.to_string()))?;
-        Ok(Fit::direct(Answered::new(training.asked, predictions)))
+        Ok(Fit::direct(Answered::new(training.test_rows, predictions)))
     }
 
     fn decision(&self) -> Decision {

@@ -25,10 +25,10 @@ use provenance::{Provenance, Source};
 pub use python::set_default_interpreter;
 use python::{Address, Estimator, Pool};
 use question::Runner;
-use rankbench_models::contract::{Code, Settings};
+use rankbench_models::contract::{ExternalCode, Settings};
 
 fn within(candidates: &[Settings]) -> impl Iterator<Item = &Outside> {
-    let all = candidates.iter().flat_map(Settings::and_parts);
+    let all = candidates.iter().flat_map(Settings::with_nested);
     all.filter_map(Settings::of)
 }
 
@@ -45,7 +45,7 @@ pub fn may_be_cached(candidates: &[Settings]) -> bool {
 #[derive(Default)]
 pub struct Finder {
     pool: Arc<Pool>,
-    found: Vec<(Kind, Code, Arc<dyn Runner>)>,
+    found: Vec<(Kind, ExternalCode, Arc<dyn Runner>)>,
 }
 
 impl Finder {
@@ -59,7 +59,7 @@ impl Finder {
         Ok(())
     }
 
-    fn runner(&mut self, kind: Kind, code: &Code) -> Result<Arc<dyn Runner>, Failure> {
+    fn runner(&mut self, kind: Kind, code: &ExternalCode) -> Result<Arc<dyn Runner>, Failure> {
         if let Some(known) = self.found.iter().find(|f| f.0 == kind && f.1 == *code) {
             return Ok(Arc::clone(&known.2));
         }

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use ndarray::{ArrayView2, Axis, aview1};
-use rankbench_models::contract::Code;
+use rankbench_models::contract::ExternalCode;
 use rankbench_models::data::{Column, Kind};
 use rankbench_models::metrics::Prediction;
 use serde::Serialize;
@@ -58,7 +58,7 @@ pub struct Address {
 
 impl Address {
     /// From `package.Class`, `package:Class` or `file.py:Class`.
-    pub fn of(code: &Code) -> Result<Self, Failure> {
+    pub fn of(code: &ExternalCode) -> Result<Self, Failure> {
         let (text, folder) = (code.words.join(" "), &code.folder);
         let is_name = |name: &str| {
             name.starts_with(|c: char| !c.is_numeric())

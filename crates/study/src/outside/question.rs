@@ -7,7 +7,7 @@ use rankbench_models::contract::{FitError, Training};
 use rankbench_models::data::Column;
 use rankbench_models::math::Purpose;
 use rankbench_models::metrics::Prediction;
-use rankbench_models::prepare::Preparation;
+use rankbench_models::prepare::Preprocessor;
 use serde_json::{Map, Value};
 
 use super::failure::Failure;
@@ -69,7 +69,7 @@ impl<'a> Question<'a> {
         known.retain(|&row| !values[row].is_nan());
         let (mut train, mut asked) = (
             Rows::of(training, &known),
-            Rows::of(training, training.asked),
+            Rows::of(training, training.test_rows),
         );
         let y: Vec<f64> = known.iter().map(|&row| values[row]).collect();
         if balanced && labels > 0 {
@@ -80,11 +80,11 @@ impl<'a> Question<'a> {
             // Both tables have the same columns, and these weights must not betray a test row's rank.
             asked
                 .weights
-                .get_or_insert_with(|| vec![1.0; training.asked.len()]);
+                .get_or_insert_with(|| vec![1.0; training.test_rows.len()]);
         }
-        let names = |preparation: &Preparation| preparation.names(&data.frame.columns);
+        let names = |preprocessor: &Preprocessor| preprocessor.names(&data.frame.columns);
         Ok(Self {
-            columns: match training.inputs.preparation().map(names) {
+            columns: match training.inputs.preprocessor().map(names) {
                 Some(names) => Columns::Prepared(names.expect("the recipe has no kernel")),
                 None => Columns::Raw(&data.frame.columns),
             },
@@ -106,7 +106,7 @@ impl Rows {
         Self {
             x: training.inputs.matrix(data.frame.cells.view(), rows),
             weights: (data.weights.as_ref()).map(|all| rows.iter().map(|&row| all[row]).collect()),
-            groups: data.unparted().map(|groups| numbers(&groups.of_row)),
+            groups: data.split_groups().map(|groups| numbers(&groups.of_row)),
             queries: (data.queries.as_ref()).map(|queries| numbers(&queries.of_row)),
         }
     }

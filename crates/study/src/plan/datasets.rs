@@ -177,13 +177,13 @@ impl Planner {
         let (name, rows, sampling) = (&entry.name, data.rows(), &entry.sampling);
         let node = sampling.scheme_node.unwrap_or(entry.node);
         let needed = sampling.scheme.folds_needed();
-        let most = match data.unparted().is_some() || data.times.is_some() || data.copies.is_some()
-        {
-            true => Splitter::new(data, &Vec::from_iter(0..rows)).most_folds(),
-            false => rows,
-        };
+        let most =
+            match data.split_groups().is_some() || data.times.is_some() || data.copies.is_some() {
+                true => Splitter::new(data, &Vec::from_iter(0..rows)).most_folds(),
+                false => rows,
+            };
         if needed > most {
-            let units = match (&data.times, data.unparted()) {
+            let units = match (&data.times, data.split_groups()) {
                 (Some(_), _) => counted(most + 1, "distinct time"),
                 (_, Some(groups)) => format!(
                     "{} of '{}'",

@@ -23,7 +23,7 @@ pub fn content_hash(data: &Dataset) -> String {
     hasher.update(&postcard::to_stdvec(&outline).expect("the outline is plain data"));
     let groupings = [&data.groups, &data.queries].map(|g| g.as_ref().map(|g| &g.of_row));
     // Only where there is any, so that data without it keeps its hash.
-    if data.unparted().is_some() || data.times.is_some() || data.weights.is_some() {
+    if data.split_groups().is_some() || data.times.is_some() || data.weights.is_some() {
         let design = (groupings, &data.times, &data.weights);
         hasher.update(&postcard::to_stdvec(&design).expect("the design is plain data"));
     }

@@ -18,7 +18,7 @@ pub fn share_copies(entries: &[Entry<'_>], loaded: &mut [Vec<Loaded>]) {
             (&theirs.origin, theirs.copies, &theirs.counts)
                 == (&source.origin, source.copies, &source.counts)
                 && other.rows() == data.rows()
-                && (0..data.rows()).all(|row| other.answer(row) == data.answer(row))
+                && (0..data.rows()).all(|row| other.target_hash(row) == data.target_hash(row))
         };
         let others = places
             .iter()

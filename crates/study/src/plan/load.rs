@@ -78,7 +78,7 @@ fn plan_for(
     let entries = sources::read(listed, Home { folder, frames }, &protocol.sampling)?;
     let example = format!(
         "[{{learner: [{}, {}]}}]",
-        contract::RIVAL,
+        contract::DEFAULT_BASELINE,
         contract::DEFAULT
     );
     let listed = fields.require("methods", &example)?;

@@ -1,7 +1,7 @@
 //! Whether the metrics of queries can tell a good order from a bad one on a data set.
 
 use rankbench_models::data::{Dataset, Target};
-use rankbench_models::metrics::{self, Census, Metric, Worth};
+use rankbench_models::metrics::{self, Metric, QueryCounts, RelevanceKind};
 use rankbench_tables::fault::{InputError, quoted, yaml};
 
 use super::planned::PlannedDataset;
@@ -47,10 +47,10 @@ pub fn check(metric: &Metric, node: &Node, datasets: &[PlannedDataset]) -> Resul
 /// The share of the rows that the metric takes for relevant, where the user had a choice and made none.
 fn assumed_relevant(metric: &Metric, data: &Dataset, target: usize) -> Option<f64> {
     let is_said = (data.relevance.get(target)).is_some_and(|said| said.least.is_some());
-    let is_open = metric.worth() == Some(Worth::Relevance) && !is_said;
-    let census = Census::of(data, target, Worth::Relevance).filter(|_| is_open)?;
-    (data.targets[target].labels.len() != 2 || census.worthy_rows == 1.0)
-        .then_some(census.worthy_rows)
+    let is_open = metric.relevance_kind() == Some(RelevanceKind::Relevance) && !is_said;
+    let counts = QueryCounts::of(data, target, RelevanceKind::Relevance).filter(|_| is_open)?;
+    (data.targets[target].labels.len() != 2 || counts.relevant_share == 1.0)
+        .then_some(counts.relevant_share)
 }
 
 fn advice(data: &Dataset, target: &Target) -> String {
@@ -83,20 +83,24 @@ fn advice(data: &Dataset, target: &Target) -> String {
 pub fn notes(names: &[String], datasets: &[PlannedDataset]) -> Vec<String> {
     let chosen = Vec::from_iter(names.iter().filter_map(|name| metrics::find(name)));
     let mut notes = Vec::new();
-    for (worth, lacking, alike) in [
-        (Worth::Gain, "no gain", "equal gains"),
+    for (relevance_kind, lacking, alike) in [
+        (RelevanceKind::Gain, "no gain", "equal gains"),
         (
-            Worth::Relevance,
+            RelevanceKind::Relevance,
             "no relevant row",
             "only relevant rows, which count as of equal gain",
         ),
     ] {
-        let readers = Vec::from_iter(chosen.iter().filter(|metric| metric.worth() == Some(worth)));
+        let readers = Vec::from_iter(
+            chosen
+                .iter()
+                .filter(|metric| metric.relevance_kind() == Some(relevance_kind)),
+        );
         let Some(metric) = readers.first() else {
             continue;
         };
         let readers = Vec::from_iter(readers.iter().map(|metric| metric.name)).join(", ");
-        let (mut empty, mut idle) = (Vec::new(), Vec::new());
+        let (mut empty, mut all_tied) = (Vec::new(), Vec::new());
         for variants in datasets.chunk_by(|a, b| a.family == b.family) {
             let (name, data) = (&variants[0].family, &*variants[0].data);
             for (at, target) in data
@@ -105,17 +109,17 @@ pub fn notes(names: &[String], datasets: &[PlannedDataset]) -> Vec<String> {
                 .enumerate()
                 .filter(|(at, _)| metric.applies(data, *at))
             {
-                let census = Census::of(data, at, worth).expect("the metric applies");
+                let counts = QueryCounts::of(data, at, relevance_kind).expect("the metric applies");
                 let tell = |count: usize| {
                     (count > 0).then(|| {
                         format!(
                             "{count} of {} queries of {name} ({})",
-                            census.queries, target.name
+                            counts.queries, target.name
                         )
                     })
                 };
-                empty.extend(tell(census.empty));
-                idle.extend(tell(census.idle));
+                empty.extend(tell(counts.empty));
+                all_tied.extend(tell(counts.all_tied));
                 notes.extend(assumed_relevant(metric, data, at).filter(|&share| share > MOST).map(|share| {
                     format!(
                         "for {readers}, every row of {name} with a gain in {} is relevant, which is {:.0}% of them\n  help: {}",
@@ -133,11 +137,11 @@ pub fn notes(names: &[String], datasets: &[PlannedDataset]) -> Vec<String> {
                 empty.join(", ")
             )
         }));
-        notes.extend((!idle.is_empty()).then(|| {
+        notes.extend((!all_tied.is_empty()).then(|| {
             format!(
                 "any order gets these queries right in {readers}, since they have one row or {alike}: {}\n  \
                  help: they count in the mean, as in other tools, and raise every method's alike",
-                idle.join(", ")
+                all_tied.join(", ")
             )
         }));
     }

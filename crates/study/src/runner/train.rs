@@ -1,8 +1,8 @@
 //! One method fitted to the rows of one data set, as a model to keep.
 
 use rankbench_models::contract::FitError;
-use rankbench_models::control::Stage;
-use rankbench_models::model::{self, Calibrate, Lesson, Trained};
+use rankbench_models::control::Progress;
+use rankbench_models::model::{self, Calibrate, FitContext, Trained};
 use rankbench_tables::survey::Origin;
 
 use super::job;
@@ -12,21 +12,21 @@ pub fn train(
     plan: &Plan,
     dataset: &PlannedDataset,
     method: &Method,
-    stage: &Stage,
+    progress: &Progress,
 ) -> Result<Trained, FitError> {
-    let lesson = Lesson {
+    let context = FitContext {
         data: &dataset.data,
         rows: &training_rows(dataset),
-        asked: &[],
+        test_rows: &[],
         tuning: plan.tuning(),
         seed: job::seed(plan, 0),
-        stage,
+        progress,
     };
     let calibrate = match plan.measures_ranges() {
         true => Calibrate::Always,
         false => Calibrate::IfCheap,
     };
-    let mut trained = model::fit(lesson, &[&method.candidates], calibrate).remove(0)?;
+    let mut trained = model::fit(context, &[&method.candidates], calibrate).remove(0)?;
     trained.model.dataset.clone_from(&dataset.name);
     trained.model.method.clone_from(&method.name);
     Ok(trained)

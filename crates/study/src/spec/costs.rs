@@ -61,7 +61,7 @@ pub fn check(node: &Node, costs: &Costs, data: &Dataset) -> Result<(), InputErro
     }
     let Some((target, _)) = labelled
         .iter()
-        .find(|(_, shape)| !shape.is_priced_by(costs))
+        .find(|(_, shape)| !shape.accepts_costs(costs))
     else {
         return Ok(());
     };

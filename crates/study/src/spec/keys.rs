@@ -2,7 +2,7 @@
 
 use rankbench_models::contract;
 use rankbench_models::contract::{
-    AUTO, Code, Context, Domain, Params, Range, SIZES, Setting, Settings, Value,
+    AUTO, Context, Domain, ExternalCode, Params, Range, SIZES, Setting, Settings, Value,
 };
 use rankbench_tables::fault::InputError;
 
@@ -130,7 +130,7 @@ fn code(node: &Node) -> Result<Value, InputError> {
     let words = node.some_items()?.iter();
     let words = words.map(|word| word.text().map(str::to_owned));
     let folder = std::path::absolute(node.folder().join("."));
-    Ok(Value::Code(Code {
+    Ok(Value::ExternalCode(ExternalCode {
         words: words.collect::<Result<_, _>>()?,
         folder: folder.map_err(|error| node.error(format!("its folder is gone: {error}")))?,
     }))

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rankbench_models::contract::{Complexity, Settings, Size};
 use rankbench_models::data::Dataset;
-use rankbench_models::prepare::encode::Extent;
+use rankbench_models::prepare::encode::EncodingCost;
 
 use super::keys;
 
@@ -35,8 +35,8 @@ impl Method {
         }
     }
 
-    fn encoding(&self, data: &Dataset) -> Extent {
-        Extent::of(&data.frame, self.candidates[0].wants().form)
+    fn encoding(&self, data: &Dataset) -> EncodingCost {
+        EncodingCost::of(&data.frame, self.candidates[0].encoder_options().mode)
     }
 
     /// For each key or entry of `params` that is a number, its value in each candidate that has it.

@@ -155,7 +155,7 @@ fn refuse_if_unused(axis: &Axis<'_>, methods: &[Vec<Settings>]) -> Result<(), In
     let Some(written) = axis.written.filter(|_| !is_used) else {
         return Ok(());
     };
-    let users = match all().find_map(|settings| keys::find(settings, name)?.lacks) {
+    let users = match all().find_map(|settings| keys::find(settings, name)?.unmet_condition) {
         Some(condition) => condition.to_owned(),
         None => {
             let mut users = contract::all(Context::default());

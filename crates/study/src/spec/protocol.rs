@@ -259,7 +259,7 @@ impl Sweep {
 
 fn tuning_metric(node: &Node) -> Result<&'static Metric, InputError> {
     let metric = metric(node)?;
-    if !metric.tunes() {
+    if !metric.can_tune() {
         let error = node.error(format!("inner folds cannot measure '{}'", metric.name));
         return Err(error.remedy("tune on a metric of the predictions, such as mae"));
     }

@@ -256,7 +256,7 @@ impl Design<'_> {
             return Err(refuse(Role::Query, queries, rows, "lies in two groups")
                 .remedy("give each group's queries names of their own, or remove `group`"));
         }
-        let (Some(groups), Some(splits)) = (data.unparted(), &data.given_splits) else {
+        let (Some(groups), Some(splits)) = (data.split_groups(), &data.given_splits) else {
             return Ok(());
         };
         let role = data.groups.as_ref().map_or(Role::Query, |_| Role::Group);
@@ -289,6 +289,7 @@ fn varies_within<T: PartialEq>(
 /// Whether the weights are whole numbers, and each row is one cell of features by rank.
 fn are_counts_of_cells(data: &Dataset, weights: &[f64]) -> bool {
     let are_counts = weights.iter().all(|w| w.fract() == 0.0) && weights.iter().any(|&w| w > 1.0);
-    let is_drawn = data.unparted().is_none() && data.times.is_none() && data.given_splits.is_none();
+    let is_drawn =
+        data.split_groups().is_none() && data.times.is_none() && data.given_splits.is_none();
     are_counts && is_drawn && data.is_cross_table(None)
 }

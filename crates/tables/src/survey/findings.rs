@@ -123,7 +123,7 @@ impl Survey<'_> {
         for (column, tally) in self.unread.tallies() {
             let name = &header.names[column];
             let is_it = |dropped: &String| header.position(dropped) == Some(column);
-            if data.unparted().is_some() || !tally.repeats(Naming::of(name)) {
+            if data.split_groups().is_some() || !tally.repeats(Naming::of(name)) {
                 continue;
             } else if self.source.drop.iter().any(is_it) {
                 let remedy = format!(

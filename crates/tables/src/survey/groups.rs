@@ -65,7 +65,7 @@ impl Candidates {
             return;
         };
         let is_named = matches!(identity.naming, Naming::Identifier | Naming::Unit);
-        if let Some(groups) = data.unparted() {
+        if let Some(groups) = data.split_groups() {
             let is_person = is_named && names_a_person(&data.frame.columns[at].name);
             self.sure
                 .extend((is_person && spans(data, at, groups)).then_some((column, tally)));

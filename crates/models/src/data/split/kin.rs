@@ -5,7 +5,7 @@ use crate::data::dataset::Dataset;
 /// For each of `rows`, the position among them of the first that it is tied to. `None` if no row is
 /// tied to any.
 pub fn kin(data: &Dataset, rows: &[usize]) -> Option<Vec<usize>> {
-    let groups = data.unparted().map(|groups| &groups.of_row[..]);
+    let groups = data.split_groups().map(|groups| &groups.of_row[..]);
     let ties: Vec<&[usize]> = groups.into_iter().chain(data.copies.as_deref()).collect();
     let joined = (!ties.is_empty()).then(|| join(&ties, rows))?;
     // A row that nearly every group has, such as a blank form, would leave nothing to split.

@@ -81,7 +81,7 @@ impl Units {
             sizes: totals(of_row.iter().map(|&unit| (unit, 1))),
             strata: (0..count).map(chief).collect(),
             of_row,
-            are_groups: data.unparted().is_some() || 2 * count < rows.len(),
+            are_groups: data.split_groups().is_some() || 2 * count < rows.len(),
             mixtures: Some(mixtures),
         }
     }

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::held_out::HeldOut;
 use super::problem::Goal;
 use crate::contract::Training;
-use crate::control::Stage;
+use crate::control::Progress;
 use crate::data::{Split, Splitter};
 use crate::math::{Purpose, Random};
 use crate::trees::{Boosting, Course, Ensemble};
@@ -35,24 +35,24 @@ pub fn fit_bags(training: &Training, goal: Goal, boosting: &Boosting, count: usi
         (_, held) => vec![whole(held)],
     };
     let seed = random.next_u64();
-    let fit = |boosting: &Boosting, split: &Split, stage: Stage| {
+    let fit = |boosting: &Boosting, split: &Split, progress: Progress| {
         // A stack's folds have one seed, and must not all draw the same cuts.
         let mix = |seed, &row: &usize| Random::new(seed ^ row as u64).next_u64();
         let random = &mut Random::new(split.test.iter().fold(seed, mix));
         let training = &Training {
-            stage: &stage,
+            progress: &progress,
             ..*training
         };
         goal.pose(training, split, |problem| boosting.fit(problem, random))
     };
-    let stage = training.stage;
+    let progress = training.progress;
     // In time, no fold trains on the latest rows. The last has the most rows, so it decides how
     // many rounds one model on all rows gets.
     let is_in_time = training.data.times.is_some() && training.validation.is_empty();
     if folds.is_empty() || is_in_time {
         let trial = folds
             .last()
-            .map(|fold| fit(boosting, fold, stage.part(0.5).within(0.4)));
+            .map(|fold| fit(boosting, fold, progress.part(0.5).with_time_share(0.4)));
         let rounds = match (&trial, count) {
             (Some((latest, _)), _) => latest.rounds(),
             (None, 1) => boosting.rounds,
@@ -62,7 +62,7 @@ pub fn fit_bags(training: &Training, goal: Goal, boosting: &Boosting, count: usi
             rounds,
             ..boosting.clone()
         };
-        let (only, mut ends) = fit(&fixed, &whole(&[]), stage.part(1.0 - stage.done()));
+        let (only, mut ends) = fit(&fixed, &whole(&[]), progress.part(1.0 - progress.done()));
         ends.iter_mut().for_each(|course| course.has_settled = true);
         return Bags {
             models: vec![only],
@@ -72,7 +72,8 @@ pub fn fit_bags(training: &Training, goal: Goal, boosting: &Boosting, count: usi
     }
     let bag = |(at, fold)| {
         let share = 1.0 / folds.len() as f64;
-        (at == 0 || !stage.is_late()).then(|| (fit(boosting, fold, stage.part(share)), fold))
+        (at == 0 || !progress.is_past_deadline())
+            .then(|| (fit(boosting, fold, progress.part(share)), fold))
     };
     let mut bags: Vec<_> = match training.rows.len() <= PARALLEL_ROWS {
         true => folds
@@ -84,7 +85,7 @@ pub fn fit_bags(training: &Training, goal: Goal, boosting: &Boosting, count: usi
         false => folds.iter().enumerate().filter_map(bag).collect(),
     };
     // One finished bag is better than its mean with another that has hardly begun.
-    if stage.is_late() {
+    if progress.is_past_deadline() {
         let most = bags
             .iter()
             .map(|(bag, _)| bag.0.rounds())

@@ -7,14 +7,14 @@ use super::predictor::{Readout, Trees};
 use super::problem::Goal;
 use super::size::{tree_cost, tree_memory, working_memory};
 use super::teams::turn;
-use crate::contract::suits::can_balance;
+use crate::contract::requirements::can_balance;
 use crate::contract::{
-    Fit, FitError, Key, Learner, Monotone, SIZES, Size, Training, Unsuited, register,
+    Fit, FitError, Key, Learner, Monotone, SIZES, Size, Training, Unsupported, register,
 };
 use crate::data::{Dataset, Split};
 use crate::decide::Decision;
 use crate::math::{Purpose, Random};
-use crate::prepare::Recipe;
+use crate::prepare::Preprocessing;
 use crate::trees::{Forest, Growth};
 
 register!(|_| ExtraTrees::default());
@@ -47,16 +47,16 @@ impl Learner for ExtraTrees {
         ]
     }
 
-    fn check(&self, data: &Dataset) -> Result<(), Unsuited> {
+    fn check(&self, data: &Dataset) -> Result<(), Unsupported> {
         self.monotone.check(data)?;
         can_balance(self.balanced, data)
     }
 
-    fn ruled_columns(&self) -> Vec<String> {
+    fn monotone_columns(&self) -> Vec<String> {
         self.monotone.columns()
     }
 
-    fn recipe(&self) -> Option<Recipe> {
+    fn preprocessing(&self) -> Option<Preprocessing> {
         None
     }
 
@@ -72,12 +72,15 @@ impl Learner for ExtraTrees {
         let random = &mut Random::new(training.seed.stream(Purpose::Bags).next_u64());
         // Leaves this small cannot serve several targets: each gets a forest of its own.
         let forests = objectives.chunks(1).enumerate().map(|(at, own)| {
-            let stage = &turn(training.stage, at, objectives.len());
+            let progress = &turn(training.progress, at, objectives.len());
             let goal = Goal {
                 objectives: own,
                 monotone: &self.monotone,
             };
-            let training = &Training { stage, ..*training };
+            let training = &Training {
+                progress,
+                ..*training
+            };
             vec![goal.pose(training, &split, |problem| self.forest.fit(problem, random))]
         });
         Ok(Trees {

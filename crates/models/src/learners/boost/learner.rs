@@ -9,16 +9,16 @@ use super::predictor::{Readout, Trees};
 use super::problem::Goal;
 use super::size::{leaves, search_cost, tree_cost, tree_memory, working_memory};
 use super::teams::{teams, turn};
-use crate::contract::suits::{can_balance, can_weigh};
+use crate::contract::requirements::{can_balance, can_weigh};
 use crate::contract::{
-    Fit, FitError, Key, Learner, Monotone, Range, SIZES, Settings, Size, Training, Unsuited,
+    Fit, FitError, Key, Learner, Monotone, Range, SIZES, Settings, Size, Training, Unsupported,
     register,
 };
 use crate::control::Status;
 use crate::data::Dataset;
 use crate::decide::Decision;
 use crate::neural::{TargetHistory, Weighting};
-use crate::prepare::Recipe;
+use crate::prepare::Preprocessing;
 use crate::trees::{Boosting, Course, Cuts};
 
 register!(|_| Boost::default());
@@ -114,17 +114,17 @@ impl Learner for Boost {
         ]
     }
 
-    fn check(&self, data: &Dataset) -> Result<(), Unsuited> {
+    fn check(&self, data: &Dataset) -> Result<(), Unsupported> {
         can_balance(self.balanced, data)?;
         self.monotone.check(data)?;
         can_weigh(&self.weighting, data)
     }
 
-    fn ruled_columns(&self) -> Vec<String> {
+    fn monotone_columns(&self) -> Vec<String> {
         self.monotone.columns()
     }
 
-    fn recipe(&self) -> Option<Recipe> {
+    fn preprocessing(&self) -> Option<Preprocessing> {
         None
     }
 
@@ -134,13 +134,16 @@ impl Learner for Boost {
         let mut held_out = Vec::new();
         let teams = teams(data, &readouts, &self.weighting, self.shares_trees);
         for (at, team) in teams.iter().enumerate() {
-            let stage = &turn(training.stage, at, teams.len());
+            let progress = &turn(training.progress, at, teams.len());
             let goal = Goal {
                 objectives: &team.objectives,
                 monotone: &self.monotone,
             };
             let bags = fit_bags(
-                &Training { stage, ..*training },
+                &Training {
+                    progress,
+                    ..*training
+                },
                 goal,
                 &self.boosting,
                 self.bags(training.rows.len()),
@@ -169,7 +172,7 @@ impl Learner for Boost {
         Ok(fit)
     }
 
-    fn as_long_as(&self, fit: &Fit) -> Option<Settings> {
+    fn refit_at_best_iteration(&self, fit: &Fit) -> Option<Settings> {
         let mut again = Self {
             bags: Some(1),
             ..self.clone()

@@ -2,11 +2,11 @@
 
 use ndarray::{Array2, ArrayView2, s};
 
-use crate::contract::{Block, Fit, FitError, Predictor, Shape, Training};
+use crate::contract::{Fit, FitError, ModelShape, Predictor, RowBatch, Training};
 use crate::data::{Target, TargetKind, TargetShape};
-use crate::decide::Belief;
+use crate::decide::RawPrediction;
 use crate::neural::Scale;
-use crate::ordinal::{Ballot, Decomposition, Ranks};
+use crate::ordinal::{CodeMatrix, Decomposition, Ranks};
 use crate::trees::{Ensemble, Objective, Outcome};
 
 #[derive(Debug, PartialEq)]
@@ -81,13 +81,15 @@ impl Readout {
             Self::Classes(ranks) => (ranks, Decomposition::OneAgainstAll),
         };
         let chances = outputs.t().as_standard_layout().into_owned();
-        Ballot::new(decomposition, ranks.clone()).probabilities(&chances)
+        CodeMatrix::new(decomposition, ranks.clone()).probabilities(&chances)
     }
 
-    fn belief(&self, means: Array2<f64>) -> Belief<'_> {
+    fn raw_prediction(&self, means: Array2<f64>) -> RawPrediction<'_> {
         match self {
-            Self::Real(_) => Belief::Numbers(means.into_iter().collect()),
-            Self::Thresholds(ranks) | Self::Classes(ranks) => Belief::Probabilities(ranks, means),
+            Self::Real(_) => RawPrediction::Numbers(means.into_iter().collect()),
+            Self::Thresholds(ranks) | Self::Classes(ranks) => {
+                RawPrediction::Probabilities(ranks, means)
+            }
         }
     }
 }
@@ -121,28 +123,28 @@ impl Trees {
 }
 
 impl Predictor for Trees {
-    fn predict(&self, block: Block) -> Vec<Belief<'_>> {
-        let (mut outputs, mut end) = (Array2::zeros((block.x.nrows(), self.outputs())), 0);
+    fn predict(&self, batch: RowBatch) -> Vec<RawPrediction<'_>> {
+        let (mut outputs, mut end) = (Array2::zeros((batch.x.nrows(), self.outputs())), 0);
         for bags in &self.teams {
             let mut own = outputs.slice_mut(s![.., end..end + bags[0].outputs()]);
-            bags.iter().for_each(|bag| own += &bag.predict(block.x));
+            bags.iter().for_each(|bag| own += &bag.predict(batch.x));
             own /= bags.len() as f64;
             end += own.ncols();
         }
         let pairs = self.readouts.iter().zip(self.means(outputs.view()));
         pairs
-            .map(|(readout, means)| readout.belief(means))
+            .map(|(readout, means)| readout.raw_prediction(means))
             .collect()
     }
 
-    fn is_sound(&self, shape: Shape) -> bool {
+    fn validate(&self, shape: ModelShape) -> bool {
         let suits = |(readout, target): (&Readout, &TargetShape)| match readout {
-            Readout::Real(scale) => target.kind == TargetKind::Real && scale.is_sound(),
-            Readout::Thresholds(ranks) | Readout::Classes(ranks) => ranks.is_sound(target.labels),
+            Readout::Real(scale) => target.kind == TargetKind::Real && scale.validate(),
+            Readout::Thresholds(ranks) | Readout::Classes(ranks) => ranks.validate(target.labels),
         };
         let agree = |bags: &Vec<Ensemble>| {
             let fits =
-                |bag: &Ensemble| bag.is_sound(shape.width) && bag.outputs() == bags[0].outputs();
+                |bag: &Ensemble| bag.validate(shape.width) && bag.outputs() == bags[0].outputs();
             !bags.is_empty() && bags.iter().all(fits)
         };
         self.readouts.len() == shape.targets.len()

@@ -29,7 +29,7 @@ impl Goal<'_> {
             rows: &rows,
             trained: split.train.len(),
             weights: &training.relative_weights(&rows),
-            stage: training.stage,
+            progress: training.progress,
         })
     }
 }

@@ -1,7 +1,7 @@
 //! Which targets and thresholds share their trees.
 
 use super::predictor::Readout;
-use crate::control::Stage;
+use crate::control::Progress;
 use crate::data::Dataset;
 use crate::neural::Weighting;
 use crate::trees::{Objective, Outcome};
@@ -63,7 +63,7 @@ pub fn teams(
 }
 
 /// The stage of one of several teams, which take turns and share the time equally.
-pub fn turn<'a>(stage: &'a Stage, at: usize, teams: usize) -> Stage<'a> {
-    let part = stage.part(1.0 / teams as f64);
-    part.within(1.0 / (teams - at) as f64)
+pub fn turn<'a>(progress: &'a Progress, at: usize, teams: usize) -> Progress<'a> {
+    let part = progress.part(1.0 / teams as f64);
+    part.with_time_share(1.0 / (teams - at) as f64)
 }

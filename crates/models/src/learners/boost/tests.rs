@@ -4,12 +4,12 @@ use std::time::Instant;
 
 use ndarray::Array2;
 
-use crate::control::Stage;
+use crate::control::Progress;
 use crate::data::{Dataset, TargetKind, examples, synthetic};
 use crate::learners::tests::{all_rows, fit, fit_rows, settings, tuning};
 use crate::math::Seed;
 use crate::metrics;
-use crate::selection::{Lesson, select};
+use crate::selection::{FitContext, select};
 
 #[test]
 fn targets_of_every_kind_learn_together_or_apart_and_sigma_finds_the_noise() {
@@ -139,17 +139,17 @@ fn past_its_deadline_a_fit_gives_a_model_of_one_whole_tree() {
     let rows = all_rows(&data);
     // A guess has an RPS of 0.625, and the one tree of a forest must count in full.
     for (name, most) in [("boost", 0.62), ("forest", 0.2)] {
-        let stage = &Stage::until(Some(Instant::now()));
+        let progress = &Progress::new(Some(Instant::now()));
         let (tuning, seed) = (tuning("mae"), Seed::default());
-        let lesson = Lesson {
+        let context = FitContext {
             data: &data,
             rows: &rows,
-            asked: &[],
+            test_rows: &[],
             tuning,
             seed,
-            stage,
+            progress,
         };
-        let fitted = select(lesson, &[&[settings(name)]]).remove(0).unwrap();
+        let fitted = select(context, &[&[settings(name)]]).remove(0).unwrap();
         assert_eq!(fitted.report.iterations, 1);
         let prediction = fitted.pipeline.predict_rows(&data, &rows).remove(0);
         let error = metrics::find("rps")

@@ -4,26 +4,26 @@ use ndarray::Axis;
 
 use super::predictor::Readout;
 use super::solve::Solve;
-use crate::contract::{Fit, FitError, Training, Unsuited};
+use crate::contract::{Fit, FitError, Training, Unsupported};
 use crate::convex::{Loss, Tasks};
 use crate::data::{Dataset, TargetKind};
 use crate::prepare::Affine;
 
-pub fn check(loss: Loss, balanced: bool, data: &Dataset) -> Result<(), Unsuited> {
+pub fn check(loss: Loss, balanced: bool, data: &Dataset) -> Result<(), Unsupported> {
     let target = &data.targets[0];
     let (name, labels) = (&target.name, target.labels.len());
     if target.kind == TargetKind::Class && labels != 2 {
         let cause =
             format!("with `task`, a class target needs two classes, and '{name}' has {labels}");
-        return Err(Unsuited::new(cause, "remove `task`"));
+        return Err(Unsupported::new(cause, "remove `task`"));
     }
     if labels != 2 && loss != Loss::Squared {
         let cause = format!("each task predicts '{name}' as a number");
-        return Err(Unsuited::new(cause, "add `loss: squared` to the method"));
+        return Err(Unsupported::new(cause, "add `loss: squared` to the method"));
     }
     if balanced {
         let cause = "`balanced` needs ranks and no `task`";
-        return Err(Unsuited::new(cause, "remove it from the method"));
+        return Err(Unsupported::new(cause, "remove it from the method"));
     }
     Ok(())
 }
@@ -55,7 +55,7 @@ pub fn fit(solve: Solve, training: &Training) -> Vec<Result<Fit, FitError>> {
 
     // The weights of a task of one or two rows would give those rows away.
     let mut hidden = given.map_or(Vec::new(), |tasks| tasks.are_rare(training.rows));
-    (hidden.iter_mut()).for_each(|is_hidden| *is_hidden &= training.asked.is_empty());
+    (hidden.iter_mut()).for_each(|is_hidden| *is_hidden &= training.test_rows.is_empty());
     solve.along_path(&tasks, |map| match given {
         Some(_) => (
             for_every_task(map, &trained, &hidden),

@@ -5,16 +5,16 @@ use serde::Serialize;
 use super::penalised::{NEWTON_PASSES, Penalised};
 use super::solve::Solve;
 use super::{by_task, voted};
-use crate::contract::suits::only_kind;
+use crate::contract::requirements::only_kind;
 use crate::contract::{
-    Complexity, Context, Domain, Fit, FitError, Key, Learner, Range, Size, Training, Unsuited,
+    Complexity, Context, Domain, Fit, FitError, Key, Learner, Range, Size, Training, Unsupported,
     Value, register,
 };
 use crate::convex::{Epsilon, Loss, Options, Penalty, Solver};
 use crate::data::{Dataset, TargetKind};
 use crate::decide::Decision;
 use crate::ordinal::Decomposition;
-use crate::prepare::Recipe;
+use crate::prepare::Preprocessing;
 
 register!(|context| Multitask::new(Penalty::Frobenius, context));
 register!(|context| Multitask::new(Penalty::Trace, context));
@@ -147,16 +147,16 @@ impl Learner for Multitask {
         keys
     }
 
-    fn validate(&self) -> Result<(), (&'static str, Unsuited)> {
+    fn validate(&self) -> Result<(), (&'static str, Unsupported)> {
         self.penalised.needs_penalty()
     }
 
-    fn check(&self, data: &Dataset) -> Result<(), Unsuited> {
+    fn check(&self, data: &Dataset) -> Result<(), Unsupported> {
         only_kind(data)?;
         match self.decomposition {
             _ if !is_decomposed(data) => by_task::check(self.loss, self.decision.balanced, data),
             Some(decomposition) => voted::check(decomposition, data),
-            None => Err(Unsuited::new(
+            None => Err(Unsupported::new(
                 "with `decomposition: none` and no `task` it has no tasks to learn",
                 "use `decomposition: oao`, `oaa` or `threshold`",
             )),
@@ -167,8 +167,8 @@ impl Learner for Multitask {
         true
     }
 
-    fn recipe(&self) -> Option<Recipe> {
-        Some(self.penalised.recipe())
+    fn preprocessing(&self) -> Option<Preprocessing> {
+        Some(self.penalised.preprocessing())
     }
 
     fn fit(&self, training: &Training) -> Result<Fit, FitError> {

@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use crate::contract::{Complexity, Context, Key, Range, SIZES, Size, Unsuited, Value};
+use crate::contract::{Complexity, Context, Key, Range, SIZES, Size, Unsupported, Value};
 use crate::convex::{Penalty, suits_hessians};
-use crate::prepare::{Rbf, Recipe};
+use crate::prepare::{Preprocessing, Rbf};
 
 /// The gammas that inner folds choose from, unless others are given.
 pub const GAMMAS: [f64; 6] = [100.0, 10.0, 1.0, 0.1, 0.01, 0.001];
@@ -62,26 +62,26 @@ impl Penalised {
         ]
     }
 
-    pub fn needs_penalty(&self) -> Result<(), (&'static str, Unsuited)> {
+    pub fn needs_penalty(&self) -> Result<(), (&'static str, Unsupported)> {
         let remedy = "use a small gamma, such as 1e-6, so that an optimum exists";
         match self.gamma > 0.0 {
             true => Ok(()),
             false => Err((
                 "gamma",
-                Unsuited::new("only `learner: pom` takes a gamma of 0", remedy),
+                Unsupported::new("only `learner: pom` takes a gamma of 0", remedy),
             )),
         }
     }
 
     /// A kernel makes any learner flexible.
     pub fn complexity(&self, when_linear: Complexity) -> Complexity {
-        self.recipe()
+        self.preprocessing()
             .rbf
             .map_or(when_linear, |_| Complexity::Flexible)
     }
 
-    pub fn recipe(&self) -> Recipe {
-        Recipe {
+    pub fn preprocessing(&self) -> Preprocessing {
+        Preprocessing {
             standardize: self.standardize,
             rbf: (self.kernel == Kernel::Rbf).then_some(Rbf {
                 landmarks: self.landmarks,

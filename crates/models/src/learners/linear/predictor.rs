@@ -2,12 +2,12 @@
 
 use ndarray::{Array2, ArrayView2, s};
 
-use crate::contract::{Block, Fit, FitError, Predictor, Shape};
+use crate::contract::{Fit, FitError, ModelShape, Predictor, RowBatch};
 use crate::control::{FitReport, Status};
 use crate::data::TargetShape;
-use crate::decide::Belief;
+use crate::decide::RawPrediction;
 use crate::math::softmax;
-use crate::ordinal::{Ballot, Cuts, Ranks};
+use crate::ordinal::{CodeMatrix, Cuts, Ranks};
 use crate::prepare::Affine;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -20,7 +20,7 @@ pub struct Linear {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Readout {
     /// An output for each binary task.
-    Votes(Ballot),
+    Votes(CodeMatrix),
     /// An output for each present rank.
     Softmax(Ranks),
     /// One output, and where to cut it.
@@ -35,7 +35,7 @@ pub enum Readout {
 
 impl Linear {
     pub fn into_fit(mut self, report: FitReport) -> Result<Fit, FitError> {
-        if report.status == Status::Failed || !self.map.is_sound(self.map.weights.nrows()) {
+        if report.status == Status::Failed || !self.map.validate(self.map.weights.nrows()) {
             return Err(FitError::Overflow);
         }
         if !self.map.weights.is_standard_layout() {
@@ -52,33 +52,35 @@ impl Linear {
 }
 
 impl Predictor for Linear {
-    fn predict(&self, block: Block) -> Vec<Belief<'_>> {
-        let x = block.x;
+    fn predict(&self, batch: RowBatch) -> Vec<RawPrediction<'_>> {
+        let x = batch.x;
         let only_output = || self.map.apply(x).into_raw_vec_and_offset().0;
         let own_output = || {
-            let tasks: Vec<usize> = block.rows.iter().map(|&row| block.tasks[row]).collect();
+            let tasks: Vec<usize> = batch.rows.iter().map(|&row| batch.tasks[row]).collect();
             self.map.apply_own(x, &tasks)
         };
         vec![match &self.readout {
-            Readout::Votes(ballot) => Belief::Margins(ballot, self.map.apply(x)),
-            Readout::Softmax(ranks) => Belief::Classes(ranks, by_softmax(ranks, self.map.apply(x))),
-            Readout::Cuts(cuts) => Belief::Scores(cuts, only_output()),
-            Readout::Number => Belief::Numbers(only_output()),
-            Readout::OwnNumber => Belief::Numbers(own_output()),
-            Readout::OwnSign => Belief::LogOdds(own_output()),
+            Readout::Votes(ballot) => RawPrediction::Margins(ballot, self.map.apply(x)),
+            Readout::Softmax(ranks) => {
+                RawPrediction::Classes(ranks, by_softmax(ranks, self.map.apply(x)))
+            }
+            Readout::Cuts(cuts) => RawPrediction::Scores(cuts, only_output()),
+            Readout::Number => RawPrediction::Numbers(only_output()),
+            Readout::OwnNumber => RawPrediction::Numbers(own_output()),
+            Readout::OwnSign => RawPrediction::LogOdds(own_output()),
         }]
     }
 
-    fn is_sound(&self, shape: Shape) -> bool {
+    fn validate(&self, shape: ModelShape) -> bool {
         let (outputs, &[TargetShape { labels, .. }]) = (self.map.outputs(), shape.targets) else {
             return false;
         };
-        self.map.is_sound(shape.width)
+        self.map.validate(shape.width)
             && outputs > 0
             && match &self.readout {
-                Readout::Votes(ballot) => ballot.is_sound(labels) && outputs == ballot.tasks(),
-                Readout::Softmax(ranks) => ranks.is_sound(labels) && outputs == ranks.present.len(),
-                Readout::Cuts(cuts) => cuts.is_sound(labels) && outputs == 1,
+                Readout::Votes(ballot) => ballot.validate(labels) && outputs == ballot.tasks(),
+                Readout::Softmax(ranks) => ranks.validate(labels) && outputs == ranks.present.len(),
+                Readout::Cuts(cuts) => cuts.validate(labels) && outputs == 1,
                 Readout::Number => outputs == 1,
                 Readout::OwnNumber => outputs == shape.tasks + 1,
                 Readout::OwnSign => outputs == shape.tasks + 1 && labels == 2,

@@ -2,11 +2,11 @@
 
 use super::predictor::Readout;
 use super::solve::Solve;
-use crate::contract::suits::needs_order;
-use crate::contract::{Fit, FitError, Key, RankedRows, Size, Training, Unsuited};
+use crate::contract::requirements::needs_order;
+use crate::contract::{Fit, FitError, Key, RankedRows, Size, Training, Unsupported};
 use crate::convex::Tasks;
 use crate::data::Dataset;
-use crate::ordinal::{Ballot, Decomposition, Voting};
+use crate::ordinal::{CodeMatrix, Decomposition, Voting};
 
 const DECOMPOSITIONS: [(&str, Option<Decomposition>); 4] = [
     ("oaa", Some(Decomposition::OneAgainstAll)),
@@ -30,7 +30,7 @@ pub fn keys<'a>(
     ]
 }
 
-pub fn check(decomposition: Decomposition, data: &Dataset) -> Result<(), Unsuited> {
+pub fn check(decomposition: Decomposition, data: &Dataset) -> Result<(), Unsupported> {
     match decomposition {
         Decomposition::Threshold => needs_order(data),
         _ => Ok(()),
@@ -58,7 +58,7 @@ pub fn fit(
         weights,
         ..
     } = training.ranked_rows(weighs_ranks);
-    let ballot = Ballot::new(decomposition, ranks);
+    let ballot = CodeMatrix::new(decomposition, ranks);
     let tasks = Tasks::from_code(
         of_row.len(),
         training.width(),

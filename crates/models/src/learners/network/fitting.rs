@@ -74,7 +74,7 @@ pub fn train(
         rows: &split,
         closes_on_all: stops_itself,
     };
-    let trained = neural::train(lesson, settings, random, training.stage)?;
+    let trained = neural::train(lesson, settings, random, training.progress)?;
     let networks = Networks {
         networks: trained.networks,
         perceptrons: Vec::new(),

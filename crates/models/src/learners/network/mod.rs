@@ -11,16 +11,16 @@ use serde::Serialize;
 use size::Extent;
 
 use super::linear::voted;
-use crate::contract::suits::can_weigh;
+use crate::contract::requirements::can_weigh;
 use crate::contract::{
-    Context, Fit, FitError, Key, Learner, Range, SIZES, Settings, Size, Training, Unsuited,
+    Context, Fit, FitError, Key, Learner, Range, SIZES, Settings, Size, Training, Unsupported,
     register,
 };
 use crate::data::{Dataset, TargetKind};
 use crate::decide::Decision;
 use crate::neural::{NetworkSettings, Weighting};
 use crate::ordinal::Decomposition;
-use crate::prepare::Recipe;
+use crate::prepare::Preprocessing;
 
 register!(Network::new);
 
@@ -101,10 +101,10 @@ impl Learner for Network {
         keys
     }
 
-    fn check(&self, data: &Dataset) -> Result<(), Unsuited> {
+    fn check(&self, data: &Dataset) -> Result<(), Unsupported> {
         if let Some(tasks) = &data.tasks {
             let column = &tasks.column;
-            return Err(Unsuited::new(
+            return Err(Unsupported::new(
                 "a network has no head for each value of `task`",
                 format!(
                     "use `learner: mtl-feat`, or replace `task` with `categorical: [{column}]`"
@@ -116,13 +116,13 @@ impl Learner for Network {
         };
         if (0..data.targets.len()).all(|target| self.decomposition_of(data, target).is_none()) {
             let cause = "no target is ordinal, so none can be decomposed";
-            return Err(Unsuited::new(cause, "remove `decomposition`"));
+            return Err(Unsupported::new(cause, "remove `decomposition`"));
         }
         if data.targets.len() == 1 {
             voted::check(decomposition, data)?;
         }
         match self.training.weighting {
-            Weighting::Fixed(_) => Err(Unsuited::new(
+            Weighting::Fixed(_) => Err(Unsupported::new(
                 "fixed weights name targets, and a decomposition's heads are binary tasks",
                 "use `weighting: uncertainty`, `equal` or `separate`",
             )),
@@ -130,8 +130,8 @@ impl Learner for Network {
         }
     }
 
-    fn recipe(&self) -> Option<Recipe> {
-        Some(Recipe {
+    fn preprocessing(&self) -> Option<Preprocessing> {
+        Some(Preprocessing {
             standardize: self.standardize,
             rbf: None,
         })
@@ -149,7 +149,7 @@ impl Learner for Network {
         )
     }
 
-    fn as_long_as(&self, fit: &Fit) -> Option<Settings> {
+    fn refit_at_best_iteration(&self, fit: &Fit) -> Option<Settings> {
         let kept = fit.notes.histories.iter().map(|one| one.kept_epoch);
         let mut again = self.clone();
         (again.training.epochs, again.training.patience) = (kept.max()?.max(1), 0);

@@ -3,8 +3,8 @@
 use ndarray::{Axis, s};
 
 use super::readout::Readout;
-use crate::contract::{Block, Predictor, Shape};
-use crate::decide::Belief;
+use crate::contract::{ModelShape, Predictor, RowBatch};
+use crate::decide::RawPrediction;
 use crate::neural::{Network, Perceptron};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -18,10 +18,10 @@ pub struct Networks {
 }
 
 impl Predictor for Networks {
-    fn predict(&self, block: Block) -> Vec<Belief<'_>> {
-        let networks = self.networks.iter().map(|one| one.predict(block.x));
+    fn predict(&self, batch: RowBatch) -> Vec<RawPrediction<'_>> {
+        let networks = self.networks.iter().map(|one| one.predict(batch.x));
         let parts =
-            Vec::from_iter(networks.chain(self.perceptrons.iter().map(|one| one.predict(block.x))));
+            Vec::from_iter(networks.chain(self.perceptrons.iter().map(|one| one.predict(batch.x))));
         let parts: Vec<_> = parts.iter().map(|part| part.view()).collect();
         let outputs = ndarray::concatenate(Axis(1), &parts).expect("each part has the rows of x");
         let mut end = 0;
@@ -33,14 +33,14 @@ impl Predictor for Networks {
         predictions.collect()
     }
 
-    fn is_sound(&self, Shape { width, targets, .. }: Shape) -> bool {
+    fn validate(&self, ModelShape { width, targets, .. }: ModelShape) -> bool {
         self.readouts.len() == targets.len()
-            && (self.readouts.iter().zip(targets)).all(|(readout, &shape)| readout.is_sound(shape))
-            && self.networks.iter().all(|network| network.is_sound(width))
+            && (self.readouts.iter().zip(targets)).all(|(readout, &shape)| readout.validate(shape))
+            && self.networks.iter().all(|network| network.validate(width))
             && self
                 .perceptrons
                 .iter()
-                .all(|network| network.is_sound(width))
+                .all(|network| network.validate(width))
             && (self.networks.iter().map(Network::outputs))
                 .chain(self.perceptrons.iter().map(Perceptron::outputs))
                 .sum::<usize>()

@@ -4,10 +4,10 @@ use ndarray::{Array2, ArrayView2, Axis, array};
 
 use crate::contract::Training;
 use crate::data::{TargetKind, TargetShape};
-use crate::decide::Belief;
+use crate::decide::RawPrediction;
 use crate::math::softmax;
 use crate::neural::{Head, Scale};
-use crate::ordinal::{Ballot, Decomposition, Ranks};
+use crate::ordinal::{CodeMatrix, Decomposition, Ranks};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Readout {
@@ -15,7 +15,7 @@ pub enum Readout {
     /// A logit for each label; of two labels, for the later alone.
     Classes(Ranks),
     /// A margin for each binary task.
-    Votes(Ballot),
+    Votes(CodeMatrix),
 }
 
 impl Readout {
@@ -46,7 +46,7 @@ impl Readout {
             return (Self::Classes(ranks), whole(head));
         }
 
-        let ballot = Ballot::new(decomposition.unwrap_or(Decomposition::Threshold), ranks);
+        let ballot = CodeMatrix::new(decomposition.unwrap_or(Decomposition::Threshold), ranks);
         let mut code = Array2::zeros((ballot.ranks.total, ballot.tasks()));
         for (&label, sides) in ballot.ranks.present.iter().zip(ballot.code().rows()) {
             code.row_mut(label).assign(&sides);
@@ -70,7 +70,7 @@ impl Readout {
     pub fn ranks(&self) -> Option<&Ranks> {
         match self {
             Self::Real(_) => None,
-            Self::Classes(ranks) | Self::Votes(Ballot { ranks, .. }) => Some(ranks),
+            Self::Classes(ranks) | Self::Votes(CodeMatrix { ranks, .. }) => Some(ranks),
         }
     }
 
@@ -82,23 +82,23 @@ impl Readout {
         }
     }
 
-    pub fn is_sound(&self, target: TargetShape) -> bool {
+    pub fn validate(&self, target: TargetShape) -> bool {
         match self {
-            Self::Real(scale) => target.kind == TargetKind::Real && scale.is_sound(),
-            Self::Classes(ranks) => ranks.is_sound(target.labels),
-            Self::Votes(ballot) => ballot.is_sound(target.labels) && ballot.ranks.present.len() > 1,
+            Self::Real(scale) => target.kind == TargetKind::Real && scale.validate(),
+            Self::Classes(ranks) => ranks.validate(target.labels),
+            Self::Votes(ballot) => ballot.validate(target.labels) && ballot.ranks.present.len() > 1,
         }
     }
 
     /// `outputs` are rows by this readout's outputs.
-    pub fn predict(&self, outputs: ArrayView2<f64>) -> Belief<'_> {
+    pub fn predict(&self, outputs: ArrayView2<f64>) -> RawPrediction<'_> {
         match self {
             Self::Real(scale) => {
-                Belief::Numbers(outputs.iter().map(|&z| scale.restore(z)).collect())
+                RawPrediction::Numbers(outputs.iter().map(|&z| scale.restore(z)).collect())
             }
-            Self::Classes(ranks) => Belief::Classes(ranks, by_softmax(ranks.total, outputs)),
+            Self::Classes(ranks) => RawPrediction::Classes(ranks, by_softmax(ranks.total, outputs)),
             Self::Votes(ballot) => {
-                Belief::Margins(ballot, outputs.t().as_standard_layout().into_owned())
+                RawPrediction::Margins(ballot, outputs.t().as_standard_layout().into_owned())
             }
         }
     }

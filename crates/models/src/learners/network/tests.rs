@@ -154,7 +154,7 @@ fn a_row_is_predicted_the_same_alone_and_after_reloading() {
         .unwrap()
         .pipeline;
     let reloaded = crate::store::tests::reloaded(&model);
-    assert!(reloaded.is_sound(&data.frame.columns, 0));
+    assert!(reloaded.validate(&data.frame.columns, 0));
     let together = model.predict_rows(&data, &all(&data));
     for row in [0, 255, 256, 299] {
         for (alone, together) in reloaded.predict_rows(&data, &[row]).iter().zip(&together) {
@@ -203,7 +203,7 @@ fn a_model_whose_parts_disagree_is_unsound() {
         );
         damage(&mut networks);
         damaged.predictor = Fitted::new(networks);
-        assert!(!damaged.is_sound(&data.frame.columns, 0));
+        assert!(!damaged.validate(&data.frame.columns, 0));
     }
 }
 

@@ -5,14 +5,14 @@ use serde::Serialize;
 use super::fitting::Stack;
 use super::members::{LARGE, members};
 use super::race::fold_cost;
-use crate::contract::suits::can_balance;
+use crate::contract::requirements::can_balance;
 use crate::contract::{
-    Complexity, Fit, FitError, Key, Learner, Member, Monotone, Settings, Size, Training, Unsuited,
-    Value, register,
+    Complexity, Fit, FitError, Key, Learner, Member, Monotone, Settings, Size, Training,
+    Unsupported, Value, register,
 };
 use crate::data::Dataset;
 use crate::decide::Decision;
-use crate::prepare::Recipe;
+use crate::prepare::Preprocessing;
 
 register!(|_| Auto::default());
 
@@ -38,16 +38,16 @@ struct Auto {
 
 impl Auto {
     /// A member's candidates under `monotone`, unless they cannot keep it.
-    fn ruled(&self, candidates: Vec<Settings>) -> Option<Vec<Settings>> {
+    fn monotone(&self, candidates: Vec<Settings>) -> Option<Vec<Settings>> {
         if self.monotone.columns().is_empty() {
             return Some(candidates);
         }
         let rule = Value::Params(self.monotone.0.clone());
-        let ruled = |one: &Settings| {
+        let monotone = |one: &Settings| {
             one.value("monotone")
                 .map(|_| one.with("monotone", rule.clone()))
         };
-        candidates.iter().map(ruled).collect()
+        candidates.iter().map(monotone).collect()
     }
 
     /// `boost`, and the best choice of each other member that is affordable.
@@ -65,8 +65,10 @@ impl Auto {
             balanced: self.balanced,
         };
         let mut others = members(data, rows).into_iter().map(|(name, choices)| {
-            let ruled = choices.into_iter().filter_map(|choice| self.ruled(choice));
-            ruled.map(move |candidates| alone(name, candidates))
+            let monotone = choices
+                .into_iter()
+                .filter_map(|choice| self.monotone(choice));
+            monotone.map(move |candidates| alone(name, candidates))
         });
         let boost = others.next().and_then(|mut choices| choices.next());
         let mut stack = boost.expect("boosting suits every table");
@@ -103,16 +105,16 @@ impl Learner for Auto {
         ]
     }
 
-    fn check(&self, data: &Dataset) -> Result<(), Unsuited> {
+    fn check(&self, data: &Dataset) -> Result<(), Unsupported> {
         self.monotone.check(data)?;
         can_balance(self.balanced, data)
     }
 
-    fn ruled_columns(&self) -> Vec<String> {
+    fn monotone_columns(&self) -> Vec<String> {
         self.monotone.columns()
     }
 
-    fn recipe(&self) -> Option<Recipe> {
+    fn preprocessing(&self) -> Option<Preprocessing> {
         None
     }
 
@@ -120,7 +122,7 @@ impl Learner for Auto {
         self.stack(
             training.data,
             training.rows.len(),
-            training.stage.seconds_left(),
+            training.progress.seconds_left(),
         )
         .fit(training)
     }

@@ -45,7 +45,10 @@ pub fn fit(stack: &Stack, training: &Training) -> Result<Fit, FitError> {
     folds.truncate(stack.fitted_bags.unwrap_or(usize::MAX));
 
     let mut race = Race::new(training, &folds, trials);
-    let mut entrants = race.run(stack.heat, &training.stage.part(stack.share_of_folds(data)))?;
+    let mut entrants = race.run(
+        stack.heat,
+        &training.progress.part(stack.share_of_folds(data)),
+    )?;
     notes.warnings.append(&mut race.warnings);
     for member in &stack.members {
         let entrant = entrants.iter().find(|one| one.member.name == member.name);
@@ -91,29 +94,40 @@ fn out_of_fold(entrants: &[Entrant], folds: &[Split]) -> OutOfFold {
 /// Fits each member to all rows, as far as there is time. That model joins those of the folds, or
 /// replaces them where they lack whole groups or the latest rows.
 fn learn_from_all_rows(entrants: &mut [Entrant], training: &Training) -> Result<(), FitError> {
-    let (data, stage) = (training.data, training.stage);
+    let (data, progress) = (training.data, training.progress);
     let whole = Split {
         train: training.rows.to_vec(),
         test: Vec::new(),
     };
     let replaces = data.groups.is_some() || data.times.is_some();
-    let (count, share) = (entrants.len(), (1.0 - stage.done()) / entrants.len() as f64);
+    let (count, share) = (
+        entrants.len(),
+        (1.0 - progress.done()) / entrants.len() as f64,
+    );
     for (at, one) in entrants.iter_mut().enumerate() {
         // In time, the rows that a fold stopped on may be unlike the latest ones.
         let own = &one.member.candidates[one.candidate];
         let settings = one.again.as_ref().filter(|_| data.times.is_none());
         let needed = if replaces { 0.5 } else { MARGIN } * one.seconds;
-        if stage.seconds_left().is_some_and(|left| left < needed) {
+        if progress.seconds_left().is_some_and(|left| left < needed) {
             continue;
         }
         let turn = if replaces && at + 1 < count { 0.7 } else { 1.0 };
-        let stage = &stage.part(share).within(turn);
+        let progress = &progress.part(share).with_time_share(turn);
         let settings = std::slice::from_ref(settings.unwrap_or(own));
-        let (model, _) = fit_fold(&Training { stage, ..*training }, settings, &whole).remove(0)?;
+        let (model, _) = fit_fold(
+            &Training {
+                progress,
+                ..*training
+            },
+            settings,
+            &whole,
+        )
+        .remove(0)?;
         if replaces {
             one.part.models.clear();
         }
-        if replaces || !stage.is_late() {
+        if replaces || !progress.is_past_deadline() {
             one.part.models.push(model);
         }
     }

@@ -18,22 +18,24 @@ pub fn fit_fold(
     split: &Split,
 ) -> Vec<Result<Stopped, FitError>> {
     let (data, seed) = (training.data, training.seed);
-    let asked = [&split.test[..], training.asked].concat();
+    let test_rows = [&split.test[..], training.test_rows].concat();
     let mut models = vec![Err(FitError::NoRows); candidates.len()];
-    let (paths, stage) = (paths::paths(candidates), training.stage);
+    let (paths, progress) = (paths::paths(candidates), training.progress);
     let count = paths.len() as f64;
     for (done, path) in paths.into_iter().enumerate() {
-        let inputs =
-            Inputs::fit(data, &split.train, path.fits[0].recipe(), seed).ok_or(FitError::Overflow);
+        let inputs = Inputs::fit(data, &split.train, path.fits[0].preprocessing(), seed)
+            .ok_or(FitError::Overflow);
         let fits = inputs.map(|inputs| {
             let fold = Training {
                 data,
                 rows: &split.train,
                 validation: &split.test,
-                asked: &asked,
+                test_rows: &test_rows,
                 inputs: &inputs,
                 seed,
-                stage: &stage.part(1.0 / count).within(1.0 / (count - done as f64)),
+                progress: &progress
+                    .part(1.0 / count)
+                    .with_time_share(1.0 / (count - done as f64)),
             };
             (paths::fit_path(&fold, &path.fits), inputs)
         });
@@ -43,7 +45,7 @@ pub fn fit_fold(
                 .map_err(Clone::clone)
                 .and_then(|(fits, inputs)| {
                     let fit = fits[fit].clone()?;
-                    let again = candidates[candidate].as_long_as(&fit);
+                    let again = candidates[candidate].refit_at_best_iteration(&fit);
                     let model = Pipeline {
                         targets: TargetShape::all(data),
                         encoders: Default::default(),
@@ -86,8 +88,8 @@ pub fn proportional_odds(
     pom.check(&data).ok().filter(|()| !train.is_empty())?;
     let alone = Training {
         data: &data,
-        asked: &[],
-        stage: &training.stage.part(0.0),
+        test_rows: &[],
+        progress: &training.progress.part(0.0),
         ..*training
     };
     fit_fold(

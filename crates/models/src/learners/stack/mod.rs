@@ -14,13 +14,13 @@ mod weights;
 
 use fitting::Stack;
 
-use crate::contract::suits::can_balance;
+use crate::contract::requirements::can_balance;
 use crate::contract::{
-    Complexity, Fit, FitError, Key, Learner, Settings, Size, Training, Unsuited, register,
+    Complexity, Fit, FitError, Key, Learner, Settings, Size, Training, Unsupported, register,
 };
 use crate::data::Dataset;
 use crate::decide::Decision;
-use crate::prepare::Recipe;
+use crate::prepare::Preprocessing;
 
 register!(|_| Stack::default());
 
@@ -55,7 +55,7 @@ impl Learner for Stack {
         ]
     }
 
-    fn validate(&self) -> Result<(), (&'static str, Unsuited)> {
+    fn validate(&self) -> Result<(), (&'static str, Unsupported)> {
         let rule = |one: &Settings| match one.value("monotone") {
             Some(crate::contract::Value::Params(rule)) => rule,
             _ => Default::default(),
@@ -64,18 +64,21 @@ impl Learner for Stack {
         if rules.windows(2).any(|pair| pair[0] != pair[1]) {
             let cause = "the members differ in `monotone`, so their mean would not keep it";
             let remedy = "list only `boost` and `forest`, each with the same `monotone`";
-            return Err(("members", Unsuited::new(cause, remedy)));
+            return Err(("members", Unsupported::new(cause, remedy)));
         }
         let remedy = "list them, as in `members: [{learner: boost}, {learner: pom}]`, or use `learner: auto`";
         match self.members.is_empty() {
-            true => Err(("members", Unsuited::new("a stack needs `members`", remedy))),
+            true => Err((
+                "members",
+                Unsupported::new("a stack needs `members`", remedy),
+            )),
             false => Ok(()),
         }
     }
 
-    fn check(&self, data: &Dataset) -> Result<(), Unsuited> {
+    fn check(&self, data: &Dataset) -> Result<(), Unsupported> {
         can_balance(self.balanced, data)?;
-        let faults: Option<Vec<Unsuited>> =
+        let faults: Option<Vec<Unsupported>> =
             self.members.iter().map(|m| m.check(data).err()).collect();
         match faults.as_deref() {
             Some([first, ..]) => {
@@ -83,7 +86,7 @@ impl Learner for Stack {
                     "no member suits it, and '{}' says: {}",
                     self.members[0].name, first.cause
                 );
-                Err(Unsuited::new(cause, &first.remedy))
+                Err(Unsupported::new(cause, &first.remedy))
             }
             _ => Ok(()),
         }
@@ -93,11 +96,11 @@ impl Learner for Stack {
         self.candidates().any(|one| one.uses_tasks())
     }
 
-    fn parts(&self) -> Vec<&Settings> {
+    fn nested(&self) -> Vec<&Settings> {
         self.candidates().collect()
     }
 
-    fn recipe(&self) -> Option<Recipe> {
+    fn preprocessing(&self) -> Option<Preprocessing> {
         None
     }
 

@@ -2,9 +2,9 @@
 
 use ndarray::{Array2, ArrayView2};
 
-use crate::contract::{Block, Pipeline, Predictor, Shape};
+use crate::contract::{ModelShape, Pipeline, Predictor, RowBatch};
 use crate::data::{Column, TargetKind, TargetShape};
-use crate::decide::Belief;
+use crate::decide::RawPrediction;
 use crate::metrics::Prediction;
 use crate::ordinal::Ranks;
 
@@ -44,46 +44,46 @@ pub fn means(prediction: &Prediction, odds: Option<&Pipeline>, labels: usize) ->
 }
 
 impl Predictor for Stacked {
-    fn predict(&self, block: Block) -> Vec<Belief<'_>> {
-        let positions = Vec::from_iter(0..block.rows.len());
+    fn predict(&self, batch: RowBatch) -> Vec<RawPrediction<'_>> {
+        let positions = Vec::from_iter(0..batch.rows.len());
         let zeros = |target: &TargetShape| Array2::zeros((positions.len(), target.labels.max(1)));
-        let mut sums: Vec<Array2<f64>> = block.targets.iter().map(zeros).collect();
+        let mut sums: Vec<Array2<f64>> = batch.targets.iter().map(zeros).collect();
         for part in &self.parts {
             for model in &part.models {
-                let x = model.inputs.matrix(block.x, &positions);
-                let predictions = model.predict_features(x.view(), block.tasks, block.rows);
+                let x = model.inputs.matrix(batch.x, &positions);
+                let predictions = model.predict_features(x.view(), batch.tasks, batch.rows);
                 for (at, (sum, prediction)) in sums.iter_mut().zip(&predictions).enumerate() {
-                    let means = means(prediction, part.odds[at].as_ref(), block.targets[at].labels);
+                    let means = means(prediction, part.odds[at].as_ref(), batch.targets[at].labels);
                     sum.scaled_add(part.weights[at] / part.models.len() as f64, &means);
                 }
             }
         }
-        let beliefs = sums
+        let raw_predictions = sums
             .into_iter()
             .zip(&self.ranks)
             .map(|(sum, ranks)| match ranks {
-                Some(ranks) => Belief::Probabilities(ranks, sum),
-                None => Belief::Numbers(sum.into_iter().collect()),
+                Some(ranks) => RawPrediction::Probabilities(ranks, sum),
+                None => RawPrediction::Numbers(sum.into_iter().collect()),
             });
-        beliefs.collect()
+        raw_predictions.collect()
     }
 
-    fn is_sound(&self, shape: Shape) -> bool {
+    fn validate(&self, shape: ModelShape) -> bool {
         let targets = shape.targets;
         let score = [Column::number(String::new())];
         let has_ranks = |(ranks, target): (&Option<Ranks>, &TargetShape)| match ranks {
-            Some(ranks) => ranks.is_sound(target.labels),
+            Some(ranks) => ranks.validate(target.labels),
             None => target.kind == TargetKind::Real,
         };
         let has_odds = |(odds, &target): (&Option<Pipeline>, &TargetShape)| {
             odds.iter().all(|odds| {
                 odds.targets == [target]
                     && !odds.predictor.reads_tasks()
-                    && odds.is_sound(&score, 0)
+                    && odds.validate(&score, 0)
             })
         };
         let fits = |model: &Pipeline| {
-            model.targets == targets && model.is_sound(shape.columns, shape.tasks)
+            model.targets == targets && model.validate(shape.columns, shape.tasks)
         };
         shape.width == shape.columns.len()
             && self.ranks.len() == targets.len()

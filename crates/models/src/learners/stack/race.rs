@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::trial::{Entrant, Trial};
 use super::weights::weigh;
 use crate::contract::{FitError, Member, Settings, Size, Training, Value};
-use crate::control::Stage;
+use crate::control::Progress;
 use crate::data::Split;
 
 /// Up to this many cells, members and folds are fitted side by side. Above, they would hold too
@@ -44,26 +44,26 @@ impl<'a> Race<'a> {
     pub fn run(
         &mut self,
         heat: Option<usize>,
-        stage: &Stage,
+        progress: &Progress,
     ) -> Result<Vec<Entrant<'a>>, FitError> {
         let count = self.folds.len();
-        if stage.seconds_left().is_some() {
-            self.run_first_in_turn(stage);
-            if !self.has_time_for((count - 1) as f64, stage) {
+        if progress.seconds_left().is_some() {
+            self.run_first_in_turn(progress);
+            if !self.has_time_for((count - 1) as f64, progress) {
                 self.give_up_the_weightless()?;
                 while self.done < count
-                    && self.has_time_for(2f64.min((count - self.done) as f64), stage)
+                    && self.has_time_for(2f64.min((count - self.done) as f64), progress)
                 {
-                    self.run_until(self.done + 1, stage);
+                    self.run_until(self.done + 1, progress);
                 }
                 return self.weigh();
             }
         }
         if let Some(heat) = heat.filter(|&heat| heat < count) {
-            self.run_until(heat, stage);
+            self.run_until(heat, progress);
             self.give_up_the_weightless()?;
         }
-        self.run_until(count, stage);
+        self.run_until(count, progress);
         self.weigh()
     }
 
@@ -87,13 +87,13 @@ impl<'a> Race<'a> {
         Ok(())
     }
 
-    fn has_time_for(&self, folds: f64, stage: &Stage) -> bool {
+    fn has_time_for(&self, folds: f64, progress: &Progress) -> bool {
         let seconds: f64 = self.trials.iter().map(|trial| trial.seconds).sum();
-        (stage.seconds_left()).is_none_or(|left| MARGIN * folds * seconds <= left)
+        (progress.seconds_left()).is_none_or(|left| MARGIN * folds * seconds <= left)
     }
 
     /// Of each trial on one fold: its operations, and its share of the work that is left.
-    fn costs(&self, stage: &Stage) -> Vec<(f64, f64)> {
+    fn costs(&self, progress: &Progress) -> Vec<(f64, f64)> {
         let size = Size::new(self.training.data, self.folds[0].train.len(), 1);
         let costs = Vec::from_iter(
             self.trials
@@ -101,7 +101,7 @@ impl<'a> Race<'a> {
                 .map(|trial| fold_cost(trial.member, size).max(1.0)),
         );
         let all = costs.iter().sum::<f64>() * (self.folds.len() - self.done) as f64;
-        let left = 1.0 - stage.done();
+        let left = 1.0 - progress.done();
         costs
             .iter()
             .map(|&cost| (cost, left * cost / all))
@@ -109,8 +109,8 @@ impl<'a> Race<'a> {
     }
 
     /// One member after another, without those that would not end in time.
-    fn run_first_in_turn(&mut self, stage: &Stage) {
-        let (costs, waiting) = (self.costs(stage), std::mem::take(&mut self.trials));
+    fn run_first_in_turn(&mut self, progress: &Progress) {
+        let (costs, waiting) = (self.costs(progress), std::mem::take(&mut self.trials));
         // Whole groups or the latest rows must still be learned from afterwards.
         let data = self.training.data;
         let fraction = if data.groups.is_some() || data.times.is_some() {
@@ -118,7 +118,7 @@ impl<'a> Race<'a> {
         } else {
             0.92
         };
-        let fold = stage.part(0.0).within(fraction);
+        let fold = progress.part(0.0).with_time_share(fraction);
         let mut later = waiting.len();
         for (mut trial, (cost, share)) in waiting.into_iter().zip(costs) {
             later -= 1;
@@ -128,12 +128,12 @@ impl<'a> Race<'a> {
                 continue;
             }
             let turn = if later == 0 { left } else { TURN * left };
-            let stage = &stage
+            let progress = &progress
                 .part(share)
-                .within(turn / stage.seconds_left().unwrap_or(0.0).max(1e-9));
+                .with_time_share(turn / progress.seconds_left().unwrap_or(0.0).max(1e-9));
             trial.add(trial.run(
                 &Training {
-                    stage,
+                    progress,
                     ..*self.training
                 },
                 &self.folds[0],
@@ -144,21 +144,21 @@ impl<'a> Race<'a> {
         self.done = 1;
     }
 
-    fn run_until(&mut self, end: usize, stage: &Stage) {
+    fn run_until(&mut self, end: usize, progress: &Progress) {
         let (costs, folds) = (
-            self.costs(stage),
+            self.costs(progress),
             &self.folds[self.done..end.max(self.done)],
         );
         let pairs = Vec::from_iter(
             (0..self.trials.len()).flat_map(|at| folds.iter().map(move |fold| (at, fold))),
         );
         let fit = |&(at, fold): &(usize, &Split)| {
-            let stage = &stage.part(costs[at].1);
+            let progress = &progress.part(costs[at].1);
             (
                 at,
                 self.trials[at].run(
                     &Training {
-                        stage,
+                        progress,
                         ..*self.training
                     },
                     fold,
@@ -172,7 +172,7 @@ impl<'a> Race<'a> {
             false => pairs.iter().map(fit).collect(),
         };
         // Fits that the deadline cut short would only spoil the mean.
-        if self.done == 0 || !stage.is_late() {
+        if self.done == 0 || !progress.is_past_deadline() {
             self.done += folds.len();
             (results.into_iter()).for_each(|(at, fold)| self.trials[at].add(fold));
         }

@@ -3,7 +3,7 @@ use ndarray::array;
 use super::fitting::Stack;
 use super::weights::greedy;
 use crate::contract::{Fit, Settings, Training};
-use crate::control::Stage;
+use crate::control::Progress;
 use crate::data::{Dataset, Grouping, TargetKind, examples, synthetic};
 use crate::learners::tests::{all_rows, fit, members, settings};
 use crate::math::Seed;
@@ -89,10 +89,10 @@ fn fit_within(data: &Dataset, method: &Settings, seconds: Option<u64>) -> Fit {
         data,
         rows,
         validation: &[],
-        asked: &[],
+        test_rows: &[],
         inputs: &Inputs::fit(data, rows, None, seed).unwrap(),
         seed,
-        stage: &Stage::until(seconds.map(later)),
+        progress: &Progress::new(seconds.map(later)),
     };
     method.fit(&training).unwrap()
 }
@@ -124,7 +124,7 @@ fn the_rows_of_a_lone_fold_are_learned_from_too() {
         let of_all = Inputs::fit(
             &data,
             &all_rows(&data),
-            settings(member).recipe(),
+            settings(member).preprocessing(),
             Seed::default(),
         );
         assert_eq!(models.last().unwrap().inputs, of_all.unwrap());

@@ -42,7 +42,7 @@ fn a_prediction_depends_neither_on_its_batch_nor_on_saving() {
         let model = fit_rows(&data, &rows[..60], &settings).pipeline;
         let together = model.predict_rows(&data, &rows).remove(0);
         let loaded = reloaded(&model);
-        assert!(loaded.is_sound(&data.frame.columns, 0), "{settings:?}");
+        assert!(loaded.validate(&data.frame.columns, 0), "{settings:?}");
         for batch in [
             &[0][..],
             &[255],
@@ -76,7 +76,7 @@ fn a_rank_without_training_rows_keeps_its_place_and_has_no_probability() {
         let rows: Vec<usize> = (0..120).filter(|row| row % 4 != absent).collect();
         for settings in every_variant(&data) {
             let model = fit_rows(&data, &rows, &settings).pipeline;
-            assert!(model.is_sound(&data.frame.columns, 0), "{settings:?}");
+            assert!(model.validate(&data.frame.columns, 0), "{settings:?}");
             let prediction = model.predict_rows(&data, &all_rows(&data)).remove(0);
             // A learner that rounds a number may land on any rank.
             let Some(all) = prediction.probabilities else {

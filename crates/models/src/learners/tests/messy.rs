@@ -7,11 +7,11 @@ use serde_json::Value;
 
 use super::{all_rows, every_learner, every_variant, fit_rows, settings, tuning};
 use crate::contract::Settings;
-use crate::control::Stage;
+use crate::control::Progress;
 use crate::data::{Column, Dataset, Frame, Grouping, Kind, Split, Splitter, TargetKind, examples};
 use crate::math::{Random, Seed};
-use crate::model::{Calibrate, Lesson, Model};
-use crate::prepare::encode::{Encoders, Form};
+use crate::model::{Calibrate, FitContext, Model};
+use crate::prepare::encode::{Encoders, EncodingMode};
 use crate::store;
 
 fn push(data: &mut Dataset, name: &str, kind: Kind, cells: Vec<f64>) {
@@ -98,15 +98,15 @@ fn halves(data: &Dataset) -> Split {
 }
 
 fn saved(data: &Dataset, rows: &[usize], learner: &Settings) -> Model {
-    let lesson = Lesson {
+    let context = FitContext {
         data,
         rows,
-        asked: &[],
+        test_rows: &[],
         tuning: tuning("mae"),
         seed: Seed::default(),
-        stage: &Stage::until(None),
+        progress: &Progress::new(None),
     };
-    let mut fits = crate::model::fit(lesson, &[std::slice::from_ref(learner)], Calibrate::Never);
+    let mut fits = crate::model::fit(context, &[std::slice::from_ref(learner)], Calibrate::Never);
     fits.remove(0).unwrap().model
 }
 
@@ -181,9 +181,9 @@ fn no_encoding_of_a_training_row_depends_on_its_group_or_on_later_targets() {
             data,
             &rows,
             &[],
-            &Form::Trees.into(),
+            &EncodingMode::Trees.into(),
             Seed::default(),
-            &Stage::until(None),
+            &Progress::new(None),
         );
         let at = table
             .frame
@@ -252,7 +252,10 @@ fn no_model_file_holds_a_training_row_or_a_rare_cell() {
         let next = cells.get(cells.partition_point(|&cell| cell < number - 1e-11));
         next.is_some_and(|cell| (cell - number).abs() <= 1e-11)
     };
-    let is_new = |one: &Settings| one.recipe().is_some_and(|recipe| recipe.rbf.is_some());
+    let is_new = |one: &Settings| {
+        one.preprocessing()
+            .is_some_and(|preprocessing| preprocessing.rbf.is_some())
+    };
     let kernels = every_variant(&data).into_iter().filter(is_new);
     let unpenalised = settings("pom").with("gamma", 0.0);
     for learner in every_learner()

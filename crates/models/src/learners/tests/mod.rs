@@ -11,7 +11,7 @@ mod tasks;
 use crate::contract::{Context, Domain, Member, Settings, Value};
 use crate::data::Dataset;
 use crate::math::Seed;
-use crate::selection::{Lesson, Selected, Tuning};
+use crate::selection::{FitContext, Selected, Tuning};
 
 /// A bundled set of numbers, whose last column holds the ranks.
 pub fn bundled(name: &str) -> Dataset {
@@ -111,15 +111,15 @@ pub fn select(
     tuning: Tuning,
     seed: Seed,
 ) -> Vec<Result<Selected, crate::contract::FitError>> {
-    let stage = &crate::control::Stage::until(None);
+    let progress = &crate::control::Progress::new(None);
     crate::selection::select(
-        Lesson {
+        FitContext {
             data,
             rows,
-            asked: &[],
+            test_rows: &[],
             tuning,
             seed,
-            stage,
+            progress,
         },
         methods,
     )

@@ -24,7 +24,7 @@ fn each_task_is_its_own_ridge_regression_and_an_untrained_one_is_their_mean() {
     for learner in ["single-task", "mtl-feat", "mtl-select"] {
         let settings = settings(learner).with("loss", "squared").with("tol", 1e-12);
         let fitted = fit_rows(&data, &[0, 1, 4, 5], &settings);
-        assert!(fitted.pipeline.is_sound(&data.frame.columns, 3));
+        assert!(fitted.pipeline.validate(&data.frame.columns, 3));
         let values = &fitted.pipeline.predict_rows(&data, &all_rows(&data))[0].values;
         let expected = [8., 12., 6., 4., 4., -4.];
         assert!(

@@ -2,7 +2,7 @@
 
 use ndarray::{Array2, Axis, array, s};
 
-use crate::control::{Stage, Status};
+use crate::control::{Progress, Status};
 use crate::data::{Dataset, Split, TargetKind, synthetic};
 use crate::math::Random;
 use crate::neural::code::Code;
@@ -43,7 +43,7 @@ fn fit(data: &Dataset, settings: &NetworkSettings) -> Result<Trained, Diverged> 
         rows: &rows,
         closes_on_all: false,
     };
-    train(lesson, settings, Random::new(1), &Stage::until(None))
+    train(lesson, settings, Random::new(1), &Progress::new(None))
 }
 
 fn small(weighting: Weighting) -> NetworkSettings {
@@ -273,7 +273,7 @@ fn a_damaged_network_is_unsound() {
         .unwrap()
         .networks
         .remove(0);
-    assert!(network.is_sound(10) && !network.is_sound(11));
+    assert!(network.validate(10) && !network.validate(11));
     for widths in [
         vec![],
         vec![3],
@@ -283,9 +283,9 @@ fn a_damaged_network_is_unsound() {
     ] {
         let mut damaged = network.clone();
         damaged.widths = widths;
-        assert!(!damaged.is_sound(10));
+        assert!(!damaged.validate(10));
     }
     let mut damaged = network;
     damaged.parameters[7] = f32::NAN;
-    assert!(!damaged.is_sound(10));
+    assert!(!damaged.validate(10));
 }

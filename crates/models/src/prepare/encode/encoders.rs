@@ -11,7 +11,7 @@ use crate::data::{Column, Conventions, Frame, Kind, RARE};
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Encoders {
     /// The user's columns that do not pass as they are, each by its position.
-    pub(crate) own: Vec<(usize, Own)>,
+    pub(crate) own: Vec<(usize, ColumnTransform)>,
     /// The columns that follow the user's.
     pub(crate) derived: Vec<Derived>,
     pub(crate) lookups: Vec<Lookup>,
@@ -19,7 +19,7 @@ pub struct Encoders {
 
 /// What stands in the place of one of the user's columns.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Own {
+pub enum ColumnTransform {
     Clipped {
         low: f64,
         high: f64,
@@ -49,7 +49,7 @@ pub struct Lookup {
     pub weights: Vec<(usize, Vec<f32>)>,
 }
 
-impl Own {
+impl ColumnTransform {
     fn known(&self) -> Option<&Lexicon> {
         match self {
             Self::Clipped { .. } => None,
@@ -85,9 +85,9 @@ impl Encoders {
     /// column whose labels it does not all hold is text, of which each frame has its own.
     pub fn reads(&self, columns: &[Column], conventions: &Conventions) -> Vec<Column> {
         let mut reads = self.with_kinds(columns, |own| match own {
-            Own::Clipped { .. } => None,
-            Own::Closed(known) => Some(Kind::Category(known.texts().to_vec())),
-            Own::Common(_) | Own::Pooled(_) => Some(Kind::Text(Vec::new())),
+            ColumnTransform::Clipped { .. } => None,
+            ColumnTransform::Closed(known) => Some(Kind::Category(known.texts().to_vec())),
+            ColumnTransform::Common(_) | ColumnTransform::Pooled(_) => Some(Kind::Text(Vec::new())),
         });
         // The words among a column's numbers are told from slips by being listed.
         for (at, own) in &self.own {
@@ -97,7 +97,7 @@ impl Encoders {
                     _ => None,
                 });
                 let known = looked_up
-                    .filter(|_| matches!(own, Own::Common(_)))
+                    .filter(|_| matches!(own, ColumnTransform::Common(_)))
                     .or(own.known());
                 let labels = known.into_iter().flat_map(Lexicon::texts);
                 reads[*at].kind =
@@ -111,7 +111,7 @@ impl Encoders {
     pub fn columns(&self, columns: &[Column]) -> Vec<Column> {
         let mut all = self.with_kinds(columns, |own| {
             let mut labels = own.known()?.texts().to_vec();
-            labels.extend(matches!(own, Own::Pooled(_)).then(|| RARE.to_owned()));
+            labels.extend(matches!(own, ColumnTransform::Pooled(_)).then(|| RARE.to_owned()));
             Some(Kind::Category(labels))
         });
         all.extend(self.derived.iter().map(|Derived { column, aspect, .. }| {
@@ -121,7 +121,11 @@ impl Encoders {
         all
     }
 
-    fn with_kinds(&self, columns: &[Column], kind: impl Fn(&Own) -> Option<Kind>) -> Vec<Column> {
+    fn with_kinds(
+        &self,
+        columns: &[Column],
+        kind: impl Fn(&ColumnTransform) -> Option<Kind>,
+    ) -> Vec<Column> {
         let mut own = self.own.iter().peekable();
         let column = |(at, column): (usize, &Column)| Column {
             name: column.name.clone(),
@@ -138,8 +142,9 @@ impl Encoders {
 
     /// Whether a learner may read the rows that the encoders were fitted to straight from `frame`.
     pub(super) fn keep_training_rows_of(&self, frame: &Frame) -> bool {
-        let keeps =
-            |(at, own): &(usize, Own)| own.known().is_none() || own.is_aligned(&frame.columns[*at]);
+        let keeps = |(at, own): &(usize, ColumnTransform)| {
+            own.known().is_none() || own.is_aligned(&frame.columns[*at])
+        };
         self.derived.is_empty() && self.own.iter().all(keeps)
     }
 
@@ -193,26 +198,29 @@ impl Encoders {
     }
 
     /// Whether a value that was read from a file fits these columns.
-    pub fn is_sound(&self, columns: &[Column]) -> bool {
-        let fits = |(at, own): &(usize, Own)| match (own, columns.get(*at).map(Column::labels)) {
-            (Own::Clipped { low, high }, Some(None)) => low <= high,
+    pub fn validate(&self, columns: &[Column]) -> bool {
+        let fits = |(at, own): &(usize, ColumnTransform)| match (
+            own,
+            columns.get(*at).map(Column::labels),
+        ) {
+            (ColumnTransform::Clipped { low, high }, Some(None)) => low <= high,
             (_, Some(Some(_))) => own.known().is_some(),
             _ => false,
         };
-        let follows = |derived: &Derived| {
+        let is_valid = |derived: &Derived| {
             derived.column.is_none_or(|at| at < columns.len())
                 && derived
                     .formula
-                    .is_none_or(|formula| formula.is_sound(columns))
+                    .is_none_or(|formula| formula.validate(columns))
         };
         let is_whole = |Lookup { source, weights }: &Lookup| {
-            source.is_sound(columns)
+            source.validate(columns)
                 && (weights.iter())
                     .all(|(at, all)| *at < self.derived.len() && all.len() == source.width())
         };
         self.own.is_sorted_by(|a, b| a.0 < b.0)
             && self.own.iter().all(fits)
-            && self.derived.iter().all(follows)
+            && self.derived.iter().all(is_valid)
             && self.lookups.iter().all(is_whole)
     }
 }

@@ -5,16 +5,16 @@ use std::borrow::Cow;
 use ndarray::Array2;
 use rayon::prelude::*;
 
-use super::block::{Block, Texts};
-use super::crossing::Crossing;
-use super::encoders::{Encoders, Lookup, Own};
+use super::cross_fit::CrossFit;
+use super::encoders::{ColumnTransform, Encoders, Lookup};
 use super::formula::Formula;
-use super::lessons::{Lesson, Syllabus};
 use super::lexicon::Lexicon;
-use super::plan::{Plan, calendar};
+use super::options::{EncoderOptions, EncodingMode};
+use super::plan::{ColumnPlan, calendar};
 use super::source::Source;
-use super::wants::{Form, Wants};
-use crate::control::Stage;
+use super::target_encoding::{EncodedFeatures, TargetEncoding};
+use super::term_matrix::{TermMatrix, Texts};
+use crate::control::Progress;
 use crate::data::{Dataset, Frame, LEAST_ROWS};
 use crate::math::{Purpose, Seed};
 
@@ -25,30 +25,30 @@ impl Encoders {
         data: &'a Dataset,
         rows: &[usize],
         others: &[usize],
-        wants: &Wants,
+        options: &EncoderOptions,
         seed: Seed,
-        stage: &Stage,
+        progress: &Progress,
     ) -> (Self, Cow<'a, Dataset>) {
-        if wants.form == Form::Raw {
+        if options.mode == EncodingMode::Raw {
             return (Self::default(), Cow::Borrowed(data));
         }
         let frame = &data.frame;
         let plans: Vec<_> = (0..frame.columns.len())
-            .map(|column| Plan::of(frame, rows, column))
+            .map(|column| ColumnPlan::of(frame, rows, column))
             .collect();
-        let ranges = if wants.clips {
+        let ranges = if options.clips {
             ranges(frame, rows)
         } else {
             Vec::new()
         };
-        let is_free = |&(column, _): &(usize, &Plan)| {
-            wants.form.derives() && !wants.ruled.contains(&frame.columns[column].name)
+        let is_free = |&(column, _): &(usize, &ColumnPlan)| {
+            options.mode.derives() && !options.monotone.contains(&frame.columns[column].name)
         };
         let free: Vec<_> = plans.iter().enumerate().filter(is_free).collect();
         let mut encoders = Self::default();
-        let values = encoders.adopt(learn(data, rows, &free, wants.form, seed, stage));
-        let own = |(column, plan): (usize, Plan)| {
-            Some((column, own(&plan, ranges.get(column), wants.form)?))
+        let values = encoders.take_weights(learn(data, rows, &free, options.mode, seed, progress));
+        let own = |(column, plan): (usize, ColumnPlan)| {
+            Some((column, own(&plan, ranges.get(column), options.mode)?))
         };
         encoders.own = plans.into_iter().enumerate().filter_map(own).collect();
         if encoders.keep_training_rows_of(frame) {
@@ -62,14 +62,14 @@ impl Encoders {
     }
 
     /// Takes over the weights of a lesson, and gives each derived column's values on the training rows.
-    fn adopt(&mut self, lesson: Lesson) -> Vec<Vec<f32>> {
-        let lookup = |(block, _): (Block, f32)| Lookup {
+    fn take_weights(&mut self, encoded: EncodedFeatures) -> Vec<Vec<f32>> {
+        let lookup = |(block, _): (TermMatrix, f32)| Lookup {
             source: block.source,
             weights: Vec::new(),
         };
-        self.lookups = lesson.blocks.into_iter().map(lookup).collect();
+        self.lookups = encoded.blocks.into_iter().map(lookup).collect();
         let mut values = Vec::new();
-        for (at, feature) in lesson.features.into_iter().enumerate() {
+        for (at, feature) in encoded.features.into_iter().enumerate() {
             for (block, weights) in feature.weights {
                 self.lookups[block].weights.push((at, weights));
             }
@@ -100,19 +100,27 @@ impl Encoders {
     }
 }
 
-fn own(plan: &Plan, range: Option<&(f64, f64)>, form: Form) -> Option<Own> {
+fn own(
+    plan: &ColumnPlan,
+    range: Option<&(f64, f64)>,
+    mode: EncodingMode,
+) -> Option<ColumnTransform> {
     match plan {
-        Plan::Number | Plan::Date(_) => range.and_then(|&(least, most)| clipped(least, most)),
-        Plan::Few(texts) => Some(Own::Closed(Lexicon::new(texts.held_by(1)))),
-        Plan::Many(texts, _) if form == Form::Own => {
-            let known = Lexicon::new(texts.held_by(LEAST_ROWS));
+        ColumnPlan::Number | ColumnPlan::Date(_) => {
+            range.and_then(|&(least, most)| clipped(least, most))
+        }
+        ColumnPlan::Few(texts) => Some(ColumnTransform::Closed(Lexicon::new(
+            texts.with_min_rows(1),
+        ))),
+        ColumnPlan::Many(texts, _) if mode == EncodingMode::Original => {
+            let known = Lexicon::new(texts.with_min_rows(LEAST_ROWS));
             Some(if known.count() == texts.all.len() {
-                Own::Closed(known)
+                ColumnTransform::Closed(known)
             } else {
-                Own::Pooled(known)
+                ColumnTransform::Pooled(known)
             })
         }
-        Plan::Many(..) => Some(Own::Common(Lexicon::default())),
+        ColumnPlan::Many(..) => Some(ColumnTransform::Common(Lexicon::default())),
     }
 }
 
@@ -128,72 +136,71 @@ fn ranges(frame: &Frame, rows: &[usize]) -> Vec<(f64, f64)> {
 }
 
 /// The extremes are cells of single rows, so they are rounded outwards, by up to an eighth of the range.
-fn clipped(least: f64, most: f64) -> Option<Own> {
+fn clipped(least: f64, most: f64) -> Option<ColumnTransform> {
     let step = ((most - least) / 8.0).log2().floor().exp2();
     let (low, high) = ((least / step).floor() * step, (most / step).ceil() * step);
     (low.is_finite() && high.is_finite() && low <= least && most <= high)
-        .then_some(Own::Clipped { low, high })
+        .then_some(ColumnTransform::Clipped { low, high })
 }
 
 /// Every derived column.
 fn learn(
     data: &Dataset,
     rows: &[usize],
-    plans: &[(usize, &Plan)],
-    form: Form,
+    plans: &[(usize, &ColumnPlan)],
+    mode: EncodingMode,
     seed: Seed,
-    stage: &Stage,
-) -> Lesson {
+    progress: &Progress,
+) -> EncodedFeatures {
     let frame = &data.frame;
     let (mut dates, mut many) = (Vec::new(), Vec::new());
     for (column, plan) in plans {
         match plan {
-            Plan::Date(cycles) => dates.push((*column, &cycles[..])),
-            Plan::Many(texts, units) => many.push((texts, units)),
-            Plan::Number | Plan::Few(_) => {}
+            ColumnPlan::Date(cycles) => dates.push((*column, &cycles[..])),
+            ColumnPlan::Many(texts, units) => many.push((texts, units)),
+            ColumnPlan::Number | ColumnPlan::Few(_) => {}
         }
     }
-    let crossing = (!many.is_empty()).then(|| Crossing::new(data, rows, seed, stage));
-    let syllabus = |crossing| {
-        Syllabus::new(
+    let cross_fit = (!many.is_empty()).then(|| CrossFit::new(data, rows, seed, progress));
+    let encoding = |cross_fit| {
+        TargetEncoding::new(
             data,
             rows,
             plain_sources(frame, rows, plans),
-            form,
-            crossing,
+            mode,
+            cross_fit,
         )
     };
-    let mut all =
-        crossing
-            .flatten()
-            .and_then(syllabus)
-            .map_or_else(Lesson::default, |(syllabus, plain)| {
-                let lessons = many.par_iter().map(|&(texts, units)| {
-                    let mut lesson = Lesson::default();
-                    syllabus.of_labels(
-                        texts.column,
-                        Block::indicators(labels(texts), frame, rows),
-                        &mut lesson,
+    let mut all = cross_fit.flatten().and_then(encoding).map_or_else(
+        EncodedFeatures::default,
+        |(encoding, plain)| {
+            let by_column = many.par_iter().map(|&(texts, units)| {
+                let mut encoded = EncodedFeatures::default();
+                encoding.encode_labels(
+                    texts.column,
+                    TermMatrix::indicators(labels(texts), frame, rows),
+                    &mut encoded,
+                );
+                if !units.is_empty() && !encoding.cross_fit.is_past_deadline() {
+                    encoding.encode_words(
+                        texts,
+                        units,
+                        &mut seed.stream(Purpose::Encoders),
+                        &mut encoded,
                     );
-                    if !units.is_empty() && !syllabus.crossing.is_late() {
-                        syllabus.of_words(
-                            texts,
-                            units,
-                            &mut seed.stream(Purpose::Encoders),
-                            &mut lesson,
-                        );
-                    }
-                    (texts.column, lesson)
-                });
-                syllabus.together(lessons.collect(), plain)
+                }
+                (texts.column, encoded)
             });
-    all.features.extend(calendar(&dates, frame, form));
+            encoding.combine(by_column.collect(), plain)
+        },
+    );
+    all.features.extend(calendar(&dates, frame, mode));
     all
 }
 
 /// The labels that a model may hold, and the missing cell as one more.
 fn labels(texts: &Texts) -> Source {
-    let mut known = texts.held_by(LEAST_ROWS);
+    let mut known = texts.with_min_rows(LEAST_ROWS);
     known.retain(|label| !label.is_empty());
     known.push(String::new());
     Source::Labels {
@@ -203,14 +210,14 @@ fn labels(texts: &Texts) -> Source {
 }
 
 /// Numbers, dates and small categories, as the joint regression reads them.
-fn plain_sources(frame: &Frame, rows: &[usize], plans: &[(usize, &Plan)]) -> Vec<Source> {
+fn plain_sources(frame: &Frame, rows: &[usize], plans: &[(usize, &ColumnPlan)]) -> Vec<Source> {
     let count = (rows.len().isqrt() / 6).clamp(3, 32);
     let bins = |formula, count| Source::bins(formula, frame, rows, count);
     let mut sources = Vec::new();
     for &(column, plan) in plans {
         match plan {
-            Plan::Number => sources.push(bins(Formula::Cell(column), count)),
-            Plan::Date(cycles) => {
+            ColumnPlan::Number => sources.push(bins(Formula::Cell(column), count)),
+            ColumnPlan::Date(cycles) => {
                 sources.push(bins(Formula::Cell(column), count));
                 sources.extend(
                     cycles
@@ -218,11 +225,11 @@ fn plain_sources(frame: &Frame, rows: &[usize], plans: &[(usize, &Plan)]) -> Vec
                         .map(|&cycle| bins(Formula::Part { column, cycle }, 2 * count)),
                 );
             }
-            Plan::Few(texts) => sources.push(Source::Labels {
+            ColumnPlan::Few(texts) => sources.push(Source::Labels {
                 column,
-                known: Lexicon::new(texts.held_by(1)),
+                known: Lexicon::new(texts.with_min_rows(1)),
             }),
-            Plan::Many(..) => {}
+            ColumnPlan::Many(..) => {}
         }
     }
     sources

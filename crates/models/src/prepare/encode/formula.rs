@@ -49,7 +49,7 @@ impl Formula {
         }
     }
 
-    pub fn is_sound(self, columns: &[Column]) -> bool {
+    pub fn validate(self, columns: &[Column]) -> bool {
         match self {
             Self::Cell(column)
             | Self::Length(column)

@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::block::{Block, scores};
-use super::contrasts::{Contrast, Role};
-use super::crossing::Crossing;
-use super::lessons::{Feature, Lesson, Syllabus};
+use super::cross_fit::CrossFit;
 use super::means::shrunk_means;
+use super::options::EncodingMode;
 use super::ridge::Ridge;
 use super::source::Source;
-use super::wants::Form;
+use super::target_encoding::{EncodedFeatures, Feature, TargetEncoding};
+use super::targets::{EncodingTarget, Role};
+use super::term_matrix::{TermMatrix, scores};
 use crate::data::Dataset;
 
 /// The regression takes this many plain columns, those that tell most by themselves.
@@ -19,25 +19,25 @@ const MOST_PLAIN: usize = 32;
 /// Of a bin or a small category.
 const PLAIN_PENALTY: f32 = 10.0;
 
-impl Syllabus {
+impl TargetEncoding {
     /// With the blocks of the `plain` sources that are worth regressing on. `None` if the
     /// targets do not vary.
     pub fn new(
         data: &Dataset,
         rows: &[usize],
         plain: Vec<Source>,
-        form: Form,
-        crossing: Crossing,
-    ) -> Option<(Self, Vec<Block>)> {
-        let contrasts = Contrast::all(data, rows);
-        let first = contrasts.first()?;
-        let block = |source| Block::indicators(source, &data.frame, rows);
+        mode: EncodingMode,
+        cross_fit: CrossFit,
+    ) -> Option<(Self, Vec<TermMatrix>)> {
+        let targets = EncodingTarget::all(data, rows);
+        let first = targets.first()?;
+        let block = |source| TermMatrix::indicators(source, &data.frame, rows);
         let mut plain: Vec<_> = plain.into_iter().map(|source| (0.0, source)).collect();
         if plain.len() > MOST_PLAIN {
-            plain.par_iter_mut().for_each(|(evidence, source)| {
+            plain.par_iter_mut().for_each(|(z_score, source)| {
                 let block = block(source.clone());
-                let means = scores(&[&block], &[shrunk_means(&block, first, &crossing)]);
-                *evidence = crossing.evidence(&crossing.out_of_fold(&means), &first.values);
+                let means = scores(&[&block], &[shrunk_means(&block, first, &cross_fit)]);
+                *z_score = cross_fit.z_score(&cross_fit.out_of_fold(&means), &first.values);
             });
             plain.sort_by(|a, b| b.0.total_cmp(&a.0));
             plain.truncate(MOST_PLAIN);
@@ -47,37 +47,39 @@ impl Syllabus {
             blocks: plain.iter().collect(),
             penalties: vec![PLAIN_PENALTY; plain.len()],
         };
-        let left = |contrast: &Contrast| match plain.is_empty() {
-            true => contrast.clone(),
-            false => contrast.less(
-                &crossing.out_of_fold(&scores(&ridge.blocks, &ridge.fit(contrast, &crossing))),
+        let left = |target: &EncodingTarget| match plain.is_empty() {
+            true => target.clone(),
+            false => target.residual(
+                &cross_fit.out_of_fold(&scores(&ridge.blocks, &ridge.fit(target, &cross_fit))),
             ),
         };
-        let chiefs = contrasts
-            .iter()
-            .filter(|contrast| contrast.role == Role::Chief);
-        let remainders: Vec<_> = chiefs.map(left).collect();
-        let syllabus = Self {
-            form,
-            crossing,
-            contrasts,
-            remainders,
+        let primaries = targets.iter().filter(|target| target.role == Role::Primary);
+        let residuals: Vec<_> = primaries.map(left).collect();
+        let encoding = Self {
+            mode,
+            cross_fit,
+            targets,
+            residuals,
         };
-        (!syllabus.remainders.is_empty()).then_some((syllabus, plain))
+        (!encoding.residuals.is_empty()).then_some((encoding, plain))
     }
 
     /// The lessons of the many-valued columns as one, with the joint scores and each column's part.
-    pub fn together(&self, lessons: Vec<(usize, Lesson)>, plain: Vec<Block>) -> Lesson {
-        let (mut all, mut spans) = (Lesson::default(), Vec::new());
-        for (column, mut lesson) in lessons {
+    pub fn combine(
+        &self,
+        by_column: Vec<(usize, EncodedFeatures)>,
+        plain: Vec<TermMatrix>,
+    ) -> EncodedFeatures {
+        let (mut all, mut spans) = (EncodedFeatures::default(), Vec::new());
+        for (column, mut encoded) in by_column {
             let start = all.blocks.len();
-            let weights = lesson
+            let weights = encoded
                 .features
                 .iter_mut()
                 .flat_map(|feature| &mut feature.weights);
             weights.for_each(|(block, _)| *block += start);
-            all.blocks.extend(lesson.blocks);
-            all.features.extend(lesson.features);
+            all.blocks.extend(encoded.blocks);
+            all.features.extend(encoded.features);
             spans.extend((start < all.blocks.len()).then_some((column, start..all.blocks.len())));
         }
         if spans.is_empty() {
@@ -90,12 +92,12 @@ impl Syllabus {
             .iter()
             .map(|(block, penalty)| (block, *penalty))
             .unzip();
-        let ridge = Ridge { blocks, penalties }.tuned(&self.contrasts[0], &self.crossing);
-        let features = |contrast: &&Contrast| {
-            let (weights, name) = (ridge.fit(contrast, &self.crossing), &contrast.name);
+        let ridge = Ridge { blocks, penalties }.tuned(&self.targets[0], &self.cross_fit);
+        let features = |target: &&EncodingTarget| {
+            let (weights, name) = (ridge.fit(target, &self.cross_fit), &target.name);
             let part = |(column, span): &(usize, Range<usize>)| {
                 let (blocks, weights) = (&ridge.blocks[span.clone()], &weights[span.clone()]);
-                self.crossed(
+                self.cross_fitted(
                     Some(*column),
                     format!("effect on {name}"),
                     span.start,
@@ -105,9 +107,9 @@ impl Syllabus {
             };
             let mut features: Vec<Feature> = spans.iter().map(part).collect();
             // A sum that took in the plain columns too made the trees worse.
-            if self.form.serves_trees() && spans.len() > 1 {
+            if self.mode.serves_trees() && spans.len() > 1 {
                 let end = spans[spans.len() - 1].1.end;
-                features.push(self.crossed(
+                features.push(self.cross_fitted(
                     None,
                     format!("effects on {name}"),
                     0,
@@ -117,9 +119,9 @@ impl Syllabus {
             }
             features
         };
-        let is_chief = |contrast: &&Contrast| contrast.role == Role::Chief;
-        let chiefs: Vec<_> = self.contrasts.iter().filter(is_chief).collect();
-        let joint: Vec<_> = chiefs.par_iter().flat_map_iter(features).collect();
+        let is_primary = |target: &&EncodingTarget| target.role == Role::Primary;
+        let primaries: Vec<_> = self.targets.iter().filter(is_primary).collect();
+        let joint: Vec<_> = primaries.par_iter().flat_map_iter(features).collect();
         all.features.extend(joint);
         all
     }

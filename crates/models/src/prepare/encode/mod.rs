@@ -4,33 +4,33 @@
 //! derived column is a formula of a row's cells, or a sum of weights over the row's terms: its
 //! labels, words and bins. Weights that saw the target reach training rows only out of fold.
 
-mod block;
 mod calendar;
-mod contrasts;
-mod crossing;
+mod cross_fit;
 mod encoders;
 mod fit;
 mod formula;
 mod joint;
 mod lanes;
-mod lessons;
 mod lexicon;
 mod means;
+mod options;
 mod plan;
 mod ridge;
 mod source;
+mod target_encoding;
+mod targets;
+mod term_matrix;
 mod topics;
 mod vocabulary;
-mod wants;
 mod words;
 
 pub(crate) use calendar::Cycle;
 pub use encoders::Encoders;
-pub(crate) use encoders::{Derived, Lookup, Own};
+pub(crate) use encoders::{ColumnTransform, Derived, Lookup};
 pub(crate) use formula::Formula;
 pub(crate) use lexicon::Lexicon;
-pub use plan::{Extent, describe};
+pub use options::{EncoderOptions, EncodingMode};
+pub use plan::{EncodingCost, describe};
 pub(crate) use source::Source;
 pub(crate) use vocabulary::Vocabulary;
-pub use wants::{Form, Wants};
 pub(crate) use words::Unit;

@@ -1,10 +1,10 @@
 //! Which encoders a column gets, judged by its training rows and never by the target.
 
-use super::block::Texts;
 use super::calendar::Cycle;
 use super::formula::Formula;
-use super::lessons::Feature;
-use super::wants::{Form, Wants};
+use super::options::{EncoderOptions, EncodingMode};
+use super::target_encoding::Feature;
+use super::term_matrix::Texts;
 use super::words::{Unit, Words};
 use crate::data::{FEW_LABELS, Frame, Kind, LEAST_ROWS};
 
@@ -17,7 +17,7 @@ const SHORT: usize = 60;
 /// The texts that decide how a column is read.
 const SAMPLE: usize = 1000;
 
-pub enum Plan<'a> {
+pub enum ColumnPlan<'a> {
     Number,
     Date(Vec<Cycle>),
     Few(Texts<'a>),
@@ -25,7 +25,7 @@ pub enum Plan<'a> {
     Many(Texts<'a>, Vec<Unit>),
 }
 
-impl<'a> Plan<'a> {
+impl<'a> ColumnPlan<'a> {
     pub fn of(frame: &'a Frame, rows: &[usize], column: usize) -> Self {
         let kind = &frame.columns[column].kind;
         let is_text = matches!(kind, Kind::Text(_));
@@ -92,7 +92,7 @@ fn cycles(frame: &Frame, rows: &[usize], column: usize) -> Vec<Cycle> {
 }
 
 /// The columns that follow from dates, of which each is given with its cycles.
-pub fn calendar(dates: &[(usize, &[Cycle])], frame: &Frame, form: Form) -> Vec<Feature> {
+pub fn calendar(dates: &[(usize, &[Cycle])], frame: &Frame, mode: EncodingMode) -> Vec<Feature> {
     /// A date is compared with this many of the dates before it.
     const COMPARED: usize = 3;
     let mut features = Vec::new();
@@ -102,12 +102,12 @@ pub fn calendar(dates: &[(usize, &[Cycle])], frame: &Frame, form: Form) -> Vec<F
         };
         for &cycle in cycles {
             let name = cycle.part_name();
-            if form.serves_trees() {
+            if mode.serves_trees() {
                 add(name.into(), Formula::Part { column, cycle });
             }
             // Two waves can show a weekend, or two rush hours.
             let most_turns = match cycle {
-                _ if !form.serves_smooth() => 0,
+                _ if !mode.serves_smooth() => 0,
                 Cycle::Week | Cycle::Day => 2,
                 Cycle::Year | Cycle::Month => 1,
             };
@@ -130,7 +130,7 @@ pub fn calendar(dates: &[(usize, &[Cycle])], frame: &Frame, form: Form) -> Vec<F
             .iter()
             .rev()
             .take(COMPARED)
-            .filter(|_| form.serves_trees())
+            .filter(|_| mode.serves_trees())
         {
             add(
                 format!("days since {}", frame.columns[from].name),
@@ -142,22 +142,22 @@ pub fn calendar(dates: &[(usize, &[Cycle])], frame: &Frame, form: Form) -> Vec<F
 }
 
 /// How a column is encoded for learners that want this, in words. `None` if it passes as it is.
-pub fn describe(frame: &Frame, column: usize, wants: &Wants) -> Option<String> {
-    let derives = wants.form.derives() && !wants.ruled.contains(&frame.columns[column].name);
-    match Plan::of(frame, &Vec::from_iter(0..frame.rows()), column) {
-        Plan::Number | Plan::Few(_) => None,
-        _ if wants.form == Form::Raw => None,
-        Plan::Date(cycles) => {
+pub fn describe(frame: &Frame, column: usize, options: &EncoderOptions) -> Option<String> {
+    let derives = options.mode.derives() && !options.monotone.contains(&frame.columns[column].name);
+    match ColumnPlan::of(frame, &Vec::from_iter(0..frame.rows()), column) {
+        ColumnPlan::Number | ColumnPlan::Few(_) => None,
+        _ if options.mode == EncodingMode::Raw => None,
+        ColumnPlan::Date(cycles) => {
             let parts = cycles
                 .iter()
                 .filter(|_| derives)
                 .map(|cycle| cycle.part_name());
             Some(Vec::from_iter(["time"].into_iter().chain(parts)).join(", "))
         }
-        Plan::Many(..) if !derives => {
+        ColumnPlan::Many(..) if !derives => {
             Some("an indicator for each value, with rare ones pooled".into())
         }
-        Plan::Many(_, units) => {
+        ColumnPlan::Many(_, units) => {
             let what = match units.len() {
                 0 => "values",
                 1 => "values and words",
@@ -170,21 +170,21 @@ pub fn describe(frame: &Frame, column: usize, wants: &Wants) -> Option<String> {
 
 /// What encoding makes of a table and what it takes, at most and to within a small factor.
 #[derive(Clone, Copy, Default)]
-pub struct Extent {
+pub struct EncodingCost {
     /// Operations for each training row.
     pub cost: f64,
     /// Bytes for each training row.
     pub memory: f64,
 }
 
-impl Extent {
-    pub fn of(frame: &Frame, form: Form) -> Self {
+impl EncodingCost {
+    pub fn of(frame: &Frame, mode: EncodingMode) -> Self {
         /// For each entry of the sparse matrix: finding it, and all regressions' steps on it.
         const PRODUCTS: f64 = 3500.0;
         /// A row's lanes in the vectors that a regression holds.
         const WORKING: f64 = 300.0;
         let (mut entries, mut is_copied) = (0.0, false);
-        for column in frame.columns.iter().filter(|_| form.derives()) {
+        for column in frame.columns.iter().filter(|_| mode.derives()) {
             is_copied |= column.derived_width() > 0;
             let Some(labels) = column.labels().filter(|_| column.derived_width() > 0) else {
                 continue;

@@ -1,9 +1,9 @@
 //! Sparse ridge regression by conjugate gradients, with a problem in each lane.
 
-use super::block::{Block, Weights, scores};
-use super::contrasts::Contrast;
-use super::crossing::Crossing;
+use super::cross_fit::CrossFit;
 use super::lanes::{LANES, Lanes};
+use super::targets::EncodingTarget;
+use super::term_matrix::{TermMatrix, Weights, scores};
 use crate::control::cancel::checkpoint;
 
 /// Of the squared residual, as a share of the first. The scores are only inputs, so it is loose.
@@ -16,37 +16,42 @@ const FACTORS: Lanes = Lanes([0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0]);
 
 /// Minimises the weighted squared error, plus each block's penalty times its squared weights.
 pub struct Ridge<'a> {
-    pub blocks: Vec<&'a Block>,
+    pub blocks: Vec<&'a TermMatrix>,
     pub penalties: Vec<f32>,
 }
 
 impl Ridge<'_> {
     /// A model for each fold, and one of all rows.
-    pub fn fit(&self, contrast: &Contrast, crossing: &Crossing) -> Weights {
-        self.solve(contrast, &crossing.trains, Lanes::splat(1.0), crossing)
+    pub fn fit(&self, target: &EncodingTarget, cross_fit: &CrossFit) -> Weights {
+        self.solve(
+            target,
+            &cross_fit.fold_weights,
+            Lanes::splat(1.0),
+            cross_fit,
+        )
     }
 
-    /// With the multiple of its penalties whose scores follow `contrast` best in the last fold.
-    pub fn tuned(mut self, contrast: &Contrast, crossing: &Crossing) -> Self {
-        if crossing.is_late() {
+    /// With the multiple of its penalties whose scores follow `target` best in the last fold.
+    pub fn tuned(mut self, target: &EncodingTarget, cross_fit: &CrossFit) -> Self {
+        if cross_fit.is_past_deadline() {
             return self;
         }
-        let of_last = |weights: &Lanes| Lanes::splat(weights.0[crossing.last]);
-        let trains: Vec<_> = crossing.trains.iter().map(of_last).collect();
+        let of_last = |weights: &Lanes| Lanes::splat(weights.0[cross_fit.last]);
+        let fold_weights: Vec<_> = cross_fit.fold_weights.iter().map(of_last).collect();
         let scores = scores(
             &self.blocks,
-            &self.solve(contrast, &trains, FACTORS, crossing),
+            &self.solve(target, &fold_weights, FACTORS, cross_fit),
         );
         let tested =
-            (0..scores.len()).map(|place| Lanes::splat(crossing.weight_in_last_test(place)));
-        let (weights, pulls) = contrast.centred(&Vec::from_iter(tested));
+            (0..scores.len()).map(|place| Lanes::splat(cross_fit.weight_in_last_test(place)));
+        let (weights, gradients) = target.centred(&Vec::from_iter(tested));
         let squares = Lanes::total(
             weights
                 .iter()
                 .zip(&scores)
                 .map(|(&weight, &score)| weight * score * score),
         );
-        let gain = Lanes::splat(2.0) * Lanes::dot(&pulls, &scores) - squares;
+        let gain = Lanes::splat(2.0) * Lanes::dot(&gradients, &scores) - squares;
         let best = (0..LANES).max_by(|&a, &b| gain.0[a].total_cmp(&gain.0[b]));
         let factor = FACTORS.0[best.expect("there are lanes")];
         self.penalties
@@ -57,12 +62,12 @@ impl Ridge<'_> {
 
     fn solve(
         &self,
-        contrast: &Contrast,
-        trains: &[Lanes],
+        target: &EncodingTarget,
+        fold_weights: &[Lanes],
         factors: Lanes,
-        crossing: &Crossing,
+        cross_fit: &CrossFit,
     ) -> Weights {
-        let (row_weights, pulls) = contrast.centred(trains);
+        let (row_weights, gradients) = target.centred(fold_weights);
         let penalty = |block: usize| factors * Lanes::splat(self.penalties[block]);
         let each = |of: &dyn Fn(usize) -> Vec<Lanes>| -> Weights {
             (0..self.blocks.len()).map(of).collect()
@@ -73,7 +78,7 @@ impl Ridge<'_> {
                 .map(|entry| Lanes::splat(1.0).over(entry + penalty(at)))
                 .collect()
         });
-        let mut residual = each(&|at| self.blocks[at].sums(&pulls));
+        let mut residual = each(&|at| self.blocks[at].sums(&gradients));
         let mut weights = each(&|at| vec![Lanes::ZERO; self.blocks[at].width()]);
         let mut direction = weights.clone();
         let size = |residual: &Weights| {
@@ -91,7 +96,7 @@ impl Ridge<'_> {
             checkpoint();
             let now = size(&residual);
             if now.over(first).0.iter().all(|&left| left <= TOLERANCE)
-                || (step >= LEAST_STEPS && crossing.is_late())
+                || (step >= LEAST_STEPS && cross_fit.is_past_deadline())
             {
                 break;
             }

@@ -71,11 +71,11 @@ impl Source {
         }
     }
 
-    pub fn is_sound(&self, columns: &[Column]) -> bool {
+    pub fn validate(&self, columns: &[Column]) -> bool {
         match self {
             Self::Labels { column, .. } => *column < columns.len(),
-            Self::Words { column, vocabulary } => *column < columns.len() && vocabulary.is_sound(),
-            Self::Bins { formula, .. } => formula.is_sound(columns),
+            Self::Words { column, vocabulary } => *column < columns.len() && vocabulary.validate(),
+            Self::Bins { formula, .. } => formula.validate(columns),
         }
     }
 }

@@ -1,13 +1,13 @@
 //! The leading singular directions of a column's terms, by subspace iteration.
 
-use super::block::{Block, Weights, scores};
 use super::lanes::{LANES, Lanes};
+use super::term_matrix::{TermMatrix, Weights, scores};
 use crate::math::Random;
 
 const ROUNDS: usize = 5;
 
 /// A direction in each lane. They are orthonormal, or 0 where the terms span no more.
-pub fn topics(blocks: &[&Block], random: &mut Random) -> Weights {
+pub fn topics(blocks: &[&TermMatrix], random: &mut Random) -> Weights {
     let mut draw = |_| Lanes(std::array::from_fn(|_| random.uniform() as f32 - 0.5));
     let mut directions: Weights = blocks
         .iter()

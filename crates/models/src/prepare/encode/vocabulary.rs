@@ -94,7 +94,7 @@ impl Vocabulary {
         Sparse::new((texts.len(), self.terms.count()), starts, terms, values)
     }
 
-    pub fn is_sound(&self) -> bool {
+    pub fn validate(&self) -> bool {
         self.rarity.len() == self.terms.count() && self.rarity.iter().all(|&rarity| rarity >= 1.0)
     }
 }

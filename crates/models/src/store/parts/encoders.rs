@@ -10,14 +10,14 @@ use crate::store::stored::{Stored, stored};
 stored! {
     #[derive(Default)]
     pub struct Encoders for encode::Encoders {
-        own: Vec<(usize, Own)>,
+        own: Vec<(usize, ColumnTransform)>,
         derived: Vec<Derived>,
         lookups: Vec<Lookup>,
     }
 }
 
 stored! {
-    pub enum Own for encode::Own {
+    pub enum ColumnTransform for encode::ColumnTransform {
         Clipped { low: f64, high: f64 },
         Closed(known: Lexicon),
         Common(known: Lexicon),

@@ -5,11 +5,11 @@ use crate::store::packed::{Array, Packed};
 use crate::store::stored::stored;
 
 stored! {
-    pub struct Inputs(Option<Preparation>) for prepare::Inputs;
+    pub struct Inputs(Option<Preprocessor>) for prepare::Inputs;
 }
 
 stored! {
-    pub struct Preparation for prepare::Preparation {
+    pub struct Preprocessor for prepare::Preprocessor {
         scaling: Scaling,
         kernel: Option<Nystrom>,
     }

@@ -13,7 +13,7 @@ stored! {
 }
 
 stored! {
-    pub struct Ballot for ordinal::Ballot {
+    pub struct CodeMatrix for ordinal::CodeMatrix {
         decomposition: Decomposition,
         ranks: Ranks,
     }

@@ -52,8 +52,8 @@ stored! {
         link: Link,
         terms: Vec<Term>,
         thresholds: Vec<(String, Estimate)>,
-        errors: Errors,
-        sample: Option<Sample>,
+        errors: StandardErrors,
+        sample: Option<FitStatistics>,
         assumption: Option<Wald>,
         cautions: Vec<String>,
     }
@@ -86,7 +86,7 @@ stored! {
 }
 
 stored! {
-    pub enum Errors for regression::Errors {
+    pub enum StandardErrors for regression::StandardErrors {
         Plain,
         Robust,
         Clustered { column: String, groups: usize },
@@ -97,7 +97,7 @@ stored! {
 }
 
 stored! {
-    pub struct Sample for regression::Sample {
+    pub struct FitStatistics for regression::FitStatistics {
         rows: usize,
         left_out: usize,
         log_likelihood: f64,

@@ -1,7 +1,7 @@
 //! Weights on the features, and how their outputs are read.
 
 use crate::store::packed::Array;
-use crate::store::parts::ordinal::{Ballot, Cuts, Ranks};
+use crate::store::parts::ordinal::{CodeMatrix, Cuts, Ranks};
 use crate::store::stored::stored;
 use crate::{learners, prepare};
 
@@ -21,7 +21,7 @@ stored! {
 
 stored! {
     pub enum Readout for learners::Readout {
-        Votes(ballot: Ballot),
+        Votes(ballot: CodeMatrix),
         Softmax(ranks: Ranks),
         Cuts(cuts: Cuts),
         Number,

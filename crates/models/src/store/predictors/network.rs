@@ -2,7 +2,7 @@
 
 use crate::learners;
 use crate::store::parts::network::{Network, Perceptron, Scale};
-use crate::store::parts::ordinal::{Ballot, Ranks};
+use crate::store::parts::ordinal::{CodeMatrix, Ranks};
 use crate::store::stored::stored;
 
 stored! {
@@ -19,6 +19,6 @@ stored! {
     pub enum Readout for learners::NetworkReadout {
         Real(scale: Scale),
         Classes(ranks: Ranks),
-        Votes(ballot: Ballot),
+        Votes(ballot: CodeMatrix),
     }
 }

@@ -58,7 +58,7 @@ impl Features {
         self.0.iter().map(|(_, bins)| bins)
     }
 
-    pub fn is_sound(&self, columns: usize) -> bool {
+    pub fn validate(&self, columns: usize) -> bool {
         (self.0.iter()).all(|(column, bins)| *column < columns && bins.top() <= MOST_BINS)
     }
 }

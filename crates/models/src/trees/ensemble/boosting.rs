@@ -132,7 +132,9 @@ impl Boosting {
                 }
                 worths.push((!course.has_settled).then(|| course.weight * loss_per_gain(head)));
             }
-            if worths.iter().all(Option::is_none) || (round > 0 && problem.stage.is_late()) {
+            if worths.iter().all(Option::is_none)
+                || (round > 0 && problem.progress.is_past_deadline())
+            {
                 break;
             }
             let mut growth = self.growth(round, random);
@@ -145,7 +147,7 @@ impl Boosting {
                 true => self.rounds,
                 false => self.rounds.min(round + ROUNDS_AHEAD),
             };
-            problem.stage.reach((round + 1) as f64 / last as f64);
+            problem.progress.set_done((round + 1) as f64 / last as f64);
         }
         let mut ensemble = growing.ensemble;
         for course in &mut courses {

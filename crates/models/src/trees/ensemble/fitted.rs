@@ -108,14 +108,14 @@ impl Ensemble {
     }
 
     /// Whether a value that was read from a file can predict rows of this many columns.
-    pub fn is_sound(&self, columns: usize) -> bool {
+    pub fn validate(&self, columns: usize) -> bool {
         let outputs = self.start.len();
         let counts = self.outcomes.iter().map(|outcome| outcome.outputs());
         outputs > 0
             && counts.fold(0, usize::saturating_add) == outputs
-            && self.features.is_sound(columns)
+            && self.features.validate(columns)
             && self.trees.iter().all(|(tree, steps)| {
-                tree.is_sound(self.features.count()) && steps.len() == tree.leaves * outputs
+                tree.validate(self.features.count()) && steps.len() == tree.leaves * outputs
             })
     }
 }

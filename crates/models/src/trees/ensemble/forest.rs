@@ -67,8 +67,8 @@ impl Forest {
         for round in 1..=self.rounds {
             crate::control::cancel::checkpoint();
             growing.add_tree(growth, &worths, random);
-            problem.stage.reach(round as f64 / self.rounds as f64);
-            if problem.stage.is_late() {
+            problem.progress.set_done(round as f64 / self.rounds as f64);
+            if problem.progress.is_past_deadline() {
                 growing.ensemble.unit *= self.rounds as f64 / round as f64;
                 break;
             }

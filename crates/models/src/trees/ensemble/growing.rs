@@ -9,7 +9,7 @@ use super::channels::Channels;
 use super::fitted::Ensemble;
 use super::shortlist::Shortlist;
 use super::steps::{PARTS_OF_A_STEP, steps};
-use crate::control::Stage;
+use crate::control::Progress;
 use crate::math::Random;
 use crate::trees::binning::{Codes, Features, Table};
 use crate::trees::chunk::CHUNK;
@@ -27,7 +27,7 @@ pub struct Problem<'a> {
     /// For each of `rows`, about 1 on average.
     pub weights: &'a [f64],
     /// Once it is late, no tree but the first is begun.
-    pub stage: &'a Stage<'a>,
+    pub progress: &'a Progress<'a>,
 }
 
 pub struct Growing {

@@ -147,7 +147,7 @@ impl Tree {
         }
     }
 
-    pub fn is_sound(&self, features: usize) -> bool {
+    pub fn validate(&self, features: usize) -> bool {
         self.nodes
             .iter()
             .all(|node| node.right == 0 || (node.feature as usize) < features)

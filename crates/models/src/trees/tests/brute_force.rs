@@ -4,7 +4,7 @@ use ndarray::{Array2, Axis};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::control::Stage;
+use crate::control::Progress;
 use crate::math::Random;
 use crate::trees::{Boosting, Cuts, Objective, Outcome, Problem, Table};
 
@@ -74,7 +74,7 @@ impl Case {
             rows: &Vec::from_iter(0..self.x.nrows()),
             trained: self.x.nrows(),
             weights: &self.weights,
-            stage: &Stage::until(None),
+            progress: &Progress::new(None),
         };
         let boosting = Boosting {
             rounds,

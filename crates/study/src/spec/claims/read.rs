@@ -1,6 +1,6 @@
 //! The syntax of a claim.
 
-use rankbench_models::contract::{DEFAULT, RIVAL};
+use rankbench_models::contract::{DEFAULT, DEFAULT_BASELINE};
 use rankbench_tables::fault::InputError;
 
 use super::scope::Scope;
@@ -155,7 +155,10 @@ impl Reader<'_> {
     fn two_gains(&self) -> Result<Condition, InputError> {
         const KEYS: [&str; 3] = ["of", "over", "at"];
         let first = self.body.fields(&KEYS)?;
-        let (of, over) = (first.require("of", DEFAULT)?, first.require("over", RIVAL)?);
+        let (of, over) = (
+            first.require("of", DEFAULT)?,
+            first.require("over", DEFAULT_BASELINE)?,
+        );
         let gain = self.gain(of, over, first.get("at"))?;
         let node = self.fields.require("exceeds", "{at: {train_size: 400}}")?;
         let second = node.fields(&KEYS)?;

@@ -8,7 +8,7 @@ use crate::math::Random;
 use crate::metrics;
 
 /// The first column up, and the second down.
-fn ruled(settings: Settings, data: &Dataset) -> Settings {
+fn monotone(settings: Settings, data: &Dataset) -> Settings {
     let rule = |(at, word): (usize, &str)| (data.frame.columns[at].name.clone(), word.into());
     let rules = Params::default().with([(0, "up"), (1, "down")].map(rule));
     settings.with("monotone", Value::Params(rules))
@@ -81,7 +81,7 @@ proptest! {
             let data = table(seed, 400, kind, wavy);
             for method in &methods {
                 prop_assert!(worst_breach(&data, method) > 1e-3, "{method:?}");
-                prop_assert!(worst_breach(&data, &ruled(method.clone(), &data)) < 1e-12, "{method:?}");
+                prop_assert!(worst_breach(&data, &monotone(method.clone(), &data)) < 1e-12, "{method:?}");
             }
         }
     }
@@ -98,7 +98,7 @@ fn neither_an_encoder_nor_a_member_of_auto_carries_a_column_past_the_rule() {
     }
     for name in ["boost", "auto"] {
         assert!(
-            worst_breach(&data, &ruled(settings(name), &data)) < 1e-12,
+            worst_breach(&data, &monotone(settings(name), &data)) < 1e-12,
             "{name}"
         );
     }
@@ -111,7 +111,7 @@ fn a_rule_that_is_true_costs_no_accuracy() {
     let rows = all_rows(&data);
     let (train, test) = rows.split_at(1000);
     for name in ["boost", "forest"] {
-        let [free, bound] = [settings(name), ruled(settings(name), &data)].map(|method| {
+        let [free, bound] = [settings(name), monotone(settings(name), &data)].map(|method| {
             let model = fit_rows(&data, train, &method).pipeline;
             let prediction = model.predict_rows(&data, test).remove(0);
             let rps = metrics::find("rps").unwrap();
@@ -124,7 +124,7 @@ fn a_rule_that_is_true_costs_no_accuracy() {
 #[test]
 fn a_rule_needs_an_order_on_both_sides() {
     let data = table(3, 50, TargetKind::Ordinal, wavy);
-    let method = ruled(settings("boost"), &data);
+    let method = monotone(settings("boost"), &data);
     let fault = |change: fn(&mut Dataset)| {
         let mut data = data.clone();
         change(&mut data);

@@ -4,19 +4,21 @@ use serde::Serialize;
 
 use super::axes::Axes;
 use super::newton::{ScoreLoss, Solver};
-use crate::contract::{Complexity, Context, Fit, FitError, Key, Learner, Size, Training, Unsuited};
+use crate::contract::{
+    Complexity, Context, Fit, FitError, Key, Learner, Size, Training, Unsupported,
+};
 use crate::data::Dataset;
 use crate::decide::Decision;
 use crate::learners::linear::penalised::{NEWTON_PASSES, Penalised};
 use crate::learners::linear::predictor::Linear;
-use crate::prepare::Recipe;
+use crate::prepare::Preprocessing;
 
 /// What sets one baseline apart.
 #[derive(Debug)]
 pub struct Objective {
     pub name: &'static str,
     /// Is told whether the method is `balanced`, as `loss` is.
-    pub check: fn(&Dataset, bool) -> Result<(), Unsuited>,
+    pub check: fn(&Dataset, bool) -> Result<(), Unsupported>,
     pub loss: fn(&Training, bool) -> Box<dyn ScoreLoss>,
 }
 
@@ -69,16 +71,16 @@ impl Learner for Baseline {
         keys
     }
 
-    fn validate(&self) -> Result<(), (&'static str, Unsuited)> {
+    fn validate(&self) -> Result<(), (&'static str, Unsupported)> {
         self.penalised.needs_penalty()
     }
 
-    fn check(&self, data: &Dataset) -> Result<(), Unsuited> {
+    fn check(&self, data: &Dataset) -> Result<(), Unsupported> {
         (self.objective.check)(data, self.balanced)
     }
 
-    fn recipe(&self) -> Option<Recipe> {
-        Some(self.penalised.recipe())
+    fn preprocessing(&self) -> Option<Preprocessing> {
+        Some(self.penalised.preprocessing())
     }
 
     fn fit(&self, training: &Training) -> Result<Fit, FitError> {

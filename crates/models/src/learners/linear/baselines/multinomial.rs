@@ -2,7 +2,7 @@
 
 use super::baseline::{Baseline, Objective};
 use super::newton::{Reading, ScoreLoss};
-use crate::contract::suits::needs_labels;
+use crate::contract::requirements::needs_labels;
 use crate::contract::{RankedRows, Training, register};
 use crate::learners::linear::predictor::Readout;
 use crate::math::softmax;

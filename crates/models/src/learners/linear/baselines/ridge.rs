@@ -2,8 +2,8 @@
 
 use super::baseline::{Baseline, Objective};
 use super::newton::{Reading, ScoreLoss};
-use crate::contract::suits::{can_balance, needs_order, only_kind};
-use crate::contract::{Training, Unsuited, register};
+use crate::contract::requirements::{can_balance, needs_order, only_kind};
+use crate::contract::{Training, Unsupported, register};
 use crate::data::{Dataset, TargetKind};
 use crate::learners::linear::predictor::Readout;
 
@@ -15,7 +15,7 @@ static RIDGE: Objective = Objective {
     loss,
 };
 
-fn check(data: &Dataset, balanced: bool) -> Result<(), Unsuited> {
+fn check(data: &Dataset, balanced: bool) -> Result<(), Unsupported> {
     match only_kind(data)? {
         TargetKind::Real => can_balance(balanced, data),
         _ => needs_order(data),

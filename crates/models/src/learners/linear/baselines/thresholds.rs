@@ -11,7 +11,7 @@ use ndarray::array;
 
 use super::baseline::{Baseline, Objective};
 use super::newton::{Reading, ScoreLoss};
-use crate::contract::suits::needs_order;
+use crate::contract::requirements::needs_order;
 use crate::contract::{RankedRows, Training, register};
 use crate::learners::linear::predictor::Readout;
 use crate::math::sigmoid_in_place;

@@ -4,7 +4,7 @@ use ndarray::Array1;
 
 use super::cases::Cases;
 use crate::contract::Training;
-use crate::contract::regression::{Errors, Regression};
+use crate::contract::regression::{Regression, StandardErrors};
 
 /// With fewer groups the sandwich is too small, by the usual rule of thumb.
 const FEW_GROUPS: usize = 30;
@@ -54,7 +54,7 @@ pub fn cautions(
              rows, where predictions pool them; free fewer columns, or merge rare ranks"
         )
     }));
-    if let Errors::Clustered { column, groups } = &regression.errors {
+    if let StandardErrors::Clustered { column, groups } = &regression.errors {
         all.extend((2..FEW_GROUPS).contains(groups).then(|| {
             format!(
                 "'{column}' has only {groups} groups, and with under {FEW_GROUPS} cluster-robust \

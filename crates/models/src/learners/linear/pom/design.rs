@@ -166,7 +166,7 @@ impl Design {
     }
 
     /// Whether a value that was read from a file can read rows of this many cells.
-    pub fn is_sound(&self, cells: usize) -> bool {
+    pub fn validate(&self, cells: usize) -> bool {
         let mut used = self.products.iter().flat_map(|product| &product.columns);
         self.codings.len() == cells && used.all(|&at| at < cells)
     }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::contract::Unsuited;
+use crate::contract::Unsupported;
 use crate::data::Column;
 
 /// A product of more could not be read, and its lower products would run into the dozens.
@@ -24,14 +24,14 @@ pub struct Product {
 impl Formula {
     /// Each column, and then each interaction after its lower products, as R's
     /// `a * b * c` has them. Without those, the fit would depend on the base categories.
-    pub fn products(&self, columns: &[Column]) -> Result<Vec<Product>, Unsuited> {
+    pub fn products(&self, columns: &[Column]) -> Result<Vec<Product>, Unsupported> {
         let mut all = Vec::from_iter((0..columns.len()).map(|at| vec![at]));
         for names in &self.interactions {
             let named = positions(names.iter().map(String::as_str), columns, "interactions")?;
             let mut distinct = sorted(&named);
             distinct.dedup();
             if distinct.len() < named.len() || !(2..=MOST_FACTORS).contains(&named.len()) {
-                return Err(Unsuited::new(
+                return Err(Unsupported::new(
                     format!("[{}] is no interaction", names.join(", ")),
                     format!("name 2 to {MOST_FACTORS} different columns, as in `[[age, sex]]`"),
                 ));
@@ -53,7 +53,7 @@ impl Formula {
             let at = all.iter().position(|one| sorted(one) == sorted(&product));
             free.push(at.ok_or_else(|| {
                 let cause = format!("`free` names '{name}', which is not among the `interactions`");
-                Unsuited::new(cause, "list its columns there too")
+                Unsupported::new(cause, "list its columns there too")
             })?);
         }
         let product = |(at, columns)| Product {
@@ -75,7 +75,7 @@ fn positions<'a>(
     names: impl Iterator<Item = &'a str>,
     columns: &[Column],
     key: &str,
-) -> Result<Vec<usize>, Unsuited> {
+) -> Result<Vec<usize>, Unsupported> {
     /// How many columns a message lists.
     const LISTED: usize = 20;
     let position = |name: &str| {
@@ -86,7 +86,7 @@ fn positions<'a>(
             .ok_or_else(|| {
                 let mut known = Vec::from_iter(columns.iter().take(LISTED).map(|c| &*c.name));
                 known.extend((columns.len() > LISTED).then_some("..."));
-                Unsuited::new(
+                Unsupported::new(
                     format!("`{key}` names '{name}', which is not a feature"),
                     format!("name some of {}", known.join(", ")),
                 )

@@ -1,7 +1,7 @@
 //! What a fit by maximum likelihood does with rows that lack a cell.
 
 use super::cautions::quoted;
-use crate::contract::{Training, Unsuited};
+use crate::contract::{Training, Unsupported};
 
 /// The columns that some training row lacks, and their names. One with a single value, such as a
 /// box that is ticked or blank, would lose its other rows and say nothing about the rest.
@@ -19,7 +19,7 @@ fn gappy(training: &Training) -> Option<(Vec<usize>, String)> {
 }
 
 /// The complete training rows, and a word on the others.
-pub fn dropped(training: &Training) -> Result<(Vec<usize>, Option<String>), Unsuited> {
+pub fn dropped(training: &Training) -> Result<(Vec<usize>, Option<String>), Unsupported> {
     let (data, mut rows) = (training.data, training.rows.to_vec());
     let Some((columns, names)) = gappy(training) else {
         return Ok((rows, None));
@@ -32,13 +32,13 @@ pub fn dropped(training: &Training) -> Result<(Vec<usize>, Option<String>), Unsu
     rows.retain(is_complete);
     let ranks = &data.targets[0].values;
     if rows.iter().all(|&row| ranks[row] == ranks[rows[0]]) {
-        return Err(Unsuited::new(
+        return Err(Unsupported::new(
             format!("the rows that have a cell in each of {names} are none, or all of one rank"),
             "drop the emptiest columns, or add `incomplete: fill`",
         ));
     }
     // The fits of an experiment give no count, so that they all say the same.
-    let count = match training.asked {
+    let count = match training.test_rows {
         [] => format!(
             "{} of {} rows",
             training.rows.len() - rows.len(),
@@ -53,7 +53,7 @@ pub fn dropped(training: &Training) -> Result<(Vec<usize>, Option<String>), Unsu
 
 /// A word on the filled cells, for a model that is kept.
 pub fn filled(training: &Training) -> Option<String> {
-    let (_, names) = gappy(training).filter(|_| training.asked.is_empty())?;
+    let (_, names) = gappy(training).filter(|_| training.test_rows.is_empty())?;
     Some(format!(
         "missing cells in {names} were filled, a number by the mean and a category as (missing); \
          the estimates and their errors take them as known"

@@ -11,7 +11,9 @@ use super::covariance::{Information, Units};
 use super::formula::Product;
 use super::names::{round_step, threshold_names};
 use crate::contract::Training;
-use crate::contract::regression::{Errors, Estimate, Regression, Sample, Slope, Term};
+use crate::contract::regression::{
+    Estimate, FitStatistics, Regression, Slope, StandardErrors, Term,
+};
 use crate::data::Dataset;
 
 struct Inference<'a> {
@@ -33,7 +35,7 @@ pub fn regression(
     training: &Training,
     cases: &Cases,
     at: &Array1<f64>,
-    unlikely: Option<Errors>,
+    unlikely: Option<StandardErrors>,
     incomplete: usize,
 ) -> Regression {
     let (data, all) = (training.data, cases.likelihood());
@@ -45,7 +47,7 @@ pub fn regression(
         data,
         cases,
         at,
-        information: (errors != Errors::Penalised)
+        information: (errors != StandardErrors::Penalised)
             .then(|| Information::at(&cases.with_spacers(), at))
             .flatten(),
         meat: (units.as_ref().filter(|_| has_errors))
@@ -67,7 +69,7 @@ pub fn regression(
             .map(|(name, cut)| (name, inference.threshold(cut))))
         .collect(),
         errors,
-        sample: is_likelihood.then(|| Sample {
+        sample: is_likelihood.then(|| FitStatistics {
             rows: training.rows.len(),
             left_out: incomplete + data.left_out.len(),
             log_likelihood: -(0..training.rows.len()).map(loss).sum::<f64>(),
@@ -81,19 +83,19 @@ pub fn regression(
 }
 
 /// Groups are what was sampled, and weights are sampling weights.
-fn sampling(training: &Training) -> (Errors, Option<Units>) {
+fn sampling(training: &Training) -> (StandardErrors, Option<Units>) {
     let (data, rows) = (training.data, training.rows);
     match data.groups.as_ref().or(data.queries.as_ref()) {
         Some(groups) => {
             let units = Units::new(rows.iter().map(|&row| groups.of_row[row]));
-            let errors = Errors::Clustered {
+            let errors = StandardErrors::Clustered {
                 column: groups.column.clone(),
                 groups: units.count(),
             };
             (errors, Some(units))
         }
-        None if data.weights.is_some() => (Errors::Robust, Some(Units::new(0..rows.len()))),
-        None => (Errors::Plain, None),
+        None if data.weights.is_some() => (StandardErrors::Robust, Some(Units::new(0..rows.len()))),
+        None => (StandardErrors::Plain, None),
     }
 }
 

@@ -7,9 +7,10 @@ use super::design::Design;
 use super::formula::Formula;
 use super::predictor::Cumulative;
 use super::{incomplete, inference, newton, shrunk};
-use crate::contract::regression::{Errors, Regression};
+use crate::contract::regression::{Regression, StandardErrors};
 use crate::contract::{
-    Complexity, Context, Fit, FitError, Key, Learner, Size, Subject, Training, Unsuited, register,
+    Complexity, Context, Fit, FitError, Key, Learner, ModelView, Size, Training, Unsupported,
+    register,
 };
 use crate::control::Status;
 use crate::data::{Dataset, FEW_LABELS};
@@ -17,8 +18,8 @@ use crate::decide::Decision;
 use crate::learners::linear::baselines::{Baseline, PROPORTIONAL_ODDS};
 use crate::learners::linear::penalised::{Kernel, NEWTON_PASSES};
 use crate::ordinal::Link;
-use crate::prepare::Recipe;
-use crate::prepare::encode::{Form, Wants};
+use crate::prepare::Preprocessing;
+use crate::prepare::encode::{EncoderOptions, EncodingMode};
 
 register!(Pom::new);
 
@@ -121,14 +122,14 @@ impl Pom {
         let mut report =
             newton::minimise(&cases.with_spacers(), &penalties, &mut at, penalised.tol);
         let mut predictor = cases.predictor(&at);
-        if report.status == Status::Failed || !predictor.map.is_sound(cases.design.width()) {
+        if report.status == Status::Failed || !predictor.map.validate(cases.design.width()) {
             return Err(FitError::Overflow);
         }
         let objectives = report.trace.iter_mut().map(|step| &mut step.objective);
         (objectives.chain(&mut report.objective)).for_each(|value| *value *= cases.mean_weight);
-        if is_own && whole.asked.is_empty() {
-            let unlikely = (self.is_penalised().then_some(Errors::Penalised))
-                .or(balanced.then_some(Errors::Balanced));
+        if is_own && whole.test_rows.is_empty() {
+            let unlikely = (self.is_penalised().then_some(StandardErrors::Penalised))
+                .or(balanced.then_some(StandardErrors::Balanced));
             let incomplete = whole.rows.len() - rows.len();
             let mut regression = inference::regression(training, &cases, &at, unlikely, incomplete);
             // Its sample counts the rows that were left out, and not those that were filled.
@@ -164,7 +165,7 @@ impl Learner for Pom {
         keys
     }
 
-    fn check(&self, data: &Dataset) -> Result<(), Unsuited> {
+    fn check(&self, data: &Dataset) -> Result<(), Unsupported> {
         self.baseline.check(data)?;
         if self.has_own_columns() {
             self.formula.products(&data.frame.columns)?;
@@ -173,7 +174,7 @@ impl Learner for Pom {
             || self.parameters(Size::new(data, data.rows(), 1)) <= MOST_PARAMETERS
         {
             true => Ok(()),
-            false => Err(Unsuited::new(
+            false => Err(Unsupported::new(
                 format!("it would have over {MOST_PARAMETERS} coefficients"),
                 "drop the columns that have many categories, or use the logit link with a `gamma` \
                  above 0 and neither `free` nor `interactions`",
@@ -181,15 +182,17 @@ impl Learner for Pom {
         }
     }
 
-    fn wants(&self) -> Wants {
+    fn encoder_options(&self) -> EncoderOptions {
         match self.has_own_columns() {
-            true => Form::Own.into(),
-            false => self.baseline.wants(),
+            true => EncodingMode::Original.into(),
+            false => self.baseline.encoder_options(),
         }
     }
 
-    fn recipe(&self) -> Option<Recipe> {
-        self.baseline.recipe().filter(|_| !self.has_own_columns())
+    fn preprocessing(&self) -> Option<Preprocessing> {
+        self.baseline
+            .preprocessing()
+            .filter(|_| !self.has_own_columns())
     }
 
     fn fit(&self, training: &Training) -> Result<Fit, FitError> {
@@ -208,7 +211,7 @@ impl Learner for Pom {
             .then(|| self.baseline.fit_path(training, gammas))?
     }
 
-    fn regression(&self, model: Subject) -> Option<Regression> {
+    fn regression(&self, model: ModelView) -> Option<Regression> {
         let own = model.pipeline.predictor.of::<Cumulative>();
         (own.and_then(|own| own.regression.clone())).or_else(|| shrunk::regression(model))
     }

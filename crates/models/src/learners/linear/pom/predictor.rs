@@ -4,9 +4,9 @@ use ndarray::Array2;
 
 use super::design::Design;
 use crate::contract::regression::Regression;
-use crate::contract::{Block, Predictor, Shape};
-use crate::decide::Belief;
-use crate::ordinal::{Ballot, Cuts, Decomposition, Link};
+use crate::contract::{ModelShape, Predictor, RowBatch};
+use crate::decide::RawPrediction;
+use crate::ordinal::{CodeMatrix, Cuts, Decomposition, Link};
 use crate::prepare::Affine;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -21,31 +21,37 @@ pub struct Cumulative {
 }
 
 impl Predictor for Cumulative {
-    fn predict(&self, block: Block) -> Vec<Belief<'_>> {
+    fn predict(&self, batch: RowBatch) -> Vec<RawPrediction<'_>> {
         let Cuts {
             ranks, thresholds, ..
         } = &self.cuts;
-        let rows = Vec::from_iter(0..block.x.nrows());
-        let scores = self.map.apply(self.design.matrix(block.x, &rows).view());
+        let rows = Vec::from_iter(0..batch.x.nrows());
+        let scores = self.map.apply(self.design.matrix(batch.x, &rows).view());
         if self.cuts.log_odds && scores.nrows() == 1 {
-            return vec![Belief::Scores(&self.cuts, scores.into_iter().collect())];
+            return vec![RawPrediction::Scores(
+                &self.cuts,
+                scores.into_iter().collect(),
+            )];
         }
         let above = Array2::from_shape_fn((thresholds.len(), rows.len()), |(cut, row)| {
             let score = scores[(cut % scores.nrows(), row)];
             self.link.ln_above(thresholds[cut] - score).exp()
         });
         // This also repairs curves that cross.
-        let ballot = Ballot::new(Decomposition::Threshold, ranks.clone());
-        vec![Belief::Probabilities(ranks, ballot.probabilities(&above))]
+        let ballot = CodeMatrix::new(Decomposition::Threshold, ranks.clone());
+        vec![RawPrediction::Probabilities(
+            ranks,
+            ballot.probabilities(&above),
+        )]
     }
 
-    fn is_sound(&self, shape: Shape) -> bool {
+    fn validate(&self, shape: ModelShape) -> bool {
         let cuts = self.cuts.thresholds.len();
-        matches!(shape.targets, [target] if self.cuts.is_sound(target.labels))
-            && self.design.is_sound(shape.width)
-            && self.map.is_sound(self.design.width())
+        matches!(shape.targets, [target] if self.cuts.validate(target.labels))
+            && self.design.validate(shape.width)
+            && self.map.validate(self.design.width())
             && cuts > 0
             && [1, cuts].contains(&self.map.outputs())
-            && self.regression.as_ref().is_none_or(Regression::is_sound)
+            && self.regression.as_ref().is_none_or(Regression::validate)
     }
 }

@@ -2,14 +2,14 @@
 
 use super::names::{in_order, round_step, threshold_names};
 use super::predictor::Cumulative;
-use crate::contract::Subject;
-use crate::contract::regression::{Errors, Estimate, Regression, Slope, Term};
+use crate::contract::ModelView;
+use crate::contract::regression::{Estimate, Regression, Slope, StandardErrors, Term};
 use crate::learners::linear::predictor::{Linear, Readout};
 use crate::ordinal::Link;
 use crate::prepare::Encoding;
 
 /// `None` if a kernel has mixed the columns.
-pub fn regression(model: Subject) -> Option<Regression> {
+pub fn regression(model: ModelView) -> Option<Regression> {
     let predictor = &model.pipeline.predictor;
     // A cumulative predictor's first feature is its 1.
     let (link, map, cuts, skipped) = match (predictor.of::<Linear>(), predictor.of::<Cumulative>())
@@ -24,7 +24,7 @@ pub fn regression(model: Subject) -> Option<Regression> {
         (_, Some(own)) => (own.link, &own.map, &own.cuts, 1),
         _ => return None,
     };
-    let preparation = (model.pipeline.inputs.preparation()).filter(|one| one.kernel.is_none())?;
+    let preprocessor = (model.pipeline.inputs.preprocessor()).filter(|one| one.kernel.is_none())?;
     let mut weights = map.weights.column(0).into_iter().skip(skipped);
     let known = |value: f64| Estimate {
         value: Some(value),
@@ -39,7 +39,7 @@ pub fn regression(model: Subject) -> Option<Regression> {
     let mut score = map.intercepts[0];
     let mut terms = Vec::new();
     let columns = model.pipeline.encoders.columns(model.columns);
-    for (column, encoding) in columns.iter().zip(&preparation.scaling.0) {
+    for (column, encoding) in columns.iter().zip(&preprocessor.scaling.0) {
         let mut term = bare(column.name.clone());
         match encoding {
             Encoding::Number { scale, .. } | Encoding::Flagged { scale, .. } => {
@@ -84,9 +84,9 @@ pub fn regression(model: Subject) -> Option<Regression> {
         terms,
         thresholds: (threshold_names(&cuts.ranks, model.labels).zip(thresholds)).collect(),
         errors: match (setting("gamma") == 0.0, setting("balanced") == true) {
-            (false, _) => Errors::Penalised,
-            (true, true) => Errors::Balanced,
-            (true, false) => Errors::Unrecorded,
+            (false, _) => StandardErrors::Penalised,
+            (true, true) => StandardErrors::Balanced,
+            (true, false) => StandardErrors::Unrecorded,
         },
         sample: None,
         assumption: None,

@@ -1,6 +1,6 @@
 //! Brant's test, in a table and in words.
 
-use rankbench_models::contract::regression::{Errors, Regression, Term, Wald};
+use rankbench_models::contract::regression::{Regression, StandardErrors, Term, Wald};
 use rankbench_tables::fault::yaml_list;
 use statrs::distribution::{ChiSquared, ContinuousCDF, FisherSnedecor};
 
@@ -14,7 +14,7 @@ use crate::text::listed;
 pub fn p(regression: &Regression, test: Wald) -> f64 {
     let df = test.df as f64;
     let tail = match regression.errors {
-        Errors::Clustered { groups, .. } => {
+        StandardErrors::Clustered { groups, .. } => {
             let rest = groups as f64 - df;
             let scaled = test.chi2 * rest / (df * (groups as f64 - 1.0));
             FisherSnedecor::new(df, rest).ok().map(|f| f.sf(scaled))
@@ -63,7 +63,7 @@ pub fn table(regression: &Regression) -> Option<Table> {
     let mut table = Table::new("assumption".to_owned(), caption, header, 1);
     (table.rows).extend(tested(regression).map(|(term, test)| row((&term.name, test))));
     (table.footer).extend(regression.assumption.map(|test| row(("All", test))));
-    if let Errors::Clustered { groups, .. } = regression.errors {
+    if let StandardErrors::Clustered { groups, .. } = regression.errors {
         let note = format!(
             "With {groups} groups, p is from the F distribution of the adjusted Wald test."
         );

@@ -1,6 +1,6 @@
 //! What a regression found, in plain words.
 
-use rankbench_models::contract::regression::{Errors, Estimate, Regression, Slope, Term};
+use rankbench_models::contract::regression::{Estimate, Regression, Slope, StandardErrors, Term};
 use rankbench_models::model::NamedTarget;
 
 use super::effect::{effect, effect_figure, has_odds, p, step_figure, z};
@@ -88,7 +88,9 @@ pub fn all(regression: &Regression, target: &NamedTarget) -> Vec<String> {
         }),
     );
     findings.extend(assumption::verdict(regression));
-    if let Errors::Penalised | Errors::Balanced | Errors::Unrecorded = regression.errors {
+    if let StandardErrors::Penalised | StandardErrors::Balanced | StandardErrors::Unrecorded =
+        regression.errors
+    {
         findings.push(table::errors(&regression.errors));
     }
     findings

@@ -1,6 +1,6 @@
 //! The CSV files of a regression. Their figures are for one unit of each column.
 
-use rankbench_models::contract::regression::{Errors, Estimate, Regression};
+use rankbench_models::contract::regression::{Estimate, Regression, StandardErrors};
 use rankbench_tables::write::File;
 
 use super::assumption;
@@ -70,9 +70,9 @@ fn about(regression: &Regression) -> File {
         sheet.row(&[Field::Text(name)], &[Field::Number(value)]);
     }
     let errors = match regression.errors {
-        Errors::Plain => "plain",
-        Errors::Robust => "robust",
-        Errors::Clustered { groups: 2.., .. } => "cluster-robust",
+        StandardErrors::Plain => "plain",
+        StandardErrors::Robust => "robust",
+        StandardErrors::Clustered { groups: 2.., .. } => "cluster-robust",
         _ => "none",
     };
     sheet.row(&[Field::Text("errors")], &[Field::Text(errors)]);

@@ -1,6 +1,6 @@
 //! The table of coefficients that a paper prints.
 
-use rankbench_models::contract::regression::{Errors, Estimate, Regression};
+use rankbench_models::contract::regression::{Estimate, Regression, StandardErrors};
 use rankbench_tables::fault::counted;
 
 use super::effect::{effect, effect_figure, figure, has_odds, labelled, p, p_figure, z};
@@ -111,34 +111,34 @@ fn notes(regression: &Regression) -> Vec<String> {
 }
 
 /// Which standard errors these are, or why there are none.
-pub fn errors(errors: &Errors) -> String {
+pub fn errors(errors: &StandardErrors) -> String {
     let none = "There are no standard errors or p-values";
     match errors {
-        Errors::Plain => {
+        StandardErrors::Plain => {
             "Plain standard errors, from the observed information; Wald intervals.".into()
         }
-        Errors::Robust => {
+        StandardErrors::Robust => {
             "Robust (sandwich) standard errors, for sampling weights; Wald intervals.".into()
         }
-        Errors::Clustered {
+        StandardErrors::Clustered {
             column,
             groups: ..2,
         } => {
             format!("{none}: all rows are of one group of {column}. Leave `group` out.")
         }
-        Errors::Clustered { column, groups } => {
+        StandardErrors::Clustered { column, groups } => {
             format!(
                 "Cluster-robust standard errors, over {groups} groups of {column}; Wald intervals."
             )
         }
-        Errors::Penalised => format!(
+        StandardErrors::Penalised => format!(
             "{none}: the penalty shrinks the estimates toward zero, so the usual ones would be \
              wrong. For them, fit with `gamma: 0`."
         ),
-        Errors::Balanced => format!(
+        StandardErrors::Balanced => format!(
             "{none}: `balanced` weighs the ranks equally, which leaves no likelihood of the sample. \
              For them, fit without it."
         ),
-        Errors::Unrecorded => format!("{none}: the model's file holds none. Fit it again."),
+        StandardErrors::Unrecorded => format!("{none}: the model's file holds none. Fit it again."),
     }
 }

@@ -2,34 +2,34 @@
 
 use std::cmp::Reverse;
 
-use super::crossing::Crossing;
+use super::cross_fit::CrossFit;
 use super::lanes::Lanes;
 use crate::data::{Dataset, Target, TargetKind};
 
 /// Of all targets and classes, so many get columns of their own.
-const MOST_CHIEFS: usize = 8;
+const MAX_TARGETS: usize = 8;
 /// In standard errors. Noise passes it about one time in thirty, since folds share their rows.
-const CONVINCING: f64 = 2.5;
+const MIN_Z_SCORE: f64 = 2.5;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
     /// The rank, the real value, or whether a row is of some class.
-    Chief,
+    Primary,
     /// How far the rank is from the middle, which no mean shows.
     Spread,
     /// Whether the rank is above a threshold.
-    Share,
+    Threshold,
 }
 
 #[derive(Clone)]
-pub struct Contrast {
+pub struct EncodingTarget {
     pub name: String,
     pub role: Role,
     /// For each training row, standardised. NaN where the target is missing.
     pub values: Vec<f32>,
 }
 
-impl Contrast {
+impl EncodingTarget {
     /// The chief ones first. None is constant.
     pub fn all(data: &Dataset, rows: &[usize]) -> Vec<Self> {
         let mut all: Vec<_> = data
@@ -38,9 +38,9 @@ impl Contrast {
             .flat_map(|target| Self::of(target, rows))
             .collect();
         if data.targets.len() > 1 {
-            all.retain(|contrast| contrast.role == Role::Chief);
+            all.retain(|target| target.role == Role::Primary);
         }
-        all.truncate(MOST_CHIEFS);
+        all.truncate(MAX_TARGETS);
         all
     }
 
@@ -65,17 +65,17 @@ impl Contrast {
         let mut runs: Vec<&[f64]> = sorted.chunk_by(|a, b| a == b).collect();
         let name = &target.name;
         if runs.len() <= 2 {
-            return Vec::from_iter(new(name.clone(), Role::Chief, &|value| value));
+            return Vec::from_iter(new(name.clone(), Role::Primary, &|value| value));
         }
         if target.kind == TargetKind::Class {
             runs.sort_by_key(|run| Reverse(run.len()));
             let of_class = |run: &&[f64]| {
                 let label = &target.labels[run[0] as usize];
-                new(format!("{name}={label}"), Role::Chief, &|class| {
+                new(format!("{name}={label}"), Role::Primary, &|class| {
                     f64::from(class == run[0])
                 })
             };
-            return runs.iter().take(MOST_CHIEFS).filter_map(of_class).collect();
+            return runs.iter().take(MAX_TARGETS).filter_map(of_class).collect();
         }
         let quantile = |share: f64| sorted[(share * (sorted.len() - 1) as f64).round() as usize];
         // One far value must not decide the weights of its row's terms.
@@ -87,7 +87,7 @@ impl Contrast {
             .midpoint(quantile(0.9))
             .clamp(runs[1][0], runs[runs.len() - 2][0]);
         let mut all = vec![
-            new(name.clone(), Role::Chief, &|value| value.clamp(low, high)),
+            new(name.clone(), Role::Primary, &|value| value.clamp(low, high)),
             new(format!("spread of {name}"), Role::Spread, &|value| {
                 (value.clamp(low, high) - middle).abs()
             }),
@@ -100,7 +100,7 @@ impl Contrast {
         for (at, cut) in cuts.into_iter().enumerate() {
             all.push(new(
                 format!("share {} of {name}", at + 1),
-                Role::Share,
+                Role::Threshold,
                 &|value| f64::from(value > cut),
             ));
         }
@@ -108,21 +108,21 @@ impl Contrast {
     }
 
     /// Each row's weight in each lane, and that times its distance from the lane's mean.
-    pub fn centred(&self, trains: &[Lanes]) -> (Vec<Lanes>, Vec<Lanes>) {
+    pub fn centred(&self, fold_weights: &[Lanes]) -> (Vec<Lanes>, Vec<Lanes>) {
         let known = |(&weight, &value): (&Lanes, &f32)| match value.is_nan() {
             true => (Lanes::ZERO, Lanes::ZERO),
             false => (weight, Lanes::splat(value)),
         };
-        let (weights, mut pulls): (Vec<_>, Vec<_>) =
-            trains.iter().zip(&self.values).map(known).unzip();
-        let mean = Lanes::dot(&weights, &pulls).over(Lanes::total(weights.iter().copied()));
-        (pulls.iter_mut().zip(&weights))
-            .for_each(|(pull, &weight)| *pull = weight * (*pull - mean));
-        (weights, pulls)
+        let (weights, mut gradients): (Vec<_>, Vec<_>) =
+            fold_weights.iter().zip(&self.values).map(known).unzip();
+        let mean = Lanes::dot(&weights, &gradients).over(Lanes::total(weights.iter().copied()));
+        (gradients.iter_mut().zip(&weights))
+            .for_each(|(gradient, &weight)| *gradient = weight * (*gradient - mean));
+        (weights, gradients)
     }
 
     /// What is left of it after scores that were made out of fold.
-    pub fn less(&self, scores: &[f32]) -> Self {
+    pub fn residual(&self, scores: &[f32]) -> Self {
         let left = |(value, score): (&f32, &f32)| {
             if score.is_nan() {
                 *value
@@ -138,8 +138,8 @@ impl Contrast {
     }
 
     /// Whether scores that were made out of fold foretell it better than chance.
-    pub fn is_foretold_by(&self, scores: &[f32], crossing: &Crossing) -> bool {
-        crossing.evidence(scores, &self.values) > CONVINCING
+    pub fn is_predicted_by(&self, scores: &[f32], cross_fit: &CrossFit) -> bool {
+        cross_fit.z_score(scores, &self.values) > MIN_Z_SCORE
     }
 }
 

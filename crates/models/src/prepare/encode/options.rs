@@ -2,20 +2,20 @@
 
 /// Fits with equal wants share their encoders.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Wants {
-    pub form: Form,
+pub struct EncoderOptions {
+    pub mode: EncodingMode,
     /// Whether the numbers of new rows are held within the range of the training rows.
     pub clips: bool,
     /// Columns under a rule of the learner's, which no derived column may carry past it.
-    pub ruled: Vec<String>,
+    pub monotone: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
+pub enum EncodingMode {
     /// The table as it is, for a method that keeps no model.
     Raw,
     /// The user's own columns, since their coefficients are to be read.
-    Own,
+    Original,
     /// For weighted sums and networks. Each derived column belongs to one of the user's.
     Smooth,
     Trees,
@@ -23,7 +23,7 @@ pub enum Form {
     Both,
 }
 
-impl Form {
+impl EncodingMode {
     pub(super) fn serves_smooth(self) -> bool {
         matches!(self, Self::Smooth | Self::Both)
     }
@@ -37,12 +37,12 @@ impl Form {
     }
 }
 
-impl From<Form> for Wants {
-    fn from(form: Form) -> Self {
+impl From<EncodingMode> for EncoderOptions {
+    fn from(mode: EncodingMode) -> Self {
         Self {
-            form,
+            mode,
             clips: false,
-            ruled: Vec::new(),
+            monotone: Vec::new(),
         }
     }
 }

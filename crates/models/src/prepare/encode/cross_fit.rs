@@ -3,18 +3,18 @@
 use std::time::{Duration, Instant};
 
 use super::lanes::{LANES, Lanes};
-use crate::control::Stage;
+use crate::control::Progress;
 use crate::data::{Dataset, Splitter};
 use crate::math::{Purpose, Seed};
 
 /// The lane whose model serves new rows.
-pub const WHOLE: usize = LANES - 1;
+pub const ALL_ROWS: usize = LANES - 1;
 /// Under a time limit, the regressions stop after this share of the time that is left.
 const TIME_SHARE: f64 = 0.3;
 
-pub struct Crossing {
+pub struct CrossFit {
     /// Each row's weight in each lane: 1 on average, and 0 where it does not train.
-    pub trains: Vec<Lanes>,
+    pub fold_weights: Vec<Lanes>,
     /// The lane that tests each row. In time, none tests the earliest.
     tested_by: Vec<Option<u8>>,
     /// The fold that has the most rows in time.
@@ -24,26 +24,26 @@ pub struct Crossing {
     deadline: Option<Instant>,
 }
 
-impl Crossing {
+impl CrossFit {
     /// `None` if the rows cannot be split.
-    pub fn new(data: &Dataset, rows: &[usize], seed: Seed, stage: &Stage) -> Option<Self> {
+    pub fn new(data: &Dataset, rows: &[usize], seed: Seed, progress: &Progress) -> Option<Self> {
         let after = |left: f64| Instant::now() + Duration::from_secs_f64(TIME_SHARE * left);
-        let deadline = stage.seconds_left().map(after);
-        let folds = Splitter::new(data, rows).folds(WHOLE, &mut seed.stream(Purpose::Encoders));
+        let deadline = progress.seconds_left().map(after);
+        let folds = Splitter::new(data, rows).folds(ALL_ROWS, &mut seed.stream(Purpose::Encoders));
         let mean = rows.iter().map(|&row| data.weight(row)).sum::<f64>() / rows.len() as f64;
         let weight = |row: usize| (data.weight(row) / mean) as f32;
-        let (mut places, mut trains) = (vec![0; data.rows()], vec![Lanes::ZERO; rows.len()]);
+        let (mut places, mut fold_weights) = (vec![0; data.rows()], vec![Lanes::ZERO; rows.len()]);
         for (place, &row) in rows.iter().enumerate() {
-            (places[row], trains[place].0[WHOLE]) = (place, weight(row));
+            (places[row], fold_weights[place].0[ALL_ROWS]) = (place, weight(row));
         }
         let mut tested_by = vec![None; rows.len()];
         for (lane, fold) in folds.iter().enumerate() {
-            (fold.train.iter()).for_each(|&row| trains[places[row]].0[lane] = weight(row));
+            (fold.train.iter()).for_each(|&row| fold_weights[places[row]].0[lane] = weight(row));
             (fold.test.iter()).for_each(|&row| tested_by[places[row]] = Some(lane as u8));
         }
-        let unit = |&row: &usize| data.unparted().map_or(row, |groups| groups.of_row[row]);
+        let unit = |&row: &usize| data.split_groups().map_or(row, |groups| groups.of_row[row]);
         Some(Self {
-            trains,
+            fold_weights,
             tested_by,
             deadline,
             last: folds.len().checked_sub(1)?,
@@ -51,7 +51,7 @@ impl Crossing {
         })
     }
 
-    pub fn is_late(&self) -> bool {
+    pub fn is_past_deadline(&self) -> bool {
         self.deadline
             .is_some_and(|deadline| Instant::now() > deadline)
     }
@@ -68,17 +68,17 @@ impl Crossing {
     pub fn weight_in_last_test(&self, place: usize) -> f32 {
         let is_tested = self.tested_by[place] == Some(self.last as u8);
         if is_tested {
-            self.trains[place].0[WHOLE]
+            self.fold_weights[place].0[ALL_ROWS]
         } else {
             0.0
         }
     }
 
     /// The covariance of two columns in standard errors, with each group as one observation.
-    pub fn evidence(&self, a: &[f32], b: &[f32]) -> f64 {
+    pub fn z_score(&self, a: &[f32], b: &[f32]) -> f64 {
         let known = || {
             let places = (0..a.len()).filter(|&at| !a[at].is_nan() && !b[at].is_nan());
-            places.map(|at| (at, f64::from(self.trains[at].0[WHOLE])))
+            places.map(|at| (at, f64::from(self.fold_weights[at].0[ALL_ROWS])))
         };
         let total: f64 = known().map(|(_, weight)| weight).sum();
         let mean = |all: &[f32]| {

@@ -10,7 +10,7 @@ use crate::data::Frame;
 
 /// A sparse matrix in two steps, from a row to its value and from a value to its terms, so that a
 /// text is held and multiplied once however many rows have it.
-pub struct Block {
+pub struct TermMatrix {
     pub source: Source,
     /// Each training row's value.
     of_row: Vec<Option<u32>>,
@@ -57,13 +57,13 @@ impl<'a> Texts<'a> {
     }
 
     /// The texts that at least so many rows have.
-    pub fn held_by(&self, least: usize) -> Vec<String> {
+    pub fn with_min_rows(&self, least: usize) -> Vec<String> {
         let common = self.all.iter().filter(|(_, rows)| *rows >= least);
         common.map(|(text, _)| (*text).to_owned()).collect()
     }
 }
 
-impl Block {
+impl TermMatrix {
     /// Of a source that gives a row at most one term.
     pub fn indicators(source: Source, frame: &Frame, rows: &[usize]) -> Self {
         Self {
@@ -147,7 +147,7 @@ impl Block {
 pub type Weights = Vec<Vec<Lanes>>;
 
 /// The blocks side by side, times their weights.
-pub fn scores(blocks: &[&Block], weights: &[Vec<Lanes>]) -> Vec<Lanes> {
+pub fn scores(blocks: &[&TermMatrix], weights: &[Vec<Lanes>]) -> Vec<Lanes> {
     let mut scores = vec![Lanes::ZERO; blocks.first().map_or(0, |block| block.of_row.len())];
     (blocks.iter().zip(weights))
         .for_each(|(block, weights)| block.add_scores(weights, &mut scores));

@@ -7,10 +7,10 @@ use crate::data::{TargetKind, TargetShape};
 use crate::math::sigmoid_in_place;
 use crate::metrics::Prediction;
 use crate::ordinal::distribution::{expectation, median, mode};
-use crate::ordinal::{Ballot, Cuts, Ranks, Voting};
+use crate::ordinal::{CodeMatrix, Cuts, Ranks, Voting};
 
 /// About one target, before any rank is chosen.
-pub enum Belief<'a> {
+pub enum RawPrediction<'a> {
     /// Real values, or positions that are still to be rounded.
     Numbers(Vec<f64>),
     /// Rows by labels. Ranks are read at the median.
@@ -18,7 +18,7 @@ pub enum Belief<'a> {
     /// The same from a model that knows no order, which is read at the likeliest label.
     Classes(&'a Ranks, Array2<f64>),
     /// Binary tasks by rows.
-    Margins(&'a Ballot, Array2<f64>),
+    Margins(&'a CodeMatrix, Array2<f64>),
     /// A score for each row, and where to cut it.
     Scores(&'a Cuts, Vec<f64>),
     /// Of the later of two labels.
@@ -29,7 +29,7 @@ pub enum Belief<'a> {
 
 /// What the caller wants of a belief.
 #[derive(Clone, Copy)]
-pub struct Request<'a> {
+pub struct DecideOptions<'a> {
     pub decision: &'a Decision,
     /// Whether it reads the probabilities. If not, they may be left out.
     pub probabilities: bool,
@@ -37,10 +37,10 @@ pub struct Request<'a> {
     pub scores_by_gain: bool,
 }
 
-impl Belief<'_> {
-    pub fn decide(self, target: TargetShape, request: Request) -> Prediction {
-        let (decision, kind) = (request.decision, target.kind);
-        let with_probabilities = request.probabilities || request.scores_by_gain;
+impl RawPrediction<'_> {
+    pub fn decide(self, target: TargetShape, options: DecideOptions) -> Prediction {
+        let (decision, kind) = (options.decision, target.kind);
+        let with_probabilities = options.probabilities || options.scores_by_gain;
         let balances = decision.balanced && !decision.weights_rows();
         let mut prediction = match self {
             Self::Numbers(scores) => rounded(scores, target),
@@ -63,7 +63,7 @@ impl Belief<'_> {
             Self::LogOdds(scores) => signs(scores),
             Self::Chosen(prediction) => prediction,
         };
-        if request.scores_by_gain {
+        if options.scores_by_gain {
             prediction.score_by_expected_gain(kind);
         }
         prediction
@@ -97,7 +97,7 @@ fn signs(scores: Vec<f64>) -> Prediction {
 }
 
 fn vote(
-    ballot: &Ballot,
+    ballot: &CodeMatrix,
     margins: Array2<f64>,
     decision: &Decision,
     with_probabilities: bool,

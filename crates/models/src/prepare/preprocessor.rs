@@ -11,33 +11,38 @@ use crate::math::{Purpose, Seed};
 
 /// How to prepare rows. Fits with equal recipes share one preparation.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Recipe {
+pub struct Preprocessing {
     pub standardize: bool,
     pub rbf: Option<Rbf>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Preparation {
+pub struct Preprocessor {
     pub(crate) scaling: Scaling,
     pub(crate) kernel: Option<Nystrom>,
 }
 
-impl Preparation {
+impl Preprocessor {
     /// Reads `rows`, whose weights are above 0, and no others.
     /// `None` if the kernel's matrix cannot be decomposed.
-    pub fn fit(data: &Dataset, rows: &[usize], recipe: Recipe, seed: Seed) -> Option<Self> {
-        let scaling = Scaling::fit(data, rows, recipe.standardize);
-        let mut preparation = Self {
+    pub fn fit(
+        data: &Dataset,
+        rows: &[usize],
+        preprocessing: Preprocessing,
+        seed: Seed,
+    ) -> Option<Self> {
+        let scaling = Scaling::fit(data, rows, preprocessing.standardize);
+        let mut preprocessor = Self {
             scaling,
             kernel: None,
         };
-        if let Some(rbf) = recipe.rbf {
+        if let Some(rbf) = preprocessing.rbf {
             let mut sample = drawn(data, rows, seed);
             sample.truncate(SAMPLED_ROWS.saturating_mul(rbf.landmarks));
-            let scaled = preparation.matrix(data.frame.cells.view(), &sample);
-            preparation.kernel = Some(Nystrom::fit(scaled, recipe.standardize, rbf)?);
+            let scaled = preprocessor.matrix(data.frame.cells.view(), &sample);
+            preprocessor.kernel = Some(Nystrom::fit(scaled, preprocessing.standardize, rbf)?);
         }
-        Some(preparation)
+        Some(preprocessor)
     }
 
     /// The number of features.
@@ -80,9 +85,9 @@ impl Preparation {
     }
 
     /// Whether a value that was read from a file fits these columns.
-    pub fn is_sound(&self, columns: &[Column]) -> bool {
-        self.scaling.is_sound(columns)
-            && (self.kernel.iter()).all(|kernel| kernel.is_sound(self.scaling.width()))
+    pub fn validate(&self, columns: &[Column]) -> bool {
+        self.scaling.validate(columns)
+            && (self.kernel.iter()).all(|kernel| kernel.validate(self.scaling.width()))
     }
 }
 

@@ -1,15 +1,15 @@
 //! What can be learned from one many-valued column.
 
-use super::block::{Block, Texts, scores};
-use super::contrasts::{Contrast, Role};
-use super::crossing::{Crossing, WHOLE};
+use super::cross_fit::{ALL_ROWS, CrossFit};
 use super::encoders::Derived;
 use super::formula::Formula;
 use super::lanes::{LANES, Lanes};
 use super::means::{log_counts, prior_rows, shrunk_means};
+use super::options::EncodingMode;
 use super::ridge::Ridge;
+use super::targets::{EncodingTarget, Role};
+use super::term_matrix::{TermMatrix, Texts, scores};
 use super::topics::topics;
-use super::wants::Form;
 use super::words::Unit;
 use crate::math::Random;
 
@@ -26,19 +26,19 @@ pub struct Feature {
 }
 
 /// What all columns are judged against.
-pub struct Syllabus {
-    pub form: Form,
-    pub crossing: Crossing,
-    pub contrasts: Vec<Contrast>,
+pub struct TargetEncoding {
+    pub mode: EncodingMode,
+    pub cross_fit: CrossFit,
+    pub targets: Vec<EncodingTarget>,
     /// What the plain columns leave of each chief contrast.
-    pub remainders: Vec<Contrast>,
+    pub residuals: Vec<EncodingTarget>,
 }
 
 /// The blocks of a column that tell something, and the features made of them.
 #[derive(Default)]
-pub struct Lesson {
+pub struct EncodedFeatures {
     /// Each with its penalty in a ridge regression.
-    pub blocks: Vec<(Block, f32)>,
+    pub blocks: Vec<(TermMatrix, f32)>,
     pub features: Vec<Feature>,
 }
 
@@ -77,90 +77,88 @@ impl Feature {
     }
 }
 
-impl Syllabus {
-    pub fn crossed(
+impl TargetEncoding {
+    pub fn cross_fitted(
         &self,
         column: Option<usize>,
         aspect: String,
         start: usize,
-        blocks: &[&Block],
+        blocks: &[&TermMatrix],
         weights: &[Vec<Lanes>],
     ) -> Feature {
-        let values = self.crossing.out_of_fold(&scores(blocks, weights));
-        Feature::of_lane(column, aspect, start, weights, WHOLE, values)
+        let values = self.cross_fit.out_of_fold(&scores(blocks, weights));
+        Feature::of_lane(column, aspect, start, weights, ALL_ROWS, values)
     }
 
-    pub fn tells(&self, feature: &Feature, contrast: &Contrast) -> bool {
-        contrast.is_foretold_by(&feature.values, &self.crossing)
+    pub fn predicts(&self, feature: &Feature, target: &EncodingTarget) -> bool {
+        target.is_predicted_by(&feature.values, &self.cross_fit)
     }
 
     /// Whether a quantity that never saw the target rises or falls with it.
-    fn follows(&self, values: &[f32]) -> bool {
+    fn is_correlated(&self, values: &[f32]) -> bool {
         let opposite: Vec<f32> = values.iter().map(|value| -value).collect();
-        let all = self.contrasts.iter().take(1).chain(&self.remainders);
+        let all = self.targets.iter().take(1).chain(&self.residuals);
         all.into_iter().any(|one| {
             [values, &opposite]
                 .iter()
-                .any(|values| one.is_foretold_by(values, &self.crossing))
+                .any(|values| one.is_predicted_by(values, &self.cross_fit))
         })
     }
 
     /// The contrasts that are worth a regression.
-    pub fn regressed(&self) -> impl Iterator<Item = &Contrast> {
-        self.contrasts
-            .iter()
-            .filter(|contrast| match contrast.role {
-                Role::Chief => true,
-                Role::Spread => self.form.serves_trees() && !self.crossing.is_late(),
-                Role::Share => false,
-            })
+    pub fn regression_targets(&self) -> impl Iterator<Item = &EncodingTarget> {
+        self.targets.iter().filter(|target| match target.role {
+            Role::Primary => true,
+            Role::Spread => self.mode.serves_trees() && !self.cross_fit.is_past_deadline(),
+            Role::Threshold => false,
+        })
     }
 
     /// Each label's means and count.
-    pub fn of_labels(&self, column: usize, labels: Block, lesson: &mut Lesson) {
-        let (start, crossing) = (lesson.blocks.len(), &self.crossing);
+    pub fn encode_labels(&self, column: usize, labels: TermMatrix, encoded: &mut EncodedFeatures) {
+        let (start, cross_fit) = (encoded.blocks.len(), &self.cross_fit);
         let feature = |aspect: String, weights| {
-            self.crossed(Some(column), aspect, start, &[&labels], &[weights])
+            self.cross_fitted(Some(column), aspect, start, &[&labels], &[weights])
         };
-        let mean = |contrast: &Contrast| {
+        let mean = |target: &EncodingTarget| {
             let mean = feature(
-                format!("mean {}", contrast.name),
-                shrunk_means(&labels, contrast, crossing),
+                format!("mean {}", target.name),
+                shrunk_means(&labels, target, cross_fit),
             );
-            self.tells(&mean, contrast).then_some(mean)
+            self.predicts(&mean, target).then_some(mean)
         };
         let wanted = self
-            .contrasts
+            .targets
             .iter()
-            .filter(|contrast| contrast.role != Role::Spread);
+            .filter(|target| target.role != Role::Spread);
         let mut features: Vec<_> = wanted.filter_map(mean).collect();
         let has_effect =
-            !features.is_empty() || self.remainders.iter().any(|left| mean(left).is_some());
-        let count = feature("count".into(), log_counts(&labels, crossing));
-        if (has_effect && self.form.serves_trees()) || self.follows(&count.values) {
+            !features.is_empty() || self.residuals.iter().any(|left| mean(left).is_some());
+        let count = feature("count".into(), log_counts(&labels, cross_fit));
+        if (has_effect && self.mode.serves_trees()) || self.is_correlated(&count.values) {
             features.push(count);
         }
         if has_effect || !features.is_empty() {
-            let penalty = prior_rows(&labels, &self.remainders[0], crossing);
-            lesson.features.extend(features);
-            lesson.blocks.push((labels, penalty));
+            let penalty = prior_rows(&labels, &self.residuals[0], cross_fit);
+            encoded.features.extend(features);
+            encoded.blocks.push((labels, penalty));
         }
     }
 
     /// The scores, the topics and the length of a column's texts.
-    pub fn of_words(
+    pub fn encode_words(
         &self,
         texts: &Texts,
         units: &[Unit],
         random: &mut Random,
-        lesson: &mut Lesson,
+        encoded: &mut EncodedFeatures,
     ) {
-        let (start, column) = (lesson.blocks.len(), Some(texts.column));
+        let (start, column) = (encoded.blocks.len(), Some(texts.column));
         let length = |text: &Option<u32>| {
             (text.map_or(0, |at| texts.all[at as usize].0.len()) as f32).ln_1p()
         };
-        if self.follows(&Vec::from_iter(texts.of_row.iter().map(length))) {
-            lesson.features.push(Feature::formula(
+        if self.is_correlated(&Vec::from_iter(texts.of_row.iter().map(length))) {
+            encoded.features.push(Feature::formula(
                 column,
                 "length".into(),
                 Formula::Length(texts.column),
@@ -168,7 +166,7 @@ impl Syllabus {
         }
         let mut blocks: Vec<_> = units
             .iter()
-            .map(|&unit| Block::words(unit, texts))
+            .map(|&unit| TermMatrix::words(unit, texts))
             .collect();
         blocks.retain(|block| block.width() > 0);
         if blocks.is_empty() {
@@ -178,26 +176,30 @@ impl Syllabus {
             blocks: blocks.iter().collect(),
             penalties: vec![WORD_PENALTY; blocks.len()],
         };
-        let ridge = ridge.tuned(&self.contrasts[0], &self.crossing);
-        let score = |(at, contrast): (usize, &Contrast)| {
-            let weights = ridge.fit(contrast, &self.crossing);
-            let score = self.crossed(
+        let ridge = ridge.tuned(&self.targets[0], &self.cross_fit);
+        let score = |(at, target): (usize, &EncodingTarget)| {
+            let weights = ridge.fit(target, &self.cross_fit);
+            let score = self.cross_fitted(
                 column,
-                format!("{} by words", contrast.name),
+                format!("{} by words", target.name),
                 start,
                 &ridge.blocks,
                 &weights,
             );
-            let mut judges = [contrast].into_iter().chain(self.remainders.get(at));
+            let mut judges = [target].into_iter().chain(self.residuals.get(at));
             judges
-                .any(|judge| self.tells(&score, judge))
+                .any(|judge| self.predicts(&score, judge))
                 .then_some(score)
         };
-        let mut features: Vec<_> = self.regressed().enumerate().filter_map(score).collect();
+        let mut features: Vec<_> = self
+            .regression_targets()
+            .enumerate()
+            .filter_map(score)
+            .collect();
         if features.is_empty() {
             return;
         }
-        if self.form.serves_trees() && !self.crossing.is_late() {
+        if self.mode.serves_trees() && !self.cross_fit.is_past_deadline() {
             let directions = topics(&ridge.blocks, random);
             let scores = scores(&ridge.blocks, &directions);
             features.extend((0..LANES).map(|lane| {
@@ -213,7 +215,7 @@ impl Syllabus {
             }));
         }
         let penalties = ridge.penalties;
-        lesson.features.extend(features);
-        lesson.blocks.extend(blocks.into_iter().zip(penalties));
+        encoded.features.extend(features);
+        encoded.blocks.extend(blocks.into_iter().zip(penalties));
     }
 }

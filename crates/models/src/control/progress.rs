@@ -5,16 +5,16 @@ use std::time::{Duration, Instant};
 
 /// Stages nest. Each stands for a share of the one above it, and counts as done once it is dropped,
 /// so a learner that says nothing still moves the whole on.
-pub struct Stage<'a> {
-    whole: Option<&'a Stage<'a>>,
+pub struct Progress<'a> {
+    whole: Option<&'a Progress<'a>>,
     share: f64,
     done: Mutex<f64>,
     deadline: Option<Instant>,
 }
 
-impl Stage<'static> {
+impl Progress<'static> {
     /// A whole fit. Without a deadline, no result depends on the clock.
-    pub const fn until(deadline: Option<Instant>) -> Self {
+    pub const fn new(deadline: Option<Instant>) -> Self {
         Self {
             whole: None,
             share: 1.0,
@@ -24,10 +24,10 @@ impl Stage<'static> {
     }
 }
 
-impl Stage<'_> {
+impl Progress<'_> {
     /// This share of the work, with the same deadline.
-    pub fn part(&self, share: f64) -> Stage<'_> {
-        Stage {
+    pub fn part(&self, share: f64) -> Progress<'_> {
+        Progress {
             whole: Some(self),
             share,
             done: Mutex::new(0.0),
@@ -36,7 +36,7 @@ impl Stage<'_> {
     }
 
     /// The same, with only this fraction of the time that is left.
-    pub fn within(mut self, fraction: f64) -> Self {
+    pub fn with_time_share(mut self, fraction: f64) -> Self {
         let left = self
             .seconds_left()
             .map(|left| left * fraction.clamp(0.0, 1.0));
@@ -49,7 +49,7 @@ impl Stage<'_> {
         Some(left.as_secs_f64())
     }
 
-    pub fn is_late(&self) -> bool {
+    pub fn is_past_deadline(&self) -> bool {
         self.seconds_left() == Some(0.0)
     }
 
@@ -59,7 +59,7 @@ impl Stage<'_> {
     }
 
     /// Says that this fraction is done. It never goes back.
-    pub fn reach(&self, fraction: f64) {
+    pub fn set_done(&self, fraction: f64) {
         self.advance(|done| fraction.max(done));
     }
 
@@ -78,9 +78,9 @@ impl Stage<'_> {
     }
 }
 
-impl Drop for Stage<'_> {
+impl Drop for Progress<'_> {
     fn drop(&mut self) {
-        self.reach(1.0);
+        self.set_done(1.0);
     }
 }
 
@@ -90,12 +90,12 @@ mod tests {
 
     #[test]
     fn parts_add_up_whether_or_not_they_report() {
-        let whole = Stage::until(None);
+        let whole = Progress::new(None);
         drop(whole.part(0.25));
         let half = whole.part(0.5);
         let quarter = half.part(0.5);
-        quarter.reach(0.5);
-        quarter.reach(0.25);
+        quarter.set_done(0.5);
+        quarter.set_done(0.25);
         assert_eq!(whole.done(), 0.375);
         drop(quarter);
         drop(half);
@@ -104,9 +104,14 @@ mod tests {
 
     #[test]
     fn a_part_never_has_more_time_than_the_whole() {
-        let whole = Stage::until(Some(Instant::now() + Duration::from_secs(1000)));
-        assert!(whole.part(0.5).within(0.1).seconds_left().unwrap() <= 100.0);
-        assert!(whole.part(0.5).within(0.0).is_late());
-        assert!(!Stage::until(None).part(0.5).within(0.0).is_late());
+        let whole = Progress::new(Some(Instant::now() + Duration::from_secs(1000)));
+        assert!(whole.part(0.5).with_time_share(0.1).seconds_left().unwrap() <= 100.0);
+        assert!(whole.part(0.5).with_time_share(0.0).is_past_deadline());
+        assert!(
+            !Progress::new(None)
+                .part(0.5)
+                .with_time_share(0.0)
+                .is_past_deadline()
+        );
     }
 }

@@ -8,34 +8,34 @@ use crate::metrics::Prediction;
 
 /// Rows that are predicted together: enough to fill vectors, and few enough to stay in cache.
 /// Up to this many are predicted on the calling thread alone.
-pub const BLOCK: usize = 256;
+pub const BATCH_ROWS: usize = 256;
 /// Blocks that a thread takes at once: enough to be worth it, and too few to keep others waiting.
-const BLOCKS_AT_ONCE: Range<usize> = 4..32;
+const BATCHES_PER_TASK: Range<usize> = 4..32;
 
 /// For each target, what `predict` says of the blocks of `rows` rows, end to end.
-pub fn by_blocks(
+pub fn by_batches(
     rows: usize,
     predict: &(dyn Fn(Range<usize>) -> Vec<Prediction> + Sync),
 ) -> Vec<Prediction> {
-    let block = |at: usize| predict(at * BLOCK..rows.min((at + 1) * BLOCK));
+    let batch = |at: usize| predict(at * BATCH_ROWS..rows.min((at + 1) * BATCH_ROWS));
     // The first block shows which targets have probabilities, and for how many labels.
-    let first = block(0);
-    if rows <= BLOCK {
+    let first = batch(0);
+    if rows <= BATCH_ROWS {
         return first;
     }
     let mut all: Vec<Prediction> = first.iter().map(|target| target.blank(rows)).collect();
-    let mut blocks: Vec<Vec<_>> = (0..rows.div_ceil(BLOCK)).map(|_| Vec::new()).collect();
+    let mut batches: Vec<Vec<_>> = (0..rows.div_ceil(BATCH_ROWS)).map(|_| Vec::new()).collect();
     for target in &mut all {
-        for (parts, part) in blocks.iter_mut().zip(target.parts(BLOCK)) {
+        for (parts, part) in batches.iter_mut().zip(target.parts(BATCH_ROWS)) {
             parts.push(part);
         }
     }
-    let blocks = blocks
+    let batches = batches
         .into_par_iter()
-        .with_min_len(BLOCKS_AT_ONCE.start)
-        .with_max_len(BLOCKS_AT_ONCE.end);
-    blocks.enumerate().for_each(|(at, mut parts)| {
-        let later = (at > 0).then(|| block(at));
+        .with_min_len(BATCHES_PER_TASK.start)
+        .with_max_len(BATCHES_PER_TASK.end);
+    batches.enumerate().for_each(|(at, mut parts)| {
+        let later = (at > 0).then(|| batch(at));
         for (part, target) in parts.iter_mut().zip(later.as_ref().unwrap_or(&first)) {
             part.assign(target);
         }
@@ -63,8 +63,15 @@ mod tests {
             };
             [Some(3), None, Some(2)].map(target).to_vec()
         };
-        for rows in [0, 1, BLOCK, BLOCK + 1, 2 * BLOCK, 100 * BLOCK + 7] {
-            assert_eq!(by_blocks(rows, &predict), predict(0..rows));
+        for rows in [
+            0,
+            1,
+            BATCH_ROWS,
+            BATCH_ROWS + 1,
+            2 * BATCH_ROWS,
+            100 * BATCH_ROWS + 7,
+        ] {
+            assert_eq!(by_batches(rows, &predict), predict(0..rows));
         }
     }
 }
