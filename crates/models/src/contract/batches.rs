@@ -1,4 +1,4 @@
-//! Predicts many rows a block at a time.
+//! Predicts many rows in batches.
 
 use std::ops::Range;
 
@@ -9,16 +9,16 @@ use crate::metrics::Prediction;
 /// Rows that are predicted together: enough to fill vectors, and few enough to stay in cache.
 /// Up to this many are predicted on the calling thread alone.
 pub const BATCH_ROWS: usize = 256;
-/// Blocks that a thread takes at once: enough to be worth it, and too few to keep others waiting.
+/// Batches that a thread takes at once: enough to repay scheduling, and few enough to balance load.
 const BATCHES_PER_TASK: Range<usize> = 4..32;
 
-/// For each target, what `predict` says of the blocks of `rows` rows, end to end.
+/// Calls `predict` on each batch of `rows` rows, and concatenates the results for each target.
 pub fn by_batches(
     rows: usize,
     predict: &(dyn Fn(Range<usize>) -> Vec<Prediction> + Sync),
 ) -> Vec<Prediction> {
     let batch = |at: usize| predict(at * BATCH_ROWS..rows.min((at + 1) * BATCH_ROWS));
-    // The first block shows which targets have probabilities, and for how many labels.
+    // The first batch shows which targets have probabilities, and for how many labels.
     let first = batch(0);
     if rows <= BATCH_ROWS {
         return first;
@@ -26,18 +26,18 @@ pub fn by_batches(
     let mut all: Vec<Prediction> = first.iter().map(|target| target.blank(rows)).collect();
     let mut batches: Vec<Vec<_>> = (0..rows.div_ceil(BATCH_ROWS)).map(|_| Vec::new()).collect();
     for target in &mut all {
-        for (parts, part) in batches.iter_mut().zip(target.parts(BATCH_ROWS)) {
-            parts.push(part);
+        for (chunks, chunk) in batches.iter_mut().zip(target.chunks(BATCH_ROWS)) {
+            chunks.push(chunk);
         }
     }
     let batches = batches
         .into_par_iter()
         .with_min_len(BATCHES_PER_TASK.start)
         .with_max_len(BATCHES_PER_TASK.end);
-    batches.enumerate().for_each(|(at, mut parts)| {
+    batches.enumerate().for_each(|(at, mut chunks)| {
         let later = (at > 0).then(|| batch(at));
-        for (part, target) in parts.iter_mut().zip(later.as_ref().unwrap_or(&first)) {
-            part.assign(target);
+        for (chunk, target) in chunks.iter_mut().zip(later.as_ref().unwrap_or(&first)) {
+            chunk.assign(target);
         }
     });
     all

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-/// Any count, such as `landmarks` or `epochs`, up to where it can only be a slip.
+/// The range of a count such as `landmarks` or `epochs`. More can only be a typing error.
 pub const SIZES: RangeInclusive<usize> = 1..=1_000_000;
 
 pub const AUTO: &str = "auto";
@@ -10,7 +10,7 @@ pub const AUTO: &str = "auto";
 /// The finite numbers that a key takes.
 #[derive(Clone, Copy)]
 pub struct Range {
-    /// Completes "it must be ...".
+    /// Completes the message "it must be ...".
     pub words: &'static str,
     pub holds: fn(f64) -> bool,
 }
@@ -26,7 +26,7 @@ impl Range {
     };
 }
 
-/// The values that a key takes, which is also how it is read.
+/// The values that a key takes, which also decides how a spec's value is parsed.
 #[derive(Clone)]
 pub enum Domain {
     Flag,
@@ -48,10 +48,10 @@ pub enum Domain {
     ByColumn(Vec<&'static str>),
     /// A list of methods.
     Members,
-    /// The name of some code.
+    /// The name of an external estimator.
     Name,
     /// A program and its arguments.
     Words,
-    /// A map of anything.
+    /// A map of arbitrary JSON values.
     Params,
 }

@@ -2,7 +2,7 @@
 
 use crate::neural::Diverged;
 
-/// Found before any fit.
+/// Settings or data that a learner does not support.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{cause}; {remedy}")]
 pub struct Unsupported {
@@ -36,7 +36,7 @@ pub enum FitError {
     Outside(String),
     #[error(transparent)]
     Diverged(#[from] Diverged),
-    /// A fault of the spec that only the fitted model shows.
+    /// A mistake in the spec that only shows after fitting.
     #[error(transparent)]
     Unsupported(#[from] Unsupported),
 }

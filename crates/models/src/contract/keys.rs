@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::code::Params;
 use super::domain::{AUTO, Domain, Range};
+use super::external::Params;
 use super::learner::{Key, Member, Value};
 use super::monotone::Monotone;
 use crate::neural::Weighting;
@@ -115,7 +115,7 @@ impl<'a> Key<'a> {
         key.shown_as(|value| value.to_string().replace('"', ""))
     }
 
-    /// How the losses of several targets are weighed.
+    /// How the losses of several targets are weighted.
     pub fn weighting(field: &'a mut Weighting) -> Self {
         static WORDS: [(&str, Weighting); 3] = [
             ("uncertainty", Weighting::Uncertainty),

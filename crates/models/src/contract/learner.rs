@@ -1,6 +1,6 @@
-//! What every learner says about itself. The rest of the program asks, and never which one it is.
+//! The trait that every learner implements. No other code branches on which learner it has.
 //!
-//! A key may hold methods, which have keys in turn, so the types of that loop are all declared here.
+//! A key may hold methods, which have keys in turn, so those recursive types are all declared here.
 
 use std::any::Any;
 use std::fmt::Debug;
@@ -8,9 +8,9 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::code::{ExternalCode, Params};
 use super::domain::Domain;
 use super::error::{FitError, Unsupported};
+use super::external::{ExternalCode, Params};
 use super::regression::{ModelView, Regression};
 use super::size::Size;
 use super::training::{Fit, Training};
@@ -33,7 +33,7 @@ pub trait Learner: Any + Debug + Send + Sync {
         Ok(())
     }
 
-    /// Whether it suits this shape of data.
+    /// Refuses data that it does not support.
     fn check(&self, data: &Dataset) -> Result<(), Unsupported>;
 
     /// Whether `task` changes what it learns.
@@ -41,12 +41,12 @@ pub trait Learner: Any + Debug + Send + Sync {
         false
     }
 
-    /// The candidates of the methods within it.
+    /// The candidates of the methods nested in it, such as a stack's members.
     fn nested(&self) -> Vec<&Settings> {
         Vec::new()
     }
 
-    /// What the encoders are to make of categories, text and dates.
+    /// How categories, text and dates are to be encoded for it.
     fn encoder_options(&self) -> EncoderOptions {
         let (preprocessing, complexity) = (self.preprocessing(), self.complexity());
         let mode = match (preprocessing, complexity) {
@@ -63,7 +63,7 @@ pub trait Learner: Any + Debug + Send + Sync {
         }
     }
 
-    /// The columns that it promises a rule about, and so must be the only one to read.
+    /// The columns with a monotone constraint, from which the encoders must derive nothing.
     fn monotone_columns(&self) -> Vec<String> {
         self.nested()
             .iter()
@@ -71,8 +71,8 @@ pub trait Learner: Any + Debug + Send + Sync {
             .collect()
     }
 
-    /// How its encoded columns are prepared. With `None` they stay raw: NaN for a missing cell, and a
-    /// category's index.
+    /// How its encoded columns are preprocessed. With `None` they stay raw: NaN for a missing cell,
+    /// and a category's index.
     fn preprocessing(&self) -> Option<Preprocessing>;
 
     /// Called only on data that passed [`check`](Self::check), with at least one feature. A lone
@@ -84,12 +84,13 @@ pub trait Learner: Any + Debug + Send + Sync {
         None
     }
 
-    /// A fit for each of `gammas`, which descend, where one can start from the one before.
+    /// A warm-started fit for each of the descending `gammas`, if the learner supports that.
     fn fit_path(&self, _: &Training, _gammas: &[f64]) -> Option<Vec<Result<Fit, FitError>>> {
         None
     }
 
-    /// If `fit` stopped on held-out rows, the settings that train as long and hold none out.
+    /// If `fit` stopped early, the settings that train for as many iterations without validation
+    /// rows.
     fn refit_at_best_iteration(&self, _fit: &Fit) -> Option<Settings> {
         None
     }
@@ -99,7 +100,7 @@ pub trait Learner: Any + Debug + Send + Sync {
         None
     }
 
-    /// What it decides after fitting.
+    /// The rule that turns its raw predictions into labels.
     fn decision(&self) -> Decision {
         Decision::default()
     }
@@ -109,6 +110,16 @@ pub trait Learner: Any + Debug + Send + Sync {
 
     /// A rough count of the operations in one fit. It orders jobs and estimates a run's length.
     fn cost(&self, size: Size) -> f64;
+
+    /// The same when it is given [`validation`](Training::validation) rows.
+    fn cost_with_validation(&self, size: Size) -> f64 {
+        self.cost(size)
+    }
+
+    /// Whether its fits come with [`out_of_fold`](Fit::out_of_fold) predictions.
+    fn predicts_out_of_fold(&self) -> bool {
+        self.complexity() == Complexity::Combined
+    }
 
     /// The bytes that fitting holds at its peak, beyond the data set, to within a factor of two.
     fn memory(&self, size: Size) -> f64;
@@ -137,7 +148,7 @@ pub enum Complexity {
     Combined,
 }
 
-/// What the rest of a spec decides of a learner's defaults.
+/// The parts of a spec that a learner's defaults depend on.
 #[derive(Clone, Copy, Debug)]
 pub struct Context {
     pub standardize: bool,
@@ -165,7 +176,7 @@ pub struct Settings {
     pub(super) identity: Arc<[u8]>,
 }
 
-/// A method within a method.
+/// A method nested in another, such as a member of a stack.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Member {
     pub name: String,
@@ -185,10 +196,10 @@ pub struct Key<'a> {
     pub value: Value,
     /// The values that are tuned over, unless a spec gives the key.
     pub grid: &'static [f64],
-    /// What the key would need to have an effect, if it has none now.
+    /// If the key has no effect now, the condition under which it would.
     pub unmet_condition: Option<&'static str>,
     pub show: fn(&Value) -> String,
-    /// Is given only values of `domain`.
+    /// Sets the field. It is only called with values of `domain`.
     pub(super) set: Box<dyn FnOnce(&Value) + 'a>,
 }
 

@@ -1,9 +1,9 @@
 //! What every learner and predictor must do, and the registry of learners.
 
 mod batches;
-mod code;
 mod domain;
 mod error;
+mod external;
 mod keys;
 mod learner;
 mod monotone;
@@ -19,14 +19,14 @@ mod training;
 mod value;
 
 pub use batches::BATCH_ROWS;
-pub use code::{ExternalCode, Params};
 pub use domain::{AUTO, Domain, Range, SIZES};
 pub use error::{FitError, Unsupported};
+pub use external::{ExternalCode, Params};
 pub use learner::{Complexity, Context, Key, Learner, Member, Settings, Value};
 pub use monotone::Monotone;
 pub use out_of_fold::OutOfFold;
 pub use pipeline::Pipeline;
-pub use predictor::{Fitted, ModelShape, Predictor, RowBatch};
+pub use predictor::{ModelShape, Predictor, RowBatch, SharedPredictor};
 pub use registry::{DEFAULT, DEFAULT_BASELINE, Registration, all, find, register};
 pub use regression::ModelView;
 pub use settings::Setting;

@@ -1,9 +1,9 @@
-//! The `monotone` key of the learners that can keep such a rule.
+//! The `monotone` key, for learners that support monotone constraints.
 
 use serde::Serialize;
 
-use super::code::Params;
 use super::error::Unsupported;
+use super::external::Params;
 use crate::data::{Column, Dataset, TargetKind};
 
 /// The columns along which no P(y > j), and no real prediction, may fall (`up`) or rise (`down`).
@@ -18,13 +18,13 @@ impl Monotone {
         self.0.map().keys().cloned().collect()
     }
 
-    /// The place of each among `columns`, with 1 for up and -1 for down.
-    pub fn trends(&self, columns: &[Column]) -> Vec<(usize, f32)> {
-        let trend = |(at, column): (usize, &Column)| {
+    /// The position of each constrained column among `columns`, with 1 for up and -1 for down.
+    pub fn signs(&self, columns: &[Column]) -> Vec<(usize, f32)> {
+        let sign = |(at, column): (usize, &Column)| {
             let word = self.0.map().get(&column.name)?;
             Some((at, if word == Self::UP { 1.0 } else { -1.0 }))
         };
-        columns.iter().enumerate().filter_map(trend).collect()
+        columns.iter().enumerate().filter_map(sign).collect()
     }
 
     /// The columns and the targets must all have an order.

@@ -1,8 +1,8 @@
-//! What a learner's own folds say of the rows that each left out.
+//! Out-of-fold predictions from a learner's own folds.
 
 use ndarray::Array2;
 
-/// A learner that has these hands them over, and its ranges then cost no further fit.
+/// A learner that returns these needs no further fit to calibrate its ranges.
 #[derive(Clone, Debug, PartialEq)]
 pub struct OutOfFold {
     /// Some of the training rows, each once, in any order.

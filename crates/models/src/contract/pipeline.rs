@@ -1,9 +1,9 @@
-//! A predictor between its encoders and its decision: from rows of a frame to predictions.
+//! Encoders, preprocessing, predictor and decision rule in sequence, as in a scikit-learn pipeline.
 
 use ndarray::ArrayView2;
 
 use super::batches::by_batches;
-use super::predictor::{Fitted, ModelShape, RowBatch};
+use super::predictor::{ModelShape, RowBatch, SharedPredictor};
 use crate::data::{Column, Dataset, Frame, MAX_RANKS, TargetKind, TargetShape};
 use crate::decide::{DecideOptions, Decision};
 use crate::metrics::Prediction;
@@ -13,10 +13,10 @@ use crate::prepare::encode::Encoders;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pipeline {
     pub targets: Vec<TargetShape>,
-    /// The members of a stack have none of their own.
+    /// Empty for the members of a stack, which share the stack's.
     pub encoders: Encoders,
     pub inputs: Inputs,
-    pub predictor: Fitted,
+    pub predictor: SharedPredictor,
     pub decision: Decision,
     /// Whether the score is the expected gain, as it is within queries.
     pub scores_by_gain: bool,
@@ -32,15 +32,15 @@ impl Pipeline {
         })
     }
 
-    /// The same for rows of the user's own columns.
+    /// The same for rows that are not encoded yet.
     pub fn predict_frame(&self, frame: &Frame, tasks: &[usize], rows: &[usize]) -> Vec<Prediction> {
-        if self.encoders.keep(frame) {
+        if self.encoders.is_identity_on(frame) {
             return self.predict(frame.cells.view(), tasks, rows);
         }
         by_batches(rows.len(), &|part| {
             let x = self
                 .inputs
-                .of_all(self.encoders.encode(frame, &rows[part.clone()]));
+                .of_all(self.encoders.transform(frame, &rows[part.clone()]));
             self.predict_features(x.view(), tasks, &rows[part])
         })
     }

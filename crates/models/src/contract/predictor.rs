@@ -1,4 +1,4 @@
-//! What a fit leaves: a map from rows to predictions.
+//! A fitted predictor: a map from rows to raw predictions.
 
 use std::any::Any;
 use std::fmt::Debug;
@@ -14,7 +14,7 @@ use crate::metrics::Prediction;
 
 /// To be saved, a predictor needs a stored type in [`store`](crate::store).
 pub trait Predictor: Comparable + Debug + Send + Sync {
-    /// A belief for each target. What it says of a row does not depend on the other rows.
+    /// A raw prediction for each target. That of a row must not depend on the other rows.
     fn predict(&self, batch: RowBatch) -> Vec<RawPrediction<'_>>;
 
     /// Whether a value that was read from a file can predict for this shape without a panic.
@@ -40,9 +40,9 @@ impl<T: Any + PartialEq> Comparable for T {
 /// Rows to predict.
 #[derive(Clone, Copy)]
 pub struct RowBatch<'a> {
-    /// Rows by features, row-major, and prepared as the training rows were.
+    /// Rows by features, row-major, and preprocessed as the training rows were.
     pub x: ArrayView2<'a, f64>,
-    /// Where each row stands in its table.
+    /// Each row's index in its table.
     pub rows: &'a [usize],
     /// The task of every row of that table, or empty if it has none.
     pub tasks: &'a [usize],
@@ -62,9 +62,9 @@ pub struct ModelShape<'a> {
 
 /// Any learner's predictor, which is cheap to share.
 #[derive(Clone, Debug)]
-pub struct Fitted(Arc<dyn Predictor>);
+pub struct SharedPredictor(Arc<dyn Predictor>);
 
-impl Fitted {
+impl SharedPredictor {
     pub fn new(predictor: impl Predictor) -> Self {
         Self(Arc::new(predictor))
     }
@@ -96,7 +96,7 @@ impl Fitted {
     }
 }
 
-impl Deref for Fitted {
+impl Deref for SharedPredictor {
     type Target = dyn Predictor;
 
     fn deref(&self) -> &dyn Predictor {
@@ -104,7 +104,7 @@ impl Deref for Fitted {
     }
 }
 
-impl PartialEq for Fitted {
+impl PartialEq for SharedPredictor {
     fn eq(&self, other: &Self) -> bool {
         (*self.0).equals(&*other.0)
     }

@@ -7,7 +7,7 @@ pub const DEFAULT: &str = "mtl-feat";
 /// What the default is usually compared with, for the examples in messages.
 pub const DEFAULT_BASELINE: &str = "single-task";
 
-/// Gives a learner's defaults.
+/// Builds a learner's default settings.
 pub struct Registration(pub fn(Context) -> Settings);
 
 inventory::collect!(Registration);

@@ -5,7 +5,7 @@ use super::pipeline::Pipeline;
 use crate::data::{Column, Conventions};
 use crate::ordinal::Link;
 
-/// A model that its learner is asked about.
+/// The parts of a fitted model that its coefficients are computed from.
 #[derive(Clone, Copy)]
 pub struct ModelView<'a> {
     pub pipeline: &'a Pipeline,
@@ -13,7 +13,7 @@ pub struct ModelView<'a> {
     pub settings: &'a serde_json::Map<String, serde_json::Value>,
     pub columns: &'a [Column],
     pub conventions: &'a Conventions,
-    /// Of its first target.
+    /// The labels of its first target.
     pub labels: &'a [String],
 }
 
@@ -24,7 +24,7 @@ pub struct Regression {
     /// Each is named by the ranks on its sides: `low|mid`.
     pub thresholds: Vec<(String, Estimate)>,
     pub errors: StandardErrors,
-    /// Of a fit by maximum likelihood.
+    /// Only for a fit by maximum likelihood.
     pub sample: Option<FitStatistics>,
     /// Brant's test of all the terms that are not free.
     pub assumption: Option<Wald>,
@@ -37,9 +37,9 @@ pub struct Regression {
 pub struct Term {
     /// `age`, `sex` or `age:sex`.
     pub name: String,
-    /// The category that the others are held against.
+    /// The reference category.
     pub base: Option<String>,
-    /// A round change of the term that is of the size of its spread.
+    /// A round number of about the size of the term's spread, to report effects for.
     pub step: f64,
     /// Whether it has a slope for each threshold.
     pub is_free: bool,
@@ -86,7 +86,7 @@ pub enum StandardErrors {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct FitStatistics {
     pub rows: usize,
-    /// For a missing cell or target.
+    /// Rows left out for a missing cell or target.
     pub left_out: usize,
     /// With weights whose mean is 1.
     pub log_likelihood: f64,

@@ -1,4 +1,4 @@
-//! Demands on the data that several learners make.
+//! Checks of the data that several learners share.
 
 use super::error::Unsupported;
 use crate::data::{Dataset, TargetKind};
@@ -28,7 +28,7 @@ pub fn needs_labels(data: &Dataset) -> Result<(), Unsupported> {
     }
 }
 
-/// Two classes are as good as two ranks.
+/// The target must be ordinal or binary.
 pub fn needs_order(data: &Dataset) -> Result<(), Unsupported> {
     needs_labels(data)?;
     let target = &data.targets[0];

@@ -12,7 +12,7 @@ use super::error::Unsupported;
 use super::learner::{Learner, Member, Parameters, Settings, Value};
 use crate::data::Dataset;
 
-/// What a key of some settings holds.
+/// A read-only copy of a [`Key`](super::Key) and its value.
 #[derive(Clone)]
 pub struct Setting {
     pub name: &'static str,
@@ -22,7 +22,7 @@ pub struct Setting {
     pub shown: String,
     /// The values that are tuned over, unless a spec gives the key.
     pub grid: &'static [f64],
-    /// What the key would need to have an effect, if it has none now.
+    /// If the key has no effect now, the condition under which it would.
     pub unmet_condition: Option<&'static str>,
 }
 
@@ -38,17 +38,17 @@ impl<L: Learner + Clone + Serialize> Parameters for L {
 
 impl Settings {
     pub fn new(learner: impl Learner + Clone + Serialize) -> Self {
-        Self::sealed(Box::new(learner))
+        Self::from_boxed(Box::new(learner))
     }
 
-    fn sealed(learner: Box<dyn Parameters>) -> Self {
+    fn from_boxed(learner: Box<dyn Parameters>) -> Self {
         Self {
             identity: learner.identity().into(),
             learner: learner.into(),
         }
     }
 
-    /// With those of `values` that have an effect, so that equal fits get equal settings.
+    /// A copy with those of `values` that have an effect, so that equal fits get equal settings.
     pub fn with_all(&self, values: &[(&str, &Value)]) -> Self {
         let apply = |values: &[(&str, &Value)]| {
             let mut learner = self.learner.copy();
@@ -67,7 +67,7 @@ impl Settings {
                 .any(|k| k.name == name && k.unmet_condition.is_none())
         };
         let effective: Vec<_> = values.iter().copied().filter(|v| acts(v.0)).collect();
-        Self::sealed(apply(&effective))
+        Self::from_boxed(apply(&effective))
     }
 
     pub fn with(&self, name: &str, value: impl Into<Value>) -> Self {
@@ -85,11 +85,12 @@ impl Settings {
         (&*self.learner as &dyn Any).downcast_ref()
     }
 
-    /// Without what only acts after fitting. Equal results mean one shared fit.
+    /// A copy without the keys that only act after fitting. Candidates with equal copies share one
+    /// fit.
     pub fn fit_part(&self) -> Self {
         let mut learner = self.learner.copy();
         learner.forget_decision();
-        Self::sealed(learner)
+        Self::from_boxed(learner)
     }
 
     /// Every key that the learner has, in the order that it lists them.
@@ -113,7 +114,7 @@ impl Settings {
             .filter(|one| one.unmet_condition.is_none())
     }
 
-    /// Of a key that has an effect.
+    /// The value of a key, if it has an effect.
     pub fn value(&self, name: &str) -> Option<Value> {
         self.used()
             .find(|one| one.name == name)

@@ -8,7 +8,7 @@ pub struct Size<'a> {
     pub data: &'a Dataset,
     /// Training rows.
     pub rows: f64,
-    /// How many fits of one path are held at once.
+    /// How many fits of one regularisation path are in memory at once.
     pub path: f64,
 }
 
@@ -16,10 +16,10 @@ impl<'a> Size<'a> {
     /// The bytes of one number.
     pub const NUMBER: f64 = size_of::<f64>() as f64;
 
-    /// About what one thread does of the operations that learners count.
+    /// Roughly how many of the operations that learners count one thread does in a second.
     pub const OPERATIONS_A_SECOND: f64 = 1e10;
 
-    /// Of one of a method's `candidates`.
+    /// The size of one fit of a method with this many `candidates`.
     pub fn new(data: &'a Dataset, rows: usize, candidates: usize) -> Self {
         /// Larger grids are mostly other keys, whose paths are fitted one after another.
         const LONGEST_PATH: usize = 20;
@@ -30,15 +30,12 @@ impl<'a> Size<'a> {
         }
     }
 
-    /// After encoding, with a category as one.
+    /// The number of columns after encoding, counting a categorical column as one.
     pub fn columns(&self) -> f64 {
-        let columns = self.data.frame.columns.iter();
-        columns
-            .map(|column| 1 + column.derived_width())
-            .sum::<usize>() as f64
+        self.data.frame.encoded_width() as f64
     }
 
-    /// After preparation, and before any kernel.
+    /// The number of features after preprocessing, before any kernel.
     pub fn features(&self) -> f64 {
         self.data.prepared_width() as f64
     }

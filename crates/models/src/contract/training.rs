@@ -1,39 +1,51 @@
-//! What a learner is given, and what it gives back.
+//! The input and the output of a learner's `fit`.
 
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 use super::error::FitError;
 use super::out_of_fold::OutOfFold;
-use super::predictor::{Fitted, Predictor};
-use crate::control::{FitReport, Progress, Status};
-use crate::data::Dataset;
+use super::predictor::{Predictor, SharedPredictor};
+use crate::control::{FitReport, Progress};
+use crate::data::{Dataset, Split};
 use crate::math::Seed;
 use crate::neural::TargetHistory;
 use crate::ordinal::Ranks;
 use crate::prepare::Inputs;
 
-/// Training rows, prepared on demand so that a learner holds only the copy that it needs.
+/// Training rows, preprocessed on demand so that a learner holds only the copy that it needs.
 #[derive(Clone, Copy)]
 pub struct Training<'a> {
     pub data: &'a Dataset,
     /// Each has a weight above 0.
     pub rows: &'a [usize],
-    /// Rows that a stack holds out. A learner that stops early may stop on them, in place of
-    /// holding out rows of its own. Usually empty.
+    /// Rows that a stack holds out. A learner may use them for early stopping, instead of holding
+    /// out rows of its own. Usually empty.
     pub validation: &'a [usize],
-    /// All the rows that the model will be asked about, unless it is to be saved. Only a learner
-    /// that cannot keep a model may read them, and never their targets.
+    /// All the rows that the model will predict, or none if it is to be saved. Only a learner that
+    /// cannot return a model may read them, and never their targets.
     pub test_rows: &'a [usize],
-    /// Fitted to `rows`, by the learner's recipe.
+    /// The learner's preprocessing, fitted to `rows`.
     pub inputs: &'a Inputs,
     /// The source of all randomness, so that results do not depend on the threads.
     pub seed: Seed,
-    /// Is told how far the fit has come, and says when it must end.
+    /// Receives the fit's progress, and holds its deadline.
     pub progress: &'a Progress<'a>,
 }
 
-impl Training<'_> {
+impl<'a> Training<'a> {
+    pub fn with_progress(&self, progress: &'a Progress<'a>) -> Self {
+        Self { progress, ..*self }
+    }
+
+    /// A split that trains on all the training rows.
+    pub fn split(&self, test: &[usize]) -> Split {
+        Split {
+            train: self.rows.to_vec(),
+            test: test.to_vec(),
+        }
+    }
+
     pub fn width(&self) -> usize {
         self.inputs.width(self.data.frame.columns.len())
     }
@@ -77,7 +89,7 @@ impl Training<'_> {
         }
     }
 
-    /// Of a target that has labels.
+    /// The label counts of a target that has labels.
     pub fn ranks(&self, target: usize) -> Ranks {
         Ranks::weighted(
             self.values(target).zip(self.weights()),
@@ -118,7 +130,7 @@ pub struct RankedRows {
     pub ranks: Ranks,
     /// A position among the present ranks.
     pub of_row: Vec<usize>,
-    /// Of each row in the loss.
+    /// Each row's weight in the loss.
     pub weights: Vec<f64>,
     /// The total of those weights for each present rank.
     pub masses: Vec<f64>,
@@ -126,13 +138,13 @@ pub struct RankedRows {
 
 #[derive(Clone, Debug)]
 pub struct Fit {
-    pub predictor: Fitted,
+    pub predictor: SharedPredictor,
     pub report: FitReport,
     pub notes: Notes,
     pub out_of_fold: Option<OutOfFold>,
 }
 
-/// What a fit has to tell, beyond how it ended.
+/// Diagnostics of a fit, beyond its convergence.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Notes {
     /// One for each objective, where the learner weighs several.
@@ -152,22 +164,15 @@ pub struct MemberWeight {
 impl Fit {
     pub fn new(predictor: impl Predictor, report: FitReport) -> Self {
         Self {
-            predictor: Fitted::new(predictor),
+            predictor: SharedPredictor::new(predictor),
             report,
             notes: Notes::default(),
             out_of_fold: None,
         }
     }
 
-    /// Of a learner that has no objective to iterate on.
+    /// The fit of a learner that does not iterate.
     pub fn direct(predictor: impl Predictor) -> Self {
-        let report = FitReport {
-            objective: None,
-            gap: None,
-            iterations: 0,
-            status: Status::Converged,
-            trace: Vec::new(),
-        };
-        Self::new(predictor, report)
+        Self::new(predictor, FitReport::DIRECT)
     }
 }

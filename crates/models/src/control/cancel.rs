@@ -13,7 +13,8 @@ pub fn watch(flag: Arc<AtomicBool>) {
     FLAG.with(|own| drop(own.set(flag)));
 }
 
-/// Long loops call this. It unwinds in silence, so that no solver needs an error for it.
+/// Long loops call this. It unwinds without a panic message, so that no solver needs an error type
+/// for it.
 pub fn checkpoint() {
     if FLAG.with(|own| own.get().is_some_and(|flag| flag.load(Ordering::Relaxed))) {
         std::panic::resume_unwind(Box::new("cancelled"));

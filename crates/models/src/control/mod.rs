@@ -1,8 +1,8 @@
 //! Cancellation, time limits, progress, and how a fit ended.
 
 pub mod cancel;
-mod ending;
 mod progress;
+mod report;
 
-pub use ending::{FitReport, Status, Step};
 pub use progress::Progress;
+pub use report::{FitReport, Status, Step};

@@ -1,10 +1,10 @@
-//! A part of a fit: how much of it is done, and when it must end.
+//! The progress of a fit, and its deadline.
 
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-/// Stages nest. Each stands for a share of the one above it, and counts as done once it is dropped,
-/// so a learner that says nothing still moves the whole on.
+/// Progress nests. Each part stands for a share of its parent, and counts as done once it is
+/// dropped, so the whole advances even if a learner reports nothing.
 pub struct Progress<'a> {
     whole: Option<&'a Progress<'a>>,
     share: f64,
@@ -35,6 +35,12 @@ impl Progress<'_> {
         }
     }
 
+    /// Step `at` of `count` equal steps that run in turn, and share the time that is left equally.
+    pub fn step(&self, at: usize, count: usize) -> Progress<'_> {
+        let part = self.part(1.0 / count as f64);
+        part.with_time_share(1.0 / (count - at) as f64)
+    }
+
     /// The same, with only this fraction of the time that is left.
     pub fn with_time_share(mut self, fraction: f64) -> Self {
         let left = self
@@ -58,7 +64,7 @@ impl Progress<'_> {
         *self.done.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Says that this fraction is done. It never goes back.
+    /// Records that this fraction is done. It never decreases.
     pub fn set_done(&self, fraction: f64) {
         self.advance(|done| fraction.max(done));
     }

@@ -30,16 +30,16 @@ pub enum Copies {
 }
 
 impl Dataset {
-    /// Sets [`copies`](Self::copies) as `told`, or else by what the rows show. The items of queries
-    /// are often equal, and are cases of their own.
-    pub fn find_copies(&mut self, told: Option<Copies>) {
+    /// Sets [`copies`](Self::copies) as `declared`, or else infers it from the rows. Equal items of
+    /// queries are common, and are not copies.
+    pub fn find_copies(&mut self, declared: Option<Copies>) {
         self.copies = None;
-        if told == Some(Copies::Apart) || (told.is_none() && self.queries.is_some()) {
+        if declared == Some(Copies::Apart) || (declared.is_none() && self.queries.is_some()) {
             return;
         }
         let order = self.by_features(None);
         let sets: Vec<&[(u64, usize)]> = order.chunk_by(|a, b| a.0 == b.0).collect();
-        if sets.len() == self.rows() || (told.is_none() && !self.are_copies(&sets)) {
+        if sets.len() == self.rows() || (declared.is_none() && !self.are_copies(&sets)) {
             return;
         }
         let mut first = vec![0; self.rows()];
@@ -86,7 +86,7 @@ impl Dataset {
         order
     }
 
-    /// Of a row's targets.
+    /// A hash of a row's targets.
     pub fn target_hash(&self, row: usize) -> u64 {
         hash(self.targets.iter().map(|target| target.values[row]))
     }
@@ -94,10 +94,10 @@ impl Dataset {
     fn are_copies(&self, sets: &[&[(u64, usize)]]) -> bool {
         let (mut equal, mut agreeing, mut times_listed) = (0.0, 0.0, 0);
         for set in sets {
-            let mut answers = Vec::from_iter(set.iter().map(|&(_, row)| self.target_hash(row)));
-            answers.sort_unstable();
+            let mut targets = Vec::from_iter(set.iter().map(|&(_, row)| self.target_hash(row)));
+            targets.sort_unstable();
             equal += pairs(set.len());
-            for same in answers.chunk_by(|a, b| a == b) {
+            for same in targets.chunk_by(|a, b| a == b) {
                 agreeing += pairs(same.len());
                 times_listed = greatest_common_divisor(times_listed, same.len());
             }
@@ -123,11 +123,11 @@ impl Dataset {
             let equal = cells.chunk_by(|a, b| a == b).map(|same| pairs(same.len()));
             equal.sum::<f64>() / pairs(rows.len())
         };
-        let chances: Vec<f64> = (0..self.frame.columns.len())
+        let match_rates: Vec<f64> = (0..self.frame.columns.len())
             .into_par_iter()
             .map(of_column)
             .collect();
-        pairs(self.rows()) * chances.iter().product::<f64>()
+        pairs(self.rows()) * match_rates.iter().product::<f64>()
     }
 }
 
@@ -175,8 +175,8 @@ mod tests {
         data.with_rows(&Vec::from_iter((0..rows).chain(0..repeated)))
     }
 
-    fn found(mut data: Dataset, told: Option<Copies>) -> Option<Vec<usize>> {
-        data.find_copies(told);
+    fn found(mut data: Dataset, declared: Option<Copies>) -> Option<Vec<usize>> {
+        data.find_copies(declared);
         data.copies
     }
 

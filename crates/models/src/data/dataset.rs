@@ -20,7 +20,7 @@ pub struct Dataset {
     pub targets: Vec<Target>,
     /// With `task:`, the task of each row.
     pub tasks: Option<Grouping>,
-    /// With `group:`, rows that no split may part. Each query lies within one group.
+    /// With `group:`, rows that every split keeps together. Each query lies within one group.
     pub groups: Option<Grouping>,
     /// With `query:`, rows that are ranked against each other.
     pub queries: Option<Grouping>,
@@ -28,7 +28,7 @@ pub struct Dataset {
     pub times: Option<Vec<f64>>,
     /// How much time each split leaves out before its cut.
     pub gap: f64,
-    /// If some rows are copies, the first row that is equal to each. No split parts them.
+    /// If some rows are copies, the first row that is equal to each. Splits keep them together.
     pub copies: Option<Vec<usize>>,
     /// With `weight:`, how many times each row counts: finite, not negative and not all 0.
     pub weights: Option<Vec<f64>>,
@@ -80,12 +80,12 @@ impl TargetShape {
         shapes.collect()
     }
 
-    /// Two classes are as good as two ranks.
+    /// Whether it is ordinal, real or binary.
     pub fn is_ordered(self) -> bool {
         self.kind != TargetKind::Class || self.labels <= 2
     }
 
-    /// Whether `costs` price every prediction of it.
+    /// Whether `costs` give a cost for every prediction of it.
     pub fn accepts_costs(self, costs: &Costs) -> bool {
         let is_square = |table: &[Vec<f64>]| {
             table.len() == self.labels && table.iter().all(|row| row.len() == self.labels)
@@ -161,7 +161,7 @@ impl Dataset {
         self.weights.as_ref().map_or(1.0, |weights| weights[row])
     }
 
-    /// Of those of `rows` that count.
+    /// The mean weight of those of `rows` whose weight is above 0.
     pub fn mean_weight(&self, rows: &[usize]) -> f64 {
         let counted = || {
             rows.iter()

@@ -2,9 +2,9 @@
 
 use ndarray::Array2;
 
-/// A column of more labels than this is many-valued: it is encoded, and gets no indicators.
+/// A column of more labels than this is high-cardinality: it is encoded, and gets no indicators.
 pub const FEW_LABELS: usize = 20;
-/// A model holds a cell or a word of a many-valued column only if this many rows had it.
+/// A model holds a cell or a word of a high-cardinality column only if this many rows had it.
 pub const LEAST_ROWS: usize = 3;
 /// What it calls the others.
 pub const RARE: &str = "(rare)";
@@ -47,6 +47,12 @@ impl Frame {
 
     pub fn rows(&self) -> usize {
         self.cells.nrows()
+    }
+
+    /// About how many columns it has after encoding.
+    pub(crate) fn encoded_width(&self) -> usize {
+        let derived = self.columns.iter().map(Column::derived_width);
+        self.columns.len() + derived.sum::<usize>()
     }
 }
 

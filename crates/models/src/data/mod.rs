@@ -8,7 +8,7 @@ mod dataset;
 pub mod examples;
 mod frame;
 pub mod relevance;
-mod repeat;
+mod reshape;
 pub(crate) mod split;
 pub mod synthetic;
 

@@ -1,11 +1,11 @@
-//! What a user says that the rows of a query are worth.
+//! The gains and the relevance threshold that a user gives for ranking within queries.
 
 use serde::Serialize;
 
-/// Of one target. What is left open follows from the target itself.
+/// For one target. What is not given follows from the target itself.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Relevance {
-    /// Of each label. None is negative, or below the one before it.
+    /// The gain of each label: not negative, and not decreasing.
     pub gains: Option<Vec<f64>>,
     /// The lowest value that is relevant: a position among the labels, or a real number.
     pub least: Option<f64>,

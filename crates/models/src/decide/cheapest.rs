@@ -5,7 +5,7 @@ use ndarray::{Array2, ArrayView1};
 use crate::data::Costs;
 use crate::metrics::Prediction;
 
-/// Expected costs that are equal on paper differ by less than this share after rounding.
+/// The relative tolerance within which expected costs are tied.
 const TIE: f64 = 1e-12;
 
 /// With `costs`, each target that has probabilities gets its cheapest labels for predictions. A tie

@@ -22,7 +22,7 @@ impl Default for Decision {
 }
 
 impl Decision {
-    /// Of a learner that always predicts the median of its probabilities.
+    /// The decision of a learner that always predicts the median of its probabilities.
     pub fn posterior(balanced: bool) -> Self {
         Self {
             voting: Voting::Posterior,

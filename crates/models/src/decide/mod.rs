@@ -1,4 +1,4 @@
-//! From what a predictor believes to a rank.
+//! From a predictor's raw output to a rank.
 
 mod cheapest;
 mod decision;

@@ -1,4 +1,4 @@
-//! What a predictor says of some rows, and the one step from there to a prediction.
+//! A predictor's raw output, and the one step from there to a prediction.
 
 use ndarray::Array2;
 
@@ -9,35 +9,43 @@ use crate::metrics::Prediction;
 use crate::ordinal::distribution::{expectation, median, mode};
 use crate::ordinal::{CodeMatrix, Cuts, Ranks, Voting};
 
-/// About one target, before any rank is chosen.
+/// The output for one target, before any label is chosen.
 pub enum RawPrediction<'a> {
     /// Real values, or positions that are still to be rounded.
     Numbers(Vec<f64>),
     /// Rows by labels. Ranks are read at the median.
     Probabilities(&'a Ranks, Array2<f64>),
-    /// The same from a model that knows no order, which is read at the likeliest label.
+    /// The same from a model that ignores the order, whose prediction is the most probable label.
     Classes(&'a Ranks, Array2<f64>),
     /// Binary tasks by rows.
     Margins(&'a CodeMatrix, Array2<f64>),
     /// A score for each row, and where to cut it.
     Scores(&'a Cuts, Vec<f64>),
-    /// Of the later of two labels.
+    /// The log-odds of the second of two labels.
     LogOdds(Vec<f64>),
-    /// From a method that chooses for itself.
+    /// From a method that chooses its own labels.
     Chosen(Prediction),
 }
 
-/// What the caller wants of a belief.
+/// How a raw prediction is turned into a prediction.
 #[derive(Clone, Copy)]
 pub struct DecideOptions<'a> {
     pub decision: &'a Decision,
-    /// Whether it reads the probabilities. If not, they may be left out.
+    /// Whether the caller needs probabilities. If not, they may be left out.
     pub probabilities: bool,
     /// Whether the score is to be the expected gain, as it is within queries.
     pub scores_by_gain: bool,
 }
 
-impl RawPrediction<'_> {
+impl<'a> RawPrediction<'a> {
+    /// `means` is rows by the labels' probabilities or, without `ranks`, by one real value.
+    pub fn from_means(ranks: Option<&'a Ranks>, means: Array2<f64>) -> Self {
+        match ranks {
+            Some(ranks) => Self::Probabilities(ranks, means),
+            None => Self::Numbers(means.into_iter().collect()),
+        }
+    }
+
     pub fn decide(self, target: TargetShape, options: DecideOptions) -> Prediction {
         let (decision, kind) = (options.decision, target.kind);
         let with_probabilities = options.probabilities || options.scores_by_gain;
@@ -46,8 +54,8 @@ impl RawPrediction<'_> {
             Self::Numbers(scores) => rounded(scores, target),
             Self::Probabilities(ranks, all) => posterior(ranks, all, balances, kind),
             Self::Classes(ranks, all) => posterior(ranks, all, balances, TargetKind::Class),
-            Self::Margins(ballot, margins) => {
-                vote(ballot, margins, decision, with_probabilities, kind)
+            Self::Margins(code_matrix, margins) => {
+                vote(code_matrix, margins, decision, with_probabilities, kind)
             }
             Self::Scores(cuts, scores) => Prediction {
                 values: scores
@@ -86,40 +94,41 @@ fn rounded(scores: Vec<f64>, target: TargetShape) -> Prediction {
 }
 
 fn signs(scores: Vec<f64>) -> Prediction {
-    let mut chances: Vec<f64> = scores.iter().flat_map(|&score| [-score, score]).collect();
-    sigmoid_in_place(&mut chances);
+    let mut both: Vec<f64> = scores.iter().flat_map(|&score| [-score, score]).collect();
+    sigmoid_in_place(&mut both);
     Prediction {
         values: scores.iter().map(|&score| f64::from(score > 0.0)).collect(),
-        probabilities: Array2::from_shape_vec((scores.len(), 2), chances).ok(),
+        probabilities: Array2::from_shape_vec((scores.len(), 2), both).ok(),
         scores,
         ..Prediction::default()
     }
 }
 
 fn vote(
-    ballot: &CodeMatrix,
+    code_matrix: &CodeMatrix,
     margins: Array2<f64>,
     decision: &Decision,
     with_probabilities: bool,
     kind: TargetKind,
 ) -> Prediction {
     let kept_margins = (decision.voting == Voting::Standard).then(|| margins.clone());
-    let mut chances = margins;
-    sigmoid_in_place(chances.as_slice_memory_order_mut().expect("it is whole"));
+    let mut by_task = margins;
+    sigmoid_in_place(by_task.as_slice_memory_order_mut().expect("it is whole"));
     if decision.voting == Voting::Posterior {
         return posterior(
-            &ballot.ranks,
-            ballot.probabilities(&chances),
+            &code_matrix.ranks,
+            code_matrix.probabilities(&by_task),
             decision.balanced,
             kind,
         );
     }
     let values = match kept_margins {
-        Some(margins) => ballot.standard(&margins, &chances),
-        None => ballot.weighted(&chances),
+        Some(margins) => code_matrix.standard(&margins, &by_task),
+        None => code_matrix.weighted(&by_task),
     };
     let is_class = kind == TargetKind::Class;
-    let probabilities = (with_probabilities || is_class).then(|| ballot.probabilities(&chances));
+    let probabilities =
+        (with_probabilities || is_class).then(|| code_matrix.probabilities(&by_task));
     Prediction {
         scores: (probabilities.as_ref().filter(|_| is_class))
             .map_or_else(|| values.clone(), expectations),

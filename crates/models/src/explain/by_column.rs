@@ -8,10 +8,8 @@ use crate::model::Model;
 /// features that encode one column share a row: the root of their summed squares, with the sign of
 /// the largest. `None` if a kernel has mixed the columns.
 pub fn by_column(model: &Model, matrix: ArrayView2<f64>) -> Option<(Vec<String>, Array2<f64>)> {
-    let (encoders, preprocessor) = (
-        &model.pipeline.encoders,
-        model.pipeline.inputs.preprocessor()?,
-    );
+    let encoders = &model.pipeline.encoders;
+    let preprocessor = model.pipeline.inputs.preprocessor()?;
     let mut names = preprocessor.names(&encoders.columns(&model.columns))?;
     let widths = preprocessor.scaling.widths().take(model.columns.len());
     names.truncate(widths.sum());

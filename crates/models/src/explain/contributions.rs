@@ -5,7 +5,7 @@ use ndarray::{Array2, Axis};
 use rayon::prelude::*;
 
 use super::game::{Game, MOST_ENUMERATED};
-use super::sample::sample;
+use super::sample::{intern, sample};
 use crate::control::cancel;
 use crate::data::{Conventions, Frame, Kind};
 use crate::math::{Purpose, Seed};
@@ -18,7 +18,7 @@ const CELLS_AT_ONCE: usize = 1 << 18;
 /// Gives some scores, such as one for each target, of each row of a frame.
 pub type Scorer<'a> = dyn Fn(&Frame) -> Vec<Vec<f64>> + Sync + 'a;
 
-/// To one score. With `base`, a row's parts add up to it.
+/// The contributions to one score. With `base`, those of a row add up to its score.
 pub struct Contributions {
     /// The mean score of the background rows.
     pub base: f64,
@@ -80,7 +80,7 @@ impl Background {
         let count = all.len();
         let of_row = |mixed: &mut Frame, row: usize| {
             cancel::checkpoint();
-            let own = self.adopt(rows, row, mixed);
+            let own = self.recode(rows, row, mixed);
             self.parts(&own, mixed, scorer, count)
         };
         let each = (0..rows.rows()).into_par_iter();
@@ -96,16 +96,13 @@ impl Background {
     }
 
     /// A row's cells as `mixed` codes them, which is left with the background's texts and the row's.
-    fn adopt(&self, rows: &Frame, row: usize, mixed: &mut Frame) -> Vec<f64> {
+    fn recode(&self, rows: &Frame, row: usize, mixed: &mut Frame) -> Vec<f64> {
         let mut cells = rows.cells.row(row).to_vec();
         for (at, cell) in cells.iter_mut().enumerate().filter(|(_, c)| !c.is_nan()) {
             let kinds = (&rows.columns[at].kind, &mut mixed.columns[at].kind);
             if let (Kind::Text(own), Kind::Text(texts)) = kinds {
                 texts.truncate(self.frame.columns[at].labels().map_or(0, <[_]>::len));
-                let text = &own[*cell as usize];
-                let position = texts.iter().position(|other| other == text);
-                *cell = position.unwrap_or(texts.len()) as f64;
-                texts.extend(position.is_none().then(|| text.clone()));
+                *cell = intern(texts, &own[*cell as usize]);
             }
         }
         cells

@@ -1,5 +1,5 @@
-//! Partial dependence (Friedman, 2001): what a model says on average when one column has the same
-//! cell in every row.
+//! Partial dependence (Friedman, 2001): a model's mean prediction when one column has the same
+//! value in every row.
 
 use std::cmp::Reverse;
 

@@ -28,11 +28,7 @@ pub fn importance(model: &Model, data: &Dataset) -> Option<Importance> {
         let predictions = model.predict_all(x);
         let error = |(target, metric): (usize, &&Metric)| {
             let score = metric.score(data, target, &rows, &predictions[target])?;
-            Some(if metric.lower_is_better {
-                score
-            } else {
-                1.0 - score
-            })
+            Some(metric.as_loss(score))
         };
         metrics.iter().enumerate().map(error).collect()
     };

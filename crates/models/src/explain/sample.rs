@@ -20,10 +20,7 @@ pub(super) fn sample(frame: &Frame, most: usize, random: &mut Random) -> Frame {
         };
         let mut kept: Vec<String> = Vec::new();
         for cell in cells.iter_mut().filter(|cell| !cell.is_nan()) {
-            let text = &texts[*cell as usize];
-            let position = kept.iter().position(|other| other == text);
-            *cell = position.unwrap_or(kept.len()) as f64;
-            kept.extend(position.is_none().then(|| text.clone()));
+            *cell = intern(&mut kept, &texts[*cell as usize]);
         }
         columns.push(Column {
             name: column.name.clone(),
@@ -34,4 +31,11 @@ pub(super) fn sample(frame: &Frame, most: usize, random: &mut Random) -> Frame {
         columns,
         cells: cells.as_standard_layout().into_owned(),
     }
+}
+
+/// The position of `text` among `texts`, which gain it if it is new.
+pub(super) fn intern(texts: &mut Vec<String>, text: &str) -> f64 {
+    let position = texts.iter().position(|other| other == text);
+    texts.extend(position.is_none().then(|| text.to_owned()));
+    position.unwrap_or(texts.len() - 1) as f64
 }

@@ -1,6 +1,7 @@
 //! The contract that every learner keeps, and a file or folder for each learner.
 
 mod boost;
+mod fold;
 mod linear;
 mod majority;
 mod network;
@@ -9,11 +10,12 @@ mod stack;
 #[cfg(test)]
 pub mod tests;
 
-pub(crate) use boost::predictor::{Readout as TreesReadout, Trees};
+pub(crate) use boost::predictor::{Trees, TreesReadout};
+pub(crate) use fold::{Fold, FoldFit};
 pub(crate) use linear::pom::{Coding, Cumulative, Design, Product};
 pub use linear::{GAMMAS, Kernel, LearnedFeatures, Linear, Multitask, Readout};
 pub(crate) use majority::{Constant, Constants};
 pub(crate) use network::predictor::Networks;
-pub(crate) use network::readout::Readout as NetworkReadout;
-pub use paths::{Path, distinct, fit_path, paths, relative_to};
-pub(crate) use stack::predictor::{Part, Stacked};
+pub(crate) use network::readout::NetworkReadout;
+pub use paths::{Path, distinct, paths, relative_to};
+pub(crate) use stack::predictor::{StackMember, Stacked};

@@ -1,4 +1,4 @@
-//! How far the truth lay from the predictions of rows that a model had not seen.
+//! Conformal calibration: how far the truth lay from out-of-fold predictions.
 
 use serde::{Deserialize, Serialize};
 
@@ -8,7 +8,7 @@ const FEWEST_IN_A_BAND: usize = 3;
 const BANDS: usize = 100;
 /// And at most one in this many of the rows above it, since high coverages are those asked for.
 const BANDS_ABOVE: usize = 5;
-/// Coverages that are equal on paper may differ by this much after rounding.
+/// The tolerance within which coverages are equal.
 const ROUNDING: f64 = 1e-9;
 
 /// The quantiles of [nonconformity scores](super::Prediction::nonconformity).
@@ -93,16 +93,16 @@ impl Calibrations {
         }
     }
 
-    /// End to end. Empty if any of them is.
-    pub fn joined<'a>(parts: impl IntoIterator<Item = &'a Self>) -> Self {
+    /// Concatenates them. The result is empty if any of them is.
+    pub fn joined<'a>(chunks: impl IntoIterator<Item = &'a Self>) -> Self {
         let mut whole = Self::default();
-        for part in parts {
-            if part.all.is_empty() {
+        for chunk in chunks {
+            if chunk.all.is_empty() {
                 return Self::default();
             }
             let earlier = whole.all.len();
-            (whole.of_row).extend(part.of_row.iter().map(|at| earlier + at));
-            whole.all.extend_from_slice(&part.all);
+            (whole.of_row).extend(chunk.of_row.iter().map(|at| earlier + at));
+            whole.all.extend_from_slice(&chunk.all);
         }
         whole
     }

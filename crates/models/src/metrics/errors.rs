@@ -1,9 +1,9 @@
 //! Metrics of the predicted values.
 
-use super::sample::Sample;
+use super::sample::ScoredRows;
 use crate::data::Costs;
 
-pub fn cost(sample: &Sample, costs: &Costs) -> f64 {
+pub fn cost(sample: &ScoredRows, costs: &Costs) -> f64 {
     sample.mean(
         sample
             .pairs()
@@ -11,29 +11,29 @@ pub fn cost(sample: &Sample, costs: &Costs) -> f64 {
     )
 }
 
-pub fn mae(sample: &Sample) -> f64 {
+pub fn mae(sample: &ScoredRows) -> f64 {
     sample.mean(sample.pairs().map(|(y, p)| (y - p).abs()))
 }
 
-pub fn mze(sample: &Sample) -> f64 {
+pub fn mze(sample: &ScoredRows) -> f64 {
     sample.mean(sample.pairs().map(|(y, p)| f64::from(y != p)))
 }
 
-pub fn accuracy(sample: &Sample) -> f64 {
+pub fn accuracy(sample: &ScoredRows) -> f64 {
     sample.mean(sample.pairs().map(|(y, p)| f64::from(y == p)))
 }
 
-pub fn amae(sample: &Sample) -> f64 {
+pub fn amae(sample: &ScoredRows) -> f64 {
     let errors = mae_by_rank(sample);
     errors.iter().sum::<f64>() / errors.len() as f64
 }
 
-pub fn mmae(sample: &Sample) -> f64 {
+pub fn mmae(sample: &ScoredRows) -> f64 {
     mae_by_rank(sample).into_iter().fold(0.0, f64::max)
 }
 
 /// For the ranks that occur in the truth.
-fn mae_by_rank(sample: &Sample) -> Vec<f64> {
+fn mae_by_rank(sample: &ScoredRows) -> Vec<f64> {
     let mut totals = vec![(0.0, 0.0); sample.labels];
     for (row, (y, p)) in sample.pairs().enumerate() {
         let (error, count) = &mut totals[y as usize];
@@ -46,7 +46,7 @@ fn mae_by_rank(sample: &Sample) -> Vec<f64> {
 
 /// With quadratic weights, the disagreement expected by chance follows from the means and
 /// variances, so no confusion matrix is needed and absent ranks keep their distances.
-pub fn qwk(sample: &Sample) -> f64 {
+pub fn qwk(sample: &ScoredRows) -> f64 {
     let moments = |values: &[f64]| {
         if values.iter().all(|&value| value == values[0]) {
             // A weighted mean could miss the constant by a rounding error.
@@ -60,23 +60,23 @@ pub fn qwk(sample: &Sample) -> f64 {
     1.0 - mse(sample) / (true_variance + variance + (true_mean - mean).powi(2))
 }
 
-fn mse(sample: &Sample) -> f64 {
+fn mse(sample: &ScoredRows) -> f64 {
     sample.mean(sample.pairs().map(|(y, p)| (y - p).powi(2)))
 }
 
-pub fn rmse(sample: &Sample) -> f64 {
+pub fn rmse(sample: &ScoredRows) -> f64 {
     mse(sample).sqrt()
 }
 
-pub fn r2(sample: &Sample) -> f64 {
-    explained_variance(&Sample {
+pub fn r2(sample: &ScoredRows) -> f64 {
+    explained_variance(&ScoredRows {
         tasks: None,
         ..*sample
     })
 }
 
 /// Against each task's own mean on these rows.
-pub fn explained_variance(sample: &Sample) -> f64 {
+pub fn explained_variance(sample: &ScoredRows) -> f64 {
     let task_of = |row: usize| sample.tasks.map_or(0, |tasks| tasks[row]);
     let last_task = (0..sample.truth.len()).map(task_of).max().unwrap_or(0);
     // Welford's update gives a constant target exactly no variance.

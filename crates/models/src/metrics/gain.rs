@@ -1,4 +1,4 @@
-//! What an item is worth when it is ranked within a query.
+//! The gain and the relevance of items that are ranked within a query.
 
 use super::prediction::Prediction;
 use crate::data::{Dataset, Relevance, Target, TargetKind};
@@ -45,11 +45,11 @@ pub fn score_by_given_gains(predictions: &mut [Prediction], relevance: &[Relevan
     }
 }
 
-/// The worth of a row, which is NaN where the target is missing.
+/// The gain or the relevance of a row, which is NaN where the target is missing.
 pub(super) fn of_rows(
     data: &Dataset,
     at: usize,
-    relevance_kind: RelevanceKind,
+    measure: RelevanceKind,
 ) -> Option<impl Fn(usize) -> f64> {
     let target = &data.targets[at];
     let Relevance { gains, least } = data.relevance.get(at).cloned().unwrap_or_default();
@@ -58,7 +58,7 @@ pub(super) fn of_rows(
     is_defined.then_some(move |row: usize| {
         let value = target.values[row];
         let gain = || gains.as_ref().map_or(value, |gains| gains[value as usize]);
-        match relevance_kind {
+        match measure {
             _ if value.is_nan() || value < 0.0 => value,
             RelevanceKind::Gain => gain(),
             RelevanceKind::Relevance => {
@@ -82,24 +82,22 @@ pub fn first_negative_gain(target: &Target) -> Option<usize> {
 #[derive(Debug, PartialEq)]
 pub struct QueryCounts {
     pub queries: usize,
-    /// Those with no item of any worth, which are left out of every mean.
+    /// Queries with no relevant item, which are left out of every mean.
     pub empty: usize,
-    /// The others whose items are all worth the same, so that any order is right.
+    /// The other queries whose items are all tied, so that any order is right.
     pub all_tied: usize,
-    /// The share of the rows that are worth something.
+    /// The share of the rows that are relevant, or have a gain.
     pub relevant_share: f64,
 }
 
 impl QueryCounts {
-    pub fn of(data: &Dataset, target: usize, relevance_kind: RelevanceKind) -> Option<Self> {
-        let (queries, relevance_kind) = (
-            data.queries.as_ref()?,
-            of_rows(data, target, relevance_kind)?,
-        );
+    pub fn of(data: &Dataset, target: usize, measure: RelevanceKind) -> Option<Self> {
+        let queries = data.queries.as_ref()?;
+        let measure = of_rows(data, target, measure)?;
         let mut ranges = vec![(f64::INFINITY, 0.0f64); queries.names.len()];
         let (mut rows, mut worthy) = (0.0, 0.0);
         for (row, &query) in queries.of_row.iter().enumerate() {
-            let (value, (least, most)) = (relevance_kind(row), ranges[query]);
+            let (value, (least, most)) = (measure(row), ranges[query]);
             ranges[query] = (least.min(value), most.max(value));
             rows += f64::from(!value.is_nan());
             worthy += f64::from(value > 0.0);

@@ -1,11 +1,11 @@
-//! What a metric is, and how it meets a data set.
+//! What a metric is, and how it is applied to a data set.
 
 use ndarray::ArrayView2;
 
 use super::gain::RelevanceKind;
 use super::prediction::Prediction;
 use super::queries::{Item, QueryScore};
-use super::sample::Sample;
+use super::sample::ScoredRows;
 use super::{gain, queries};
 use crate::data::{Costs, Dataset, TargetKind, TargetShape};
 
@@ -20,22 +20,25 @@ pub struct Metric {
     /// Whether it is a weighted mean over rows or queries, so that small test folds do not bias it.
     pub is_mean: bool,
     pub(super) kinds: &'static [TargetKind],
-    pub(super) formula: Formula,
+    pub(super) formula: Definition,
 }
 
 /// A metric's definition, by what it reads. A result that is not finite means "undefined".
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Formula {
+pub(super) enum Definition {
     /// The predicted values or the ranking scores.
-    Predictions(fn(&Sample) -> f64),
+    Predictions(fn(&ScoredRows) -> f64),
     /// The predicted labels, and the data set's costs.
-    Priced(fn(&Sample, &Costs) -> f64),
+    Costed(fn(&ScoredRows, &Costs) -> f64),
     /// Each row's lowest and highest value, in ranges of this coverage.
-    Ranges(fn(&Sample, &[[f64; 2]]) -> f64, f64),
+    Ranges(fn(&ScoredRows, &[[f64; 2]]) -> f64, f64),
     /// The probabilities, rows by labels.
-    Probabilities(fn(&Sample, ArrayView2<f64>) -> f64),
+    Probabilities(fn(&ScoredRows, ArrayView2<f64>) -> f64),
     /// The scores if there are two labels, and else the probabilities.
-    Separation(fn(&Sample) -> f64, fn(&Sample, ArrayView2<f64>) -> f64),
+    Separation(
+        fn(&ScoredRows) -> f64,
+        fn(&ScoredRows, ArrayView2<f64>) -> f64,
+    ),
     /// One query's items from the highest score down, how many places count, and what it reads of each.
     Queries(fn(&[Item], usize) -> f64, usize, RelevanceKind),
     /// Orthonormal bases of the learned subspace and the true one.
@@ -58,47 +61,56 @@ impl Metric {
         let shape = TargetShape::all(data)[target];
         self.supports(shape.kind)
             && match self.formula {
-                Formula::Priced(_) => data.costs.is_some(),
-                Formula::Ranges(..) => shape.is_ordered(),
-                Formula::Subspace(_) => data.true_subspace.is_some(),
-                Formula::Queries(..) => data.queries.is_some() && gain::has_gains(data, target),
+                Definition::Costed(_) => data.costs.is_some(),
+                Definition::Ranges(..) => shape.is_ordered(),
+                Definition::Subspace(_) => data.true_subspace.is_some(),
+                Definition::Queries(..) => data.queries.is_some() && gain::has_gains(data, target),
                 _ => true,
             }
     }
 
     /// Whether it is a mean over queries, not over rows.
     pub fn needs_queries(&self) -> bool {
-        matches!(self.formula, Formula::Queries(..))
+        matches!(self.formula, Definition::Queries(..))
     }
 
     /// What it reads of the items of a query, if it is of queries.
     pub fn relevance_kind(&self) -> Option<RelevanceKind> {
         match self.formula {
-            Formula::Queries(.., relevance_kind) => Some(relevance_kind),
+            Definition::Queries(.., measure) => Some(measure),
             _ => None,
         }
     }
 
     pub fn needs_costs(&self) -> bool {
-        matches!(self.formula, Formula::Priced(_))
+        matches!(self.formula, Definition::Costed(_))
     }
 
-    /// Of the ranges that it measures, if it does.
+    /// The coverage of the ranges that it measures, if it does.
     pub fn coverage(&self) -> Option<f64> {
         match self.formula {
-            Formula::Ranges(_, coverage) => Some(coverage),
+            Definition::Ranges(_, coverage) => Some(coverage),
             _ => None,
         }
     }
 
     /// Whether it is a figure of the test rows, and not of the model itself.
     pub fn scores_rows(&self) -> bool {
-        !matches!(self.formula, Formula::Subspace(_))
+        !matches!(self.formula, Definition::Subspace(_))
     }
 
     /// Whether inner folds may choose by it: they know neither the true subspace nor a calibration.
     pub fn can_tune(&self) -> bool {
         self.scores_rows() && self.coverage().is_none()
+    }
+
+    /// A score on a scale where 0 is best.
+    pub fn as_loss(&self, score: f64) -> f64 {
+        if self.lower_is_better {
+            score
+        } else {
+            1.0 - score
+        }
     }
 
     /// The least and the greatest value that it can take.
@@ -120,7 +132,7 @@ impl Metric {
     pub fn needs_probabilities(&self) -> bool {
         matches!(
             self.formula,
-            Formula::Probabilities(_) | Formula::Separation(..)
+            Definition::Probabilities(_) | Definition::Separation(..)
         )
     }
 
@@ -154,7 +166,7 @@ impl Metric {
         }
         let tasks: Option<Vec<usize>> =
             (data.tasks.as_ref()).map(|tasks| rows.iter().map(|&row| tasks.of_row[row]).collect());
-        let sample = Sample {
+        let sample = ScoredRows {
             truth: &truth,
             values: &prediction.values,
             scores: &prediction.scores,
@@ -163,15 +175,17 @@ impl Metric {
             weights: weights.as_deref(),
         };
         let value = match self.formula {
-            Formula::Predictions(formula) => formula(&sample),
-            Formula::Priced(formula) => formula(&sample, data.costs.as_ref()?),
-            Formula::Ranges(formula, coverage) => formula(&sample, &prediction.ranges(coverage)?),
+            Definition::Predictions(formula) => formula(&sample),
+            Definition::Costed(formula) => formula(&sample, data.costs.as_ref()?),
+            Definition::Ranges(formula, coverage) => {
+                formula(&sample, &prediction.ranges(coverage)?)
+            }
             // Probabilities near 0 and 1 round to ties that the scores do not have.
-            Formula::Separation(formula, _) if sample.labels == 2 => formula(&sample),
-            Formula::Probabilities(formula) | Formula::Separation(_, formula) => {
+            Definition::Separation(formula, _) if sample.labels == 2 => formula(&sample),
+            Definition::Probabilities(formula) | Definition::Separation(_, formula) => {
                 formula(&sample, prediction.probabilities.as_ref()?.view())
             }
-            Formula::Queries(..) | Formula::Subspace(_) => return None,
+            Definition::Queries(..) | Definition::Subspace(_) => return None,
         };
         value.is_finite().then_some(value)
     }
@@ -185,24 +199,17 @@ impl Metric {
         rows: &[usize],
         prediction: &Prediction,
     ) -> Option<Vec<QueryScore>> {
-        let Formula::Queries(formula, places, relevance_kind) = self.formula else {
+        let Definition::Queries(formula, places, measure) = self.formula else {
             return None;
         };
         let formula = |items: &[Item]| formula(items, places);
-        queries::score_each(
-            data,
-            target,
-            rows,
-            &prediction.scores,
-            relevance_kind,
-            formula,
-        )
+        queries::score_each(data, target, rows, &prediction.scores, measure, formula)
     }
 
     /// Scores learned features, columns by dimensions. `None` for a metric of predictions.
     pub fn score_subspace(&self, data: &Dataset, learned: ArrayView2<f64>) -> Option<f64> {
         match (&self.formula, &data.true_subspace) {
-            (Formula::Subspace(formula), Some(truth)) => Some(formula(learned, truth.view())),
+            (Definition::Subspace(formula), Some(truth)) => Some(formula(learned, truth.view())),
             _ => None,
         }
     }

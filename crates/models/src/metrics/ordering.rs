@@ -2,21 +2,21 @@
 
 use ndarray::ArrayView2;
 
-use super::sample::Sample;
+use super::sample::ScoredRows;
 
-pub fn c_index(sample: &Sample) -> f64 {
+pub fn c_index(sample: &ScoredRows) -> f64 {
     Pairs::count(sample).map_or(f64::NAN, |pairs| {
         0.5 + 0.5 * pairs.surplus / pairs.different_truth
     })
 }
 
-pub fn kendall(sample: &Sample) -> f64 {
+pub fn kendall(sample: &ScoredRows) -> f64 {
     Pairs::count(sample).map_or(f64::NAN, |pairs| {
         pairs.surplus / (pairs.different_truth * pairs.different_score).sqrt()
     })
 }
 
-pub fn spearman(sample: &Sample) -> f64 {
+pub fn spearman(sample: &ScoredRows) -> f64 {
     let (Some(a), Some(b)) = (
         centred_ranks(sample.truth, sample),
         centred_ranks(sample.scores, sample),
@@ -28,7 +28,7 @@ pub fn spearman(sample: &Sample) -> f64 {
 }
 
 /// The mean, over pairs of ranks, of the chance that the higher one's row scores higher.
-pub fn m_auc(sample: &Sample) -> f64 {
+pub fn m_auc(sample: &ScoredRows) -> f64 {
     let Some(order) = Order::of(sample.scores) else {
         return f64::NAN;
     };
@@ -41,7 +41,7 @@ pub fn m_auc(sample: &Sample) -> f64 {
 
 /// Hand and Till's measure, which is the usual AUC for two classes: the mean, over ordered
 /// pairs of classes, of how well the first one's probability tells them apart.
-pub fn auc(sample: &Sample, probabilities: ArrayView2<f64>) -> f64 {
+pub fn auc(sample: &ScoredRows, probabilities: ArrayView2<f64>) -> f64 {
     let (shares, present) = unit_shares(sample);
     let wins_of = |class: usize| {
         Order::of(&probabilities.column(class).to_vec()).map_or(f64::NAN, |order| {
@@ -55,7 +55,7 @@ pub fn auc(sample: &Sample, probabilities: ArrayView2<f64>) -> f64 {
 }
 
 /// The share of each label that a unit of weight is, and how many labels occur.
-fn unit_shares(sample: &Sample) -> (Vec<f64>, f64) {
+fn unit_shares(sample: &ScoredRows) -> (Vec<f64>, f64) {
     let mut counts = vec![0.0; sample.labels];
     for (row, &label) in sample.truth.iter().enumerate() {
         counts[label as usize] += sample.weight(row);
@@ -83,7 +83,7 @@ impl Order {
     }
 
     /// A pair weighs the product of its rows' weights.
-    fn unequal_pairs(&self, sample: &Sample) -> f64 {
+    fn unequal_pairs(&self, sample: &ScoredRows) -> f64 {
         let (mut pairs, mut passed) = (0.0, 0.0);
         for weight in self.ties().map(|tie| weight_of(tie, sample)) {
             pairs += passed * weight;
@@ -94,7 +94,12 @@ impl Order {
 
     /// Sums `beaten(label, passed)` over the rows, each weighted by its share of its label.
     /// `passed` is the share of every label that scores lower, with ties counting a half.
-    fn wins(&self, sample: &Sample, shares: &[f64], beaten: impl Fn(usize, &[f64]) -> f64) -> f64 {
+    fn wins(
+        &self,
+        sample: &ScoredRows,
+        shares: &[f64],
+        beaten: impl Fn(usize, &[f64]) -> f64,
+    ) -> f64 {
         let mut passed = vec![0.0; sample.labels];
         let mut wins = 0.0;
         for tie in self.ties() {
@@ -112,12 +117,12 @@ impl Order {
     }
 }
 
-fn weight_of(tie: &[(f64, usize)], sample: &Sample) -> f64 {
+fn weight_of(tie: &[(f64, usize)], sample: &ScoredRows) -> f64 {
     tie.iter().map(|&(_, row)| sample.weight(row)).sum()
 }
 
 /// Mid-ranks, less their mean. `None` if all are tied, where rounding could leave them a spread.
-fn centred_ranks(values: &[f64], sample: &Sample) -> Option<Vec<f64>> {
+fn centred_ranks(values: &[f64], sample: &ScoredRows) -> Option<Vec<f64>> {
     let order = Order::of(values).filter(|order| order.ties().nth(1).is_some())?;
     let mut ranks = vec![0.0; values.len()];
     let mut start = -sample.total_weight() / 2.0;
@@ -138,7 +143,7 @@ struct Pairs {
 }
 
 impl Pairs {
-    fn count(sample: &Sample) -> Option<Self> {
+    fn count(sample: &ScoredRows) -> Option<Self> {
         let (by_truth, by_score) = (Order::of(sample.truth)?, Order::of(sample.scores)?);
         let mut level_of = vec![0; sample.truth.len()];
         for (level, tie) in by_truth.ties().enumerate() {

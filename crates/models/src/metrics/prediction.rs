@@ -1,11 +1,11 @@
-//! What a model says about one target.
+//! A model's predictions for one target.
 
 use ndarray::{Array2, ArrayViewMut2, Axis};
 use serde::{Deserialize, Serialize};
 
 use super::calibration::Calibrations;
 
-/// One entry for each row asked about.
+/// One entry for each predicted row.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Prediction {
     /// A position in the target's labels, or the real value.
@@ -30,7 +30,7 @@ impl Prediction {
         }
     }
 
-    /// Room for the same model's prediction of `rows` rows.
+    /// A zeroed prediction of the same shape for `rows` rows.
     pub fn blank(&self, rows: usize) -> Self {
         Self {
             values: vec![0.0; rows],
@@ -41,15 +41,15 @@ impl Prediction {
         }
     }
 
-    /// Runs of `length` rows, which threads can fill side by side.
-    pub fn parts(&mut self, length: usize) -> impl Iterator<Item = Part<'_>> {
+    /// Chunks of `length` rows, which threads can fill in parallel.
+    pub fn chunks(&mut self, length: usize) -> impl Iterator<Item = PredictionChunk<'_>> {
         let mut probabilities =
             (self.probabilities.as_mut()).map(|all| all.axis_chunks_iter_mut(Axis(0), length));
         let columns = self
             .values
             .chunks_mut(length)
             .zip(self.scores.chunks_mut(length));
-        columns.map(move |(values, scores)| Part {
+        columns.map(move |(values, scores)| PredictionChunk {
             values,
             scores,
             probabilities: probabilities.as_mut().and_then(Iterator::next),
@@ -58,18 +58,18 @@ impl Prediction {
 }
 
 /// Some rows of a [`Prediction`].
-pub struct Part<'a> {
+pub struct PredictionChunk<'a> {
     values: &'a mut [f64],
     scores: &'a mut [f64],
     probabilities: Option<ArrayViewMut2<'a, f64>>,
 }
 
-impl Part<'_> {
+impl PredictionChunk<'_> {
     pub fn assign(&mut self, prediction: &Prediction) {
         self.values.copy_from_slice(&prediction.values);
         self.scores.copy_from_slice(&prediction.scores);
-        if let (Some(part), Some(all)) = (&mut self.probabilities, &prediction.probabilities) {
-            part.assign(all);
+        if let (Some(chunk), Some(all)) = (&mut self.probabilities, &prediction.probabilities) {
+            chunk.assign(all);
         }
     }
 }

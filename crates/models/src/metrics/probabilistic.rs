@@ -2,13 +2,13 @@
 
 use ndarray::ArrayView2;
 
-use super::sample::Sample;
+use super::sample::ScoredRows;
 
 /// Keeps one confident mistake from making the log loss infinite.
 const LEAST_PROBABILITY: f64 = f64::EPSILON;
 
 /// Not divided by the number of thresholds, so a forecast that is certain scores its MAE.
-pub fn rps(sample: &Sample, probabilities: ArrayView2<f64>) -> f64 {
+pub fn rps(sample: &ScoredRows, probabilities: ArrayView2<f64>) -> f64 {
     sample.mean_over(probabilities, |truth, row| {
         let (mut below, mut score) = (0.0, 0.0);
         for rank in 0..row.len() - 1 {
@@ -19,7 +19,7 @@ pub fn rps(sample: &Sample, probabilities: ArrayView2<f64>) -> f64 {
     })
 }
 
-pub fn log_loss(sample: &Sample, probabilities: ArrayView2<f64>) -> f64 {
+pub fn log_loss(sample: &ScoredRows, probabilities: ArrayView2<f64>) -> f64 {
     sample.mean_over(probabilities, |truth, row| {
         -row[truth].clamp(LEAST_PROBABILITY, 1.0).ln()
     })

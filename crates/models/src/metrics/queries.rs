@@ -32,13 +32,11 @@ pub(super) fn score_each(
     target: usize,
     rows: &[usize],
     scores: &[f64],
-    relevance_kind: RelevanceKind,
+    measure: RelevanceKind,
     formula: impl Fn(&[Item]) -> f64,
 ) -> Option<Vec<QueryScore>> {
-    let (queries, gain) = (
-        data.queries.as_ref()?,
-        gain::of_rows(data, target, relevance_kind)?,
-    );
+    let queries = data.queries.as_ref()?;
+    let gain = gain::of_rows(data, target, measure)?;
     let item = |(&row, &score): (&usize, &f64)| Item {
         query: queries.of_row[row],
         weight: data.weight(row),

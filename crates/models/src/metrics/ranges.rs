@@ -1,7 +1,7 @@
 //! Conformal ranges, and the metrics of them.
 
 use super::prediction::Prediction;
-use super::sample::Sample;
+use super::sample::ScoredRows;
 use crate::ordinal::distribution::median;
 
 /// What the median scores at most, and every other rank at least.
@@ -53,13 +53,13 @@ impl Prediction {
     }
 }
 
-pub(super) fn coverage(sample: &Sample, ranges: &[[f64; 2]]) -> f64 {
+pub(super) fn coverage(sample: &ScoredRows, ranges: &[[f64; 2]]) -> f64 {
     let rows = sample.truth.iter().zip(ranges);
     sample.mean(rows.map(|(y, [low, high])| f64::from(low <= y && y <= high)))
 }
 
 /// The number of ranks, or the length of a real interval.
-pub(super) fn width(sample: &Sample, ranges: &[[f64; 2]]) -> f64 {
+pub(super) fn width(sample: &ScoredRows, ranges: &[[f64; 2]]) -> f64 {
     let ends = f64::from(sample.labels > 0);
     sample.mean(ranges.iter().map(|[low, high]| high - low + ends))
 }

@@ -1,9 +1,9 @@
-//! The rows that a formula reads.
+//! The rows that a metric scores.
 
 use ndarray::{ArrayView1, ArrayView2};
 
 /// At least one row, and none with a missing target or without weight.
-pub(super) struct Sample<'a> {
+pub(super) struct ScoredRows<'a> {
     pub truth: &'a [f64],
     pub values: &'a [f64],
     pub scores: &'a [f64],
@@ -15,7 +15,7 @@ pub(super) struct Sample<'a> {
     pub weights: Option<&'a [f64]>,
 }
 
-impl Sample<'_> {
+impl ScoredRows<'_> {
     /// The truth and the predicted value of each row.
     pub fn pairs(&self) -> impl Iterator<Item = (f64, f64)> {
         self.truth.iter().copied().zip(self.values.iter().copied())
@@ -29,7 +29,7 @@ impl Sample<'_> {
         (self.weights).map_or(self.truth.len() as f64, |weights| weights.iter().sum())
     }
 
-    /// Of a term for each row, times its weight.
+    /// The weighted sum of a term for each row.
     pub fn sum(&self, terms: impl Iterator<Item = f64>) -> f64 {
         match self.weights {
             None => terms.sum(),

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
 use super::gain::RelevanceKind::{Gain, Relevance};
-use super::metric::Formula::{
-    Predictions, Priced, Probabilities, Queries, Ranges, Separation, Subspace,
+use super::metric::Definition::{
+    Costed, Predictions, Probabilities, Queries, Ranges, Separation, Subspace,
 };
-use super::metric::{Formula, Metric};
+use super::metric::{Definition, Metric};
 use super::{errors, ordering, probabilistic, queries, ranges, subspace};
 use crate::data::TargetKind::{Class, Ordinal, Real};
 use crate::data::{Dataset, Target, TargetKind};
@@ -22,7 +22,7 @@ pub const DEFAULT_FOR_QUERIES: &str = "ndcg@10";
 /// ends in `@0.9` at any coverage.
 #[rustfmt::skip]
 pub static ALL: &[Metric] = &[
-    loss("cost", "Mean cost", &[Ordinal, Class], Priced(errors::cost)).mean(),
+    loss("cost", "Mean cost", &[Ordinal, Class], Costed(errors::cost)).mean(),
     loss("mae", "MAE", &[Ordinal, Real], Predictions(errors::mae)).mean(),
     loss("mze", "MZE", &[Ordinal, Class], Predictions(errors::mze)).mean(),
     gain("accuracy", "Accuracy", &[Ordinal, Class], Predictions(errors::accuracy)).mean(),
@@ -54,7 +54,7 @@ const fn loss(
     name: &'static str,
     title: &'static str,
     kinds: &'static [TargetKind],
-    formula: Formula,
+    formula: Definition,
 ) -> Metric {
     Metric {
         name,
@@ -70,7 +70,7 @@ const fn gain(
     name: &'static str,
     title: &'static str,
     kinds: &'static [TargetKind],
-    formula: Formula,
+    formula: Definition,
 ) -> Metric {
     Metric {
         lower_is_better: false,
@@ -101,11 +101,9 @@ fn at_another_number(name: &str) -> Option<&'static Metric> {
     let is_plain = |places: &usize| *places > 0 && places.to_string() == digits;
     let is_share = |share: &f64| *share > 0.0 && *share < 1.0;
     let formula = match listed.formula {
-        Queries(formula, _, relevance_kind) => Queries(
-            formula,
-            digits.parse().ok().filter(is_plain)?,
-            relevance_kind,
-        ),
+        Queries(formula, _, measure) => {
+            Queries(formula, digits.parse().ok().filter(is_plain)?, measure)
+        }
         Ranges(formula, _) => Ranges(formula, digits.parse().ok().filter(is_share)?),
         _ => return None,
     };

@@ -229,8 +229,8 @@ fn a_users_gains_and_relevance_replace_the_usual_ones() {
         ),
     ];
     assert_scores(&data, &prediction, &expected);
-    let counts = |relevance_kind| {
-        QueryCounts::of(&data, 0, relevance_kind).map(|c| (c.empty, c.all_tied, c.relevant_share))
+    let counts = |measure| {
+        QueryCounts::of(&data, 0, measure).map(|c| (c.empty, c.all_tied, c.relevant_share))
     };
     assert_eq!(counts(RelevanceKind::Gain), Some((0, 1, 0.75)));
     assert_eq!(counts(RelevanceKind::Relevance), Some((1, 1, 0.5)));

@@ -5,13 +5,13 @@ use std::time::Duration;
 use ndarray::Array2;
 
 use super::named::Model;
-use crate::contract::{Complexity, OutOfFold, Settings, Value};
+use super::select::{FitContext, select};
+use crate::contract::{OutOfFold, Settings};
 use crate::data::{Dataset, Splitter, TargetKind};
 use crate::decide::{DecideOptions, RawPrediction, choose_cheapest};
 use crate::math::Purpose;
 use crate::metrics::{Calibration, Prediction};
 use crate::ordinal::Ranks;
-use crate::selection::{FitContext, select};
 
 const FOLDS: usize = 5;
 
@@ -35,14 +35,10 @@ impl Calibrate {
         }
     }
 
-    /// An estimate, for the sake of progress, of how much of all fitting the folds will be.
+    /// The estimated share of all fitting that goes to calibration folds, for reporting progress.
     pub(super) fn share_of_work(self, context: FitContext, methods: &[&[Settings]]) -> f64 {
-        let has_folds = |one: &Settings| {
-            one.complexity() == Complexity::Combined
-                || matches!(one.value("bags"), Some(Value::Count(2..) | Value::Word(_)))
-        };
         match methods {
-            [grid] if self.may_refit(context, grid) && !has_folds(&grid[0]) => {
+            [grid] if self.may_refit(context, grid) && !grid[0].predicts_out_of_fold() => {
                 let folds = (FOLDS * OutOfFold::ENOUGH).div_ceil(context.rows.len().max(1));
                 let refits = folds.min(FOLDS) as f64 * (1.0 - 1.0 / FOLDS as f64);
                 refits / (refits + 1.0 + ((grid.len() - 1) * context.tuning.folds) as f64)
@@ -55,7 +51,7 @@ impl Calibrate {
 /// Rows that a fit left out, and its prediction of them for each target.
 pub(super) type Tested = (Vec<usize>, Vec<Prediction>);
 
-/// What a learner's own folds say, decided as its model decides.
+/// A learner's own out-of-fold predictions, put through its model's decision rule.
 pub(super) fn decided(model: &Model, context: FitContext, own: OutOfFold) -> Tested {
     let (data, rows) = (context.data, context.rows);
     let options = DecideOptions {
@@ -65,12 +61,11 @@ pub(super) fn decided(model: &Model, context: FitContext, own: OutOfFold) -> Tes
     };
     let decide = |(at, means): (usize, Array2<f64>)| {
         let (shape, values) = (model.pipeline.targets[at], &data.targets[at].values);
-        if shape.kind == TargetKind::Real {
-            return RawPrediction::Numbers(means.into_iter().collect()).decide(shape, options);
-        }
+
         let weighted = rows.iter().map(|&row| (values[row], data.weight(row)));
-        RawPrediction::Probabilities(&Ranks::weighted(weighted, shape.labels), means)
-            .decide(shape, options)
+        let is_real = shape.kind == TargetKind::Real;
+        let ranks = (!is_real).then(|| Ranks::weighted(weighted, shape.labels));
+        RawPrediction::from_means(ranks.as_ref(), means).decide(shape, options)
     };
     let predictions = own.means.into_iter().enumerate().map(decide);
     (own.rows, predictions.collect())
@@ -87,7 +82,7 @@ pub(super) fn cross_validated(
     let folds = Splitter::new(context.data, context.rows).folds(FOLDS, random);
     let (mut tested, mut count) = (Vec::new(), 0);
     let wanted = OutOfFold::ENOUGH.min(context.rows.len());
-    // The last first, since in time they are the most like the model.
+    // The last fold first, since with a time split it is the most like the final model.
     for fold in folds.into_iter().rev() {
         let is_late =
             (context.progress.seconds_left()).is_some_and(|left| left < took.as_secs_f64());
@@ -103,8 +98,8 @@ pub(super) fn cross_validated(
             ..context
         };
         // A fold that fails only leaves fewer rows to calibrate on.
-        if let Ok(fit) = select(part, &[std::slice::from_ref(settings)]).remove(0) {
-            let predictions = fit.pipeline.predict_rows(context.data, &fold.test);
+        if let Ok((fit, _)) = select(part, &[std::slice::from_ref(settings)]).remove(0) {
+            let predictions = fit.model.pipeline.predict_rows(context.data, &fold.test);
             count += fold.test.len();
             tested.push((fold.test, predictions));
         }

@@ -4,22 +4,9 @@ use std::time::Instant;
 
 use super::calibrate::{self, Calibrate};
 use super::named::Model;
-use crate::contract::{FitError, Notes, Settings};
-use crate::control::{FitReport, Status};
-use crate::selection::{FitContext, Selected, select};
-
-/// A method's final model, and how it came about.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Trained {
-    pub model: Model,
-    /// A position among the method's candidates.
-    pub chosen: usize,
-    pub report: FitReport,
-    pub notes: Notes,
-    /// The mean inner-fold score of each candidate. Empty without tuning.
-    pub inner_scores: Vec<Option<f64>>,
-    pub unconverged_inner_fits: usize,
-}
+use super::select::{FitContext, Trained, select};
+use crate::contract::{FitError, Settings};
+use crate::control::Status;
 
 /// A model for each method, which is a grid of candidates that all suit the data. Methods share the
 /// fits that they have in common, and each gets the model that it would get alone.
@@ -41,11 +28,9 @@ pub fn fit(
         progress,
         ..context
     };
-    let finish = |(selected, candidates): (Result<Selected, FitError>, &&[Settings])| {
-        let mut selected = selected?;
-        let own_folds = selected.out_of_fold.take();
-        let mut trained = Trained::new(context, selected, candidates);
-        let ranged = trained.admit(context, calibrate)?;
+    let finish = |(selected, candidates): (Result<(Trained, _), FitError>, &&[Settings])| {
+        let (mut trained, own_folds) = selected?;
+        let ranged = trained.check_probabilities(context, calibrate)?;
         let tested = match own_folds {
             _ if ranged.is_empty() => None,
             Some(own) => Some(vec![calibrate::decided(&trained.model, context, own)]),
@@ -62,55 +47,46 @@ pub fn fit(
     all.into_iter().zip(methods).map(finish).collect()
 }
 
-/// Among those that have labels.
+/// The targets that have labels, and for which the model gives no probabilities.
 fn targets_without_probabilities(model: &Model, context: FitContext) -> Vec<usize> {
-    // An outside method can answer only for the rows that it was asked about.
-    let (data, row) = (
-        context.data,
-        *context.test_rows.first().unwrap_or(&context.rows[0]),
-    );
+    // An external method can only predict its test rows.
+    let data = context.data;
+    let row = *context.test_rows.first().unwrap_or(&context.rows[0]);
     let one = model.predict(&data.frame, data.task_of_rows(), &[row]);
-    let is_bare =
+    let lacks =
         |&at: &usize| !data.targets[at].labels.is_empty() && one[at].probabilities.is_none();
-    (0..one.len()).filter(is_bare).collect()
+    (0..one.len()).filter(lacks).collect()
 }
 
 impl Trained {
-    fn new(context: FitContext, selected: Selected, candidates: &[Settings]) -> Self {
-        Self {
-            model: Model::new(context, &candidates[selected.chosen], selected.pipeline),
-            chosen: selected.chosen,
-            report: selected.report,
-            notes: selected.notes,
-            inner_scores: selected.inner_scores,
-            unconverged_inner_fits: selected.unconverged_inner_fits,
-        }
-    }
-
     /// Costs and ranges of ranks need probabilities. Gives the targets that are to have ranges.
-    fn admit(&mut self, context: FitContext, calibrate: Calibrate) -> Result<Vec<usize>, FitError> {
+    fn check_probabilities(
+        &mut self,
+        context: FitContext,
+        calibrate: Calibrate,
+    ) -> Result<Vec<usize>, FitError> {
         let (model, warnings) = (&self.model, &mut self.notes.warnings);
-        let bare = targets_without_probabilities(model, context);
-        if !bare.is_empty() && model.costs.is_some() {
+        let lacking = targets_without_probabilities(model, context);
+        if !lacking.is_empty() && model.costs.is_some() {
             let fault = model.lacks_probabilities("choosing by `costs`");
-            // In an experiment it is still a rival, and `cost` measures the choices that it makes.
+            // In an experiment it is still compared, and `cost` measures the choices that it makes.
             match context.test_rows {
                 [] => return Err(fault.into()),
                 _ => warnings.push(format!("{}, so it predicts as without them", fault.cause)),
             }
         }
-        if !bare.is_empty() && calibrate == Calibrate::Always {
+        if !lacking.is_empty() && calibrate == Calibrate::Always {
             warnings.push(model.lacks_probabilities("a range of ranks").cause);
         }
         let has_range = |at: &usize| {
             calibrate != Calibrate::Never
                 && model.pipeline.targets[*at].is_ordered()
-                && !bare.contains(at)
+                && !lacking.contains(at)
         };
         Ok((0..model.targets.len()).filter(has_range).collect())
     }
 
-    /// For the owner of a model that is kept. `candidates` are those that it was chosen from.
+    /// Warnings for whoever saves the model. `candidates` are those that it was chosen from.
     pub fn warnings(&self, candidates: &[Settings]) -> Vec<String> {
         let advice = candidates[self.chosen].advice();
         let stopped = (self.report.status != Status::Converged)

@@ -58,7 +58,7 @@ impl Model {
         }
     }
 
-    /// `what` is that which cannot be had without them.
+    /// `what` names the feature that needs them.
     pub(super) fn lacks_probabilities(&self, what: &str) -> Unsupported {
         let learner = self.settings.get("learner").and_then(|name| name.as_str());
         Unsupported::new(

@@ -8,11 +8,14 @@ mod inference;
 mod limits;
 mod named;
 mod record;
+mod select;
 #[cfg(test)]
 mod tests;
 
-pub use crate::selection::FitContext;
 pub use calibrate::Calibrate;
-pub use fit::{Trained, fit};
+pub use fit::fit;
 pub use named::{Model, NamedTarget, TypedLabels};
 pub use record::{Record, evaluate};
+#[cfg(test)]
+pub(crate) use select::select;
+pub use select::{FitContext, Trained};

@@ -4,11 +4,10 @@ use ndarray::{Array2, Axis};
 use serde_json::{Map, Value};
 
 use crate::contract::{Pipeline, Settings};
-use crate::data::{Column, Conventions, Costs, Frame, Grouping, RARE, Relevance};
+use crate::data::{Column, Conventions, Costs, Dataset, Frame, Grouping, RARE, Relevance};
 use crate::decide::choose_cheapest;
 use crate::learners::{Linear, Readout};
 use crate::metrics::{Calibration, Prediction, score_by_given_gains};
-use crate::selection::FitContext;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Model {
@@ -22,9 +21,9 @@ pub struct Model {
     pub task: Option<Column>,
     pub targets: Vec<NamedTarget>,
     pub conventions: Conventions,
-    /// Of its coefficients. Only files of version 2 hold them here.
+    /// The standard errors of its coefficients. Only files of version 2 hold them here.
     pub standard_errors: Vec<Option<f64>>,
-    /// If it has them, it predicts the cheapest label.
+    /// With costs, it predicts the label of least expected cost.
     pub costs: Option<Costs>,
     /// With gains, a target's score is their expectation. Empty if the spec gave none.
     pub relevance: Vec<Relevance>,
@@ -37,7 +36,7 @@ pub struct Model {
 pub struct NamedTarget {
     pub name: String,
     pub labels: Vec<String>,
-    /// If they came from a program, and not from a file.
+    /// Set if the labels came from a program, such as Python, and not from a file.
     pub typed: Option<TypedLabels>,
 }
 
@@ -64,10 +63,14 @@ impl NamedTarget {
 }
 
 impl Model {
-    pub(super) fn new(context: FitContext, settings: &Settings, pipeline: Pipeline) -> Self {
-        let data = context.data;
+    pub(super) fn new(
+        data: &Dataset,
+        rows: &[usize],
+        settings: &Settings,
+        pipeline: Pipeline,
+    ) -> Self {
         let named = |tasks: &Grouping| {
-            let names = tasks.names.iter().zip(tasks.are_rare(context.rows));
+            let names = tasks.names.iter().zip(tasks.are_rare(rows));
             let names = names.map(|(name, is_rare)| if is_rare { RARE } else { name }.to_owned());
             Column::category(&tasks.column, names.collect())
         };
@@ -83,7 +86,7 @@ impl Model {
             settings: settings.to_json(),
             columns: pipeline
                 .encoders
-                .reads(&data.frame.columns, &data.conventions),
+                .stored_columns(&data.frame.columns, &data.conventions),
             task: tasks.map(named),
             targets: targets.collect(),
             conventions: data.conventions.clone(),
@@ -117,7 +120,7 @@ impl Model {
         self.columns.iter().chain(&self.task).cloned().collect()
     }
 
-    /// Of every row of a frame that has the [`inputs`](Self::inputs).
+    /// Predicts every row of a frame that has the [`inputs`](Self::inputs).
     pub fn predict_all(&self, frame: &Frame) -> Vec<Prediction> {
         let rows = Vec::from_iter(0..frame.rows());
         if self.task.is_none() {
@@ -160,7 +163,7 @@ impl Model {
     pub fn task_names(&self, linear: &Linear) -> Vec<String> {
         let labels = &self.targets[0].labels;
         match &linear.readout {
-            Readout::Votes(ballot) => ballot.task_names(labels),
+            Readout::Votes(code_matrix) => code_matrix.task_names(labels),
             Readout::Softmax(ranks) => ranks.present.iter().map(|&r| labels[r].clone()).collect(),
             Readout::OwnNumber | Readout::OwnSign => self.tasks().to_vec(),
             Readout::Cuts(_) | Readout::Number => vec![self.targets[0].name.clone()],

@@ -1,18 +1,19 @@
-//! What one method leaves behind on one split.
+//! The result of one method on one split.
 
 use ndarray::{Array1, Array2, Axis};
 use serde::{Deserialize, Serialize};
 
 use super::calibrate::Calibrate;
-use super::fit::{Trained, fit};
+use super::fit::fit;
 use super::named::Model;
+use super::select::{FitContext, Trained};
 use crate::contract::{FitError, Notes, Settings};
 use crate::control::{FitReport, Progress};
 use crate::data::{Dataset, Split};
 use crate::learners::LearnedFeatures;
 use crate::math::Seed;
 use crate::metrics::{Calibrations, Prediction};
-use crate::selection::{FitContext, Tuning};
+use crate::selection::Tuning;
 
 /// Keeps the predictions, so that a new metric or plot refits nothing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,7 +29,7 @@ pub struct Record {
     /// For each target, on the split's test rows.
     pub predictions: Vec<Prediction>,
     pub notes: Notes,
-    /// The leading learned features, where the data set has a true subspace to hold them against.
+    /// The leading learned features, if the data set has a true subspace to compare them with.
     pub subspace: Option<Array2<f64>>,
 }
 

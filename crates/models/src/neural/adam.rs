@@ -5,15 +5,15 @@ use crate::math::simd::widest;
 const FIRST_DECAY: f32 = 0.9;
 const SECOND_DECAY: f32 = 0.999;
 const EPSILON: f32 = 1e-8;
-/// Added to each slope, so that an idle unit's moments never decay into slow subnormal numbers.
-const TRICKLE: f32 = 1e-15;
+/// Added to each gradient, so that an idle unit's moments never decay into slow subnormal numbers.
+const GRADIENT_FLOOR: f32 = 1e-15;
 
 pub(super) struct Adam {
     first: Vec<f32>,
     second: Vec<f32>,
     steps: i32,
     /// For each parameter, the factor on the learning rate.
-    pub paces: Vec<f32>,
+    pub rate_factors: Vec<f32>,
     /// For each parameter, the share that a step takes off it, over the learning rate.
     pub decays: Vec<f32>,
 }
@@ -24,7 +24,7 @@ impl Adam {
             first: vec![0.0; parameters],
             second: vec![0.0; parameters],
             steps: 0,
-            paces: vec![1.0; parameters],
+            rate_factors: vec![1.0; parameters],
             decays: vec![0.0; parameters],
         }
     }
@@ -40,32 +40,32 @@ impl Adam {
         let corrected = rate * correction / (1.0 - FIRST_DECAY.powi(self.steps));
         let epsilon = EPSILON * correction;
         let (first, second) = (self.first.as_mut_slice(), self.second.as_mut_slice());
-        let (paces, decays) = (self.paces.as_slice(), self.decays.as_slice());
+        let (rate_factors, decays) = (self.rate_factors.as_slice(), self.decays.as_slice());
         widest(
             #[inline(always)]
             move || {
-                let states = (first.iter_mut().zip(second)).zip(paces.iter().zip(decays));
-                for ((value, slope), ((first, second), (pace, decay))) in
+                let states = (first.iter_mut().zip(second)).zip(rate_factors.iter().zip(decays));
+                for ((value, slope), ((first, second), (factor, decay))) in
                     parameters.iter_mut().zip(gradient).zip(states)
                 {
-                    let slope = slope + TRICKLE;
+                    let slope = slope + GRADIENT_FLOOR;
                     *first = FIRST_DECAY * *first + (1.0 - FIRST_DECAY) * slope;
                     *second = SECOND_DECAY * *second + (1.0 - SECOND_DECAY) * slope * slope;
                     *value = *value * (1.0 - rate * decay)
-                        - corrected * pace * *first / (second.sqrt() + epsilon);
+                        - corrected * factor * *first / (second.sqrt() + epsilon);
                 }
             },
         );
     }
 
-    /// A squared slope that overflows freezes its parameter and leaves the loss looking healthy.
+    /// A squared gradient that overflows freezes its parameter and leaves the loss looking healthy.
     pub fn overflowed(&self) -> bool {
         !self.second.iter().all(|moment| moment.is_finite())
     }
 }
 
 /// Moves each of `means` this `share` of the way to its `latest` value.
-pub(super) fn follow(means: &mut [f32], latest: &[f32], share: f32) {
+pub(super) fn update_mean(means: &mut [f32], latest: &[f32], share: f32) {
     widest(
         #[inline(always)]
         move || {

@@ -1,28 +1,28 @@
 //! The forward and backward passes over a mini-batch, in buffers that are allocated once.
 
-use super::code::{Code, Values};
+use super::activations::Activations;
 use super::embedding::Embedding;
+use super::encoding::{BoundedRows, PiecewiseLinear};
 use super::layout::{Layer, Layout};
-use super::sheet::Sheet;
 use crate::math::dense;
 use crate::math::simd::vectorized;
 use crate::math::strip::{Singles, Strip};
 
-pub(super) struct Passes {
+pub(super) struct Backprop {
     layout: Layout,
     embedding: Embedding,
     /// The trunk's inputs, and each hidden layer: all of one member's blocks, then the next one's.
-    units: Vec<Sheet>,
-    /// For each of those, the derivatives of its activations, which going back turns into the
-    /// loss's slopes. Lastly the outputs, which the loss overwrites with its slopes.
-    slopes: Vec<Sheet>,
+    units: Vec<Activations>,
+    /// For each of those, the derivatives of its activations, which the backward pass turns into
+    /// the loss's gradients. Lastly the outputs, which the loss overwrites with its gradients.
+    gradients: Vec<Activations>,
     /// One block of any layer.
     scratch: Vec<Strip>,
     blocks: usize,
 }
 
-impl Passes {
-    pub fn new(code: &Code, layout: Layout, batch_size: usize) -> Self {
+impl Backprop {
+    pub fn new(encoding: &PiecewiseLinear, layout: Layout, batch_size: usize) -> Self {
         let blocks = batch_size.div_ceil(Strip::ROWS);
         let layers = layout.trunk.iter().chain(&layout.heads[..1]);
         let widths = Vec::from_iter(
@@ -30,15 +30,15 @@ impl Passes {
                 .into_iter()
                 .chain(layers.map(|layer| layer.outputs)),
         );
-        let slopes = Vec::from_iter(
+        let gradients = Vec::from_iter(
             widths
                 .iter()
-                .map(|&units| Sheet::new(units, blocks * layout.heads.len())),
+                .map(|&units| Activations::new(units, blocks * layout.heads.len())),
         );
         Self {
-            embedding: Embedding::new(code, &layout, blocks),
-            units: slopes[..slopes.len() - 1].to_vec(),
-            slopes,
+            embedding: Embedding::new(encoding, &layout, blocks),
+            units: gradients[..gradients.len() - 1].to_vec(),
+            gradients,
             scratch: vec![Strip::ZERO; widths.into_iter().fold(0, usize::max)],
             blocks: 0,
             layout,
@@ -49,14 +49,14 @@ impl Passes {
         self.layout.heads.len()
     }
 
-    pub fn forward(&mut self, parameters: &[f32], values: &Values, rows: &[usize]) {
+    pub fn forward(&mut self, parameters: &[f32], values: &BoundedRows, rows: &[usize]) {
         self.blocks = rows.len().div_ceil(Strip::ROWS);
         let (layout, last) = (&self.layout, self.layout.trunk.len());
         self.embedding
             .forward(layout, parameters, values, rows, &mut self.units[0]);
         for at in 0..self.blocks * self.members() {
             for depth in 0..=last {
-                let sums = self.slopes[depth + 1].block_mut(at);
+                let sums = self.gradients[depth + 1].block_mut(at);
                 let layer = layer(layout, depth, at / self.blocks);
                 dense::forward(
                     sums,
@@ -72,11 +72,11 @@ impl Passes {
 
     /// One member's outputs in one block of the rows.
     pub fn outputs(&mut self, member: usize, block: usize) -> &mut [Strip] {
-        self.slopes[self.units.len()].block_mut(member * self.blocks + block)
+        self.gradients[self.units.len()].block_mut(member * self.blocks + block)
     }
 
     pub fn mean_outputs(&mut self, block: usize) -> &mut [Strip] {
-        let (members, outputs) = (self.members(), &self.slopes[self.units.len()]);
+        let (members, outputs) = (self.members(), &self.gradients[self.units.len()]);
         let means = &mut self.scratch[..self.layout.heads[0].outputs];
         vectorized!(isa => for (at, mean) in means.iter_mut().enumerate() {
             let mut sum = isa.all(0.0);
@@ -92,7 +92,7 @@ impl Passes {
     pub fn backward(&mut self, parameters: &[f32], gradient: &mut [f32]) {
         let (layout, blocks, all) = (&self.layout, self.blocks, self.blocks * self.members());
         for depth in (0..self.units.len()).rev() {
-            let (below, above) = self.slopes.split_at_mut(depth + 1);
+            let (below, above) = self.gradients.split_at_mut(depth + 1);
             let (below, above) = (&mut below[depth], &above[0]);
             let sharing = if depth < layout.trunk.len() {
                 all
@@ -113,15 +113,15 @@ impl Passes {
                     if depth == 0 {
                         dense::backward(below.block_mut(at), weights, above.block(at));
                     } else {
-                        let slopes = &mut self.scratch[..layer.inputs - 1];
-                        dense::backward(slopes, weights, above.block(at));
-                        multiply(below.block_mut(at), slopes);
+                        let gradients = &mut self.scratch[..layer.inputs - 1];
+                        dense::backward(gradients, weights, above.block(at));
+                        multiply(below.block_mut(at), gradients);
                     }
                 }
             }
         }
         self.embedding
-            .backward(layout, parameters, &self.slopes[0], blocks, gradient);
+            .backward(layout, parameters, &self.gradients[0], blocks, gradient);
     }
 }
 

@@ -1,14 +1,14 @@
-//! The heads of a network, and what each should say.
+//! The heads of a network, and their targets.
 
 use ndarray::Array2;
 
-use super::scale::Scale;
+use super::scale::TargetScale;
 
 /// How some of a network's outputs are read and scored.
 #[derive(Clone, Debug)]
 pub enum Head {
     /// One output, scored by its squared error from the standardised value.
-    Real(Scale),
+    Real(TargetScale),
     /// An output for each class, scored by the cross-entropy of their softmax.
     Softmax { classes: usize },
     /// An output for each column of a code matrix (labels by outputs, in {-1, 0, +1}), scored
@@ -16,7 +16,7 @@ pub enum Head {
     Logistic { code: Array2<i8> },
 }
 
-/// A head and what it should say.
+/// A head and its target values.
 #[derive(Clone, Debug)]
 pub struct Objective<'a> {
     pub name: String,
@@ -29,13 +29,13 @@ pub struct Objective<'a> {
 
 /// A weighted sum of losses, and the sum of its weights.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Tally {
+pub(super) struct LossSum {
     pub loss: f64,
     pub mass: f64,
 }
 
-impl Tally {
-    pub fn add(&mut self, other: Tally) {
+impl LossSum {
+    pub fn add(&mut self, other: LossSum) {
         self.loss += other.loss;
         self.mass += other.mass;
     }
@@ -93,7 +93,7 @@ impl Objective<'_> {
         sides.collect()
     }
 
-    /// A constant target has nothing to teach: its loss can reach 0 and its weight infinity.
+    /// A constant target is not trained on: its loss can reach 0 and its weight infinity.
     pub(super) fn varies(&self) -> bool {
         match &self.head {
             Head::Real(scale) => scale.deviation > 0.0,

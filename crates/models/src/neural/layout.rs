@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::code::Code;
+use super::encoding::PiecewiseLinear;
 
 /// How many of the trunk's inputs a feature with pieces makes. Saved networks depend on it.
 pub const EMBEDDED: usize = 3;
@@ -45,7 +45,7 @@ impl Layer {
 }
 
 impl Layout {
-    pub fn new(code: &Code, widths: &[usize], members: usize) -> Self {
+    pub fn new(encoding: &PiecewiseLinear, widths: &[usize], members: usize) -> Self {
         let mut parameters = 0usize;
         let mut take = |inputs: usize, outputs| {
             let start = parameters;
@@ -56,7 +56,7 @@ impl Layout {
                 outputs,
             }
         };
-        let embeddings = Vec::from_iter(code.features.iter().map(|coded| match coded.pieces() {
+        let embeddings = Vec::from_iter(encoding.features.iter().map(|bins| match bins.pieces() {
             0 => take(1, 1),
             pieces => take(pieces + 1, EMBEDDED),
         }));

@@ -6,18 +6,18 @@
 
 use ndarray::{Array2, ArrayView2};
 
-use super::backprop::Passes;
-use super::code::Code;
+use super::backprop::Backprop;
+use super::encoding::PiecewiseLinear;
 use super::layout::Layout;
 use crate::math::Random;
 use crate::math::strip::Strip;
 
-/// Inputs start faint, so that those that matter soon stand out.
+/// Inputs start with small scales, so that those that matter soon stand out.
 const FIRST_SCALE: f32 = 0.5;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Network {
-    pub(crate) code: Code,
+    pub(crate) encoding: PiecewiseLinear,
     /// Each hidden layer, and the outputs.
     pub(crate) widths: Vec<usize>,
     pub(crate) members: usize,
@@ -30,14 +30,14 @@ impl Network {
     /// a line. So do the heads, so that the network says `prior` for every row, and the trunk's
     /// start does not depend on the targets.
     pub(super) fn new(
-        code: Code,
+        encoding: PiecewiseLinear,
         hidden: &[usize],
         members: usize,
         prior: &[f64],
         random: &mut Random,
     ) -> Self {
         let widths = [hidden, &[prior.len()]].concat();
-        let layout = Layout::new(&code, &widths, members);
+        let layout = Layout::new(&encoding, &widths, members);
         let mut parameters = vec![0.0; layout.parameters];
         for embedding in &layout.embeddings {
             parameters[embedding.all().start] = 1.0;
@@ -46,7 +46,7 @@ impl Network {
             .fill_with(|| [-FIRST_SCALE, FIRST_SCALE][random.below(2)]);
         for (depth, layer) in layout.trunk.iter().enumerate() {
             let inputs = if depth == 0 {
-                code.features.len()
+                encoding.features.len()
             } else {
                 layer.inputs - 1
             };
@@ -58,7 +58,7 @@ impl Network {
             biases.for_each(|(bias, &prior)| *bias = prior as f32);
         }
         Self {
-            code,
+            encoding,
             widths,
             members,
             parameters,
@@ -66,7 +66,7 @@ impl Network {
     }
 
     pub(super) fn layout(&self) -> Layout {
-        Layout::new(&self.code, &self.widths, self.members)
+        Layout::new(&self.encoding, &self.widths, self.members)
     }
 
     pub fn outputs(&self) -> usize {
@@ -76,9 +76,9 @@ impl Network {
     /// Whether a network that was read from a file can be run on rows of `inputs` features.
     pub fn validate(&self, inputs: usize) -> bool {
         let could_be = |count: &usize| (1..=self.parameters.len()).contains(count);
-        self.code.features.len() == inputs
+        self.encoding.features.len() == inputs
             && inputs > 0
-            && self.code.validate()
+            && self.encoding.validate()
             && !self.widths.is_empty()
             && self.widths.iter().chain([&self.members]).all(could_be)
             && self.layout().parameters == self.parameters.len()
@@ -88,12 +88,12 @@ impl Network {
     /// Rows by outputs, each the mean over the members.
     pub fn predict(&self, x: ArrayView2<f64>) -> Array2<f64> {
         let fill = |row: usize, out: &mut [f64]| x.row(row).assign_to(out);
-        let values = self.code.values(&fill, x.nrows());
-        let mut passes = Passes::new(&self.code, self.layout(), Strip::ROWS);
+        let values = self.encoding.values(&fill, x.nrows());
+        let mut backprop = Backprop::new(&self.encoding, self.layout(), Strip::ROWS);
         let mut result = Array2::zeros((x.nrows(), self.outputs()));
         for rows in Vec::from_iter(0..x.nrows()).chunks(Strip::ROWS) {
-            passes.forward(&self.parameters, &values, rows);
-            for (output, strip) in passes.mean_outputs(0).iter().enumerate() {
+            backprop.forward(&self.parameters, &values, rows);
+            for (output, strip) in backprop.mean_outputs(0).iter().enumerate() {
                 for (&row, &value) in rows.iter().zip(&strip.0) {
                     result[(row, output)] = f64::from(value);
                 }

@@ -1,12 +1,12 @@
 //! A real target's mean and standard deviation, for values of any magnitude.
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Scale {
+pub struct TargetScale {
     pub mean: f64,
     pub deviation: f64,
 }
 
-impl Scale {
+impl TargetScale {
     /// Of the values that are not NaN; there is at least one.
     pub fn of(values: &[f64]) -> Self {
         let present = || values.iter().copied().filter(|value| !value.is_nan());

@@ -36,6 +36,15 @@ pub struct NetworkSettings {
     pub averaging: bool,
 }
 
+impl Weighting {
+    /// The fixed weight of a target, which is 1 unless it is named.
+    pub fn of(&self, target: &str) -> f64 {
+        let Self::Fixed(all) = self else { return 1.0 };
+        let named = all.iter().find(|(name, _)| name == target);
+        named.map_or(1.0, |(_, weight)| *weight)
+    }
+}
+
 impl Default for NetworkSettings {
     fn default() -> Self {
         Self {
@@ -66,13 +75,13 @@ impl NetworkSettings {
     }
 }
 
-/// One objective's course through training: a row of `weights.csv` and its plots.
+/// One objective's training history: a row of `weights.csv` and its plots.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct TargetHistory {
     pub target: String,
     /// The epoch that early stopping kept, counted from 1.
     pub kept_epoch: usize,
-    /// Of the epoch that was kept, in the target's units. Learned weights only.
+    /// The noise scale in the epoch that was kept, in the target's units. Learned weights only.
     pub sigma: Option<f64>,
     /// The factor on this objective's loss in the epoch that was kept.
     pub weight: f64,

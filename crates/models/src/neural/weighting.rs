@@ -12,7 +12,7 @@ use super::settings::{NetworkSettings, Weighting};
 
 /// One objective's part of the total loss.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Term {
+pub(super) struct LossWeight {
     /// The factor on the standardised loss, at s = 0 if s is learned.
     factor: f64,
     /// The factor on the loss in the units that the user chose.
@@ -24,12 +24,12 @@ pub(super) struct Term {
     /// The value of s that is stationary for the first loss.
     pub start: f64,
     /// How far s may move from there.
-    reach: f64,
+    max_shift: f64,
     /// A loss below this counts as solved.
     pub floor: f64,
 }
 
-impl Term {
+impl LossWeight {
     pub fn new(objective: &Objective, settings: &NetworkSettings, first_loss: f64) -> Self {
         let real = objective.head.is_real();
         let learned = settings.weighting == Weighting::Uncertainty;
@@ -40,11 +40,7 @@ impl Term {
         };
         let stated_factor = match &settings.weighting {
             Weighting::Uncertainty if real => 0.5,
-            Weighting::Fixed(weights) => {
-                let named = weights.iter().find(|(name, _)| *name == objective.name);
-                named.map_or(1.0, |(_, weight)| *weight)
-            }
-            _ => 1.0,
+            weighting => weighting.of(&objective.name),
         };
         // The weight of a loss that can reach 0 would grow for ever and take over the trunk.
         // Classes are often separable, so their bound is the tighter.
@@ -64,7 +60,7 @@ impl Term {
             } else {
                 0.0
             },
-            reach: if learned { range.ln() } else { 0.0 },
+            max_shift: if learned { range.ln() } else { 0.0 },
             floor: first_loss / range,
         }
     }
@@ -104,6 +100,6 @@ impl Term {
     }
 
     pub fn bound(&self, s: f64) -> f64 {
-        s.clamp(self.start - self.reach, self.start + self.reach)
+        s.clamp(self.start - self.max_shift, self.start + self.max_shift)
     }
 }

@@ -33,10 +33,8 @@ pub fn landmarks(rows: ArrayView2<f64>, wanted: usize) -> Array2<f64> {
         if step == LLOYD_STEPS {
             fill_up(&mut clusters, distances.view());
         }
-        let (mut sums, mut sizes) = (
-            Array2::<f64>::zeros(centres.dim()),
-            vec![0.0; centres.nrows()],
-        );
+        let mut sums = Array2::<f64>::zeros(centres.dim());
+        let mut sizes = vec![0.0; centres.nrows()];
         for (row, &cluster) in rows.rows().into_iter().zip(&clusters) {
             sums.row_mut(cluster).scaled_add(1.0, &row);
             sizes[cluster] += 1.0;

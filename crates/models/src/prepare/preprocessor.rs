@@ -9,7 +9,7 @@ use super::summary::cells;
 use crate::data::{Column, Dataset};
 use crate::math::{Purpose, Seed};
 
-/// How to prepare rows. Fits with equal recipes share one preparation.
+/// How to preprocess rows. Fits with equal options share one fitted [`Preprocessor`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Preprocessing {
     pub standardize: bool,
@@ -37,7 +37,7 @@ impl Preprocessor {
             kernel: None,
         };
         if let Some(rbf) = preprocessing.rbf {
-            let mut sample = drawn(data, rows, seed);
+            let mut sample = weighted_shuffle(data, rows, seed);
             sample.truncate(SAMPLED_ROWS.saturating_mul(rbf.landmarks));
             let scaled = preprocessor.matrix(data.frame.cells.view(), &sample);
             preprocessor.kernel = Some(Nystrom::fit(scaled, preprocessing.standardize, rbf)?);
@@ -92,19 +92,19 @@ impl Preprocessor {
 }
 
 /// The rows in a random order, in which a row of weight 2 comes as early as the first of two would.
-fn drawn(data: &Dataset, rows: &[usize], seed: Seed) -> Vec<usize> {
+fn weighted_shuffle(data: &Dataset, rows: &[usize], seed: Seed) -> Vec<usize> {
     let mut order = rows.to_vec();
     seed.stream(Purpose::Landmarks).shuffle(&mut order);
     let Some(weights) = &data.weights else {
         return order;
     };
-    // A race of exponential clocks. Their times are the quantiles of the shuffle, so that equal
-    // weights leave it as it is.
+    // Weighted sampling by exponential waiting times. The times are the quantiles of the shuffle,
+    // so that equal weights leave it as it is.
     let time = |(place, row): (usize, usize)| {
         let quantile = (place as f64 + 0.5) / rows.len() as f64;
         (-(-quantile).ln_1p() / weights[row], row)
     };
-    let mut race: Vec<_> = order.into_iter().enumerate().map(time).collect();
-    race.sort_by(|a, b| a.0.total_cmp(&b.0));
-    race.into_iter().map(|(_, row)| row).collect()
+    let mut timed: Vec<_> = order.into_iter().enumerate().map(time).collect();
+    timed.sort_by(|a, b| a.0.total_cmp(&b.0));
+    timed.into_iter().map(|(_, row)| row).collect()
 }

@@ -20,9 +20,9 @@ pub enum Encoding {
         scale: Scale,
         flag: Scale,
     },
-    /// A feature for each category of the training rows. The others get none, or test rows would
-    /// change the number of features. Nor do those of a many-valued column, which is there for
-    /// trees: its derived columns speak for it.
+    /// A feature for each category of the training rows. Unseen ones get none, or test rows would
+    /// change the number of features. A high-cardinality column gets none either: its derived
+    /// columns represent it.
     Indicators(Vec<(usize, Scale)>),
 }
 

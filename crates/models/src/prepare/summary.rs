@@ -144,7 +144,7 @@ pub fn summarise(data: &Dataset, rows: &[usize]) -> Vec<Summary> {
     summaries
 }
 
-/// Sums stripes of the rows side by side and then adds them in order, so that the number of
+/// Sums stripes of the rows in parallel and then adds them in order, so that the number of
 /// threads changes no bit.
 fn by_stripes<Sum: Send>(
     rows: &[usize],

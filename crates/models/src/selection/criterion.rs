@@ -8,17 +8,24 @@ use crate::data::Dataset;
 use crate::metrics;
 use crate::metrics::{Metric, Prediction};
 
-/// Mean scores that are equal on paper differ by less than this share after rounding.
+/// The relative tolerance within which mean scores are tied.
 const TIE: f64 = 1e-12;
 
-/// How a candidate's predictions did.
+#[derive(Clone, Copy, Debug)]
+pub struct Tuning {
+    pub folds: usize,
+    /// A target that it does not apply to is tuned on the usual loss of its kind.
+    pub metric: &'static Metric,
+}
+
+/// A candidate's scores on one fold.
 #[derive(Clone, Copy, Debug)]
 pub struct Scores {
     pub wanted: Option<f64>,
-    /// By the nearest metric that needs no probabilities.
-    pub stand_in: Option<f64>,
+    /// The score by the closest metric that needs no probabilities.
+    pub fallback: Option<f64>,
     /// The wanted metric needs probabilities, and the candidate has none.
-    pub needs_stand_in: bool,
+    pub needs_fallback: bool,
 }
 
 /// A metric for each target.
@@ -60,11 +67,11 @@ impl<'a> Criterion<'a> {
         let mut pairs = self.metrics.iter().zip(predictions);
         Scores {
             wanted,
-            stand_in: match self.needs_probabilities() {
-                true => self.score(rows, predictions, stand_in),
+            fallback: match self.needs_probabilities() {
+                true => self.score(rows, predictions, fallback),
                 false => wanted,
             },
-            needs_stand_in: pairs.any(|(metric, prediction)| {
+            needs_fallback: pairs.any(|(metric, prediction)| {
                 metric.needs_probabilities() && prediction.probabilities.is_none()
             }),
         }
@@ -85,7 +92,7 @@ impl<'a> Criterion<'a> {
             return of_target(0);
         }
         let log_loss = |target: usize| {
-            let loss = as_loss(self.metrics[target], of_target(target)?);
+            let loss = self.metrics[target].as_loss(of_target(target)?);
             Some(loss.max(f64::MIN_POSITIVE).ln())
         };
         mean((0..self.metrics.len()).filter_map(log_loss)).map(f64::exp)
@@ -100,7 +107,7 @@ impl<'a> Criterion<'a> {
     ) -> Option<usize> {
         let loss = |i: usize| match (scores[i], self.metrics.as_slice()) {
             (None, _) => f64::INFINITY,
-            (Some(score), [metric]) => as_loss(metric, score),
+            (Some(score), [metric]) => metric.as_loss(score),
             (Some(loss), _) => loss,
         };
         let least = eligible.iter().map(|&i| loss(i)).reduce(f64::min)?;
@@ -113,7 +120,7 @@ impl<'a> Criterion<'a> {
 }
 
 /// A learner without probabilities is certain of its answer, and the rps of that is its MAE.
-fn stand_in(metric: &'static Metric) -> &'static Metric {
+fn fallback(metric: &'static Metric) -> &'static Metric {
     let name = match metric.name {
         _ if !metric.needs_probabilities() => return metric,
         "rps" | "rank-log-loss" => "mae",
@@ -121,14 +128,6 @@ fn stand_in(metric: &'static Metric) -> &'static Metric {
         _ => "mze",
     };
     metrics::find(name).expect("it is in the table")
-}
-
-fn as_loss(metric: &Metric, score: f64) -> f64 {
-    if metric.lower_is_better {
-        score
-    } else {
-        1.0 - score
-    }
 }
 
 /// The strongest penalty comes first, then the smoothest kernel, then the fewest landmarks.

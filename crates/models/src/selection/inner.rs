@@ -3,36 +3,35 @@
 use rayon::prelude::*;
 
 use super::criterion::{Criterion, Scores, mean};
-use crate::contract::{FitError, RowBatch, Settings, Size, Training};
+use crate::contract::{FitError, RowBatch, Settings, Size};
 use crate::control::{Progress, Status};
 use crate::data::{Dataset, Split, Splitter, TargetShape};
 use crate::decide::{DecideOptions, choose_cheapest};
-use crate::learners;
-use crate::learners::distinct;
+use crate::learners::{self, Fold, FoldFit, distinct};
 use crate::math::{Purpose, Seed};
+use crate::prepare::Preprocessing;
 use crate::prepare::encode::{EncoderOptions, Encoders};
-use crate::prepare::{Inputs, Preprocessing};
 
-/// Folds run side by side between these numbers of training cells. Smaller ones are over too soon,
-/// and larger ones would hold too many copies and use threads themselves.
+/// Folds run in parallel between these numbers of training cells. Smaller ones finish too soon to
+/// gain, and larger ones would hold too many copies and use threads themselves.
 const PARALLEL_CELLS: std::ops::Range<usize> = 20_000..5_000_000;
 /// A fit of this many operations is worth a thread however few its cells.
 const PARALLEL_COST: f64 = 2e7;
 
-/// Paths that agree in this share the preparation of a fold.
-type Reading = (EncoderOptions, Option<Preprocessing>);
+/// Paths with equal options share the encoding and the preprocessing of a fold.
+type FeatureOptions = (EncoderOptions, Option<Preprocessing>);
 
-/// How one candidate fared on all folds.
+/// One candidate's result over all folds.
 #[derive(Clone, Debug, Default)]
-pub struct Trial {
+pub struct CandidateScore {
     pub score: Option<f64>,
     /// Fits that failed or did not converge.
     pub unconverged: usize,
     pub error: Option<FitError>,
 }
 
-/// How one candidate fared on one fold: its scores, and whether its fit converged.
-type Attempt = Result<(Scores, bool), FitError>;
+/// One candidate's scores on one fold, and whether its fit converged.
+type FoldScore = Result<(Scores, bool), FitError>;
 
 /// A path that several methods may share.
 struct SharedPath {
@@ -70,8 +69,13 @@ pub struct InnerFolds<'a> {
 }
 
 impl InnerFolds<'_> {
-    /// For each method, a trial for each candidate, from `rows` alone.
-    pub fn run(&self, rows: &[usize], folds: usize, progress: &Progress) -> Vec<Vec<Trial>> {
+    /// The score of each candidate of each method, from `rows` alone.
+    pub fn run(
+        &self,
+        rows: &[usize],
+        folds: usize,
+        progress: &Progress,
+    ) -> Vec<Vec<CandidateScore>> {
         let paths = shared_paths(self.methods);
         let folds = if paths.is_empty() {
             Vec::new()
@@ -79,26 +83,22 @@ impl InnerFolds<'_> {
             let random = &mut self.seed.stream(Purpose::InnerFolds);
             Splitter::new(self.data, rows).folds(folds, random)
         };
-        let preprocessings = distinct(
+        let groups = distinct(
             paths
                 .iter()
                 .map(|path| (path.fits[0].encoder_options(), path.fits[0].preprocessing())),
         );
         let units: Vec<_> = (folds.iter())
-            .flat_map(|fold| {
-                preprocessings
-                    .iter()
-                    .map(move |preprocessing| (fold, preprocessing))
-            })
+            .flat_map(|fold| groups.iter().map(move |options| (fold, options)))
             .collect();
-        let run = |&(fold, (preprocessing, members)): &(&Split, &(Reading, Vec<usize>)),
+        let run = |&(fold, (options, members)): &(&Split, &(FeatureOptions, Vec<usize>)),
                    time: f64| {
             let progress = progress
                 .part(1.0 / units.len() as f64)
                 .with_time_share(time);
             self.run_fold(
                 fold,
-                preprocessing,
+                options,
                 &Vec::from_iter(members.iter().map(|&path| &paths[path])),
                 &progress,
             )
@@ -114,11 +114,14 @@ impl InnerFolds<'_> {
         };
 
         let empty = |candidates: &&[Settings]| vec![Vec::new(); candidates.len()];
-        let mut attempts: Vec<Vec<Vec<Attempt>>> = self.methods.iter().map(empty).collect();
-        for (method, candidate, attempt) in results.into_iter().flatten() {
-            attempts[method][candidate].push(attempt);
+        let mut fold_scores: Vec<Vec<Vec<FoldScore>>> = self.methods.iter().map(empty).collect();
+        for (method, candidate, score) in results.into_iter().flatten() {
+            fold_scores[method][candidate].push(score);
         }
-        attempts.iter().map(|method| pool(method)).collect()
+        fold_scores
+            .iter()
+            .map(|method| mean_scores(method))
+            .collect()
     }
 
     fn is_worth_threads(&self, rows: usize, paths: &[SharedPath]) -> bool {
@@ -130,108 +133,81 @@ impl InnerFolds<'_> {
         PARALLEL_CELLS.contains(&cells) || (any_slow && cells < PARALLEL_CELLS.start)
     }
 
-    /// Prepares the fold once for all of these paths.
+    /// Encodes and preprocesses the fold once for all of these paths.
     fn run_fold(
         &self,
         fold: &Split,
-        (encoder_options, preprocessing): &Reading,
+        (options, _): &FeatureOptions,
         paths: &[&SharedPath],
         progress: &Progress,
-    ) -> Vec<(usize, usize, Attempt)> {
-        let (encoders, data) = Encoders::fit(
-            self.data,
-            &fold.train,
-            &fold.test,
-            encoder_options,
-            self.seed,
-            progress,
-        );
-        let data = &*data;
-        let inputs = match Inputs::fit(data, &fold.train, *preprocessing, self.seed)
-            .ok_or(FitError::Overflow)
-        {
-            Ok(inputs) => inputs,
-            Err(error) => {
-                let failed = |&(method, candidate, _)| (method, candidate, Err(error.clone()));
-                return paths
-                    .iter()
-                    .flat_map(|path| &path.uses)
-                    .map(failed)
-                    .collect();
-            }
-        };
-        let training = Training {
+    ) -> Vec<(usize, usize, FoldScore)> {
+        let (rows, test_rows, seed) = (&fold.train[..], &fold.test[..], self.seed);
+        let (encoders, data) =
+            Encoders::fit_transform(self.data, rows, test_rows, options, seed, progress);
+        let (data, targets) = (&*data, &TargetShape::all(self.data));
+        let fold = Fold {
             data,
-            rows: &fold.train,
+            rows,
             validation: &[],
-            test_rows: &fold.test,
-            inputs: &inputs,
-            seed: self.seed,
+            test_rows,
+            seed,
             progress,
         };
-        let targets = TargetShape::all(data);
-        let mut held_out = None;
-        let mut attempts = Vec::new();
-        for (path, left) in paths.iter().zip((1..=paths.len()).rev()) {
-            let progress = &progress
-                .part(1.0 / paths.len() as f64)
-                .with_time_share(1.0 / left as f64);
-            let fits = learners::fit_path(
-                &Training {
-                    progress,
-                    ..training
-                },
-                &path.fits,
-            );
-            // Only now, when the learner has freed its copy of the training rows.
-            let x = held_out.get_or_insert_with(|| {
-                inputs.of_all(encoders.encode(&self.data.frame, &fold.test))
-            });
-            for &(method, candidate, fit) in &path.uses {
-                let attempt = fits[fit].as_ref().map_err(Clone::clone).map(|fit| {
-                    let batch = RowBatch {
-                        x: x.view(),
-                        rows: &fold.test,
-                        tasks: data.task_of_rows(),
-                        targets: &targets,
-                    };
-                    let options = DecideOptions {
-                        decision: &self.methods[method][candidate].decision(),
-                        probabilities: self.criterion.needs_probabilities() || data.costs.is_some(),
-                        scores_by_gain: data.queries.is_some(),
-                    };
-                    let mut predictions = fit.predictor.decide_all(batch, options);
-                    choose_cheapest(&mut predictions, data.costs.as_ref());
-                    let scores = self.criterion.scores(&fold.test, &predictions);
-                    (scores, fit.report.status == Status::Converged)
-                });
-                attempts.push((method, candidate, attempt));
+        // Made after the first fit, when the learner has freed its copy of the training rows.
+        let mut test_x = None;
+        let mut score = |FoldFit { inputs, fit }: &FoldFit, settings: &Settings| {
+            let transform = || inputs.of_all(encoders.transform(&self.data.frame, test_rows));
+            let batch = RowBatch {
+                x: test_x.get_or_insert_with(transform).view(),
+                rows: test_rows,
+                tasks: data.task_of_rows(),
+                targets,
+            };
+            let options = DecideOptions {
+                decision: &settings.decision(),
+                probabilities: self.criterion.needs_probabilities() || data.costs.is_some(),
+                scores_by_gain: data.queries.is_some(),
+            };
+            let mut predictions = fit.predictor.decide_all(batch, options);
+            choose_cheapest(&mut predictions, data.costs.as_ref());
+            let scores = self.criterion.scores(test_rows, &predictions);
+            (scores, fit.report.status == Status::Converged)
+        };
+        let mut results = Vec::new();
+        for (path, fits) in paths
+            .iter()
+            .zip(fold.fit_paths(paths.iter().map(|path| &path.fits[..])))
+        {
+            for &(method, candidate, at) in &path.uses {
+                let (fit, settings) = (fits[at].as_ref(), &self.methods[method][candidate]);
+                let result = fit.map(|fit| score(fit, settings)).map_err(Clone::clone);
+                results.push((method, candidate, result));
             }
         }
-        attempts
+        results
     }
 }
 
 /// Each candidate's mean over the folds whose score is defined, by one metric for all of them.
 /// One failure disqualifies a candidate.
-fn pool(candidates: &[Vec<Attempt>]) -> Vec<Trial> {
+fn mean_scores(candidates: &[Vec<FoldScore>]) -> Vec<CandidateScore> {
     let mut all = candidates.iter().flatten().flatten();
-    let by_stand_in = all.any(|(scores, _)| scores.needs_stand_in);
-    let trial = |folds: &Vec<Attempt>| {
+    let uses_fallback = all.any(|(scores, _)| scores.needs_fallback);
+    let mean_score = |folds: &Vec<FoldScore>| {
         let error = folds.iter().find_map(|fold| fold.as_ref().err()).cloned();
         let scores = folds
             .iter()
             .flatten()
-            .filter_map(|(scores, _)| match by_stand_in {
-                true => scores.stand_in,
+            .filter_map(|(scores, _)| match uses_fallback {
+                true => scores.fallback,
                 false => scores.wanted,
             });
         let converged = folds.iter().flatten().filter(|(_, converged)| *converged);
-        Trial {
+        CandidateScore {
             score: mean(scores).filter(|_| error.is_none()),
             unconverged: folds.len() - converged.count(),
             error,
         }
     };
-    candidates.iter().map(trial).collect()
+    candidates.iter().map(mean_score).collect()
 }

@@ -2,7 +2,7 @@
 
 mod criterion;
 mod inner;
-mod select;
 
-pub(crate) use select::select;
-pub use select::{FitContext, Selected, Tuning};
+pub(crate) use criterion::Criterion;
+pub use criterion::Tuning;
+pub(crate) use inner::{CandidateScore, InnerFolds};

@@ -1,4 +1,4 @@
-//! Why a model has no bytes, or bytes hold no model.
+//! Why a model cannot be saved or loaded.
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("a model file cannot hold this model's predictor")]
@@ -21,7 +21,7 @@ impl Unreadable {
         Self::Damaged(cause.to_string())
     }
 
-    /// Of content whose checksum held, so that a name that we do not know is a later release's.
+    /// For content whose checksum held, where an unknown name must come from a later release.
     pub(super) fn of_content(error: serde_json::Error) -> Self {
         let message = error.to_string();
         let unknown = ["unknown variant `", "unknown field `"]

@@ -8,7 +8,7 @@ use super::parts::inputs::Inputs;
 use super::parts::targets::TargetShape;
 use super::predictors::{constant, cumulative, linear, network, stack, trees};
 use super::stored::{Stored, stored};
-use crate::contract::{self, Fitted};
+use crate::contract::{self, SharedPredictor};
 use crate::learners;
 
 stored! {
@@ -35,17 +35,17 @@ macro_rules! predictors {
             Unstorable,
         }
 
-        impl Stored<Fitted> for Predictor {
-            fn of(fitted: &Fitted) -> Self {
+        impl Stored<SharedPredictor> for Predictor {
+            fn of(fitted: &SharedPredictor) -> Self {
                 $(if let Some(predictor) = fitted.of::<$working>() {
                     return Self::$name(Box::new(Stored::of(predictor)));
                 })*
                 Self::Unstorable
             }
 
-            fn restore(self) -> Option<Fitted> {
+            fn restore(self) -> Option<SharedPredictor> {
                 match self {
-                    $(Self::$name(stored) => Stored::<$working>::restore(*stored).map(Fitted::new),)*
+                    $(Self::$name(stored) => Stored::<$working>::restore(*stored).map(SharedPredictor::new),)*
                     Self::Unstorable => None,
                 }
             }

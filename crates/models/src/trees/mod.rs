@@ -12,7 +12,7 @@ mod objective;
 mod tests;
 
 pub use binning::{Bins, Features, Table};
-pub use ensemble::{Boosting, Course, Cuts, Ensemble, Forest, Problem};
-pub use grow::Growth;
-pub use grow::{Rule, Set, Tree};
-pub use objective::{Objective, Outcome};
+pub use ensemble::{Boosting, CutStrategy, EarlyStopping, Ensemble, Forest, Problem};
+pub use grow::TreeParams;
+pub use grow::{BinSet, SplitRule, Tree};
+pub use objective::{Outcome, TreeTarget};

@@ -10,7 +10,7 @@ use super::*;
 use crate::control::Progress;
 use crate::math::Random;
 
-fn stump(cuts: Cuts) -> Boosting {
+fn stump(cuts: CutStrategy) -> Boosting {
     Boosting {
         rounds: 1,
         depth: 1,
@@ -33,15 +33,15 @@ fn fit(
         table: Table {
             x: x.view(),
             is_category,
-            trends: &[],
+            monotone: &[],
         },
-        objectives: &[Objective {
+        objectives: &[TreeTarget {
             outcome,
             values,
             weight: None,
         }],
         rows: &Vec::from_iter(0..x.nrows()),
-        trained: x.nrows(),
+        train_len: x.nrows(),
         weights: &vec![1.0; x.nrows()],
         progress: &Progress::new(None),
     };
@@ -53,7 +53,13 @@ fn a_stump_takes_the_newton_step_of_the_logistic_loss() {
     // The start is p = 1/2. A side has gradient 10 / 2 and Hessian 10 / 4, and the ridge is 1.
     let x = Array2::from_shape_fn((20, 2), |(row, column)| [row % 3, row][column] as f64);
     let y = (0..20).map(|row| f64::from(row >= 10)).collect();
-    let found = fit(&stump(Cuts::Best), &x, &[false; 2], Outcome::Ranks(2), y);
+    let found = fit(
+        &stump(CutStrategy::Best),
+        &x,
+        &[false; 2],
+        Outcome::Ranks(2),
+        y,
+    );
     let above = found.predict(array![[0.0, 9.4], [0.0, 9.6]].view());
     let expected = 1.0 / (1.0 + f64::exp(-5.0 / 3.5));
     assert!((above[(1, 0)] - expected).abs() + (above[(0, 0)] - 1.0 + expected).abs() < 1e-3);
@@ -79,7 +85,7 @@ fn one_split_sends_missing_cells_either_way_and_divides_categories_freely() {
             .map(|row| f64::from(high.contains(&(row % 5))))
             .collect();
         let found = fit(
-            &stump(Cuts::Best),
+            &stump(CutStrategy::Best),
             &x,
             &[is_category],
             Outcome::Real,
@@ -99,7 +105,13 @@ fn a_column_of_many_meaningless_categories_does_not_win_the_split() {
     let y = (0..600)
         .map(|row| 0.8 * (row % 2) as f64 + random.normal())
         .collect();
-    let found = fit(&stump(Cuts::Best), &x, &[true, false], Outcome::Real, y);
+    let found = fit(
+        &stump(CutStrategy::Best),
+        &x,
+        &[true, false],
+        Outcome::Real,
+        y,
+    );
     let means = found.predict(array![[0.0, 0.0], [0.0, 1.0]].view());
     assert!(means[(1, 0)] - means[(0, 0)] > 0.5);
 }
@@ -162,11 +174,11 @@ proptest! {
             prop_assert!(!edges.contains(value));
         }
         let (mut sizes, distinct) = (codes.chunk_by(u8::eq), values.chunk_by(f64::eq).count());
-        prop_assert_eq!(sizes.clone().count(), bins.top());
+        prop_assert_eq!(sizes.clone().count(), bins.max_code());
         if distinct <= 20 {
-            prop_assert_eq!(bins.top(), distinct);
+            prop_assert_eq!(bins.max_code(), distinct);
         } else {
-            prop_assert!((distinct / 4..=254).contains(&bins.top()));
+            prop_assert!((distinct / 4..=254).contains(&bins.max_code()));
             prop_assert!(sizes.all(|bin| bin.len() >= 3));
         }
     }
@@ -188,7 +200,7 @@ fn best_cuts_keep_to_the_shortlist_only_while_the_other_features_are_noise() {
         rounds: 12,
         depth: 7,
         learning_rate: 0.3,
-        ..stump(Cuts::Best)
+        ..stump(CutStrategy::Best)
     };
     let mut used_late = |useful: usize| {
         let merits = x

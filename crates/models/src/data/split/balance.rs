@@ -1,28 +1,28 @@
 //! Exchanges groups between the parts of a split until each part has its share of every stratum.
 //!
 //! The imbalance is the sum, over parts, of the squared errors in their shares of each stratum and
-//! of all rows. It is lowered by local search from a random deal, since a greedy deal, largest
+//! of all rows. It is lowered by local search from a random assignment, since a greedy one, largest
 //! group first, would give every repeat the same split.
 
 use ndarray::Array2;
 
-use super::units::{Mixtures, Units};
+use super::units::{Composition, Units};
 use crate::math::Random;
 
 /// Enough for few groups to meet each other many times.
 const TRIALS_FOR_EACH_GROUP: usize = 100;
-/// Beyond these, one trial a group is enough: a deal of many groups starts nearly balanced.
+/// Beyond these, one trial a group is enough: many groups start nearly balanced.
 const MOST_SPARE_TRIALS: usize = 50_000;
 /// A change must beat rounding by this share of the terms that it is the sum of.
 const ROUNDING: f64 = 1e-9;
 
 /// Improves `part_of`, the part of each unit, towards the parts' `shares`. No part is emptied.
-/// Single rows are left alone, since their deal is exact.
+/// Single rows are left alone, since they are stratified exactly.
 pub fn balance(units: &Units, part_of: &mut [usize], shares: &[f64], random: &mut Random) {
-    let Some(mixtures) = &units.mixtures else {
+    let Some(composition) = &units.composition else {
         return;
     };
-    let mut parts = Parts::new(units, mixtures, part_of, shares);
+    let mut parts = Balance::new(units, composition, part_of, shares);
     let groups = units.count();
     let spare = if units.are_groups {
         MOST_SPARE_TRIALS
@@ -52,9 +52,9 @@ pub fn balance(units: &Units, part_of: &mut [usize], shares: &[f64], random: &mu
     }
 }
 
-struct Parts<'a> {
+struct Balance<'a> {
     units: &'a Units,
-    mixtures: &'a Mixtures,
+    composition: &'a Composition,
     /// Parts by strata: the share held, less the share wanted.
     excess: Array2<f64>,
     /// The same for all rows.
@@ -74,18 +74,23 @@ impl Change {
     }
 }
 
-impl<'a> Parts<'a> {
-    fn new(units: &'a Units, mixtures: &'a Mixtures, part_of: &[usize], shares: &[f64]) -> Self {
-        let shape = (shares.len(), mixtures.strata);
+impl<'a> Balance<'a> {
+    fn new(
+        units: &'a Units,
+        composition: &'a Composition,
+        part_of: &[usize],
+        shares: &[f64],
+    ) -> Self {
+        let shape = (shares.len(), composition.strata);
         let mut parts = Self {
             units,
-            mixtures,
+            composition,
             excess: Array2::from_shape_fn(shape, |(part, _)| -shares[part]),
             excess_size: shares.iter().map(|share| -share).collect(),
             groups: vec![0; shares.len()],
         };
         for (group, &part) in part_of.iter().enumerate() {
-            for &(stratum, share) in mixtures.of(group) {
+            for &(stratum, share) in composition.of(group) {
                 parts.excess[[part, stratum]] += share;
             }
             parts.excess_size[part] += parts.share_of_rows(group);
@@ -101,7 +106,7 @@ impl<'a> Parts<'a> {
     fn shift(&mut self, group: usize, from: usize, to: usize) -> Change {
         let growth = |source: f64, sink: f64, share: f64| 2.0 * share * (sink - source + share);
         let mut of_strata = 0.0;
-        for &(stratum, share) in self.mixtures.of(group) {
+        for &(stratum, share) in self.composition.of(group) {
             let (source, sink) = ([from, stratum], [to, stratum]);
             of_strata += growth(self.excess[source], self.excess[sink], share);
             self.excess[source] -= share;

@@ -4,15 +4,15 @@
 //! on nothing else: not on the weights, the labels' names or the methods that use it.
 
 mod balance;
-mod kin;
+mod linked_rows;
+#[cfg(test)]
+pub mod split_log;
 mod splitter;
 mod strata;
 #[cfg(test)]
 mod tests;
 mod timeline;
 mod units;
-#[cfg(test)]
-pub mod witness;
 
 use rayon::prelude::*;
 pub use splitter::Splitter;
@@ -30,7 +30,7 @@ pub fn holdouts(data: &Dataset, fraction: f64, repeats: usize, seed: u64) -> Vec
         .collect()
 }
 
-/// `repeats` rounds of cross-validation, each dealt anew. Folds in time are not random, so they
+/// `repeats` rounds of cross-validation, each shuffled anew. Time folds are not random, so they
 /// have one round.
 pub fn repeated_folds(data: &Dataset, count: usize, repeats: usize, seed: u64) -> Vec<Split> {
     let rows: Vec<usize> = (0..data.rows()).collect();

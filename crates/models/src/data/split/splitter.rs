@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::balance::balance;
-use super::kin::{join, kin};
+use super::linked_rows::{join, linked_rows};
 use super::timeline::{Timeline, nearest};
 use super::units::Units;
 use crate::data::dataset::{Dataset, Split};
@@ -22,15 +22,19 @@ pub struct Splitter<'a> {
 impl<'a> Splitter<'a> {
     /// Nothing outside `rows` is read.
     pub fn new(data: &'a Dataset, rows: &'a [usize]) -> Self {
-        let kin = kin(data, rows);
+        let linked_rows = linked_rows(data, rows);
         let (units, timeline) = match &data.times {
-            None => (Units::new(data, rows, kin.as_deref()), None),
+            None => (Units::new(data, rows, linked_rows.as_deref()), None),
             // A cut in time passes through groups, though never through a query.
             Some(times) => {
                 let queries = (data.queries.as_ref()).map(|queries| join(&[&queries.of_row], rows));
                 let units = Units::new(data, rows, queries.as_deref());
-                let timeline =
-                    Timeline::new(&units, rows.iter().map(|&row| times[row]), data.gap, kin);
+                let timeline = Timeline::new(
+                    &units,
+                    rows.iter().map(|&row| times[row]),
+                    data.gap,
+                    linked_rows,
+                );
                 (units, Some(timeline))
             }
         };
@@ -47,7 +51,7 @@ impl<'a> Splitter<'a> {
     /// of them, and then there is no holdout either.
     pub fn most_folds(&self) -> usize {
         match (&self.timeline, self.units.count()) {
-            (Some(timeline), _) => timeline.moments().saturating_sub(1),
+            (Some(timeline), _) => timeline.distinct_times().saturating_sub(1),
             (None, 1) => 0,
             (None, units) => units,
         }
@@ -71,8 +75,8 @@ impl<'a> Splitter<'a> {
             return folds.map(|fold| self.of_positions(fold)).collect();
         }
         let mut fold_of = vec![0; self.units.count()];
-        for (dealt, unit) in self.units.by_stratum(random).into_iter().enumerate() {
-            fold_of[unit] = dealt % count;
+        for (place, unit) in self.units.by_stratum(random).into_iter().enumerate() {
+            fold_of[unit] = place % count;
         }
         balance(
             &self.units,
@@ -96,7 +100,7 @@ impl<'a> Splitter<'a> {
     /// learner that has made its own matrix of them.
     pub fn early_stopping(&self, fraction: f64, random: &mut Random) -> Split {
         let (mut train, mut test) = (Vec::new(), Vec::new());
-        if self.timeline.is_some() || self.units.mixtures.is_some() {
+        if self.timeline.is_some() || self.units.composition.is_some() {
             let all = || Split {
                 train: (0..self.rows.len()).collect(),
                 test: Vec::new(),
@@ -112,7 +116,7 @@ impl<'a> Splitter<'a> {
         }
         let split = Split { train, test };
         #[cfg(test)]
-        super::witness::saw(self.data, &split, |at| self.rows[at]);
+        super::split_log::record(self.data, &split, |at| self.rows[at]);
         split
     }
 
@@ -124,7 +128,7 @@ impl<'a> Splitter<'a> {
     pub fn subsample(&self, size: usize, random: &mut Random) -> Vec<usize> {
         let (mut order, sizes) = (self.units.interleaved(random), &self.units.sizes);
         if let Some(timeline) = &self.timeline {
-            order.sort_by_key(|&unit| Reverse(timeline.moment_of[unit]));
+            order.sort_by_key(|&unit| Reverse(timeline.time_of[unit]));
         }
         let size = size.max(sizes.iter().copied().min().unwrap_or(0));
         let (mut kept, mut rows) = (vec![false; sizes.len()], 0);
@@ -170,7 +174,7 @@ impl<'a> Splitter<'a> {
             side.sort_unstable();
         }
         #[cfg(test)]
-        super::witness::saw(self.data, &split, |row| row);
+        super::split_log::record(self.data, &split, |row| row);
         split
     }
 

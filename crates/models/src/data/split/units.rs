@@ -1,4 +1,4 @@
-//! What a split moves whole: each set of tied rows, or else each row.
+//! The units that a split assigns: each set of linked rows, or else each row.
 
 use super::strata::strata;
 use crate::data::dataset::Dataset;
@@ -11,21 +11,21 @@ pub struct Units {
     pub sizes: Vec<usize>,
     /// Of each unit, the stratum of which it holds the largest share.
     pub strata: Vec<usize>,
-    /// Whether the units are large enough to leave a random deal uneven.
+    /// Whether the units are large enough to leave a random assignment uneven.
     pub are_groups: bool,
-    /// For groups, what each is made of.
-    pub mixtures: Option<Mixtures>,
+    /// For groups, the strata that each consists of.
+    pub composition: Option<Composition>,
 }
 
 /// For each group, the strata that occur in it and the share of each stratum that it holds.
-pub struct Mixtures {
+pub struct Composition {
     shares: Vec<(usize, f64)>,
     starts: Vec<usize>,
     /// One more than the last stratum.
     pub strata: usize,
 }
 
-impl Mixtures {
+impl Composition {
     fn new(units: &[usize], strata: &[usize]) -> Self {
         let totals = totals(strata.iter().map(|&stratum| (stratum, 1)));
         let mut cells: Vec<_> = units.iter().zip(strata).collect();
@@ -51,7 +51,7 @@ impl Mixtures {
 }
 
 impl Units {
-    /// `firsts` are as [`kin`](super::kin::kin) gives them.
+    /// `firsts` are as [`linked_rows`](super::linked_rows::linked_rows) gives them.
     pub fn new(data: &Dataset, rows: &[usize], firsts: Option<&[usize]>) -> Self {
         let strata = strata(data, rows);
         let Some(firsts) = firsts else {
@@ -60,7 +60,7 @@ impl Units {
                 sizes: vec![1; rows.len()],
                 strata,
                 are_groups: false,
-                mixtures: None,
+                composition: None,
             };
         };
         // Numbered as they appear, so that the groups' names play no part.
@@ -72,17 +72,20 @@ impl Units {
             })
         };
         let of_row: Vec<usize> = firsts.iter().map(number).collect();
-        let mixtures = Mixtures::new(&of_row, &strata);
-        let chief = |group| {
-            let largest = mixtures.of(group).iter().max_by(|a, b| a.1.total_cmp(&b.1));
+        let composition = Composition::new(&of_row, &strata);
+        let dominant = |group| {
+            let largest = composition
+                .of(group)
+                .iter()
+                .max_by(|a, b| a.1.total_cmp(&b.1));
             largest.expect("a group has a row").0
         };
         Self {
             sizes: totals(of_row.iter().map(|&unit| (unit, 1))),
-            strata: (0..count).map(chief).collect(),
+            strata: (0..count).map(dominant).collect(),
             of_row,
             are_groups: data.split_groups().is_some() || 2 * count < rows.len(),
-            mixtures: Some(mixtures),
+            composition: Some(composition),
         }
     }
 
@@ -97,7 +100,7 @@ impl Units {
         order
     }
 
-    /// A random order whose every beginning is stratified: one unit from each stratum, then in
+    /// A random order whose every prefix is stratified: one unit from each stratum, then in
     /// proportion to the strata's rows (by Sainte-Laguë's divisors).
     pub fn interleaved(&self, random: &mut Random) -> Vec<usize> {
         let totals = totals(self.strata.iter().copied().zip(self.sizes.iter().copied()));

@@ -3,19 +3,18 @@
 use serde::Serialize;
 
 use super::keys::{DEPTHS, SHARE};
-use super::predictor::{Readout, Trees};
-use super::problem::Goal;
+use super::predictor::{Trees, TreesReadout};
+use super::problem::TreeGoal;
 use super::size::{tree_cost, tree_memory, working_memory};
-use super::teams::turn;
 use crate::contract::requirements::can_balance;
 use crate::contract::{
     Fit, FitError, Key, Learner, Monotone, SIZES, Size, Training, Unsupported, register,
 };
-use crate::data::{Dataset, Split};
+use crate::data::Dataset;
 use crate::decide::Decision;
 use crate::math::{Purpose, Random};
 use crate::prepare::Preprocessing;
-use crate::trees::{Forest, Growth};
+use crate::trees::{Forest, TreeParams};
 
 register!(|_| ExtraTrees::default());
 
@@ -61,30 +60,24 @@ impl Learner for ExtraTrees {
     }
 
     fn fit(&self, training: &Training) -> Result<Fit, FitError> {
-        let readouts = Readout::all(training)?;
+        let readouts = TreesReadout::all(training)?;
         let pairs = readouts.iter().zip(&training.data.targets);
         let objectives =
             Vec::from_iter(pairs.filter_map(|(readout, target)| readout.objective(target, None)));
-        let split = Split {
-            train: training.rows.to_vec(),
-            test: Vec::new(),
-        };
+        let split = training.split(&[]);
         let random = &mut Random::new(training.seed.stream(Purpose::Bags).next_u64());
         // Leaves this small cannot serve several targets: each gets a forest of its own.
         let forests = objectives.chunks(1).enumerate().map(|(at, own)| {
-            let progress = &turn(training.progress, at, objectives.len());
-            let goal = Goal {
+            let progress = &training.progress.step(at, objectives.len());
+            let goal = TreeGoal {
                 objectives: own,
                 monotone: &self.monotone,
             };
-            let training = &Training {
-                progress,
-                ..*training
-            };
-            vec![goal.pose(training, &split, |problem| self.forest.fit(problem, random))]
+            let training = &training.with_progress(progress);
+            vec![goal.with_problem(training, &split, |problem| self.forest.fit(problem, random))]
         });
         Ok(Trees {
-            teams: forests.collect(),
+            groups: forests.collect(),
             readouts,
         }
         .into_fit())
@@ -105,7 +98,7 @@ impl Learner for ExtraTrees {
     fn memory(&self, size: Size) -> f64 {
         /// Between the one copy that a run holds and the two or more of saving.
         const COPIES: f64 = 1.6;
-        let leaves = 1.5 * size.rows / Growth::fewest_rows_among(size.rows as usize) as f64;
+        let leaves = 1.5 * size.rows / TreeParams::min_samples_split_for(size.rows as usize) as f64;
         working_memory(size) + COPIES * self.trees(size) * tree_memory(size, leaves)
     }
 }

@@ -1,4 +1,4 @@
-//! What the bags say of the rows that they were not trained on.
+//! The bags' out-of-fold predictions.
 
 use ndarray::{Array2, Axis, concatenate};
 
@@ -10,10 +10,10 @@ use crate::trees::Ensemble;
 /// Each bag predicts at most this many rows, which costs a large table next to nothing.
 const MOST_ROWS: usize = OutOfFold::ENOUGH;
 
-/// Of one team.
+/// The predictions of one output group.
 pub struct HeldOut {
     rows: Vec<usize>,
-    /// Those rows by the team's outputs.
+    /// Those rows by the group's outputs.
     outputs: Array2<f64>,
 }
 
@@ -44,11 +44,11 @@ impl HeldOut {
     }
 }
 
-/// The teams have the same folds, unless a deadline left them different bags.
-pub fn out_of_fold(trees: &Trees, teams: Vec<Option<HeldOut>>) -> Option<OutOfFold> {
-    let teams: Vec<HeldOut> = teams.into_iter().collect::<Option<_>>()?;
-    let rows = &teams.first()?.rows;
-    let outputs = (teams.iter()).map(|team| (team.rows == *rows).then(|| team.outputs.view()));
+/// The groups have the same folds, unless a deadline left them different bags.
+pub fn out_of_fold(trees: &Trees, groups: Vec<Option<HeldOut>>) -> Option<OutOfFold> {
+    let groups: Vec<HeldOut> = groups.into_iter().collect::<Option<_>>()?;
+    let rows = &groups.first()?.rows;
+    let outputs = (groups.iter()).map(|group| (group.rows == *rows).then(|| group.outputs.view()));
     let outputs = concatenate(Axis(1), &outputs.collect::<Option<Vec<_>>>()?).ok()?;
     Some(OutOfFold {
         rows: rows.clone(),

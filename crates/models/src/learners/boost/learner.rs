@@ -3,12 +3,12 @@
 use serde::Serialize;
 
 use super::bags::fit_bags;
+use super::groups::groups;
 use super::held_out::out_of_fold;
 use super::keys::{DEPTHS, SHARE};
-use super::predictor::{Readout, Trees};
-use super::problem::Goal;
+use super::predictor::{Trees, TreesReadout};
+use super::problem::TreeGoal;
 use super::size::{leaves, search_cost, tree_cost, tree_memory, working_memory};
-use super::teams::{teams, turn};
 use crate::contract::requirements::{can_balance, can_weigh};
 use crate::contract::{
     Fit, FitError, Key, Learner, Monotone, Range, SIZES, Settings, Size, Training, Unsupported,
@@ -19,14 +19,14 @@ use crate::data::Dataset;
 use crate::decide::Decision;
 use crate::neural::{TargetHistory, Weighting};
 use crate::prepare::Preprocessing;
-use crate::trees::{Boosting, Course, Cuts};
+use crate::trees::{Boosting, CutStrategy, EarlyStopping};
 
 register!(|_| Boost::default());
 
-const CUTS: [(&str, Cuts); 3] = [
-    ("mixed", Cuts::Mixed),
-    ("best", Cuts::Best),
-    ("random", Cuts::Random),
+const CUTS: [(&str, CutStrategy); 3] = [
+    ("mixed", CutStrategy::Mixed),
+    ("best", CutStrategy::Best),
+    ("random", CutStrategy::Random),
 ];
 const TREES: [(&str, bool); 2] = [("shared", true), ("separate", false)];
 const SMOOTHING: Range = Range {
@@ -64,24 +64,24 @@ impl Boost {
         self.bags.unwrap_or(if rows < FEW_ROWS { 8 } else { 5 })
     }
 
-    fn history(&self, name: &str, readout: &Readout, course: &Course) -> TargetHistory {
-        let sigma = course.loss.map(|loss| match readout {
-            Readout::Real(scale) => loss.sqrt() * scale.deviation,
+    fn history(&self, name: &str, readout: &TreesReadout, stop: &EarlyStopping) -> TargetHistory {
+        let sigma = stop.loss.map(|loss| match readout {
+            TreesReadout::Real(scale) => loss.sqrt() * scale.deviation,
             _ => (2.0 * loss).sqrt(),
         });
         TargetHistory {
             target: name.to_owned(),
-            kept_epoch: course.rounds,
+            kept_epoch: stop.rounds,
             sigma: sigma.filter(|_| self.weighting == Weighting::Uncertainty),
-            weight: course.weight,
+            weight: stop.weight,
             ..TargetHistory::default()
         }
     }
 
     /// How many models one fit holds for each set of trees, and about how many trees each has.
-    fn extent(&self, size: Size) -> (f64, f64) {
+    fn bags_and_rounds(&self, size: Size) -> (f64, f64) {
         let rounds = self.boosting.rounds as f64;
-        // The middle of ten tables, which lie up to five times to either side.
+        // The median over ten tables, which differ from it by up to five times.
         let usual = 60.0 + 1.4 * size.rows.powf(Boosting::GROWTH) / self.boosting.learning_rate;
         match self.bags(size.rows as usize) {
             1 => (1.0, rounds),
@@ -129,44 +129,41 @@ impl Learner for Boost {
     }
 
     fn fit(&self, training: &Training) -> Result<Fit, FitError> {
-        let (data, readouts) = (training.data, Readout::all(training)?);
-        let (mut models, mut histories, mut has_settled) = (Vec::new(), Vec::new(), true);
+        let (data, readouts) = (training.data, TreesReadout::all(training)?);
+        let (mut models, mut histories, mut has_converged) = (Vec::new(), Vec::new(), true);
         let mut held_out = Vec::new();
-        let teams = teams(data, &readouts, &self.weighting, self.shares_trees);
-        for (at, team) in teams.iter().enumerate() {
-            let progress = &turn(training.progress, at, teams.len());
-            let goal = Goal {
-                objectives: &team.objectives,
+        let groups = groups(data, &readouts, &self.weighting, self.shares_trees);
+        for (at, group) in groups.iter().enumerate() {
+            let progress = &training.progress.step(at, groups.len());
+            let goal = TreeGoal {
+                objectives: &group.objectives,
                 monotone: &self.monotone,
             };
             let bags = fit_bags(
-                &Training {
-                    progress,
-                    ..*training
-                },
+                &training.with_progress(progress),
                 goal,
                 &self.boosting,
                 self.bags(training.rows.len()),
             );
             models.push(bags.models);
             held_out.push(bags.held_out);
-            for (course, &at) in bags.courses.iter().zip(&team.targets) {
-                has_settled &= course.has_settled || (course.rounds < self.boosting.rounds);
+            for (stop, &at) in bags.stopping.iter().zip(&group.targets) {
+                has_converged &= stop.has_converged || (stop.rounds < self.boosting.rounds);
                 if data.targets.len() > 1 && self.shares_trees {
-                    histories.push(self.history(&data.targets[at].name, &readouts[at], course));
+                    histories.push(self.history(&data.targets[at].name, &readouts[at], stop));
                 }
             }
         }
         let trees = Trees {
             readouts,
-            teams: models,
+            groups: models,
         };
         let mut fit = Fit {
             out_of_fold: out_of_fold(&trees, held_out),
             ..trees.into_fit()
         };
         fit.notes.histories = histories;
-        if !has_settled {
+        if !has_converged {
             fit.report.status = Status::MaxIterations;
         }
         Ok(fit)
@@ -178,8 +175,8 @@ impl Learner for Boost {
             ..self.clone()
         };
         again.boosting.rounds = fit.report.iterations.max(1);
-        let is_one_team = self.shares_trees && self.weighting != Weighting::Separate;
-        is_one_team.then(|| Settings::new(again))
+        let is_one_group = self.shares_trees && self.weighting != Weighting::Separate;
+        is_one_group.then(|| Settings::new(again))
     }
 
     fn decision(&self) -> Decision {
@@ -191,19 +188,28 @@ impl Learner for Boost {
     }
 
     fn cost(&self, size: Size) -> f64 {
-        let (bags, rounds) = self.extent(size);
-        let teams = if self.shares_trees {
+        let (bags, rounds) = self.bags_and_rounds(size);
+        let groups = if self.shares_trees {
             1.0
         } else {
             size.outputs()
         };
         let depth = self.boosting.depth;
         let searches = leaves(size, depth) * search_cost(size);
-        teams * bags * rounds * (tree_cost(size, depth) + searches)
+        groups * bags * rounds * (tree_cost(size, depth) + searches)
+    }
+
+    /// Validation rows replace its own folds, so it fits one bag.
+    fn cost_with_validation(&self, size: Size) -> f64 {
+        self.cost(size) / self.bags(size.rows as usize) as f64
+    }
+
+    fn predicts_out_of_fold(&self) -> bool {
+        self.bags != Some(1)
     }
 
     fn memory(&self, size: Size) -> f64 {
-        let (bags, rounds) = self.extent(size);
+        let (bags, rounds) = self.bags_and_rounds(size);
         let leaves = leaves(size, self.boosting.depth);
         working_memory(size) + bags * rounds * tree_memory(size, leaves)
     }

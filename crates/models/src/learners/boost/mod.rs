@@ -2,12 +2,12 @@
 
 mod bags;
 mod forest;
+mod groups;
 mod held_out;
 mod keys;
 mod learner;
 pub(super) mod predictor;
 mod problem;
 mod size;
-mod teams;
 #[cfg(test)]
 mod tests;

@@ -5,32 +5,32 @@ use ndarray::{Array2, ArrayView2, s};
 use crate::contract::{Fit, FitError, ModelShape, Predictor, RowBatch, Training};
 use crate::data::{Target, TargetKind, TargetShape};
 use crate::decide::RawPrediction;
-use crate::neural::Scale;
+use crate::neural::TargetScale;
 use crate::ordinal::{CodeMatrix, Decomposition, Ranks};
-use crate::trees::{Ensemble, Objective, Outcome};
+use crate::trees::{Ensemble, Outcome, TreeTarget};
 
 #[derive(Debug, PartialEq)]
 pub struct Trees {
-    /// One for each target. They take the teams' outputs in turn.
-    pub readouts: Vec<Readout>,
+    /// One for each target. They take the groups' outputs in order.
+    pub readouts: Vec<TreesReadout>,
     /// For each set of outputs that share their trees, the models that are averaged.
-    pub teams: Vec<Vec<Ensemble>>,
+    pub groups: Vec<Vec<Ensemble>>,
 }
 
 #[derive(Debug, PartialEq)]
-pub enum Readout {
-    /// An output between each two present ranks. Two classes are as good as two ranks.
+pub enum TreesReadout {
+    /// An output between each two present ranks, or one for two classes.
     Thresholds(Ranks),
     /// An output for each present class.
     Classes(Ranks),
-    Real(Scale),
+    Real(TargetScale),
 }
 
-impl Readout {
+impl TreesReadout {
     pub fn all(training: &Training) -> Result<Vec<Self>, FitError> {
         training.needs_values()?;
         let readout = |(at, target): (usize, &Target)| match target.kind {
-            TargetKind::Real => Self::Real(Scale::of(&Vec::from_iter(training.values(at)))),
+            TargetKind::Real => Self::Real(TargetScale::of(&Vec::from_iter(training.values(at)))),
             kind => match training.ranks(at) {
                 ranks if kind == TargetKind::Class && ranks.present.len() > 2 => {
                     Self::Classes(ranks)
@@ -56,7 +56,7 @@ impl Readout {
     }
 
     /// `None` if there is one label, and so nothing to learn.
-    pub fn objective(&self, target: &Target, weight: Option<f64>) -> Option<Objective> {
+    pub fn objective(&self, target: &Target, weight: Option<f64>) -> Option<TreeTarget> {
         let value = |&value: &f64| match self {
             _ if value.is_nan() => value,
             Self::Real(scale) => scale.standardise(value),
@@ -66,7 +66,7 @@ impl Readout {
             }
         };
         let (outcome, values) = (self.outcome(), target.values.iter().map(value).collect());
-        (outcome.outputs() > 0).then_some(Objective {
+        (outcome.outputs() > 0).then_some(TreeTarget {
             outcome,
             values,
             weight,
@@ -80,16 +80,14 @@ impl Readout {
             Self::Thresholds(ranks) => (ranks, Decomposition::Threshold),
             Self::Classes(ranks) => (ranks, Decomposition::OneAgainstAll),
         };
-        let chances = outputs.t().as_standard_layout().into_owned();
-        CodeMatrix::new(decomposition, ranks.clone()).probabilities(&chances)
+        let probabilities = outputs.t().as_standard_layout().into_owned();
+        CodeMatrix::new(decomposition, ranks.clone()).probabilities(&probabilities)
     }
 
-    fn raw_prediction(&self, means: Array2<f64>) -> RawPrediction<'_> {
+    fn ranks(&self) -> Option<&Ranks> {
         match self {
-            Self::Real(_) => RawPrediction::Numbers(means.into_iter().collect()),
-            Self::Thresholds(ranks) | Self::Classes(ranks) => {
-                RawPrediction::Probabilities(ranks, means)
-            }
+            Self::Real(_) => None,
+            Self::Thresholds(ranks) | Self::Classes(ranks) => Some(ranks),
         }
     }
 }
@@ -97,13 +95,13 @@ impl Readout {
 impl Trees {
     /// Its iterations are its trees.
     pub fn into_fit(self) -> Fit {
-        let trees = self.teams.iter().flatten().map(Ensemble::rounds).sum();
+        let trees = self.groups.iter().flatten().map(Ensemble::rounds).sum();
         let mut fit = Fit::direct(self);
         fit.report.iterations = trees;
         fit
     }
 
-    /// For each target, from rows by the outputs of all teams.
+    /// Each target's means, from rows by the outputs of all groups.
     pub(super) fn means(&self, outputs: ArrayView2<f64>) -> Vec<Array2<f64>> {
         let mut end = 0;
         let all = self.readouts.iter().map(|readout| {
@@ -125,7 +123,7 @@ impl Trees {
 impl Predictor for Trees {
     fn predict(&self, batch: RowBatch) -> Vec<RawPrediction<'_>> {
         let (mut outputs, mut end) = (Array2::zeros((batch.x.nrows(), self.outputs())), 0);
-        for bags in &self.teams {
+        for bags in &self.groups {
             let mut own = outputs.slice_mut(s![.., end..end + bags[0].outputs()]);
             bags.iter().for_each(|bag| own += &bag.predict(batch.x));
             own /= bags.len() as f64;
@@ -133,14 +131,16 @@ impl Predictor for Trees {
         }
         let pairs = self.readouts.iter().zip(self.means(outputs.view()));
         pairs
-            .map(|(readout, means)| readout.raw_prediction(means))
+            .map(|(readout, means)| RawPrediction::from_means(readout.ranks(), means))
             .collect()
     }
 
     fn validate(&self, shape: ModelShape) -> bool {
-        let suits = |(readout, target): (&Readout, &TargetShape)| match readout {
-            Readout::Real(scale) => target.kind == TargetKind::Real && scale.validate(),
-            Readout::Thresholds(ranks) | Readout::Classes(ranks) => ranks.validate(target.labels),
+        let matches = |(readout, target): (&TreesReadout, &TargetShape)| match readout {
+            TreesReadout::Real(scale) => target.kind == TargetKind::Real && scale.validate(),
+            TreesReadout::Thresholds(ranks) | TreesReadout::Classes(ranks) => {
+                ranks.validate(target.labels)
+            }
         };
         let agree = |bags: &Vec<Ensemble>| {
             let fits =
@@ -148,10 +148,10 @@ impl Predictor for Trees {
             !bags.is_empty() && bags.iter().all(fits)
         };
         self.readouts.len() == shape.targets.len()
-            && self.readouts.iter().zip(shape.targets).all(suits)
-            && self.teams.iter().all(agree)
+            && self.readouts.iter().zip(shape.targets).all(matches)
+            && self.groups.iter().all(agree)
             && self
-                .teams
+                .groups
                 .iter()
                 .map(|bags| bags[0].outputs())
                 .sum::<usize>()

@@ -19,12 +19,12 @@ pub fn tree_cost(size: Size, depth: usize) -> f64 {
     size.rows * levels * (PER_LEVEL + channels(size) * size.columns())
 }
 
-/// Of a boosted tree.
+/// The usual number of leaves of a boosted tree.
 pub fn leaves(size: Size, depth: usize) -> f64 {
     (size.rows / 8.0).min(2f64.powi(depth as i32) / 2.0)
 }
 
-/// Of one node, however few its rows. Some trees scan every bin.
+/// The cost of searching one node, however few its rows. Some trees scan every bin.
 pub fn search_cost(size: Size) -> f64 {
     2000.0 + 300.0 * channels(size) * size.columns()
 }

@@ -9,7 +9,7 @@ use crate::data::{Dataset, TargetKind, examples, synthetic};
 use crate::learners::tests::{all_rows, fit, fit_rows, settings, tuning};
 use crate::math::Seed;
 use crate::metrics;
-use crate::selection::{FitContext, select};
+use crate::model::{FitContext, select};
 
 #[test]
 fn targets_of_every_kind_learn_together_or_apart_and_sigma_finds_the_noise() {
@@ -149,9 +149,9 @@ fn past_its_deadline_a_fit_gives_a_model_of_one_whole_tree() {
             seed,
             progress,
         };
-        let fitted = select(context, &[&[settings(name)]]).remove(0).unwrap();
+        let (fitted, _) = select(context, &[&[settings(name)]]).remove(0).unwrap();
         assert_eq!(fitted.report.iterations, 1);
-        let prediction = fitted.pipeline.predict_rows(&data, &rows).remove(0);
+        let prediction = fitted.model.pipeline.predict_rows(&data, &rows).remove(0);
         let error = metrics::find("rps")
             .unwrap()
             .score(&data, 0, &rows, &prediction);

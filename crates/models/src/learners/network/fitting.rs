@@ -1,11 +1,11 @@
-//! From training rows to objectives, coded values and trained networks.
+//! From training rows to objectives, encoded inputs and trained networks.
 
 use super::predictor::Networks;
-use super::readout::Readout;
+use super::readout::NetworkReadout;
 use crate::contract::{Fit, FitError, Training};
 use crate::data::{Split, Splitter};
 use crate::math::{Purpose, Random};
-use crate::neural::{self, Code, Lesson, NetworkSettings};
+use crate::neural::{self, NetworkSettings, PiecewiseLinear, TrainingData};
 use crate::ordinal::{Decomposition, Ranks};
 
 /// The share of the rows that is set aside to decide when to stop.
@@ -26,7 +26,7 @@ pub fn train(
         .collect();
     let (mut readouts, mut objectives) = (Vec::new(), Vec::new());
     for (index, values) in values.iter().enumerate() {
-        let (readout, heads) = Readout::new(training, index, decompositions[index]);
+        let (readout, heads) = NetworkReadout::new(training, index, decompositions[index]);
         let mut weights = training.relative_weights(&rows);
         if let Some(ranks) = readout.ranks().filter(|_| balances) {
             let of_label = label_weights(ranks);
@@ -58,23 +58,23 @@ pub fn train(
     };
     let fill =
         |at: usize, out: &mut [f64]| training.inputs.fill(data.frame.cells.view(), rows[at], out);
-    let code = match settings.hidden[..] {
-        [] => Code::identity(training.width()),
-        _ => Code::fit(
+    let encoding = match settings.hidden[..] {
+        [] => PiecewiseLinear::identity(training.width()),
+        _ => PiecewiseLinear::fit(
             &fill,
             training.rows.len(),
             training.width(),
             settings.pieces,
         ),
     };
-    let lesson = Lesson {
-        code: &code,
-        values: &code.values(&fill, rows.len()),
+    let inputs = TrainingData {
+        encoding: &encoding,
+        values: &encoding.values(&fill, rows.len()),
         objectives: &objectives,
         rows: &split,
-        closes_on_all: stops_itself,
+        finishes_on_all_rows: stops_itself,
     };
-    let trained = neural::train(lesson, settings, random, training.progress)?;
+    let trained = neural::train(inputs, settings, random, training.progress)?;
     let networks = Networks {
         networks: trained.networks,
         perceptrons: Vec::new(),

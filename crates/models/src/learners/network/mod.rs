@@ -8,7 +8,7 @@ mod size;
 mod tests;
 
 use serde::Serialize;
-use size::Extent;
+use size::NetworkSize;
 
 use super::linear::voted;
 use crate::contract::requirements::can_weigh;
@@ -22,10 +22,10 @@ use crate::neural::{NetworkSettings, Weighting};
 use crate::ordinal::Decomposition;
 use crate::prepare::Preprocessing;
 
-register!(Network::new);
+register!(NetworkLearner::new);
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Network {
+pub struct NetworkLearner {
     /// `None` for a head for each target.
     pub decomposition: Option<Decomposition>,
     pub decision: Decision,
@@ -33,7 +33,7 @@ pub struct Network {
     pub training: NetworkSettings,
 }
 
-impl Network {
+impl NetworkLearner {
     pub fn new(context: Context) -> Self {
         Self {
             decomposition: None,
@@ -53,16 +53,16 @@ impl Network {
             })
     }
 
-    fn extent<'a>(&'a self, size: Size<'a>) -> Extent<'a> {
+    fn size_of_network<'a>(&'a self, size: Size<'a>) -> NetworkSize<'a> {
         let (outputs, _) = voted::task_counts(self.decomposition, size);
         let heads = self
             .decomposition
             .map_or(size.data.targets.len() as f64, |_| outputs);
-        Extent::new(&self.training, size, heads, outputs)
+        NetworkSize::new(&self.training, size, heads, outputs)
     }
 }
 
-impl Learner for Network {
+impl Learner for NetworkLearner {
     fn name(&self) -> &'static str {
         "network"
     }
@@ -165,11 +165,11 @@ impl Learner for Network {
     }
 
     fn cost(&self, size: Size) -> f64 {
-        self.extent(size).cost()
+        self.size_of_network(size).cost()
     }
 
     fn memory(&self, size: Size) -> f64 {
-        self.extent(size).memory()
+        self.size_of_network(size).memory()
     }
 
     fn advice(&self) -> &'static str {

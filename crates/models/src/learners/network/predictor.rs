@@ -2,7 +2,7 @@
 
 use ndarray::{Axis, s};
 
-use super::readout::Readout;
+use super::readout::NetworkReadout;
 use crate::contract::{ModelShape, Predictor, RowBatch};
 use crate::decide::RawPrediction;
 use crate::neural::{Network, Perceptron};
@@ -14,7 +14,7 @@ pub struct Networks {
     /// In their place, in a model from file 1 or 2.
     pub perceptrons: Vec<Perceptron>,
     /// One for each target. They take the networks' outputs in turn.
-    pub readouts: Vec<Readout>,
+    pub readouts: Vec<NetworkReadout>,
 }
 
 impl Predictor for Networks {
@@ -44,6 +44,10 @@ impl Predictor for Networks {
             && (self.networks.iter().map(Network::outputs))
                 .chain(self.perceptrons.iter().map(Perceptron::outputs))
                 .sum::<usize>()
-                == self.readouts.iter().map(Readout::outputs).sum::<usize>()
+                == self
+                    .readouts
+                    .iter()
+                    .map(NetworkReadout::outputs)
+                    .sum::<usize>()
     }
 }

@@ -6,32 +6,30 @@ use crate::contract::Training;
 use crate::data::{TargetKind, TargetShape};
 use crate::decide::RawPrediction;
 use crate::math::softmax;
-use crate::neural::{Head, Scale};
+use crate::neural::{Head, TargetScale};
 use crate::ordinal::{CodeMatrix, Decomposition, Ranks};
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Readout {
-    Real(Scale),
+pub enum NetworkReadout {
+    Real(TargetScale),
     /// A logit for each label; of two labels, for the later alone.
     Classes(Ranks),
     /// A margin for each binary task.
     Votes(CodeMatrix),
 }
 
-impl Readout {
+impl NetworkReadout {
     /// The readout for the target at `index`, and its heads with their names.
     pub fn new(
         training: &Training,
         index: usize,
         decomposition: Option<Decomposition>,
     ) -> (Self, Vec<(String, Head)>) {
-        let (target, has_siblings) = (
-            &training.data.targets[index],
-            training.data.targets.len() > 1,
-        );
+        let target = &training.data.targets[index];
+        let has_siblings = training.data.targets.len() > 1;
         let whole = |head| vec![(target.name.clone(), head)];
         if target.kind == TargetKind::Real {
-            let scale = Scale::of(&Vec::from_iter(training.values(index)));
+            let scale = TargetScale::of(&Vec::from_iter(training.values(index)));
             return (Self::Real(scale), whole(Head::Real(scale)));
         }
         let ranks = training.ranks(index);
@@ -46,15 +44,20 @@ impl Readout {
             return (Self::Classes(ranks), whole(head));
         }
 
-        let ballot = CodeMatrix::new(decomposition.unwrap_or(Decomposition::Threshold), ranks);
-        let mut code = Array2::zeros((ballot.ranks.total, ballot.tasks()));
-        for (&label, sides) in ballot.ranks.present.iter().zip(ballot.code().rows()) {
+        let code_matrix = CodeMatrix::new(decomposition.unwrap_or(Decomposition::Threshold), ranks);
+        let mut code = Array2::zeros((code_matrix.ranks.total, code_matrix.tasks()));
+        for (&label, sides) in code_matrix
+            .ranks
+            .present
+            .iter()
+            .zip(code_matrix.code().rows())
+        {
             code.row_mut(label).assign(&sides);
         }
         if decomposition.is_none() {
-            return (Self::Votes(ballot), whole(Head::Logistic { code }));
+            return (Self::Votes(code_matrix), whole(Head::Logistic { code }));
         }
-        let tasks = ballot.task_names(&target.labels);
+        let tasks = code_matrix.task_names(&target.labels);
         let heads = code.columns().into_iter().zip(tasks).map(|(sides, task)| {
             let name = if has_siblings {
                 format!("{}: {task}", target.name)
@@ -64,7 +67,7 @@ impl Readout {
             let code = sides.insert_axis(Axis(1)).to_owned();
             (name, Head::Logistic { code })
         });
-        (Self::Votes(ballot), heads.collect())
+        (Self::Votes(code_matrix), heads.collect())
     }
 
     pub fn ranks(&self) -> Option<&Ranks> {
@@ -78,7 +81,7 @@ impl Readout {
         match self {
             Self::Real(_) | Self::Classes(Ranks { total: 2, .. }) => 1,
             Self::Classes(ranks) => ranks.total,
-            Self::Votes(ballot) => ballot.tasks(),
+            Self::Votes(code_matrix) => code_matrix.tasks(),
         }
     }
 
@@ -86,7 +89,9 @@ impl Readout {
         match self {
             Self::Real(scale) => target.kind == TargetKind::Real && scale.validate(),
             Self::Classes(ranks) => ranks.validate(target.labels),
-            Self::Votes(ballot) => ballot.validate(target.labels) && ballot.ranks.present.len() > 1,
+            Self::Votes(code_matrix) => {
+                code_matrix.validate(target.labels) && code_matrix.ranks.present.len() > 1
+            }
         }
     }
 
@@ -97,8 +102,8 @@ impl Readout {
                 RawPrediction::Numbers(outputs.iter().map(|&z| scale.restore(z)).collect())
             }
             Self::Classes(ranks) => RawPrediction::Classes(ranks, by_softmax(ranks.total, outputs)),
-            Self::Votes(ballot) => {
-                RawPrediction::Margins(ballot, outputs.t().as_standard_layout().into_owned())
+            Self::Votes(code_matrix) => {
+                RawPrediction::Margins(code_matrix, outputs.t().as_standard_layout().into_owned())
             }
         }
     }

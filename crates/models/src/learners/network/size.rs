@@ -3,8 +3,8 @@
 use crate::contract::Size;
 use crate::neural::{EMBEDDED, NetworkSettings, Weighting};
 
-/// The extent of one network.
-pub struct Extent<'a> {
+/// The size of one network.
+pub struct NetworkSize<'a> {
     settings: &'a NetworkSettings,
     size: Size<'a>,
     /// How many are trained.
@@ -15,7 +15,7 @@ pub struct Extent<'a> {
     units: f64,
 }
 
-impl<'a> Extent<'a> {
+impl<'a> NetworkSize<'a> {
     /// `heads` objectives have `outputs` outputs in all.
     pub fn new(settings: &'a NetworkSettings, size: Size<'a>, heads: f64, outputs: f64) -> Self {
         let networks = if settings.weighting == Weighting::Separate {
@@ -25,11 +25,11 @@ impl<'a> Extent<'a> {
         };
         let columns = size.data.frame.columns.iter();
         let labelled = columns.filter(|column| column.labels().is_some()).count();
-        let coded = match settings.pieces > 1 && !settings.hidden.is_empty() {
+        let binned = match settings.pieces > 1 && !settings.hidden.is_empty() {
             true => size.columns() - labelled as f64,
             false => 0.0,
         };
-        let inputs = size.features() + coded * (EMBEDDED - 1) as f64;
+        let inputs = size.features() + binned * (EMBEDDED - 1) as f64;
         let hidden = settings.hidden.iter().map(|&units| units as f64);
         let layers = Vec::from_iter(
             [inputs]
@@ -41,7 +41,7 @@ impl<'a> Extent<'a> {
             settings,
             size,
             networks,
-            pieces: coded * (EMBEDDED * settings.pieces) as f64,
+            pieces: binned * (EMBEDDED * settings.pieces) as f64,
             weights: layers.windows(2).map(|pair| pair[0] * pair[1]).sum(),
             units: layers.iter().sum(),
         }

@@ -1,16 +1,16 @@
 use ndarray::Array2;
 
 use super::predictor::Networks;
-use super::readout::Readout;
-use crate::contract::{FitError, Fitted, Pipeline, Settings, Value};
+use super::readout::NetworkReadout;
+use crate::contract::{FitError, Pipeline, Settings, SharedPredictor, Value};
 use crate::data::{Dataset, Grouping, Target, TargetKind, synthetic};
 use crate::learners::tests::select;
-use crate::learners::tests::{all_rows as all, settings};
+use crate::learners::tests::{Selected, all_rows as all, settings};
 use crate::math::Seed;
 use crate::metrics;
-use crate::neural::Scale;
+use crate::neural::TargetScale;
 use crate::ordinal::{Ranks, Voting};
-use crate::selection::{Selected, Tuning};
+use crate::selection::Tuning;
 
 fn network(weighting: impl Into<Value>) -> Settings {
     let small = settings("network")
@@ -189,12 +189,12 @@ fn a_model_whose_parts_disagree_is_unsound() {
         |all| all.networks.clear(),
         |all| all.readouts.swap(0, 1),
         |all| {
-            all.readouts[1] = Readout::Real(Scale {
+            all.readouts[1] = NetworkReadout::Real(TargetScale {
                 mean: 0.0,
                 deviation: -1.0,
             })
         },
-        |all| all.readouts[4] = Readout::Classes(Ranks::of([9.0], 10)),
+        |all| all.readouts[4] = NetworkReadout::Classes(Ranks::of([9.0], 10)),
     ];
     for damage in damages {
         let (mut networks, mut damaged) = (
@@ -202,7 +202,7 @@ fn a_model_whose_parts_disagree_is_unsound() {
             model.clone(),
         );
         damage(&mut networks);
-        damaged.predictor = Fitted::new(networks);
+        damaged.predictor = SharedPredictor::new(networks);
         assert!(!damaged.validate(&data.frame.columns, 0));
     }
 }

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::fitting::Stack;
 use super::members::{LARGE, members};
-use super::race::fold_cost;
+use super::search::fold_cost;
 use crate::contract::requirements::can_balance;
 use crate::contract::{
     Complexity, Fit, FitError, Key, Learner, Member, Monotone, Settings, Size, Training,
@@ -18,12 +18,12 @@ register!(|_| Auto::default());
 
 /// With fewer groups than this, one fold of ten holds too few of them to judge by.
 const MANY_GROUPS: usize = 100;
-/// From this many rows on, the first two folds show which members will not pay.
-const RACED: usize = 1_000;
+/// From this many rows on, members with no weight after two folds are pruned.
+const PRUNING_ROWS: usize = 1_000;
 /// No member may cost more than this many times what `boost` does, nor hold more numbers than this
 /// many times the table's own.
-const DEAREST: f64 = 5.0;
-const LARGEST: f64 = 3.0;
+const MAX_COST_RATIO: f64 = 5.0;
+const MAX_MEMORY_RATIO: f64 = 3.0;
 /// Any member may have this many operations and bytes.
 const FREE_COST: f64 = 4e9;
 const FREE_MEMORY: f64 = 2e8;
@@ -61,7 +61,7 @@ impl Auto {
             }],
             bags: if has_one_fold { 10 } else { 5 },
             fitted_bags: has_one_fold.then_some(1),
-            heat: (rows >= RACED).then_some(2),
+            prune_after: (rows >= PRUNING_ROWS).then_some(2),
             balanced: self.balanced,
         };
         let mut others = members(data, rows).into_iter().map(|(name, choices)| {
@@ -74,10 +74,8 @@ impl Auto {
         let mut stack = boost.expect("boosting suits every table");
         let size = Size::new(data, rows, 1);
         let table = Size::NUMBER * size.rows * data.frame.columns.len() as f64;
-        let (cost, memory) = (
-            FREE_COST.max(DEAREST * stack.cost(size)),
-            FREE_MEMORY.max(LARGEST * table),
-        );
+        let cost = FREE_COST.max(MAX_COST_RATIO * stack.cost(size));
+        let memory = FREE_MEMORY.max(MAX_MEMORY_RATIO * table);
         let in_time = seconds.map_or(f64::INFINITY, |all| {
             TIME_SHARE * all * Size::OPERATIONS_A_SECOND
         });

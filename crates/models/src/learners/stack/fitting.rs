@@ -4,9 +4,9 @@ use ndarray::Array2;
 use serde::Serialize;
 
 use super::fold::fit_fold;
-use super::predictor::{Part, Stacked};
-use super::race::{MARGIN, Race};
-use super::trial::{Entrant, Trial};
+use super::member_fits::{BestCandidate, MemberFits};
+use super::predictor::Stacked;
+use super::search::{MemberSearch, TIME_MARGIN};
 use super::weights::left_out;
 use crate::contract::{Fit, FitError, Member, MemberWeight, Notes, OutOfFold, Training};
 use crate::data::{Split, Splitter, TargetKind};
@@ -18,57 +18,61 @@ pub struct Stack {
     pub bags: usize,
     /// How many of the folds are fitted, if not all.
     pub fitted_bags: Option<usize>,
-    /// After this many folds, members without weight so far are given up.
-    pub heat: Option<usize>,
+    /// After this many folds, members with no weight so far are pruned.
+    pub prune_after: Option<usize>,
     pub balanced: bool,
 }
 
 pub fn fit(stack: &Stack, training: &Training) -> Result<Fit, FitError> {
     training.needs_values()?;
-    let (data, mut notes, mut trials) = (training.data, Notes::default(), Vec::new());
+    let (data, mut warnings, mut members) = (training.data, Vec::new(), Vec::new());
     for member in &stack.members {
         match member.check(data) {
-            Ok(()) => trials.push(Trial::new(member)),
-            Err(fault) => notes.warnings.push(left_out(&member.name, &fault)),
+            Ok(()) => members.push(MemberFits::new(member)),
+            Err(fault) => warnings.push(left_out(&member.name, &fault)),
         }
     }
-    let all = Splitter::new(data, training.rows)
-        .folds(stack.bags, &mut training.seed.stream(Purpose::Bags));
+    let random = &mut training.seed.stream(Purpose::Bags);
+    let mut folds = Splitter::new(data, training.rows).folds(stack.bags, random);
+    let count = folds.len();
     // One row or group cannot be split, so the members are judged on what they learned from.
-    let unsplit = Vec::from_iter(all.is_empty().then(|| Split {
-        train: training.rows.to_vec(),
-        test: training.rows.to_vec(),
-    }));
-    let (count, mut folds) = (all.len(), if all.is_empty() { unsplit } else { all });
-    // The last first, since in time they have the most rows.
+    folds.extend((count == 0).then(|| training.split(training.rows)));
+    // The last fold first, since with a time split it has the most training rows.
     folds.reverse();
     folds.truncate(stack.fitted_bags.unwrap_or(usize::MAX));
 
-    let mut race = Race::new(training, &folds, trials);
-    let mut entrants = race.run(
-        stack.heat,
-        &training.progress.part(stack.share_of_folds(data)),
-    )?;
-    notes.warnings.append(&mut race.warnings);
+    let mut search = MemberSearch {
+        training,
+        folds: &folds,
+        done: 0,
+        members,
+        warnings,
+    };
+    let share = stack.share_of_folds(data);
+    let mut chosen = search.run(stack.prune_after, &training.progress.part(share))?;
+    let mut notes = Notes {
+        warnings: search.warnings,
+        ..Notes::default()
+    };
     for member in &stack.members {
-        let entrant = entrants.iter().find(|one| one.member.name == member.name);
+        let best = chosen.iter().find(|one| one.member.name == member.name);
         notes
             .members
             .extend((0..data.targets.len()).map(|target| MemberWeight {
                 member: member.name.clone(),
                 target,
-                weight: entrant.map_or(0.0, |one| one.part.weights[target]),
+                weight: best.map_or(0.0, |one| one.part.weights[target]),
             }));
     }
-    let out_of_fold = (count > 0).then(|| out_of_fold(&entrants, &folds[..race.done]));
-    // No fold in time trains on the latest rows, and only all folds together treat rows alike.
-    if data.times.is_some() || race.done < count {
-        learn_from_all_rows(&mut entrants, training)?;
+    let out_of_fold = (count > 0).then(|| out_of_fold(&chosen, &folds[..search.done]));
+    // No time fold trains on the latest rows, and only all folds together use every row equally.
+    if data.times.is_some() || search.done < count {
+        refit_on_all_rows(&mut chosen, training)?;
     }
     let ranks = |at: usize| (data.targets[at].kind != TargetKind::Real).then(|| training.ranks(at));
     let fit = Fit::direct(Stacked {
         ranks: (0..data.targets.len()).map(ranks).collect(),
-        parts: Vec::<Part>::from_iter(entrants.into_iter().map(|one| one.part)),
+        parts: chosen.into_iter().map(|one| one.part).collect(),
     });
     Ok(Fit {
         notes,
@@ -77,58 +81,44 @@ pub fn fit(stack: &Stack, training: &Training) -> Result<Fit, FitError> {
     })
 }
 
-fn out_of_fold(entrants: &[Entrant], folds: &[Split]) -> OutOfFold {
+fn out_of_fold(chosen: &[BestCandidate], folds: &[Split]) -> OutOfFold {
     let blend = |target: usize| {
-        let mut sum = Array2::zeros(entrants[0].means[target].dim());
-        for one in entrants {
+        let mut sum = Array2::zeros(chosen[0].means[target].dim());
+        for one in chosen {
             sum.scaled_add(one.part.weights[target], &one.means[target]);
         }
         sum
     };
     OutOfFold {
         rows: folds.iter().flat_map(|fold| fold.test.clone()).collect(),
-        means: (0..entrants[0].means.len()).map(blend).collect(),
+        means: (0..chosen[0].means.len()).map(blend).collect(),
     }
 }
 
 /// Fits each member to all rows, as far as there is time. That model joins those of the folds, or
 /// replaces them where they lack whole groups or the latest rows.
-fn learn_from_all_rows(entrants: &mut [Entrant], training: &Training) -> Result<(), FitError> {
+fn refit_on_all_rows(chosen: &mut [BestCandidate], training: &Training) -> Result<(), FitError> {
     let (data, progress) = (training.data, training.progress);
-    let whole = Split {
-        train: training.rows.to_vec(),
-        test: Vec::new(),
-    };
+    let whole = training.split(&[]);
     let replaces = data.groups.is_some() || data.times.is_some();
-    let (count, share) = (
-        entrants.len(),
-        (1.0 - progress.done()) / entrants.len() as f64,
-    );
-    for (at, one) in entrants.iter_mut().enumerate() {
-        // In time, the rows that a fold stopped on may be unlike the latest ones.
+    let (count, share) = (chosen.len(), (1.0 - progress.done()) / chosen.len() as f64);
+    for (at, one) in chosen.iter_mut().enumerate() {
+        // With a time split, a fold's validation rows may be unlike the latest rows.
         let own = &one.member.candidates[one.candidate];
-        let settings = one.again.as_ref().filter(|_| data.times.is_none());
-        let needed = if replaces { 0.5 } else { MARGIN } * one.seconds;
+        let settings = one.refit_settings.as_ref().filter(|_| data.times.is_none());
+        let needed = if replaces { 0.5 } else { TIME_MARGIN } * one.seconds;
         if progress.seconds_left().is_some_and(|left| left < needed) {
             continue;
         }
         let turn = if replaces && at + 1 < count { 0.7 } else { 1.0 };
         let progress = &progress.part(share).with_time_share(turn);
         let settings = std::slice::from_ref(settings.unwrap_or(own));
-        let (model, _) = fit_fold(
-            &Training {
-                progress,
-                ..*training
-            },
-            settings,
-            &whole,
-        )
-        .remove(0)?;
+        let model = fit_fold(&training.with_progress(progress), settings, &whole).remove(0)?;
         if replaces {
             one.part.models.clear();
         }
         if replaces || !progress.is_past_deadline() {
-            one.part.models.push(model);
+            one.part.models.push(model.pipeline);
         }
     }
     Ok(())

@@ -2,66 +2,50 @@
 
 use ndarray::Array2;
 
-use crate::contract;
-use crate::contract::{Context, FitError, Pipeline, Settings, Training};
-use crate::data::{Dataset, Frame, Split, Target, TargetShape};
-use crate::learners::paths;
-use crate::prepare::Inputs;
+use crate::contract::{self, Context, FitError, Pipeline, Settings, Training};
+use crate::data::{Dataset, Frame, Split, Target};
+use crate::learners::{Fold, paths};
 
-/// A model, and the settings that would train as long without held-out rows, if it stopped on some.
-pub type Stopped = (Pipeline, Option<Settings>);
+#[derive(Clone)]
+pub struct FoldModel {
+    pub pipeline: Pipeline,
+    /// If it stopped early, the settings that train as long without validation rows.
+    pub refit_settings: Option<Settings>,
+}
 
 /// A model for each of `candidates`, from a split's training rows. It may stop on the test rows.
 pub fn fit_fold(
     training: &Training,
     candidates: &[Settings],
     split: &Split,
-) -> Vec<Result<Stopped, FitError>> {
-    let (data, seed) = (training.data, training.seed);
+) -> Vec<Result<FoldModel, FitError>> {
     let test_rows = [&split.test[..], training.test_rows].concat();
+    let fold = Fold {
+        data: training.data,
+        rows: &split.train,
+        validation: &split.test,
+        test_rows: &test_rows,
+        seed: training.seed,
+        progress: training.progress,
+    };
+    let paths = paths(candidates);
     let mut models = vec![Err(FitError::NoRows); candidates.len()];
-    let (paths, progress) = (paths::paths(candidates), training.progress);
-    let count = paths.len() as f64;
-    for (done, path) in paths.into_iter().enumerate() {
-        let inputs = Inputs::fit(data, &split.train, path.fits[0].preprocessing(), seed)
-            .ok_or(FitError::Overflow);
-        let fits = inputs.map(|inputs| {
-            let fold = Training {
-                data,
-                rows: &split.train,
-                validation: &split.test,
-                test_rows: &test_rows,
-                inputs: &inputs,
-                seed,
-                progress: &progress
-                    .part(1.0 / count)
-                    .with_time_share(1.0 / (count - done as f64)),
-            };
-            (paths::fit_path(&fold, &path.fits), inputs)
-        });
-        for (candidate, fit) in path.uses {
-            models[candidate] = fits
-                .as_ref()
-                .map_err(Clone::clone)
-                .and_then(|(fits, inputs)| {
-                    let fit = fits[fit].clone()?;
-                    let again = candidates[candidate].refit_at_best_iteration(&fit);
-                    let model = Pipeline {
-                        targets: TargetShape::all(data),
-                        encoders: Default::default(),
-                        inputs: inputs.clone(),
-                        predictor: fit.predictor,
-                        decision: candidates[candidate].decision(),
-                        scores_by_gain: false,
-                    };
-                    Ok((model, again))
-                });
+    for (path, fits) in paths
+        .iter()
+        .zip(fold.fit_paths(paths.iter().map(|path| &path.fits[..])))
+    {
+        for &(candidate, at) in &path.uses {
+            let settings = &candidates[candidate];
+            models[candidate] = fits[at].clone().map(|one| FoldModel {
+                pipeline: one.pipeline(fold.data, settings.decision()),
+                refit_settings: settings.refit_at_best_iteration(&one.fit),
+            });
         }
     }
     models
 }
 
-/// From a score to probabilities. `None` for unordered classes.
+/// Fits a calibrator from a score to probabilities. `None` for unordered classes.
 pub fn proportional_odds(
     training: &Training,
     target: &Target,
@@ -86,21 +70,13 @@ pub fn proportional_odds(
     };
     let pom = contract::find("pom", Context::default())?.with("gamma", GAMMA);
     pom.check(&data).ok().filter(|()| !train.is_empty())?;
-    let alone = Training {
+    let fold = Fold {
         data: &data,
+        rows: &train,
+        validation: &[],
         test_rows: &[],
+        seed: training.seed,
         progress: &training.progress.part(0.0),
-        ..*training
     };
-    fit_fold(
-        &alone,
-        &[pom],
-        &Split {
-            train,
-            test: Vec::new(),
-        },
-    )
-    .remove(0)
-    .ok()
-    .map(|(model, _)| model)
+    Some(fold.fit(&pom).ok()?.pipeline(&data, pom.decision()))
 }

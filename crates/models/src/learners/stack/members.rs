@@ -7,7 +7,7 @@ use crate::trees::Boosting;
 /// From this many rows on, one fold of ten says enough about the members.
 pub const LARGE: usize = 50_000;
 /// From this many rows on, a network gains more from width than from an ensemble.
-const MIDDLING: usize = 5_000;
+const MEDIUM: usize = 5_000;
 
 /// A name, and its choices from the best to the cheapest. Each choice is a grid of candidates.
 pub type Choices = (&'static str, Vec<Vec<Settings>>);
@@ -58,8 +58,8 @@ pub fn members(data: &Dataset, rows: usize) -> Vec<Choices> {
 
 fn networks(rows: usize) -> [Settings; 4] {
     let (hidden, ensemble, weight_decay, patience) = match rows {
-        ..MIDDLING => (vec![32; 3], 3, 0.1, 10),
-        MIDDLING..LARGE => (vec![64; 3], 1, 0.02, 6),
+        ..MEDIUM => (vec![32; 3], 3, 0.1, 10),
+        MEDIUM..LARGE => (vec![64; 3], 1, 0.02, 6),
         _ => (vec![48, 32], 1, 0.02, 2),
     };
     let best = learner("network")
@@ -69,15 +69,16 @@ fn networks(rows: usize) -> [Settings; 4] {
         .with("patience", patience)
         .with("batch_size", (rows / 100).clamp(32, 256));
     let narrow = best.with("ensemble", 1).with("hidden", vec![32, 32]);
-    let uncoded = narrow.with("pieces", 0);
-    let brief = uncoded.with("epochs", 6);
-    [best, narrow, uncoded, brief]
+    let unbinned = narrow.with("pieces", 0);
+    let brief = unbinned.with("epochs", 6);
+    [best, narrow, unbinned, brief]
 }
 
-/// On few rows, pieces learn noise before a network has found which features act together.
+/// On few rows, piecewise-linear embeddings fit noise before the network has found the
+/// interactions.
 fn smooth_network(rows: usize) -> Option<Settings> {
     let [best, ..] = networks(rows);
-    (rows < MIDDLING).then(|| best.with("pieces", 0))
+    (rows < MEDIUM).then(|| best.with("pieces", 0))
 }
 
 fn learner(name: &str) -> Settings {

@@ -3,13 +3,13 @@
 mod auto;
 mod fitting;
 mod fold;
+mod member_fits;
 mod members;
 pub(super) mod predictor;
-mod race;
+mod search;
 mod size;
 #[cfg(test)]
 mod tests;
-mod trial;
 mod weights;
 
 use fitting::Stack;
@@ -30,7 +30,7 @@ impl Default for Stack {
             members: Vec::new(),
             bags: 5,
             fitted_bags: None,
-            heat: None,
+            prune_after: None,
             balanced: false,
         }
     }

@@ -12,25 +12,25 @@ use crate::ordinal::Ranks;
 pub struct Stacked {
     /// For each target that has labels.
     pub ranks: Vec<Option<Ranks>>,
-    pub parts: Vec<Part>,
+    pub parts: Vec<StackMember>,
 }
 
 /// A member with some weight.
 #[derive(Debug, Default, PartialEq)]
-pub struct Part {
+pub struct StackMember {
     /// For each target.
     pub weights: Vec<f64>,
-    /// For each target of which the member gives only a score, the way to probabilities.
-    pub odds: Vec<Option<Pipeline>>,
+    /// For each target of which the member gives only a score, a map from that to probabilities.
+    pub calibrators: Vec<Option<Pipeline>>,
     pub models: Vec<Pipeline>,
 }
 
 /// What is averaged: rows by the probabilities of `labels` labels, or by one number if there are none.
-pub fn means(prediction: &Prediction, odds: Option<&Pipeline>, labels: usize) -> Array2<f64> {
+pub fn means(prediction: &Prediction, calibrator: Option<&Pipeline>, labels: usize) -> Array2<f64> {
     let rows = prediction.values.len();
     let scores = ArrayView2::from_shape((rows, 1), &prediction.scores).expect("one for each row");
-    let by_odds = || {
-        odds?
+    let calibrated = || {
+        calibrator?
             .predict(scores, &[], &Vec::from_iter(0..rows))
             .remove(0)
             .probabilities
@@ -39,7 +39,7 @@ pub fn means(prediction: &Prediction, odds: Option<&Pipeline>, labels: usize) ->
         0 => prediction.values[row],
         _ => f64::from(prediction.values[row] == label as f64),
     };
-    (prediction.probabilities.clone().or_else(by_odds))
+    (prediction.probabilities.clone().or_else(calibrated))
         .unwrap_or_else(|| Array2::from_shape_fn((rows, labels.max(1)), certain))
 }
 
@@ -53,19 +53,18 @@ impl Predictor for Stacked {
                 let x = model.inputs.matrix(batch.x, &positions);
                 let predictions = model.predict_features(x.view(), batch.tasks, batch.rows);
                 for (at, (sum, prediction)) in sums.iter_mut().zip(&predictions).enumerate() {
-                    let means = means(prediction, part.odds[at].as_ref(), batch.targets[at].labels);
+                    let means = means(
+                        prediction,
+                        part.calibrators[at].as_ref(),
+                        batch.targets[at].labels,
+                    );
                     sum.scaled_add(part.weights[at] / part.models.len() as f64, &means);
                 }
             }
         }
-        let raw_predictions = sums
-            .into_iter()
-            .zip(&self.ranks)
-            .map(|(sum, ranks)| match ranks {
-                Some(ranks) => RawPrediction::Probabilities(ranks, sum),
-                None => RawPrediction::Numbers(sum.into_iter().collect()),
-            });
-        raw_predictions.collect()
+        (self.ranks.iter().zip(sums))
+            .map(|(ranks, sum)| RawPrediction::from_means(ranks.as_ref(), sum))
+            .collect()
     }
 
     fn validate(&self, shape: ModelShape) -> bool {
@@ -75,11 +74,11 @@ impl Predictor for Stacked {
             Some(ranks) => ranks.validate(target.labels),
             None => target.kind == TargetKind::Real,
         };
-        let has_odds = |(odds, &target): (&Option<Pipeline>, &TargetShape)| {
-            odds.iter().all(|odds| {
-                odds.targets == [target]
-                    && !odds.predictor.reads_tasks()
-                    && odds.validate(&score, 0)
+        let has_calibrator = |(calibrator, &target): (&Option<Pipeline>, &TargetShape)| {
+            calibrator.iter().all(|calibrator| {
+                calibrator.targets == [target]
+                    && !calibrator.predictor.reads_tasks()
+                    && calibrator.validate(&score, 0)
             })
         };
         let fits = |model: &Pipeline| {
@@ -90,8 +89,8 @@ impl Predictor for Stacked {
             && self.ranks.iter().zip(targets).all(has_ranks)
             && self.parts.iter().all(|part| {
                 part.weights.len() == targets.len()
-                    && part.odds.len() == targets.len()
-                    && part.odds.iter().zip(targets).all(has_odds)
+                    && part.calibrators.len() == targets.len()
+                    && part.calibrators.iter().zip(targets).all(has_calibrator)
                     && part.models.iter().all(fits)
             })
     }

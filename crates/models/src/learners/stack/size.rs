@@ -1,15 +1,15 @@
 //! What a stack costs in time and memory.
 
 use super::fitting::Stack;
-use super::race::fold_cost;
+use super::search::fold_cost;
 use crate::contract::{Member, Size};
 use crate::data::Dataset;
 
 /// The share of the work that usually goes to members with some weight.
-const PAYING: f64 = 0.8;
+const KEPT_SHARE: f64 = 0.8;
 
 impl Stack {
-    fn suited<'a>(&'a self, data: &'a Dataset) -> impl Iterator<Item = &'a Member> {
+    fn applicable<'a>(&'a self, data: &'a Dataset) -> impl Iterator<Item = &'a Member> {
         self.members
             .iter()
             .filter(|member| member.check(data).is_ok())
@@ -23,12 +23,17 @@ impl Stack {
     /// How many times all members are fitted: on the folds, and then on all rows.
     fn fits(&self, data: &Dataset) -> (f64, f64) {
         let folds = self.fitted_bags.unwrap_or(self.bags);
-        let heat = self.heat.map_or(folds, |heat| heat.min(folds));
-        let on_folds = heat as f64 + PAYING * (folds - heat) as f64;
+        let prune_after = self
+            .prune_after
+            .map_or(folds, |prune_after| prune_after.min(folds));
+        let on_folds = prune_after as f64 + KEPT_SHARE * (folds - prune_after) as f64;
         match data.times {
             // Early folds are small, and a member then finds where to stop for itself.
-            Some(_) => (if folds > 1 { 0.6 } else { 1.0 } * on_folds, 2.0 * PAYING),
-            None => (on_folds, if folds < self.bags { PAYING } else { 0.0 }),
+            Some(_) => (
+                if folds > 1 { 0.6 } else { 1.0 } * on_folds,
+                2.0 * KEPT_SHARE,
+            ),
+            None => (on_folds, if folds < self.bags { KEPT_SHARE } else { 0.0 }),
         }
     }
 
@@ -40,7 +45,7 @@ impl Stack {
     pub fn operations(&self, size: Size) -> f64 {
         let (on_folds, on_all) = self.fits(size.data);
         let costs = self
-            .suited(size.data)
+            .applicable(size.data)
             .map(|member| fold_cost(member, self.fold_size(size, 1)));
         (on_folds + on_all) * costs.sum::<f64>()
     }
@@ -51,7 +56,10 @@ impl Stack {
             let bytes = member.candidates.iter().map(|one| one.memory(size));
             bytes.fold(0.0, f64::max)
         };
-        let largest = self.suited(size.data).map(of_member).fold(0.0, f64::max);
+        let largest = self
+            .applicable(size.data)
+            .map(of_member)
+            .fold(0.0, f64::max);
         let folds = self.fitted_bags.unwrap_or(self.bags) as f64;
         let tested = size.rows * folds / self.bags as f64;
         // Each candidate's predictions, and each member's means and errors.

@@ -177,7 +177,7 @@ fn no_encoding_of_a_training_row_depends_on_its_group_or_on_later_targets() {
     });
     let rows = all_rows(&data);
     let seen = |data: &Dataset, name: &str| {
-        let (_, table) = Encoders::fit(
+        let (_, table) = Encoders::fit_transform(
             data,
             &rows,
             &[],
@@ -328,7 +328,7 @@ fn a_ruled_column_reaches_no_derived_one() {
         raised.cells.column_mut(at).mapv_inplace(|cell| cell + 1.0);
     }
     let [before, after] =
-        [&data.frame, &raised].map(|frame| encoders.encode(frame, &all_rows(&data)));
+        [&data.frame, &raised].map(|frame| encoders.transform(frame, &all_rows(&data)));
     assert!(before.ncols() > 8);
     assert_eq!(
         before.slice(ndarray::s![.., 5..]),

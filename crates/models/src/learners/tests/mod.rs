@@ -8,10 +8,23 @@ mod protocols;
 mod scales;
 mod tasks;
 
-use crate::contract::{Context, Domain, Member, Settings, Value};
+use crate::contract::{Context, Domain, Member, Notes, OutOfFold, Pipeline, Settings, Value};
+use crate::control::FitReport;
 use crate::data::Dataset;
 use crate::math::Seed;
-use crate::selection::{FitContext, Selected, Tuning};
+use crate::model::FitContext;
+use crate::selection::Tuning;
+
+/// What the tests read of a fit.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Selected {
+    pub pipeline: Pipeline,
+    pub chosen: usize,
+    pub report: FitReport,
+    pub notes: Notes,
+    pub out_of_fold: Option<OutOfFold>,
+    pub inner_scores: Vec<Option<f64>>,
+}
 
 /// A bundled set of numbers, whose last column holds the ranks.
 pub fn bundled(name: &str) -> Dataset {
@@ -112,15 +125,24 @@ pub fn select(
     seed: Seed,
 ) -> Vec<Result<Selected, crate::contract::FitError>> {
     let progress = &crate::control::Progress::new(None);
-    crate::selection::select(
-        FitContext {
-            data,
-            rows,
-            test_rows: &[],
-            tuning,
-            seed,
-            progress,
-        },
-        methods,
-    )
+    let context = FitContext {
+        data,
+        rows,
+        test_rows: &[],
+        tuning,
+        seed,
+        progress,
+    };
+    let all = crate::model::select(context, methods).into_iter();
+    all.map(|one| {
+        one.map(|(trained, out_of_fold)| Selected {
+            pipeline: trained.model.pipeline,
+            chosen: trained.chosen,
+            report: trained.report,
+            notes: trained.notes,
+            out_of_fold,
+            inner_scores: trained.inner_scores,
+        })
+    })
+    .collect()
 }

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 
 use super::{all_rows, convex_learners, every_learner, fit, tuning};
 use crate::contract::Settings;
-use crate::data::split::witness;
+use crate::data::split::split_log;
 use crate::data::{Grouping, TargetKind, examples};
 use crate::learners::tests::select;
 use crate::math::{Random, Seed};
@@ -27,7 +27,7 @@ proptest! {
         for (has_groups, has_times) in [(true, false), (false, true), (true, true)] {
             let mut data = examples::noisy_ranks(150, 3, 3);
             let mut draw = |count| Vec::from_iter((0..150).map(|_| random.below(count)));
-            data.targets[0].name = witness::WATCHED.into();
+            data.targets[0].name = split_log::WATCHED.into();
             data.groups = has_groups.then(|| Grouping {
                 column: "patient".into(),
                 names: (0..groups).map(|group| group.to_string()).collect(),
@@ -40,7 +40,7 @@ proptest! {
                 select(&data, &all_rows(&data), &[&method], tuning("mae"), Seed::default())
                     .remove(0)
                     .unwrap();
-                let seen = witness::take();
+                let seen = split_log::take();
                 // In time, a fold without new groups has nothing to test on.
                 let folds = if has_groups && has_times { 1 } else { 3 };
                 prop_assert!(seen.len() >= folds, "{learner:?} {has_groups} {has_times}");

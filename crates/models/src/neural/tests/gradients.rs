@@ -4,12 +4,12 @@ use ndarray::{Array2, array};
 use proptest::prelude::*;
 
 use crate::math::Random;
-use crate::neural::code::{Code, Values};
-use crate::neural::head::{Head, Objective, Tally};
+use crate::neural::encoding::{BoundedRows, PiecewiseLinear};
+use crate::neural::head::{Head, LossSum, Objective};
 use crate::neural::network::Network;
-use crate::neural::scale::Scale;
+use crate::neural::scale::TargetScale;
 use crate::neural::settings::{NetworkSettings, Weighting};
-use crate::neural::total::{Point, TotalLoss};
+use crate::neural::total::{Iterate, TotalLoss};
 
 const ROWS: usize = 44;
 const STEP: f32 = 0.004;
@@ -43,9 +43,9 @@ impl Sample {
         }
     }
 
-    fn coded(&self, pieces: usize) -> (Code, Values) {
+    fn bins(&self, pieces: usize) -> (PiecewiseLinear, BoundedRows) {
         let fill = |row: usize, out: &mut [f64]| self.x.row(row).assign_to(out);
-        let code = Code::fit(&fill, ROWS, FEATURES, pieces);
+        let code = PiecewiseLinear::fit(&fill, ROWS, FEATURES, pieces);
         let values = code.values(&fill, ROWS);
         (code, values)
     }
@@ -55,10 +55,10 @@ impl Sample {
         let logistic = |code| Head::Logistic { code };
         let thresholds = array![[-1, -1, -1], [1, -1, -1], [1, 1, -1], [1, 1, 1]];
         let heads = [
-            ("real", Head::Real(Scale::of(&self.real)), &self.real),
+            ("real", Head::Real(TargetScale::of(&self.real)), &self.real),
             (
                 "constant",
-                Head::Real(Scale::of(&self.constant)),
+                Head::Real(TargetScale::of(&self.constant)),
                 &self.constant,
             ),
             ("two", logistic(array![[-1], [1]]), &self.two),
@@ -83,7 +83,7 @@ impl Sample {
 
 /// A network away from its start, where no slope vanishes.
 fn random_network(
-    code: Code,
+    code: PiecewiseLinear,
     objectives: &[Objective],
     hidden: &[usize],
     members: usize,
@@ -97,7 +97,7 @@ fn random_network(
     network
 }
 
-fn coordinate(point: &mut Point, index: usize) -> Option<&mut f32> {
+fn coordinate(point: &mut Iterate, index: usize) -> Option<&mut f32> {
     point
         .parameters
         .iter_mut()
@@ -127,26 +127,26 @@ proptest! {
         let mut random = Random::new(seed);
         let sample = Sample::new(&mut random);
         let objectives = sample.objectives(balanced);
-        let (code, values) = sample.coded(pieces);
+        let (code, values) = sample.bins(pieces);
         let network = random_network(code, &objectives, &hidden, members, &mut random);
         let settings = NetworkSettings { weighting, scale_targets, ..Default::default() };
         let mut rows: Vec<usize> = (0..ROWS).collect();
         let mut loss = TotalLoss::new(&network, &values, &objectives, &rows, &settings);
-        prop_assert_eq!(loss.parts.len(), 5);
+        prop_assert_eq!(loss.active.len(), 5);
         random.shuffle(&mut rows);
         let batch = &rows[..batch_rows];
 
-        let log_variances = loss.parts.iter().map(|part| part.term.bound(random.normal()) as f32);
-        let point = Point { parameters: network.parameters, log_variances: log_variances.collect() };
-        let (mut gradient, mut tallies) = (point.clone(), [Tally::default(); 5]);
-        loss.evaluate(&point, batch, &mut tallies, &mut gradient);
+        let log_variances = loss.active.iter().map(|part| part.weighting.bound(random.normal()) as f32);
+        let point = Iterate { parameters: network.parameters, log_variances: log_variances.collect() };
+        let (mut gradient, mut sums) = (point.clone(), [LossSum::default(); 5]);
+        loss.evaluate(&point, batch, &mut sums, &mut gradient);
 
-        let free = point.parameters.len() + loss.parts.iter().filter(|p| p.term.learned).count();
+        let free = point.parameters.len() + loss.active.iter().filter(|p| p.weighting.learned).count();
         for index in 0..free {
             let [ahead, behind] = [STEP, -STEP].map(|step| {
                 let mut moved = point.clone();
                 *coordinate(&mut moved, index).unwrap() += step;
-                loss.evaluate(&moved, batch, &mut tallies, &mut point.clone())
+                loss.evaluate(&moved, batch, &mut sums, &mut point.clone())
             });
             let unit = if index < point.parameters.len() { loss.unit } else { 1.0 };
             let expected = (ahead - behind) / f64::from(2.0 * STEP);
@@ -203,7 +203,7 @@ fn the_total_follows_its_definition_in_the_targets_own_units() {
     let mut random = Random::new(3);
     let sample = Sample::new(&mut random);
     let objectives = sample.objectives(false);
-    let (code, values) = sample.coded(3);
+    let (code, values) = sample.bins(3);
     let network = random_network(code, &objectives, &[5, 4], 1, &mut random);
     let [real, classes @ ..] = raw_losses(&sample, &network.predict(sample.x.view()));
     let rows: Vec<usize> = (0..ROWS).collect();
@@ -213,14 +213,14 @@ fn the_total_follows_its_definition_in_the_targets_own_units() {
             scale_targets: false,
             ..Default::default()
         };
-        let point = Point {
+        let point = Iterate {
             parameters: network.parameters.clone(),
             log_variances: vec![s as f32; 5],
         };
         TotalLoss::new(&network, &values, &objectives, &rows, &settings).evaluate(
             &point,
             &rows,
-            &mut [Tally::default(); 5],
+            &mut [LossSum::default(); 5],
             &mut point.clone(),
         )
     };

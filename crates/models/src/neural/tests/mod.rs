@@ -1,5 +1,5 @@
 //! Tests of the network as a whole.
 
-mod code;
+mod encoding;
 mod gradients;
 mod training;

@@ -5,18 +5,18 @@ use ndarray::{Array2, Axis, array, s};
 use crate::control::{Progress, Status};
 use crate::data::{Dataset, Split, TargetKind, synthetic};
 use crate::math::Random;
-use crate::neural::code::Code;
-use crate::neural::descent::Diverged;
+use crate::neural::encoding::PiecewiseLinear;
 use crate::neural::head::{Head, Objective};
-use crate::neural::scale::Scale;
+use crate::neural::optimizer::Diverged;
+use crate::neural::scale::TargetScale;
 use crate::neural::settings::{NetworkSettings, Weighting};
-use crate::neural::training::{Lesson, Trained, train};
+use crate::neural::training::{TrainedNetworks, TrainingData, train};
 
-fn fit(data: &Dataset, settings: &NetworkSettings) -> Result<Trained, Diverged> {
+fn fit(data: &Dataset, settings: &NetworkSettings) -> Result<TrainedNetworks, Diverged> {
     let objectives = data.targets.iter().map(|target| Objective {
         name: target.name.clone(),
         head: match target.kind {
-            TargetKind::Real => Head::Real(Scale::of(&target.values)),
+            TargetKind::Real => Head::Real(TargetScale::of(&target.values)),
             _ => Head::Logistic {
                 code: array![[-1], [1]],
             },
@@ -30,20 +30,20 @@ fn fit(data: &Dataset, settings: &NetworkSettings) -> Result<Trained, Diverged> 
         test,
     };
     let fill = |row: usize, out: &mut [f64]| data.frame.cells.row(row).assign_to(out);
-    let code = Code::fit(
+    let code = PiecewiseLinear::fit(
         &fill,
         data.rows(),
         data.frame.columns.len(),
         settings.pieces,
     );
-    let lesson = Lesson {
-        code: &code,
+    let inputs = TrainingData {
+        encoding: &code,
         values: &code.values(&fill, data.rows()),
         objectives: &Vec::from_iter(objectives),
         rows: &rows,
-        closes_on_all: false,
+        finishes_on_all_rows: false,
     };
-    train(lesson, settings, Random::new(1), &Progress::new(None))
+    train(inputs, settings, Random::new(1), &Progress::new(None))
 }
 
 fn small(weighting: Weighting) -> NetworkSettings {
@@ -73,10 +73,10 @@ fn sigmas_find_the_known_noise_with_half_of_one_target_missing() {
         panic!("three targets")
     };
     let stationary = (2.0 * bought.training_losses[bought.kept_epoch - 1]).sqrt();
-    for (history, truth) in [(bought, stationary), (clicks, 0.03), (seconds, 300.0)] {
+    for (history, targets) in [(bought, stationary), (clicks, 0.03), (seconds, 300.0)] {
         let sigma = history.sigma.unwrap();
         assert!(
-            (sigma / truth - 1.0).abs() < 0.1,
+            (sigma / targets - 1.0).abs() < 0.1,
             "{}: {sigma}",
             history.target
         );

@@ -1,4 +1,4 @@
-//! Cross-fitting: a lane for each fold, and one that trains on all rows.
+//! Cross-fitting: one SIMD lane for each fold, and one that trains on all rows.
 
 use std::time::{Duration, Instant};
 
@@ -17,7 +17,7 @@ pub struct CrossFit {
     pub fold_weights: Vec<Lanes>,
     /// The lane that tests each row. In time, none tests the earliest.
     tested_by: Vec<Option<u8>>,
-    /// The fold that has the most rows in time.
+    /// The last fold, which with a time split has the most training rows.
     pub last: usize,
     /// Each row's group, or else the row itself.
     units: Vec<usize>,

@@ -1,4 +1,4 @@
-//! Fitted encoders, and their door for new rows.
+//! Fitted encoders, and how they transform new rows.
 
 use ndarray::Array2;
 
@@ -10,14 +10,14 @@ use crate::data::{Column, Conventions, Frame, Kind, RARE};
 /// The default passes every cell as it is.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Encoders {
-    /// The user's columns that do not pass as they are, each by its position.
-    pub(crate) own: Vec<(usize, ColumnTransform)>,
+    /// The user's columns that are transformed, each with its position.
+    pub(crate) transforms: Vec<(usize, ColumnTransform)>,
     /// The columns that follow the user's.
     pub(crate) derived: Vec<Derived>,
     pub(crate) lookups: Vec<Lookup>,
 }
 
-/// What stands in the place of one of the user's columns.
+/// How one of the user's columns is transformed in place.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ColumnTransform {
     Clipped {
@@ -26,7 +26,7 @@ pub enum ColumnTransform {
     },
     /// All the labels of the training rows. Any other is missing.
     Closed(Lexicon),
-    /// Those that are common enough, if any. Derived columns speak for the others.
+    /// The labels that are common enough, if any. Derived columns represent the others.
     Common(Lexicon),
     /// The labels that a model may hold. The others make one more category.
     Pooled(Lexicon),
@@ -83,35 +83,36 @@ impl ColumnTransform {
 impl Encoders {
     /// What a model keeps of the training table's `columns`, and so how new rows are to be read. A
     /// column whose labels it does not all hold is text, of which each frame has its own.
-    pub fn reads(&self, columns: &[Column], conventions: &Conventions) -> Vec<Column> {
-        let mut reads = self.with_kinds(columns, |own| match own {
+    pub fn stored_columns(&self, columns: &[Column], conventions: &Conventions) -> Vec<Column> {
+        let mut stored_columns = self.with_kinds(columns, |transform| match transform {
             ColumnTransform::Clipped { .. } => None,
             ColumnTransform::Closed(known) => Some(Kind::Category(known.texts().to_vec())),
             ColumnTransform::Common(_) | ColumnTransform::Pooled(_) => Some(Kind::Text(Vec::new())),
         });
-        // The words among a column's numbers are told from slips by being listed.
-        for (at, own) in &self.own {
+        // The words among a column's numbers are listed, so that a typing error is not taken for
+        // one.
+        for (at, transform) in &self.transforms {
             if conventions.words.contains_key(&columns[*at].name) {
                 let looked_up = self.lookups.iter().find_map(|lookup| match &lookup.source {
                     Source::Labels { column, known } if column == at => Some(known),
                     _ => None,
                 });
                 let known = looked_up
-                    .filter(|_| matches!(own, ColumnTransform::Common(_)))
-                    .or(own.known());
+                    .filter(|_| matches!(transform, ColumnTransform::Common(_)))
+                    .or(transform.known());
                 let labels = known.into_iter().flat_map(Lexicon::texts);
-                reads[*at].kind =
+                stored_columns[*at].kind =
                     Kind::Category(labels.filter(|label| !label.is_empty()).cloned().collect());
             }
         }
-        reads
+        stored_columns
     }
 
     /// The columns that the learner sees, for a table with these.
     pub fn columns(&self, columns: &[Column]) -> Vec<Column> {
-        let mut all = self.with_kinds(columns, |own| {
-            let mut labels = own.known()?.texts().to_vec();
-            labels.extend(matches!(own, ColumnTransform::Pooled(_)).then(|| RARE.to_owned()));
+        let mut all = self.with_kinds(columns, |transform| {
+            let mut labels = transform.known()?.texts().to_vec();
+            labels.extend(matches!(transform, ColumnTransform::Pooled(_)).then(|| RARE.to_owned()));
             Some(Kind::Category(labels))
         });
         all.extend(self.derived.iter().map(|Derived { column, aspect, .. }| {
@@ -126,11 +127,13 @@ impl Encoders {
         columns: &[Column],
         kind: impl Fn(&ColumnTransform) -> Option<Kind>,
     ) -> Vec<Column> {
-        let mut own = self.own.iter().peekable();
+        let mut transform = self.transforms.iter().peekable();
         let column = |(at, column): (usize, &Column)| Column {
             name: column.name.clone(),
-            kind: (own.next_if(|own| own.0 == at).and_then(|own| kind(&own.1)))
-                .unwrap_or_else(|| column.kind.clone()),
+            kind: (transform
+                .next_if(|transform| transform.0 == at)
+                .and_then(|transform| kind(&transform.1)))
+            .unwrap_or_else(|| column.kind.clone()),
         };
         columns.iter().enumerate().map(column).collect()
     }
@@ -141,21 +144,25 @@ impl Encoders {
     }
 
     /// Whether a learner may read the rows that the encoders were fitted to straight from `frame`.
-    pub(super) fn keep_training_rows_of(&self, frame: &Frame) -> bool {
-        let keeps = |(at, own): &(usize, ColumnTransform)| {
-            own.known().is_none() || own.is_aligned(&frame.columns[*at])
+    pub(super) fn is_identity_on_training_rows(&self, frame: &Frame) -> bool {
+        let keeps = |(at, transform): &(usize, ColumnTransform)| {
+            transform.known().is_none() || transform.is_aligned(&frame.columns[*at])
         };
-        self.derived.is_empty() && self.own.iter().all(keeps)
+        self.derived.is_empty() && self.transforms.iter().all(keeps)
     }
 
     /// Whether they change no cell of `frame`.
-    pub fn keep(&self, frame: &Frame) -> bool {
-        self.keep_training_rows_of(frame) && self.own.iter().all(|(_, own)| own.known().is_some())
+    pub fn is_identity_on(&self, frame: &Frame) -> bool {
+        self.is_identity_on_training_rows(frame)
+            && self
+                .transforms
+                .iter()
+                .all(|(_, transform)| transform.known().is_some())
     }
 
-    /// The door for new rows: `rows` by [`columns`](Self::columns). Labels are matched by their
-    /// spelling, so `frame` may number them as it likes.
-    pub fn encode(&self, frame: &Frame, rows: &[usize]) -> Array2<f64> {
+    /// Transforms new rows into `rows` by [`columns`](Self::columns). Labels are matched by their
+    /// spelling, so `frame` may number them in any way.
+    pub fn transform(&self, frame: &Frame, rows: &[usize]) -> Array2<f64> {
         let width = frame.columns.len() + self.derived.len();
         let (mut cells, fill) = (vec![0.0; rows.len() * width], self.filler(frame));
         for (out, &row) in cells.chunks_exact_mut(width.max(1)).zip(rows) {
@@ -168,17 +175,18 @@ impl Encoders {
     /// Writes all of an encoded row but the weights of its terms.
     pub(super) fn filler<'a>(&'a self, frame: &'a Frame) -> impl Fn(usize, &mut [f64]) + Sync {
         let changed = self
-            .own
+            .transforms
             .iter()
-            .filter(|(at, own)| !own.is_aligned(&frame.columns[*at]));
+            .filter(|(at, transform)| !transform.is_aligned(&frame.columns[*at]));
         let changed: Vec<_> = changed.collect();
         move |row, out| {
-            let (own, derived) = out.split_at_mut(frame.columns.len());
-            own.iter_mut()
+            let (original, derived) = out.split_at_mut(frame.columns.len());
+            original
+                .iter_mut()
                 .zip(frame.cells.row(row))
                 .for_each(|(out, cell)| *out = *cell);
             for (at, how) in &changed {
-                own[*at] = how.value(frame, row, *at);
+                original[*at] = how.value(frame, row, *at);
             }
             for (out, how) in derived.iter_mut().zip(&self.derived) {
                 *out = how.formula.map_or(0.0, |formula| formula.value(frame, row));
@@ -199,12 +207,12 @@ impl Encoders {
 
     /// Whether a value that was read from a file fits these columns.
     pub fn validate(&self, columns: &[Column]) -> bool {
-        let fits = |(at, own): &(usize, ColumnTransform)| match (
-            own,
+        let fits = |(at, transform): &(usize, ColumnTransform)| match (
+            transform,
             columns.get(*at).map(Column::labels),
         ) {
             (ColumnTransform::Clipped { low, high }, Some(None)) => low <= high,
-            (_, Some(Some(_))) => own.known().is_some(),
+            (_, Some(Some(_))) => transform.known().is_some(),
             _ => false,
         };
         let is_valid = |derived: &Derived| {
@@ -218,8 +226,8 @@ impl Encoders {
                 && (weights.iter())
                     .all(|(at, all)| *at < self.derived.len() && all.len() == source.width())
         };
-        self.own.is_sorted_by(|a, b| a.0 < b.0)
-            && self.own.iter().all(fits)
+        self.transforms.is_sorted_by(|a, b| a.0 < b.0)
+            && self.transforms.iter().all(fits)
             && self.derived.iter().all(is_valid)
             && self.lookups.iter().all(is_whole)
     }

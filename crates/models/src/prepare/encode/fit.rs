@@ -19,12 +19,13 @@ use crate::data::{Dataset, Frame, LEAST_ROWS};
 use crate::math::{Purpose, Seed};
 
 impl Encoders {
-    /// Learns from `rows` and no others. In the table that it gives, those rows have come through
-    /// the door for training rows, and `others` through that for new ones. The rest mean nothing.
-    pub fn fit<'a>(
+    /// Fits to `rows` alone, and returns the encoded table. In it `rows` are cross-fitted, as by
+    /// scikit-learn's `TargetEncoder.fit_transform`, and `test_rows` are as
+    /// [`transform`](Self::transform) gives them. Other rows must not be read.
+    pub fn fit_transform<'a>(
         data: &'a Dataset,
         rows: &[usize],
-        others: &[usize],
+        test_rows: &[usize],
         options: &EncoderOptions,
         seed: Seed,
         progress: &Progress,
@@ -41,27 +42,35 @@ impl Encoders {
         } else {
             Vec::new()
         };
-        let is_free = |&(column, _): &(usize, &ColumnPlan)| {
-            options.mode.derives() && !options.monotone.contains(&frame.columns[column].name)
-        };
+        let is_free =
+            |&(column, _): &(usize, &ColumnPlan)| options.derives_from(&frame.columns[column]);
         let free: Vec<_> = plans.iter().enumerate().filter(is_free).collect();
         let mut encoders = Self::default();
-        let values = encoders.take_weights(learn(data, rows, &free, options.mode, seed, progress));
-        let own = |(column, plan): (usize, ColumnPlan)| {
-            Some((column, own(&plan, ranges.get(column), options.mode)?))
+        let values = encoders.take_weights(derive_features(
+            data,
+            rows,
+            &free,
+            options.mode,
+            seed,
+            progress,
+        ));
+        let transform = |(at, plan): (usize, _)| {
+            Some((at, column_transform(&plan, ranges.get(at), options.mode)?))
         };
-        encoders.own = plans.into_iter().enumerate().filter_map(own).collect();
-        if encoders.keep_training_rows_of(frame) {
+        encoders.transforms = plans
+            .into_iter()
+            .enumerate()
+            .filter_map(transform)
+            .collect();
+        if encoders.is_identity_on_training_rows(frame) {
             return (encoders, Cow::Borrowed(data));
         }
-        let mut encoded = data.clone();
-        // The copy is freed before its successor is made.
-        encoded.frame = Frame::of_numbers(Array2::zeros((0, 0)));
-        encoded.frame = encoders.table(frame, rows, others, &values);
+        let encoded = data.with_frame(encoders.table(frame, rows, test_rows, &values));
         (encoders, Cow::Owned(encoded))
     }
 
-    /// Takes over the weights of a lesson, and gives each derived column's values on the training rows.
+    /// Stores the weights of the features, and returns each derived column's values on the training
+    /// rows.
     fn take_weights(&mut self, encoded: EncodedFeatures) -> Vec<Vec<f32>> {
         let lookup = |(block, _): (TermMatrix, f32)| Lookup {
             source: block.source,
@@ -80,12 +89,18 @@ impl Encoders {
         values
     }
 
-    fn table(&self, frame: &Frame, rows: &[usize], others: &[usize], values: &[Vec<f32>]) -> Frame {
+    fn table(
+        &self,
+        frame: &Frame,
+        rows: &[usize],
+        test_rows: &[usize],
+        values: &[Vec<f32>],
+    ) -> Frame {
         let (columns, fill) = (self.columns(&frame.columns), self.filler(frame));
         let mut cells = Array2::zeros((frame.rows(), columns.len()));
         let all = cells.as_slice_mut().expect("it is row-major");
         let span = |row: usize| row * columns.len()..(row + 1) * columns.len();
-        for &row in others {
+        for &row in test_rows {
             fill(row, &mut all[span(row)]);
             self.look_up(frame, row, &mut all[span(row)]);
         }
@@ -100,7 +115,7 @@ impl Encoders {
     }
 }
 
-fn own(
+fn column_transform(
     plan: &ColumnPlan,
     range: Option<&(f64, f64)>,
     mode: EncodingMode,
@@ -124,7 +139,7 @@ fn own(
     }
 }
 
-/// The least and the most of each column.
+/// The minimum and the maximum of each column.
 fn ranges(frame: &Frame, rows: &[usize]) -> Vec<(f64, f64)> {
     let mut ranges = vec![(f64::INFINITY, f64::NEG_INFINITY); frame.columns.len()];
     for &row in rows {
@@ -144,7 +159,7 @@ fn clipped(least: f64, most: f64) -> Option<ColumnTransform> {
 }
 
 /// Every derived column.
-fn learn(
+fn derive_features(
     data: &Dataset,
     rows: &[usize],
     plans: &[(usize, &ColumnPlan)],
@@ -162,38 +177,23 @@ fn learn(
         }
     }
     let cross_fit = (!many.is_empty()).then(|| CrossFit::new(data, rows, seed, progress));
-    let encoding = |cross_fit| {
-        TargetEncoding::new(
-            data,
-            rows,
-            plain_sources(frame, rows, plans),
-            mode,
-            cross_fit,
-        )
-    };
-    let mut all = cross_fit.flatten().and_then(encoding).map_or_else(
-        EncodedFeatures::default,
-        |(encoding, plain)| {
-            let by_column = many.par_iter().map(|&(texts, units)| {
-                let mut encoded = EncodedFeatures::default();
-                encoding.encode_labels(
-                    texts.column,
-                    TermMatrix::indicators(labels(texts), frame, rows),
-                    &mut encoded,
-                );
-                if !units.is_empty() && !encoding.cross_fit.is_past_deadline() {
-                    encoding.encode_words(
-                        texts,
-                        units,
-                        &mut seed.stream(Purpose::Encoders),
-                        &mut encoded,
-                    );
-                }
-                (texts.column, encoded)
-            });
-            encoding.combine(by_column.collect(), plain)
-        },
-    );
+    let mut all = EncodedFeatures::default();
+    if let Some(cross_fit) = cross_fit.flatten()
+        && let plain = plain_sources(frame, rows, plans)
+        && let Some((encoding, plain)) = TargetEncoding::new(data, rows, plain, mode, cross_fit)
+    {
+        let by_column = many.par_iter().map(|&(texts, units)| {
+            let mut encoded = EncodedFeatures::default();
+            let indicators = TermMatrix::indicators(labels(texts), frame, rows);
+            encoding.encode_labels(texts.column, indicators, &mut encoded);
+            if !units.is_empty() && !encoding.cross_fit.is_past_deadline() {
+                let random = &mut seed.stream(Purpose::Encoders);
+                encoding.encode_words(texts, units, random, &mut encoded);
+            }
+            (texts.column, encoded)
+        });
+        all = encoding.combine(by_column.collect(), plain);
+    }
     all.features.extend(calendar(&dates, frame, mode));
     all
 }

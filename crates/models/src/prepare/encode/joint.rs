@@ -14,9 +14,9 @@ use super::targets::{EncodingTarget, Role};
 use super::term_matrix::{TermMatrix, scores};
 use crate::data::Dataset;
 
-/// The regression takes this many plain columns, those that tell most by themselves.
+/// The regression takes this many plain columns: those that predict best on their own.
 const MOST_PLAIN: usize = 32;
-/// Of a bin or a small category.
+/// The ridge penalty of a bin or a small category.
 const PLAIN_PENALTY: f32 = 10.0;
 
 impl TargetEncoding {
@@ -64,7 +64,8 @@ impl TargetEncoding {
         (!encoding.residuals.is_empty()).then_some((encoding, plain))
     }
 
-    /// The lessons of the many-valued columns as one, with the joint scores and each column's part.
+    /// Joins the features of the high-cardinality columns, and adds the scores of their joint
+    /// regression.
     pub fn combine(
         &self,
         by_column: Vec<(usize, EncodedFeatures)>,

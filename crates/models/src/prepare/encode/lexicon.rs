@@ -12,7 +12,7 @@ impl Lexicon {
     pub fn new(texts: Vec<String>) -> Self {
         let mut positions: FxHashMap<_, _> = texts.iter().cloned().zip(0..).collect();
         for (text, position) in texts.iter().zip(0..) {
-            positions.entry(plainly(text)).or_insert(position);
+            positions.entry(normalised(text)).or_insert(position);
         }
         Self { texts, positions }
     }
@@ -34,12 +34,12 @@ impl Lexicon {
     pub fn position_of_label(&self, label: &str) -> Option<u32> {
         /// Longer cells are prose, and not worth a copy.
         const LONGEST: usize = 200;
-        let loosely = || (label.len() <= LONGEST).then(|| self.position(&plainly(label)))?;
+        let loosely = || (label.len() <= LONGEST).then(|| self.position(&normalised(label)))?;
         self.position(label).or_else(loosely)
     }
 }
 
-fn plainly(label: &str) -> String {
+fn normalised(label: &str) -> String {
     match label.strip_suffix(".0") {
         Some(whole) if whole.parse::<i64>().is_ok() => whole.to_owned(),
         _ => label.to_lowercase(),

@@ -1,4 +1,4 @@
-//! What the rows of a label have in common: their shrunk mean, and their number.
+//! Each label's shrunk target mean, and its count.
 
 use super::cross_fit::{ALL_ROWS, CrossFit};
 use super::lanes::Lanes;
@@ -18,12 +18,8 @@ pub fn prior_rows(labels: &TermMatrix, target: &EncodingTarget, cross_fit: &Cros
         .map(|(&gradient, &weight)| (gradient * gradient).over(weight))
         .collect();
     let whole = |amounts: &[Lanes]| {
-        Vec::from_iter(
-            labels
-                .sums(amounts)
-                .iter()
-                .map(|sum| f64::from(sum.0[ALL_ROWS])),
-        )
+        let sums = labels.sums(amounts);
+        Vec::from_iter(sums.iter().map(|sum| f64::from(sum.0[ALL_ROWS])))
     };
     let (sizes, sums) = (whole(&weights), whole(&gradients));
     let present = || sizes.iter().zip(&sums).filter(|(size, _)| **size > 0.0);

@@ -1,18 +1,20 @@
-//! What a learner asks of the encoders.
+//! The options of the encoders, which each learner chooses.
 
-/// Fits with equal wants share their encoders.
+use crate::data::Column;
+
+/// Fits with equal options share their encoders.
 #[derive(Clone, Debug, PartialEq)]
 pub struct EncoderOptions {
     pub mode: EncodingMode,
-    /// Whether the numbers of new rows are held within the range of the training rows.
+    /// Whether the numbers of new rows are clipped to the range of the training rows.
     pub clips: bool,
-    /// Columns under a rule of the learner's, which no derived column may carry past it.
+    /// Columns with a monotone constraint. Nothing is derived from them, as that could break it.
     pub monotone: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EncodingMode {
-    /// The table as it is, for a method that keeps no model.
+    /// The table as it is, for an external method that encodes it itself.
     Raw,
     /// The user's own columns, since their coefficients are to be read.
     Original,
@@ -21,6 +23,12 @@ pub enum EncodingMode {
     Trees,
     /// For a stack, whose members are of both kinds.
     Both,
+}
+
+impl EncoderOptions {
+    pub(super) fn derives_from(&self, column: &Column) -> bool {
+        self.mode.derives() && !self.monotone.contains(&column.name)
+    }
 }
 
 impl EncodingMode {

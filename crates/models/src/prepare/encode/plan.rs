@@ -42,7 +42,7 @@ impl<'a> ColumnPlan<'a> {
 }
 
 fn is_many_valued(texts: &Texts) -> bool {
-    /// From so many rows on, a label that differs in each row is a name.
+    /// From this many distinct labels on, a column in which all are rare is an identifier.
     const NAMES: usize = 8;
     let count = texts.all.len();
     count > FEW_LABELS || (count >= NAMES && texts.all.iter().all(|&(_, rows)| rows < LEAST_ROWS))
@@ -62,9 +62,9 @@ fn units(texts: &Texts, is_text: bool) -> Vec<Unit> {
         .iter()
         .map(|&(_, rows)| if rows < LEAST_ROWS { rows } else { 0 })
         .sum();
-    let is_spelled =
+    let is_textual =
         share(&|text| Words::of(text).count() > 1) > 0.3 || 5 * rare > texts.of_row.len();
-    if !is_text && (!is_spelled || share(&|text| text.parse::<f64>().is_ok()) > 0.9) {
+    if !is_text && (!is_textual || share(&|text| text.parse::<f64>().is_ok()) > 0.9) {
         return Vec::new();
     }
     match share(&|text| text.len() < SHORT) > 0.5 {
@@ -141,9 +141,9 @@ pub fn calendar(dates: &[(usize, &[Cycle])], frame: &Frame, mode: EncodingMode) 
     features
 }
 
-/// How a column is encoded for learners that want this, in words. `None` if it passes as it is.
+/// Describes how a column is encoded under these options. `None` if it passes as it is.
 pub fn describe(frame: &Frame, column: usize, options: &EncoderOptions) -> Option<String> {
-    let derives = options.mode.derives() && !options.monotone.contains(&frame.columns[column].name);
+    let derives = options.derives_from(&frame.columns[column]);
     match ColumnPlan::of(frame, &Vec::from_iter(0..frame.rows()), column) {
         ColumnPlan::Number | ColumnPlan::Few(_) => None,
         _ if options.mode == EncodingMode::Raw => None,
@@ -168,7 +168,7 @@ pub fn describe(frame: &Frame, column: usize, options: &EncoderOptions) -> Optio
     }
 }
 
-/// What encoding makes of a table and what it takes, at most and to within a small factor.
+/// The time and the memory that encoding a table takes, to within a small factor.
 #[derive(Clone, Copy, Default)]
 pub struct EncodingCost {
     /// Operations for each training row.
@@ -198,11 +198,7 @@ impl EncodingCost {
             let each = sample.clone().map(terms).sum::<usize>() as f64 / sample.len().max(1) as f64;
             entries += 1.0 + each * labels.len() as f64 / frame.rows().max(1) as f64;
         }
-        let width: usize = frame
-            .columns
-            .iter()
-            .map(|column| 1 + column.derived_width())
-            .sum();
+        let width = frame.encoded_width();
         let (plain, working) = match entries > 0.0 {
             true => (frame.columns.len().min(32) as f64, WORKING),
             false => (0.0, 0.0),

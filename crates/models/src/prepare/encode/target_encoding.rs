@@ -1,4 +1,4 @@
-//! What can be learned from one many-valued column.
+//! Target encoding of one high-cardinality or text column.
 
 use super::cross_fit::{ALL_ROWS, CrossFit};
 use super::encoders::Derived;
@@ -16,7 +16,7 @@ use crate::math::Random;
 /// Where the tuning of the words' penalty starts.
 const WORD_PENALTY: f32 = 2.0;
 
-/// A derived column, as both doors give it.
+/// A derived column: its weights for `transform`, and its values for `fit_transform`.
 pub struct Feature {
     pub derived: Derived,
     /// For new rows: positions among the blocks, each with a weight for every term.
@@ -25,16 +25,16 @@ pub struct Feature {
     pub values: Vec<f32>,
 }
 
-/// What all columns are judged against.
+/// What the target encoding of all columns shares.
 pub struct TargetEncoding {
     pub mode: EncodingMode,
     pub cross_fit: CrossFit,
     pub targets: Vec<EncodingTarget>,
-    /// What the plain columns leave of each chief contrast.
+    /// The residual of each primary target after regressing on the plain columns.
     pub residuals: Vec<EncodingTarget>,
 }
 
-/// The blocks of a column that tell something, and the features made of them.
+/// The term matrices of a column that predict a target, and the features made of them.
 #[derive(Default)]
 pub struct EncodedFeatures {
     /// Each with its penalty in a ridge regression.
@@ -94,7 +94,7 @@ impl TargetEncoding {
         target.is_predicted_by(&feature.values, &self.cross_fit)
     }
 
-    /// Whether a quantity that never saw the target rises or falls with it.
+    /// Whether values that were computed without the target are correlated with it.
     fn is_correlated(&self, values: &[f32]) -> bool {
         let opposite: Vec<f32> = values.iter().map(|value| -value).collect();
         let all = self.targets.iter().take(1).chain(&self.residuals);
@@ -105,7 +105,7 @@ impl TargetEncoding {
         })
     }
 
-    /// The contrasts that are worth a regression.
+    /// The encoding targets that get a regression.
     pub fn regression_targets(&self) -> impl Iterator<Item = &EncodingTarget> {
         self.targets.iter().filter(|target| match target.role {
             Role::Primary => true,
@@ -186,9 +186,9 @@ impl TargetEncoding {
                 &ridge.blocks,
                 &weights,
             );
-            let mut judges = [target].into_iter().chain(self.residuals.get(at));
-            judges
-                .any(|judge| self.predicts(&score, judge))
+            let mut references = [target].into_iter().chain(self.residuals.get(at));
+            references
+                .any(|reference| self.predicts(&score, reference))
                 .then_some(score)
         };
         let mut features: Vec<_> = self

@@ -1,4 +1,4 @@
-//! The targets as a few numbers for each row, which the encoders' models learn.
+//! The encoding targets: numeric versions of the targets, which the encoders regress on.
 
 use std::cmp::Reverse;
 
@@ -6,9 +6,9 @@ use super::cross_fit::CrossFit;
 use super::lanes::Lanes;
 use crate::data::{Dataset, Target, TargetKind};
 
-/// Of all targets and classes, so many get columns of their own.
+/// At most this many targets and classes get columns of their own.
 const MAX_TARGETS: usize = 8;
-/// In standard errors. Noise passes it about one time in thirty, since folds share their rows.
+/// Noise exceeds this about one time in thirty, since folds share their rows.
 const MIN_Z_SCORE: f64 = 2.5;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,7 +30,7 @@ pub struct EncodingTarget {
 }
 
 impl EncodingTarget {
-    /// The chief ones first. None is constant.
+    /// The primary ones first. None is constant.
     pub fn all(data: &Dataset, rows: &[usize]) -> Vec<Self> {
         let mut all: Vec<_> = data
             .targets
@@ -107,7 +107,7 @@ impl EncodingTarget {
         all.into_iter().flatten().collect()
     }
 
-    /// Each row's weight in each lane, and that times its distance from the lane's mean.
+    /// Each row's weight in each lane, and its gradient: that weight times its centred value.
     pub fn centred(&self, fold_weights: &[Lanes]) -> (Vec<Lanes>, Vec<Lanes>) {
         let known = |(&weight, &value): (&Lanes, &f32)| match value.is_nan() {
             true => (Lanes::ZERO, Lanes::ZERO),
@@ -121,7 +121,7 @@ impl EncodingTarget {
         (weights, gradients)
     }
 
-    /// What is left of it after scores that were made out of fold.
+    /// The residual after subtracting out-of-fold scores.
     pub fn residual(&self, scores: &[f32]) -> Self {
         let left = |(value, score): (&f32, &f32)| {
             if score.is_nan() {
@@ -137,7 +137,7 @@ impl EncodingTarget {
         }
     }
 
-    /// Whether scores that were made out of fold foretell it better than chance.
+    /// Whether out-of-fold scores predict it better than chance.
     pub fn is_predicted_by(&self, scores: &[f32], cross_fit: &CrossFit) -> bool {
         cross_fit.z_score(scores, &self.values) > MIN_Z_SCORE
     }

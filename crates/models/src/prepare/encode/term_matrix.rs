@@ -1,4 +1,4 @@
-//! The training rows by the terms of one source.
+//! The sparse matrix of the training rows by the terms of one source.
 
 use sprs::prod::{mul_acc_mat_vec_csc, mul_acc_mat_vec_csr};
 
@@ -64,7 +64,7 @@ impl<'a> Texts<'a> {
 }
 
 impl TermMatrix {
-    /// Of a source that gives a row at most one term.
+    /// The one-hot matrix of a source that gives a row at most one term.
     pub fn indicators(source: Source, frame: &Frame, rows: &[usize]) -> Self {
         Self {
             of_row: rows

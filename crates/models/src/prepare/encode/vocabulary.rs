@@ -24,7 +24,7 @@ pub struct Vocabulary {
     pub(crate) unit: Unit,
     pub(crate) terms: Lexicon,
     /// Each term's inverse document frequency.
-    pub(crate) rarity: Vec<f32>,
+    pub(crate) idf: Vec<f32>,
 }
 
 impl Vocabulary {
@@ -50,10 +50,10 @@ impl Vocabulary {
         common.sort_unstable_by(|a, b| b.1.cmp(&a.1).then(a.0.cmp(b.0)));
         common.truncate(MOST_TERMS);
         let all: usize = sample.iter().map(|(_, rows)| rows).sum();
-        let rarity = |&(_, rows): &(&str, usize)| 1.0 + ((1 + all) as f32 / (1 + rows) as f32).ln();
+        let idf = |&(_, rows): &(&str, usize)| 1.0 + ((1 + all) as f32 / (1 + rows) as f32).ln();
         Self {
             unit,
-            rarity: common.iter().map(rarity).collect(),
+            idf: common.iter().map(idf).collect(),
             terms: Lexicon::new(common.iter().map(|&(term, _)| term.to_owned()).collect()),
         }
     }
@@ -65,7 +65,7 @@ impl Vocabulary {
         found.sort_unstable();
         let weigh = |same: &[u32]| {
             let frequency = 1.0 + (same.len() as f32).ln();
-            (same[0], frequency * self.rarity[same[0] as usize])
+            (same[0], frequency * self.idf[same[0] as usize])
         };
         let mut vector: Vec<_> = found.chunk_by(|a, b| a == b).map(weigh).collect();
         let length = vector
@@ -95,6 +95,6 @@ impl Vocabulary {
     }
 
     pub fn validate(&self) -> bool {
-        self.rarity.len() == self.terms.count() && self.rarity.iter().all(|&rarity| rarity >= 1.0)
+        self.idf.len() == self.terms.count() && self.idf.iter().all(|&idf| idf >= 1.0)
     }
 }

@@ -10,7 +10,8 @@ use crate::store::stored::{Stored, stored};
 stored! {
     #[derive(Default)]
     pub struct Encoders for encode::Encoders {
-        own: Vec<(usize, ColumnTransform)>,
+        #[serde(rename = "own")]
+        transforms: Vec<(usize, ColumnTransform)>,
         derived: Vec<Derived>,
         lookups: Vec<Lookup>,
     }
@@ -71,7 +72,8 @@ stored! {
     pub struct Vocabulary for encode::Vocabulary {
         unit: Unit,
         terms: Lexicon,
-        rarity: Packed<f32>,
+        #[serde(rename = "rarity")]
+        idf: Packed<f32>,
     }
 }
 

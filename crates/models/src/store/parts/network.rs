@@ -6,7 +6,8 @@ use crate::store::stored::stored;
 
 stored! {
     pub struct Network for neural::Network {
-        code: Code,
+        #[serde(rename = "code")]
+        encoding: PiecewiseLinear,
         widths: Vec<usize>,
         members: usize,
         parameters: Packed<f32>,
@@ -14,14 +15,14 @@ stored! {
 }
 
 stored! {
-    pub struct Code for neural::Code {
-        features: Vec<Coded>,
+    pub struct PiecewiseLinear for neural::PiecewiseLinear {
+        features: Vec<FeatureBins>,
         is_bounded: bool,
     }
 }
 
 stored! {
-    pub struct Coded for neural::Coded {
+    pub struct FeatureBins for neural::FeatureBins {
         centre: f64,
         spread: f64,
         edges: Packed<f32>,
@@ -36,7 +37,7 @@ stored! {
 }
 
 stored! {
-    pub struct Scale for neural::Scale {
+    pub struct TargetScale for neural::TargetScale {
         mean: f64,
         deviation: f64,
     }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::store::packed::Packed;
 use crate::store::stored::Stored;
-use crate::trees::{self, Rule, Set};
+use crate::trees::{self, BinSet, SplitRule};
 
 #[derive(Serialize, Deserialize)]
 #[serde(try_from = "Layout")]
@@ -20,15 +20,15 @@ pub struct Tree {
 enum Node {
     Leaf,
     Range(u32, u8, u8),
-    Set(u32, [u32; 8]),
+    BinSet(u32, [u32; 8]),
 }
 
 impl Stored<(trees::Tree, Vec<i16>)> for Tree {
     fn of((tree, steps): &(trees::Tree, Vec<i16>)) -> Self {
         let node = |fork| match fork {
             None => Node::Leaf,
-            Some((feature, Rule::Range(low, high))) => Node::Range(feature, low, high),
-            Some((feature, Rule::Set(Set(words)))) => Node::Set(feature, words),
+            Some((feature, SplitRule::Range(low, high))) => Node::Range(feature, low, high),
+            Some((feature, SplitRule::BinSet(BinSet(words)))) => Node::BinSet(feature, words),
         };
         Self {
             nodes: tree.preorder().map(node).collect(),
@@ -39,8 +39,8 @@ impl Stored<(trees::Tree, Vec<i16>)> for Tree {
     fn restore(self) -> Option<(trees::Tree, Vec<i16>)> {
         let fork = |node| match node {
             Node::Leaf => None,
-            Node::Range(feature, low, high) => Some((feature, Rule::Range(low, high))),
-            Node::Set(feature, words) => Some((feature, Rule::Set(Set(words)))),
+            Node::Range(feature, low, high) => Some((feature, SplitRule::Range(low, high))),
+            Node::BinSet(feature, words) => Some((feature, SplitRule::BinSet(BinSet(words)))),
         };
         let tree = trees::Tree::new(&self.nodes.unpack()?.into_iter().map(fork).collect())?;
         let (mut steps, mut last) = (self.changes.unpack()?, 0i16);
@@ -78,7 +78,7 @@ impl TryFrom<Layout> for Tree {
                 [feature, low, high] => {
                     Node::Range(feature, low.try_into().ok()?, high.try_into().ok()?)
                 }
-                [feature, ref words @ ..] => Node::Set(feature, words.try_into().ok()?),
+                [feature, ref words @ ..] => Node::BinSet(feature, words.try_into().ok()?),
             })
         };
         Ok(match layout {

@@ -21,7 +21,7 @@ stored! {
 
 stored! {
     pub enum Readout for learners::Readout {
-        Votes(ballot: CodeMatrix),
+        Votes(code_matrix: CodeMatrix),
         Softmax(ranks: Ranks),
         Cuts(cuts: Cuts),
         Number,

@@ -1,7 +1,7 @@
 //! Networks, and how their outputs are read.
 
 use crate::learners;
-use crate::store::parts::network::{Network, Perceptron, Scale};
+use crate::store::parts::network::{Network, Perceptron, TargetScale};
 use crate::store::parts::ordinal::{CodeMatrix, Ranks};
 use crate::store::stored::stored;
 
@@ -11,14 +11,14 @@ stored! {
         networks: Vec<Network>,
         #[serde(rename = "networks", default, skip_serializing_if = "Vec::is_empty")]
         perceptrons: Vec<Perceptron>,
-        readouts: Vec<Readout>,
+        readouts: Vec<NetworkReadout>,
     }
 }
 
 stored! {
-    pub enum Readout for learners::NetworkReadout {
-        Real(scale: Scale),
+    pub enum NetworkReadout for learners::NetworkReadout {
+        Real(scale: TargetScale),
         Classes(ranks: Ranks),
-        Votes(ballot: CodeMatrix),
+        Votes(code_matrix: CodeMatrix),
     }
 }

@@ -12,14 +12,15 @@ use crate::store::stored::Stored;
 #[serde(deny_unknown_fields)]
 pub struct Stacked<P> {
     ranks: Vec<Option<Ranks>>,
-    parts: Vec<Part<P>>,
+    parts: Vec<StackMember<P>>,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Part<P> {
+struct StackMember<P> {
     weights: Packed<f64>,
-    odds: Vec<Option<P>>,
+    #[serde(rename = "odds")]
+    calibrators: Vec<Option<P>>,
     models: Vec<P>,
 }
 
@@ -39,19 +40,19 @@ impl<P: Stored<Pipeline>> Stored<learners::Stacked> for Stacked<P> {
     }
 }
 
-impl<P: Stored<Pipeline>> Stored<learners::Part> for Part<P> {
-    fn of(part: &learners::Part) -> Self {
+impl<P: Stored<Pipeline>> Stored<learners::StackMember> for StackMember<P> {
+    fn of(part: &learners::StackMember) -> Self {
         Self {
             weights: Stored::of(&part.weights),
-            odds: Stored::of(&part.odds),
+            calibrators: Stored::of(&part.calibrators),
             models: Stored::of(&part.models),
         }
     }
 
-    fn restore(self) -> Option<learners::Part> {
-        Some(learners::Part {
+    fn restore(self) -> Option<learners::StackMember> {
+        Some(learners::StackMember {
             weights: self.weights.restore()?,
-            odds: self.odds.restore()?,
+            calibrators: self.calibrators.restore()?,
             models: self.models.restore()?,
         })
     }

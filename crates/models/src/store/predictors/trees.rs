@@ -2,21 +2,22 @@
 
 use crate::learners;
 use crate::store::parts::ensemble::Ensemble;
-use crate::store::parts::network::Scale;
+use crate::store::parts::network::TargetScale;
 use crate::store::parts::ordinal::Ranks;
 use crate::store::stored::stored;
 
 stored! {
     pub struct Trees for learners::Trees {
-        readouts: Vec<Readout>,
-        teams: Vec<Vec<Ensemble>>,
+        readouts: Vec<TreesReadout>,
+        #[serde(rename = "teams")]
+        groups: Vec<Vec<Ensemble>>,
     }
 }
 
 stored! {
-    pub enum Readout for learners::TreesReadout {
+    pub enum TreesReadout for learners::TreesReadout {
         Thresholds(ranks: Ranks),
         Classes(ranks: Ranks),
-        Real(scale: Scale),
+        Real(scale: TargetScale),
     }
 }

@@ -5,7 +5,7 @@ use crate::data::{FEW_LABELS, LEAST_ROWS};
 /// The code of a missing cell, and of a category that is rare or new.
 pub const MISSING: u8 = 0;
 /// Codes run from 1 to this. The one above is kept free, for a test that no row passes.
-pub const MOST_BINS: usize = 254;
+pub const MAX_BINS: usize = 254;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Bins {
@@ -29,7 +29,7 @@ impl Bins {
         };
         let (mut edges, mut left, mut held) = (Vec::new(), values.len(), 0);
         for (at, pair) in runs.windows(2).enumerate() {
-            let free = MOST_BINS - edges.len();
+            let free = MAX_BINS - edges.len();
             held += pair[0].len();
             let is_full = held.max(pair[1].len()) * free >= left;
             if free > 1
@@ -50,13 +50,13 @@ impl Bins {
         values.sort_unstable();
         let mut runs: Vec<&[u32]> = values.chunk_by(|a, b| a == b).collect();
         runs.sort_by_key(|run| std::cmp::Reverse(run.len()));
-        let mut kept: Vec<u32> = runs.iter().take(MOST_BINS).map(|run| run[0]).collect();
+        let mut kept: Vec<u32> = runs.iter().take(MAX_BINS).map(|run| run[0]).collect();
         kept.sort_unstable();
         Self::Categories(kept)
     }
 
     /// The highest code.
-    pub fn top(&self) -> usize {
+    pub fn max_code(&self) -> usize {
         match self {
             Self::Edges(edges) => edges.len() + 1,
             Self::Categories(kept) => kept.len(),
@@ -65,10 +65,10 @@ impl Bins {
 
     pub fn encode(&self, cells: &[f64], codes: &mut [u8]) {
         /// Searches that run side by side, so that none waits for its last comparison.
-        const ABREAST: usize = 8;
+        const INTERLEAVED: usize = 8;
         match self {
             Self::Edges(edges) => {
-                let (groups, rest) = cells.as_chunks::<ABREAST>();
+                let (groups, rest) = cells.as_chunks::<INTERLEAVED>();
                 let (of_groups, of_rest) = codes.as_chunks_mut();
                 (of_groups.iter_mut().zip(groups)).for_each(|(c, &cells)| *c = place(edges, cells));
                 (of_rest.iter_mut().zip(rest)).for_each(|(c, &cell)| [*c] = place(edges, [cell]));

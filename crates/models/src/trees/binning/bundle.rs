@@ -3,25 +3,25 @@
 use rayon::prelude::*;
 
 use super::bins::MISSING;
-use super::columns::Columns;
+use super::columns::BinnedColumns;
 
 /// Features that are searched at once.
-pub const BLOCK: usize = 16;
-/// Something for each of them.
-pub type Block<T> = [T; BLOCK];
+pub const BUNDLE: usize = 16;
+/// One value for each feature of a bundle.
+pub type PerFeature<T> = [T; BUNDLE];
 
 pub struct Bundle {
-    /// At most [`BLOCK`].
+    /// At most [`BUNDLE`].
     pub features: Vec<usize>,
     /// For each training row, padded with missing cells.
-    pub rows: Vec<Block<u8>>,
+    pub rows: Vec<PerFeature<u8>>,
 }
 
 impl Bundle {
-    pub fn new(columns: &Columns, features: &[usize], trained: usize) -> Self {
+    pub fn new(columns: &BinnedColumns, features: &[usize], train_len: usize) -> Self {
         /// Rows that stay in the first cache while they are filled.
         const BATCH: usize = 1024;
-        let mut rows = vec![[MISSING; BLOCK]; trained];
+        let mut rows = vec![[MISSING; BUNDLE]; train_len];
         rows.par_chunks_mut(BATCH)
             .enumerate()
             .for_each(|(batch, rows)| {

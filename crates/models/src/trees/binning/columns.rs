@@ -9,12 +9,12 @@ use super::features::Features;
 /// Rows that stay in the cache while each feature's edges are used on them.
 const BATCH: usize = 256;
 
-pub struct Columns {
+pub struct BinnedColumns {
     codes: Vec<u8>,
     rows: usize,
 }
 
-impl Columns {
+impl BinnedColumns {
     pub fn new(features: &Features, x: ArrayView2<f64>, rows: &[usize]) -> Self {
         // A leaf looks at the first feature, even if there is none.
         let mut codes = vec![MISSING; rows.len() * features.count().max(1)];

@@ -3,7 +3,7 @@
 use ndarray::ArrayView2;
 use rayon::prelude::*;
 
-use super::bins::{Bins, MOST_BINS};
+use super::bins::{Bins, MAX_BINS};
 
 /// Bins are fitted to at most about this many cells, and to at least this many rows.
 const SAMPLE_CELLS: usize = 1_000_000;
@@ -15,7 +15,7 @@ pub struct Table<'a> {
     pub x: ArrayView2<'a, f64>,
     pub is_category: &'a [bool],
     /// The columns along which every output must rise (1) or fall (-1).
-    pub trends: &'a [(usize, f32)],
+    pub monotone: &'a [(usize, f32)],
 }
 
 impl Table<'_> {
@@ -29,10 +29,10 @@ impl Table<'_> {
         // A category that the sample lacks would be lost, and so would a rare flag.
         let sampled = (!self.is_category[column]).then(|| fit(sample));
         let bins = sampled
-            .filter(|bins| bins.top() > 1)
+            .filter(|bins| bins.max_code() > 1)
             .unwrap_or_else(|| fit(rows));
         let gaps = || rows.iter().map(value).filter(|cell| cell.is_nan()).count();
-        (bins.top() > 1 || (1..rows.len()).contains(&gaps())).then_some(bins)
+        (bins.max_code() > 1 || (1..rows.len()).contains(&gaps())).then_some(bins)
     }
 }
 
@@ -59,7 +59,7 @@ impl Features {
     }
 
     pub fn validate(&self, columns: usize) -> bool {
-        (self.0.iter()).all(|(column, bins)| *column < columns && bins.top() <= MOST_BINS)
+        (self.0.iter()).all(|(column, bins)| *column < columns && bins.max_code() <= MAX_BINS)
     }
 }
 

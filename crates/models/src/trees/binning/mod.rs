@@ -1,13 +1,13 @@
 //! From a table's cells to one byte each.
 
+mod binned;
 mod bins;
 mod bundle;
-mod codes;
 mod columns;
 mod features;
 
+pub use binned::BinnedData;
 pub use bins::{Bins, MISSING};
-pub use bundle::{BLOCK, Block, Bundle};
-pub use codes::Codes;
-pub use columns::Columns;
+pub use bundle::{BUNDLE, Bundle, PerFeature};
+pub use columns::BinnedColumns;
 pub use features::{Features, Table};

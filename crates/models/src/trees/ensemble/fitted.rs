@@ -3,7 +3,7 @@
 use ndarray::{Array2, ArrayView2};
 
 use crate::math::softmax;
-use crate::trees::binning::{Columns, Features};
+use crate::trees::binning::{BinnedColumns, Features};
 use crate::trees::grow::Tree;
 use crate::trees::objective::Outcome;
 
@@ -45,10 +45,10 @@ impl Ensemble {
     }
 
     /// Rows by outputs: the steps of each row's leaves, added up.
-    fn sums(&self, columns: &Columns, rows: usize) -> Vec<i64> {
+    fn sums(&self, columns: &BinnedColumns, rows: usize) -> Vec<i64> {
         /// Fewer rows than this cannot keep the processor busy, so trees descend together instead.
         const FEW_ROWS: usize = 4;
-        const TREES_ABREAST: usize = 64;
+        const INTERLEAVED_TREES: usize = 64;
         let outputs = self.outputs();
         let add = |sums: &mut [i64], steps: &[i16], leaf: u32| {
             let steps = &steps[leaf as usize * outputs..][..outputs];
@@ -56,9 +56,9 @@ impl Ensemble {
         };
         let mut sums = vec![0; rows * outputs];
         if rows < FEW_ROWS {
-            let mut leaves = [0; TREES_ABREAST];
+            let mut leaves = [0; INTERLEAVED_TREES];
             for (row, sums) in sums.chunks_exact_mut(outputs).enumerate() {
-                for trees in self.trees.chunks(TREES_ABREAST) {
+                for trees in self.trees.chunks(INTERLEAVED_TREES) {
                     Tree::route_one(
                         trees.iter().map(|(tree, _)| tree),
                         columns,
@@ -84,7 +84,7 @@ impl Ensemble {
     /// standardised numbers.
     pub fn predict(&self, x: ArrayView2<f64>) -> Array2<f64> {
         let (rows, outputs) = (x.nrows(), self.start.len());
-        let columns = Columns::new(&self.features, x, &Vec::from_iter(0..rows));
+        let columns = BinnedColumns::new(&self.features, x, &Vec::from_iter(0..rows));
         let sums = self.sums(&columns, rows);
         let output = |(row, at)| self.start[at] + self.unit * sums[row * outputs + at] as f64;
         let mut all = Array2::from_shape_fn((rows, outputs), output);
@@ -93,7 +93,7 @@ impl Ensemble {
             for &outcome in &self.outcomes {
                 let own = rest
                     .split_off_mut(..outcome.outputs())
-                    .expect("it is sound");
+                    .expect("it was validated");
                 match outcome {
                     Outcome::Real => {}
                     _ if self.is_linear => own.iter_mut().for_each(|p| *p = p.clamp(0.0, 1.0)),

@@ -3,19 +3,20 @@
 
 use serde::Serialize;
 
-use super::boosting::{Boosting, Cuts};
+use super::boosting::{Boosting, CutStrategy};
+use super::builder::{EnsembleBuilder, Problem};
 use super::fitted::Ensemble;
-use super::growing::{Growing, Problem};
 use crate::math::Random;
-use crate::trees::grow::Growth;
+use crate::trees::grow::TreeParams;
 
 /// Only keeps a leaf without weight from dividing by 0.
-const RIDGE: f64 = 0.01;
+const L2_PENALTY: f64 = 0.01;
 
-/// Under a monotone rule: the sum of the trees' steps, the largest step, and the greatest depth.
+/// With monotone constraints: the sum of the learning rates, the largest one, and the greatest
+/// depth.
 const ALL_STEPS: f64 = 8.0;
 const LARGEST_STEP: f64 = 0.3;
-const RULED_DEPTH: usize = 10;
+const MONOTONE_DEPTH: usize = 10;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Forest {
@@ -35,44 +36,45 @@ impl Default for Forest {
 }
 
 impl Forest {
-    /// A monotone rule ties unlike leaves together, the more the deeper the tree. A mean of trees
-    /// keeps that bias, so under a rule each tree is fitted to what the earlier ones left.
-    fn in_turn(&self) -> Boosting {
+    /// A monotone constraint ties unlike leaves together, the more the deeper the tree. Averaging
+    /// keeps that bias, so with constraints each tree is fitted to the residuals of the earlier
+    /// ones.
+    fn as_boosting(&self) -> Boosting {
         Boosting {
             rounds: self.rounds,
-            depth: self.depth.min(RULED_DEPTH),
+            depth: self.depth.min(MONOTONE_DEPTH),
             learning_rate: LARGEST_STEP.min(ALL_STEPS / self.rounds as f64),
             column_share: self.column_share,
-            cuts: Cuts::Random,
+            cuts: CutStrategy::Random,
             ..Boosting::default()
         }
     }
 
     pub fn fit(&self, problem: Problem, random: &mut Random) -> Ensemble {
-        if !problem.table.trends.is_empty() {
-            return self.in_turn().fit(problem, random).0;
+        if !problem.table.monotone.is_empty() {
+            return self.as_boosting().fit(problem, random).0;
         }
-        let mut growing = Growing::new(problem, 1.0 / self.rounds as f64, true);
-        let growth = Growth {
+        let mut builder = EnsembleBuilder::new(problem, 1.0 / self.rounds as f64, true);
+        let params = TreeParams {
             has_best_cuts: false,
-            is_narrow: false,
+            uses_shortlist: false,
             depth: self.depth,
-            fewest_rows: Growth::fewest_rows_among(problem.trained),
+            min_samples_split: TreeParams::min_samples_split_for(problem.train_len),
             row_share: 1.0,
             column_share: self.column_share,
-            ridge: RIDGE,
+            l2: L2_PENALTY,
             smoothing: 0.0,
         };
-        let worths = vec![Some(1.0); problem.objectives.len()];
+        let gain_weights = vec![Some(1.0); problem.objectives.len()];
         for round in 1..=self.rounds {
             crate::control::cancel::checkpoint();
-            growing.add_tree(growth, &worths, random);
+            builder.add_tree(params, &gain_weights, random);
             problem.progress.set_done(round as f64 / self.rounds as f64);
             if problem.progress.is_past_deadline() {
-                growing.ensemble.unit *= self.rounds as f64 / round as f64;
+                builder.ensemble.unit *= self.rounds as f64 / round as f64;
                 break;
             }
         }
-        growing.ensemble
+        builder.ensemble
     }
 }

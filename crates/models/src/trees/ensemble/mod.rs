@@ -1,14 +1,14 @@
 //! Many trees: boosted or averaged, and what they predict.
 
 mod boosting;
+mod builder;
 mod channels;
 mod fitted;
 mod forest;
-mod growing;
 mod shortlist;
 mod steps;
 
-pub use boosting::{Boosting, Course, Cuts};
+pub use boosting::{Boosting, CutStrategy, EarlyStopping};
+pub use builder::Problem;
 pub use fitted::Ensemble;
 pub use forest::Forest;
-pub use growing::Problem;

@@ -5,14 +5,14 @@ mod categories;
 mod grower;
 mod histograms;
 mod neighbours;
-mod node;
 mod partition;
 mod random_cuts;
 mod routing;
 mod scan;
+mod split;
 mod sums;
 mod tree;
 
-pub use grower::{Grower, Growth};
+pub use grower::{Grower, TreeParams};
 pub use neighbours::neighbours;
-pub use tree::{Rule, Set, Tree};
+pub use tree::{BinSet, SplitRule, Tree};

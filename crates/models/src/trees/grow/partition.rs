@@ -1,29 +1,31 @@
 //! Sorts a node's rows into its two children.
 
-use super::tree::{Rule, is_within};
-use crate::trees::chunk::{CHUNK, could_use_help};
+use super::tree::{SplitRule, is_within};
+use crate::trees::chunk::{CHUNK, has_idle_thread};
 
 /// A node's rows, and as much room to sort them in.
-pub struct Span<'a> {
+pub struct NodeRows<'a> {
     pub rows: &'a mut [u32],
     pub spare: &'a mut [u32],
 }
 
-impl Span<'_> {
+impl NodeRows<'_> {
     /// Keeps the rows of each side in order, so that they are read forwards.
-    pub fn partition(self, column: &[u8], rule: Rule) -> [Self; 2] {
+    pub fn partition(self, column: &[u8], rule: SplitRule) -> [Self; 2] {
         let Self { rows, spare } = self;
         let lefts = match rule {
-            Rule::Range(low, high) => sort(rows, spare, &|row| is_within(column[row], low, high)),
-            Rule::Set(set) => sort(rows, spare, &|row| set.contains(column[row])),
+            SplitRule::Range(low, high) => {
+                sort(rows, spare, &|row| is_within(column[row], low, high))
+            }
+            SplitRule::BinSet(set) => sort(rows, spare, &|row| set.contains(column[row])),
         };
         let (rows, spare) = (rows.split_at_mut(lefts), spare.split_at_mut(lefts));
         [
-            Span {
+            NodeRows {
                 rows: rows.0,
                 spare: spare.0,
             },
-            Span {
+            NodeRows {
                 rows: rows.1,
                 spare: spare.1,
             },
@@ -33,7 +35,7 @@ impl Span<'_> {
 
 /// Moves the rows that go left to the front, without a branch, and counts them.
 fn sort(rows: &mut [u32], spare: &mut [u32], goes_left: &(impl Fn(usize) -> bool + Sync)) -> usize {
-    if rows.len() > 8 * CHUNK && could_use_help() {
+    if rows.len() > 8 * CHUNK && has_idle_thread() {
         let half = rows.len() / 2;
         let ((a, b), spare) = (rows.split_at_mut(half), spare.split_at_mut(half));
         let (first, second) = rayon::join(

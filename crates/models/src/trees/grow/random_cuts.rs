@@ -6,13 +6,13 @@ use std::array::from_fn;
 
 use pulp::bytemuck::cast;
 
-use super::node::{Node, Split, trend_across};
-use super::tree::{Rule, is_within};
+use super::split::{SplitContext, SplitInfo, sign_across};
+use super::tree::{SplitRule, is_within};
 use crate::math::Random;
 use crate::math::simd::{prefetch, vectorized};
-use crate::trees::binning::{BLOCK, Block, Bundle, MISSING};
-use crate::trees::chunk::{AHEAD, CHUNK};
-use crate::trees::objective::{Pair, halves};
+use crate::trees::binning::{BUNDLE, Bundle, MISSING, PerFeature};
+use crate::trees::chunk::{CHUNK, PREFETCH};
+use crate::trees::objective::{GradPair, unpack};
 
 /// How often, out of 256, a feature with missing cells is cut between them and the rest.
 const MISSING_ALONE: u8 = 48;
@@ -22,34 +22,34 @@ const SPAN_ROWS: usize = 512;
 /// For each feature of a block, the codes that go left.
 #[derive(Clone, Copy)]
 struct Ranges {
-    lows: Block<u8>,
-    highs: Block<u8>,
+    lows: PerFeature<u8>,
+    highs: PerFeature<u8>,
 }
 
-pub fn search(node: &Node, bundles: &[Bundle], random: &mut Random) -> Option<Split> {
-    let mut best: Option<Split> = None;
+pub fn search(node: &SplitContext, bundles: &[Bundle], random: &mut Random) -> Option<SplitInfo> {
+    let mut best: Option<SplitInfo> = None;
     for Bundle {
         features,
         rows: block,
     } in bundles
     {
         let (ranges, is_open) = draw(node, block, random);
-        let mut gains = [0.0; BLOCK];
-        let mut trends = [0.0; BLOCK];
+        let mut gains = [0.0; BUNDLE];
+        let mut monotone = [0.0; BUNDLE];
         for (at, &feature) in features.iter().enumerate() {
-            trends[at] = trend_across(ranges.highs[at], node.codes.trends[feature]);
+            monotone[at] = sign_across(ranges.highs[at], node.codes.monotone[feature]);
         }
         for (channel, &total) in node.channels.iter().zip(node.totals) {
             let (g, h) = left_sums(block, node.rows, &channel.pairs, ranges);
-            vectorized!(_isa => for at in 0..BLOCK {
-                gains[at] += channel.split_gain((g[at], h[at]), halves(total), trends[at]);
+            vectorized!(_isa => for at in 0..BUNDLE {
+                gains[at] += channel.split_gain((g[at], h[at]), unpack(total), monotone[at]);
             });
         }
         for (at, &feature) in features.iter().enumerate() {
             if is_open[at] & (gains[at] > best.as_ref().map_or(0.0, |best| best.gain)) {
-                best = Some(Split {
+                best = Some(SplitInfo {
                     feature,
-                    rule: Rule::Range(ranges.lows[at], ranges.highs[at]),
+                    rule: SplitRule::Range(ranges.lows[at], ranges.highs[at]),
                     gain: gains[at],
                 });
             }
@@ -61,18 +61,20 @@ pub fn search(node: &Node, bundles: &[Bundle], random: &mut Random) -> Option<Sp
 /// Of each feature among a node's rows.
 #[derive(Clone, Copy)]
 struct Spans {
-    least: Block<u8>,
+    least: PerFeature<u8>,
     /// One below the least code of a cell that is not missing.
-    below_known: Block<u8>,
-    most: Block<u8>,
+    below_known: PerFeature<u8>,
+    most: PerFeature<u8>,
 }
 
-fn spans(block: &[Block<u8>], rows: &[u32], random: &mut Random) -> Spans {
+fn spans(block: &[PerFeature<u8>], rows: &[u32], random: &mut Random) -> Spans {
     let step = rows.len().div_ceil(SPAN_ROWS);
-    let (mut least, mut below_known, mut most) = ([u8::MAX; BLOCK], [u8::MAX; BLOCK], [0; BLOCK]);
+    let mut least = [u8::MAX; BUNDLE];
+    let mut below_known = [u8::MAX; BUNDLE];
+    let mut most = [0; BUNDLE];
     for &row in rows[random.below(step)..].iter().step_by(step) {
         let cells = block[row as usize];
-        for at in 0..BLOCK {
+        for at in 0..BUNDLE {
             least[at] = least[at].min(cells[at]);
             below_known[at] = below_known[at].min(cells[at].wrapping_sub(1));
             most[at] = most[at].max(cells[at]);
@@ -87,15 +89,19 @@ fn spans(block: &[Block<u8>], rows: &[u32], random: &mut Random) -> Spans {
 
 /// A cut for each feature, and whether the feature may be chosen. Half the cuts lie anywhere in the
 /// span. The others lie beside some row, and so often beside a value that many rows share.
-fn draw(node: &Node, block: &[Block<u8>], random: &mut Random) -> (Ranges, Block<bool>) {
+fn draw(
+    node: &SplitContext,
+    block: &[PerFeature<u8>],
+    random: &mut Random,
+) -> (Ranges, PerFeature<bool>) {
     let spans = spans(block, node.rows, random);
     let some_row = block[node.rows[random.below(node.rows.len())] as usize];
     let mut bytes =
-        || -> Block<u8> { cast([random.next_u64().to_le(), random.next_u64().to_le()]) };
+        || -> PerFeature<u8> { cast([random.next_u64().to_le(), random.next_u64().to_le()]) };
     let (places, tosses, picks) = (bytes(), bytes(), bytes());
     let most_pick = (node.column_share * 255.0) as u8;
-    let (mut lows, mut highs, mut is_open) = ([0; BLOCK], [0; BLOCK], [false; BLOCK]);
-    for at in 0..BLOCK {
+    let (mut lows, mut highs, mut is_open) = ([0; BUNDLE], [0; BUNDLE], [false; BUNDLE]);
+    for at in 0..BUNDLE {
         let first = spans.below_known[at].wrapping_add(1);
         let width = spans.most[at].wrapping_sub(first);
         let anywhere = ((u16::from(places[at]) * u16::from(width)) >> 8) as u8;
@@ -108,8 +114,8 @@ fn draw(node: &Node, block: &[Block<u8>], random: &mut Random) -> (Ranges, Block
         } else {
             anywhere
         };
-        let has_gaps = spans.least[at] == MISSING;
-        let is_alone = has_gaps & ((width == 0) | (tosses[at] < MISSING_ALONE));
+        let has_missing = spans.least[at] == MISSING;
+        let is_alone = has_missing & ((width == 0) | (tosses[at] < MISSING_ALONE));
         lows[at] = if is_alone { MISSING } else { tosses[at] & 1 };
         highs[at] = if is_alone {
             MISSING
@@ -123,11 +129,11 @@ fn draw(node: &Node, block: &[Block<u8>], random: &mut Random) -> (Ranges, Block
 
 /// The gradients and the Hessians.
 fn left_sums(
-    block: &[Block<u8>],
+    block: &[PerFeature<u8>],
     rows: &[u32],
-    pairs: &[Pair],
+    pairs: &[GradPair],
     ranges: Ranges,
-) -> (Block<i32>, Block<i32>) {
+) -> (PerFeature<i32>, PerFeature<i32>) {
     if rows.len() > 4 * CHUNK {
         let (a, b) = rows.split_at(rows.len() / 2);
         let sums = |rows| left_sums(block, rows, pairs, ranges);
@@ -140,14 +146,14 @@ fn left_sums(
     let pairs = &pairs[..block.len()];
     vectorized!(_isa => {
         let Ranges { lows, highs } = ranges;
-        let (mut gradients, mut hessians) = ([0i32; BLOCK], [0i32; BLOCK]);
+        let (mut gradients, mut hessians) = ([0i32; BUNDLE], [0i32; BUNDLE]);
         for (place, &row) in rows.iter().enumerate() {
-            if let Some(&later) = rows.get(place + AHEAD) {
+            if let Some(&later) = rows.get(place + PREFETCH) {
                 prefetch(block, later as usize);
                 prefetch(pairs, later as usize);
             }
-            let (cells, (g, h)) = (block[row as usize], halves(pairs[row as usize]));
-            for at in 0..BLOCK {
+            let (cells, (g, h)) = (block[row as usize], unpack(pairs[row as usize]));
+            for at in 0..BUNDLE {
                 let mask = -i32::from(is_within(cells[at], lows[at], highs[at]));
                 gradients[at] += g & mask;
                 hessians[at] += h & mask;

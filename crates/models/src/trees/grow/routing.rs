@@ -2,22 +2,22 @@
 
 use std::hint::select_unpredictable;
 
-use super::tree::{Set, Tree, is_within};
+use super::tree::{BinSet, Tree, is_within};
 use crate::math::simd::vectorized;
-use crate::trees::binning::Columns;
+use crate::trees::binning::BinnedColumns;
 
 /// Rows that are routed together, while their codes stay in the cache.
-const ABREAST: usize = 256;
-/// A sweep reads a run of codes for every fork, and a short run would wait for memory.
+const INTERLEAVED: usize = 256;
+/// A sweep reads a run of codes for every split, and a short run would wait for memory.
 const SWEPT: usize = 4096;
 
 impl Tree {
     /// Writes the leaves of the rows from `first` on.
-    pub fn route(&self, columns: &Columns, first: usize, leaves: &mut [u32]) {
+    pub fn route(&self, columns: &BinnedColumns, first: usize, leaves: &mut [u32]) {
         // Vectors test a range or a small set on many rows at once, but a large set on one.
         let large_sets = self.sets.iter().filter(|set| set.as_small().is_none());
         let is_small = self.leaves <= 256 && large_sets.count() <= 2 * self.depth;
-        let step = if is_small { SWEPT } else { ABREAST };
+        let step = if is_small { SWEPT } else { INTERLEAVED };
         for (batch, leaves) in leaves.chunks_mut(step).enumerate() {
             match is_small && leaves.len() >= 32 {
                 true => self.sweep(columns, first + batch * step, leaves),
@@ -30,7 +30,7 @@ impl Tree {
     /// for its nodes to come from memory.
     pub fn route_one<'a>(
         trees: impl Iterator<Item = &'a Self> + Clone,
-        columns: &Columns,
+        columns: &BinnedColumns,
         row: usize,
         leaves: &mut [u32],
     ) {
@@ -47,7 +47,7 @@ impl Tree {
 
     /// Where a row goes from the node `at`.
     #[inline(always)]
-    fn child(&self, at: u32, columns: &Columns, row: usize) -> u32 {
+    fn child(&self, at: u32, columns: &BinnedColumns, row: usize) -> u32 {
         let node = &self.nodes[at as usize];
         let code = columns.code(row, node.feature as usize);
         let goes_left = match !self.sets.is_empty() && node.has_set {
@@ -58,7 +58,7 @@ impl Tree {
     }
 
     /// Moves all rows down by a level at a time.
-    fn descend(&self, columns: &Columns, first: usize, leaves: &mut [u32]) {
+    fn descend(&self, columns: &BinnedColumns, first: usize, leaves: &mut [u32]) {
         leaves.fill(0);
         for _ in 0..self.depth {
             for (row, at) in (first..).zip(leaves.iter_mut()) {
@@ -68,8 +68,9 @@ impl Tree {
         (leaves.iter_mut()).for_each(|at| *at = self.nodes[*at as usize].number);
     }
 
-    /// Tests all rows at every fork. A row is marked with the leftmost leaf that it can still reach.
-    fn sweep(&self, columns: &Columns, first: usize, leaves: &mut [u32]) {
+    /// Tests all rows at every split. A row is marked with the leftmost leaf that it can still
+    /// reach.
+    fn sweep(&self, columns: &BinnedColumns, first: usize, leaves: &mut [u32]) {
         let marks = &mut [0u8; SWEPT][..leaves.len()];
         let mut passed = 0u8;
         vectorized!(_isa => {
@@ -83,7 +84,7 @@ impl Tree {
                 let codes = &columns.of(node.feature as usize)[first..][..marks.len()];
                 let set = node.has_set.then(|| self.sets[node.number as usize]);
                 let (sides, low, high) = ([own, right], node.low, node.high);
-                match (set, set.and_then(Set::as_small)) {
+                match (set, set.and_then(BinSet::as_small)) {
                     (_, Some(bits)) => mark(marks, codes, sides, |code| (code < 32) & (bits >> (code % 32) & 1 == 1)),
                     (Some(set), _) => mark(marks, codes, sides, |code| set.contains(code)),
                     _ => mark(marks, codes, sides, |code| is_within(code, low, high)),

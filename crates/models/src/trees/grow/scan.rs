@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::node::{Node, trend_across};
+use super::split::{SplitContext, sign_across};
 use crate::math::simd::vectorized;
-use crate::trees::objective::{Pair, halves};
+use crate::trees::objective::{GradPair, unpack};
 
-/// Room for the cuts of any feature.
+/// Buffers for the cuts of any feature.
 pub struct Scan {
     gradients: [i32; 256],
     hessians: [i32; 256],
@@ -28,10 +28,10 @@ impl Scan {
     #[inline(always)]
     pub fn best(
         &mut self,
-        node: &Node,
-        channels: impl Iterator<Item = impl Iterator<Item = Pair>>,
+        node: &SplitContext,
+        channels: impl Iterator<Item = impl Iterator<Item = GradPair>>,
         (low, cuts): (usize, usize),
-        trend: f32,
+        sign: f32,
     ) -> (f32, impl FnOnce() -> Range<usize>) {
         let Self {
             gradients,
@@ -48,19 +48,19 @@ impl Scan {
                 .zip(bins)
             {
                 left += bin;
-                (*g, *h) = halves(left);
+                (*g, *h) = unpack(left);
             }
             let (g, h) = (&gradients[..cuts], &hessians[..cuts]);
-            let total = halves(total);
-            vectorized!(_isa => if trend == 0.0 {
+            let total = unpack(total);
+            vectorized!(_isa => if sign == 0.0 {
                 // Nearly every feature is free, and its loop need not look at the direction.
                 for at in 0..cuts {
                     gains[at] += channel.split_gain((g[at], h[at]), total, 0.0);
                 }
             } else {
                 for at in 0..cuts {
-                    let trend = trend_across((low + at) as u8, trend);
-                    gains[at] += channel.split_gain((g[at], h[at]), total, trend);
+                    let sign = sign_across((low + at) as u8, sign);
+                    gains[at] += channel.split_gain((g[at], h[at]), total, sign);
                 }
             });
         }

@@ -2,28 +2,30 @@
 
 /// Which of a feature's codes go left.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Rule {
+pub enum SplitRule {
     /// Both ends included. Missing cells go left if it starts at 0.
     Range(u8, u8),
-    Set(Set),
+    BinSet(BinSet),
 }
 
 /// A bit for each code.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Set(pub [u32; 8]);
+pub struct BinSet(pub [u32; 8]);
 
-impl Set {
+impl BinSet {
     pub const ALL: Self = Self([u32::MAX; 8]);
 
     /// Its codes that go left by `rule`, and those that go right.
-    pub fn parted(self, rule: Rule) -> [Self; 2] {
+    pub fn partition(self, rule: SplitRule) -> [Self; 2] {
         let below = |end: u32, word: usize| {
             let bits = end.saturating_sub(32 * word as u32);
             1u32.checked_shl(bits).map_or(u32::MAX, |bit| bit - 1)
         };
         let left = |word: usize| match rule {
-            Rule::Range(low, high) => below(u32::from(high) + 1, word) & !below(low.into(), word),
-            Rule::Set(set) => set.0[word],
+            SplitRule::Range(low, high) => {
+                below(u32::from(high) + 1, word) & !below(low.into(), word)
+            }
+            SplitRule::BinSet(set) => set.0[word],
         };
         [0, u32::MAX].map(|flip| Self(std::array::from_fn(|at| self.0[at] & (left(at) ^ flip))))
     }
@@ -56,7 +58,7 @@ pub(super) struct Node {
     pub feature: u32,
     /// How far on its right child is.
     pub right: u32,
-    /// A leaf's number, or that of a fork's set.
+    /// A leaf's number, or that of a split's set of categories.
     pub number: u32,
     pub low: u8,
     pub high: u8,
@@ -72,13 +74,13 @@ const LEAF: Node = Node {
     has_set: false,
 };
 
-/// The nodes in preorder, each a fork's feature and rule or else a leaf.
-pub type Preorder = Vec<Option<(u32, Rule)>>;
+/// The nodes in preorder: a split's feature and rule, or `None` for a leaf.
+pub type Preorder = Vec<Option<(u32, SplitRule)>>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tree {
     pub(super) nodes: Vec<Node>,
-    pub(super) sets: Vec<Set>,
+    pub(super) sets: Vec<BinSet>,
     pub(super) depth: usize,
     pub leaves: usize,
 }
@@ -92,12 +94,12 @@ impl Tree {
             depth: 0,
             leaves: 0,
         };
-        // The forks that wait for their right child, with its depth.
+        // The splits that wait for their right child, with its depth.
         let (mut waiting, mut depth) = (Vec::new(), Some(0));
-        for (at, fork) in preorder.iter().enumerate() {
+        for (at, split_of) in preorder.iter().enumerate() {
             let here = depth?;
             tree.depth = tree.depth.max(here);
-            let Some((feature, rule)) = *fork else {
+            let Some((feature, rule)) = *split_of else {
                 tree.nodes.push(Node {
                     number: tree.leaves as u32,
                     ..LEAF
@@ -110,13 +112,13 @@ impl Tree {
                 continue;
             };
             tree.nodes.push(match rule {
-                Rule::Range(low, high) => Node {
+                SplitRule::Range(low, high) => Node {
                     feature,
                     low,
                     high,
                     ..LEAF
                 },
-                Rule::Set(set) => {
+                SplitRule::BinSet(set) => {
                     tree.sets.push(set);
                     Node {
                         feature,
@@ -133,17 +135,20 @@ impl Tree {
     }
 
     /// What [`new`](Self::new) was given.
-    pub fn preorder(&self) -> impl Iterator<Item = Option<(u32, Rule)>> {
-        (0..self.nodes.len()).map(|at| self.fork(at))
+    pub fn preorder(&self) -> impl Iterator<Item = Option<(u32, SplitRule)>> {
+        (0..self.nodes.len()).map(|at| self.split_of(at))
     }
 
     /// The feature and the rule of a node, unless it is a leaf.
-    pub(super) fn fork(&self, at: usize) -> Option<(u32, Rule)> {
+    pub(super) fn split_of(&self, at: usize) -> Option<(u32, SplitRule)> {
         let node = &self.nodes[at];
         match (node.right, node.has_set) {
             (0, _) => None,
-            (_, false) => Some((node.feature, Rule::Range(node.low, node.high))),
-            (_, true) => Some((node.feature, Rule::Set(self.sets[node.number as usize]))),
+            (_, false) => Some((node.feature, SplitRule::Range(node.low, node.high))),
+            (_, true) => Some((
+                node.feature,
+                SplitRule::BinSet(self.sets[node.number as usize]),
+            )),
         }
     }
 

@@ -2,12 +2,12 @@
 
 use rayon::prelude::*;
 
-use super::head::Head;
+use super::head::TargetState;
 use super::lanes::{LANES, Lanes, Wide, unrolled};
 use crate::math::simd::Isa;
 use crate::trees::chunk::CHUNK;
 
-impl Head {
+impl TargetState {
     /// Writes for each of the first rows the derivatives in a `direction`, which has a number for
     /// each output.
     pub fn derivatives_along(&self, direction: &[f32], all: &mut [[f32; 2]]) {

@@ -6,18 +6,18 @@ use crate::math::simd::vectorized;
 use crate::trees::chunk::CHUNK;
 
 /// A gradient in the upper half and a Hessian in the lower, so that one addition sums both.
-pub type Pair = i64;
+pub type GradPair = i64;
 
 /// All of a channel's numbers add up to this, which leaves a bit for rounding.
 const FULL_SCALE: f64 = (1 << 30) as f64;
 
 #[inline(always)]
-pub fn pair(gradient: i32, hessian: i32) -> Pair {
+pub fn pair(gradient: i32, hessian: i32) -> GradPair {
     (i64::from(gradient) << 32) + i64::from(hessian)
 }
 
 #[inline(always)]
-pub fn halves(pair: Pair) -> (i32, i32) {
+pub fn unpack(pair: GradPair) -> (i32, i32) {
     ((pair >> 32) as i32, pair as i32)
 }
 
@@ -33,20 +33,20 @@ fn rounded(value: f32, scale: f64) -> i32 {
 #[derive(Default)]
 pub struct Channel {
     /// For each training row.
-    pub pairs: Vec<Pair>,
+    pub pairs: Vec<GradPair>,
     /// In the Hessian's integer units.
-    pub ridge: f32,
+    pub l2: f32,
     /// From a gain in integer units to one of the weighted loss.
-    pub worth: f32,
+    pub gain_weight: f32,
     /// The gain that one degree of freedom of pure noise brings.
     pub noise: f32,
 }
 
 impl Channel {
     /// `derivatives` has each row's gradient and Hessian.
-    pub fn refill(&mut self, derivatives: &[[f32; 2]], ridge: f32, weight: f64) {
+    pub fn refill(&mut self, derivatives: &[[f32; 2]], l2: f32, weight: f64) {
         let sizes = |rows: &[[f32; 2]]| {
-            // Four sums abreast, so that none waits for its last addition.
+            // Four independent sums, so that none waits for its last addition.
             let mut sums = [[0.0f32; 3]; 4];
             for rows in rows.chunks(4) {
                 for ([a, b, c], &[g, h]) in sums.iter_mut().zip(rows) {
@@ -73,8 +73,8 @@ impl Channel {
                     *both = pair(rounded(g, per_gradient), rounded(h, per_hessian));
                 })
             });
-        self.ridge = ridge * per_hessian as f32;
-        self.worth = (weight * per_hessian / (per_gradient * per_gradient)) as f32;
+        self.l2 = l2 * per_hessian as f32;
+        self.gain_weight = (weight * per_hessian / (per_gradient * per_gradient)) as f32;
         self.noise = (weight * total(2) / total(1)) as f32;
     }
 
@@ -82,22 +82,20 @@ impl Channel {
     #[inline(always)]
     pub fn gain(&self, gradient: i32, hessian: i32) -> f32 {
         let gradient = gradient as f32;
-        self.worth * gradient * gradient / (hessian as f32 + self.ridge)
+        self.gain_weight * gradient * gradient / (hessian as f32 + self.l2)
     }
 
-    /// The same for both sides of a split, with one division. If the step would go against `trend`
+    /// The same for both sides of a split, with one division. If the step would go against `sign`
     /// from left to right, both sides must take the same one.
     #[inline(always)]
-    pub fn split_gain(&self, left: (i32, i32), total: (i32, i32), trend: f32) -> f32 {
+    pub fn split_gain(&self, left: (i32, i32), total: (i32, i32), sign: f32) -> f32 {
         let (gl, gr) = (left.0 as f32, total.0.wrapping_sub(left.0) as f32);
-        let (hl, hr) = (
-            left.1 as f32 + self.ridge,
-            total.1.wrapping_sub(left.1) as f32 + self.ridge,
-        );
-        let (above, below) = match (trend != 0.0) & (trend * (gl * hr - gr * hl) < 0.0) {
+        let hl = left.1 as f32 + self.l2;
+        let hr = total.1.wrapping_sub(left.1) as f32 + self.l2;
+        let (above, below) = match (sign != 0.0) & (sign * (gl * hr - gr * hl) < 0.0) {
             true => ((gl + gr) * (gl + gr), hl + hr),
             false => (gl * gl * hr + gr * gr * hl, hl * hr),
         };
-        self.worth * (above / below)
+        self.gain_weight * (above / below)
     }
 }

@@ -8,14 +8,14 @@ use std::mem::take;
 use rayon::prelude::*;
 
 use super::lanes::{LANES, Lanes, Wide, fill, unrolled};
-use super::outcome::{Objective, Outcome};
+use super::outcome::{Outcome, TreeTarget};
 use crate::trees::chunk::CHUNK;
 
 /// Probabilities stay where `f32` can still move them.
 const LEAST: f32 = 1e-9;
 const MOST: f32 = 1.0 - 1e-6;
 
-pub struct Head {
+pub struct TargetState {
     pub outcome: Outcome,
     /// Whether the outputs are means, and not their logits.
     pub(super) is_linear: bool,
@@ -32,13 +32,13 @@ pub struct Head {
     pub start: Vec<f64>,
 }
 
-impl Head {
-    /// The first `trained` of `rows` set the start.
+impl TargetState {
+    /// The first `train_len` of `rows` set the start.
     pub fn new(
-        objective: &Objective,
+        objective: &TreeTarget,
         rows: &[usize],
         weights: &[f64],
-        trained: usize,
+        train_len: usize,
         is_linear: bool,
     ) -> Self {
         let (outcome, outputs) = (objective.outcome, objective.outcome.outputs());
@@ -59,7 +59,7 @@ impl Head {
             false => (0..=outputs).map(|label| label as f64).collect(),
         };
         let mut masses = vec![0.0; cases.len()];
-        (rows[..trained].iter()).for_each(|&(case, w)| masses[case as usize] += f64::from(w));
+        (rows[..train_len].iter()).for_each(|&(case, w)| masses[case as usize] += f64::from(w));
         let prior = if is_linear || is_real { 0.0 } else { 0.5 };
         let total = (masses.iter().sum::<f64>() + 2.0 * prior).max(f64::MIN_POSITIVE);
         let mean = |output| {
@@ -95,7 +95,7 @@ impl Head {
             start: start.map(|start| f64::from(start as f32)).collect(),
         };
         if !matches!(outcome, Outcome::Classes(_)) {
-            let mut summed = vec![[0.0; 2]; trained];
+            let mut summed = vec![[0.0; 2]; train_len];
             head.derivatives_along(&vec![1.0; outputs], &mut summed);
             head.summed = summed;
         }

@@ -5,7 +5,7 @@ const SWEEPS: usize = 8;
 
 /// `steps` and `weights` are leaves by `outputs`. Of each of the `pairs`, which come in order along
 /// any chain, the first leaf ends up no higher than the second.
-pub fn put_in_order(steps: &mut [f64], weights: &[f64], outputs: usize, pairs: &[[u32; 2]]) {
+pub fn enforce_monotone(steps: &mut [f64], weights: &[f64], outputs: usize, pairs: &[[u32; 2]]) {
     if pairs.is_empty() {
         return;
     }

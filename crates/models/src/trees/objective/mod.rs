@@ -9,8 +9,8 @@ mod leaves;
 mod outcome;
 mod score;
 
-pub use gradients::{Channel, Pair, halves};
-pub use head::Head;
-pub use isotonic::put_in_order;
+pub use gradients::{Channel, GradPair, unpack};
+pub use head::TargetState;
+pub use isotonic::enforce_monotone;
 pub use leaves::newton_step;
-pub use outcome::{Objective, Outcome};
+pub use outcome::{Outcome, TreeTarget};

@@ -29,7 +29,7 @@ impl Outcome {
     }
 }
 
-pub struct Objective {
+pub struct TreeTarget {
     pub outcome: Outcome,
     /// For every row of the table: a position among the labels, or the number. NaN is missing.
     pub values: Vec<f64>,

@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::head::Head;
+use super::head::TargetState;
 use super::lanes::{Lanes, Wide};
 use super::outcome::Outcome;
 use crate::math::simd::Portable;
 use crate::trees::chunk::CHUNK;
 
-impl Head {
+impl TargetState {
     /// The mean over these rows of the squared errors of all outputs: the ranked probability score,
     /// the Brier score or the squared error. `None` if no row has a value.
     pub fn squared_error(&self, rows: Range<usize>) -> Option<f64> {

@@ -6,11 +6,11 @@ use proptest::test_runner::RngSeed;
 
 use crate::control::Progress;
 use crate::math::Random;
-use crate::trees::{Boosting, Cuts, Objective, Outcome, Problem, Table};
+use crate::trees::{Boosting, CutStrategy, Outcome, Problem, Table, TreeTarget};
 
 // As the manual states them.
-const RIDGE: f64 = 1.0;
-const FEWEST_ROWS: usize = 12;
+const L2_PENALTY: f64 = 1.0;
+const MIN_SAMPLES_SPLIT: usize = 12;
 /// Gains are found in `f32`, from rounded gradients.
 const TOLERANCE: f64 = 1e-3;
 
@@ -20,7 +20,7 @@ type Derivatives = Vec<[f64; 2]>;
 struct Case {
     x: Array2<f64>,
     is_category: Vec<bool>,
-    objectives: Vec<Objective>,
+    objectives: Vec<TreeTarget>,
     weights: Vec<f64>,
 }
 
@@ -48,7 +48,7 @@ impl Case {
                     Outcome::Real => 4.0 * merit - 2.0,
                 }
             };
-            Objective {
+            TreeTarget {
                 outcome,
                 values: x.column(column).iter().map(value).collect(),
                 weight: Some(0.5 + random.uniform()),
@@ -68,11 +68,11 @@ impl Case {
             table: Table {
                 x: self.x.view(),
                 is_category: &self.is_category,
-                trends: &[],
+                monotone: &[],
             },
             objectives: &self.objectives,
             rows: &Vec::from_iter(0..self.x.nrows()),
-            trained: self.x.nrows(),
+            train_len: self.x.nrows(),
             weights: &self.weights,
             progress: &Progress::new(None),
         };
@@ -81,7 +81,7 @@ impl Case {
             depth,
             learning_rate: 1.0,
             row_share: 1.0,
-            cuts: Cuts::Best,
+            cuts: CutStrategy::Best,
             smoothing: 0.0,
             ..Boosting::default()
         };
@@ -92,7 +92,7 @@ impl Case {
     /// For each objective and each of its outputs, at the predictions `means`.
     fn derivatives(&self, means: &Array2<f64>) -> Vec<Vec<Derivatives>> {
         let mut columns = means.columns().into_iter();
-        let mut of_output = |objective: &Objective, output: f64| -> Derivatives {
+        let mut of_output = |objective: &TreeTarget, output: f64| -> Derivatives {
             let rows = objective.values.iter().zip(&self.weights);
             let of_row = |((&y, &w), &p): ((&f64, &f64), &f64)| match objective.outcome {
                 _ if y.is_nan() => [0.0; 2],
@@ -102,7 +102,7 @@ impl Case {
             };
             rows.zip(columns.next().unwrap()).map(of_row).collect()
         };
-        let of_objective = |objective: &Objective| {
+        let of_objective = |objective: &TreeTarget| {
             let outputs = 0..objective.outcome.outputs();
             outputs.map(|at| of_output(objective, at as f64)).collect()
         };
@@ -158,15 +158,15 @@ impl Case {
     fn check_splits(&self, depth: usize) {
         let channels = self.channels(&self.derivatives(&self.predict(0, 1)));
         let gain = |rows: &[usize]| -> f64 {
-            let of_channel = |(worth, derivatives): &(f64, Derivatives)| {
+            let of_channel = |(gain_weight, derivatives): &(f64, Derivatives)| {
                 let [g, h] = sum(rows.iter().map(|&row| derivatives[row]));
-                worth * g * g / (h + RIDGE)
+                gain_weight * g * g / (h + L2_PENALTY)
             };
             channels.iter().map(of_channel).sum()
         };
-        let (worth, first) = &channels[0];
+        let (gain_weight, first) = &channels[0];
         let [squares, hessian] = sum(first.iter().map(|&[g, h]| [g * g, h]));
-        let handicap = std::f64::consts::FRAC_2_PI * worth * squares / hessian;
+        let handicap = std::f64::consts::FRAC_2_PI * gain_weight * squares / hessian;
         let mut nodes = vec![Vec::from_iter(0..self.x.nrows())];
         for depth in 1..=depth {
             let outputs = self.predict(1, depth);
@@ -180,7 +180,7 @@ impl Case {
                 for (left, choices) in self.divisions(&rows) {
                     let right = Vec::from_iter(rows.iter().copied().filter(|r| !left.contains(r)));
                     let net = gain(&left) + gain(&right) - handicap * choices as f64;
-                    if rows.len() >= FEWEST_ROWS {
+                    if rows.len() >= MIN_SAMPLES_SPLIT {
                         best = best.max(net);
                     }
                     if left == ours || right == ours {
@@ -203,13 +203,13 @@ impl Case {
         };
         let before = self.predict(1, 2);
         let steps = self.predict(2, 2).mapv(link) - before.mapv(link);
-        let ridge = RIDGE / outcome.outputs() as f64;
+        let l2 = L2_PENALTY / outcome.outputs() as f64;
         for own in steps.rows() {
             let is_alike = |&row: &usize| (&steps.row(row) - &own).iter().all(|d| d.abs() < 1e-6);
             let leaf = Vec::from_iter((0..steps.nrows()).filter(is_alike));
             for (step, derivatives) in own.iter().zip(&self.derivatives(&before)[0]) {
                 let [g, h] = sum(leaf.iter().map(|&row| derivatives[row]));
-                assert!((step + g / (h + ridge)).abs() < 1e-3, "{step} {g} {h}");
+                assert!((step + g / (h + l2)).abs() < 1e-3, "{step} {g} {h}");
             }
         }
     }

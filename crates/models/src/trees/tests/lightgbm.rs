@@ -4,7 +4,7 @@
 use ndarray::{Array1, Array2, ArrayView1, s};
 
 use super::{fit, stump};
-use crate::trees::{Boosting, Cuts, Outcome};
+use crate::trees::{Boosting, CutStrategy, Outcome};
 
 // As in the script.
 const DEPTH: usize = 4;
@@ -46,7 +46,7 @@ fn each_round_grows_the_tree_that_lightgbm_does() {
             rounds: round + 1,
             depth: DEPTH,
             learning_rate: RATE,
-            ..stump(Cuts::Best)
+            ..stump(CutStrategy::Best)
         };
         let ours = fit(&boosting, &x, &[false; 5], Outcome::Real, y.to_vec());
         let after = ours.predict(x.view()).column(0).to_owned();

@@ -3,8 +3,8 @@ use ndarray::Array2;
 use crate::contract::Settings;
 use crate::control::Status;
 use crate::data::{Dataset, TargetKind, examples};
+use crate::learners::tests::Selected;
 use crate::learners::tests::{all_rows, bundled, fit, settings};
-use crate::selection::Selected;
 
 /// A learner, whether it is balanced, its optimum on all of `esl` with gamma 1, and the sum of its
 /// absolute errors there. The sources are:

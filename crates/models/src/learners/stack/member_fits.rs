@@ -1,39 +1,39 @@
-//! One member on the stack's folds: its models, and what they say of the rows that they left out.
+//! One member on the stack's folds: its models and their out-of-fold predictions.
 
 use ndarray::Array2;
 
-use super::fold::{Stopped, fit_fold, proportional_odds};
-use super::predictor::{Part, means};
+use super::fold::{FoldModel, fit_fold, proportional_odds};
+use super::predictor::{StackMember, means};
 use crate::contract::{FitError, Member, Settings, Training};
 use crate::data::{Split, Target, TargetKind};
 use crate::metrics::Prediction;
 
 /// A fold's model, and its predictions of that fold's test rows.
-pub type Tested = (Stopped, Vec<Prediction>);
+pub type FoldResult = (FoldModel, Vec<Prediction>);
 
-pub struct Trial<'a> {
+pub struct MemberFits<'a> {
     pub member: &'a Member,
     /// For each candidate, what each fold so far gave; or its first failure.
-    pub candidates: Vec<Result<Vec<Tested>, FitError>>,
+    pub candidates: Vec<Result<Vec<FoldResult>, FitError>>,
     /// What its first fold took. It is measured only under a deadline.
     pub seconds: f64,
 }
 
 /// A member's best candidate.
-pub struct Entrant<'a> {
+pub struct BestCandidate<'a> {
     pub member: &'a Member,
     pub candidate: usize,
-    pub part: Part,
+    pub part: StackMember,
     /// That candidate, set to train as long as it did on its first fold.
-    pub again: Option<Settings>,
+    pub refit_settings: Option<Settings>,
     pub seconds: f64,
-    /// For each target, what it says of the tested rows.
+    /// For each target, its out-of-fold predictions.
     pub means: Vec<Array2<f64>>,
     /// For each target, the tested rows by its outputs, scaled so that their squares sum to the loss.
     pub errors: Vec<Array2<f64>>,
 }
 
-impl<'a> Trial<'a> {
+impl<'a> MemberFits<'a> {
     pub fn new(member: &'a Member) -> Self {
         Self {
             member,
@@ -46,29 +46,23 @@ impl<'a> Trial<'a> {
         self.candidates.iter().any(Result::is_ok)
     }
 
-    pub fn run(&self, training: &Training, split: &Split) -> Vec<Result<Tested, FitError>> {
-        let test = |model: Stopped| {
-            let predictions = model.0.predict_rows(training.data, &split.test);
-            let numbers = |one: &Prediction| {
-                one.scores
-                    .iter()
-                    .chain(one.probabilities.iter().flatten())
-                    .all(|v| v.is_finite())
+    pub fn run(&self, training: &Training, split: &Split) -> Vec<Result<FoldResult, FitError>> {
+        let test = |model: FoldModel| {
+            let predictions = model.pipeline.predict_rows(training.data, &split.test);
+            let is_finite = |one: &Prediction| {
+                let probabilities = one.probabilities.iter().flatten();
+                probabilities.chain(&one.scores).all(|v| v.is_finite())
             };
-            predictions
-                .iter()
-                .all(numbers)
-                .then_some((model, predictions))
-                .ok_or(FitError::Overflow)
+            match predictions.iter().all(is_finite) {
+                true => Ok((model, predictions)),
+                false => Err(FitError::Overflow),
+            }
         };
-        let models = fit_fold(training, &self.member.candidates, split);
-        models
-            .into_iter()
-            .map(|model| model.and_then(test))
-            .collect()
+        let models = fit_fold(training, &self.member.candidates, split).into_iter();
+        models.map(|model| model.and_then(test)).collect()
     }
 
-    pub fn add(&mut self, fold: Vec<Result<Tested, FitError>>) {
+    pub fn add(&mut self, fold: Vec<Result<FoldResult, FitError>>) {
         for (so_far, result) in self.candidates.iter_mut().zip(fold) {
             match (&mut *so_far, result) {
                 (Ok(folds), Ok(tested)) => folds.push(tested),
@@ -79,56 +73,53 @@ impl<'a> Trial<'a> {
     }
 
     /// `rows` are the test rows of the folds so far. The error is the first, if all have failed.
-    pub fn best(&self, training: &Training, rows: &[usize]) -> Result<Entrant<'a>, FitError> {
-        let enter = |(candidate, folds): (usize, &Result<Vec<Tested>, FitError>)| {
+    pub fn best(&self, training: &Training, rows: &[usize]) -> Result<BestCandidate<'a>, FitError> {
+        let evaluate = |(candidate, folds): (usize, &Result<Vec<FoldResult>, FitError>)| {
             let folds = folds.as_ref().map_err(Clone::clone)?;
-            let mut part = Part {
-                models: folds.iter().map(|fold| fold.0.0.clone()).collect(),
-                ..Part::default()
+            let mut part = StackMember {
+                models: folds.iter().map(|fold| fold.0.pipeline.clone()).collect(),
+                ..StackMember::default()
             };
             let (mut errors, mut all_means) = (Vec::new(), Vec::new());
             for (at, target) in training.data.targets.iter().enumerate() {
                 let predictions = || folds.iter().map(|fold| &fold.1[at]);
-                let needs_odds = target.kind != TargetKind::Real
+                let needs_calibrator = target.kind != TargetKind::Real
                     && predictions().any(|p| p.probabilities.is_none());
                 let scores = predictions().flat_map(|prediction| prediction.scores.clone());
-                let odds = needs_odds
+                let calibrator = needs_calibrator
                     .then(|| proportional_odds(training, target, rows, scores.collect()))
                     .flatten();
                 let parts: Vec<_> = predictions()
-                    .map(|p| means(p, odds.as_ref(), target.labels.len()))
+                    .map(|p| means(p, calibrator.as_ref(), target.labels.len()))
                     .collect();
                 let parts: Vec<_> = parts.iter().map(|part| part.view()).collect();
                 let all = ndarray::concatenate(ndarray::Axis(0), &parts).expect("they are as wide");
                 errors.push(into_errors(all.clone(), training, target, rows));
                 all_means.push(all);
-                part.odds.push(odds);
+                part.calibrators.push(calibrator);
             }
-            Ok(Entrant {
+            Ok(BestCandidate {
                 member: self.member,
                 candidate,
                 part,
-                again: folds[0].0.1.clone(),
+                refit_settings: folds[0].0.refit_settings.clone(),
                 seconds: self.seconds,
                 means: all_means,
                 errors,
             })
         };
-        let loss = |entrant: &Entrant| -> f64 {
+        let loss = |one: &BestCandidate| -> f64 {
             let of_target =
                 |errors: &Array2<f64>| errors.fold(f64::MIN_POSITIVE, |sum, e| sum + e * e).ln();
-            entrant.errors.iter().map(of_target).sum()
+            one.errors.iter().map(of_target).sum()
         };
-        let entrants = self.candidates.iter().enumerate().map(enter);
-        let better =
-            |best: Result<Entrant<'a>, FitError>, other: Result<Entrant<'a>, FitError>| match (
-                &best, &other,
-            ) {
-                (Ok(a), Ok(b)) if loss(b) < loss(a) => other,
-                (Err(_), Ok(_)) => other,
-                _ => best,
-            };
-        entrants.reduce(better).expect("a method has a candidate")
+        let all = self.candidates.iter().enumerate().map(evaluate);
+        let best = all.reduce(|best, other| match (&best, &other) {
+            (Ok(a), Ok(b)) if loss(b) < loss(a) => other,
+            (Err(_), Ok(_)) => other,
+            _ => best,
+        });
+        best.expect("a method has a candidate")
     }
 }
 

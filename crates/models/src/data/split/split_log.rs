@@ -4,13 +4,13 @@ use std::sync::Mutex;
 
 use crate::data::dataset::{Dataset, Split};
 
-/// Tests run side by side, so only data whose first target has this name is watched.
+/// Tests run in parallel, so only data whose first target has this name is watched.
 pub const WATCHED: &str = "watched";
 
 static SEEN: Mutex<Vec<Split>> = Mutex::new(Vec::new());
 
 /// `row` turns the split's numbers into rows of `data`.
-pub(super) fn saw(data: &Dataset, split: &Split, row: impl Fn(usize) -> usize) {
+pub(super) fn record(data: &Dataset, split: &Split, row: impl Fn(usize) -> usize) {
     if data.targets[0].name == WATCHED {
         let rows = |side: &[usize]| side.iter().map(|&at| row(at)).collect();
         SEEN.lock().unwrap().push(Split {

@@ -1,4 +1,4 @@
-//! The values that name a method which is not ours, and the arguments that it is given.
+//! The values that name an external method and its arguments.
 
 use std::fmt;
 use std::path::PathBuf;
@@ -10,7 +10,7 @@ use serde_json::{Map, Value as Json};
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct ExternalCode {
     pub words: Vec<String>,
-    /// Where its paths start. Moving a study must not empty its cache, so this is no part of a key.
+    /// The base of its relative paths. It is not in the cache key, so that a study can be moved.
     #[serde(skip)]
     pub folder: PathBuf,
 }

@@ -1,10 +1,33 @@
-//! A data set with other rows.
+//! A data set with other rows or other features.
 
 use ndarray::Axis;
 
 use super::dataset::{Dataset, Split};
+use super::frame::Frame;
 
 impl Dataset {
+    /// The same rows with other features. It copies neither the old features nor the given splits.
+    pub(crate) fn with_frame(&self, frame: Frame) -> Self {
+        Self {
+            frame,
+            targets: self.targets.clone(),
+            tasks: self.tasks.clone(),
+            groups: self.groups.clone(),
+            queries: self.queries.clone(),
+            times: self.times.clone(),
+            gap: self.gap,
+            copies: self.copies.clone(),
+            weights: self.weights.clone(),
+            costs: self.costs.clone(),
+            relevance: self.relevance.clone(),
+            given_splits: None,
+            true_subspace: None,
+            conventions: self.conventions.clone(),
+            left_out: self.left_out.clone(),
+            file_rows: self.file_rows.clone(),
+        }
+    }
+
     /// With these rows, each as often as it is listed.
     pub fn with_rows(mut self, rows: &[usize]) -> Self {
         fn pick<T: Copy>(all: &mut Vec<T>, rows: &[usize]) {

@@ -26,11 +26,20 @@ pub struct FitReport {
     pub gap: Option<f64>,
     pub iterations: usize,
     pub status: Status,
-    /// The way there, for the convergence plot. Long solves are thinned.
+    /// The iterations, for the convergence plot. Long solves are thinned.
     pub trace: Vec<Step>,
 }
 
 impl FitReport {
+    /// The report of a fit that does not iterate.
+    pub(crate) const DIRECT: Self = Self {
+        objective: None,
+        gap: None,
+        iterations: 0,
+        status: Status::Converged,
+        trace: Vec::new(),
+    };
+
     /// The report of a solve whose last state is the last of `trace`.
     pub(crate) fn ending(mut trace: Vec<Step>, status: Status) -> Self {
         const MOST_KEPT: usize = 64;

@@ -1,16 +1,17 @@
-//! From features to what a network reads: bounded values, and the bins that cut each into pieces.
+//! The piecewise-linear encoding of features: clipped values, and the bins that cut each into
+//! pieces.
 //!
 //! Every number here comes from means of many rows, so none gives a training cell away.
 
 use crate::math::strip::{Singles, Strip, Wide};
 
 /// A value approaches this many spreads from its centre, and never passes it.
-const REACH: f64 = 3.0;
+const CLIP: f64 = 3.0;
 /// The fewest rows in a mean that places an edge.
 const FEWEST_ROWS: usize = 10;
 /// Edges are rounded to multiples of this, which also merges those that all but coincide.
-const GRAIN: f64 = 1.0 / 256.0;
-/// The code is placed by at most this many rows, and this many cells.
+const EDGE_STEP: f64 = 1.0 / 256.0;
+/// The bins are fitted to at most this many rows, and this many cells.
 const SAMPLED_ROWS: usize = 10_000;
 const SAMPLED_CELLS: usize = 4_000_000;
 
@@ -18,14 +19,14 @@ const SAMPLED_CELLS: usize = 4_000_000;
 pub type Fill<'a> = &'a dyn Fn(usize, &mut [f64]);
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Code {
-    pub(crate) features: Vec<Coded>,
+pub struct PiecewiseLinear {
+    pub(crate) features: Vec<FeatureBins>,
     /// If not, features pass as they are.
     pub(crate) is_bounded: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Coded {
+pub struct FeatureBins {
     pub(crate) centre: f64,
     pub(crate) spread: f64,
     /// Ascending, among the bounded values. A piece rises between each two, and is flat outside.
@@ -33,15 +34,15 @@ pub struct Coded {
 }
 
 /// The bounded values of all rows, row-major.
-pub struct Values {
+pub struct BoundedRows {
     pub cells: Vec<f32>,
     pub rows: usize,
 }
 
-impl Code {
+impl PiecewiseLinear {
     pub fn identity(width: usize) -> Self {
         Self {
-            features: vec![Coded::PLAIN; width],
+            features: vec![FeatureBins::PLAIN; width],
             is_bounded: false,
         }
     }
@@ -59,32 +60,37 @@ impl Code {
             (columns.iter_mut().zip(&row)).for_each(|(column, &cell)| column.push(cell));
         }
         Self {
-            features: Vec::from_iter(columns.into_iter().map(|cells| Coded::fit(cells, pieces))),
+            features: Vec::from_iter(
+                columns
+                    .into_iter()
+                    .map(|cells| FeatureBins::fit(cells, pieces)),
+            ),
             is_bounded: true,
         }
     }
 
-    pub fn values(&self, fill: Fill, rows: usize) -> Values {
+    pub fn values(&self, fill: Fill, rows: usize) -> BoundedRows {
         let mut row = vec![0.0; self.features.len()];
         let mut cells = Vec::with_capacity(rows * row.len());
         for at in 0..rows {
             fill(at, &mut row);
             let pairs = self.features.iter().zip(&row);
             match self.is_bounded {
-                true => cells.extend(pairs.map(|(coded, &cell)| coded.bounded(cell) as f32)),
+                true => cells.extend(pairs.map(|(bins, &cell)| bins.bounded(cell) as f32)),
                 false => cells.extend(row.iter().map(|&cell| cell as f32)),
             }
         }
-        Values { cells, rows }
+        BoundedRows { cells, rows }
     }
 
     pub(super) fn validate(&self) -> bool {
-        let ascends = |coded: &Coded| coded.edges.is_sorted_by(|a, b| b - a >= GRAIN as f32);
-        (self.features.iter()).all(|coded| coded.spread > 0.0 && ascends(coded))
+        let ascends =
+            |bins: &FeatureBins| bins.edges.is_sorted_by(|a, b| b - a >= EDGE_STEP as f32);
+        (self.features.iter()).all(|bins| bins.spread > 0.0 && ascends(bins))
     }
 }
 
-impl Coded {
+impl FeatureBins {
     const PLAIN: Self = Self {
         centre: 0.0,
         spread: 1.0,
@@ -102,45 +108,45 @@ impl Coded {
         let eighths = means(&cells, 8.min(cells.len() / FEWEST_ROWS));
         let eighth = |at: usize| eighths[at * eighths.len() / 8];
         let [low, centre, high] = [1, 3, 5].map(|at| eighth(at).midpoint(eighth(at + 1)));
-        let mut coded = Self {
+        let mut bins = Self {
             centre,
             spread: high - low,
             edges: Vec::new(),
         };
-        // With two values, or one that most rows have, the way to the others sets the scale.
+        // With two values, or one that most rows have, the distance to the others sets the scale.
         let base = cells[cells.len() / 2];
         let gaps = cells.iter().map(|cell| (cell - base).abs());
         let mut gaps = Vec::from_iter(gaps.filter(|&gap| gap > 0.0));
         if distinct == 2 || 3 * gaps.len() < cells.len() {
             let middle = gaps.len() / 2;
             let typical = *gaps.select_nth_unstable_by(middle, f64::total_cmp).1;
-            coded.spread = ((2.0 * typical.log2()).round() / 2.0).exp2();
+            bins.spread = ((2.0 * typical.log2()).round() / 2.0).exp2();
         }
-        if !(coded.spread.is_normal() && centre.is_finite()) {
+        if !(bins.spread.is_normal() && centre.is_finite()) {
             return Self::PLAIN;
         }
         if distinct > 2 && pieces > 1 {
             cells
                 .iter_mut()
-                .for_each(|cell| *cell = coded.bounded(*cell));
+                .for_each(|cell| *cell = bins.bounded(*cell));
             let edges = means(&cells, (pieces + 1).min(cells.len() / FEWEST_ROWS));
-            coded.edges = Vec::from_iter(
+            bins.edges = Vec::from_iter(
                 edges
                     .iter()
-                    .map(|edge| ((edge / GRAIN).round() * GRAIN) as f32),
+                    .map(|edge| ((edge / EDGE_STEP).round() * EDGE_STEP) as f32),
             );
-            coded.edges.dedup();
-            if coded.edges.len() < 3 {
-                coded.edges.clear();
+            bins.edges.dedup();
+            if bins.edges.len() < 3 {
+                bins.edges.clear();
             }
         }
-        coded
+        bins
     }
 
     /// The smooth clipping of RealMLP.
     fn bounded(&self, cell: f64) -> f64 {
         let z = ((cell - self.centre) / self.spread).clamp(-1e9, 1e9);
-        z / (1.0 + (z / REACH).powi(2)).sqrt()
+        z / (1.0 + (z / CLIP).powi(2)).sqrt()
     }
 
     pub(super) fn pieces(&self) -> usize {

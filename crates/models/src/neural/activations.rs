@@ -1,17 +1,17 @@
-//! One layer's units in the rows of a mini-batch.
+//! One layer's activations for a mini-batch.
 
 use crate::math::dense::Blocks;
 use crate::math::strip::Strip;
 
-/// Block after block of sixteen rows. A block has a strip for each unit, and lastly a strip of ones
-/// for the biases to multiply.
+/// Consecutive blocks of sixteen rows. A block has a strip for each unit, and lastly a strip of
+/// ones for the biases to multiply.
 #[derive(Clone)]
-pub(super) struct Sheet {
+pub(super) struct Activations {
     strips: Vec<Strip>,
     units: usize,
 }
 
-impl Sheet {
+impl Activations {
     pub fn new(units: usize, blocks: usize) -> Self {
         let strips = vec![Strip::ONE; (units + 1) * blocks];
         Self { strips, units }

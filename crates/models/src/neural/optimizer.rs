@@ -1,23 +1,23 @@
 //! One epoch of Adam over the mini-batches, and the test for divergence.
 
-use super::adam::{Adam, follow};
-use super::head::Tally;
+use super::adam::{Adam, update_mean};
+use super::head::LossSum;
 use super::history::Epoch;
 use super::layout::{Layer, Layout};
 use super::network::Network;
 use super::settings::NetworkSettings;
-use super::total::{Point, TotalLoss};
+use super::total::{Iterate, TotalLoss};
 use crate::control::Progress;
 
 /// Standardised errors and cross-entropies start near 1, so a mean above this has blown up.
 const DIVERGED_LOSS: f64 = 100.0;
-/// The running mean is mostly of the latest one in this many steps (Shamir and Zhang, 2013).
+/// The running mean weights about the latest fifth of the steps (Shamir and Zhang, 2013).
 const RECENCY: f32 = 5.0;
 /// The members' scales learn and decay this many times as fast as the weights, which lets them
 /// silence a feature before the trunk has learned its noise.
-const SCALES_PACE: f32 = 3.0;
+const SCALES_RATE: f32 = 3.0;
 /// The pieces learn slowly, so that a feature bends only where a line will not do.
-const PIECES_PACE: f32 = 0.4;
+const PIECES_RATE: f32 = 0.4;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Diverged {
@@ -34,50 +34,50 @@ pub enum Diverged {
 }
 
 /// The state that changes with every mini-batch.
-pub(super) struct Descent<'a> {
+pub(super) struct Optimizer<'a> {
     pub loss: TotalLoss<'a>,
-    point: Point,
+    point: Iterate,
     /// The running mean of the parameters, where that is the model.
     mean: Option<Vec<f32>>,
-    gradient: Point,
+    gradient: Iterate,
     parameter_steps: Adam,
     log_variance_steps: Adam,
     learning_rate: f32,
     batch_size: usize,
-    /// The steps that the running mean has followed.
-    followed: f32,
+    /// The number of steps in the running mean.
+    averaged_steps: f32,
 }
 
-impl<'a> Descent<'a> {
+impl<'a> Optimizer<'a> {
     pub fn new(loss: TotalLoss<'a>, network: &Network, settings: &NetworkSettings) -> Self {
-        let point = Point {
+        let point = Iterate {
             parameters: network.parameters.clone(),
             log_variances: loss
-                .parts
+                .active
                 .iter()
-                .map(|part| part.term.start as f32)
+                .map(|part| part.weighting.start as f32)
                 .collect(),
         };
         Self {
             parameter_steps: steps(&network.layout(), settings),
-            log_variance_steps: Adam::new(loss.parts.len()),
+            log_variance_steps: Adam::new(loss.active.len()),
             gradient: point.clone(),
             mean: settings.averaging.then(|| point.parameters.clone()),
             point,
             loss,
             learning_rate: settings.learning_rate as f32,
             batch_size: settings.batch_size,
-            followed: 0.0,
+            averaged_steps: 0.0,
         }
     }
 
-    /// Goes on from an earlier model.
+    /// Resumes from an earlier model.
     pub fn return_to(&mut self, parameters: &[f32], log_variances: &[f64]) {
-        self.point = Point {
+        self.point = Iterate {
             parameters: parameters.to_vec(),
             log_variances: log_variances.iter().map(|&s| s as f32).collect(),
         };
-        self.followed = 0.0;
+        self.averaged_steps = 0.0;
     }
 
     /// The parameters that are validated, and kept if they are the best.
@@ -85,7 +85,7 @@ impl<'a> Descent<'a> {
         self.mean.as_ref().unwrap_or(&self.point.parameters)
     }
 
-    /// It is cut short once `progress` is late.
+    /// It is cut short at the deadline.
     pub fn epoch(
         &mut self,
         order: &[usize],
@@ -98,7 +98,7 @@ impl<'a> Descent<'a> {
             gradient,
             ..
         } = self;
-        let (mut training, mut total) = (vec![Tally::default(); loss.parts.len()], 0.0);
+        let (mut training, mut total) = (vec![LossSum::default(); loss.active.len()], 0.0);
         for batch in even_batches(order, self.batch_size) {
             crate::control::cancel::checkpoint();
             let estimate = loss.evaluate(point, batch, &mut training, gradient);
@@ -111,13 +111,13 @@ impl<'a> Descent<'a> {
             let rate = log_variance_rate(self.log_variance_steps.steps());
             self.log_variance_steps
                 .step(&mut point.log_variances, &gradient.log_variances, rate);
-            for (s, part) in point.log_variances.iter_mut().zip(&loss.parts) {
-                *s = part.term.bound(f64::from(*s)) as f32;
+            for (s, part) in point.log_variances.iter_mut().zip(&loss.active) {
+                *s = part.weighting.bound(f64::from(*s)) as f32;
             }
             if let Some(mean) = &mut self.mean {
-                let share = RECENCY / (self.followed + RECENCY);
-                self.followed += 1.0;
-                follow(mean, &point.parameters, share);
+                let share = RECENCY / (self.averaged_steps + RECENCY);
+                self.averaged_steps += 1.0;
+                update_mean(mean, &point.parameters, share);
             }
             if progress.is_past_deadline() {
                 break;
@@ -136,11 +136,11 @@ impl<'a> Descent<'a> {
         if self.parameter_steps.overflowed() {
             return Err(Diverged::Gradient { epoch });
         }
-        for (index, part) in self.loss.parts.iter().enumerate() {
+        for (index, part) in self.loss.active.iter().enumerate() {
             let training = measured.training[index];
-            let sound = training.loss <= DIVERGED_LOSS * training.mass
+            let is_healthy = training.loss <= DIVERGED_LOSS * training.mass
                 && measured.validation[index].loss.is_finite();
-            if !sound {
+            if !is_healthy {
                 let objective = part.objective.name.clone();
                 return Err(Diverged::Loss { epoch, objective });
             }
@@ -152,18 +152,18 @@ impl<'a> Descent<'a> {
 /// Adam for each part of a network.
 fn steps(layout: &Layout, settings: &NetworkSettings) -> Adam {
     let mut adam = Adam::new(layout.parameters);
-    let most = (settings.learning_rate as f32 * SCALES_PACE).recip();
+    let most = (settings.learning_rate as f32 * SCALES_RATE).recip();
     let decay = most.min(settings.weight_decay as f32);
     let embeddings = layout.embeddings.iter().map(Layer::all);
     for weights in embeddings.chain(layout.trunk.iter().map(Layer::weights)) {
         adam.decays[weights].fill(decay);
     }
     for layer in &layout.embeddings {
-        adam.paces[layer.all()][layer.outputs..].fill(PIECES_PACE);
+        adam.rate_factors[layer.all()][layer.outputs..].fill(PIECES_RATE);
     }
     if !layout.trunk.is_empty() {
-        adam.paces[layout.scales.clone()].fill(SCALES_PACE);
-        adam.decays[layout.scales.clone()].fill(SCALES_PACE * decay);
+        adam.rate_factors[layout.scales.clone()].fill(SCALES_RATE);
+        adam.decays[layout.scales.clone()].fill(SCALES_RATE * decay);
     }
     adam
 }

@@ -1,0 +1,158 @@
+//! Chooses a candidate by inner folds, and refits it on all training rows.
+
+use std::borrow::Cow;
+
+use super::named::Model;
+use crate::contract::{FitError, Notes, OutOfFold, Pipeline, Settings, Size};
+use crate::control::{FitReport, Progress};
+use crate::data::Dataset;
+use crate::learners::{self, Fold, FoldFit};
+use crate::math::Seed;
+use crate::prepare::encode::{EncoderOptions, Encoders, EncodingCost};
+use crate::selection::{CandidateScore, Criterion, InnerFolds, Tuning};
+
+/// What to learn from, and how to choose among a method's candidates.
+#[derive(Clone, Copy)]
+pub struct FitContext<'a> {
+    pub data: &'a Dataset,
+    pub rows: &'a [usize],
+    /// The only rows that the model will predict, or none if it is to be saved.
+    pub test_rows: &'a [usize],
+    pub tuning: Tuning,
+    pub seed: Seed,
+    pub progress: &'a Progress<'a>,
+}
+
+/// A method's final model, and how it was chosen.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Trained {
+    pub model: Model,
+    /// A position among the method's candidates.
+    pub chosen: usize,
+    pub report: FitReport,
+    pub notes: Notes,
+    /// The mean inner-fold score of each candidate. Empty without tuning.
+    pub inner_scores: Vec<Option<f64>>,
+    pub unconverged_inner_fits: usize,
+}
+
+/// As [`fit`](super::fit), but uncalibrated, and with the learner's own out-of-fold predictions.
+pub(crate) fn select(
+    context: FitContext,
+    methods: &[&[Settings]],
+) -> Vec<Result<(Trained, Option<OutOfFold>), FitError>> {
+    let (data, seed, progress) = (context.data, context.seed, context.progress);
+    let rows = &Vec::from_iter(
+        context
+            .rows
+            .iter()
+            .copied()
+            .filter(|&row| data.weight(row) > 0.0),
+    );
+    if rows.is_empty() {
+        return vec![Err(FitError::NoRows); methods.len()];
+    }
+    let unit = data.mean_weight(rows);
+    let scaled = Vec::from_iter(methods.iter().map(|grid| learners::relative_to(grid, unit)));
+    let grids = &Vec::from_iter(scaled.iter().map(Vec::as_slice));
+    // Together, k inner folds train on k - 1 times the rows.
+    let tuned = grids.iter().map(|grid| grid.len()).filter(|&len| len > 1);
+    let inner_fits = (tuned.sum::<usize>() * (context.tuning.folds - 1)) as f64;
+    let share = inner_fits / (inner_fits + grids.len() as f64);
+    let criterion = &Criterion::new(data, context.tuning.metric);
+    let inner = InnerFolds {
+        data,
+        methods: grids,
+        criterion,
+        seed,
+    };
+    let scores = inner.run(
+        rows,
+        context.tuning.folds,
+        &progress.part(share).with_time_share(share),
+    );
+
+    let mut refits = Refits {
+        context: FitContext { rows, ..context },
+        encoded: None,
+        done: Vec::new(),
+    };
+    let finish = |(method, scores): (usize, Vec<CandidateScore>)| {
+        let grid = grids[method];
+        let inner_scores = Vec::from_iter(scores.iter().map(|one| one.score));
+        let eligible = Vec::from_iter((0..grid.len()).filter(|&at| scores[at].error.is_none()));
+        let Some(chosen) = criterion.choose(grid, &inner_scores, &eligible) else {
+            let error = scores.into_iter().find_map(|one| one.error);
+            return Err(error.expect("a method has a candidate, and so it has failed"));
+        };
+        let (encoders, refit) = refits.get(&grid[chosen], (1.0 - share) / grids.len() as f64)?;
+        let pipeline = Pipeline {
+            encoders,
+            scores_by_gain: data.queries.is_some(),
+            ..refit.pipeline(data, grid[chosen].decision())
+        };
+        let trained = Trained {
+            model: Model::new(data, context.rows, &methods[method][chosen], pipeline),
+            chosen,
+            report: refit.fit.report,
+            notes: refit.fit.notes,
+            inner_scores: if grid.len() > 1 {
+                inner_scores
+            } else {
+                Vec::new()
+            },
+            unconverged_inner_fits: scores.iter().map(|one| one.unconverged).sum(),
+        };
+        Ok((trained, refit.fit.out_of_fold))
+    };
+    scores.into_iter().enumerate().map(finish).collect()
+}
+
+type Refit = Result<(Encoders, FoldFit), FitError>;
+
+/// The fits on all training rows, cached so that methods share them.
+struct Refits<'a> {
+    context: FitContext<'a>,
+    /// Only the latest encoded table is kept, since each is as large as the data.
+    encoded: Option<(EncoderOptions, (Encoders, Cow<'a, Dataset>))>,
+    done: Vec<(Settings, Refit)>,
+}
+
+impl Refits<'_> {
+    /// A new fit counts as this `share` of the progress.
+    fn get(&mut self, settings: &Settings, share: f64) -> Refit {
+        let settings = settings.fit_part();
+        if let Some((_, known)) = self.done.iter().find(|done| done.0 == settings) {
+            return known.clone();
+        }
+        let FitContext {
+            data,
+            rows,
+            test_rows,
+            seed,
+            ..
+        } = self.context;
+        let options = settings.encoder_options();
+        let progress = self.context.progress.part(share);
+        self.encoded.take_if(|(other, _)| *other != options);
+        let (_, (encoders, data)) = self.encoded.get_or_insert_with(|| {
+            let encoding = EncodingCost::of(&data.frame, options.mode).cost * rows.len() as f64;
+            let fitting = settings.cost(Size::new(data, rows.len(), 1));
+            let progress = &progress.part(encoding / (encoding + fitting).max(1.0));
+            let encoded = Encoders::fit_transform(data, rows, test_rows, &options, seed, progress);
+            (options, encoded)
+        });
+        let progress = &progress.part(1.0 - progress.done());
+        let fold = Fold {
+            data,
+            rows,
+            validation: &[],
+            test_rows,
+            seed,
+            progress,
+        };
+        let refit = fold.fit(&settings).map(|fit| (encoders.clone(), fit));
+        self.done.push((settings, refit.clone()));
+        refit
+    }
+}
