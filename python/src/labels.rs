@@ -1,7 +1,7 @@
 //! The order of a target's labels, as a table's would be found.
 
 use pyo3::prelude::*;
-use rankbench_tables::survey::ranks::{self, Unranked};
+use rankbench_tables::schema::infer::ranks::{self, Unranked};
 
 /// What stands in the way of an order, and whether that is a label that means no answer.
 type Obstacle = (String, bool);

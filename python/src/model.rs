@@ -12,7 +12,7 @@ use rankbench_tables::dataset::{predict_table, read_background};
 use rankbench_tables::fault::InputError;
 use rankbench_tables::formats::Reading;
 use rankbench_tables::model_file;
-use rankbench_tables::survey::Origin;
+use rankbench_tables::schema::Origin;
 use serde_json::json;
 
 use crate::frames::{Table, frame};

@@ -1,7 +1,7 @@
 //! The protocol that `init` writes, with as many splits and rows as it can afford, and its length.
 
-use rankbench_study::plan::{Method, Plan};
-use rankbench_study::runner::{Ledger, Outcome, Work, local};
+use rankbench_study::plan::Plan;
+use rankbench_study::runner::Work;
 
 /// Splits are given up to stay within the first, and rows only to stay within the second.
 const SECONDS: (f64, f64) = (60.0, 600.0);
@@ -11,9 +11,6 @@ const MOST_SPLITS: usize = 20;
 const FEWEST_SPLITS: usize = 5;
 /// A study on fewer rows would say little about the table, however long these take.
 const FEWEST_ROWS: usize = 1000;
-/// Of one core. A shorter run needs no trial, and a trial is no longer, or this share of the run.
-const TRIAL_SECONDS: f64 = 3.0;
-const TRIAL_SHARE: f64 = 0.01;
 
 #[derive(Clone, Copy)]
 pub struct Protocol {
@@ -58,67 +55,20 @@ impl Protocol {
         )
     }
 
-    /// How long the run takes here. Learners' costs know neither this machine nor when they will
-    /// stop early, so one split of fewer rows is timed. `plan_of` makes the plan for that.
-    pub fn seconds(self, plan: &Plan, plan_of: impl Fn(Self) -> Option<Plan>) -> f64 {
+    /// How long the run takes with this machine's threads, by the learners' own costs.
+    pub fn seconds(self, plan: &Plan) -> f64 {
         let threads = rayon::current_num_threads().min(2 * self.splits) as f64;
-        let guess = self.splits as f64 * of_one_split(plan, self.rows);
-        let longest = TRIAL_SECONDS.max(TRIAL_SHARE * guess);
-        let rows_within = |seconds| {
-            let rows = most_rows(plan, |rows| of_one_split(plan, rows) <= seconds);
-            rows.into_iter().chain(self.rows).min()
-        };
-        let timed = |rows| timings(&plan_of(Self { splits: 1, rows })?);
-        let scaled = || {
-            let mut rows = rows_within(longest);
-            let mut outcomes = timed(rows)?;
-            // The nearer a trial is to the run, the better, so one that was quick is repeated on more rows.
-            let took: f64 = outcomes.iter().filter_map(|outcome| outcome.seconds).sum();
-            let more = rows_within(of_one_split(plan, rows) * longest / took);
-            if 2.0 * took < longest && more != rows {
-                (rows, outcomes) = (more, timed(more)?);
-            }
-            let scaled = outcomes.into_iter().map(|outcome| {
-                let method = &plan.methods[outcome.method];
-                let growth = cost(plan, outcome.dataset, method, self.rows)
-                    / cost(plan, outcome.dataset, method, rows).max(1.0);
-                outcome.seconds.unwrap_or(0.0) * growth
-            });
-            Some(self.splits as f64 * scaled.sum::<f64>())
-        };
-        (guess > TRIAL_SECONDS)
-            .then(scaled)
-            .flatten()
-            .unwrap_or(guess)
-            / threads
+        self.splits as f64 * of_one_split(plan, self.rows) / threads
     }
 }
 
-/// On one core.
-fn timings(trial: &Plan) -> Option<Vec<Outcome>> {
-    let mut ledger = Ledger::new(trial);
-    let one_core = rayon::ThreadPoolBuilder::new()
-        .num_threads(1)
-        .build()
-        .ok()?;
-    one_core.install(|| local::run(&mut ledger, None, &|_| {}));
-    Some(ledger.into_outcomes())
-}
-
-fn cost(plan: &Plan, dataset: usize, method: &Method, cap: Option<usize>) -> f64 {
-    let dataset = &plan.datasets[dataset];
-    let rows = dataset.most_training_rows().min(cap.unwrap_or(usize::MAX));
-    method.cost(&dataset.data, rows, plan.tune_folds)
-}
-
-/// Seconds on one core, by the learners' own costs.
+/// Seconds on one core.
 fn of_one_split(plan: &Plan, cap: Option<usize>) -> f64 {
-    let of_dataset = |at| {
-        plan.methods
-            .iter()
-            .map(move |method| cost(plan, at, method, cap))
-    };
-    let cost = (0..plan.datasets.len()).flat_map(of_dataset).sum();
+    let costs = plan.datasets.iter().flat_map(|dataset| {
+        let rows = dataset.most_training_rows().min(cap.unwrap_or(usize::MAX));
+        (plan.methods.iter()).map(move |method| method.cost(&dataset.data, rows, plan.tune_folds))
+    });
+    let cost = costs.sum();
     Work { jobs: 1, cost }.seconds(1)
 }
 

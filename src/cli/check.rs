@@ -1,18 +1,18 @@
 //! `rankbench check`
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use rankbench_models::data::{Dataset, Grouping, Kind, Target, TargetKind};
+use rankbench_models::data::{Kind, Target, TargetKind};
 use rankbench_models::metrics;
 use rankbench_models::prepare::encode;
 use rankbench_study::plan::{Plan, PlannedDataset, memory};
 use rankbench_study::runner::Ledger;
 use rankbench_study::{outside, plan};
 use rankbench_tables::fault::counted;
-use rankbench_tables::parse;
+use rankbench_tables::schema::{ColumnKind, ColumnSchema, DecidedBy, Role};
 
 use super::terminal;
 
@@ -21,9 +21,8 @@ Examples:
   rankbench check experiments/oao.yaml
   rankbench check experiments/*.yaml";
 
-/// The most column names in one list, and the most categories of one column.
+/// The most column names in one list.
 const SHOWN_NAMES: usize = 100;
-const SHOWN_CATEGORIES: usize = 8;
 
 /// Validate a spec and its data, and show how they are read, without fitting anything
 #[derive(clap::Args)]
@@ -64,14 +63,7 @@ fn describe(out: &mut String, plan: &Plan) -> fmt::Result {
             names.join(", "),
             data.rows()
         )?;
-        describe_columns(out, data)?;
-        describe_features(out, data, plan)?;
-        for (column, reason) in &variants[0].left_out {
-            writeln!(
-                out,
-                "  left out     {column}: it {reason}; `keep` makes it a feature"
-            )?;
-        }
+        describe_schema(out, &variants[0], plan)?;
         for dataset in variants {
             writeln!(out, "  splits       {}", describe_splits(dataset))?;
         }
@@ -129,90 +121,94 @@ fn describe(out: &mut String, plan: &Plan) -> fmt::Result {
     )
 }
 
-fn describe_columns(out: &mut String, data: &Dataset) -> fmt::Result {
-    for target in &data.targets {
-        writeln!(out, "  target       {}", describe_target(target))?;
+/// A line for each column, but one for all those of plain numbers, and for all that are unused
+/// for one reason. Each line ends in who decided it.
+fn describe_schema(out: &mut String, dataset: &PlannedDataset, plan: &Plan) -> fmt::Result {
+    let (data, frame) = (&dataset.data, &dataset.data.frame);
+    let options = plan
+        .methods
+        .iter()
+        .map(|method| method.candidates[0].encoder_options());
+    let mut options = Vec::from_iter(options);
+    options.dedup();
+    let (mut targets, mut features) = (data.targets.iter(), 0..);
+    let mut gaps = vec![0; frame.columns.len()];
+    for row in frame.cells.rows() {
+        (gaps.iter_mut().zip(row)).for_each(|(count, cell)| *count += usize::from(cell.is_nan()));
     }
-    if let Some(column) = &data.tasks {
-        let tasks = counted(column.names.len(), "task");
-        writeln!(out, "  task         {}: {tasks}", column.column)?;
-    }
-    for (role, grouping) in [("group", &data.groups), ("query", &data.queries)] {
-        if let Some(Grouping { column, names, .. }) = grouping {
-            writeln!(
-                out,
-                "  {role:12} {column}: {}",
-                counted(names.len(), "value")
-            )?;
+    let (mut lines, mut lists) = (Vec::new(), BTreeMap::<_, Vec<String>>::new());
+    let line = |heading: &str, text: String, source: DecidedBy| {
+        format!("  {heading:12} {text}  [{}]", source.name())
+    };
+    let with_note = |text: String, note: &str| {
+        if note.is_empty() {
+            text
+        } else {
+            format!("{text}: {note}")
+        }
+    };
+    for column @ ColumnSchema { name, source, .. } in &dataset.schema.columns {
+        let note = column.note();
+        match column.role {
+            Role::Target(_) => {
+                let target = targets.next().expect("the schema has the data's targets");
+                writeln!(out, "{}", line("target", describe_target(target), *source))?;
+            }
+            Role::Feature => {
+                let at = features.next().unwrap_or_default();
+                let name = format!("{name}{}", missing(gaps[at]));
+                if column.kind == ColumnKind::Number {
+                    lists
+                        .entry(("numeric", *source, note))
+                        .or_default()
+                        .push(name);
+                    continue;
+                }
+                let note = match &frame.columns[at].kind {
+                    Kind::Text(texts) => counted(texts.len(), "different text"),
+                    _ => note,
+                };
+                lines.push(line(column.kind_name(), with_note(name, &note), *source));
+                let ways = options
+                    .iter()
+                    .filter_map(|options| encode::describe(frame, at, options));
+                let ways = Vec::from_iter(BTreeSet::from_iter(ways)).join("; or as ");
+                lines.extend((!ways.is_empty()).then(|| format!("  {:12} encoded as {ways}", "")));
+            }
+            Role::Unused => lists
+                .entry(("left out", *source, note))
+                .or_default()
+                .push(name.clone()),
+            role => {
+                let note = data
+                    .weights
+                    .as_deref()
+                    .filter(|_| role == Role::Weight)
+                    .map_or(note, span);
+                writeln!(
+                    out,
+                    "{}",
+                    line(role.name(), with_note(name.clone(), &note), *source)
+                )?;
+            }
         }
     }
-    if let Some(weights) = &data.weights {
-        let least = weights.iter().copied().fold(f64::INFINITY, f64::min);
-        let most = weights.iter().copied().fold(0.0, f64::max);
-        writeln!(out, "  weights      from {least} to {most}")?;
+    for ((heading, source, note), names) in lists {
+        let more =
+            (names.len() > SHOWN_NAMES).then(|| format!(" and {} more", names.len() - SHOWN_NAMES));
+        let names = names[..names.len().min(SHOWN_NAMES)].join(", ") + &more.unwrap_or_default();
+        let text = line(heading, with_note(names, &note), source);
+        match heading {
+            "numeric" => writeln!(out, "{text}")?,
+            _ => lines.push(text),
+        }
     }
-    Ok(())
+    lines.iter().try_for_each(|line| writeln!(out, "{line}"))
 }
 
-fn describe_features(out: &mut String, data: &Dataset, plan: &Plan) -> fmt::Result {
-    let mut encoder_options = Vec::from_iter(
-        plan.methods
-            .iter()
-            .map(|method| method.candidates[0].encoder_options()),
-    );
-    encoder_options.dedup();
-    let (mut numeric, mut others) = (Vec::new(), Vec::new());
-    for (at, column) in data.frame.columns.iter().enumerate() {
-        let cells = data.frame.cells.column(at);
-        let name = format!("{}{}", column.name, missing(cells.iter()));
-        let order = data
-            .conventions
-            .ordered
-            .get(&column.name)
-            .filter(|order| !order.is_empty());
-        let how = parse::how_read(column, &data.conventions);
-        others.push(match (&column.kind, order) {
-            (kind, _) if let Some(how) = how => {
-                let kind = match kind {
-                    Kind::Number => "numeric",
-                    Kind::Date => "date",
-                    _ => "categorical",
-                };
-                format!("{kind:12} {name}: {how}")
-            }
-            (Kind::Number, None) => {
-                numeric.push(name);
-                continue;
-            }
-            (Kind::Number, Some(order)) => {
-                let levels = Vec::from_iter(order.iter().map(|level| level.join("+")));
-                format!(
-                    "ordered      {name}: {}",
-                    abridged(&levels, SHOWN_CATEGORIES)
-                )
-            }
-            (Kind::Category(labels), _) => format!(
-                "categorical  {name}: {}",
-                abridged(labels, SHOWN_CATEGORIES)
-            ),
-            (Kind::Date, _) => format!("date         {name}"),
-            (Kind::Text(texts), _) => format!(
-                "text         {name}: {}",
-                counted(texts.len(), "different text")
-            ),
-        });
-        let ways = encoder_options
-            .iter()
-            .filter_map(|encoder_options| encode::describe(&data.frame, at, encoder_options));
-        let ways = Vec::from_iter(BTreeSet::from_iter(ways));
-        others.extend(
-            (!ways.is_empty()).then(|| format!("{:12} encoded as {}", "", ways.join("; or as "))),
-        );
-    }
-    if !numeric.is_empty() {
-        writeln!(out, "  numeric      {}", abridged(&numeric, SHOWN_NAMES))?;
-    }
-    others.iter().try_for_each(|line| writeln!(out, "  {line}"))
+fn span(values: &[f64]) -> String {
+    let end = |pick: fn(f64, f64) -> f64| values.iter().copied().fold(f64::NAN, pick);
+    format!("from {} to {}", end(f64::min), end(f64::max))
 }
 
 fn describe_target(target: &Target) -> String {
@@ -223,17 +219,15 @@ fn describe_target(target: &Target) -> String {
             .copied()
             .filter(|value| !value.is_nan())
     };
-    let name = format!("{}{}", target.name, missing(target.values.iter()));
+    let name = format!(
+        "{}{}",
+        target.name,
+        missing(target.values.len() - known().count())
+    );
     let (kind, separator) = match target.kind {
         TargetKind::Ordinal => ("ranks", " < "),
         TargetKind::Class => ("classes", ", "),
-        TargetKind::Real => {
-            let (least, most) = (
-                known().fold(f64::NAN, f64::min),
-                known().fold(f64::NAN, f64::max),
-            );
-            return format!("{name}: real, from {least} to {most}");
-        }
+        TargetKind::Real => return format!("{name}: real, {}", span(&target.values)),
     };
     let mut counts = vec![0usize; target.labels.len()];
     known().for_each(|label| counts[label as usize] += 1);
@@ -259,20 +253,9 @@ fn describe_splits(dataset: &PlannedDataset) -> String {
     format!("{}, of {train} training and {test} test rows", splits.len())
 }
 
-fn missing<'a>(cells: impl Iterator<Item = &'a f64>) -> String {
-    match cells.filter(|cell| cell.is_nan()).count() {
+fn missing(count: usize) -> String {
+    match count {
         0 => String::new(),
         count => format!(" ({count} missing)"),
-    }
-}
-
-fn abridged(names: &[String], most: usize) -> String {
-    match names.len() > most {
-        true => format!(
-            "{} and {} more",
-            names[..most].join(", "),
-            names.len() - most
-        ),
-        false => names.join(", "),
     }
 }

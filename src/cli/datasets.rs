@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::process::ExitCode;
 
 use rankbench_tables::dataset;
-use rankbench_tables::survey::{Origin, Source};
+use rankbench_tables::schema::{Origin, Source};
 
 use super::terminal;
 

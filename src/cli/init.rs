@@ -6,9 +6,10 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 use rankbench_study::plan;
+use rankbench_tables::dataset::Proposal;
 use rankbench_tables::fault::{InputError, listed, yaml, yaml_list};
-use rankbench_tables::survey::ranks::Unranked;
-use rankbench_tables::survey::{Level, Proposal, Source};
+use rankbench_tables::schema::infer::ranks::Unranked;
+use rankbench_tables::schema::{Level, Source};
 use rankbench_tables::{dataset, write};
 
 use super::budget::Protocol;
@@ -34,7 +35,7 @@ const BUNDLED_ENTRIES: &str =
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A table: CSV, TSV, space-separated, Parquet, xlsx, ARFF, Stata, SPSS or LIBSVM [default: bundled data sets]
+    /// A table: CSV, TSV, space-separated, Parquet, Feather, JSON Lines, xlsx, ARFF, Stata, SPSS or LIBSVM [default: bundled data sets]
     #[arg(requires = "target")]
     data: Option<PathBuf>,
     /// The column to predict
@@ -92,13 +93,13 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         text.replacen("  - ENTRIES\n", entries, 1)
     };
     let answered = entries(false)?;
-    let plan_of = |protocol| plan::load_text(&spec, &text(protocol, &answered), &[], None);
+    let planned = plan::load_text(&spec, &text(Protocol::SMALLEST, &answered), &[], None);
     // A spec that will not run here, for want of memory say, is still worth editing.
-    let (protocol, seconds) = match plan_of(Protocol::SMALLEST) {
+    let (protocol, seconds) = match planned {
         Ok((plan, warnings)) => {
             warnings.iter().for_each(terminal::warn);
             let protocol = Protocol::affordable(&plan);
-            let seconds = protocol.seconds(&plan, |trial| Some(plan_of(trial).ok()?.0));
+            let seconds = protocol.seconds(&plan);
             (protocol, Some(seconds))
         }
         Err(error) => {

@@ -20,7 +20,9 @@ mod terminal;
 mod threads;
 
 use std::ffi::OsString;
+use std::panic;
 use std::process::ExitCode;
+use std::sync::{Mutex, PoisonError};
 
 use clap::{Parser, Subcommand};
 
@@ -64,7 +66,15 @@ enum Command {
 
 /// Runs the command named by the process's arguments.
 pub fn main() -> ExitCode {
-    with_arguments(std::env::args_os().collect())
+    // A library may panic on a damaged file, of which its reader makes a plain error. So a panic
+    // is shown only if nothing catches it.
+    static LAST_PANIC: Mutex<String> = Mutex::new(String::new());
+    let last = || LAST_PANIC.lock().unwrap_or_else(PoisonError::into_inner);
+    panic::set_hook(Box::new(move |info| *last() = info.to_string()));
+    panic::catch_unwind(|| with_arguments(std::env::args_os().collect())).unwrap_or_else(|_| {
+        terminal::note(format_args!("error: rankbench has a bug, and {}", last()));
+        ExitCode::from(101)
+    })
 }
 
 /// The first argument is the program's name.

@@ -8,7 +8,7 @@ use rankbench_models::data::TargetKind;
 use rankbench_models::model::Model;
 use rankbench_report::Additions;
 use rankbench_tables::fault::InputError;
-use rankbench_tables::survey::Origin;
+use rankbench_tables::schema::Origin;
 use rankbench_tables::{dataset, model_file, write};
 
 use super::reading::ReadingFlags;
@@ -83,9 +83,6 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         &reading,
         !weights.is_empty(),
         |batch, predictions| {
-            if batch.earlier == 0 {
-                spool.clear();
-            }
             batch
                 .warnings
                 .iter()

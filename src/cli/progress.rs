@@ -4,7 +4,7 @@ use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressStyle;
 use rankbench_study::runner::Event;
 
 use super::terminal;
@@ -21,7 +21,8 @@ impl ProgressBar {
         let (sender, events) = mpsc::channel();
         let thread = std::thread::Builder::new().spawn(move || {
             let style = ProgressStyle::with_template("{wide_bar} {msg}");
-            let bar = ProgressBar::new(STEPS).with_style(style.expect("the template is valid"));
+            let bar = indicatif::ProgressBar::new(STEPS)
+                .with_style(style.expect("the template is valid"));
             loop {
                 match events.recv_timeout(TICK) {
                     Ok(Event::Note(note)) => bar.suspend(|| terminal::note(note)),

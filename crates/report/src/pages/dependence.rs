@@ -3,7 +3,7 @@
 use rankbench_models::data::{Column, Frame, Kind};
 use rankbench_models::explain::{self, Dependence, DependencePoint};
 use rankbench_models::model::Model;
-use rankbench_tables::formats::spell_date;
+use rankbench_tables::parse::date::spell as spell_date;
 use rankbench_tables::write::File;
 
 use super::page::Section;

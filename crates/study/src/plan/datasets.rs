@@ -6,7 +6,8 @@ use rankbench_models::data;
 use rankbench_models::data::{Dataset, Splitter};
 use rankbench_tables::dataset;
 use rankbench_tables::fault::{InputError, counted};
-use rankbench_tables::survey::{Findings, Origin, Source, Synthetic};
+use rankbench_tables::schema::infer::Findings;
+use rankbench_tables::schema::{Origin, Source, Synthetic};
 
 use super::hash::content_hash;
 use super::memory::Budget;
@@ -71,7 +72,7 @@ impl Planner {
         let mut family = Vec::new();
         for (&bins, loaded) in entry.bins.values.iter().zip(loaded) {
             let (data, subgroups) = (Arc::new(loaded.data), Arc::from(loaded.subgroups));
-            let hash = content_hash(&data);
+            let (hash, schema) = (content_hash(&data), Arc::new(loaded.schema));
             self.admit(entry, &data)?;
             let whole = scheme.splits(&data, self.seed);
             self.warnings.extend(leaks::check(entry, &data, &whole)?);
@@ -95,7 +96,7 @@ impl Planner {
                     hash: hash.clone(),
                     splits,
                     table: entry.source.origin.clone(),
-                    left_out: loaded.findings.left_out.clone(),
+                    schema: Arc::clone(&schema),
                     fixed_test: scheme.is_fixed_test(),
                 };
                 let rows = planned.most_training_rows();
@@ -153,14 +154,14 @@ impl Planner {
         }
         loaded.data.relevance = relevance::read(entry.node, &loaded.data)?;
         self.warnings.append(&mut loaded.warnings);
-        self.heed(&loaded.findings, &entry.sampling.scheme)?;
+        self.check_groups(&loaded.findings, &entry.sampling.scheme)?;
         self.budget.held += memory::of_table(loaded.data.rows(), loaded.data.frame.columns.len());
         Ok(loaded)
     }
 
     /// Rows that belong together must not be parted by a split that is ours to draw. Across time,
     /// the same patients are meant to come back.
-    fn heed(&mut self, findings: &Findings, scheme: &Scheme) -> Result<(), InputError> {
+    fn check_groups(&mut self, findings: &Findings, scheme: &Scheme) -> Result<(), InputError> {
         let is_drawn = matches!(scheme, Scheme::Holdout { .. } | Scheme::Folds { .. });
         let repeated = findings.repeated.as_ref().map(|repeated| &repeated.fault);
         let doubt = match (is_drawn && self.purpose == Purpose::Score, repeated) {

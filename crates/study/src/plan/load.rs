@@ -8,7 +8,7 @@ use rankbench_models::contract;
 use rankbench_models::contract::Context;
 use rankbench_models::data::TargetKind;
 use rankbench_tables::fault::InputError;
-use rankbench_tables::formats::TypedTable;
+use rankbench_tables::formats::NamedFrame;
 use serde_json::json;
 
 use super::blend::Blends;
@@ -30,7 +30,7 @@ pub fn load(spec: &Path, seed: Option<u64>) -> Result<(Plan, Vec<String>), Input
 pub fn load_text(
     spec: &Path,
     text: &str,
-    frames: &[Arc<TypedTable>],
+    frames: &[Arc<NamedFrame>],
     seed: Option<u64>,
 ) -> Result<(Plan, Vec<String>), InputError> {
     plan(spec, text, frames, seed, allowance::available())
@@ -52,7 +52,7 @@ pub fn load_for_shard(spec: &Path, seed: u64) -> Result<Plan, InputError> {
 pub(super) fn plan(
     spec: &Path,
     text: &str,
-    frames: &[Arc<TypedTable>],
+    frames: &[Arc<NamedFrame>],
     seed: Option<u64>,
     memory_limit: f64,
 ) -> Result<(Plan, Vec<String>), InputError> {
@@ -63,7 +63,7 @@ fn plan_for(
     purpose: Purpose,
     spec: &Path,
     text: &str,
-    frames: &[Arc<TypedTable>],
+    frames: &[Arc<NamedFrame>],
     seed: Option<u64>,
     memory_limit: f64,
 ) -> Result<(Plan, Vec<String>), InputError> {

@@ -7,7 +7,7 @@ use rankbench_models::data::{Dataset, Grouping, Split};
 use rankbench_models::metrics;
 use rankbench_models::selection::Tuning;
 use rankbench_tables::fault::InputError;
-use rankbench_tables::survey::Origin;
+use rankbench_tables::schema::{Origin, Schema};
 
 use super::blend::Blends;
 use crate::outside;
@@ -48,8 +48,7 @@ pub struct PlannedDataset {
     pub splits: Vec<Split>,
     /// Equal for data sets that read the same table.
     pub table: Origin,
-    /// The columns that the survey found to be no features, each with the reason.
-    pub left_out: Vec<(String, &'static str)>,
+    pub schema: Arc<Schema>,
     /// There is one test set, which came with the data.
     pub fixed_test: bool,
 }

@@ -3,7 +3,7 @@
 use rankbench_models::contract::FitError;
 use rankbench_models::control::Progress;
 use rankbench_models::model::{self, Calibrate, FitContext, Trained};
-use rankbench_tables::survey::Origin;
+use rankbench_tables::schema::Origin;
 
 use super::job;
 use crate::plan::{Method, Plan, PlannedDataset};

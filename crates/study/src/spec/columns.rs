@@ -2,8 +2,9 @@
 
 use rankbench_models::data::{Copies, MAX_RANKS, TargetKind};
 use rankbench_tables::fault::InputError;
-use rankbench_tables::formats::{Format, is_date_format};
-use rankbench_tables::survey::{Level, Source};
+use rankbench_tables::formats::Format;
+use rankbench_tables::parse::date_format::is_format;
+use rankbench_tables::schema::{Level, Source};
 
 use super::yaml::{Fields, Node, Value};
 
@@ -31,6 +32,8 @@ pub fn read(fields: Fields<'_>, source: &mut Source) -> Result<(), InputError> {
     source.missing = fields.read("missing", missing)?.unwrap_or_default();
     source.reference = fields.read("reference", reference)?.unwrap_or_default();
     source.drop = names("drop")?.unwrap_or_default();
+    let used = fields.read("use", |node| texts(node.some_items()?));
+    source.used = used?.unwrap_or_default();
     source.keep = names("keep")?.unwrap_or_default();
     source.by = names("by")?.unwrap_or_default();
     source.categorical = names("categorical")?.unwrap_or_default();
@@ -82,7 +85,7 @@ fn dates(map: &Node) -> Result<Vec<(String, String)>, InputError> {
     const EXAMPLE: &str = "write it as `dates: {COLUMN: \"%d/%m/%Y\"}`: %d is the day, %m the month, \
                            %b its name, %Y the year and %y its last two digits";
     let entry = |(name, format): &(Node, Node)| match format.text() {
-        Ok(text) if is_date_format(text) => Ok((name.text()?.to_owned(), text.to_owned())),
+        Ok(text) if is_format(text) => Ok((name.text()?.to_owned(), text.to_owned())),
         _ => Err(format.expected("a format of dates").remedy(EXAMPLE)),
     };
     let entries = map.entries().map_err(|error| error.remedy(EXAMPLE))?;

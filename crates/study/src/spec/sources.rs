@@ -6,8 +6,8 @@ use std::sync::Arc;
 use rankbench_models::data::{Costs, MAX_RANKS};
 use rankbench_tables::dataset;
 use rankbench_tables::fault::InputError;
-use rankbench_tables::formats::TypedTable;
-use rankbench_tables::survey::{Origin, Source, Synthetic};
+use rankbench_tables::formats::NamedFrame;
+use rankbench_tables::schema::{Origin, Source, Synthetic};
 use serde_json::json;
 
 use super::limits::{MAX_ROWS, MAX_SIZE};
@@ -23,6 +23,7 @@ const COLUMN_KEYS: &[&str] = &[
     "levels",
     "bins",
     "edges",
+    "use",
     "drop",
     "keep",
     "categorical",
@@ -62,7 +63,7 @@ pub struct Home<'a> {
     /// The spec's, which paths are relative to.
     pub folder: &'a Path,
     /// Tables that came with the spec, from Python.
-    pub frames: &'a [Arc<TypedTable>],
+    pub frames: &'a [Arc<NamedFrame>],
 }
 
 impl Home<'_> {
@@ -259,6 +260,7 @@ impl<'a> Entry<'a> {
         let rest = json!({
             "targets": targets.collect::<serde_json::Value>(),
             "levels": levels.collect::<serde_json::Value>(),
+            "use": source.used,
             "drop": source.drop,
             "keep": source.keep,
             "categorical": source.categorical,

@@ -6,7 +6,7 @@ use rankbench_models::model::Model;
 use super::new_rows::read_new_rows;
 use crate::fault::InputError;
 use crate::formats::Reading;
-use crate::survey::Origin;
+use crate::schema::Origin;
 
 /// A sample of a table that has the model's columns, and the warnings from reading it.
 pub fn read_background(

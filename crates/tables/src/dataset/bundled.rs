@@ -1,11 +1,14 @@
 //! The data sets inside the program. `datasets/README.md` credits them.
 
+use std::io::Cursor;
+use std::sync::Arc;
+
+use polars::prelude::{CsvReadOptions, NullValues, SerReader};
 use rankbench_models::data::Copies;
 
 use crate::fault::InputError;
-use crate::formats::{Declared, Table};
-use crate::parse::Scale;
-use crate::survey::UsualTarget;
+use crate::formats::{Declared, NamedFrame, Table, without_pool};
+use crate::schema::infer::{DeclaredKind, UsualTarget};
 
 pub struct Bundled {
     pub name: &'static str,
@@ -32,8 +35,6 @@ macro_rules! bundled {
 }
 
 use Ranks::{Levels, Numbers, TenBins};
-
-use crate::formats;
 
 pub static BUNDLED: &[Bundled] = bundled! {
     "abalone", "rings", TenBins, "Age of abalone (Nash et al.)";
@@ -68,27 +69,32 @@ pub fn open(name: &str) -> Result<(Table, UsualTarget), InputError> {
             InputError::new(name, "there is no bundled data set of this name")
                 .remedy("`rankbench datasets` lists them")
         })?;
-    let mut table = formats::embedded(
-        set.name,
-        rankbench_datasets::csv(set.name).expect("it is bundled"),
-    )?;
-    if set.name == "car" {
-        // Its doors and persons mix numbers with "5more" and "more".
-        table
-            .header
-            .declared
-            .fill(Declared::Categorical(Vec::new()));
+    let csv = rankbench_datasets::csv(set.name).expect("it is bundled");
+    let frame = without_pool(|| {
+        let missing = || Some(NullValues::AllColumnsSingle("?".into()));
+        let options = CsvReadOptions::default().with_infer_schema_length(None);
+        let options = options.map_parse_options(|parse| parse.with_null_values(missing()));
+        options
+            .into_reader_with_file_handle(Cursor::new(csv))
+            .finish()
+    });
+    let mut frame = NamedFrame::new(set.name, frame.expect("a bundled set is a clean table"))?;
+    // Their texts are all categories, also where `car` mixes numbers with "5more".
+    for declared in frame.declared.iter_mut().filter(|one| one.is_text()) {
+        *declared = Declared::Categorical(Vec::new());
     }
-    let scale = match set.ranks {
-        Numbers => Scale::Numbers,
-        Levels(labels) => Scale::Levels(labels.iter().map(|&l| vec![l.to_owned()]).collect()),
-        TenBins => Scale::Bins(10),
+    let declared = match set.ranks {
+        Numbers => DeclaredKind::Open,
+        Levels(labels) => {
+            DeclaredKind::Ordered(labels.iter().map(|&l| vec![l.to_owned()]).collect())
+        }
+        TenBins => DeclaredKind::Bins(10),
     };
     Ok((
-        table,
+        Arc::new(frame).open(),
         UsualTarget {
             name: set.target.to_owned(),
-            scale,
+            declared,
         },
     ))
 }

@@ -14,7 +14,7 @@ pub fn write_out(
     let total = counts.iter().sum::<f64>() as usize;
     // Each case also has a target, a row number and a place in each split.
     let width = loaded.data.frame.columns.len() + 4;
-    limits::reserve(&header.path, &mut Vec::new(), total, width).map_err(|error| {
+    limits::check_memory(&header.path, total, width).map_err(|error| {
         let cause = format!("the counts add up to {total} cases; {}", error.cause);
         header
             .at_column(column, cause)

@@ -3,100 +3,27 @@
 
 use rankbench_models::data::{Dataset, Grouping, Split};
 
-use crate::fault::{InputError, fold, limits, listed, quoted, yaml};
-use crate::formats::{Cell, Header};
-use crate::parse::{ColumnReader, Lookup, dates, replace};
-use crate::survey::{Role, Roles, Source};
+use crate::column::Lookup;
+use crate::fault::{InputError, limits, listed, quoted, yaml};
+use crate::formats::Header;
+use crate::schema::infer::Roles;
+use crate::schema::{ColumnSchema, Role, Source};
 
-/// A column that needs a value in every row.
-pub struct DesignColumn {
-    pub role: Role,
-    pub reader: ColumnReader,
-    pub values: Vec<f64>,
-}
-
-impl DesignColumn {
-    pub fn read(&mut self, header: &Header, row: usize, cell: Cell<'_>) -> Result<(), InputError> {
-        if self.reader.is_missing(cell) {
-            return Err(self.missing(header, row, cell));
+/// The rows whose cell is missing are a last group, with an empty name.
+pub fn grouping(column: &ColumnSchema, values: &[f64]) -> Grouping {
+    let mut names = column.labels.clone();
+    let position = |&value: &f64| {
+        if value.is_nan() {
+            column.labels.len()
+        } else {
+            value as usize
         }
-        let value = self.reader.read(header, row, cell)?;
-        if self.role == Role::Weight && value < 0.0 {
-            let cause = format!("the weight {} is negative", cell.spelling());
-            let error = header.at_cell(row, self.reader.column, cause);
-            return Err(error.remedy("write how many times the row counts: 0 or more"));
-        }
-        if self.role == Role::Counts && (value < 0.0 || value.fract() != 0.0) {
-            let cause = format!("{} is not a count", quoted(&cell.spelling()));
-            let error = header.at_cell(row, self.reader.column, cause);
-            return Err(error.remedy(
-                "write a whole number of cases; shares and survey weights go under `weight`",
-            ));
-        }
-        self.values.push(value);
-        Ok(())
-    }
-
-    fn missing(&self, header: &Header, row: usize, cell: Cell<'_>) -> InputError {
-        let cause = format!(
-            "the cell is missing, so the row has no {}",
-            self.role.noun()
-        );
-        let error = header.at_cell(row, self.reader.column, cause);
-        error.remedy(match self.reader.gaps.is_code(cell, None) {
-            true => format!(
-                "`missing` lists {}; if it is a true value here, give the codes column by column, \
-                 as in `missing: {{age: [99]}}`",
-                quoted(&cell.spelling())
-            ),
-            false => "fill it in, or delete the row".to_owned(),
-        })
-    }
-
-    pub fn into_grouping(
-        self,
-        header: &Header,
-        is_listed: bool,
-        warnings: &mut Vec<InputError>,
-    ) -> Result<Grouping, InputError> {
-        let (reader, column) = (&self.reader, self.reader.column);
-        reader.check_categories(header)?;
-        let is_identifier = matches!(self.role, Role::Group | Role::Query);
-        let keep_case = (is_listed && is_identifier) || header.declared[column].tells_case();
-        if is_identifier && let Some((later, earlier)) = reader.spellings.twins(fold) {
-            let (noun, name) = (self.role.noun(), yaml(&header.names[column]));
-            let (row, later, earlier) =
-                (later.first_row, quoted(&later.text), quoted(&earlier.text));
-            let cause = format!("{later} and {earlier} are read as one {noun}");
-            let remedy = format!("to keep them apart, add `categorical: [{name}]`");
-            warnings
-                .extend((!keep_case).then(|| header.at_cell(row, column, cause).remedy(remedy)));
-        }
-        let sorted = reader.spellings.sorted(keep_case);
-        let position = |&spelling: &f64| sorted.positions[spelling as usize];
-        Ok(Grouping {
-            column: header.names[column].clone(),
-            of_row: self.values.iter().map(position).collect(),
-            names: sorted.labels,
-        })
-    }
-
-    fn into_times(
-        mut self,
-        header: &Header,
-        places: &[usize],
-        format: Option<&str>,
-    ) -> Result<Vec<f64>, InputError> {
-        const FORMS: &str = "a time is a number or a date";
-        self.reader.check_unmixed(header, FORMS)?;
-        if !self.reader.spellings.all.is_empty() {
-            let days = dates::read(header, &self.reader, format, FORMS)?.days;
-            replace(&mut self.values, |spelling| days[spelling]);
-        }
-        match self.values.iter().position(|time| time.is_nan()) {
-            Some(row) => Err(self.missing(header, places[row], Cell::EMPTY)),
-            None => Ok(self.values),
-        }
+    };
+    names.extend(values.iter().any(|value| value.is_nan()).then(String::new));
+    Grouping {
+        column: column.name.clone(),
+        of_row: values.iter().map(position).collect(),
+        names,
     }
 }
 
@@ -112,26 +39,21 @@ impl Design<'_> {
     pub fn fill(
         &self,
         data: &mut Dataset,
-        columns: Vec<DesignColumn>,
+        columns: Vec<(&ColumnSchema, Vec<f64>)>,
         source: &Source,
-        warnings: &mut Vec<InputError>,
     ) -> Result<Option<Vec<f64>>, InputError> {
-        let (header, mut counts) = (self.header, None);
-        for column in columns {
-            let is_listed = self.roles.is_listed[column.reader.column];
-            let mut grouping = |c: DesignColumn| c.into_grouping(header, is_listed, warnings);
+        let mut counts = None;
+        for (column, values) in columns {
+            self.check_amounts(column.role, &values)?;
             match column.role {
-                Role::Task => data.tasks = Some(grouping(column)?),
-                Role::Group => data.groups = Some(grouping(column)?),
-                Role::Query => data.queries = Some(grouping(column)?),
-                Role::Time => {
-                    let format = self.roles.time_format.as_deref();
-                    data.times = Some(column.into_times(header, self.places, format)?);
-                }
-                Role::Weight => data.weights = Some(column.values),
-                Role::Counts => counts = Some(column.values),
-                Role::Split => {
-                    let folds = grouping(column)?;
+                Role::Task => data.tasks = Some(grouping(column, &values)),
+                Role::Group => data.groups = Some(grouping(column, &values)),
+                Role::Query => data.queries = Some(grouping(column, &values)),
+                Role::Time => data.times = Some(values),
+                Role::Weight => data.weights = Some(values),
+                Role::Counts => counts = Some(values),
+                _ => {
+                    let folds = grouping(column, &values);
                     data.given_splits = Some(match source.test_values.as_slice() {
                         [] => self.folds(&folds)?,
                         values => vec![self.fixed_test(&folds, values)?],
@@ -147,7 +69,28 @@ impl Design<'_> {
     }
 
     pub fn column(&self, role: Role) -> usize {
-        self.roles.column(role).expect("the role was read")
+        self.roles.index_of(role).expect("the role was read")
+    }
+
+    fn check_amounts(&self, role: Role, values: &[f64]) -> Result<(), InputError> {
+        for (&value, &row) in values.iter().zip(self.places) {
+            let (cause, remedy) = match role {
+                Role::Weight if value < 0.0 => (
+                    format!("the weight {value} is negative"),
+                    "write how many times the row counts: 0 or more",
+                ),
+                Role::Counts if value < 0.0 || value.fract() != 0.0 => (
+                    format!("'{value}' is not a count"),
+                    "write a whole number of cases; shares and survey weights go under `weight`",
+                ),
+                _ => continue,
+            };
+            return Err(self
+                .header
+                .at_cell(row, self.column(role), cause)
+                .remedy(remedy));
+        }
+        Ok(())
     }
 
     fn split(&self, is_tested: impl Fn(usize) -> bool) -> Split {
@@ -165,7 +108,7 @@ impl Design<'_> {
             );
         }
         // Each fold lists every row.
-        limits::reserve(&self.header.path, &mut Vec::new(), rows, count).map_err(|_| {
+        limits::check_memory(&self.header.path, rows, count).map_err(|_| {
             refuse(format!("{count} folds of {rows} rows do not fit in memory"))
                 .remedy("use fewer folds")
         })?;
@@ -175,7 +118,7 @@ impl Design<'_> {
 
     fn fixed_test(&self, sides: &Grouping, values: &[String]) -> Result<Split, InputError> {
         let column = self.column(Role::Split);
-        let lookup = Lookup::new(sides.names.iter().map(String::as_str).zip(0..));
+        let lookup = Lookup::of(&sides.names);
         let mut is_tested = vec![false; sides.names.len()];
         for value in values.iter().map(|value| value.trim()) {
             let named = || self.header.declared[column].label_of(value.parse().ok()?);
@@ -218,7 +161,7 @@ impl Design<'_> {
             let error = header.at_column(column, "every weight is zero, so no row counts");
             return Err(error.remedy("give some rows a weight above 0, or remove `weight`"));
         }
-        if self.roles.column(Role::Counts).is_none() && are_counts_of_cells(data, weights) {
+        if self.roles.index_of(Role::Counts).is_none() && are_counts_of_cells(data, weights) {
             let cause = "these weights count the cases in each cell of a cross table, and a split \
                          would hold out whole cells";
             let remedy = format!(

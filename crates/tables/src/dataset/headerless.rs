@@ -4,7 +4,7 @@ use rankbench_models::data::Conventions;
 
 use crate::fault::{InputError, counted};
 use crate::formats::{self, Reading, Table};
-use crate::survey::Origin;
+use crate::schema::Origin;
 
 /// After training without a header, a file may have none either, with or without its targets.
 pub fn open(

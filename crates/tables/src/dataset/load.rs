@@ -10,15 +10,15 @@ use super::loaded::Loaded;
 use crate::fault::{InputError, limits, quoted};
 use crate::formats;
 use crate::formats::{Header, Reading};
-use crate::parse::Scale;
-use crate::survey::{Origin, Roles, Source, Synthetic, UsualTarget};
+use crate::schema::infer::{DeclaredKind, Roles, UsualTarget};
+use crate::schema::{Origin, Role, Schema, Source, Synthetic};
 
-/// Polars has a thread pool of its own, so call this outside any rayon job.
 pub fn load(source: &Source) -> Result<Loaded, InputError> {
     let reading = source.reading();
     let (mut table, usual, partitions) = match &source.origin {
         Origin::Synthetic(generator) => {
             return generate(generator).map(|data| Loaded {
+                schema: Schema::of_generated(&data),
                 data,
                 findings: Default::default(),
                 subgroups: Vec::new(),
@@ -37,7 +37,7 @@ pub fn load(source: &Source) -> Result<Loaded, InputError> {
         Origin::Partitions(folder) => {
             let usual = UsualTarget {
                 name: "label".to_owned(),
-                scale: Scale::Numbers,
+                declared: DeclaredKind::Open,
             };
             let (table, splits) = formats::partitions(folder, &reading, &usual.name)?;
             (table, Some(usual), Some(splits))
@@ -50,7 +50,7 @@ pub fn load(source: &Source) -> Result<Loaded, InputError> {
     }
     let roles = Roles::new(&table.header, source, usual)?;
     if let Some(origin) = &source.test {
-        let needed = roles.columns();
+        let needed = roles.used();
         let names: Vec<&str> = needed
             .iter()
             .map(|&column| &*table.header.names[column])
@@ -80,11 +80,15 @@ pub fn load(source: &Source) -> Result<Loaded, InputError> {
 /// A `test` file with every feature and no target holds rows to predict.
 fn check_targets(train: &Header, test: &Header, roles: &Roles) -> Result<(), InputError> {
     let lacks = |column: usize| test.position(&train.names[column]).is_none();
-    match roles.targets.iter().find(|target| lacks(target.0)) {
-        Some(&(target, _)) if !roles.features.iter().any(|f| lacks(f.column)) => {
+    let mut lacking = roles.columns.iter().filter(|column| lacks(column.index));
+    match lacking
+        .next()
+        .filter(|first| matches!(first.role, Role::Target(_)))
+    {
+        Some(target) if lacking.all(|column| column.role != Role::Feature) => {
             let cause = format!(
                 "there is no column {} to score against",
-                quoted(&train.names[target])
+                quoted(&train.names[target.index])
             );
             Err(test.error(cause).remedy(
                 "add it; for rows without a target, remove `test`, and use `rankbench fit` and `rankbench predict`",
@@ -109,7 +113,7 @@ fn generate(generator: &Synthetic) -> Result<Dataset, InputError> {
             noise,
             seed,
         } => {
-            limits::reserve(name, &mut Vec::new(), rows + 2 * dimensions, features)?;
+            limits::check_memory(name, rows + 2 * dimensions, features)?;
             Ok(synthetic::subspace(
                 rows, features, dimensions, ranks, noise, seed,
             ))

@@ -2,11 +2,13 @@
 
 use rankbench_models::data::{Dataset, Grouping};
 
-use crate::survey::Findings;
+use crate::schema::Schema;
+use crate::schema::infer::Findings;
 
 #[derive(Debug)]
 pub struct Loaded {
     pub data: Dataset,
+    pub schema: Schema,
     /// By each column under `by`. No learner sees them.
     pub subgroups: Vec<Grouping>,
     pub findings: Findings,

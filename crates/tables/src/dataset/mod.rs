@@ -2,21 +2,25 @@
 
 mod assemble;
 mod background;
-mod bases;
-mod batch;
 mod bundled;
 mod counts;
 mod design;
 mod headerless;
 mod load;
 mod loaded;
+mod matrix;
 mod new_rows;
 mod predict;
+mod proposal;
+mod raw_table;
+mod row_buffer;
+mod strays;
 
 pub use background::read_background;
-pub use batch::NewRows;
 pub use bundled::{BUNDLED, bundled_names};
 pub use load::load;
 pub use loaded::Loaded;
 pub use new_rows::{read_batches, read_new_rows};
 pub use predict::{predict_in_batches, predict_table};
+pub use proposal::Proposal;
+pub use row_buffer::NewRows;

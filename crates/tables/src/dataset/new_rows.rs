@@ -3,12 +3,14 @@
 use ndarray::Array2;
 use rankbench_models::data::{Column, Conventions, Frame, Kind};
 
-use super::batch::{Batch, NewRows};
 use super::headerless;
+use super::raw_table::runs;
+use super::row_buffer::{NewRows, RowBuffer};
 use crate::fault::InputError;
-use crate::formats::{Cell, Declared, Reading, indices};
-use crate::parse::{LARGEST, check_decimal_marks};
-use crate::survey::Origin;
+use crate::formats::{Batch, Cells, Declared, Header, Reading, indices, to_column};
+use crate::parse::Cell;
+use crate::parse::number::LARGEST;
+use crate::schema::Origin;
 
 /// Matches `columns` by name, in any order, and reads them as the training data was read. A target
 /// may be among them, with its labels for categories.
@@ -35,8 +37,7 @@ pub fn read_new_rows(
     Ok(whole.expect("every table has a last batch"))
 }
 
-/// The same, in batches of about `bytes` each. Only the last has queries. Where late rows show
-/// that early ones were misread, it starts again.
+/// The same, in batches of about `bytes` each. Only the last has queries.
 pub fn read_batches(
     origin: &Origin,
     columns: &[Column],
@@ -53,68 +54,64 @@ pub fn read_batches(
         keeps_empty_rows: true,
         ..reading.clone()
     };
-    let mut known = None;
-    loop {
-        let table = headerless::open(origin, &names, conventions, &reading)?;
-        let header = &table.header;
-        indices::check(
-            header.indices,
-            conventions.indices.map(indices::Indices::from_kept),
-            &header.path,
-        )?;
-        let mut batch = Batch::new(header, columns, conventions, reading.decimal)?;
-        batch.assumed.clone_from(&known);
-        // Empty rows are gaps after the last filled one, and wherever a row needs a query.
-        let (mut left_out, mut waiting) = (0, 0);
-        let empty = vec![Cell::EMPTY; header.names.len()];
-        let rescales =
-            conventions.durations_in_seconds && header.declared.contains(&Declared::Duration);
-        (table.rows)(header, &mut |row, cells| {
-            let rescaled = rescales.then(|| in_seconds(cells, &header.declared));
-            let cells = rescaled.as_deref().unwrap_or(cells);
-            if header.may_have_gaps && cells.iter().all(|cell| cell.is_empty()) {
-                *(if batch.query.is_some() {
-                    &mut left_out
-                } else {
-                    &mut waiting
-                }) += 1;
-                return Ok(());
+    let table = headerless::open(origin, &names, conventions, &reading)?;
+    let header = &table.header;
+    let trained = conventions.indices.map(indices::Indices::from_kept);
+    indices::check(header.indices, trained, &header.path)?;
+    let mut buffer = RowBuffer::new(header, columns, conventions, reading.decimal)?;
+    let step = (bytes / 4 / buffer.row_bytes()).clamp(1, 4096);
+    let has_queries = buffer.query.is_some();
+    let mut add = |cells: &[Cells<'_>], rows: std::ops::Range<usize>, places: &[usize]| {
+        rows.clone().step_by(step).try_for_each(|start| {
+            if buffer.bytes >= bytes {
+                visit(buffer.take()?)?;
             }
-            for cells in
-                std::iter::repeat_n(&empty[..], std::mem::take(&mut waiting)).chain([cells])
-            {
-                if batch.bytes >= bytes {
-                    visit(batch.take()?)?;
-                }
-                batch.read(row, cells)?;
-            }
-            Ok(())
-        })?;
-        check_decimal_marks(header, batch.readers(), reading.decimal)?;
-        let shown = batch.hindsight();
-        if known.is_none()
-            && batch
-                .assumed
-                .as_ref()
-                .is_some_and(|assumed| *assumed != shown)
-        {
-            known = Some(shown);
+            buffer.extend(cells, start..rows.end.min(start + step), places)
+        })
+    };
+    // Empty rows are answered, unless they are at the end or every row needs a query.
+    let mut empty_rows = Vec::new();
+    let empty = Vec::from_iter(header.names.iter().map(|_| Cells::Empty));
+    (table.batches)(header, &vec![true; empty.len()], &mut |batch| {
+        let batch = if conventions.durations_in_seconds {
+            in_seconds(header, batch)
         } else {
-            return visit(batch.take_last(left_out + waiting, conventions)?);
+            batch
+        };
+        let cells = batch.columns();
+        let is_empty = |row| header.may_have_gaps && Cells::first_filled(&cells, row).is_none();
+        for (is_empty, rows) in runs(batch.rows(), is_empty) {
+            if is_empty {
+                empty_rows.extend(&batch.places[rows]);
+                continue;
+            } else if !has_queries {
+                add(
+                    &empty,
+                    0..empty_rows.len(),
+                    &std::mem::take(&mut empty_rows),
+                )?;
+            }
+            add(&cells, rows, &batch.places)?;
         }
-    }
+        Ok(())
+    })?;
+    visit(buffer.take_last(empty_rows.len(), conventions)?)
 }
 
 /// To the microsecond, which undoes the rounding of the division into days.
-fn in_seconds<'a>(cells: &[Cell<'a>], declared: &[Declared]) -> Vec<Cell<'a>> {
+fn in_seconds(header: &Header, batch: Batch) -> Batch {
     const SECONDS_A_DAY: f64 = 86_400.0;
-    let rescaled = |(&cell, declared): (&Cell<'a>, &Declared)| match (cell, declared) {
-        (Cell::Real(days), Declared::Duration) => {
-            Cell::Real((days * SECONDS_A_DAY * 1e6).round() / 1e6)
-        }
-        _ => cell,
+    let seconds = |cell| match cell {
+        Cell::Real(days) => Cell::Real((days * SECONDS_A_DAY * 1e6).round() / 1e6),
+        other => other,
     };
-    cells.iter().zip(declared).map(rescaled).collect()
+    let mut columns = batch.frame.columns().to_vec();
+    for (index, cells) in batch.columns().iter().enumerate() {
+        if header.declared[index] == Declared::Duration {
+            columns[index] = to_column((0..batch.rows()).map(|row| seconds(cells.get(row))));
+        }
+    }
+    Batch::new(columns, batch.places.clone())
 }
 
 /// A matrix of exactly the model's columns needs no reading, unless the model has codes for them
@@ -123,7 +120,7 @@ fn as_they_are(origin: &Origin, columns: &[Column], conventions: &Conventions) -
     let Origin::Frame(table) = origin else {
         return None;
     };
-    let cells = table.as_matrix()?;
+    let (names, cells) = table.as_matrix()?;
     let is_plain = |Column { name, kind }: &Column| {
         *kind == Kind::Number
             && !conventions.ordered.contains_key(name)
@@ -131,11 +128,7 @@ fn as_they_are(origin: &Origin, columns: &[Column], conventions: &Conventions) -
             && !conventions.missing.contains_key(name)
     };
     let fits = conventions.query.is_none()
-        && table
-            .columns
-            .iter()
-            .map(|(name, _)| name)
-            .eq(columns.iter().map(|c| &c.name))
+        && names.iter().eq(columns.iter().map(|column| &column.name))
         && columns.iter().all(is_plain)
         && !cells.iter().any(|cell| cell.abs() > LARGEST);
     let shape = (cells.len() / columns.len().max(1), columns.len());

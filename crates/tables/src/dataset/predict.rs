@@ -3,11 +3,11 @@
 use rankbench_models::metrics::Prediction;
 use rankbench_models::model::Model;
 
-use super::batch::NewRows;
 use super::new_rows::{read_batches, read_new_rows};
+use super::row_buffer::NewRows;
 use crate::fault::{InputError, limits};
 use crate::formats::Reading;
-use crate::survey::Origin;
+use crate::schema::Origin;
 
 /// Large enough to keep every thread busy.
 const BATCH_BYTES: usize = 1 << 23;

@@ -41,39 +41,40 @@ pub fn check_width(path: &Path, rows: usize, width: usize) -> Result<(), InputEr
     check_cells(path, rows, width)
 }
 
-/// Makes room for `rows` rows in all, so that too little memory is an error and not an abort.
-pub fn reserve(
-    path: &Path,
-    matrix: &mut Vec<f64>,
-    rows: usize,
-    width: usize,
-) -> Result<(), InputError> {
-    check_cells(path, rows, width)?;
-    let cells = rows * width;
-    if cells <= matrix.capacity() {
-        return Ok(());
-    }
-    // Growing by an eighth wastes little, and the spare part leaves the readers room to work.
-    const SPARE: usize = 1 << 23;
-    let wanted = cells + cells / 8;
-    let spare = if cells > SPARE / 8 { SPARE } else { 0 };
-    matrix
-        .try_reserve_exact(wanted + spare - matrix.len())
-        .map_err(|_| {
-            let cause = format!("there is not enough memory: {}", size(rows, width));
-            InputError::new(path, cause).remedy(format!("allow more memory, or {SHRINK}"))
-        })?;
-    matrix.shrink_to(wanted);
-    Ok(())
+pub fn out_of_memory(path: &Path, rows: usize, width: usize) -> InputError {
+    let cause = format!("there is not enough memory: {}", size(rows, width));
+    InputError::new(path, cause).remedy(format!("allow more memory, or {SHRINK}"))
 }
 
-/// For new rows that must all be held at once, and need so many more `bytes`.
-pub fn check_room_for_all(path: &Path, rows: usize, bytes: usize) -> Result<(), InputError> {
+fn has_room(bytes: usize) -> bool {
     let mut room = Vec::<u8>::new();
     let found = room.try_reserve_exact(bytes);
     // An allocation that nothing reads may be optimised away.
     std::hint::black_box(&room);
-    found.map_err(|_| {
+    found.is_ok()
+}
+
+/// For a table that is about to be made, so that too little memory is an error and not an abort.
+pub fn check_memory(path: &Path, rows: usize, width: usize) -> Result<(), InputError> {
+    check_cells(path, rows, width)?;
+    match has_room(8 * rows * width) {
+        true => check_spare_memory(path, rows, width),
+        false => Err(out_of_memory(path, rows, width)),
+    }
+}
+
+/// Beside a large table, the readers need room to work.
+pub fn check_spare_memory(path: &Path, rows: usize, width: usize) -> Result<(), InputError> {
+    const SPARE_BYTES: usize = 1 << 26;
+    match rows * width < SPARE_BYTES / 64 || has_room(SPARE_BYTES) {
+        true => Ok(()),
+        false => Err(out_of_memory(path, rows, width)),
+    }
+}
+
+/// For new rows that must all be held at once, and need so many more `bytes`.
+pub fn check_room_for_all(path: &Path, rows: usize, bytes: usize) -> Result<(), InputError> {
+    has_room(bytes).then_some(()).ok_or_else(|| {
         InputError::new(path, format!("there is not enough memory to hold {rows} rows at once, as sorting or ranking them needs"))
             .remedy("allow more memory, or split the table; without --score and queries, `predict` takes any number of rows")
     })

@@ -3,16 +3,16 @@
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 
-use super::cell::Cell;
 use super::declared::Declared;
 use super::delimited::wrong_length;
 use super::file::unreadable;
 use super::header::{Header, Numbering};
 use super::reading::Reading;
-use super::table::{Table, Visit};
+use super::table::{Table, VisitRow};
 use super::text::Text;
-use super::{date_format, written_date};
 use crate::fault::{InputError, fold, quoted};
+use crate::parse::Cell;
+use crate::parse::{date, date_format};
 
 type Line = Result<(usize, String), InputError>;
 
@@ -96,7 +96,7 @@ pub fn open(path: &Path, reading: &Reading) -> Result<Table, InputError> {
         used.into_iter()
             .for_each(|column| header.aside[column] = false);
     }
-    let rows = move |header: &Header, visit: &mut Visit<'_>| {
+    let rows = move |header: &Header, visit: &mut VisitRow<'_>| {
         for line in lines {
             let (number, line) = line?;
             let (line, weight) = without_weight(without_comment(&line));
@@ -124,7 +124,7 @@ pub fn open(path: &Path, reading: &Reading) -> Result<Table, InputError> {
                 let cell = Cell::text(if value == "<null>" { "" } else { value });
                 cells.push(match format.as_deref().filter(|_| !cell.is_missing()) {
                     None => cell,
-                    format => written_date::instant(value.trim(), format)
+                    format => date::instant(value.trim(), format)
                         .map(Cell::Instant)
                         .ok_or_else(|| {
                             let cause = format!(
@@ -141,10 +141,7 @@ pub fn open(path: &Path, reading: &Reading) -> Result<Table, InputError> {
         }
         Ok(())
     };
-    Ok(Table {
-        header,
-        rows: Box::new(rows),
-    })
+    Ok(Table::from_rows(header, rows))
 }
 
 /// The `strftime` format of an attribute such as `date "yyyy-MM-dd"`.

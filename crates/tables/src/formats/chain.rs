@@ -1,11 +1,13 @@
 //! A training table and a test table as one.
 
-use super::cell::Cell;
+use super::batch::Batch;
+use super::builder::{nulls, to_column};
 use super::declared::Declared;
 use super::header::Header;
 use super::indices;
-use super::table::{Table, Visit};
+use super::table::{Table, VisitBatch};
 use crate::fault::{InputError, counted};
+use crate::parse::Cell;
 
 /// The test table must have the `needed` columns of the training table, in any order.
 pub fn with_test(train: Table, test: Table, needed: &[usize]) -> Result<Table, InputError> {
@@ -30,35 +32,46 @@ pub fn with_test(train: Table, test: Table, needed: &[usize]) -> Result<Table, I
         return Err(error.remedy("without a header, both files need the same columns in one order"));
     }
     let offset = header.continue_with(&second);
-    let rows = move |header: &Header, visit: &mut Visit<'_>| {
+    let batches = move |header: &Header, is_needed: &[bool], visit: &mut VisitBatch<'_>| {
+        let is_coded = |declared: &Declared| matches!(declared, Declared::Coded { .. });
+        let needs_recoding = Vec::from_iter(positions.iter().zip(&header.declared).map(
+            |(at, declared)| {
+                at.is_some_and(|at| is_coded(&second.declared[at]) || is_coded(declared))
+            },
+        ));
         let mut has_numbers = vec![false; positions.len()];
-        let is_coded = |at: usize| matches!(second.declared[at], Declared::Coded { .. });
-        let coded: Vec<_> = (0..positions.len())
-            .filter(|&c| positions[c].is_some_and(is_coded))
-            .collect();
-        (train.rows)(&first, &mut |row, cells| {
-            for &column in &coded {
-                has_numbers[column] |= cells[column].number().is_some();
+        (train.batches)(&first, is_needed, &mut |batch| {
+            for (column, cells) in batch.columns().iter().enumerate() {
+                let is_number = |row| cells.get(row).number().is_some();
+                has_numbers[column] |= needs_recoding[column] && (0..batch.rows()).any(is_number);
             }
-            visit(row, cells)
+            visit(batch)
         })?;
-        (test.rows)(&second, &mut |row, cells| {
-            let cell = |(column, position): (usize, &Option<usize>)| match *position {
-                Some(at) => recoded(
-                    cells[at],
-                    &second.declared[at],
-                    &header.declared[column],
-                    has_numbers[column],
-                ),
-                None => Cell::EMPTY,
-            };
-            let cells: Vec<_> = positions.iter().enumerate().map(cell).collect();
-            visit(offset + row, &cells)
+        let mut is_needed = vec![false; second.names.len()];
+        positions
+            .iter()
+            .flatten()
+            .for_each(|&at| is_needed[at] = true);
+        (test.batches)(&second, &is_needed, &mut |batch| {
+            let cells = batch.columns();
+            let columns = positions
+                .iter()
+                .enumerate()
+                .map(|(column, position)| match *position {
+                    None => nulls(batch.rows()),
+                    Some(at) if !needs_recoding[column] => batch.frame.columns()[at].clone(),
+                    Some(at) => to_column((0..batch.rows()).map(|row| {
+                        let (own, training) = (&second.declared[at], &header.declared[column]);
+                        recoded(cells[at].get(row), own, training, has_numbers[column])
+                    })),
+                });
+            let places = batch.places.iter().map(|place| offset + place);
+            visit(Batch::new(columns.collect(), places.collect()))
         })
     };
     Ok(Table {
         header,
-        rows: Box::new(rows),
+        batches: Box::new(batches),
     })
 }
 

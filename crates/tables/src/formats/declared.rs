@@ -29,8 +29,42 @@ pub enum Declared {
 }
 
 impl Declared {
+    /// For a column of `values`, some of which have `labels`. A label that several codes share is
+    /// told apart by the code.
+    pub(crate) fn coded(values: &[f64], labels: impl Iterator<Item = (f64, String)>) -> Self {
+        let trimmed = labels.map(|(code, label)| (code + 0.0, label.trim().to_owned()));
+        let mut labels = Vec::from_iter(trimmed.filter(|(_, label)| !label.is_empty()));
+        labels.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let mut seen = HashSet::new();
+        for (code, label) in &mut labels {
+            if !seen.insert(label.clone()) {
+                *label = format!("{label} ({code})");
+            }
+        }
+        let has_label = |value: &f64| {
+            let found = labels.binary_search_by(|(code, _)| code.total_cmp(&(value + 0.0)));
+            value.is_nan() || found.is_ok()
+        };
+        match labels.is_empty() {
+            true => Self::Nothing,
+            false => Self::Coded {
+                complete: values.iter().all(has_label),
+                labels,
+            },
+        }
+    }
+
     pub fn is_text(&self) -> bool {
         matches!(self, Self::Text | Self::Ordered(_))
+    }
+
+    /// Whether its cells are labels, even where they look like numbers.
+    pub fn holds_labels(&self) -> bool {
+        self.is_text()
+            || matches!(
+                self,
+                Self::Categorical(_) | Self::Coded { complete: true, .. }
+            )
     }
 
     /// Whether values that differ only in letter case are different values.

@@ -2,15 +2,16 @@
 
 use std::path::Path;
 
-use super::cell::Cell;
 use super::file::empty;
 use super::header::{Header, Numbering};
 use super::header_row::{SEARCHED_ROWS, used_width};
 use super::reading::Reading;
 use super::records::{Records, SEPARATORS, SPACES};
-use super::table::{Table, Visit, unnamed};
-use super::{further_header, header_row, number};
+use super::table::{Table, VisitRow, unnamed};
+use super::{further_header, header_row};
 use crate::fault::{InputError, counted, fold, quoted};
+use crate::parse::Cell;
+use crate::parse::number;
 
 /// Very wide rows end the search for the header early.
 const SEARCHED_BYTES: u64 = 1 << 19;
@@ -54,21 +55,9 @@ pub fn open(path: &Path, reading: &Reading, expected: &[&str]) -> Result<Table, 
     header.semicolons = separator == b';';
     header.may_have_gaps = true;
     records.empty_row = reading.keeps_empty_rows.then_some(header.names.len());
-    Ok(Table {
-        header,
-        rows: Box::new(|header, visit| visit_checked(records, header, visit)),
-    })
-}
-
-/// A clean CSV that is part of the program.
-pub fn embedded(name: &str, csv: &'static str) -> Result<Table, InputError> {
-    let path = Path::new(name);
-    let mut records = Records::new(path, Box::new(csv.as_bytes()), b',');
-    let line = records.advance()?;
-    Ok(Table {
-        header: Header::new(path, spellings(&records, b','), Numbering::Lines, line),
-        rows: Box::new(|header, visit| visit_checked(records, header, visit)),
-    })
+    Ok(Table::from_rows(header, |header, visit| {
+        visit_checked(records, header, &mut further_header::skip(header, visit))
+    }))
 }
 
 fn spellings(records: &Records, separator: u8) -> Vec<String> {
@@ -111,14 +100,14 @@ fn find_header(path: &Path, reading: &Reading, expected: &[&str]) -> Result<Layo
         // In "a, b, grade" the spaces only pad the commas.
         let pads = |row: &[String]| separator == SPACES && row[0].ends_with([',', ';']);
         let row = header_row::find(&rows, expected).filter(|(index, _)| !pads(&rows[*index]));
-        found.extend(row.map(|(above, likeness)| {
+        found.extend(row.map(|(above, score)| {
             (
                 Layout {
                     separator,
                     rows,
                     above,
                 },
-                likeness,
+                score,
             )
         }));
     }
@@ -126,9 +115,9 @@ fn find_header(path: &Path, reading: &Reading, expected: &[&str]) -> Result<Layo
     let best = found
         .into_iter()
         .rev()
-        .max_by_key(|(_, likeness)| likeness.across_separators());
+        .max_by_key(|(_, score)| score.across_separators());
     match (best, first_error) {
-        (Some((_, likeness)), Some(error)) if likeness.expected_names == 0 => Err(error),
+        (Some((_, score)), Some(error)) if score.expected_names == 0 => Err(error),
         (Some((layout, _)), _) => Ok(layout),
         (None, error) => Err(error.unwrap_or_else(|| empty(path))),
     }
@@ -163,7 +152,7 @@ fn is_data_row(name: &str, row: &[String], below: &[Vec<String>]) -> bool {
 fn visit_checked(
     mut records: Records,
     header: &Header,
-    visit: &mut Visit<'_>,
+    visit: &mut VisitRow<'_>,
 ) -> Result<(), InputError> {
     let width = header.names.len();
     // Empty cells past the last column are harmless only if every row has them: on one row
@@ -182,7 +171,7 @@ fn visit_checked(
         } else if cells.len() < length {
             return Err(wrong_length(header, first_line, length));
         }
-        if let Some(column) = records.swallowing_cell() {
+        if let Some(column) = records.cell_spanning_rows() {
             return Err(header
                 .at_cell(
                     line,

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::cell::Cell;
 use super::header::{Further, Header};
-use super::table::{Table, Visit};
-use super::{date, number};
-use crate::fault::{fold, quoted};
+use super::table::VisitRow;
+use crate::fault::{InputError, fold, quoted};
+use crate::parse::Cell;
+use crate::parse::{date, number};
 
 /// A header may go on for this many rows below its names.
 const MOST: usize = 2;
@@ -56,12 +56,16 @@ fn is_title(cell: &str, name: &str) -> bool {
         || letters(cell) == letters(name)
 }
 
-/// How likely a row of data is to be as foreign to the `rest` as this one is, by Good and Turing's
-/// estimate. `None` if any of its cells is at home.
+/// How likely a row of data is to be as unlike the `rest` as this one is, by Good and Turing's
+/// estimate. `None` if any of its cells is a number, or recurs below.
 fn chance_as_data(row: &[String], rest: &[Vec<String>]) -> Option<f64> {
-    let is_value = |cell: &str| number::value(cell).or_else(|| date::parse(cell)).is_some();
+    let is_value = |cell: &str| {
+        number::value(cell)
+            .or_else(|| date::read_iso(cell))
+            .is_some()
+    };
     let is_filled = |cell: &&String| !Cell::Text(cell).is_missing() && !Cell::Text(cell).is_dot();
-    let (mut chance, mut witnesses) = (1.0, 0);
+    let (mut chance, mut unusual) = (1.0, 0);
     for (column, cell) in row.iter().enumerate().filter(|(_, cell)| is_filled(cell)) {
         let mut counts = HashMap::<&str, usize>::new();
         let others = rest
@@ -81,39 +85,34 @@ fn chance_as_data(row: &[String], rest: &[Vec<String>]) -> Option<f64> {
             true => WORD_AMONG_NUMBERS,
             false => (singles + 1) as f64 / (cells + 1) as f64,
         };
-        (chance, witnesses) = (chance * own, witnesses + usize::from(own < 0.25));
+        (chance, unusual) = (chance * own, unusual + usize::from(own < 0.25));
     }
-    (witnesses > 1).then_some(chance)
+    (unusual > 1).then_some(chance)
 }
 
-/// The table without the rows that are part of its header.
-pub fn skip(table: Table) -> Table {
-    let Table { header, rows } = table;
-    let rest = move |header: &Header, visit: &mut Visit<'_>| {
-        let mut left = header.further;
-        rows(header, &mut |row, cells| {
-            if left == Further::default() {
-                return visit(row, cells);
+/// Keeps the rows that are part of the header from `visit`.
+pub fn skip<'a>(
+    header: &'a Header,
+    visit: &'a mut VisitRow<'_>,
+) -> impl FnMut(usize, &[Cell<'_>]) -> Result<(), InputError> {
+    let mut left = header.further;
+    move |row, cells| {
+        if left == Further::default() {
+            return visit(row, cells);
+        }
+        match cells.iter().find(|cell| !cell.is_empty()) {
+            Some(cell) if left.rows == 0 => {
+                let cause = format!(
+                    "the row that starts with {} is like no other, and seems to be a further header row",
+                    quoted(&cell.spelling())
+                );
+                let error = header.at_row(row, cause);
+                Err(error.remedy("delete it; if it is a row of data, move it further down"))
             }
-            match cells.iter().find(|cell| !cell.is_empty()) {
-                Some(cell) if left.rows == 0 => {
-                    let cause = format!(
-                        "the row that starts with {} is like no other, and seems to be a further header row",
-                        quoted(&cell.spelling())
-                    );
-                    Err(header
-                        .at_row(row, cause)
-                        .remedy("delete it; if it is a row of data, move it further down"))
-                }
-                filled => {
-                    left.rows -= usize::from(filled.is_some());
-                    Ok(())
-                }
+            filled => {
+                left.rows -= usize::from(filled.is_some());
+                Ok(())
             }
-        })
-    };
-    Table {
-        header,
-        rows: Box::new(rest),
+        }
     }
 }

@@ -1,29 +1,35 @@
-//! Readers of binary formats panic on some damaged files, in any of their threads.
+//! Calling other libraries' readers safely.
 
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
-use std::sync::Once;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::SeqCst;
+
+use polars::prelude::PolarsResult;
 
 use crate::fault::InputError;
 
-/// Makes a plain error of such a panic.
+/// Runs polars code on one thread. The threads of polars' global pool do not exist in a forked
+/// child, which would wait for them for ever.
+pub fn without_pool<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    // polars then makes a pool of the calling thread, which must not be in one of ours.
+    let alone = || {
+        polars_async::executor::ALLOW_RAYON_THREADS.set(false);
+        work()
+    };
+    std::thread::scope(|scope| scope.spawn(alone).join())
+        .unwrap_or_else(|p| panic::resume_unwind(p))
+}
+
+/// Readers of binary formats panic on some damaged files. This makes a plain error of that.
 pub fn guarded<T>(path: &Path, format: &str, read: impl FnOnce() -> T) -> Result<T, InputError> {
-    static READS: AtomicUsize = AtomicUsize::new(0);
-    static HOOK: Once = Once::new();
-    HOOK.call_once(|| {
-        let report = panic::take_hook();
-        panic::set_hook(Box::new(move |info| {
-            if READS.load(SeqCst) == 0 {
-                report(info);
-            }
-        }));
-    });
-    READS.fetch_add(1, SeqCst);
-    let outcome = panic::catch_unwind(AssertUnwindSafe(read));
-    READS.fetch_sub(1, SeqCst);
-    outcome.map_err(|_| damaged(path, format, "it is damaged"))
+    panic::catch_unwind(AssertUnwindSafe(read)).map_err(|_| damaged(path, format, "it is damaged"))
+}
+
+pub fn with_polars<T: Send>(
+    path: &Path,
+    format: &str,
+    read: impl FnOnce() -> PolarsResult<T> + Send,
+) -> Result<T, InputError> {
+    guarded(path, format, || without_pool(read))?.map_err(|error| damaged(path, format, error))
 }
 
 pub fn damaged(path: &Path, format: &str, cause: impl std::fmt::Display) -> InputError {

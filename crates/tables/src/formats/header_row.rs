@@ -4,15 +4,15 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use super::header::COMMENT;
-use super::number;
 use crate::fault::{fold, nearest};
+use crate::parse::number;
 
 /// The header must be among this many first rows, blank ones aside.
 pub const SEARCHED_ROWS: usize = 100;
 
 /// How much a row looks like the header. Each field counts for more than all those after it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Likeness {
+pub struct HeaderScore {
     pub expected_names: usize,
     has_several_names: bool,
     /// So that a misspelt target is held against the true header.
@@ -22,7 +22,7 @@ pub struct Likeness {
     earliness: Reverse<usize>,
 }
 
-impl Likeness {
+impl HeaderScore {
     /// The part that can be compared between two ways of splitting the same lines.
     pub fn across_separators(self) -> impl Ord {
         (
@@ -35,10 +35,10 @@ impl Likeness {
 }
 
 /// The position of the row that looks most like the header.
-pub fn find(rows: &[Vec<String>], expected: &[&str]) -> Option<(usize, Likeness)> {
+pub fn find(rows: &[Vec<String>], expected: &[&str]) -> Option<(usize, HeaderScore)> {
     let first = expected.first();
     let expected: HashSet<_> = expected.iter().map(|name| fold(name.trim())).collect();
-    let likeness = |(index, row): (usize, &Vec<String>)| {
+    let score = |(index, row): (usize, &Vec<String>)| {
         let names: HashSet<_> = row
             .iter()
             .filter(|n| !n.is_empty())
@@ -53,7 +53,7 @@ pub fn find(rows: &[Vec<String>], expected: &[&str]) -> Option<(usize, Likeness)
         let fitting = below
             .iter()
             .filter(|other| other.len() == row.len() || used_width(other) == used_width(row));
-        let likeness = Likeness {
+        let score = HeaderScore {
             expected_names: names.intersection(&expected).count(),
             has_several_names: names.len() > 1,
             nearly_has_first_name: first
@@ -66,11 +66,11 @@ pub fn find(rows: &[Vec<String>], expected: &[&str]) -> Option<(usize, Likeness)
                 .count(),
             earliness: Reverse(index),
         };
-        (index, likeness)
+        (index, score)
     };
     rows.iter()
         .enumerate()
-        .map(likeness)
+        .map(score)
         .max_by_key(|found| found.1)
 }
 

@@ -4,13 +4,15 @@ use std::path::{Path, PathBuf};
 
 use percent_encoding::percent_decode_str;
 
-use super::cell::Cell;
+use super::batch::Batch;
+use super::builder::to_column;
 use super::declared::Declared;
 use super::file::{first_bytes, unreadable};
 use super::header::{Header, Numbering};
 use super::parquet;
-use super::table::{Table, Visit};
+use super::table::{Table, VisitBatch};
 use crate::fault::InputError;
+use crate::parse::Cell;
 
 const NO_VALUE: &str = "__HIVE_DEFAULT_PARTITION__";
 /// Deeper than any partitioning, so a link that leads in a circle ends here.
@@ -69,8 +71,8 @@ pub fn open(folder: &Path) -> Result<Table, InputError> {
     let mut header = Header::new(folder, names_in((&own, &keys)), Numbering::Rows, None);
     header.declared[..own.names.len()].clone_from_slice(&own.declared);
     header.aside[..own.names.len()].copy_from_slice(&own.aside);
-    let rows = move |header: &Header, visit: &mut Visit<'_>| {
-        let mut row = 0;
+    let batches = move |header: &Header, is_needed: &[bool], visit: &mut VisitBatch<'_>| {
+        let mut next = 1;
         for (path, keys) in &parts {
             let file = parquet::open(path)?;
             let is_unreadable = |(own, other): (&Declared, &Declared)| {
@@ -94,15 +96,21 @@ pub fn open(folder: &Path) -> Result<Table, InputError> {
             let added: Vec<Cell> = added
                 .map(|key| Cell::text(if key.1 == NO_VALUE { "" } else { &key.1 }))
                 .collect();
-            (file.rows)(&file.header, &mut |_, cells| {
-                row += 1;
-                visit(row, &[cells, &added].concat())
+            (file.batches)(&file.header, is_needed, &mut |batch| {
+                let (rows, mut columns) = (batch.rows(), batch.frame.into_columns());
+                columns.extend(
+                    added
+                        .iter()
+                        .map(|&key| to_column(std::iter::repeat_n(key, rows))),
+                );
+                next += rows;
+                visit(Batch::new(columns, (next - rows..next).collect()))
             })?;
         }
         Ok(())
     };
     Ok(Table {
         header,
-        rows: Box::new(rows),
+        batches: Box::new(batches),
     })
 }

@@ -6,15 +6,15 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::Path;
 
-use super::cell::Cell;
 use super::file::empty;
 use super::header::{Header, Numbering};
 use super::indices::Indices;
 use super::reading::Reading;
 use super::sidecars::{self, WEIGHT};
-use super::table::{Table, Visit};
+use super::table::{Table, VisitRow};
 use super::text::each_line;
 use crate::fault::{InputError, limits, quoted};
+use crate::parse::Cell;
 
 const LABEL: &str = "label";
 const QUERY: &str = "qid";
@@ -94,11 +94,9 @@ pub fn open(path: &Path, reading: &Reading, expected: &[&str]) -> Result<Table, 
     let first = header.names.len() - outline.features.len();
     header.aside[1..first].fill(true);
     let reading = reading.clone();
-    let rows = move |header: &Header, visit: &mut Visit<'_>| outline.visit(header, &reading, visit);
-    Ok(Table {
-        header,
-        rows: Box::new(rows),
-    })
+    let rows =
+        move |header: &Header, visit: &mut VisitRow<'_>| outline.visit(header, &reading, visit);
+    Ok(Table::from_rows(header, rows))
 }
 
 fn outline(path: &Path, reading: &Reading, expected: &[&str]) -> Result<Outline, InputError> {
@@ -156,7 +154,7 @@ impl Outline {
         &self,
         header: &Header,
         reading: &Reading,
-        visit: &mut Visit<'_>,
+        visit: &mut VisitRow<'_>,
     ) -> Result<(), InputError> {
         const FORM: &str = "write each line as in `2 qid:7 1:0.5 4:-3 # a comment`";
         let first = header.names.len() - self.features.len();

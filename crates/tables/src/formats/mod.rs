@@ -1,25 +1,26 @@
-//! Every file format as one thing: a header, then rows of cells.
+//! The readers. Each gives a [`Header`], with what the file declares, and then polars `DataFrame`
+//! batches. None decides what a column means.
 
-pub(crate) mod amount;
 mod arff;
-mod cell;
+mod arrow;
+mod batch;
+mod builder;
 mod chain;
-pub(crate) mod date;
-pub(crate) mod date_format;
 mod declared;
 mod delimited;
+mod feather;
 mod file;
+mod frame;
 mod further_header;
 mod guard;
 mod header;
 mod header_row;
 mod hive;
 pub(crate) mod indices;
+mod json_lines;
 mod libsvm;
-pub mod number;
 mod open;
 mod parquet;
-mod parquet_cells;
 mod parquet_notes;
 mod partitions;
 mod reading;
@@ -29,22 +30,18 @@ mod spss;
 mod stata;
 mod table;
 mod text;
-mod typed;
 mod workbook;
-pub(crate) mod written_date;
 
-pub use cell::Cell;
+pub use batch::{Batch, Cells};
+pub(crate) use builder::to_column;
 pub(crate) use chain::with_test;
-pub use date::spell as spell_date;
-pub use date_format::is_format as is_date_format;
 pub use declared::Declared;
-pub(crate) use delimited::embedded;
+pub use frame::NamedFrame;
+pub use guard::without_pool;
 pub use header::Header;
-pub(crate) use number::Hint;
 pub use open::open;
 pub(crate) use open::open_with_repeats;
 pub(crate) use partitions::partitions;
 pub use reading::{Format, Reading};
 pub use table::Table;
 pub(crate) use table::unnamed;
-pub use typed::{TypedTable, Values};

@@ -2,27 +2,29 @@
 
 use std::path::Path;
 
-use polars::prelude::{ArrowDataType, ArrowField, ParquetReader, PolarsResult, SerReader};
+use polars::prelude::{ArrowField, ParallelStrategy, ParquetReader, SerReader};
 
+use super::batch::Batch;
+use super::builder::nulls;
 use super::declared::Declared;
 use super::file::open_file;
 use super::header::{Header, Numbering};
 use super::parquet_notes::Notes;
-use super::table::{Table, Visit};
-use super::{guard, parquet_cells};
+use super::table::{Table, VisitBatch};
+use super::{arrow, guard};
 use crate::fault::{InputError, limits};
 
-const BATCH_CELLS: usize = 1 << 22;
+const FORMAT: &str = "Parquet";
+const BATCH_CELLS: usize = 1 << 20;
 
 pub fn open(path: &Path) -> Result<Table, InputError> {
     let mut reader = ParquetReader::new(open_file(path)?);
-    let schema = guarded(path, || reader.schema())?;
-    let metadata = guarded(path, || reader.get_metadata().cloned())?;
-    // pandas stores row labels that nobody named under such a name.
+    let schema = guard::with_polars(path, FORMAT, || reader.schema())?;
+    let metadata = guard::with_polars(path, FORMAT, || reader.get_metadata().cloned())?;
     let (positions, fields): (Vec<_>, Vec<_>) = schema
         .iter_values()
         .enumerate()
-        .filter(|(_, field)| !field.name.starts_with("__index_level_"))
+        .filter(|(_, field)| !arrow::is_unnamed_index(field))
         .unzip();
     let names = fields
         .iter()
@@ -30,20 +32,22 @@ pub fn open(path: &Path) -> Result<Table, InputError> {
         .collect();
     let mut header = Header::new(path, names, Numbering::Rows, None);
     let notes = Notes::new(path, &metadata);
-    let declare = |field: &&ArrowField| match declared(&field.dtype) {
+    let declare = |field: &&ArrowField| match arrow::of_type(&field.dtype) {
         Declared::Text => notes.order(field).map_or(Declared::Text, Declared::Ordered),
         other => other,
     };
-    header.declared = guarded(path, || Ok(fields.iter().map(declare).collect()))?;
+    header.declared = guard::guarded(path, FORMAT, || fields.iter().map(declare).collect())?;
     header.aside = fields
         .iter()
-        .map(|field| notes.is_index(&field.name))
+        .map(|field| arrow::is_index(&notes.pandas, field))
         .collect();
 
-    let rows = move |header: &Header, visit: &mut Visit<'_>| {
+    let batches = move |header: &Header, is_needed: &[bool], visit: &mut VisitBatch<'_>| {
         let (path, width) = (header.path.as_path(), header.names.len());
         limits::check_cells(path, metadata.num_rows, width)?;
-        let is_read = |column: &usize| !matches!(header.declared[*column], Declared::Unreadable(_));
+        let is_read = |column: &usize| {
+            is_needed[*column] && !matches!(header.declared[*column], Declared::Unreadable(_))
+        };
         let projection: Vec<_> = (0..width).filter(is_read).map(|c| positions[c]).collect();
         let (mut start, mut length) = (0, 0);
         for (index, group) in metadata.row_groups.iter().enumerate() {
@@ -53,7 +57,7 @@ pub fn open(path: &Path) -> Result<Table, InputError> {
                 continue;
             }
             // Polars aborts when memory runs out, so try for the mapped and the decoded cells.
-            limits::reserve(path, &mut Vec::new(), length, 2 * width).map_err(|_| {
+            limits::check_memory(path, length, 2 * width).map_err(|_| {
                 header
                     .error(format!(
                         "there is not enough memory to decode {length} rows at once"
@@ -61,42 +65,35 @@ pub fn open(path: &Path) -> Result<Table, InputError> {
                     .remedy("allow more memory, or write the file with smaller row groups")
             })?;
             let mut reader = ParquetReader::new(open_file(path)?)
+                .read_parallel(ParallelStrategy::None)
                 .with_slice(Some((start, length)))
                 .with_projection(Some(projection.clone()));
             reader.set_metadata(metadata.clone());
-            let frame = guarded(path, || reader.finish())?;
-            let mut read = frame.columns().iter();
-            let columns: Vec<_> = (0..width)
-                .map(|column| if is_read(&column) { read.next() } else { None })
-                .collect();
-            parquet_cells::visit(header, &columns, start..start + frame.height(), visit)?;
+            let read = guard::with_polars(path, FORMAT, || {
+                let columns = reader.finish()?.into_columns();
+                let plain = columns
+                    .iter()
+                    .map(|one| arrow::to_plain(&*arrow::to_array(one)));
+                Ok(Vec::from_iter(plain))
+            })?;
+            if read.iter().any(|column| column.len() != length) {
+                return Err(guard::damaged(path, FORMAT, "a row group is cut short"));
+            }
+            let mut read = read.into_iter();
+            let columns = (0..width).map(|column| {
+                let cells = is_read(&column).then(|| read.next()).flatten();
+                cells.unwrap_or_else(|| nulls(length))
+            });
+            visit(Batch::new(
+                columns.collect(),
+                (start + 1..=start + length).collect(),
+            ))?;
             (start, length) = (start + length, 0);
         }
         Ok(())
     };
     Ok(Table {
         header,
-        rows: Box::new(rows),
+        batches: Box::new(batches),
     })
-}
-
-fn declared(kind: &ArrowDataType) -> Declared {
-    use ArrowDataType::*;
-    match kind {
-        Dictionary(_, values, _) => declared(values),
-        Utf8 | LargeUtf8 | Utf8View => Declared::Text,
-        Date32 | Date64 | Timestamp(..) => Declared::Date,
-        Float16 | Float32 => Declared::Single,
-        Null | Boolean | Int8 | Int16 | Int32 | Int64 | UInt8 | UInt16 | UInt32 | UInt64
-        | Float64 | Decimal(..) => Declared::Nothing,
-        Duration(_) => Declared::Duration,
-        other => {
-            let name = format!("{other:?}");
-            Declared::Unreadable(name.split('(').next().unwrap_or_default().to_owned())
-        }
-    }
-}
-
-fn guarded<T>(path: &Path, read: impl FnOnce() -> PolarsResult<T>) -> Result<T, InputError> {
-    guard::guarded(path, "Parquet", read)?.map_err(|error| guard::damaged(path, "Parquet", error))
 }

@@ -15,7 +15,7 @@ const DICTIONARY_BYTES: u64 = 1 << 16;
 pub struct Notes<'a> {
     path: &'a Path,
     metadata: &'a FileMetadata,
-    pandas: Value,
+    pub pandas: Value,
 }
 
 impl<'a> Notes<'a> {
@@ -31,12 +31,6 @@ impl<'a> Notes<'a> {
             metadata,
             pandas: pandas.unwrap_or_default(),
         }
-    }
-
-    pub fn is_index(&self, name: &str) -> bool {
-        self.pandas["index_columns"]
-            .as_array()
-            .is_some_and(|all| all.contains(&name.into()))
     }
 
     /// The values of an ordered column of text, from the lowest.

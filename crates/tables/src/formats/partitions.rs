@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 
 use rankbench_models::data::Split;
 
-use super::cell::Cell;
 use super::delimited::wrong_length;
 use super::file::{empty, unreadable};
 use super::header::{Header, Numbering};
 use super::reading::Reading;
 use super::records::{Records, SPACES};
-use super::table::{Table, Visit};
+use super::table::{Table, VisitRow};
 use crate::fault::{InputError, quoted};
+use crate::parse::Cell;
 
 const LAYOUT: &str = "the folder must hold train_NAME.0, test_NAME.0, train_NAME.1 and so on";
 
@@ -51,7 +51,7 @@ pub fn partitions(
         .collect();
     names.push(label.to_owned());
     let header = Header::new(folder, names, Numbering::Scattered(places), None);
-    let rows = move |header: &Header, visit: &mut Visit<'_>| {
+    let rows = move |header: &Header, visit: &mut VisitRow<'_>| {
         for (index, row) in rows.iter().enumerate() {
             let cells: Vec<_> = row.iter().map(|text| Cell::Text(text)).collect();
             if cells.len() != header.names.len() {
@@ -66,13 +66,7 @@ pub fn partitions(
         }
         Ok(())
     };
-    Ok((
-        Table {
-            header,
-            rows: Box::new(rows),
-        },
-        splits,
-    ))
+    Ok((Table::from_rows(header, rows), splits))
 }
 
 /// The train and test file of each partition, in the order of their numbers.

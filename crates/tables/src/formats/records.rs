@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 
 use csv::StringRecord;
 
-use super::cell::Cell;
 use super::file::unreadable;
-use super::number;
 use super::reading::Reading;
 use super::text::Text;
 use crate::fault::InputError;
+use crate::parse::Cell;
+use crate::parse::number;
 
 /// Stands for any run of spaces and tabs.
 pub const SPACES: u8 = b' ';
@@ -19,7 +19,7 @@ pub const SPACES: u8 = b' ';
 pub const SEPARATORS: [u8; 5] = [b',', b';', b'\t', b'|', SPACES];
 
 struct Input {
-    text: Box<dyn Read>,
+    text: Text,
     tabs_are_spaces: bool,
     exhausted: bool,
 }
@@ -47,21 +47,12 @@ pub struct Records {
 
 impl Records {
     pub fn open(path: &Path, reading: &Reading, separator: u8) -> Result<Self, InputError> {
-        Ok(Self::new(
-            path,
-            Box::new(Text::open(path, reading)?),
-            separator,
-        ))
-    }
-
-    /// Every line of `text` must end in a line feed.
-    pub fn new(path: &Path, text: Box<dyn Read>, separator: u8) -> Self {
         let input = Input {
-            text,
+            text: Text::open(path, reading)?,
             tabs_are_spaces: separator == SPACES,
             exhausted: false,
         };
-        Self {
+        Ok(Self {
             path: path.to_owned(),
             separator,
             reader: csv::ReaderBuilder::new()
@@ -71,7 +62,7 @@ impl Records {
                 .from_reader(input),
             record: StringRecord::new(),
             empty_row: None,
-        }
+        })
     }
 
     /// Moves to the next row and gives its line.
@@ -85,7 +76,7 @@ impl Records {
                 return Ok(None);
             }
             // The reader's own start position lies before any blank lines, so count back.
-            let breaks = self.record.as_slice().matches('\n').count();
+            let breaks = memchr::memchr_iter(b'\n', self.record.as_slice().as_bytes()).count();
             let line = self.reader.position().line() as usize - breaks;
             if self.reader.get_ref().exhausted {
                 return Err(
@@ -116,7 +107,7 @@ impl Records {
     }
 
     /// A cell whose lines, with the cells around it, make whole rows with numbers in them.
-    pub fn swallowing_cell(&self) -> Option<usize> {
+    pub fn cell_spanning_rows(&self) -> Option<usize> {
         let (separator, width) = (char::from(self.separator), self.record.len());
         if self.separator == SPACES || width < 2 || !self.record.as_slice().contains('\n') {
             return None;
@@ -142,6 +133,7 @@ impl Records {
     }
 }
 
+#[inline]
 fn cell(field: &str) -> Cell<'_> {
     // A quote that follows a space does not open a quoted field, so it is still there.
     match Cell::text(field) {

@@ -9,15 +9,19 @@ use arrow_array::cast::AsArray;
 use arrow_array::types::{
     Date32Type, DurationMicrosecondType, Float64Type, TimestampMicrosecondType,
 };
+use polars::prelude::Column;
 
-use super::date::{MICROSECONDS_A_DAY, midnight};
+use super::builder::{nulls, to_column};
+use super::declared::Declared;
 use super::file::open_file;
-use super::typed::Values;
+use super::frame::NamedFrame;
 use crate::fault::{InputError, limits};
+use crate::parse::Cell;
+use crate::parse::date::{MICROSECONDS_A_DAY, midnight};
 
 const BATCH_ROWS: usize = 10_000;
 
-pub fn read(path: &Path) -> Result<Vec<(String, Values)>, InputError> {
+pub fn read(path: &Path) -> Result<NamedFrame, InputError> {
     let damaged = |error: &dyn std::fmt::Display| {
         InputError::new(path, format!("cannot read it as an SPSS file: {error}"))
             .remedy("save it again, or export it as CSV")
@@ -28,32 +32,29 @@ pub fn read(path: &Path) -> Result<Vec<(String, Values)>, InputError> {
     let stated = metadata
         .number_rows
         .and_then(|rows| usize::try_from(rows).ok());
-    limits::reserve(
-        path,
-        &mut Vec::new(),
-        stated.unwrap_or(0),
-        2 * metadata.number_columns,
-    )?;
+    limits::check_memory(path, stated.unwrap_or(0), 2 * metadata.number_columns)?;
     let batch = scanner.collect_single().map_err(|e| damaged(&e))?;
     if stated.is_some_and(|rows| rows != batch.num_rows()) {
         return Err(damaged(&"it ends before its last row"));
     }
     let names = batch.schema_ref().fields().iter().map(|field| field.name());
     let column = |(name, cells): (&String, &arrow_array::ArrayRef)| {
-        (name.clone(), values(name, cells, &metadata))
+        let (declared, cells) = convert(name, cells, &metadata);
+        (name.clone(), declared, cells)
     };
-    Ok(names.zip(batch.columns()).map(column).collect())
+    let columns = names.zip(batch.columns()).map(column);
+    Ok(NamedFrame::from_columns(path, columns.collect()))
 }
 
 /// What the file declares to be missing, such as 99 for "no answer", is missing.
-fn values(name: &str, cells: &dyn Array, metadata: &SpssMetadata) -> Values {
-    let gaps = metadata
+fn convert(name: &str, cells: &dyn Array, metadata: &SpssMetadata) -> (Declared, Column) {
+    let codes = metadata
         .variable_missing_values
         .get(name)
         .map_or(&[][..], Vec::as_slice);
     if let Some(numbers) = cells.as_primitive_opt::<Float64Type>() {
         let is_known = |number: &f64| {
-            !gaps.iter().any(|gap| match *gap {
+            !codes.iter().any(|missing| match *missing {
                 MissingSpec::Value(code) => code == *number,
                 MissingSpec::Range { lo, hi } => (lo..=hi).contains(number),
                 MissingSpec::StringValue(_) => false,
@@ -61,43 +62,54 @@ fn values(name: &str, cells: &dyn Array, metadata: &SpssMetadata) -> Values {
         };
         let numbers = numbers
             .iter()
-            .map(|cell| cell.filter(is_known).unwrap_or(f64::NAN));
+            .map(|cell| cell.filter(is_known).unwrap_or(f64::NAN))
+            .collect::<Vec<_>>();
         let labels = metadata
             .variable_value_labels
             .get(name)
             .into_iter()
             .flatten();
-        Values::coded(
-            numbers.collect(),
+        let declared = Declared::coded(
+            &numbers,
             labels.filter_map(|(code, label)| match code {
                 Value::Numeric(code) if is_known(code) => Some((*code, label.clone())),
                 _ => None,
             }),
-        )
+        );
+        (declared, to_column(numbers.into_iter().map(Cell::Real)))
     } else if let Some(texts) = cells.as_string_view_opt() {
         let is_known = |text: &&str| {
-            !gaps.iter().any(
-                |gap| matches!(gap, MissingSpec::StringValue(code) if code.trim() == text.trim()),
+            !codes.iter().any(
+                |missing| matches!(missing, MissingSpec::StringValue(code) if code.trim() == text.trim()),
             )
         };
-        Values::Text(
-            texts
-                .iter()
-                .map(|cell| cell.filter(is_known).map(str::to_owned))
-                .collect(),
-        )
+        let texts = texts.iter().map(|cell| cell.filter(is_known));
+        (Declared::Text, column(texts, Cell::Text))
     } else if let Some(days) = cells.as_primitive_opt::<Date32Type>() {
-        Values::Timestamps(days.iter().map(|cell| cell.map(midnight)).collect())
-    } else if let Some(instants) = cells.as_primitive_opt::<TimestampMicrosecondType>() {
-        Values::Timestamps(instants.iter().collect())
-    } else if let Some(spans) = cells.as_primitive_opt::<DurationMicrosecondType>() {
-        Values::Durations(
-            spans
-                .iter()
-                .map(|cell| cell.map_or(f64::NAN, |span| span as f64 / MICROSECONDS_A_DAY as f64))
-                .collect(),
+        (
+            Declared::Date,
+            column(days, |day| Cell::Instant(midnight(day))),
         )
+    } else if let Some(instants) = cells.as_primitive_opt::<TimestampMicrosecondType>() {
+        (Declared::Date, column(instants, Cell::Instant))
+    } else if let Some(spans) = cells.as_primitive_opt::<DurationMicrosecondType>() {
+        let days = |span| Cell::Real(span as f64 / MICROSECONDS_A_DAY as f64);
+        (Declared::Duration, column(spans, days))
     } else {
-        Values::Unreadable(cells.data_type().to_string())
+        (
+            Declared::Unreadable(cells.data_type().to_string()),
+            nulls(cells.len()),
+        )
     }
+}
+
+fn column<'a, T>(
+    values: impl IntoIterator<Item = Option<T>>,
+    cell: impl Fn(T) -> Cell<'a>,
+) -> Column {
+    to_column(
+        values
+            .into_iter()
+            .map(|value| value.map_or(Cell::EMPTY, &cell)),
+    )
 }

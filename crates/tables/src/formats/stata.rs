@@ -9,19 +9,23 @@ use dta::stata::dta::value::Value;
 use dta::stata::dta::value_label_table::ValueLabelTable;
 use dta::stata::dta::variable::Variable;
 use dta::stata::dta::variable_type::VariableType;
+use polars::prelude::Column;
 
-use super::date::MICROSECONDS_A_DAY;
+use super::builder::to_column;
+use super::declared::Declared;
 use super::file::unpacked;
+use super::frame::NamedFrame;
 use super::reading::Reading;
 use super::text::named_encoding;
-use super::typed::Values;
 use crate::fault::{InputError, limits};
+use crate::parse::Cell;
+use crate::parse::date::MICROSECONDS_A_DAY;
 
 /// Stata counts from 1960, which is this many microseconds before 1970.
 const EPOCH: f64 = 3653.0 * DAY;
 const DAY: f64 = MICROSECONDS_A_DAY as f64;
 
-pub fn read(path: &Path, reading: &Reading) -> Result<Vec<(String, Values)>, InputError> {
+pub fn read(path: &Path, reading: &Reading) -> Result<NamedFrame, InputError> {
     let damaged = |error: DtaError| {
         InputError::new(path, format!("cannot read it as a Stata file: {error}"))
             .remedy("save it again, or export it as CSV")
@@ -38,7 +42,7 @@ pub fn read(path: &Path, reading: &Reading) -> Result<Vec<(String, Values)>, Inp
         schema.header().observation_count(),
         schema.header().variable_count(),
     );
-    limits::reserve(path, &mut Vec::new(), rows as usize, width as usize)?;
+    limits::check_memory(path, rows as usize, width as usize)?;
     let read = || {
         let mut notes = schema.read_schema()?;
         notes.skip_to_end()?;
@@ -72,14 +76,16 @@ pub fn read(path: &Path, reading: &Reading) -> Result<Vec<(String, Values)>, Inp
         }
         let column =
             |(variable, (numbers, texts)): (&Variable, (Vec<f64>, Vec<Option<String>>))| {
-                let values = if texts.is_empty() {
+                let (declared, cells) = if texts.is_empty() {
                     typed(variable, numbers, &labels)
                 } else {
-                    Values::Text(texts)
+                    let texts = texts.iter().map(|text| text.as_deref().unwrap_or_default());
+                    (Declared::Text, to_column(texts.map(Cell::Text)))
                 };
-                (variable.name().to_owned(), values)
+                (variable.name().to_owned(), declared, cells)
             };
-        Ok(variables.iter().zip(columns).map(column).collect())
+        let columns = variables.iter().zip(columns).map(column);
+        Ok(NamedFrame::from_columns(path, columns.collect()))
     };
     read().map_err(damaged)
 }
@@ -95,7 +101,7 @@ fn number(value: &Value<'_>) -> Option<f64> {
     }
 }
 
-fn typed(variable: &Variable, numbers: Vec<f64>, labels: &ValueLabelTable) -> Values {
+fn typed(variable: &Variable, numbers: Vec<f64>, labels: &ValueLabelTable) -> (Declared, Column) {
     let format = variable.format().trim_start_matches(['%', '-']);
     let unit = match format.as_bytes() {
         [b't', b'd', ..] | [b'd', ..] => Some(DAY),
@@ -103,17 +109,20 @@ fn typed(variable: &Variable, numbers: Vec<f64>, labels: &ValueLabelTable) -> Va
         _ => None,
     };
     if let Some(unit) = unit {
-        let instant = |time: f64| (!time.is_nan()).then_some((time * unit - EPOCH) as i64);
-        Values::Timestamps(numbers.into_iter().map(instant).collect())
-    } else if let Some(set) = labels.get(variable.value_label_name()) {
-        let entries = set.entries().iter();
-        Values::coded(
-            numbers,
-            entries.map(|entry| (entry.value().into(), entry.label().to_owned())),
-        )
-    } else if variable.variable_type() == VariableType::Float {
-        Values::Single(numbers.into_iter().map(|value| value as f32).collect())
-    } else {
-        Values::Real(numbers)
+        let instant = |time: f64| match time.is_nan() {
+            true => Cell::EMPTY,
+            false => Cell::Instant((time * unit - EPOCH) as i64),
+        };
+        return (Declared::Date, to_column(numbers.into_iter().map(instant)));
     }
+    let declared = if let Some(set) = labels.get(variable.value_label_name()) {
+        let entries = set.entries().iter();
+        let labels = entries.map(|entry| (entry.value().into(), entry.label().to_owned()));
+        Declared::coded(&numbers, labels)
+    } else if variable.variable_type() == VariableType::Float {
+        Declared::Single
+    } else {
+        Declared::Nothing
+    };
+    (declared, to_column(numbers.into_iter().map(Cell::Real)))
 }

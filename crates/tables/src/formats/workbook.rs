@@ -9,17 +9,17 @@ use std::path::Path;
 use calamine::{DataRef, ExcelDateTime, Reader, Xlsx, XlsxError};
 use chrono::NaiveDate;
 
-use super::cell::Cell;
-use super::date::midnight;
 use super::delimited::wrong_length;
 use super::file::{empty, open_file};
 use super::further_header;
 use super::header::{Further, Header, Numbering};
 use super::header_row;
-use super::header_row::{Likeness, SEARCHED_ROWS};
+use super::header_row::{HeaderScore, SEARCHED_ROWS};
 use super::reading::Reading;
-use super::table::{Table, Visit};
+use super::table::{Table, VisitRow};
 use crate::fault::{InputError, fold, listed, quoted, yaml};
+use crate::parse::Cell;
+use crate::parse::date::midnight;
 
 type Workbook = Xlsx<BufReader<File>>;
 
@@ -68,7 +68,7 @@ struct Candidate {
     row: usize,
     names: Vec<String>,
     further: Further,
-    likeness: Likeness,
+    score: HeaderScore,
 }
 
 pub fn open(path: &Path, reading: &Reading, expected: &[&str]) -> Result<Table, InputError> {
@@ -102,8 +102,8 @@ pub fn open(path: &Path, reading: &Reading, expected: &[&str]) -> Result<Table, 
     let merged: HashMap<_, _> = merged
         .map(|range| (range.start, range.end.0 as usize + 1))
         .collect();
-    let rows = move |header: &Header, visit: &mut Visit<'_>| {
-        let width = header.names.len();
+    let rows = move |header: &Header, visit: &mut VisitRow<'_>| {
+        let (width, mut visit) = (header.names.len(), further_header::skip(header, visit));
         // For each column, a merged cell's value and its last row.
         let mut spanning = vec![(Value::Typed(Cell::EMPTY), 0); width];
         let outcome = walk(&mut workbook, &sheet, &mut |number, mut cells| {
@@ -136,10 +136,7 @@ pub fn open(path: &Path, reading: &Reading, expected: &[&str]) -> Result<Table, 
         });
         outcome.map_err(|error| damaged(&header.path, &error))?
     };
-    Ok(Table {
-        header,
-        rows: Box::new(rows),
-    })
+    Ok(Table::from_rows(header, rows))
 }
 
 fn choose_sheet(
@@ -168,22 +165,19 @@ fn choose_sheet(
         let found = find_header(workbook, sheet, expected);
         candidates.extend(found.map_err(|error| damaged(path, &error))?);
     }
-    candidates.sort_by_key(|candidate| std::cmp::Reverse(candidate.likeness));
+    candidates.sort_by_key(|candidate| std::cmp::Reverse(candidate.score));
     let most = candidates
         .first()
         .ok_or_else(|| empty(path))?
-        .likeness
+        .score
         .expected_names;
-    let rivals = candidates
+    let tied = candidates
         .iter()
-        .filter(|c| most > 0 && c.likeness.expected_names == most);
-    let rivals: Vec<_> = rivals.map(|candidate| &candidate.sheet).collect();
-    if rivals.len() > 1 {
-        let cause = format!(
-            "the table could be on any of the sheets {}",
-            listed(&rivals)
-        );
-        let remedy = format!("name one, such as `sheet: {}`", yaml(rivals[0]));
+        .filter(|c| most > 0 && c.score.expected_names == most);
+    let tied: Vec<_> = tied.map(|candidate| &candidate.sheet).collect();
+    if tied.len() > 1 {
+        let cause = format!("the table could be on any of the sheets {}", listed(&tied));
+        let remedy = format!("name one, such as `sheet: {}`", yaml(tied[0]));
         return Err(InputError::new(path, cause).remedy(remedy));
     }
     Ok(candidates.swap_remove(0))
@@ -210,12 +204,12 @@ fn find_header(
         }
     })?;
     Ok(
-        header_row::find(&rows, expected).map(|(index, likeness)| Candidate {
+        header_row::find(&rows, expected).map(|(index, score)| Candidate {
             sheet,
             row: numbers[index],
             further: further_header::find(&rows[index], &rows[index + 1..]),
             names: rows.swap_remove(index),
-            likeness,
+            score,
         }),
     )
 }

@@ -1,10 +1,8 @@
 //! Cutting a real target into ranks at its quantiles, or at given edges.
 
-/// Replaces each value by its bin's position, leaves NaN, and returns a label for each bin and the
-/// edges between them.
-/// A value on an edge goes to the lower bin, and empty bins are dropped.
-pub fn cut(values: &mut [f64], bins: usize) -> (Vec<String>, Vec<f64>) {
-    let mut sorted: Vec<f64> = values.iter().copied().filter(|v| !v.is_nan()).collect();
+/// A label for each bin of the values, and the edges between the bins. A value on an edge goes to
+/// the lower bin, and empty bins are dropped.
+pub fn at_quantiles(mut sorted: Vec<f64>, bins: usize) -> (Vec<String>, Vec<f64>) {
     sorted.sort_by(f64::total_cmp);
     let Some(last) = sorted.len().checked_sub(1) else {
         return Default::default();
@@ -22,7 +20,6 @@ pub fn cut(values: &mut [f64], bins: usize) -> (Vec<String>, Vec<f64>) {
     }
     highest.dedup();
     let edges = highest[..highest.len() - 1].to_vec();
-    rank(values, &edges);
     let after = |edge: &f64| sorted[sorted.partition_point(|value| value <= edge)];
     let lowest = std::iter::once(sorted[0]).chain(edges.iter().map(after));
     (
@@ -65,6 +62,17 @@ fn labels(ranges: &[(f64, f64)]) -> Vec<String> {
         (low, high) => format!("{low}..{high}"),
     };
     ranges.iter().map(label).collect()
+}
+
+/// Replaces each value by its bin's position, and gives the bins' labels and edges.
+#[cfg(test)]
+pub fn cut(values: &mut [f64], bins: usize) -> (Vec<String>, Vec<f64>) {
+    let found = at_quantiles(
+        values.iter().copied().filter(|v| !v.is_nan()).collect(),
+        bins,
+    );
+    rank(values, &found.1);
+    found
 }
 
 #[cfg(test)]

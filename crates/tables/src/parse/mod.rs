@@ -1,36 +1,13 @@
-//! From the cells of a column to its values.
+//! What a single cell or label spells: a number, an amount, a date, a step of a known scale.
 
-mod amounts;
+pub(crate) mod amount;
 pub(crate) mod bins;
-mod column;
-pub(crate) mod dates;
-mod described;
-mod doubts;
-mod entry;
-mod expect;
-pub(crate) mod feature;
-mod gaps;
-mod labels;
-mod learned;
-pub(crate) mod levels;
-mod marks;
-mod notation;
-mod order;
-mod strays;
-mod subgroups;
-mod target;
-mod texts;
-mod words;
+mod cell;
+pub(crate) mod codes;
+pub mod date;
+pub mod date_format;
+pub mod number;
+pub(crate) mod scales;
+pub(crate) mod token;
 
-pub use column::ColumnReader;
-pub(crate) use column::LARGEST;
-pub use described::how_read;
-pub use expect::Expect;
-pub(crate) use labels::{Lookup, Spellings, replace};
-pub(crate) use learned::Learned;
-pub use levels::Level;
-pub use marks::check_decimal_marks;
-pub(crate) use marks::decimal_mark;
-pub(crate) use strays::{Strays, is_unnamed};
-pub(crate) use subgroups::SubgroupColumn;
-pub(crate) use target::{Scale, TargetColumn, distinct, looks_real, proposed_order};
+pub use cell::Cell;

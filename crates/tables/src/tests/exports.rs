@@ -130,14 +130,12 @@ fn weights_beside_a_libsvm_file_are_used_unless_they_are_dropped() {
 }
 
 #[test]
-fn batches_add_up_to_the_whole_even_if_the_last_row_changes_how_it_is_read() {
+fn batches_add_up_to_the_whole_or_stop_where_a_late_row_changes_how_early_ones_are_read() {
     let data = Case::csv("size,kind,grade\n1,5,1\n2.5,a,2\n3+,b,1\n").data();
-    // The last row shows the decimal comma, and that the column without a name is not empty.
-    let new = Case::csv("size\t\tkind\n1\t\t5,000\n\t\t\n3+\t\tc\n2,5\tx\ta\n\t\t\n");
-    let read = |bytes| {
+    let read = |text: &str, bytes| {
+        let new = Case::csv(text);
         let (mut rows, mut warnings) = (Vec::new(), Vec::new());
         let mut visit = |batch: NewRows| {
-            rows.truncate(batch.earlier);
             for (at, cells) in batch.frame.cells.rows().into_iter().enumerate() {
                 rows.push(format!(
                     "{:?} {:?}",
@@ -156,19 +154,28 @@ fn batches_add_up_to_the_whole_even_if_the_last_row_changes_how_it_is_read() {
             bytes,
             &mut visit,
         )
-        .unwrap();
-        (rows, warnings)
+        .map(|()| (rows, warnings))
+        .map_err(|error| error.to_string())
     };
-    let (rows, warnings) = read(usize::MAX);
+    let early = "size;;kind\n1;w;5,000\n;;\n3+;;c\n2,5;x;a\n;;\n";
+    let (rows, warnings) = read(early, usize::MAX).unwrap();
     assert_eq!(
         rows,
         [
-            r#"[1.0, 0.0, 0.0] [""]"#,
+            r#"[1.0, 0.0, 0.0] ["w"]"#,
             r#"[NaN, NaN, NaN] [""]"#,
             r#"[3.0, NaN, 1.0] [""]"#,
             r#"[2.5, 1.0, 0.0] ["x"]"#
         ]
     );
     assert_eq!(warnings.len(), 2);
-    assert_eq!(read(1), (rows, warnings));
+    assert_eq!(read(early, 1), Ok((rows, warnings)));
+    mentions(
+        &read(&early.replace(';', "\t"), 1).unwrap_err(),
+        &["--decimal ,"],
+    );
+    mentions(
+        &read(&early.replace('w', ""), 1).unwrap_err(),
+        &["line 5", "has no name"],
+    );
 }

@@ -1,12 +1,12 @@
 //! Tests of `load` and `read_new_rows` from files to data sets.
 
 mod bundled;
-mod doors;
 mod exports;
 mod faults;
 mod formats;
 mod kinds;
 mod properties;
+mod sources;
 mod spellings;
 mod survey;
 mod targets;
@@ -17,7 +17,7 @@ use rankbench_models::data::{Dataset, TargetKind};
 
 use crate::dataset::{Loaded, load};
 use crate::fault::InputError;
-use crate::survey::{Origin, Source};
+use crate::schema::{Origin, Source};
 
 const CLEAN: &str = "\
 size,weight,colour,grade

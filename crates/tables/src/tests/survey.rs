@@ -1,7 +1,7 @@
 //! Identifiers, leaks and weights among the features.
 
 use super::*;
-use crate::survey::Findings;
+use crate::schema::infer::Findings;
 
 const ROWS: usize = 200;
 

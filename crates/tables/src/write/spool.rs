@@ -32,10 +32,6 @@ impl Spool {
         }
     }
 
-    pub fn clear(&mut self) {
-        self.content = SpooledTempFile::new_in(IN_MEMORY, &self.folder);
-    }
-
     pub fn add(&mut self, bytes: &[u8]) -> Result<(), InputError> {
         self.content
             .write_all(bytes)

@@ -9,7 +9,7 @@ use rankbench_models::model::Model;
 use rankbench_tables::dataset;
 use rankbench_tables::fault::InputError;
 use rankbench_tables::formats::Reading;
-use rankbench_tables::survey::Origin;
+use rankbench_tables::schema::Origin;
 
 use super::explanation::Explanation;
 use crate::draw::table::{Cell, Table};

@@ -104,17 +104,13 @@ impl Gathering<'_> {
                 None => (asked, reading),
             };
             let table = formats::open(&source.table, reading, &expected)?;
+            let header = table.header.clone();
             let mut reader: Option<TableReader> = None;
-            (table.rows)(&table.header, &mut |row, cells| {
+            table.for_each_row(|row, cells| {
                 let reader = match &mut reader {
                     Some(reader) => reader,
                     None => reader.insert(TableReader::new(
-                        self,
-                        index,
-                        &table.header,
-                        cells,
-                        asked,
-                        reading,
+                        self, index, &header, cells, asked, reading,
                     )?),
                 };
                 reader.read(self, row, cells)

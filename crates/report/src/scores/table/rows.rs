@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
+use rankbench_tables::column::{RawColumn, ReadAs, check_decimal_marks};
 use rankbench_tables::fault::{InputError, listed, quoted};
-use rankbench_tables::formats::{Cell, Header, Reading, number};
-use rankbench_tables::parse::{ColumnReader, Expect, check_decimal_marks};
+use rankbench_tables::formats::{Header, Reading};
+use rankbench_tables::parse::{Cell, number};
 use rankbench_tables::write::unshield;
 
 use super::columns::{Axis, ScoreColumns};
@@ -32,7 +33,7 @@ pub struct TableReader<'a> {
 }
 
 struct ScoreColumn {
-    reader: ColumnReader,
+    reader: RawColumn,
     /// `None` where each row names its own.
     metric: Option<String>,
 }
@@ -75,7 +76,7 @@ impl<'a> TableReader<'a> {
         }
         let mut columns = Vec::new();
         for (column, metric) in metrics_of_columns(all, source, header, &shape)? {
-            let reader = ColumnReader::new(header, column, Expect::Numbers, reading.decimal)?;
+            let reader = RawColumn::new(header, column, ReadAs::Numbers, reading.decimal)?;
             columns.push(ScoreColumn { reader, metric });
         }
         Ok(Self {
@@ -136,7 +137,7 @@ impl<'a> TableReader<'a> {
         for position in 0..self.columns.len() {
             let value = self.value(position, row, cells)?;
             let ScoreColumn { reader, metric } = &self.columns[position];
-            let heading = unshield(&header.names[reader.column]);
+            let heading = unshield(&header.names[reader.index]);
             let dataset = match across {
                 Axis::Datasets => heading,
                 // The file's name can stand for the method or for the data set, but not for both.
@@ -216,18 +217,20 @@ impl<'a> TableReader<'a> {
         cells: &[Cell<'_>],
     ) -> Result<f64, InputError> {
         let reader = &mut self.columns[position].reader;
-        let (cell, is_percent) = match cells[reader.column] {
+        let (cell, is_percent) = match cells[reader.index] {
             Cell::Text(text) => (Cell::Text(vocabulary::bare_score(text)), text.contains('%')),
             number => (number, false),
         };
-        let value = reader.read(self.header, row, cell).map_err(|mut error| {
-            if let (Axis::Methods, 0, Some(remedy)) =
-                (self.shape.across, reader.numbers, &mut error.remedy)
-            {
-                *remedy += &format!("; {NAME_THE_COLUMNS}");
-            }
-            error
-        })?;
+        let value = reader
+            .read_number(self.header, row, cell)
+            .map_err(|mut error| {
+                if let (Axis::Methods, 0, Some(remedy)) =
+                    (self.shape.across, reader.number_count, &mut error.remedy)
+                {
+                    *remedy += &format!("; {NAME_THE_COLUMNS}");
+                }
+                error
+            })?;
         let has_one_metric = self.shape.metric.is_none() && self.shape.across != Axis::Metrics;
         if has_one_metric
             && !value.is_nan()
@@ -235,7 +238,7 @@ impl<'a> TableReader<'a> {
         {
             let cause = "some scores have a per cent sign and some have none";
             return Err(
-                (self.header.at_cell(row, reader.column, cause)).remedy("write them all alike")
+                (self.header.at_cell(row, reader.index, cause)).remedy("write them all alike")
             );
         }
         Ok(value)

@@ -1,7 +1,8 @@
 //! Which column of a table of scores holds what.
 
 use rankbench_tables::fault::{InputError, listed, quoted};
-use rankbench_tables::formats::{Cell, Header, number};
+use rankbench_tables::formats::Header;
+use rankbench_tables::parse::{Cell, number};
 
 use super::columns::{Axis, ScoreColumns};
 use super::vocabulary as names;
