@@ -1,15 +1,41 @@
-//! The one way from a plan to its results, for the command and for Python.
+//! From a spec to its results or its model, for the command, the library and Python.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use rankbench_models::control::cancel;
+use rankbench_models::contract::Unsupported;
+use rankbench_models::control::{Progress, cancel};
+use rankbench_models::model::Model;
 use rankbench_report::folder::ResultFolder;
 use rankbench_report::folder::manifest::Command;
 use rankbench_report::{Report, find_reference, render, test_predictions};
-use rankbench_study::plan::Plan;
+use rankbench_study::plan::{self, Plan};
 use rankbench_study::runner::slurm::{self, Ending, SlurmError};
 use rankbench_study::runner::{self, Cache, Event, Ledger, Observer, local};
 use rankbench_tables::fault::{InputError, counted};
+use rankbench_tables::formats::NamedFrame;
+
+use crate::Error;
+
+/// Stands for the file of a spec that is in none. It names the results.
+pub const UNSAVED: &str = "experiment";
+
+/// The model of a spec whose one data set is `frame`, and the warnings.
+pub fn fit_frame(
+    spec: &str,
+    frame: Arc<NamedFrame>,
+    seed: Option<u64>,
+    progress: &Progress,
+) -> Result<(Model, Vec<String>), Error> {
+    let (plan, mut warnings) = plan::load_text(UNSAVED.as_ref(), spec, &[frame], seed)?;
+    let ([dataset], [method]) = (&plan.datasets[..], &plan.methods[..]) else {
+        let remedy = "give each parameter one value, or list its candidates under `tune`";
+        return Err(Unsupported::new("a list of values makes several models", remedy).into());
+    };
+    let trained = runner::train(&plan, dataset, method, progress).map_err(Error::of_fit)?;
+    warnings.extend(trained.warnings(&method.candidates));
+    Ok((trained.model, warnings))
+}
 
 /// A plan that is ready to run.
 pub struct Experiment {

@@ -65,7 +65,6 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
                 f"time_limit must be a number of seconds above 0, not {self.time_limit}"
             )
         features = Features(X, self)
-        table = features.table(features.names)
         taken = {name.lower() for name in features.names}
         labels, levels = self._read_target(y)
         check_consistent_length(X, labels)
@@ -82,6 +81,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             "query": queries,
             "counts": counts,
         }
+        columns = {}
         for role, values in roles.items():
             if values is not None:
                 name = getattr(y if role == "target" else values, "name", None)
@@ -89,13 +89,12 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
                 while dataset[role].lower() in taken:
                     dataset[role] += "_"
                 taken.add(dataset[role].lower())
-                table.append(_one_for_each_row(dataset[role], values, len(labels)))
+                columns[dataset[role]] = values
         if not len(levels):
             dataset["targets"] = {dataset.pop("target"): "real"}
-        spec = self._spec(dataset)
         fitted, messages = _native.fit(
-            _frames.spec_text(spec),
-            ("X", table),
+            _frames.spec_text(self._spec(dataset)),
+            features.table("X", columns),
             _frames.threads(self.n_jobs),
             self.time_limit,
         )
@@ -118,16 +117,14 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     def predict_range(self, X: Any, coverage: float = 0.9) -> pd.DataFrame:
         """`low` and `high`: a range that holds the truth for that share of new rows."""
         _, table = self._table(X)
-        ranges, messages = self._fitted.ranges(
-            ("X", table), coverage, _frames.threads(self.n_jobs)
+        ends, messages = self._fitted.ranges(
+            table, coverage, _frames.threads(self.n_jobs)
         )
         _frames.warn(messages)
-        columns: dict[str, NDArray[Any]] = {}
-        for name, ends, levels in zip(self._targets(), ranges, self._all_levels):
-            if ends is not None:
-                suffix = f":{name}" if len(ranges) > 1 else ""
-                low, high = _labelled(ends, levels).reshape(-1, 2).T
-                columns |= {f"low{suffix}": low, f"high{suffix}": high}
+        columns = {
+            name: _labelled(values, self._all_levels[target])
+            for target, name, values in ends
+        }
         return pd.DataFrame(columns, index=_frames.index(X))
 
     def why(self, X: Any, background: Any) -> pd.DataFrame:
@@ -138,8 +135,8 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         """
         features, table = self._table(X)
         scores, messages = self._fitted.why(
-            ("X", table),
-            ("background", self._table(background)[1]),
+            table,
+            self._table(background, name="background")[1],
             _frames.threads(self.n_jobs),
         )
         _frames.warn(messages)
@@ -241,33 +238,31 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         return known
 
     def _table(
-        self, X: Any, queries: ArrayLike | None = None
-    ) -> tuple[Features, list[_frames.Column]]:
+        self, X: Any, queries: ArrayLike | None = None, name: str = "X"
+    ) -> tuple[Features, _frames.Table]:
         """New rows, with their columns under the names that the model knows."""
         # That check takes as long as predicting a row.
         if not self.__sklearn_is_fitted__():
             check_is_fitted(self)
         features = Features(X, self)
         features.names = self._names_for(features)
-        table, rows = features.table(features.names), features.rows
         if queries is not None and self._query is None:
             raise ValueError(
                 "this model was fitted without queries; give them to `fit` too"
             )
-        others = [column for column in table if column[0] != self._query]
-        if self._query is not None and (
-            queries is not None or len(others) == len(table)
-        ):
-            given = np.zeros(rows) if queries is None else queries
-            table = [*others, _one_for_each_row(self._query, given, rows)]
-        return features, table
+        roles = {}
+        if queries is not None:
+            roles[self._query] = queries
+        elif self._query is not None and self._query not in features.names:
+            roles[self._query] = np.zeros(features.rows)
+        return features, features.table(name, roles)
 
     def _predict(
         self, X: Any, queries: ArrayLike | None = None
     ) -> tuple[list[tuple[bytes, bytes, bytes | None]], list[int]]:
         features, table = self._table(X, queries)
         predictions, ranks, messages = self._fitted.predict(
-            ("X", table), features.rows, _frames.threads(self.n_jobs)
+            table, features.rows, _frames.threads(self.n_jobs)
         )
         _frames.warn(messages)
         return predictions, ranks
@@ -276,11 +271,3 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
 def _labelled(values: bytes, levels: NDArray[Any]) -> NDArray[Any]:
     numbers = np.frombuffer(values).copy()
     return levels[numbers.astype(int)] if len(levels) else numbers
-
-
-def _one_for_each_row(name: str, values: Any, rows: int) -> _frames.Column:
-    typed = isinstance(values, pd.Categorical) or hasattr(values, "name")
-    values = values if typed else np.asarray(values)
-    if values.shape != (rows,):
-        raise ValueError(f"{name} has the shape {values.shape}, and X has {rows} rows")
-    return _frames.column(name, values)

@@ -98,14 +98,14 @@ def run(
 
 def _with_named_frames(
     spec: Mapping[str, Any],
-) -> tuple[str, list[tuple[str, list[_frames.Column]]]]:
-    tables: dict[int, tuple[str, list[_frames.Column]]] = {}
+) -> tuple[str, list[_frames.Table]]:
+    tables: dict[int, _frames.Table] = {}
 
     def named(value: Any) -> Any:
         if _frames.is_frame(value):
             if id(value) not in tables:
                 name = f"frame-{len(tables) + 1}" if tables else "frame"
-                tables[id(value)] = name, _frames.columns(value)
+                tables[id(value)] = _frames.table(name, value)
             return tables[id(value)][0]
         if isinstance(value, Mapping):
             return {key: named(item) for key, item in value.items()}

@@ -1,10 +1,11 @@
 """Rows to learn from or to predict, and the names of their columns."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 from sklearn.utils.validation import check_array
 
@@ -35,12 +36,26 @@ class Features:
         self.is_named = set(own) != set(range(len(own)))
         self.names = [str(name) if self.is_named else f"x{int(name)}" for name in own]
 
-    def table(self, names: Sequence[str]) -> list[_frames.Column]:
-        """The columns, in their order, under these names."""
-        if isinstance(self._cells, np.ndarray):
-            return [_frames.matrix(names, self._cells)]
-        columns = zip(names, _frames.columns(self._cells), strict=True)
-        return [(name, kind, cells) for name, (_, kind, cells) in columns]
+    def table(self, name: str, roles: Mapping[str, Any]) -> _frames.Table:
+        """The columns under `names`, and then those of `roles`, which replace any of their name."""
+        if not isinstance(self._cells, np.ndarray):
+            columns = _frames.columns(self._cells)
+        elif roles:
+            columns = list(np.ascontiguousarray(self._cells.T, np.float64))
+        else:
+            return name, self.names, np.require(self._cells, np.float64, "CA")
+        pairs = [one for one in zip(self.names, columns) if one[0] not in roles]
+        pairs += [(role, self._role(role, values)) for role, values in roles.items()]
+        return name, pa.table([one[1] for one in pairs], [one[0] for one in pairs])
+
+    def _role(self, name: str, values: Any) -> pa.Array | pa.ChunkedArray:
+        is_typed = isinstance(values, pd.Categorical) or hasattr(values, "name")
+        values = values if is_typed else np.asarray(values)
+        if values.shape != (self.rows,):
+            raise ValueError(
+                f"{name} has the shape {values.shape}, and X has {self.rows} rows"
+            )
+        return _frames.column(values)
 
     def spread(self, cells: NDArray[Any], names: Sequence[str]) -> pd.DataFrame:
         """A frame with these rows and columns, in which those that are not among `names` are 0."""

@@ -1,20 +1,23 @@
-"""Frames, arrays and options, in the form that the native module takes."""
+"""Frames as Arrow tables, and options, in the form that the native module takes."""
 
 import json
 import os
 import sys
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 
-Column = tuple[str, str, object]
+# Its name in messages, and then an Arrow table, or the names of a matrix's columns and the matrix.
+Table = tuple[str, pa.Table] | tuple[str, list[str], NDArray[np.float64]]
 
 # Larger integers, such as identifiers, would lose digits as doubles.
 EXACT_INTEGERS = 2**53
+TEXT_TYPES = ("string", "large_string", "string_view")
 
 
 def is_of(value: object, package: str, kind: str) -> bool:
@@ -25,7 +28,7 @@ def is_of(value: object, package: str, kind: str) -> bool:
 
 
 def is_arrow(value: object) -> bool:
-    return is_of(value, "pyarrow", "Table") or is_of(value, "pyarrow", "RecordBatch")
+    return isinstance(value, pa.Table | pa.RecordBatch)
 
 
 def is_frame(value: object) -> bool:
@@ -38,7 +41,7 @@ def is_frame(value: object) -> bool:
 
 
 def is_matrix(value: object) -> bool:
-    """Whether it is a plain array of rows of numbers, which `matrix` takes."""
+    """Whether it is a plain array of rows of numbers."""
     return (
         type(value) is np.ndarray
         and value.ndim == 2
@@ -47,77 +50,74 @@ def is_matrix(value: object) -> bool:
     )
 
 
-def matrix(names: Sequence[str], cells: NDArray[Any]) -> Column:
-    """One nameless entry of a table that stands for all of these columns."""
-    if len(names) != cells.shape[1]:
-        raise ValueError(f"X has {cells.shape[1]} features, not {len(names)}")
-    return "", "matrix", (names, _buffer(cells, np.float64))
-
-
-def _buffer(cells: NDArray[Any], dtype: type) -> NDArray[Any]:
-    """As the native module reads it. It is copied only if it is not so already."""
-    cells = np.ascontiguousarray(cells, dtype)
-    return cells if cells.flags.aligned else cells.copy()
-
-
-def as_series(values: Any) -> pd.Series:
-    """Any one-dimensional data, with its type. Polars needs no pyarrow for this."""
-    if is_of(values, "pyarrow", "ChunkedArray") or is_of(values, "pyarrow", "Array"):
-        return pd.Series(values.to_pandas(integer_object_nulls=True))
-    if not is_of(values, "polars", "Series"):
-        return values if isinstance(values, pd.Series) else pd.Series(values)
-    polars = sys.modules["polars"]
-    if values.dtype == polars.Enum:
-        ranks = values.dtype.categories.to_list()
-        return pd.Series(
-            pd.Categorical(values.to_list(), ranks, ordered=True), name=values.name
+def column(values: Any) -> pa.Array | pa.ChunkedArray:
+    """Any one-dimensional data, in a type that the native module reads."""
+    if is_of(values, "polars", "Series"):
+        # Arrow has no type for these.
+        if str(values.dtype) in ("Object", "Int128", "UInt128"):
+            return _of_objects(pd.Series(values.to_list(), dtype=object))
+        values = values.to_arrow()
+    if isinstance(values, pa.Array | pa.ChunkedArray):
+        if _is_readable(values.type):
+            return values
+        values = values.to_pandas()
+    series = values if isinstance(values, pd.Series) else pd.Series(values)
+    dtype = series.dtype
+    if isinstance(dtype, pd.CategoricalDtype):
+        codes, labels = series.array.codes, [str(one) for one in dtype.categories]
+        return pa.DictionaryArray.from_arrays(
+            codes, pa.array(labels, pa.string()), codes < 0, bool(dtype.ordered)
         )
-    if values.dtype.is_float() or values.dtype in (polars.Date, polars.Datetime):
-        return pd.Series(values.to_numpy(), name=values.name)
-    return pd.Series(pd.array(values.to_list()), name=values.name)
+    if isinstance(dtype, np.dtype):
+        if dtype.isnative and (dtype.kind in "biumM" or dtype.char in "fd"):
+            return pa.array(series.to_numpy())
+    elif hasattr(series.array, "__arrow_array__") or dtype.kind == "M":
+        array = pa.array(series)
+        if _is_readable(array.type):
+            return array
+    return _of_objects(series)
 
 
-def column(name: str, values: Any) -> Column:
-    series = as_series(values)
-    if isinstance(series.dtype, pd.CategoricalDtype):
-        labels = [str(label) for label in series.cat.categories]
-        codes = _buffer(series.cat.codes.to_numpy(), np.int32)
-        return name, "categories", (labels, codes, bool(series.cat.ordered))
-    if series.dtype == np.float64:
-        return name, "real", _buffer(series.to_numpy(), np.float64)
+def _is_readable(kind: pa.DataType) -> bool:
+    types = pa.types
+    if types.is_dictionary(kind):
+        return str(kind.value_type) in TEXT_TYPES
+    return bool(
+        str(kind) in (*TEXT_TYPES, "double", "float", "bool")
+        or types.is_integer(kind)
+        or types.is_timestamp(kind)
+        or types.is_date(kind)
+        or types.is_duration(kind)
+    )
+
+
+def _of_objects(series: pd.Series) -> pa.Array | pa.ChunkedArray:
+    """A column whose cells decide its type. Those of mixed types are read as text."""
     kind = pd.api.types.infer_dtype(series, skipna=True)
-    if series.dtype in ("float32", "Float32"):
-        return (
-            name,
-            "single",
-            _buffer(series.to_numpy(np.float32, na_value=np.nan), np.float32),
-        )
     if kind in ("floating", "integer", "mixed-integer-float", "decimal", "empty"):
         numbers = series.to_numpy(np.float64, na_value=np.nan)
         if kind != "integer" or not (np.abs(numbers) >= EXACT_INTEGERS).any():
-            return name, "real", _buffer(numbers, np.float64)
+            return pa.array(numbers)
     if kind in ("datetime64", "datetime", "date"):
-        times = pd.to_datetime(series, utc=True).dt.tz_localize(None)
-        return (
-            name,
-            "timestamps",
-            _buffer(times.to_numpy("datetime64[us]").view(np.int64), np.int64),
-        )
+        return pa.array(pd.to_datetime(series, utc=True))
     if kind in ("timedelta64", "timedelta"):
-        # In days, as every file's durations are read.
-        return column(name, pd.to_timedelta(series) / pd.Timedelta(days=1))
-    cells = [
-        None if gap else cell for cell, gap in zip(series, series.isna(), strict=True)
-    ]
-    if kind == "boolean":
-        return name, kind, [None if cell is None else bool(cell) for cell in cells]
-    if kind == "integer" and all(
-        cell is None or abs(int(cell)) < 2**63 for cell in cells
-    ):
-        return name, kind, [None if cell is None else int(cell) for cell in cells]
-    if kind != "complex" and all(cell is None or np.isscalar(cell) for cell in cells):
-        return name, "text", [None if cell is None else str(cell) for cell in cells]
-    return name, kind, None
+        return pa.array(pd.to_timedelta(series))
+    cells = series.to_numpy(object, na_value=None)
+    if kind in ("string", "boolean"):
+        return pa.array(cells, pa.large_string() if kind == "string" else pa.bool_())
+    if kind == "integer" and all(c is None or abs(int(c)) < 2**63 for c in cells):
+        return pa.array(cells, pa.int64())
+    if kind != "complex" and all(c is None or np.isscalar(c) for c in cells):
+        return pa.array([c if c is None else str(c) for c in cells], pa.large_string())
+    # The native module refuses this type where a model needs the column, and only there.
+    return pa.nulls(len(series), pa.list_(pa.null()))
+
+
+def declared_order(values: Any) -> list[Any] | None:
+    """The categories from the lowest up, if its type has an order."""
+    dtype: Any = getattr(values, "dtype", None)
+    is_ordered = getattr(dtype, "ordered", False) or is_of(dtype, "polars", "Enum")
+    return list(dtype.categories) if is_ordered else None
 
 
 def names(frame: Any) -> list[Any]:
@@ -135,10 +135,14 @@ def index(frame: Any) -> pd.Index | None:
     return frame.index if isinstance(frame, pd.DataFrame) else None
 
 
-def columns(frame: Any) -> list[Column]:
+def columns(frame: Any) -> list[pa.Array | pa.ChunkedArray]:
     if isinstance(frame, pd.DataFrame):
-        return [column(str(name), values) for name, values in frame.items()]
-    return [column(name, frame[name]) for name in names(frame)]
+        return [column(values) for _, values in frame.items()]
+    return [column(frame[name]) for name in names(frame)]
+
+
+def table(name: str, frame: Any) -> Table:
+    return name, pa.table(columns(frame), [str(one) for one in names(frame)])
 
 
 def spec_text(spec: object) -> str:

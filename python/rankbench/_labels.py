@@ -18,11 +18,7 @@ MOST_FRACTIONS = 20
 
 def ranks(y: Any, levels: Any) -> tuple[NDArray[Any], NDArray[Any]]:
     """The label of each row, and the labels from the lowest up."""
-    dtype = (
-        _frames.as_series(y).dtype if hasattr(y, "name") else getattr(y, "dtype", None)
-    )
-    order = dtype.categories if getattr(dtype, "ordered", False) else None  # type: ignore[union-attr]
-    order = order if levels is None else levels
+    order = _frames.declared_order(y) if levels is None else levels
     labels = column_or_1d(y, warn=True)
     if pd.isna(labels).any():
         raise ValueError("y contains NaN: leave out the rows that have no label")
@@ -56,16 +52,16 @@ def ranks(y: Any, levels: Any) -> tuple[NDArray[Any], NDArray[Any]]:
 
 def _ordered(present: NDArray[Any], is_declared: bool) -> NDArray[Any]:
     """The sorted labels from the lowest up, by the rules that hold for a table's target."""
-    obstacle = None
+    problem = None
     if present.dtype.kind in "iuf":
-        obstacle = None if is_declared else _native.check_numbers(present.tolist())
+        problem = None if is_declared else _native.check_numbers(present.tolist())
     elif all(isinstance(label, str) for label in present):
         texts = present.tolist()
-        order, obstacle = _native.order_texts(texts, is_declared)
+        order, problem = _native.order_texts(texts, is_declared)
         present = present[[texts.index(label) for label in order]]
-    if obstacle is None:
+    if problem is None:
         return present
-    cause, means_no_answer = obstacle
+    cause, means_no_answer = problem
     levels = f"levels={present.tolist()}"
     if means_no_answer:
         raise ValueError(

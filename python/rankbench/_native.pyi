@@ -1,11 +1,12 @@
 from os import PathLike
 from typing import TypeAlias
 
+from ._frames import Table
+
 __version__: str
 DEFAULT_FOR_QUERIES: str
 
 _Path: TypeAlias = str | PathLike[str]
-_Table: TypeAlias = tuple[str, list[tuple[str, str, object]]]
 _Prediction: TypeAlias = tuple[bytes, bytes, bytes | None]
 
 class Fitted:
@@ -14,13 +15,13 @@ class Fitted:
     def summary(self) -> str: ...
     def save(self, path: _Path, labels: str | None) -> None: ...
     def predict(
-        self, table: _Table, rows: int, threads: int
+        self, table: Table, rows: int, threads: int
     ) -> tuple[list[_Prediction], list[int], list[str]]: ...
     def ranges(
-        self, table: _Table, coverage: float, threads: int
-    ) -> tuple[list[bytes | None], list[str]]: ...
+        self, table: Table, coverage: float, threads: int
+    ) -> tuple[list[tuple[int, str, bytes]], list[str]]: ...
     def why(
-        self, table: _Table, background: _Table, threads: int
+        self, table: Table, background: Table, threads: int
     ) -> tuple[list[tuple[float, bytes]], list[str]]: ...
 
 def order_texts(
@@ -35,11 +36,11 @@ def mean_over_queries(
     weights: list[float],
 ) -> float: ...
 def fit(
-    spec: str, table: _Table, threads: int, time_limit: float | None
+    spec: str, table: Table, threads: int, time_limit: float | None
 ) -> tuple[Fitted, list[str]]: ...
 def load(path: _Path) -> Fitted: ...
 def run(
-    spec: _Path | tuple[str, list[_Table]],
+    spec: _Path | tuple[str, list[Table]],
     out: _Path | None,
     seed: int | None,
     cache: _Path | None,

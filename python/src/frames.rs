@@ -2,56 +2,35 @@
 
 use std::sync::Arc;
 
-use pyo3::buffer::{Element, PyBuffer};
+use pyo3::buffer::PyBuffer;
 use pyo3::prelude::*;
-use rankbench_tables::formats::{TypedTable, Values};
+use pyo3::types::PyCapsule;
+use rankbench_tables::formats::NamedFrame;
 
-/// A name, and for each column its name, its kind and its cells. `_frames.py` makes these.
-pub type Table<'py> = (String, Vec<(String, String, Bound<'py, PyAny>)>);
+use crate::host::value_error;
 
-fn numbers<T: Element>(array: &Bound<PyAny>) -> PyResult<Vec<T>> {
-    PyBuffer::get(array)?.to_vec(array.py())
+/// Each starts with its name in messages.
+#[derive(FromPyObject)]
+pub enum PyTable<'py> {
+    /// The names of the columns, and a NumPy array of doubles.
+    Matrix(String, Vec<String>, Bound<'py, PyAny>),
+    Arrow(String, Bound<'py, PyAny>),
 }
 
-fn values(kind: &str, cells: &Bound<PyAny>) -> PyResult<Values> {
-    Ok(match kind {
-        "real" => Values::Real(numbers(cells)?),
-        "single" => Values::Single(numbers(cells)?),
-        "integer" => Values::Integer(cells.extract()?),
-        "boolean" => Values::Boolean(cells.extract()?),
-        "text" => Values::Text(cells.extract()?),
-        "timestamps" => {
-            let known = |time| (time != i64::MIN).then_some(time);
-            Values::Timestamps(numbers(cells)?.into_iter().map(known).collect())
-        }
-        "categories" => {
-            let (labels, codes, ordered): (_, Bound<PyAny>, _) = cells.extract()?;
-            let codes = numbers::<i32>(&codes)?.into_iter();
-            Values::Categories {
-                labels,
-                codes: codes.map(|code| code.try_into().ok()).collect(),
-                ordered,
+impl PyTable<'_> {
+    pub fn frame(self) -> PyResult<Arc<NamedFrame>> {
+        let frame = match self {
+            Self::Matrix(name, names, array) => {
+                NamedFrame::from_matrix(name, names, PyBuffer::get(&array)?.to_vec(array.py())?)
             }
-        }
-        _ => Values::Unreadable(kind.to_owned()),
-    })
-}
-
-pub fn frame((name, given): Table) -> PyResult<TypedTable> {
-    let mut columns = Vec::with_capacity(given.len());
-    for (name, kind, cells) in given {
-        if kind != "matrix" {
-            columns.push((name, values(&kind, &cells)?));
-            continue;
-        }
-        let (names, array): (Vec<String>, Bound<PyAny>) = cells.extract()?;
-        let (matrix, width) = (Arc::new(numbers(&array)?), names.len());
-        let values = (0..width).map(|column| Values::Strided {
-            matrix: matrix.clone(),
-            column,
-            width,
-        });
-        columns.extend(names.into_iter().zip(values));
+            Self::Arrow(name, table) => {
+                let capsule = table.call_method0("__arrow_c_stream__")?;
+                let stream =
+                    (capsule.cast::<PyCapsule>()?).pointer_checked(Some(c"arrow_array_stream"))?;
+                // SAFETY: a capsule of that name holds an ArrowArrayStream, and nobody else has it.
+                unsafe { NamedFrame::from_arrow_stream(name, stream.as_ptr()) }
+            }
+        };
+        frame.map(Arc::new).map_err(value_error)
     }
-    Ok(TypedTable { name, columns })
 }

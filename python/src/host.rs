@@ -1,39 +1,31 @@
-//! Living inside an interpreter: its lock, its Ctrl-C and its exceptions.
+//! Running under Python: its GIL, its Ctrl-C and its exceptions.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, mpsc};
 use std::time::{Duration, Instant};
 
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
+use rankbench::Error;
 use rankbench::progress::Tracker;
 use rankbench_models::control::cancel;
 use rankbench_study::outside;
-use rankbench_tables::fault::InputError;
 
-/// Stands for the file of a spec that is in none. It names the results.
-pub const UNSAVED: &str = "experiment";
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
-pub fn refusal(error: InputError) -> PyErr {
-    // The lines of a spec that we wrote ourselves would only mislead.
-    PyValueError::new_err(match (error.file == Path::new(UNSAVED), &error.remedy) {
-        (true, Some(remedy)) => format!("{}\n  help: {remedy}", error.cause),
-        (true, None) => error.cause,
-        (false, _) => error.to_string(),
-    })
+pub fn value_error(error: impl Into<Error>) -> PyErr {
+    PyValueError::new_err(error.into().to_string())
 }
 
 /// Other Python threads run meanwhile, and Ctrl-C stops the work.
 pub fn detached<T: Send>(
     python: Python,
     threads: usize,
-    work: impl FnOnce() -> Result<T, InputError> + Send,
+    work: impl FnOnce() -> Result<T, Error> + Send,
 ) -> PyResult<T> {
-    let go_on = || Python::attach(|python| python.check_signals());
-    raised(python.detach(|| supervised(threads, work, go_on))?)
+    let poll = || Python::attach(|python| python.check_signals());
+    raised(python.detach(|| supervised(threads, work, poll))?)
 }
 
 /// The same, with a line of progress on Python's standard error now and then.
@@ -41,9 +33,9 @@ pub fn tracked<T: Send>(
     python: Python,
     threads: usize,
     tracker: &Mutex<Tracker>,
-    work: impl FnOnce() -> Result<T, InputError> + Send,
+    work: impl FnOnce() -> Result<T, Error> + Send,
 ) -> PyResult<T> {
-    let go_on = || {
+    let poll = || {
         let line = tracker
             .lock()
             .ok()
@@ -60,30 +52,30 @@ pub fn tracked<T: Send>(
             python.check_signals()
         })
     };
-    raised(python.detach(|| supervised(threads, work, go_on))?)
+    raised(python.detach(|| supervised(threads, work, poll))?)
 }
 
 /// The same on the calling thread, for work that starts no other and is too short to interrupt.
-pub fn briefly<T: Send>(
+pub fn on_this_thread<T: Send>(
     python: Python,
-    work: impl FnOnce() -> Result<T, InputError> + Send,
+    work: impl FnOnce() -> Result<T, Error> + Send,
 ) -> PyResult<T> {
     raised(python.detach(|| catch_unwind(AssertUnwindSafe(work)).ok()))
 }
 
 /// `None` is a panic.
-fn raised<T>(outcome: Option<Result<T, InputError>>) -> PyResult<T> {
+fn raised<T>(outcome: Option<Result<T, Error>>) -> PyResult<T> {
     let outcome =
         outcome.ok_or_else(|| PyRuntimeError::new_err("internal error; please report it"));
-    outcome?.map_err(refusal)
+    outcome?.map_err(value_error)
 }
 
 /// Does `work` on threads of its own (0 is one for each CPU), so that a fork of the host inherits
-/// none. Meanwhile it asks `go_on`, and stops at its first error. The inner `None` is a panic.
+/// none. Meanwhile it calls `poll`, and stops at its first error. The inner `None` is a panic.
 fn supervised<T: Send, E>(
     threads: usize,
     work: impl FnOnce() -> T + Send,
-    go_on: impl Fn() -> Result<(), E>,
+    poll: impl Fn() -> Result<(), E>,
 ) -> Result<Option<T>, E> {
     let flag = Arc::new(AtomicBool::new(false));
     let shared = Arc::clone(&flag);
@@ -104,7 +96,7 @@ fn supervised<T: Send, E>(
                     outside::end_all(|| ())
                 }
                 Err(mpsc::RecvTimeoutError::Timeout) => {
-                    interruption = go_on().err();
+                    interruption = poll().err();
                     flag.store(interruption.is_some(), Ordering::Relaxed);
                 }
                 outcome => return interruption.map_or(Ok(outcome.ok().flatten()), Err),

@@ -3,31 +3,31 @@
 use pyo3::prelude::*;
 use rankbench_tables::schema::infer::ranks::{self, Unranked};
 
-/// What stands in the way of an order, and whether that is a label that means no answer.
-type Obstacle = (String, bool);
+/// Why there is no order, and whether that is a label that means no answer.
+type OrderProblem = (String, bool);
 
-fn obstacle(why: &Unranked, labels: &[String]) -> Obstacle {
+fn problem(why: &Unranked, labels: &[String]) -> OrderProblem {
     (why.cause(labels), *why != Unranked::NoOrder)
 }
 
 /// The distinct `labels` from the lowest, unless they `are_ordered` already or something prevents it.
 #[pyfunction]
-pub fn order_texts(labels: Vec<String>, are_ordered: bool) -> (Vec<String>, Option<Obstacle>) {
+pub fn order_texts(labels: Vec<String>, are_ordered: bool) -> (Vec<String>, Option<OrderProblem>) {
     let order = match are_ordered {
         true => ranks::refuse_non_answers(&labels).map(|()| labels.clone()),
         false => ranks::order_texts(&labels),
     };
     match order {
         Ok(order) => (order, None),
-        Err(why) => (labels.clone(), Some(obstacle(&why, &labels))),
+        Err(why) => (labels.clone(), Some(problem(&why, &labels))),
     }
 }
 
 /// `numbers` ascend.
 #[pyfunction]
-pub fn check_numbers(numbers: Vec<f64>) -> Option<Obstacle> {
+pub fn check_numbers(numbers: Vec<f64>) -> Option<OrderProblem> {
     let why = ranks::refuse_outliers(&numbers, false).err()?;
-    Some(obstacle(
+    Some(problem(
         &why,
         &Vec::from_iter(numbers.iter().map(f64::to_string)),
     ))

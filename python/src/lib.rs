@@ -1,4 +1,4 @@
-//! `rankbench._native`: it converts values and lets go of the interpreter's lock, and nothing else.
+//! `rankbench._native`: it converts values and releases the GIL, and nothing else.
 
 mod frames;
 mod host;
@@ -40,7 +40,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add("DEFAULT_FOR_QUERIES", metrics::DEFAULT_FOR_QUERIES)?;
     module.add_function(wrap_pyfunction!(queries::mean_over_queries, module)?)?;
-    module.add_class::<model::Fitted>()?;
+    module.add_class::<model::PyModel>()?;
     module.add_function(wrap_pyfunction!(labels::order_texts, module)?)?;
     module.add_function(wrap_pyfunction!(labels::check_numbers, module)?)?;
     module.add_function(wrap_pyfunction!(model::fit, module)?)?;

@@ -1,34 +1,29 @@
-//! Fitted models.
+//! PyModel models.
 
 use std::path::PathBuf;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use rankbench::experiment;
+use rankbench::output::{self, OutputOptions};
 use rankbench::progress::{self, Tracker};
 use rankbench_models::model::{Model, NamedTarget, TypedLabels};
 use rankbench_models::{contract, store};
-use rankbench_study::{outside, plan, runner};
-use rankbench_tables::dataset::{predict_table, read_background};
-use rankbench_tables::fault::InputError;
+use rankbench_tables::dataset::predict_table;
 use rankbench_tables::formats::Reading;
 use rankbench_tables::model_file;
 use rankbench_tables::schema::Origin;
 use serde_json::json;
 
-use crate::frames::{Table, frame};
-use crate::host::{UNSAVED, briefly, detached, refusal, tracked};
+use crate::frames::PyTable;
+use crate::host::{detached, on_this_thread, tracked, value_error};
 
 /// The positions or values, the scores and the probabilities, each as native doubles.
-type Prediction = (Vec<u8>, Vec<u8>, Option<Vec<u8>>);
-
-/// Each row's low end and high end, in turn.
-type Ranges = Vec<u8>;
+type PredictionBytes = (Vec<u8>, Vec<u8>, Option<Vec<u8>>);
+/// Its target's position, the column's name, and its positions or values.
+type RangeColumn = (usize, String, Vec<u8>);
 /// The base, and the parts as rows by the model's columns.
-type Contributions = (f64, Vec<u8>);
-
-fn unsuited(fault: contract::Unsupported) -> InputError {
-    InputError::new(UNSAVED, fault.cause).remedy(fault.remedy)
-}
+type ContributionBytes = (f64, Vec<u8>);
 
 fn bytes<'a>(values: impl IntoIterator<Item = &'a f64>) -> Vec<u8> {
     values
@@ -37,14 +32,15 @@ fn bytes<'a>(values: impl IntoIterator<Item = &'a f64>) -> Vec<u8> {
         .collect()
 }
 
-#[pyclass(frozen, module = "rankbench._native")]
-pub struct Fitted(Model);
+// Pickles hold this name.
+#[pyclass(frozen, name = "Fitted", module = "rankbench._native")]
+pub struct PyModel(Model);
 
 #[pymethods]
-impl Fitted {
+impl PyModel {
     #[new]
     fn new(file: &[u8]) -> PyResult<Self> {
-        let unreadable = |error| refusal(model_file::unreadable("the pickle".as_ref(), &error));
+        let unreadable = |error| value_error(model_file::unreadable("the pickle".as_ref(), &error));
         store::from_bytes(file).map(Self).map_err(unreadable)
     }
 
@@ -87,25 +83,24 @@ impl Fitted {
                 "`levels_` or `classes_` no longer fits the model",
             ));
         }
-        briefly(python, || model_file::save_model(&path, &model))
+        on_this_thread(python, || Ok(model_file::save_model(&path, &model)?))
     }
 
     /// For each target a prediction; each row's place within its query; and the warnings.
     fn predict(
         &self,
         python: Python,
-        table: Table,
+        table: PyTable,
         rows: usize,
         threads: usize,
-    ) -> PyResult<(Vec<Prediction>, Vec<usize>, Vec<String>)> {
-        let origin = Origin::Frame(frame(table)?.into());
-        let predict = || predict_table(&self.0, &origin, &Reading::default());
+    ) -> PyResult<(Vec<PredictionBytes>, Vec<usize>, Vec<String>)> {
+        let origin = Origin::Frame(table.frame()?);
+        let predict = || Ok(predict_table(&self.0, &origin, &Reading::default())?);
         let (table, predictions) = match rows <= contract::BATCH_ROWS {
-            true => briefly(python, predict),
+            true => on_this_thread(python, predict),
             false => detached(python, threads, predict),
         }?;
-        let (_, places) =
-            rankbench_report::rank_within(table.queries.as_ref(), &predictions[0].scores);
+        let (_, places) = output::rank_within(table.queries.as_ref(), &predictions[0].scores);
         let predictions = predictions.iter().map(|one| {
             (
                 bytes(&one.values),
@@ -116,23 +111,21 @@ impl Fitted {
         Ok((predictions.collect(), places, table.warnings))
     }
 
-    /// For each target that has an order, its ranges; and the warnings.
+    /// `low` and `high` of each target that has an order; and the warnings.
     fn ranges(
         &self,
         python: Python,
-        table: Table,
+        table: PyTable,
         coverage: f64,
         threads: usize,
-    ) -> PyResult<(Vec<Option<Ranges>>, Vec<String>)> {
-        let origin = Origin::Frame(frame(table)?.into());
+    ) -> PyResult<(Vec<RangeColumn>, Vec<String>)> {
+        let origin = Origin::Frame(table.frame()?);
         detached(python, threads, || {
-            let limits = self.0.limits(coverage).map_err(unsuited)?;
+            let options = OutputOptions::new(&self.0, &[], Some(coverage))?;
             let (table, predictions) = predict_table(&self.0, &origin, &Reading::default())?;
-            let ends = predictions.iter().zip(limits).map(|(prediction, limit)| {
-                let (limit, rows) = (limit?, 0..prediction.values.len());
-                Some(bytes(&Vec::from_iter(
-                    rows.flat_map(|row| prediction.range(row, limit)),
-                )))
+            let ends = predictions.iter().enumerate().flat_map(|(at, prediction)| {
+                let columns = options.range(&self.0, at, prediction).into_iter();
+                columns.map(move |(name, values)| (at, name, bytes(&values)))
             });
             Ok((ends.collect(), table.warnings))
         })
@@ -142,19 +135,18 @@ impl Fitted {
     fn why(
         &self,
         python: Python,
-        table: Table,
-        background: Table,
+        table: PyTable,
+        background: PyTable,
         threads: usize,
-    ) -> PyResult<(Vec<Contributions>, Vec<String>)> {
-        let [origin, background] =
-            [frame(table)?, frame(background)?].map(|one| Origin::Frame(one.into()));
+    ) -> PyResult<(Vec<ContributionBytes>, Vec<String>)> {
+        let [origin, background] = [table.frame()?, background.frame()?].map(Origin::Frame);
         let (model, reading) = (&self.0, &Reading::default());
         detached(python, threads, || {
             let (table, _) = predict_table(model, &origin, reading)?;
-            let (background, warnings) = read_background(model, &background, reading)?;
-            let all = background.contributions(&table.frame, &|rows| model.scores(rows));
-            let own = model.conventions.by_source(&table.frame.columns);
-            let all = all.iter().map(|one| (one.base, bytes(&one.of_sets(&own))));
+            let mut options = OutputOptions::default();
+            let warnings = options.read_background(model, &background, reading)?;
+            let all = options.contributions(model, &table.frame).into_iter();
+            let all = all.map(|(base, parts)| (base, bytes(&parts)));
             Ok((all.collect(), [table.warnings, warnings].concat()))
         })
     }
@@ -165,32 +157,19 @@ impl Fitted {
 pub fn fit(
     python: Python,
     spec: &str,
-    table: Table,
+    table: PyTable,
     threads: usize,
     time_limit: Option<f64>,
-) -> PyResult<(Fitted, Vec<String>)> {
+) -> PyResult<(PyModel, Vec<String>)> {
     let progress = progress::start(time_limit);
     let tracker = Tracker::of_fit(progress.clone()).into();
-    let frames = [frame(table)?.into()];
-    tracked(python, threads, &tracker, || {
-        let (plan, mut warnings) = plan::load_text(UNSAVED.as_ref(), spec, &frames, None)?;
-        let [method] = &plan.methods[..] else {
-            return Err(
-                InputError::new(UNSAVED, "a list of values makes several models")
-                    .remedy("give each parameter one value, or list its candidates under `tune`"),
-            );
-        };
-        if outside::is_within(&method.candidates) {
-            return Err(InputError::new(UNSAVED, "a model cannot hold outside code"));
-        }
-        let trained = runner::train(&plan, &plan.datasets[0], method, &progress)
-            .map_err(|error| InputError::new(UNSAVED, error.to_string()))?;
-        warnings.extend(trained.warnings(&method.candidates));
-        Ok((Fitted(trained.model), warnings))
-    })
+    let frame = table.frame()?;
+    let fit = || experiment::fit_frame(spec, frame, None, &progress);
+    let (model, warnings) = tracked(python, threads, &tracker, fit)?;
+    Ok((PyModel(model), warnings))
 }
 
 #[pyfunction]
-pub fn load(python: Python, path: PathBuf) -> PyResult<Fitted> {
-    briefly(python, || model_file::load_model(&path)).map(Fitted)
+pub fn load(python: Python, path: PathBuf) -> PyResult<PyModel> {
+    on_this_thread(python, || Ok(model_file::load_model(&path)?)).map(PyModel)
 }

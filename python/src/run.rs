@@ -1,17 +1,17 @@
 //! Experiments.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, mpsc};
+use std::sync::{Mutex, mpsc};
 use std::time::Instant;
 
 use pyo3::prelude::*;
-use rankbench::experiment::{self, Experiment, Options, Run};
+use rankbench::experiment::{self, Experiment, Options, Run, UNSAVED};
 use rankbench::progress::Tracker;
 use rankbench_study::plan;
 use rankbench_study::runner::{Cache, Event};
 
-use crate::frames::{Table, frame};
-use crate::host::{UNSAVED, tracked};
+use crate::frames::PyTable;
+use crate::host::tracked;
 
 /// The files, the text for a terminal, the warnings and the failures.
 type Results = (Vec<(String, Vec<u8>)>, String, Vec<String>, Vec<String>);
@@ -19,7 +19,7 @@ type Results = (Vec<(String, Vec<u8>)>, String, Vec<String>, Vec<String>);
 #[derive(FromPyObject)]
 pub enum Spec<'py> {
     /// YAML, and the frames that it names. Its paths start from the working folder.
-    Text(String, Vec<Table<'py>>),
+    Text(String, Vec<PyTable<'py>>),
     File(PathBuf),
 }
 
@@ -42,7 +42,7 @@ pub fn run(
         Spec::Text(text, tables) => (UNSAVED.into(), Some(text), tables),
         Spec::File(path) => (path, None, Vec::new()),
     };
-    let frames = tables.into_iter().map(|table| frame(table).map(Arc::new));
+    let frames = tables.into_iter().map(PyTable::frame);
     let frames = frames.collect::<PyResult<Vec<_>>>()?;
     let tracker = Mutex::new(Tracker::of_run());
     tracked(python, threads, &tracker, || {
@@ -59,7 +59,7 @@ pub fn run(
             slurm: None,
             predictions,
         };
-        let (sender, told) = mpsc::channel();
+        let (sender, received) = mpsc::channel();
         let run = experiment.run(&options, &|event| {
             tracker
                 .lock()
@@ -76,7 +76,7 @@ pub fn run(
         let warnings = experiment
             .notices
             .into_iter()
-            .chain(told.try_iter())
+            .chain(received.try_iter())
             .chain(report.warnings);
         Ok((report.files, report.terminal, warnings.collect(), failures))
     })

@@ -32,13 +32,13 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let named = model_file::load_model(&args.model)?;
+    let model = model_file::load_model(&args.model)?;
     let measured = (args.data.as_ref())
-        .map(|data| rankbench_report::importance(&named, data, &args.flags.reading()));
-    let explanation = rankbench_report::explain(&named, measured.transpose()?);
+        .map(|data| rankbench_report::importance(&model, data, &args.flags.reading()));
+    let explanation = rankbench_report::explain(&model, measured.transpose()?);
     let (text, warnings) = (explanation.text(), explanation.warnings.clone());
     let inputs: Vec<PathBuf> = args.data.into_iter().chain([args.model]).collect();
-    folder::write_explanation(&args.out, &explanation.files(&named), &inputs)?;
+    folder::write_explanation(&args.out, &explanation.files(&model), &inputs)?;
     warnings.iter().for_each(terminal::warn);
     let page = args.out.join("explanation.html");
     terminal::print(format!("{text}\nwrote {}\n", page.display()))?;

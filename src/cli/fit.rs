@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use rankbench_models::contract::FitError;
 use rankbench_models::model::Trained;
 use rankbench_study::plan::{Method, Plan};
-use rankbench_study::{outside, plan, runner};
+use rankbench_study::{plan, runner};
 use rankbench_tables::fault::InputError;
 use rankbench_tables::{fault, model_file, write};
 
@@ -61,14 +61,6 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let dataset = &plan.datasets[pick(&args.spec, "dataset", names.collect(), args.dataset)?];
     let names = plan.methods.iter().map(|method| method.name.as_str());
     let method = &plan.methods[pick(&args.spec, "method", names.collect(), args.method)?];
-    if outside::is_within(&method.candidates) {
-        let cause = format!(
-            "'{}' runs outside code, which a model file never holds",
-            method.name
-        );
-        let remedy = "save that model with its own tools; `rankbench run` can still compare it";
-        Err(InputError::new(&args.spec, cause).remedy(remedy))?;
-    }
     write::spare_inputs(&args.out, &plan.inputs)?;
     warnings.iter().for_each(terminal::warn);
 

@@ -4,15 +4,13 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Context;
-use rankbench_models::data::TargetKind;
-use rankbench_models::model::Model;
-use rankbench_report::Additions;
 use rankbench_tables::fault::InputError;
 use rankbench_tables::schema::Origin;
 use rankbench_tables::{dataset, model_file, write};
 
 use super::reading::ReadingFlags;
 use super::{interrupt, terminal};
+use crate::output::{Output, OutputOptions};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -59,13 +57,17 @@ fn weight(text: &str) -> Result<(String, f64), String> {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let named = model_file::load_model(&args.model)?;
-    let weights = resolve(&args.model, &named, &args.score)?;
+    let (model, reading) = (model_file::load_model(&args.model)?, args.flags.reading());
+    let mut options = OutputOptions::new(&model, &args.score, args.coverage)
+        .map_err(|fault| InputError::new(&args.model, fault.cause).remedy(fault.remedy))?;
     if let Some(out) = &args.out {
         let inputs = [&args.model, &args.data].into_iter().chain(&args.why);
         write::spare_inputs(out, &Vec::from_iter(inputs.cloned()))?;
     }
-    let additions = additions(&args, &named)?;
+    if let Some(path) = &args.why {
+        let warnings = options.read_background(&model, &Origin::File(path.clone()), &reading)?;
+        warnings.iter().for_each(terminal::warn);
+    }
     interrupt::watch("no more predictions follow")?;
     let piped = (args.data == Path::new("-"))
         .then(keep_standard_input)
@@ -76,24 +78,19 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         None => message.to_string(),
     };
     let mut spool = write::Spool::for_output(args.out.as_deref());
-    let (origin, reading) = (Origin::File(path.to_owned()), args.flags.reading());
+    let origin = Origin::File(path.to_owned());
     dataset::predict_in_batches(
-        &named,
+        &model,
         &origin,
         &reading,
-        !weights.is_empty(),
+        options.sorts(),
         |batch, predictions| {
             batch
                 .warnings
                 .iter()
                 .for_each(|warning| terminal::warn(as_given(warning)));
-            spool.add(&rankbench_report::predictions(
-                &named,
-                &batch,
-                &predictions,
-                &weights,
-                &additions,
-            ))
+            let output = Output::new(&model, &batch, &predictions, &options);
+            spool.add(&output.csv(batch.earlier == 0))
         },
     )
     .map_err(|error| anyhow::anyhow!(as_given(&error)))?;
@@ -106,58 +103,10 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn additions(args: &Args, model: &Model) -> Result<Additions, InputError> {
-    let mut additions = Additions::default();
-    if let Some(coverage) = args.coverage {
-        additions.limits = (model.limits(coverage))
-            .map_err(|fault| InputError::new(&args.model, fault.cause).remedy(fault.remedy))?;
-    }
-    if let Some(path) = &args.why {
-        let origin = Origin::File(path.clone());
-        let (rows, warnings) = dataset::read_background(model, &origin, &args.flags.reading())?;
-        warnings.iter().for_each(terminal::warn);
-        additions.background = Some(rows);
-    }
-    Ok(additions)
-}
-
 /// The readers go through a table more than once, so it is kept in a file meanwhile.
 fn keep_standard_input() -> anyhow::Result<tempfile::TempPath> {
     let file = interrupt::temporary_file().context("cannot make a temporary file")?;
     let (mut file, path) = file.into_parts();
     std::io::copy(&mut std::io::stdin().lock(), &mut file).context("cannot read standard input")?;
     Ok(path)
-}
-
-/// The position of each target that `--score` names, with its weight.
-fn resolve(
-    path: &Path,
-    named: &Model,
-    weights: &[(String, f64)],
-) -> Result<Vec<(usize, f64)>, InputError> {
-    let names: Vec<&str> = named.targets.iter().map(|target| &*target.name).collect();
-    let mut resolved: Vec<(usize, f64)> = Vec::new();
-    for (name, weight) in weights {
-        let refuse = |cause: &str, remedy: &str| {
-            Err(InputError::new(path, format!("--score names '{name}'{cause}")).remedy(remedy))
-        };
-        let exact = names.iter().position(|other| other == name);
-        let alike = names
-            .iter()
-            .position(|other| other.to_lowercase() == name.to_lowercase());
-        let Some(target) = exact.or(alike) else {
-            let remedy = format!("its targets are {}", names.join(", "));
-            return refuse(", which the model does not predict", &remedy);
-        };
-        let shape = named.pipeline.targets[target];
-        if shape.kind == TargetKind::Class && shape.labels > 2 {
-            let remedy = "leave it out, or fit it as an ordinal target";
-            return refuse(", whose classes have no order", remedy);
-        }
-        if resolved.iter().any(|&(other, _)| other == target) {
-            return refuse(" twice", "give each target one weight");
-        }
-        resolved.push((target, *weight));
-    }
-    Ok(resolved)
 }

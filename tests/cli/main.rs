@@ -7,6 +7,7 @@ mod decisions;
 mod diff;
 mod explain;
 mod init;
+mod library;
 mod models;
 mod numbers;
 mod objectives;

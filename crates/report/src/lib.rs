@@ -12,10 +12,9 @@ mod scores;
 mod stats;
 mod text;
 
-pub use pages::additions::Additions;
 pub use pages::audit::{splits, test_predictions};
 pub use pages::compare::{Question, compare, find_reference};
 pub use pages::explain::{Explanation, Summary, explain, importance, summary};
-pub use pages::predictions::{predictions, rank_within};
 pub use pages::render::{Report, render};
 pub use scores::table as score_table;
+pub use text::exact;

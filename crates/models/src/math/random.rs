@@ -32,6 +32,9 @@ pub struct Seed {
 }
 
 impl Seed {
+    /// The value where a user names none.
+    pub const DEFAULT: u64 = 1;
+
     pub fn stream(self, purpose: Purpose) -> Random {
         let mut random = Random::new(self.value);
         for part in [self.split, purpose as u64] {

@@ -18,6 +18,13 @@ pub struct Tuning {
     pub metric: &'static Metric,
 }
 
+impl Default for Tuning {
+    fn default() -> Self {
+        let metric = metrics::find("mae").expect("it is in the table");
+        Self { folds: 3, metric }
+    }
+}
+
 /// A candidate's scores on one fold.
 #[derive(Clone, Copy, Debug)]
 pub struct Scores {

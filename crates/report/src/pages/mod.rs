@@ -1,7 +1,6 @@
 //! Everything that a reader gets: what goes into each table, plot, CSV file and page.
 
 mod ablation;
-pub mod additions;
 mod answer;
 pub mod audit;
 pub mod compare;
@@ -11,7 +10,6 @@ mod files;
 mod manifest;
 mod page;
 mod plots;
-pub mod predictions;
 pub mod render;
 mod subgroups;
 mod tables;

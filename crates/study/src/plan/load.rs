@@ -7,6 +7,7 @@ use std::sync::Arc;
 use rankbench_models::contract;
 use rankbench_models::contract::Context;
 use rankbench_models::data::TargetKind;
+use rankbench_models::math::Seed;
 use rankbench_tables::fault::InputError;
 use rankbench_tables::formats::NamedFrame;
 use serde_json::json;
@@ -71,7 +72,9 @@ fn plan_for(
     let fields = top_level(&root)?;
     let name = experiment_name(fields, spec)?;
     let description = fields.read("description", Node::text)?;
-    let seed = seed.or(fields.read("seed", Node::seed)?).unwrap_or(1);
+    let seed = seed
+        .or(fields.read("seed", Node::seed)?)
+        .unwrap_or(Seed::DEFAULT);
     let protocol = Protocol::read(fields.get("protocol"))?;
     let folder = spec.parent().unwrap_or(Path::new(""));
     let listed = fields.require("datasets", "[era, lev]")?;

@@ -1,11 +1,12 @@
 //! One method fitted to the rows of one data set, as a model to keep.
 
-use rankbench_models::contract::FitError;
+use rankbench_models::contract::{FitError, Unsupported};
 use rankbench_models::control::Progress;
 use rankbench_models::model::{self, Calibrate, FitContext, Trained};
 use rankbench_tables::schema::Origin;
 
 use super::job;
+use crate::outside;
 use crate::plan::{Method, Plan, PlannedDataset};
 
 pub fn train(
@@ -14,6 +15,12 @@ pub fn train(
     method: &Method,
     progress: &Progress,
 ) -> Result<Trained, FitError> {
+    if outside::is_within(&method.candidates) {
+        let name = &method.name;
+        let cause = format!("'{name}' runs outside code, which a model file never holds");
+        let remedy = "save that model with its own tools; `rankbench run` can still compare it";
+        return Err(Unsupported::new(cause, remedy).into());
+    }
     let context = FitContext {
         data: &dataset.data,
         rows: &training_rows(dataset),

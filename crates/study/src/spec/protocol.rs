@@ -3,6 +3,7 @@
 use rankbench_models::data;
 use rankbench_models::data::{Dataset, Split};
 use rankbench_models::metrics::{self, Metric};
+use rankbench_models::selection::Tuning;
 use rankbench_tables::fault::InputError;
 use serde_json::json;
 
@@ -71,8 +72,8 @@ impl<'a> Protocol<'a> {
                 train_size: Sweep::read(None, 0)?,
                 scheme_node: None,
             },
-            tune_folds: 3,
-            tune_metric: "mae",
+            tune_folds: Tuning::default().folds,
+            tune_metric: Tuning::default().metric.name,
             tune_metric_node: None,
             standardize: true,
         };

@@ -1,10 +1,11 @@
 //! Boosted trees, and the stack that we recommend.
 
-use rankbench_models::contract;
-use rankbench_models::contract::{Context, Domain, Settings, Value};
+use rankbench_models::contract::{self, Context, Settings};
+use rankbench_models::math::Seed;
 
-use super::learned::{Examples, Learned};
-use super::{Error, estimator};
+use super::estimator;
+use super::fit::{ArrayModel, Arrays};
+use crate::Error;
 
 /// How to fit a [`Boost`]. The defaults need no tuning.
 ///
@@ -26,12 +27,18 @@ use super::{Error, estimator};
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct BoostParams(Recipe);
+pub struct BoostParams {
+    settings: Settings,
+    seed: u64,
+}
 
 /// How to fit an [`Auto`].
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct AutoParams(Recipe);
+pub struct AutoParams {
+    settings: Settings,
+    seed: u64,
+}
 
 /// Boosted trees that the tasks "is the rank above j?" share. It predicts the median rank.
 ///
@@ -40,7 +47,7 @@ pub struct AutoParams(Recipe);
 /// Predicting panics, as in linfa, if the rows do not have the training rows' number of columns.
 #[derive(Clone, Debug)]
 pub struct Boost {
-    learned: Learned,
+    model: ArrayModel,
 }
 
 /// Trees, a network and linear models, weighted by their out-of-fold predictions.
@@ -50,54 +57,20 @@ pub struct Boost {
 /// Predicting panics, as in linfa, if the rows do not have the training rows' number of columns.
 #[derive(Clone, Debug)]
 pub struct Auto {
-    learned: Learned,
+    model: ArrayModel,
 }
 
-#[derive(Clone, Debug)]
-struct Recipe {
-    settings: Settings,
-    seed: u64,
-}
-
-impl Recipe {
-    fn of(learner: &str) -> Self {
-        let settings = contract::find(learner, Context::default()).expect("it is registered");
-        Self { settings, seed: 1 }
-    }
-
-    fn with(self, key: &str, value: impl Into<Value>) -> Self {
-        let settings = self.settings.with(key, value);
-        Self { settings, ..self }
-    }
-
-    fn learn(&self, examples: Examples) -> Result<Learned, Error> {
-        for key in self.settings.used() {
-            let range = match (key.domain, key.value) {
-                (Domain::Count(range) | Domain::CountOrAuto(range), Value::Count(count))
-                    if !range.contains(&count) =>
-                {
-                    format!("from {} to {}", range.start(), range.end())
-                }
-                (Domain::Number(range), Value::Number(x))
-                    if !x.is_finite() || !(range.holds)(x) =>
-                {
-                    range.words.to_owned()
-                }
-                _ => continue,
-            };
-            return Err(Error::Input(format!(
-                "{} must be {range}, not {}",
-                key.name, key.shown
-            )));
-        }
-        Learned::new(std::slice::from_ref(&self.settings), examples, self.seed)
-    }
+fn defaults(learner: &str) -> Settings {
+    contract::find(learner, Context::default()).expect("it is registered")
 }
 
 impl Boost {
     /// The defaults, to change and then `fit`.
     pub fn params() -> BoostParams {
-        BoostParams(Recipe::of("boost"))
+        BoostParams {
+            settings: defaults("boost"),
+            seed: Seed::DEFAULT,
+        }
     }
 }
 
@@ -105,59 +78,70 @@ impl BoostParams {
     /// How many models are averaged, each stopped early on its own fold. With 1, one model is
     /// fitted to all rows for exactly [`rounds`](Self::rounds).
     pub fn bags(self, bags: usize) -> Self {
-        Self(self.0.with("bags", bags))
+        let settings = self.settings.with("bags", bags);
+        Self { settings, ..self }
     }
 
     /// The most trees of each model.
     pub fn rounds(self, rounds: usize) -> Self {
-        Self(self.0.with("rounds", rounds))
+        let settings = self.settings.with("rounds", rounds);
+        Self { settings, ..self }
     }
 
     /// The most cuts from a tree's root to a leaf.
     pub fn depth(self, depth: usize) -> Self {
-        Self(self.0.with("depth", depth))
+        let settings = self.settings.with("depth", depth);
+        Self { settings, ..self }
     }
 
     /// The share of each tree's step that is taken.
     pub fn learning_rate(self, rate: f64) -> Self {
-        Self(self.0.with("learning_rate", rate))
+        let settings = self.settings.with("learning_rate", rate);
+        Self { settings, ..self }
     }
 
     /// Makes every rank count equally, however rare.
     pub fn balanced(self, balanced: bool) -> Self {
-        Self(self.0.with("balanced", balanced))
+        let settings = self.settings.with("balanced", balanced);
+        Self { settings, ..self }
     }
 
     /// Decides the folds, the sampled rows and the random cuts. The default is 1.
     pub fn seed(self, seed: u64) -> Self {
-        Self(Recipe { seed, ..self.0 })
+        Self { seed, ..self }
     }
 
-    fn learn(&self, examples: Examples) -> Result<Boost, Error> {
-        self.0.learn(examples).map(|learned| Boost { learned })
+    fn fit_arrays(&self, arrays: Arrays) -> Result<Boost, Error> {
+        let model = ArrayModel::fit(std::slice::from_ref(&self.settings), arrays, self.seed)?;
+        Ok(Boost { model })
     }
 }
 
 impl Auto {
     /// The defaults, to change and then `fit`.
     pub fn params() -> AutoParams {
-        AutoParams(Recipe::of("auto"))
+        AutoParams {
+            settings: defaults("auto"),
+            seed: Seed::DEFAULT,
+        }
     }
 }
 
 impl AutoParams {
     /// Makes every rank count equally, however rare.
     pub fn balanced(self, balanced: bool) -> Self {
-        Self(self.0.with("balanced", balanced))
+        let settings = self.settings.with("balanced", balanced);
+        Self { settings, ..self }
     }
 
     /// Decides the folds, and all that is random in the members. The default is 1.
     pub fn seed(self, seed: u64) -> Self {
-        Self(Recipe { seed, ..self.0 })
+        Self { seed, ..self }
     }
 
-    fn learn(&self, examples: Examples) -> Result<Auto, Error> {
-        self.0.learn(examples).map(|learned| Auto { learned })
+    fn fit_arrays(&self, arrays: Arrays) -> Result<Auto, Error> {
+        let model = ArrayModel::fit(std::slice::from_ref(&self.settings), arrays, self.seed)?;
+        Ok(Auto { model })
     }
 }
 

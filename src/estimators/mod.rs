@@ -1,28 +1,13 @@
-//! The library's face: estimators with linfa's traits.
+//! Estimators with linfa's traits.
 
 mod ensembles;
-mod learned;
+mod fit;
 mod ranker;
 
 pub use ensembles::{Auto, AutoParams, Boost, BoostParams};
 pub use ranker::{Ranker, RankerParams, Sharing};
 
-/// Why a model could not be fitted.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    /// A parameter is out of range, or the data cannot be used.
-    #[error("{0}")]
-    Input(String),
-    /// The solver failed.
-    #[error("{0}")]
-    Fit(String),
-    /// From linfa, such as its cross-validation.
-    #[error(transparent)]
-    Linfa(#[from] linfa::Error),
-}
-
-/// linfa's traits, for parameters that have `learn` and a model that has the field `learned`.
+/// linfa's traits, for parameters that have `fit_arrays` and a model that has the field `model`.
 macro_rules! estimator {
     ($params:ty => $model:ty) => {
         const _: () = {
@@ -43,14 +28,15 @@ macro_rules! estimator {
                     data: &DatasetBase<ArrayBase<X, Ix2>, ArrayBase<Y, Ix1>>,
                 ) -> Result<$model, Error> {
                     let (x, y) = (data.records.view(), data.targets.view());
-                    self.learn(Examples::new(x, y, data.weights())?)
+                    let weights = data.weights();
+                    self.fit_arrays(Arrays { x, y, weights })
                 }
             }
 
             impl $model {
                 /// The distinct training labels, ascending.
                 pub fn ranks(&self) -> &[usize] {
-                    &self.learned.ranks
+                    &self.model.ranks
                 }
 
                 /// Rows by [`ranks`](Self::ranks).
@@ -58,7 +44,7 @@ macro_rules! estimator {
                     &self,
                     x: &ArrayBase<impl Data<Elem = f64>, Ix2>,
                 ) -> Array2<f64> {
-                    let prediction = self.learned.predict(x.view());
+                    let prediction = self.model.predict(x.view());
                     prediction.probabilities.expect("these learners give them")
                 }
             }
@@ -67,7 +53,7 @@ macro_rules! estimator {
                 linfa::traits::PredictInplace<ArrayBase<X, Ix2>, Array1<usize>> for $model
             {
                 fn predict_inplace(&self, x: &ArrayBase<X, Ix2>, y: &mut Array1<usize>) {
-                    let positions = Array1::from(self.learned.predict(x.view()).values);
+                    let positions = Array1::from(self.model.predict(x.view()).values);
                     y.zip_mut_with(&positions, |label, &at| *label = self.ranks()[at as usize]);
                 }
 

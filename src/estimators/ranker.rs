@@ -4,10 +4,12 @@ use rankbench_models::contract::{Context, Settings};
 use rankbench_models::control::Status;
 use rankbench_models::convex::{Loss, Penalty};
 use rankbench_models::learners::{GAMMAS, Kernel, Multitask};
+use rankbench_models::math::Seed;
 use rankbench_models::ordinal::{Decomposition, Voting};
 
-use super::learned::{Examples, Learned};
-use super::{Error, estimator};
+use super::estimator;
+use super::fit::{ArrayModel, Arrays};
+use crate::Error;
 
 /// What the binary tasks share, which is the norm of their weight matrix that is penalised.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,29 +100,28 @@ impl RankerParams {
         self
     }
 
+    /// The relative duality gap at which the solver stops. The default is 1e-5.
+    pub fn tol(mut self, tol: f64) -> Self {
+        self.settings.penalised.tol = tol;
+        self
+    }
+
     /// Decides the inner folds and the landmarks. The default is 1.
     pub fn seed(mut self, seed: u64) -> Self {
         self.seed = seed;
         self
     }
 
-    fn learn(&self, examples: Examples) -> Result<Ranker, Error> {
-        let is_positive = |number: &f64| number.is_finite() && *number > 0.0;
-        if self.gammas.is_empty() || !self.gammas.iter().all(is_positive) {
-            let cause = "give at least one gamma, and only finite ones above 0";
-            return Err(Error::Input(cause.into()));
-        }
-        let own = &self.settings.penalised;
-        if own.landmarks == 0 || !is_positive(&own.width) {
-            let cause = "the kernel needs landmarks, and a finite width above 0";
-            return Err(Error::Input(cause.into()));
+    fn fit_arrays(&self, arrays: Arrays) -> Result<Ranker, Error> {
+        if self.gammas.is_empty() {
+            return Err(Error::Input("give at least one gamma".into()));
         }
         let candidate = |&gamma: &f64| Settings::new(self.settings.clone()).with("gamma", gamma);
         let candidates: Vec<Settings> = self.gammas.iter().map(candidate).collect();
-        let learned = Learned::new(&candidates, examples, self.seed)?;
+        let model = ArrayModel::fit(&candidates, arrays, self.seed)?;
         Ok(Ranker {
-            gamma: self.gammas[learned.trained.chosen],
-            learned,
+            gamma: self.gammas[model.trained.chosen],
+            model,
         })
     }
 }
@@ -137,7 +138,7 @@ estimator!(RankerParams => Ranker);
 /// Predicting panics, as in linfa, if the rows do not have the training rows' number of columns.
 #[derive(Clone, Debug)]
 pub struct Ranker {
-    learned: Learned,
+    model: ArrayModel,
     gamma: f64,
 }
 
@@ -147,7 +148,7 @@ impl Ranker {
         RankerParams {
             settings: Multitask::new(Penalty::Trace, Context::default()),
             gammas: GAMMAS.to_vec(),
-            seed: 1,
+            seed: Seed::DEFAULT,
         }
     }
 
@@ -158,12 +159,12 @@ impl Ranker {
 
     /// The relative duality gap: the objective is proven to be within this share of its minimum.
     pub fn gap(&self) -> f64 {
-        self.learned.trained.report.gap.unwrap_or(f64::INFINITY)
+        self.model.trained.report.gap.unwrap_or(f64::INFINITY)
     }
 
-    /// Whether the gap reached 1e-5.
+    /// Whether the gap reached [`tol`](RankerParams::tol).
     pub fn converged(&self) -> bool {
-        self.learned.trained.report.status == Status::Converged
+        self.model.trained.report.status == Status::Converged
     }
 }
 
@@ -234,6 +235,8 @@ mod tests {
         assert!(refusal(params(), 1.0, array![4, 4]).contains("distinct"));
         assert!(refusal(params(), f64::INFINITY, y()).contains("infinite"));
         assert!(refusal(params().gammas(&[0.0]), 1.0, y()).contains("gamma"));
+        assert!(refusal(params().gammas(&[f64::NAN]), 1.0, y()).contains("gamma"));
+        assert!(refusal(params().tol(1.0), 1.0, y()).contains("tol"));
         assert!(refusal(params().rbf(0, 1.0), 1.0, y()).contains("landmarks"));
     }
 }
