@@ -10,8 +10,8 @@ use rankbench_report::folder::ResultFolder;
 use rankbench_report::folder::manifest::Command;
 use rankbench_report::{Report, find_reference, render, test_predictions};
 use rankbench_study::plan::{self, Plan};
-use rankbench_study::runner::slurm::{self, Ending, SlurmError};
-use rankbench_study::runner::{self, Cache, Event, Ledger, Observer, local};
+use rankbench_study::runner::slurm::{self, SlurmError, SlurmOutcome};
+use rankbench_study::runner::{self, Cache, Observer, RunEvent, RunState, local};
 use rankbench_tables::fault::{InputError, counted};
 use rankbench_tables::formats::NamedFrame;
 
@@ -41,21 +41,21 @@ pub fn fit_frame(
 pub struct Experiment {
     pub plan: Plan,
     /// The warnings from reading the spec.
-    pub notices: Vec<String>,
+    pub warnings: Vec<String>,
     pub folder: Option<ResultFolder>,
     /// The method that each other is tested against, in place of all pairs.
     reference: Option<usize>,
 }
 
-pub struct Options<'a> {
+pub struct RunOptions<'a> {
     pub cache: Option<&'a Cache>,
     /// Needs a cache, through which the shards hand their records back.
-    pub slurm: Option<slurm::Options<'a>>,
+    pub slurm: Option<slurm::SlurmOptions<'a>>,
     /// Whether to list what each method said of each test row.
     pub predictions: bool,
 }
 
-pub enum Run {
+pub enum RunOutcome {
     /// The report, and a message for each cause of a failed fit.
     Finished(Box<Report>, Vec<String>),
     /// Slurm has the jobs.
@@ -78,7 +78,7 @@ impl Experiment {
     /// Claims the folder, so that this cannot fail after the fits. The plan has found its code.
     pub fn new(
         plan: Plan,
-        notices: Vec<String>,
+        warnings: Vec<String>,
         out: Option<PathBuf>,
         reference: Option<usize>,
     ) -> Result<Self, InputError> {
@@ -86,33 +86,33 @@ impl Experiment {
         let folder = out.map(open).transpose()?;
         Ok(Self {
             plan,
-            notices,
+            warnings,
             folder,
             reference,
         })
     }
 
     /// Fits what the cache lacks, and reports on all of it.
-    pub fn run(&self, options: &Options, observer: Observer) -> Result<Run, SlurmError> {
+    pub fn run(&self, options: &RunOptions, observer: Observer) -> Result<RunOutcome, SlurmError> {
         let (plan, cache) = (&self.plan, options.cache);
-        let mut ledger = self.resume(cache, observer);
+        let mut state = self.resume(cache, observer);
         match cache.zip(options.slurm.as_ref()) {
-            Some((cache, slurm)) => match slurm::run(&mut ledger, cache, slurm, observer)? {
-                Ending::Complete => {}
-                Ending::Detached => return Ok(Run::Detached),
-                Ending::Abandoned(reason) => return Ok(Run::Abandoned(reason)),
+            Some((cache, slurm)) => match slurm::run(&mut state, cache, slurm, observer)? {
+                SlurmOutcome::Complete => {}
+                SlurmOutcome::Detached => return Ok(RunOutcome::Detached),
+                SlurmOutcome::Abandoned(reason) => return Ok(RunOutcome::Abandoned(reason)),
             },
-            None => local::run(&mut ledger, cache, observer),
+            None => local::run(&mut state, cache, observer),
         }
         // Jobs that were cancelled count as failed, and must not replace earlier results.
         cancel::checkpoint();
-        let outcomes = ledger.into_outcomes();
-        let mut report = render(plan, &outcomes, &self.notices, self.reference);
+        let outcomes = state.into_outcomes();
+        let mut report = render(plan, &outcomes, &self.warnings, self.reference);
         let predictions = options
             .predictions
             .then(|| test_predictions(plan, &outcomes));
         report.files.extend(predictions);
-        Ok(Run::Finished(
+        Ok(RunOutcome::Finished(
             report.into(),
             runner::failures(plan, &outcomes),
         ))
@@ -125,13 +125,13 @@ impl Experiment {
     }
 
     /// Takes what the cache has, and says what is left.
-    fn resume(&self, cache: Option<&Cache>, observer: Observer) -> Ledger<'_> {
+    fn resume(&self, cache: Option<&Cache>, observer: Observer) -> RunState<'_> {
         let plan = &self.plan;
-        let mut ledger = Ledger::new(plan);
-        let all = ledger.missing_jobs().len();
-        cache.iter().for_each(|cache| ledger.restore(cache));
-        let missing = ledger.missing_jobs().len();
-        observer(Event::Note(format!(
+        let mut state = RunState::new(plan);
+        let all = state.missing_jobs().len();
+        cache.iter().for_each(|cache| state.restore(cache));
+        let missing = state.missing_jobs().len();
+        observer(RunEvent::Note(format!(
             "{}: {}, {}, {} ({} cached, {missing} to fit)",
             plan.name,
             counted(plan.datasets.len(), "data set"),
@@ -139,6 +139,6 @@ impl Experiment {
             counted(all, "job"),
             all - missing,
         )));
-        ledger
+        state
     }
 }

@@ -8,7 +8,7 @@ use rankbench_models::model::Model as FittedModel;
 use rankbench_tables::fault::InputError;
 use rankbench_tables::formats::{NamedFrame, Reading, without_pool};
 use rankbench_tables::polars::prelude::{Column, DataFrame, IdxSize, PolarsResult};
-use rankbench_tables::survey::Origin;
+use rankbench_tables::schema::Origin;
 use rankbench_tables::{dataset, model_file};
 
 use crate::output::{Cells, Output, OutputOptions};

@@ -13,7 +13,7 @@ use rankbench_report::exact;
 use rankbench_tables::dataset::{self, NewRows};
 use rankbench_tables::fault::InputError;
 use rankbench_tables::formats::Reading;
-use rankbench_tables::survey::Origin;
+use rankbench_tables::schema::Origin;
 use rankbench_tables::write::shield;
 
 /// `--score`, `--coverage` and `--why`, checked against a model.

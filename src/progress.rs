@@ -4,69 +4,73 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rankbench_models::control::Progress;
-use rankbench_study::runner::{Event, Work};
+use rankbench_study::runner::{RunEvent, Workload};
 
 /// A log gets its first line after this long, and the next ones after ever longer, up to a limit.
 const INTERVALS: [Duration; 2] = [Duration::from_secs(10), Duration::from_secs(30)];
 /// The start of a fit says too little about its end.
 const LEAST_DONE: f64 = 0.05;
 
-pub struct Tracker {
+pub struct ProgressTracker {
     start: Instant,
     next_line: Instant,
-    subject: Subject,
+    tracked: Tracked,
 }
 
-enum Subject {
+enum Tracked {
     Fit(Arc<Progress<'static>>),
-    Run { all: Work, done: Work, end: End },
+    Run {
+        all: Workload,
+        done: Workload,
+        end: EndTime,
+    },
 }
 
 /// When a run will end.
 #[derive(Clone, Copy)]
-enum End {
+enum EndTime {
     /// Nobody times the jobs, as on Slurm.
     ByCost,
     Unknown,
     At(Instant),
 }
 
-impl Tracker {
+impl ProgressTracker {
     pub fn of_fit(progress: Arc<Progress<'static>>) -> Self {
-        Self::new(Subject::Fit(progress))
+        Self::new(Tracked::Fit(progress))
     }
 
     pub fn of_run() -> Self {
-        Self::new(Subject::Run {
-            all: Work::default(),
-            done: Work::default(),
-            end: End::ByCost,
+        Self::new(Tracked::Run {
+            all: Workload::default(),
+            done: Workload::default(),
+            end: EndTime::ByCost,
         })
     }
 
-    fn new(subject: Subject) -> Self {
+    fn new(tracked: Tracked) -> Self {
         let start = Instant::now();
         Self {
             start,
             next_line: start + INTERVALS[0],
-            subject,
+            tracked,
         }
     }
 
-    pub fn see(&mut self, event: &Event, now: Instant) {
-        let Subject::Run { all, done, end } = &mut self.subject else {
+    pub fn see(&mut self, event: &RunEvent, now: Instant) {
+        let Tracked::Run { all, done, end } = &mut self.tracked else {
             return;
         };
         match *event {
-            Event::Started(work) => (*all, *done) = (work, Work::default()),
-            Event::Advanced(more) => {
+            RunEvent::Started(work) => (*all, *done) = (work, Workload::default()),
+            RunEvent::Advanced(more) => {
                 (done.jobs, done.cost) = (done.jobs + more.jobs, done.cost + more.cost)
             }
-            Event::Left(seconds) => {
+            RunEvent::Left(seconds) => {
                 let left = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-                *end = left.map_or(End::Unknown, |left| End::At(now + left));
+                *end = left.map_or(EndTime::Unknown, |left| EndTime::At(now + left));
             }
-            Event::Note(_) | Event::Warning(_) => {}
+            RunEvent::Note(_) | RunEvent::Warning(_) => {}
         }
     }
 
@@ -78,8 +82,8 @@ impl Tracker {
                 .contains(&share)
                 .then(|| spent * (1.0 / share - 1.0))
         };
-        let (share, what, left) = match &self.subject {
-            Subject::Fit(progress) => {
+        let (share, what, left) = match &self.tracked {
+            Tracked::Fit(progress) => {
                 let limits = by_share(progress.done())
                     .into_iter()
                     .chain(progress.seconds_left());
@@ -91,12 +95,12 @@ impl Tracker {
                     left,
                 )
             }
-            Subject::Run { all, done, end } => {
+            Tracked::Run { all, done, end } => {
                 let left = match *end {
                     // Not by count, since the largest jobs go first.
-                    End::ByCost => by_share(done.cost / all.cost),
-                    End::Unknown => None,
-                    End::At(end) => end
+                    EndTime::ByCost => by_share(done.cost / all.cost),
+                    EndTime::Unknown => None,
+                    EndTime::At(end) => end
                         .checked_duration_since(now)
                         .map(|left| left.as_secs_f64()),
                 };
@@ -143,34 +147,34 @@ pub fn roughly(seconds: f64) -> String {
 mod tests {
     use super::*;
 
-    fn after(tracker: &Tracker, seconds: u64) -> Instant {
+    fn after(tracker: &ProgressTracker, seconds: u64) -> Instant {
         tracker.start + Duration::from_secs(seconds)
     }
 
     #[test]
     fn a_log_gets_its_lines_while_no_job_ends() {
-        let mut tracker = Tracker::of_run();
+        let mut tracker = ProgressTracker::of_run();
         let [early, first, soon, second] = [9, 10, 11, 60].map(|seconds| after(&tracker, seconds));
-        tracker.see(&Event::Started(Work { jobs: 3, cost: 4.0 }), early);
+        tracker.see(&RunEvent::Started(Workload { jobs: 3, cost: 4.0 }), early);
         assert_eq!(tracker.due_line(early), None);
         assert_eq!(
             tracker.due_line(first).unwrap(),
             "0 of 3 jobs done after 10 s"
         );
         assert_eq!(tracker.due_line(soon), None);
-        tracker.see(&Event::Advanced(Work { jobs: 1, cost: 3.0 }), soon);
+        tracker.see(&RunEvent::Advanced(Workload { jobs: 1, cost: 3.0 }), soon);
         assert_eq!(
             tracker.due_line(second).unwrap(),
             "1 of 3 jobs done after 60 s, about 20 s left"
         );
-        tracker.see(&Event::Left(Some(4.0)), soon);
+        tracker.see(&RunEvent::Left(Some(4.0)), soon);
         assert_eq!(tracker.state(second).1, "1 of 3 jobs done after 60 s");
     }
 
     #[test]
     fn a_fit_is_timed_by_its_stage() {
         let progress = start(None);
-        let tracker = Tracker::of_fit(Arc::clone(&progress));
+        let tracker = ProgressTracker::of_fit(Arc::clone(&progress));
         progress.set_done(0.25);
         let line = tracker.state(after(&tracker, 20)).1;
         assert_eq!(line, "25% of the fit done after 20 s, about 60 s left");

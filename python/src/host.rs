@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use rankbench::Error;
-use rankbench::progress::Tracker;
+use rankbench::progress::ProgressTracker;
 use rankbench_models::control::cancel;
 use rankbench_study::outside;
 
@@ -32,7 +32,7 @@ pub fn detached<T: Send>(
 pub fn tracked<T: Send>(
     python: Python,
     threads: usize,
-    tracker: &Mutex<Tracker>,
+    tracker: &Mutex<ProgressTracker>,
     work: impl FnOnce() -> Result<T, Error> + Send,
 ) -> PyResult<T> {
     let poll = || {

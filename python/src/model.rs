@@ -6,7 +6,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use rankbench::experiment;
 use rankbench::output::{self, OutputOptions};
-use rankbench::progress::{self, Tracker};
+use rankbench::progress::{self, ProgressTracker};
 use rankbench_models::model::{Model, NamedTarget, TypedLabels};
 use rankbench_models::{contract, store};
 use rankbench_tables::dataset::predict_table;
@@ -162,7 +162,7 @@ pub fn fit(
     time_limit: Option<f64>,
 ) -> PyResult<(PyModel, Vec<String>)> {
     let progress = progress::start(time_limit);
-    let tracker = Tracker::of_fit(progress.clone()).into();
+    let tracker = ProgressTracker::of_fit(progress.clone()).into();
     let frame = table.frame()?;
     let fit = || experiment::fit_frame(spec, frame, None, &progress);
     let (model, warnings) = tracked(python, threads, &tracker, fit)?;

@@ -5,10 +5,10 @@ use std::sync::{Mutex, mpsc};
 use std::time::Instant;
 
 use pyo3::prelude::*;
-use rankbench::experiment::{self, Experiment, Options, Run, UNSAVED};
-use rankbench::progress::Tracker;
+use rankbench::experiment::{self, Experiment, RunOptions, RunOutcome, UNSAVED};
+use rankbench::progress::ProgressTracker;
 use rankbench_study::plan;
-use rankbench_study::runner::{Cache, Event};
+use rankbench_study::runner::{Cache, RunEvent};
 
 use crate::frames::PyTable;
 use crate::host::tracked;
@@ -44,17 +44,17 @@ pub fn run(
     };
     let frames = tables.into_iter().map(PyTable::frame);
     let frames = frames.collect::<PyResult<Vec<_>>>()?;
-    let tracker = Mutex::new(Tracker::of_run());
+    let tracker = Mutex::new(ProgressTracker::of_run());
     tracked(python, threads, &tracker, || {
-        let (mut plan, notices) = match text {
+        let (mut plan, warnings) = match text {
             Some(text) => plan::load_text(&path, &text, &frames, seed)?,
             None => plan::load(&path, seed)?,
         };
         let reference = experiment::reference(&plan, reference.as_deref(), &path)?;
         plan.find_code(&path)?;
-        let experiment = Experiment::new(plan, notices, out, reference)?;
+        let experiment = Experiment::new(plan, warnings, out, reference)?;
         let cache = cache.as_deref().map(Cache::open).transpose()?;
-        let options = Options {
+        let options = RunOptions {
             cache: cache.as_ref(),
             slurm: None,
             predictions,
@@ -65,16 +65,16 @@ pub fn run(
                 .lock()
                 .iter_mut()
                 .for_each(|tracker| tracker.see(&event, Instant::now()));
-            if let Event::Warning(warning) = event {
+            if let RunEvent::Warning(warning) = event {
                 drop(sender.send(warning));
             }
         });
-        let Ok(Run::Finished(report, failures)) = run else {
+        let Ok(RunOutcome::Finished(report, failures)) = run else {
             unreachable!("only Slurm leaves a run unfinished");
         };
         experiment.publish(&report)?;
         let warnings = experiment
-            .notices
+            .warnings
             .into_iter()
             .chain(received.try_iter())
             .chain(report.warnings);

@@ -1,7 +1,7 @@
 //! The protocol that `init` writes, with as many splits and rows as it can afford, and its length.
 
 use rankbench_study::plan::Plan;
-use rankbench_study::runner::Work;
+use rankbench_study::runner::Workload;
 
 /// Splits are given up to stay within the first, and rows only to stay within the second.
 const SECONDS: (f64, f64) = (60.0, 600.0);
@@ -69,7 +69,7 @@ fn of_one_split(plan: &Plan, cap: Option<usize>) -> f64 {
         (plan.methods.iter()).map(move |method| method.cost(&dataset.data, rows, plan.tune_folds))
     });
     let cost = costs.sum();
-    Work { jobs: 1, cost }.seconds(1)
+    Workload { jobs: 1, cost }.seconds(1)
 }
 
 /// No cap if all rows are affordable, and else the largest round number that is.

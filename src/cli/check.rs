@@ -9,7 +9,7 @@ use rankbench_models::data::{Kind, Target, TargetKind};
 use rankbench_models::metrics;
 use rankbench_models::prepare::encode;
 use rankbench_study::plan::{Plan, PlannedDataset, memory};
-use rankbench_study::runner::Ledger;
+use rankbench_study::runner::RunState;
 use rankbench_study::{outside, plan};
 use rankbench_tables::fault::counted;
 use rankbench_tables::schema::{ColumnKind, ColumnSchema, DecidedBy, Role};
@@ -102,7 +102,7 @@ fn describe(out: &mut String, plan: &Plan) -> fmt::Result {
         )?;
     }
     writeln!(out, "metrics: {}", plan.metrics.join(", "))?;
-    let needs = memory::Needs::of(plan);
+    let needs = memory::MemoryEstimate::of(plan);
     let (held, fit) = (
         memory::in_words(needs.data + needs.results),
         memory::in_words(needs.job),
@@ -117,7 +117,7 @@ fn describe(out: &mut String, plan: &Plan) -> fmt::Result {
         plan.name,
         counted(plan.datasets.len(), "data set"),
         counted(plan.methods.len(), "method"),
-        counted(Ledger::new(plan).missing_jobs().len(), "job"),
+        counted(RunState::new(plan).missing_jobs().len(), "job"),
     )
 }
 

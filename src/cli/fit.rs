@@ -12,7 +12,7 @@ use rankbench_tables::{fault, model_file, write};
 
 use super::progress::ProgressBar;
 use super::{FAILURE, terminal, threads};
-use crate::progress::{self, Tracker};
+use crate::progress::{self, ProgressTracker};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -64,7 +64,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     write::spare_inputs(&args.out, &plan.inputs)?;
     warnings.iter().for_each(terminal::warn);
 
-    let bar = ProgressBar::new(Tracker::of_fit(progress.clone()));
+    let bar = ProgressBar::new(ProgressTracker::of_fit(progress.clone()));
     let trained = runner::train(&plan, dataset, method, &progress);
     drop(bar);
     let trained = match trained {

@@ -5,19 +5,19 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use indicatif::ProgressStyle;
-use rankbench_study::runner::Event;
+use rankbench_study::runner::RunEvent;
 
 use super::terminal;
-use crate::progress::Tracker;
+use crate::progress::ProgressTracker;
 
 const TICK: Duration = Duration::from_millis(500);
 const STEPS: u64 = 1000;
 
 /// A thread of its own does the showing, so that the clock goes on during a long job.
-pub struct ProgressBar(Option<(Sender<Event>, JoinHandle<()>)>);
+pub struct ProgressBar(Option<(Sender<RunEvent>, JoinHandle<()>)>);
 
 impl ProgressBar {
-    pub fn new(mut tracker: Tracker) -> Self {
+    pub fn new(mut tracker: ProgressTracker) -> Self {
         let (sender, events) = mpsc::channel();
         let thread = std::thread::Builder::new().spawn(move || {
             let style = ProgressStyle::with_template("{wide_bar} {msg}");
@@ -25,8 +25,8 @@ impl ProgressBar {
                 .with_style(style.expect("the template is valid"));
             loop {
                 match events.recv_timeout(TICK) {
-                    Ok(Event::Note(note)) => bar.suspend(|| terminal::note(note)),
-                    Ok(Event::Warning(warning)) => bar.suspend(|| terminal::warn(warning)),
+                    Ok(RunEvent::Note(note)) => bar.suspend(|| terminal::note(note)),
+                    Ok(RunEvent::Warning(warning)) => bar.suspend(|| terminal::warn(warning)),
                     Ok(event) => tracker.see(&event, Instant::now()),
                     Err(RecvTimeoutError::Timeout) => {}
                     Err(RecvTimeoutError::Disconnected) => break bar.finish_and_clear(),
@@ -46,7 +46,7 @@ impl ProgressBar {
         Self(thread.ok().map(|thread| (sender, thread)))
     }
 
-    pub fn show(&self, event: Event) {
+    pub fn show(&self, event: RunEvent) {
         if let Some((sender, _)) = &self.0 {
             let _ = sender.send(event);
         }

@@ -7,13 +7,13 @@ use std::time::Instant;
 
 use rankbench_study::outside;
 use rankbench_study::plan::{self, Plan};
-use rankbench_study::runner::{Cache, Event, slurm};
+use rankbench_study::runner::{Cache, RunEvent, slurm};
 use rankbench_tables::fault::InputError;
 
 use super::progress::ProgressBar;
 use super::{FAILURE, interrupt, terminal, threads};
-use crate::experiment::{self, Experiment, Options, Run};
-use crate::progress::{self, Tracker};
+use crate::experiment::{self, Experiment, RunOptions, RunOutcome};
+use crate::progress::{self, ProgressTracker};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -113,9 +113,9 @@ fn run_one(
     args: &Args,
 ) -> anyhow::Result<bool> {
     let start = Instant::now();
-    let options = Options {
+    let options = RunOptions {
         cache,
-        slurm: args.slurm.then(|| slurm::Options {
+        slurm: args.slurm.then(|| slurm::SlurmOptions {
             spec,
             shards: args.shards.get(),
             most_running: args.max_running,
@@ -126,26 +126,25 @@ fn run_one(
         predictions: args.predictions,
     };
     let mut methods = experiment.plan.methods.iter();
-    let is_foreseeable =
-        !args.slurm && !methods.any(|method| outside::is_within(&method.candidates));
-    let progress = ProgressBar::new(Tracker::of_run());
+    let has_estimate = !args.slurm && !methods.any(|method| outside::is_within(&method.candidates));
+    let progress = ProgressBar::new(ProgressTracker::of_run());
     let run = experiment.run(&options, &|event| {
-        if let (Event::Started(work), true) = (&event, is_foreseeable) {
+        if let (RunEvent::Started(work), true) = (&event, has_estimate) {
             let length = progress::roughly(work.seconds(rayon::current_num_threads()));
-            progress.show(Event::Note(format!("this is expected to take {length}")));
+            progress.show(RunEvent::Note(format!("this is expected to take {length}")));
         }
         progress.show(event);
     });
     drop(progress);
     let (report, failures) = match run? {
-        Run::Finished(report, failures) => (report, failures),
-        Run::Detached => {
+        RunOutcome::Finished(report, failures) => (report, failures),
+        RunOutcome::Detached => {
             terminal::note(
                 "run the same command to collect; without --detach it waits for the jobs",
             );
             return Ok(true);
         }
-        Run::Abandoned(reason) => {
+        RunOutcome::Abandoned(reason) => {
             terminal::note(format_args!("error: {reason}"));
             return Ok(false);
         }
@@ -190,13 +189,13 @@ fn load(args: &Args) -> Result<Vec<Experiment>, InputError> {
         warnings.iter().for_each(terminal::warn);
         plans.push((plan, warnings, reference));
     }
-    let experiment = |(plan, notices, reference): (Plan, _, _)| {
+    let experiment = |(plan, warnings, reference): (Plan, _, _)| {
         let out = match &args.out {
             Some(out) if args.specs.len() == 1 => out.clone(),
             Some(out) => out.join(&plan.name),
             None => Path::new("results").join(&plan.name),
         };
-        Experiment::new(plan, notices, Some(out), reference)
+        Experiment::new(plan, warnings, Some(out), reference)
     };
     plans.into_iter().map(experiment).collect()
 }

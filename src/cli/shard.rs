@@ -21,7 +21,7 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     threads::start(None)?;
     let plan = plan::load_for_shard(&args.spec, args.seed)?;
-    let progress = ProgressBar::new(crate::progress::Tracker::of_run());
+    let progress = ProgressBar::new(crate::progress::ProgressTracker::of_run());
     slurm::run_shard(&plan, &args.submission, args.index, &|event| {
         progress.show(event)
     })?;

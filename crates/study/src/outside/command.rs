@@ -7,10 +7,10 @@ use std::process::{Command, Stdio};
 
 use rankbench_models::metrics::Prediction;
 
-use super::failure::Failure;
+use super::error::OutsideError;
 use super::process::Process;
-use super::provenance::{Provenance, Source};
-use super::question::{Question, Runner};
+use super::provenance::{Provenance, SourceFile};
+use super::request::{FitRequest, Runner};
 use super::scratch::Scratch;
 use super::tables;
 
@@ -25,13 +25,13 @@ pub struct Program {
     folder: PathBuf,
     executable: PathBuf,
     /// The executable, and every argument that names a file.
-    sources: Vec<Source>,
+    sources: Vec<SourceFile>,
     /// The one of them that holds the method. The others may be written to, as a log is.
-    script: Option<Source>,
+    script: Option<SourceFile>,
 }
 
 /// Looks for a bare name on the PATH, and for any other in `folder`.
-pub fn locate(words: &[String], folder: &Path) -> Result<PathBuf, Failure> {
+pub fn locate(words: &[String], folder: &Path) -> Result<PathBuf, OutsideError> {
     let name = &words[0];
     let executable = which::which_in(name, std::env::var_os("PATH"), folder).map_err(|_| {
         let is_here = folder.join(name).is_file();
@@ -59,12 +59,12 @@ pub fn locate(words: &[String], folder: &Path) -> Result<PathBuf, Failure> {
                 "install it, or give its path".to_owned(),
             ),
         };
-        Failure::new(format!("the program '{name}' {cause}")).remedy(remedy)
+        OutsideError::new(format!("the program '{name}' {cause}")).remedy(remedy)
     })?;
     let first = words[1..].iter().find(|word| !word.starts_with("--"));
     match first.filter(|word| is_script(word) && !folder.join(word).exists()) {
         Some(script) => Err(
-            Failure::new(format!("the script '{script}' does not exist"))
+            OutsideError::new(format!("the script '{script}' does not exist"))
                 .remedy("give its path from the spec's folder"),
         ),
         None => Ok(executable),
@@ -78,13 +78,13 @@ fn is_script(word: &str) -> bool {
 
 impl Program {
     /// Runs nothing.
-    pub fn find(words: &[String], folder: &Path) -> Result<Self, Failure> {
+    pub fn find(words: &[String], folder: &Path) -> Result<Self, OutsideError> {
         let executable = locate(words, folder)?;
-        let mut sources = vec![Source::read(words[0].clone(), executable.clone())?];
+        let mut sources = vec![SourceFile::read(words[0].clone(), executable.clone())?];
         for word in words[1..].iter().filter(|word| folder.join(word).is_file()) {
-            sources.push(Source::read(word.clone(), folder.join(word))?);
+            sources.push(SourceFile::read(word.clone(), folder.join(word))?);
         }
-        let is_own = |source: &&Source| is_script(&source.name);
+        let is_own = |source: &&SourceFile| is_script(&source.name);
         Ok(Self {
             words: words.to_vec(),
             folder: folder.to_owned(),
@@ -94,12 +94,12 @@ impl Program {
         })
     }
 
-    fn write(folder: &Path, question: &Question) -> io::Result<()> {
+    fn write(folder: &Path, request: &FitRequest) -> io::Result<()> {
         let [train, test, _, params] = FILES.map(|name| folder.join(name));
-        let header = tables::header(question.columns.names());
-        tables::write(&train, &header, &question.train, Some(&question.y))?;
-        tables::write(&test, &header, &question.asked, None)?;
-        std::fs::write(params, serde_json::to_vec(question.params)?)
+        let header = tables::header(request.columns.names());
+        tables::write(&train, &header, &request.train, Some(&request.y))?;
+        tables::write(&test, &header, &request.test, None)?;
+        std::fs::write(params, serde_json::to_vec(request.params)?)
     }
 }
 
@@ -108,15 +108,15 @@ impl Runner for Program {
         Provenance::new(BTreeMap::new(), &self.sources)
     }
 
-    fn sources(&self) -> &[Source] {
+    fn sources(&self) -> &[SourceFile] {
         &self.sources
     }
 
-    fn answer(&self, question: &Question) -> Result<Prediction, Failure> {
+    fn fit_predict(&self, request: &FitRequest) -> Result<Prediction, OutsideError> {
         let scratch = Scratch::new()
-            .and_then(|scratch| Self::write(scratch.path(), question).map(|()| scratch))
+            .and_then(|scratch| Self::write(scratch.path(), request).map(|()| scratch))
             .map_err(|error| {
-                Failure::new(format!("cannot write its tables: {}", error.kind()))
+                OutsideError::new(format!("cannot write its tables: {}", error.kind()))
                     .remedy("name a folder with room for them in TMPDIR")
             })?;
         let paths = FILES.map(|name| scratch.path().join(name));
@@ -124,23 +124,27 @@ impl Runner for Program {
         let mut command = Command::new(&self.executable);
         command.args(&self.words[1..]).args(&paths);
         command.current_dir(&self.folder);
-        command.env("RANKBENCH_SEED", question.seed.to_string());
+        command.env("RANKBENCH_SEED", request.seed.to_string());
         command.stdin(Stdio::null()).stdout(Stdio::null());
         let process = Process::start(&mut command, Some(scratch)).map_err(|error| {
-            Failure::new(format!("cannot start {name}: {error}"))
+            OutsideError::new(format!("cannot start {name}: {error}"))
                 .remedy("if it is a script, check its #! line, or put its interpreter first")
         })?;
 
-        let ending = process.within(question.timeout, || process.wait());
+        let ending = process.within(request.timeout, || process.wait());
         process.end();
-        self.script.iter().try_for_each(Source::check_unchanged)?;
+        self.script
+            .iter()
+            .try_for_each(SourceFile::check_unchanged)?;
         let prediction = match ending {
-            Ok(Ok(status)) if status.success() => tables::read(&paths[2], question.labels)
-                .and_then(|answer| answer.check(question.asked.x.nrows(), question.labels)),
-            Ok(Ok(status)) => Err(Failure::new(format!("{name} failed ({status})"))),
-            Ok(Err(error)) => Err(Failure::new(format!("cannot wait for {name}: {error}"))),
-            Err(_) => Err(Failure::timeout(question.timeout.unwrap_or_default())),
+            Ok(Ok(status)) if status.success() => tables::read(&paths[2], request.labels)
+                .and_then(|output| output.check(request.test.x.nrows(), request.labels)),
+            Ok(Ok(status)) => Err(OutsideError::new(format!("{name} failed ({status})"))),
+            Ok(Err(error)) => Err(OutsideError::new(format!(
+                "cannot wait for {name}: {error}"
+            ))),
+            Err(_) => Err(OutsideError::timeout(request.timeout.unwrap_or_default())),
         };
-        prediction.map_err(|failure| failure.with_output_of(&process))
+        prediction.map_err(|error| error.with_output_of(&process))
     }
 }

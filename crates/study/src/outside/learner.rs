@@ -15,16 +15,16 @@ use rankbench_models::prepare::Preprocessing;
 use rankbench_models::prepare::encode::{EncoderOptions, EncodingMode};
 use serde::Serialize;
 
-use super::answered::Answered;
-use super::failure::Failure;
-use super::named;
+use super::dependencies;
+use super::error::OutsideError;
 use super::process::lock;
-use super::provenance::Source;
-use super::python::Address;
-use super::question::{Question, Runner};
+use super::provenance::SourceFile;
+use super::python::ImportPath;
+use super::request::{FitRequest, Runner};
+use super::response::FitResponse;
 
-register!(|context| Outside::new(Kind::Python, context));
-register!(|context| Outside::new(Kind::Command, context));
+register!(|context| Outside::new(OutsideKind::Python, context));
+register!(|context| Outside::new(OutsideKind::Command, context));
 
 const NO_LIMIT: &str = "none";
 const SECONDS: Range = Range {
@@ -33,32 +33,32 @@ const SECONDS: Range = Range {
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub enum Kind {
+pub enum OutsideKind {
     Python,
     Command,
 }
 
 /// What a `python` method is given.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-enum Columns {
+enum ColumnMode {
     /// Raw for the boosters that are known to handle them.
     Auto,
     Raw,
     Prepared,
 }
 
-const COLUMNS: [(&str, Columns); 3] = [
-    ("auto", Columns::Auto),
-    ("raw", Columns::Raw),
-    ("prepared", Columns::Prepared),
+const COLUMNS: [(&str, ColumnMode); 3] = [
+    ("auto", ColumnMode::Auto),
+    ("raw", ColumnMode::Raw),
+    ("prepared", ColumnMode::Prepared),
 ];
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Outside {
-    pub kind: Kind,
+    pub kind: OutsideKind,
     pub code: ExternalCode,
     params: Params,
-    columns: Columns,
+    columns: ColumnMode,
     /// The files that it reads, beside those that are found without being told.
     depends: Option<ExternalCode>,
     /// In seconds, for each fit.
@@ -66,75 +66,77 @@ pub struct Outside {
     standardize: bool,
     balanced: bool,
     #[serde(skip)]
-    pub(super) found: Found,
+    pub(super) found: FoundCode,
 }
 
 /// Filled when the code has been found, which only a run does. Copies of a learner share it.
 #[derive(Clone, Default)]
-pub(super) struct Found {
+pub(super) struct FoundCode {
     pub runner: Arc<OnceLock<Arc<dyn Runner>>>,
     /// For each name in any copy's `params` or `depends`, its files as they were when the run began.
-    files: Arc<Mutex<BTreeMap<String, Vec<Source>>>>,
+    files: Arc<Mutex<BTreeMap<String, Vec<SourceFile>>>>,
 }
 
-impl fmt::Debug for Found {
+impl fmt::Debug for FoundCode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.runner.get().map(|runner| runner.provenance()).fmt(f)
     }
 }
 
 impl Outside {
-    fn new(kind: Kind, context: Context) -> Self {
+    fn new(kind: OutsideKind, context: Context) -> Self {
         Self {
             kind,
             code: ExternalCode::default(),
             params: Params::default(),
-            columns: Columns::Auto,
+            columns: ColumnMode::Auto,
             depends: None,
             timeout: None,
             standardize: context.standardize,
             balanced: false,
-            found: Found::default(),
+            found: FoundCode::default(),
         }
     }
 
     pub fn takes_raw_columns(&self) -> bool {
         match (self.kind, self.columns) {
-            (Kind::Python, Columns::Auto) => Address::of(&self.code).is_ok_and(|a| a.is_booster()),
-            (_, columns) => columns == Columns::Raw,
+            (OutsideKind::Python, ColumnMode::Auto) => {
+                ImportPath::of(&self.code).is_ok_and(|a| a.is_booster())
+            }
+            (_, columns) => columns == ColumnMode::Raw,
         }
     }
 
     /// Nothing tells which files a program reads, unless the spec does.
     pub fn may_be_cached(&self) -> bool {
-        self.kind == Kind::Python || self.depends.is_some()
+        self.kind == OutsideKind::Python || self.depends.is_some()
     }
 
     fn dependencies(&self) -> impl Iterator<Item = &str> {
         (self.depends.iter()).flat_map(|code| code.words.iter().map(String::as_str))
     }
 
-    pub(super) fn read_named_files(&self) -> Result<(), Failure> {
+    pub(super) fn read_named_files(&self) -> Result<(), OutsideError> {
         let (folder, mut files) = (&self.code.folder, lock(&self.found.files));
-        let in_params = named::texts(self.params.map()).into_iter();
+        let in_params = dependencies::texts(self.params.map()).into_iter();
         let in_params = in_params.filter(|text| folder.join(text).is_file());
         for name in in_params.chain(self.dependencies()) {
             if !files.contains_key(name) {
-                files.insert(name.to_owned(), named::read(name, folder)?);
+                files.insert(name.to_owned(), dependencies::read(name, folder)?);
             }
         }
         Ok(())
     }
 
-    pub(super) fn named_files(&self) -> Vec<Source> {
+    pub(super) fn named_files(&self) -> Vec<SourceFile> {
         self.files_of(
-            named::texts(self.params.map())
+            dependencies::texts(self.params.map())
                 .into_iter()
                 .chain(self.dependencies()),
         )
     }
 
-    fn files_of<'a>(&self, names: impl Iterator<Item = &'a str>) -> Vec<Source> {
+    fn files_of<'a>(&self, names: impl Iterator<Item = &'a str>) -> Vec<SourceFile> {
         let files = lock(&self.found.files);
         names
             .filter_map(|name| files.get(name))
@@ -147,15 +149,15 @@ impl Outside {
 impl Learner for Outside {
     fn name(&self) -> &'static str {
         match self.kind {
-            Kind::Python => "python",
-            Kind::Command => "command",
+            OutsideKind::Python => "python",
+            OutsideKind::Command => "command",
         }
     }
 
     fn keys(&mut self) -> Vec<Key<'_>> {
         let domain = match self.kind {
-            Kind::Python => Domain::Name,
-            Kind::Command => Domain::Words,
+            OutsideKind::Python => Domain::Name,
+            OutsideKind::Command => Domain::Words,
         };
         let (name, code) = (self.name(), Value::ExternalCode(self.code.clone()));
         let timeout = self.timeout.map_or(Value::Word(NO_LIMIT), Value::Number);
@@ -167,7 +169,7 @@ impl Learner for Outside {
         let mut keys = vec![
             Key::new(name, domain, code, |value| {
                 if let Value::ExternalCode(code) = value {
-                    (self.code, self.found) = (code.clone(), Found::default());
+                    (self.code, self.found) = (code.clone(), FoundCode::default());
                 }
             }),
             Key::params(&mut self.params),
@@ -191,7 +193,7 @@ impl Learner for Outside {
             )
             .only_with("a list of files", has_depends),
         ];
-        if self.kind == Kind::Python {
+        if self.kind == OutsideKind::Python {
             keys.push(Key::word("columns", &mut self.columns, &COLUMNS));
         }
         keys
@@ -206,15 +208,15 @@ impl Learner for Outside {
                 Unsupported::new(cause, "give its path from the spec's folder"),
             ));
         }
-        let failure = match self.kind {
-            Kind::Python => Address::of(&self.code).err(),
-            Kind::Command => self.code.words.is_empty().then(|| {
-                Failure::new("no program is named").remedy("add `command: [Rscript, polr.R]`")
+        let error = match self.kind {
+            OutsideKind::Python => ImportPath::of(&self.code).err(),
+            OutsideKind::Command => self.code.words.is_empty().then(|| {
+                OutsideError::new("no program is named").remedy("add `command: [Rscript, polr.R]`")
             }),
         };
-        failure.map_or(Ok(()), |failure| {
-            let remedy = failure.remedy.unwrap_or_default();
-            Err((self.name(), Unsupported::new(failure.cause, remedy)))
+        error.map_or(Ok(()), |error| {
+            let remedy = error.remedy.unwrap_or_default();
+            Err((self.name(), Unsupported::new(error.cause, remedy)))
         })
     }
 
@@ -240,16 +242,19 @@ impl Learner for Outside {
         let runner = self.found.runner.get().expect("a run finds the code first");
         let timeout = self.timeout.map(Duration::from_secs_f64);
         let predict = |target| {
-            let question =
-                Question::new(training, target, self.balanced, self.params.map(), timeout)?;
-            (runner.answer(&question)).map_err(|failure| FitError::Outside(failure.to_string()))
+            let request =
+                FitRequest::new(training, target, self.balanced, self.params.map(), timeout)?;
+            (runner.fit_predict(&request)).map_err(|error| FitError::Outside(error.to_string()))
         };
         let predictions = (0..training.data.targets.len()).map(predict);
         let predictions = predictions.collect::<Result<_, _>>()?;
         (self.files_of(self.dependencies()).iter())
-            .try_for_each(Source::check_unchanged)
-            .map_err(|failure| FitError::Outside(failure.to_string()))?;
-        Ok(Fit::direct(Answered::new(training.test_rows, predictions)))
+            .try_for_each(SourceFile::check_unchanged)
+            .map_err(|error| FitError::Outside(error.to_string()))?;
+        Ok(Fit::direct(FitResponse::new(
+            training.test_rows,
+            predictions,
+        )))
     }
 
     fn decision(&self) -> Decision {

@@ -1,16 +1,16 @@
 //! Methods that are not ours: scikit-learn estimators and other programs, behind the same contract.
 
-mod answer;
-mod answered;
 mod command;
-mod failure;
-mod family;
+mod dependencies;
+mod error;
 mod learner;
-mod named;
+mod output;
 mod process;
+mod process_group;
 mod provenance;
 mod python;
-mod question;
+mod request;
+mod response;
 mod scratch;
 mod tables;
 mod worker;
@@ -18,14 +18,14 @@ mod worker;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use failure::Failure;
-use learner::{Kind, Outside};
+use error::OutsideError;
+use learner::{Outside, OutsideKind};
 pub use process::end_all;
-use provenance::{Provenance, Source};
+use provenance::{Provenance, SourceFile};
 pub use python::set_default_interpreter;
-use python::{Address, Estimator, Pool};
-use question::Runner;
+use python::{Estimator, ImportPath, WorkerPool};
 use rankbench_models::contract::{ExternalCode, Settings};
+use request::Runner;
 
 fn within(candidates: &[Settings]) -> impl Iterator<Item = &Outside> {
     let all = candidates.iter().flat_map(Settings::with_nested);
@@ -36,21 +36,21 @@ pub fn is_within(candidates: &[Settings]) -> bool {
     within(candidates).next().is_some()
 }
 
-/// Whether all that decides their answers is known, so that those may serve a later run.
+/// Whether all that decides their predictions is known, so that those may serve a later run.
 pub fn may_be_cached(candidates: &[Settings]) -> bool {
     within(candidates).all(Outside::may_be_cached)
 }
 
 /// Finds the code of outside methods, each piece once. This imports Python modules, and so runs them.
 #[derive(Default)]
-pub struct Finder {
-    pool: Arc<Pool>,
-    found: Vec<(Kind, ExternalCode, Arc<dyn Runner>)>,
+pub struct CodeFinder {
+    pool: Arc<WorkerPool>,
+    found: Vec<(OutsideKind, ExternalCode, Arc<dyn Runner>)>,
 }
 
-impl Finder {
+impl CodeFinder {
     /// After this the candidates can be fitted.
-    pub fn find(&mut self, candidates: &[Settings]) -> Result<(), Failure> {
+    pub fn find(&mut self, candidates: &[Settings]) -> Result<(), OutsideError> {
         for learner in within(candidates) {
             let runner = self.runner(learner.kind, &learner.code)?;
             learner.found.runner.get_or_init(|| runner);
@@ -59,13 +59,17 @@ impl Finder {
         Ok(())
     }
 
-    fn runner(&mut self, kind: Kind, code: &ExternalCode) -> Result<Arc<dyn Runner>, Failure> {
+    fn runner(
+        &mut self,
+        kind: OutsideKind,
+        code: &ExternalCode,
+    ) -> Result<Arc<dyn Runner>, OutsideError> {
         if let Some(known) = self.found.iter().find(|f| f.0 == kind && f.1 == *code) {
             return Ok(Arc::clone(&known.2));
         }
         let runner: Arc<dyn Runner> = match kind {
-            Kind::Python => Arc::new(Estimator::find(Address::of(code)?, &self.pool)?),
-            Kind::Command => Arc::new(command::Program::find(&code.words, &code.folder)?),
+            OutsideKind::Python => Arc::new(Estimator::find(ImportPath::of(code)?, &self.pool)?),
+            OutsideKind::Command => Arc::new(command::Program::find(&code.words, &code.folder)?),
         };
         self.found.push((kind, code.clone(), Arc::clone(&runner)));
         Ok(runner)
@@ -73,7 +77,7 @@ impl Finder {
 }
 
 /// Each learner whose code has been found, with the other files that it names.
-fn found(candidates: &[Settings]) -> impl Iterator<Item = (&Arc<dyn Runner>, Vec<Source>)> {
+fn found(candidates: &[Settings]) -> impl Iterator<Item = (&Arc<dyn Runner>, Vec<SourceFile>)> {
     within(candidates).filter_map(|one| Some((one.found.runner.get()?, one.named_files())))
 }
 
@@ -92,9 +96,9 @@ pub fn files(candidates: &[Settings]) -> impl Iterator<Item = std::path::PathBuf
 }
 
 /// What a run would start, in words, each with the reason why it could not. Runs nothing.
-pub fn preview(candidates: &[Settings]) -> BTreeMap<String, Option<Failure>> {
+pub fn preview(candidates: &[Settings]) -> BTreeMap<String, Option<OutsideError>> {
     let preview = |learner @ Outside { kind, code, .. }: &Outside| match kind {
-        Kind::Python => {
+        OutsideKind::Python => {
             let (name, interpreter) = (&code.words[0], python::interpreter());
             let raw = learner.takes_raw_columns().then_some(", on raw columns");
             (
@@ -106,7 +110,7 @@ pub fn preview(candidates: &[Settings]) -> BTreeMap<String, Option<Failure>> {
                 python::locate_interpreter().err(),
             )
         }
-        Kind::Command => {
+        OutsideKind::Command => {
             let (words, files) = (code.words.join(" "), command::FILES.join(" "));
             let anew =
                 (!learner.may_be_cached()).then_some(", anew in every run: it has no `depends`");

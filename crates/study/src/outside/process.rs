@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use shared_child::SharedChild;
 
-use super::family::Family;
+use super::process_group::ProcessGroup;
 use super::scratch::Scratch;
 
 /// Each sizes the pool of a numerical library. Our own threads already fill the machine.
@@ -25,7 +25,7 @@ const THREAD_VARIABLES: [&str; 10] = [
     "POLARS_MAX_THREADS",
     "RAYON_NUM_THREADS",
 ];
-/// How much of the error output a failure shows.
+/// How much of its standard error a message shows.
 const TAIL_BYTES: u64 = 2000;
 const TAIL_LINES: usize = 12;
 
@@ -33,7 +33,7 @@ static RUNNING: Mutex<Vec<Weak<Process>>> = Mutex::new(Vec::new());
 
 pub struct Process {
     child: SharedChild,
-    family: Mutex<Option<Family>>,
+    group: Mutex<Option<ProcessGroup>>,
     /// A nameless file, which unlike a pipe never blocks its writer.
     errors: File,
     /// Its scratch folder, which an interrupt must remove as well.
@@ -49,10 +49,10 @@ impl Process {
         command.envs(THREAD_VARIABLES.map(|name| (name, "1")));
         command.env("PYTHONHASHSEED", "0");
         let mut running = lock(&RUNNING);
-        let family = Mutex::new(Some(Family::found(command)?));
+        let group = Mutex::new(Some(ProcessGroup::new(command)?));
         let process = Arc::new(Self {
             child: SharedChild::spawn(command)?,
-            family,
+            group,
             errors,
             folder,
         });
@@ -85,8 +85,8 @@ impl Process {
         std::thread::scope(|scope| {
             let (working, finished) = mpsc::channel::<()>();
             let timer = scope.spawn(move || {
-                let late = finished.recv_timeout(limit) == Err(RecvTimeoutError::Timeout);
-                late.then(|| self.end())
+                let timed_out = finished.recv_timeout(limit) == Err(RecvTimeoutError::Timeout);
+                timed_out.then(|| self.end())
             });
             let result = work();
             drop(working);
@@ -99,7 +99,7 @@ impl Process {
 
     /// Kills what is left of it and of its descendants, and waits for that.
     pub fn end(&self) {
-        drop(lock(&self.family).take());
+        drop(lock(&self.group).take());
         // Both fail only if there is nothing left to end.
         let _ = self.child.kill();
         let _ = self.child.wait();

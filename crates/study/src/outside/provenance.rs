@@ -1,4 +1,4 @@
-//! What decides an outside method's answers beside its keys: files, and versions of packages.
+//! What decides an outside method's predictions beside its keys: files, and versions of packages.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::failure::Failure;
+use super::error::OutsideError;
 
 /// Part of the cache key and of the manifest, so it holds no path of this machine.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -19,39 +19,39 @@ pub struct Provenance {
 
 /// A file as it was when the run began.
 #[derive(Clone, Debug)]
-pub struct Source {
+pub struct SourceFile {
     pub name: String,
     pub path: PathBuf,
     pub hash: String,
 }
 
-impl Source {
-    pub fn read(name: String, path: PathBuf) -> Result<Self, Failure> {
+impl SourceFile {
+    pub fn read(name: String, path: PathBuf) -> Result<Self, OutsideError> {
         match hash(&path) {
             Ok(hash) => Ok(Self { name, path, hash }),
-            Err(error) => Err(Failure::new(format!("cannot read {name}: {error}"))
+            Err(error) => Err(OutsideError::new(format!("cannot read {name}: {error}"))
                 .remedy("check the file's permissions")),
         }
     }
 
-    /// The answers of edited code must not be cached as those of the old.
-    pub fn check_unchanged(&self) -> Result<(), Failure> {
+    /// The predictions of edited code must not be cached as those of the old.
+    pub fn check_unchanged(&self) -> Result<(), OutsideError> {
         if hash(&self.path).is_ok_and(|hash| hash == self.hash) {
             return Ok(());
         }
         let cause = format!("{} was changed during the run", self.name);
-        Err(Failure::new(cause).remedy("run the same command again"))
+        Err(OutsideError::new(cause).remedy("run the same command again"))
     }
 }
 
 impl Provenance {
-    pub fn new(versions: BTreeMap<String, String>, sources: &[Source]) -> Self {
+    pub fn new(versions: BTreeMap<String, String>, sources: &[SourceFile]) -> Self {
         let files = BTreeMap::new();
         Self { versions, files }.with(sources)
     }
 
-    pub fn with(mut self, sources: &[Source]) -> Self {
-        for Source { name, hash, .. } in sources {
+    pub fn with(mut self, sources: &[SourceFile]) -> Self {
+        for SourceFile { name, hash, .. } in sources {
             let mut name = name.clone();
             // Files from two folders may share a name.
             while self.files.get(&name).is_some_and(|other| other != hash) {

@@ -12,11 +12,11 @@ use rankbench_models::metrics::Prediction;
 use serde::Serialize;
 use serde_json::json;
 
-use super::answer::Answer;
-use super::failure::Failure;
+use super::error::OutsideError;
+use super::output::RawOutput;
 use super::process::lock;
-use super::provenance::{Provenance, Source};
-use super::question::{Columns, Question, Runner};
+use super::provenance::{Provenance, SourceFile};
+use super::request::{FitRequest, RequestColumns, Runner};
 use super::worker::{Reply, Worker};
 
 const VARIABLE: &str = "RANKBENCH_PYTHON";
@@ -37,11 +37,11 @@ pub fn interpreter() -> PathBuf {
     (named.or_else(|| DEFAULT_INTERPRETER.get().cloned())).unwrap_or_else(|| "python3".into())
 }
 
-pub fn locate_interpreter() -> Result<PathBuf, Failure> {
+pub fn locate_interpreter() -> Result<PathBuf, OutsideError> {
     let name = interpreter();
     which::which(&name).map_err(|_| {
         let cause = format!("the interpreter '{}' was not found", name.display());
-        Failure::new(cause).remedy(format!(
+        OutsideError::new(cause).remedy(format!(
             "install Python, or name an interpreter in {VARIABLE}, such as .venv/bin/python"
         ))
     })
@@ -49,16 +49,16 @@ pub fn locate_interpreter() -> Result<PathBuf, Failure> {
 
 /// Where a worker finds the class or function that makes the estimator.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Address {
+pub struct ImportPath {
     module: String,
     file: Option<String>,
     name: String,
     folder: String,
 }
 
-impl Address {
+impl ImportPath {
     /// From `package.Class`, `package:Class` or `file.py:Class`.
-    pub fn of(code: &ExternalCode) -> Result<Self, Failure> {
+    pub fn of(code: &ExternalCode) -> Result<Self, OutsideError> {
         let (text, folder) = (code.words.join(" "), &code.folder);
         let is_name = |name: &str| {
             name.starts_with(|c: char| !c.is_numeric())
@@ -68,15 +68,19 @@ impl Address {
         let (holder, name) = parts.map_or(("", ""), |(a, b)| (a.trim(), b.trim()));
         let in_file = holder.ends_with(".py");
         if !is_name(name) || name == "py" || !(in_file || holder.split('.').all(is_name)) {
-            return Err(Failure::new(format!("'{text}' names no estimator")).remedy(
-                "write it as lightgbm.LGBMRegressor or my_method.py:MyRanker, and put its \
+            return Err(
+                OutsideError::new(format!("'{text}' names no estimator")).remedy(
+                    "write it as lightgbm.LGBMRegressor or my_method.py:MyRanker, and put its \
                  arguments under `params`",
-            ));
+                ),
+            );
         }
         let path = folder.join(holder);
         if in_file && !path.is_file() {
-            return Err(Failure::new(format!("the file '{holder}' does not exist"))
-                .remedy("give its path from the spec's folder"));
+            return Err(
+                OutsideError::new(format!("the file '{holder}' does not exist"))
+                    .remedy("give its path from the spec's folder"),
+            );
         }
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         Ok(Self {
@@ -101,7 +105,7 @@ impl Address {
     }
 
     /// The folder whose modules it can import. Two such may each have their own `helpers.py`.
-    fn home(&self) -> &Path {
+    fn import_folder(&self) -> &Path {
         let file = self.file.as_deref().map(Path::new);
         file.and_then(Path::parent).unwrap_or(self.folder.as_ref())
     }
@@ -110,93 +114,101 @@ impl Address {
 /// The idle workers of one run. A thread takes one for each fit, so there are never more than
 /// threads for any one folder of methods.
 #[derive(Default)]
-pub struct Pool(Mutex<Vec<Loaded>>);
+pub struct WorkerPool(Mutex<Vec<PooledWorker>>);
 
-struct Loaded {
+struct PooledWorker {
     worker: Worker,
-    /// The estimators that it has imported, all of one home.
-    addresses: Vec<Address>,
+    /// The estimators that it has imported, all from one folder.
+    imports: Vec<ImportPath>,
 }
 
-impl Pool {
-    /// Lends a worker that has imported the estimator, and says whether it did so just now.
-    fn lend<T>(
+impl WorkerPool {
+    /// Runs `work` on a worker that has imported the estimator, and says whether it did so just now.
+    fn with_worker<T>(
         &self,
-        address: &Address,
-        work: impl FnOnce(&mut Worker, bool) -> Result<T, Failure>,
-    ) -> Result<T, Failure> {
-        let mut loaded = self.take(address)?;
-        let is_new = !loaded.addresses.contains(address);
+        import: &ImportPath,
+        work: impl FnOnce(&mut Worker, bool) -> Result<T, OutsideError>,
+    ) -> Result<T, OutsideError> {
+        let mut loaded = self.take(import)?;
+        let is_new = !loaded.imports.contains(import);
         if is_new {
-            ask_about(&mut loaded.worker, "load", address)?;
-            loaded.addresses.push(address.clone());
+            request_action(&mut loaded.worker, "load", import)?;
+            loaded.imports.push(import.clone());
         }
         let result = work(&mut loaded.worker, is_new);
         lock(&self.0).push(loaded);
         result
     }
 
-    fn take(&self, address: &Address) -> Result<Loaded, Failure> {
+    fn take(&self, import: &ImportPath) -> Result<PooledWorker, OutsideError> {
         let mut idle = lock(&self.0);
         idle.retain(|loaded| loaded.worker.is_alive());
-        let at_home = |loaded: &Loaded| loaded.addresses[0].home() == address.home();
-        let best = (idle.iter().position(|one| one.addresses.contains(address)))
-            .or_else(|| idle.iter().position(at_home));
+        let shares_folder =
+            |loaded: &PooledWorker| loaded.imports[0].import_folder() == import.import_folder();
+        let best = (idle.iter().position(|one| one.imports.contains(import)))
+            .or_else(|| idle.iter().position(shares_folder));
         if let Some(position) = best {
             return Ok(idle.swap_remove(position));
         }
         drop(idle);
         let interpreter = locate_interpreter()?;
         let worker = Worker::start(&interpreter).map_err(|error| {
-            Failure::new(format!("cannot start {}: {error}", interpreter.display()))
+            OutsideError::new(format!("cannot start {}: {error}", interpreter.display()))
                 .remedy(format!("name a working interpreter in {VARIABLE}"))
         })?;
-        Ok(Loaded {
+        Ok(PooledWorker {
             worker,
-            addresses: Vec::new(),
+            imports: Vec::new(),
         })
     }
 }
 
-fn ask_about(worker: &mut Worker, action: &str, address: &Address) -> Result<Reply, Failure> {
-    let late = |limit: Duration| {
-        Failure::new(format!("importing it took over {} s", limit.as_secs())).remedy(
+fn request_action(
+    worker: &mut Worker,
+    action: &str,
+    import: &ImportPath,
+) -> Result<Reply, OutsideError> {
+    let on_timeout = |limit: Duration| {
+        OutsideError::new(format!("importing it took over {} s", limit.as_secs())).remedy(
             "keep what the module should only do as a script under `if __name__ == \"__main__\":`",
         )
     };
-    let request = json!({"action": action, "estimator": address});
-    worker.ask(request, &[], Some(LOAD_LIMIT), late)
+    let request = json!({"action": action, "estimator": import});
+    worker.request(request, &[], Some(LOAD_LIMIT), on_timeout)
 }
 
 pub struct Estimator {
-    address: Address,
-    pool: Arc<Pool>,
+    import: ImportPath,
+    pool: Arc<WorkerPool>,
     versions: BTreeMap<String, String>,
-    sources: Vec<Source>,
+    sources: Vec<SourceFile>,
 }
 
 impl Estimator {
     /// Imports it in a worker, which then serves the fits.
-    pub fn find(address: Address, pool: &Arc<Pool>) -> Result<Self, Failure> {
-        let survey = pool.lend(&address, |worker, _| ask_about(worker, "survey", &address))?;
-        let sources = (survey.files.into_iter()).map(|(name, path)| Source::read(name, path));
+    pub fn find(import: ImportPath, pool: &Arc<WorkerPool>) -> Result<Self, OutsideError> {
+        let provenance = pool.with_worker(&import, |worker, _| {
+            request_action(worker, "provenance", &import)
+        })?;
+        let sources =
+            (provenance.files.into_iter()).map(|(name, path)| SourceFile::read(name, path));
         Ok(Self {
-            address,
+            import,
             pool: Arc::clone(pool),
-            versions: survey.versions,
+            versions: provenance.versions,
             sources: sources.collect::<Result<_, _>>()?,
         })
     }
 
-    fn fit(&self, worker: &mut Worker, question: &Question) -> Result<Prediction, Failure> {
+    fn fit(&self, worker: &mut Worker, request: &FitRequest) -> Result<Prediction, OutsideError> {
         fn column(values: &[f64]) -> ArrayView2<'_, f64> {
             aview1(values).insert_axis(Axis(1))
         }
-        let Question { train, asked, .. } = question;
+        let FitRequest { train, test, .. } = request;
         let mut arrays = vec![
             ("x", train.x.view()),
-            ("y", column(&question.y)),
-            ("asked", asked.x.view()),
+            ("y", column(&request.y)),
+            ("test", test.x.view()),
         ];
         let roles = [
             ("weight", &train.weights),
@@ -206,20 +218,20 @@ impl Estimator {
         for (name, values) in roles {
             arrays.extend(values.as_deref().map(|values| (name, column(values))));
         }
-        let request = json!({
+        let message = json!({
             "action": "fit",
-            "estimator": self.address,
-            "params": question.params,
-            "seed": question.seed,
-            "labels": question.labels,
-            "columns": match question.columns {
-                Columns::Prepared(_) => None,
-                Columns::Raw(columns) => Some(Vec::from_iter(columns.iter().map(describe))),
+            "estimator": self.import,
+            "params": request.params,
+            "seed": request.seed,
+            "labels": request.labels,
+            "columns": match request.columns {
+                RequestColumns::Prepared(_) => None,
+                RequestColumns::Raw(columns) => Some(Vec::from_iter(columns.iter().map(describe))),
             },
         });
-        let reply = worker.ask(request, &arrays, question.timeout, Failure::timeout)?;
-        (answer(reply).and_then(|answer| answer.check(asked.x.nrows(), question.labels)))
-            .map_err(|failure| worker.blame(failure))
+        let reply = worker.request(message, &arrays, request.timeout, OutsideError::timeout)?;
+        (raw_output(reply).and_then(|output| output.check(test.x.nrows(), request.labels)))
+            .map_err(|error| worker.with_stderr(error))
     }
 }
 
@@ -233,16 +245,16 @@ fn describe(column: &Column) -> serde_json::Value {
     json!({"name": column.name, "kind": kind, "labels": column.labels()})
 }
 
-fn answer(mut reply: Reply) -> Result<Answer, Failure> {
+fn raw_output(mut reply: Reply) -> Result<RawOutput, OutsideError> {
     let mut column = |name| {
         let one = |array: ndarray::Array2<f64>| match array.ncols() {
             1 => Ok(array.into_iter().collect()),
-            columns => Err(Failure::new(format!("predict gave {columns} columns"))
+            columns => Err(OutsideError::new(format!("predict gave {columns} columns"))
                 .remedy("return one number for each row")),
         };
         reply.arrays.remove(name).map(one).transpose()
     };
-    Ok(Answer {
+    Ok(RawOutput {
         predictions: column("prediction")?,
         scores: column("score")?,
         probabilities: reply.arrays.remove("probabilities"),
@@ -254,17 +266,20 @@ impl Runner for Estimator {
         Provenance::new(self.versions.clone(), &self.sources)
     }
 
-    fn sources(&self) -> &[Source] {
+    fn sources(&self) -> &[SourceFile] {
         &self.sources
     }
 
-    fn answer(&self, question: &Question) -> Result<Prediction, Failure> {
-        self.pool.lend(&self.address, |worker, is_new| {
+    fn fit_predict(&self, request: &FitRequest) -> Result<Prediction, OutsideError> {
+        self.pool.with_worker(&self.import, |worker, is_new| {
             if is_new {
-                let unchanged = self.sources.iter().try_for_each(Source::check_unchanged);
-                unchanged.inspect_err(|_| worker.retire())?;
+                let unchanged = self
+                    .sources
+                    .iter()
+                    .try_for_each(SourceFile::check_unchanged);
+                unchanged.inspect_err(|_| worker.discard())?;
             }
-            self.fit(worker, question)
+            self.fit(worker, request)
         })
     }
 }

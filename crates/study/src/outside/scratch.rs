@@ -8,7 +8,7 @@ use tempfile::TempDir;
 pub struct Scratch {
     folder: TempDir,
     #[cfg(unix)]
-    _janitor: super::family::Watcher,
+    _cleanup: super::process_group::Watchdog,
 }
 
 impl Scratch {
@@ -23,7 +23,7 @@ impl Scratch {
             .permissions(std::fs::Permissions::from_mode(0o700))
             .tempdir()?;
         Ok(Self {
-            _janitor: super::family::Watcher::start(REMOVE, folder.path().as_os_str())?,
+            _cleanup: super::process_group::Watchdog::start(REMOVE, folder.path().as_os_str())?,
             folder,
         })
     }

@@ -8,9 +8,9 @@ use std::path::Path;
 use ndarray::Array2;
 use rankbench_tables::fault::quoted;
 
-use super::answer::Answer;
-use super::failure::Failure;
-use super::question::Rows;
+use super::error::OutsideError;
+use super::output::RawOutput;
+use super::request::RequestRows;
 
 const WEIGHT: &str = "weight";
 const GROUP: &str = "group";
@@ -32,7 +32,12 @@ pub fn header(names: Vec<&str>) -> Vec<String> {
 }
 
 /// Numbers are written in the fewest digits that read back exactly.
-pub fn write(path: &Path, header: &[String], rows: &Rows, y: Option<&[f64]>) -> io::Result<()> {
+pub fn write(
+    path: &Path,
+    header: &[String],
+    rows: &RequestRows,
+    y: Option<&[f64]>,
+) -> io::Result<()> {
     let more = [
         (WEIGHT, rows.weights.as_deref()),
         (GROUP, rows.groups.as_deref()),
@@ -51,19 +56,19 @@ pub fn write(path: &Path, header: &[String], rows: &Rows, y: Option<&[f64]>) -> 
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Column {
+enum OutputField {
     Prediction,
     Score,
     Probability(usize),
 }
 
 /// Reads OUT.csv for a target with `labels` labels. A label without a column has probability 0.
-pub fn read(path: &Path, labels: usize) -> Result<Answer, Failure> {
+pub fn read(path: &Path, labels: usize) -> Result<RawOutput, OutsideError> {
     let file = File::open(path).map_err(|_| {
-        Failure::new("it wrote no OUT.csv")
+        OutsideError::new("it wrote no OUT.csv")
             .remedy("write the predictions to the third of the four paths that it is given")
     })?;
-    let malformed = |cause: String| Failure::new(format!("OUT.csv {cause}")).remedy(LAYOUT);
+    let malformed = |cause: String| OutsideError::new(format!("OUT.csv {cause}")).remedy(LAYOUT);
     let unreadable = |error: csv::Error| malformed(format!("is malformed: {error}"));
     let mut reader = (csv::ReaderBuilder::new().trim(csv::Trim::All)).from_reader(file);
     let names = reader.headers().map_err(unreadable)?.clone();
@@ -76,27 +81,27 @@ pub fn read(path: &Path, labels: usize) -> Result<Answer, Failure> {
             cells.push(record[position].parse::<f64>().map_err(|_| {
                 let (text, name) = (quoted(&record[position]), &names[position]);
                 let cause = format!("OUT.csv has {text} as the {name} of test row {}", row + 1);
-                Failure::new(cause).remedy("write a number in every cell")
+                OutsideError::new(cause).remedy("write a number in every cell")
             })?);
         }
     }
-    let mut answer = Answer::default();
+    let mut output = RawOutput::default();
     for ((_, column), cells) in columns.into_iter().zip(cells) {
         match column {
-            Column::Prediction => answer.predictions = Some(cells),
-            Column::Score => answer.scores = Some(cells),
-            Column::Probability(label) => {
+            OutputField::Prediction => output.predictions = Some(cells),
+            OutputField::Score => output.scores = Some(cells),
+            OutputField::Probability(label) => {
                 let zeros = || Array2::zeros((cells.len(), labels));
-                let all = answer.probabilities.get_or_insert_with(zeros);
+                let all = output.probabilities.get_or_insert_with(zeros);
                 all.column_mut(label).assign(&ndarray::aview1(&cells));
             }
         }
     }
-    Ok(answer)
+    Ok(output)
 }
 
-/// Each column that holds an answer, with its position.
-fn columns(names: &csv::StringRecord, labels: usize) -> Result<Vec<(usize, Column)>, String> {
+/// Each column that holds output, with its position.
+fn columns(names: &csv::StringRecord, labels: usize) -> Result<Vec<(usize, OutputField)>, String> {
     if names.is_empty() {
         return Err("is empty".to_owned());
     }
@@ -110,9 +115,9 @@ fn columns(names: &csv::StringRecord, labels: usize) -> Result<Vec<(usize, Colum
         let column = match (name, label) {
             // R and pandas write the rows' names there unless they are told not to.
             ("", _) if position == 0 => continue,
-            ("prediction", _) => Column::Prediction,
-            ("score", _) => Column::Score,
-            (_, Some(label)) if label < labels => Column::Probability(label),
+            ("prediction", _) => OutputField::Prediction,
+            ("score", _) => OutputField::Score,
+            (_, Some(label)) if label < labels => OutputField::Probability(label),
             (_, Some(_)) => {
                 let labels = rankbench_tables::fault::counted(labels, "label");
                 return Err(format!(

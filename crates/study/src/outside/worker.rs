@@ -11,7 +11,7 @@ use ndarray::{Array2, ArrayView2};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::failure::Failure;
+use super::error::OutsideError;
 use super::process::Process;
 
 macro_rules! modules {
@@ -22,7 +22,7 @@ macro_rules! modules {
 
 /// Each imports only those before it.
 const MODULES: [(&str, &str); 6] =
-    modules!("message", "provenance", "frames", "fit", "answer", "serve");
+    modules!("message", "provenance", "frames", "fit", "predict", "serve");
 /// The current folder leaves the path, or a stray random.py there would break every import.
 const BOOTSTRAP: &str = "\
 import sys
@@ -34,9 +34,9 @@ for name, text in json.loads(sys.stdin.buffer.readline()):
     exec(compile(text, '<rankbench>', 'exec'), vars(module))
 module.main()";
 /// What the interpreter or a wrapper prints while it starts comes before this line.
-const GREETING: &[u8] = b"rankbench worker\n";
+const HANDSHAKE: &[u8] = b"rankbench worker\n";
 /// How long a worker that has closed its pipes may take to end, and so to say how it ended.
-const LAST_BREATH: Duration = Duration::from_secs(5);
+const EXIT_TIMEOUT: Duration = Duration::from_secs(5);
 
 pub struct Worker {
     process: Arc<Process>,
@@ -47,7 +47,7 @@ pub struct Worker {
 struct Pipes {
     requests: BufWriter<ChildStdin>,
     replies: BufReader<ChildStdout>,
-    greeted: bool,
+    has_started: bool,
 }
 
 #[derive(Default, Deserialize)]
@@ -74,7 +74,7 @@ impl Worker {
         let pipes = Pipes {
             requests: BufWriter::with_capacity(1 << 16, requests),
             replies: BufReader::new(replies),
-            greeted: false,
+            has_started: false,
         };
         Ok(Self {
             process,
@@ -88,20 +88,20 @@ impl Worker {
         self.alive && self.process.is_running()
     }
 
-    pub fn retire(&mut self) {
+    pub fn discard(&mut self) {
         self.alive = false;
     }
 
-    /// `late` is the failure to give when `limit` has passed.
-    pub fn ask(
+    /// `on_timeout` is the error to give when `limit` has passed.
+    pub fn request(
         &mut self,
         request: Value,
         arrays: &[(&str, ArrayView2<f64>)],
         limit: Option<Duration>,
-        late: fn(Duration) -> Failure,
-    ) -> Result<Reply, Failure> {
+        on_timeout: fn(Duration) -> OutsideError,
+    ) -> Result<Reply, OutsideError> {
         let exchange = || {
-            if self.pipes.greeted {
+            if self.pipes.has_started {
                 self.process.forget_errors()?;
             }
             self.pipes.send(request, arrays)?;
@@ -109,32 +109,32 @@ impl Worker {
         };
         let outcome = self.process.within(limit, exchange);
         self.alive = matches!(outcome, Ok(Ok(_)));
-        let failure = match outcome {
+        let error = match outcome {
             Ok(Ok(mut reply)) => match (reply.error.take(), reply.remedy.take()) {
                 (None, _) => return Ok(reply),
-                (Some(cause), None) => Failure::new(cause),
-                (Some(cause), Some(remedy)) => Failure::new(cause).remedy(remedy),
+                (Some(cause), None) => OutsideError::new(cause),
+                (Some(cause), Some(remedy)) => OutsideError::new(cause).remedy(remedy),
             },
             Ok(Err(error)) => self.crash(&error),
-            Err(_) => late(limit.unwrap_or_default()),
+            Err(_) => on_timeout(limit.unwrap_or_default()),
         };
-        Err(self.blame(failure))
+        Err(self.with_stderr(error))
     }
 
     /// Adds what it printed during the last request.
-    pub fn blame(&self, failure: Failure) -> Failure {
-        failure.with_output_of(&self.process)
+    pub fn with_stderr(&self, error: OutsideError) -> OutsideError {
+        error.with_output_of(&self.process)
     }
 
-    fn crash(&self, error: &io::Error) -> Failure {
-        let status = (self.process).within(Some(LAST_BREATH), || self.process.wait());
+    fn crash(&self, error: &io::Error) -> OutsideError {
+        let status = (self.process).within(Some(EXIT_TIMEOUT), || self.process.wait());
         let how = match status {
             Ok(Ok(status)) => format!("ended ({status})"),
             _ => format!("stopped answering ({error})"),
         };
-        match self.pipes.greeted {
-            true => Failure::new(format!("Python {how}")),
-            false => Failure::new(format!("the interpreter {how} before it ran anything"))
+        match self.pipes.has_started {
+            true => OutsideError::new(format!("Python {how}")),
+            false => OutsideError::new(format!("the interpreter {how} before it ran anything"))
                 .remedy("name Python 3.10 or later in RANKBENCH_PYTHON"),
         }
     }
@@ -142,11 +142,11 @@ impl Worker {
 
 impl Pipes {
     fn send(&mut self, mut request: Value, arrays: &[(&str, ArrayView2<f64>)]) -> io::Result<()> {
-        if !self.greeted {
+        if !self.has_started {
             writeln!(self.requests, "{}", json!(MODULES))?;
             self.requests.flush()?;
-            while !self.line()?.ends_with(GREETING) {}
-            self.greeted = true;
+            while !self.line()?.ends_with(HANDSHAKE) {}
+            self.has_started = true;
         }
         let shapes = arrays.iter().map(|(name, all)| (*name, json!(all.shape())));
         request["shapes"] = shapes.collect();

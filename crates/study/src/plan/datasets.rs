@@ -10,7 +10,7 @@ use rankbench_tables::schema::infer::Findings;
 use rankbench_tables::schema::{Origin, Source, Synthetic};
 
 use super::hash::content_hash;
-use super::memory::Budget;
+use super::memory::MemoryBudget;
 use super::planned::PlannedDataset;
 use super::{leaks, memory};
 use crate::spec::{Entry, MAX_EVALUATIONS, Scheme, costs, relevance};
@@ -27,7 +27,7 @@ pub struct Planner {
     seed: u64,
     methods: usize,
     evaluations: usize,
-    pub budget: Budget,
+    pub budget: MemoryBudget,
     pub warnings: Vec<String>,
 }
 
@@ -38,7 +38,7 @@ impl Planner {
             seed,
             methods,
             evaluations: 0,
-            budget: Budget { limit, held: 0.0 },
+            budget: MemoryBudget { limit, held: 0.0 },
             warnings: Vec::new(),
         }
     }

@@ -15,7 +15,7 @@ use serde_json::json;
 use super::blend::Blends;
 use super::datasets::{Planner, Purpose};
 use super::planned::Plan;
-use super::{allowance, queries, scoring, suitability};
+use super::{memory_limit, queries, scoring, suitability};
 use crate::spec;
 use crate::spec::{
     Entry, Fields, Home, Method, Node, Protocol, Reporting, methods, naming, read_text, sources,
@@ -34,13 +34,20 @@ pub fn load_text(
     frames: &[Arc<NamedFrame>],
     seed: Option<u64>,
 ) -> Result<(Plan, Vec<String>), InputError> {
-    plan(spec, text, frames, seed, allowance::available())
+    plan(spec, text, frames, seed, memory_limit::available())
 }
 
 /// For training on all rows, where no split of the spec's is scored.
 pub fn load_to_fit(spec: &Path, seed: Option<u64>) -> Result<(Plan, Vec<String>), InputError> {
     let text = read_text(spec)?;
-    plan_for(Purpose::Fit, spec, &text, &[], seed, allowance::available())
+    plan_for(
+        Purpose::Fit,
+        spec,
+        &text,
+        &[],
+        seed,
+        memory_limit::available(),
+    )
 }
 
 /// For a process that runs only a part of the plan, and so need not have room for all of it.

@@ -1,6 +1,6 @@
 //! Estimates of the memory that a plan needs.
 //!
-//! They are good to a small factor. They are meant to refuse the hopeless before it starts, and to
+//! They are good to a small factor. They are meant to refuse at once what cannot fit, and to
 //! keep large fits from running side by side. Sizes are bytes, as `f64` so that they cannot overflow.
 
 use std::sync::Arc;
@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rankbench_models::data::Dataset;
 use rankbench_tables::fault::InputError;
 
-use super::allowance::{GIB, VARIABLE, available};
+use super::memory_limit::{GIB, VARIABLE, available};
 use super::planned::Plan;
 use crate::spec::Node;
 
@@ -16,13 +16,13 @@ const NUMBER: f64 = size_of::<f64>() as f64;
 /// A record without its predictions.
 const RECORD: f64 = 2048.0;
 
-/// The memory that a plan may take, and how much of it is spoken for.
-pub(super) struct Budget {
+/// The memory that a plan may take, and how much of it is taken.
+pub(super) struct MemoryBudget {
     pub limit: f64,
     pub held: f64,
 }
 
-impl Budget {
+impl MemoryBudget {
     /// Refuses `what`, at `node`, if there is no room for `more` bytes.
     pub fn check(
         &self,
@@ -60,7 +60,7 @@ pub fn of_results(data: &Dataset, splits: usize, tested_rows: f64, methods: usiz
 
 /// What a plan needs.
 #[derive(Default)]
-pub struct Needs {
+pub struct MemoryEstimate {
     /// The data sets and their splits.
     pub data: f64,
     /// The records, held until the report is written.
@@ -69,7 +69,7 @@ pub struct Needs {
     pub job: f64,
 }
 
-impl Needs {
+impl MemoryEstimate {
     pub fn of(plan: &Plan) -> Self {
         let mut needs = Self::default();
         for (index, dataset) in plan.datasets.iter().enumerate() {

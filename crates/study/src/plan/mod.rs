@@ -1,6 +1,5 @@
 //! The spec, its validation and its expansion into a plan.
 
-mod allowance;
 mod blend;
 mod datasets;
 mod hash;
@@ -8,6 +7,7 @@ mod leaks;
 mod load;
 mod measured;
 pub mod memory;
+mod memory_limit;
 mod planned;
 mod queries;
 mod scoring;

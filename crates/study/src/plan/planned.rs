@@ -69,13 +69,13 @@ impl Plan {
 
     /// Readies the outside methods, which runs their code. `spec` is named in an error.
     pub fn find_code(&mut self, spec: &Path) -> Result<(), InputError> {
-        let mut finder = outside::Finder::default();
+        let mut finder = outside::CodeFinder::default();
         for method in &self.methods {
             finder
                 .find(&method.candidates)
                 .map_err(|failure| InputError {
                     remedy: failure.remedy.clone(),
-                    ..InputError::new(spec, failure.account())
+                    ..InputError::new(spec, failure.details())
                         .at(format!("method '{}'", method.name))
                 })?;
             self.inputs.extend(outside::files(&method.candidates));

@@ -6,16 +6,16 @@ use rankbench_models::contract::Value;
 use rankbench_models::data::TargetKind;
 use rankbench_tables::fault::InputError;
 
-use super::memory::Budget;
+use super::memory::MemoryBudget;
 use super::planned::PlannedDataset;
-use crate::spec::{Draft, Method, suggest};
+use crate::spec::{Method, UnnamedMethod, suggest};
 
 pub fn check_method(
-    draft: &Draft<'_>,
+    draft: &UnnamedMethod<'_>,
     method: &Method,
     datasets: &[PlannedDataset],
     tune_folds: usize,
-    budget: &Budget,
+    budget: &MemoryBudget,
 ) -> Result<(), InputError> {
     let refuse = |cause: String, remedy: String| Err(draft.entry.error(cause).remedy(remedy));
     let targets = datasets.iter().flat_map(|dataset| &dataset.data.targets);

@@ -16,13 +16,13 @@ pub const FOLDER: &str = ".rankbench";
 /// Changes with the source of everything that decides a record or its layout; see each `build.rs`.
 const NUMERICS: &str = rankbench_models::REVISION;
 const OUTSIDE: &str = env!("OUTSIDE_REVISION");
-/// Raise it when `Entry` changes.
+/// Raise it when `CacheEntry` changes.
 const FORMAT: u32 = 1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Key([u8; blake3::OUT_LEN]);
+pub struct CacheKey([u8; blake3::OUT_LEN]);
 
-impl Key {
+impl CacheKey {
     pub fn of(content: &impl Serialize) -> Self {
         let bytes = postcard::to_stdvec(&(FORMAT, NUMERICS, OUTSIDE, content));
         Self(blake3::hash(&bytes.expect("keys are made of plain data")).into())
@@ -37,14 +37,14 @@ impl Key {
     }
 }
 
-impl fmt::Display for Key {
+impl fmt::Display for CacheKey {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         blake3::Hash::from(self.0).fmt(f)
     }
 }
 
 /// A record and the seconds that it took.
-pub type Entry = (Record, f64);
+pub type CacheEntry = (Record, f64);
 
 pub struct Cache {
     root: PathBuf,
@@ -97,19 +97,19 @@ impl Cache {
         &self.root
     }
 
-    pub fn keys(&self) -> BTreeSet<Key> {
-        Key::listed_in(&self.records)
+    pub fn keys(&self) -> BTreeSet<CacheKey> {
+        CacheKey::listed_in(&self.records)
     }
 
     /// `None` for an entry that is missing or damaged.
-    pub fn get(&self, key: Key) -> Option<Entry> {
+    pub fn get(&self, key: CacheKey) -> Option<CacheEntry> {
         let bytes = std::fs::read(self.path(key)).ok()?;
         let (checksum, content) = bytes.split_first_chunk::<{ blake3::OUT_LEN }>()?;
         let whole = blake3::keyed_hash(&key.0, content) == *checksum;
         whole.then(|| postcard::from_bytes(content).ok())?
     }
 
-    pub fn put(&self, key: Key, record: &Record, seconds: f64) -> Result<(), InputError> {
+    pub fn put(&self, key: CacheKey, record: &Record, seconds: f64) -> Result<(), InputError> {
         let content = postcard::to_stdvec(&(record, seconds)).expect("records are plain data");
         let checksum = blake3::keyed_hash(&key.0, &content);
         write_atomically(
@@ -118,7 +118,7 @@ impl Cache {
         )
     }
 
-    fn path(&self, key: Key) -> PathBuf {
+    fn path(&self, key: CacheKey) -> PathBuf {
         self.records.join(key.to_string())
     }
 }

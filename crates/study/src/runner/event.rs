@@ -1,16 +1,16 @@
-//! What a run tells while it goes on.
+//! The progress events of a run.
 
-use super::job::Work;
+use super::job::Workload;
 
-pub enum Event {
+pub enum RunEvent {
     /// This is now to be done.
-    Started(Work),
+    Started(Workload),
     /// This much more is done.
-    Advanced(Work),
-    /// The seconds that are left, if that can be told yet.
+    Advanced(Workload),
+    /// The seconds that are left, once they can be estimated.
     Left(Option<f64>),
     Note(String),
     Warning(String),
 }
 
-pub type Observer<'a> = &'a (dyn Fn(Event) + Sync);
+pub type Observer<'a> = &'a (dyn Fn(RunEvent) + Sync);

@@ -6,7 +6,7 @@ use rankbench_models::contract::{Settings, Size};
 use rankbench_models::math::Seed;
 use rayon::prelude::*;
 
-use super::cache::Key;
+use super::cache::CacheKey;
 use crate::outside;
 use crate::plan::{Method, Plan};
 
@@ -16,7 +16,7 @@ pub struct Evaluation {
     pub dataset: usize,
     pub method: usize,
     pub split: usize,
-    pub key: Key,
+    pub key: CacheKey,
 }
 
 /// Evaluations on one split whose methods share their fits.
@@ -29,12 +29,12 @@ pub struct Job {
 
 /// Some jobs, counted and weighed.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Work {
+pub struct Workload {
     pub jobs: usize,
     pub cost: f64,
 }
 
-impl Work {
+impl Workload {
     pub fn of(jobs: &[Job]) -> Self {
         Self {
             jobs: jobs.len(),
@@ -62,9 +62,9 @@ pub fn evaluations(plan: &Plan) -> Vec<Evaluation> {
     let method_key = |method: &Method| {
         let tuning = (method.candidates.len() > 1).then_some((plan.tune_folds, &plan.tune_metric));
         let code = outside::provenance(&method.candidates);
-        Key::of(&(&method.candidates, tuning, code))
+        CacheKey::of(&(&method.candidates, tuning, code))
     };
-    let methods: Vec<Key> = plan.methods.iter().map(method_key).collect();
+    let methods: Vec<CacheKey> = plan.methods.iter().map(method_key).collect();
     let mut evaluations = Vec::new();
     for (dataset, planned) in plan.datasets.iter().enumerate() {
         // A penalty on a product of columns depends on their bases.
@@ -75,8 +75,8 @@ pub fn evaluations(plan: &Plan) -> Vec<Evaluation> {
             bases,
             plan.measures_ranges(),
         );
-        let splits: Vec<Key> = (planned.splits.par_iter().enumerate())
-            .map(|(index, s)| Key::of(&(data, &s.train, &s.test, seed(plan, index))))
+        let splits: Vec<CacheKey> = (planned.splits.par_iter().enumerate())
+            .map(|(index, s)| CacheKey::of(&(data, &s.train, &s.test, seed(plan, index))))
             .collect();
         for (method, method_key) in methods.iter().enumerate() {
             evaluations.extend(
@@ -87,7 +87,7 @@ pub fn evaluations(plan: &Plan) -> Vec<Evaluation> {
                         dataset,
                         method,
                         split,
-                        key: Key::of(&[*split_key, *method_key]),
+                        key: CacheKey::of(&[*split_key, *method_key]),
                     }),
             );
         }
@@ -99,9 +99,9 @@ pub fn evaluations(plan: &Plan) -> Vec<Evaluation> {
 pub fn jobs(plan: &Plan, evaluations: impl IntoIterator<Item = Evaluation>) -> Vec<Job> {
     let fit_key = |method: &Method| {
         let parts = method.candidates.iter().map(Settings::fit_part);
-        Key::of(&parts.collect::<Vec<_>>())
+        CacheKey::of(&parts.collect::<Vec<_>>())
     };
-    let fits: Vec<Key> = plan.methods.iter().map(fit_key).collect();
+    let fits: Vec<CacheKey> = plan.methods.iter().map(fit_key).collect();
     let mut groups: BTreeMap<_, Vec<Evaluation>> = BTreeMap::new();
     for evaluation in evaluations {
         let group = (

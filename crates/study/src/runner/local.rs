@@ -8,38 +8,38 @@ use std::time::Instant;
 use rankbench_models::model;
 use rankbench_models::model::{Calibrate, Record};
 
-use super::cache::{Cache, Key};
-use super::event::{Event, Observer};
-use super::forecast::{Forecast, samples_first};
+use super::cache::{Cache, CacheKey};
+use super::event::{Observer, RunEvent};
 use super::job;
-use super::job::{Job, Work};
-use super::ledger::Ledger;
+use super::job::{Job, Workload};
+use super::state::RunState;
+use super::time_left::{TimeLeft, each_method_first};
 use crate::plan::Plan;
-use crate::plan::memory::Needs;
+use crate::plan::memory::MemoryEstimate;
 
 /// Is handed each evaluation as soon as it ends: its key, its result and its seconds.
-pub(super) type Sink<'a> = &'a (dyn Fn(Key, Result<Record, String>, f64) + Sync);
+pub(super) type Sink<'a> = &'a (dyn Fn(CacheKey, Result<Record, String>, f64) + Sync);
 
-/// Computes what the ledger lacks. A cache that cannot be written costs only a warning.
-pub fn run(ledger: &mut Ledger<'_>, cache: Option<&Cache>, observer: Observer<'_>) {
-    let (plan, jobs) = (ledger.plan, ledger.missing_jobs());
-    let transient = ledger.transient();
-    let (ledger, warned) = (Mutex::new(ledger), Once::new());
+/// Computes the missing jobs. A cache that cannot be written costs only a warning.
+pub fn run(state: &mut RunState<'_>, cache: Option<&Cache>, observer: Observer<'_>) {
+    let (plan, jobs) = (state.plan, state.missing_jobs());
+    let transient = state.transient();
+    let (state, warned) = (Mutex::new(state), Once::new());
     let keep = |key, result: Result<Record, String>, seconds| {
         if let (Some(cache), Ok(record)) = (cache, &result)
             && !transient.contains(&key)
             && let Err(error) = cache.put(key, record, seconds)
         {
             let warning = format!("some jobs are not cached, and will be fitted again: {error}");
-            warned.call_once(|| observer(Event::Warning(warning)));
+            warned.call_once(|| observer(RunEvent::Warning(warning)));
         }
-        let mut ledger = ledger.lock().unwrap_or_else(PoisonError::into_inner);
-        ledger.record(key, (result, Some(seconds)));
+        let mut state = state.lock().unwrap_or_else(PoisonError::into_inner);
+        state.record(key, (result, Some(seconds)));
     };
     execute(
         plan,
         &jobs,
-        Needs::of(plan).room_for_jobs(),
+        MemoryEstimate::of(plan).room_for_jobs(),
         &keep,
         observer,
     );
@@ -53,13 +53,13 @@ pub(super) fn execute(
     sink: Sink<'_>,
     observer: Observer<'_>,
 ) {
-    observer(Event::Started(Work::of(jobs)));
-    observer(Event::Left(None));
-    let forecast = Mutex::new(Forecast::new(
+    observer(RunEvent::Started(Workload::of(jobs)));
+    observer(RunEvent::Left(None));
+    let time_left = Mutex::new(TimeLeft::new(
         jobs,
         workers.min(rayon::current_num_threads()),
     ));
-    let jobs = samples_first(jobs);
+    let jobs = each_method_first(jobs);
     let next = AtomicUsize::new(0);
     // Unlike the pieces of a parallel iterator, a broadcast cannot be stolen by a thread that waits
     // inside a fit. A thread that finds no job left goes back to the pool and helps the others' fits.
@@ -69,14 +69,14 @@ pub(super) fn execute(
         {
             rankbench_models::control::cancel::checkpoint();
             let (start, count) = (Instant::now(), job.evaluations.len());
-            let results = contain_panic(count, || fit(plan, job));
+            let results = catch_panic(count, || fit(plan, job));
             let seconds = start.elapsed().as_secs_f64() / count as f64;
             for (evaluation, result) in job.evaluations.iter().zip(results) {
                 sink(evaluation.key, result, seconds);
             }
-            observer(Event::Advanced(Work::of(std::slice::from_ref(job))));
-            let mut forecast = forecast.lock().unwrap_or_else(PoisonError::into_inner);
-            observer(Event::Left(forecast.after(job, seconds * count as f64)));
+            observer(RunEvent::Advanced(Workload::of(std::slice::from_ref(job))));
+            let mut time_left = time_left.lock().unwrap_or_else(PoisonError::into_inner);
+            observer(RunEvent::Left(time_left.after(job, seconds * count as f64)));
         }
     });
 }
@@ -99,7 +99,7 @@ fn fit(plan: &Plan, job: &Job) -> Vec<Result<Record, String>> {
 }
 
 /// A panic fails the `count` evaluations of its own job and no others.
-fn contain_panic<T>(
+fn catch_panic<T>(
     count: usize,
     job: impl FnOnce() -> Vec<Result<T, String>>,
 ) -> Vec<Result<T, String>> {
@@ -117,8 +117,8 @@ mod tests {
 
     #[test]
     fn a_panic_on_any_thread_of_a_job_becomes_its_failure() {
-        let results = contain_panic::<()>(2, || rayon::join(Vec::new, || panic!("row {}", 7)).0);
+        let results = catch_panic::<()>(2, || rayon::join(Vec::new, || panic!("row {}", 7)).0);
         assert_eq!(results, vec![Err("internal error: row 7".to_owned()); 2]);
-        assert_eq!(contain_panic(1, || vec![Ok(3)]), [Ok(3)]);
+        assert_eq!(catch_panic(1, || vec![Ok(3)]), [Ok(3)]);
     }
 }

@@ -2,19 +2,19 @@
 
 mod cache;
 mod event;
-mod forecast;
 mod job;
-mod ledger;
 pub mod local;
 mod outcome;
 pub mod slurm;
+mod state;
+mod time_left;
 mod train;
 mod warnings;
 
 pub use cache::Cache;
-pub use event::{Event, Observer};
-pub use job::Work;
-pub use ledger::Ledger;
+pub use event::{Observer, RunEvent};
+pub use job::Workload;
 pub use outcome::Outcome;
+pub use state::RunState;
 pub use train::{train, training_rows};
 pub use warnings::{failures, grid_edges, non_convergence, notes};

@@ -10,7 +10,7 @@ use super::yaml::Node;
 
 /// A key of an entry, with the values listed for it.
 #[derive(Clone)]
-pub struct Axis<'a> {
+pub struct GridAxis<'a> {
     pub name: &'a str,
     /// `None` for a learner's default grid.
     pub written: Option<&'a Node>,
@@ -19,7 +19,7 @@ pub struct Axis<'a> {
 }
 
 /// A position on each of several axes.
-pub type Choice<'a> = Vec<(&'a Axis<'a>, usize)>;
+pub type GridPoint<'a> = Vec<(&'a GridAxis<'a>, usize)>;
 
 /// The defaults of the learners that an entry names, or first of all the default learner.
 pub struct Learners {
@@ -65,7 +65,7 @@ impl Learners {
     }
 
     /// The method keys of a map, in the order written.
-    pub fn axes<'a>(&self, map: &'a Node, is_tuned: bool) -> Result<Vec<Axis<'a>>, InputError> {
+    pub fn axes<'a>(&self, map: &'a Node, is_tuned: bool) -> Result<Vec<GridAxis<'a>>, InputError> {
         let (known, mut axes) = (keys::names(), Vec::new());
         for (key, node) in map.entries()? {
             let name = key.text()?;
@@ -83,7 +83,7 @@ impl Learners {
                 })
             };
             if known.contains(&name) && !node.is_null() {
-                axes.push(Axis {
+                axes.push(GridAxis {
                     name,
                     written: Some(key),
                     values: self.defaults.iter().map(read).collect::<Result<_, _>>()?,
@@ -94,7 +94,7 @@ impl Learners {
     }
 
     /// The grids that the learners tune over unless told otherwise.
-    pub fn default_axes(&self) -> Vec<Axis<'static>> {
+    pub fn default_axes(&self) -> Vec<GridAxis<'static>> {
         let keys = self.defaults.iter().flat_map(Settings::all);
         let mut names: Vec<_> = keys
             .filter(|k| !k.grid.is_empty())
@@ -105,7 +105,7 @@ impl Learners {
         let axis = |name| {
             let grid = |learner| keys::find(learner, name).map_or(&[][..], |key| key.grid);
             let values = |learner| grid(learner).iter().copied().map(Value::Number).collect();
-            Axis {
+            GridAxis {
                 name,
                 written: None,
                 values: self.defaults.iter().map(values).collect(),
@@ -115,7 +115,7 @@ impl Learners {
     }
 
     /// The chosen learner, with those of the chosen values that have an effect on it.
-    pub fn settings(&self, choice: &Choice<'_>) -> Settings {
+    pub fn settings(&self, choice: &GridPoint<'_>) -> Settings {
         let named = choice.iter().find(|(axis, _)| axis.name == LEARNER);
         let is_named = |learner: &Settings| match named {
             Some((axis, at)) => axis.values[0][*at] == Value::Word(learner.name()),
@@ -135,20 +135,22 @@ fn is_chosen_by_its_key(learner: &Settings) -> bool {
     keys::find(learner, learner.name()).is_some()
 }
 
-impl Axis<'_> {
+impl GridAxis<'_> {
     fn len(&self) -> usize {
         self.values.iter().map(Vec::len).fold(1, usize::max)
     }
 }
 
-pub fn combinations(axes: &[Axis<'_>]) -> usize {
-    axes.iter().map(Axis::len).fold(1, usize::saturating_mul)
+pub fn combinations(axes: &[GridAxis<'_>]) -> usize {
+    axes.iter()
+        .map(GridAxis::len)
+        .fold(1, usize::saturating_mul)
 }
 
 /// Every combination of values, the last axis varying fastest.
-pub fn choices<'a>(axes: &'a [Axis<'a>]) -> impl Iterator<Item = Choice<'a>> {
+pub fn choices<'a>(axes: &'a [GridAxis<'a>]) -> impl Iterator<Item = GridPoint<'a>> {
     (0..combinations(axes)).map(move |mut rest| {
-        let pick = |axis: &'a Axis<'a>| {
+        let pick = |axis: &'a GridAxis<'a>| {
             let at = rest % axis.len();
             rest /= axis.len();
             (axis, at)

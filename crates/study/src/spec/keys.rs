@@ -80,12 +80,18 @@ pub fn profile(candidates: &[Settings]) -> Vec<(&'static str, Vec<String>)> {
 }
 
 pub type ReadOne<'a> = &'a dyn Fn(&Node) -> Result<Value, InputError>;
-type Values = Result<Vec<Value>, InputError>;
+type KeyValues = Result<Vec<Value>, InputError>;
 
 /// The values that `node` lists for the key `name`. `is_tuned` says that it stands under `tune`, and
 /// `members` reads a list of methods.
-pub fn read(node: &Node, name: &str, domain: &Domain, is_tuned: bool, members: ReadOne) -> Values {
-    let each = |read: ReadOne| -> Values { node.some_items()?.iter().map(read).collect() };
+pub fn read(
+    node: &Node,
+    name: &str,
+    domain: &Domain,
+    is_tuned: bool,
+    members: ReadOne,
+) -> KeyValues {
+    let each = |read: ReadOne| -> KeyValues { node.some_items()?.iter().map(read).collect() };
     // Where one value is a list, it takes a list of lists to make several.
     let each_list = |read: ReadOne| match has_lists(node) {
         true => each(read),
@@ -137,7 +143,7 @@ fn code(node: &Node) -> Result<Value, InputError> {
 }
 
 /// Under `tune`, every combination of the lists. Elsewhere a list is a plain value.
-fn params(node: &Node, is_tuned: bool) -> Values {
+fn params(node: &Node, is_tuned: bool) -> KeyValues {
     let mut all = vec![Params::default()];
     for (name, values) in node.entries()? {
         let values = match is_tuned && !values.is_null() {
@@ -197,7 +203,7 @@ fn layers(node: &Node) -> Result<Value, InputError> {
 }
 
 /// A map of weights with lists in it stands for every combination of them.
-fn weightings(node: &Node, name: &str, words: &[&'static str]) -> Values {
+fn weightings(node: &Node, name: &str, words: &[&'static str]) -> KeyValues {
     let mut all = Vec::new();
     for item in node.some_items()? {
         let yaml::Value::Map(entries) = item.value() else {

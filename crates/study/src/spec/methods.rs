@@ -6,14 +6,14 @@ use rankbench_models::contract;
 use rankbench_models::contract::{Context, Member, Settings, Value};
 use rankbench_tables::fault::InputError;
 
-use super::axes::{Axis, Choice, Learners, choices, combinations};
+use super::axes::{GridAxis, GridPoint, Learners, choices, combinations};
 use super::keys;
 use super::keys::LEARNER;
 use super::limits::{MAX_CANDIDATES, MAX_METHODS, MAX_SETTINGS};
-use super::naming::{self, Draft};
+use super::naming::{self, UnnamedMethod};
 use super::yaml::{Fields, Node};
 
-pub fn expand<'a>(list: &'a Node, context: Context) -> Result<Vec<Draft<'a>>, InputError> {
+pub fn expand<'a>(list: &'a Node, context: Context) -> Result<Vec<UnnamedMethod<'a>>, InputError> {
     let (mut drafts, mut seen, mut total) = (Vec::new(), BTreeSet::new(), 0);
     for (position, entry) in list.some_items()?.iter().enumerate() {
         if let Some(text) = entry.scalar() {
@@ -54,7 +54,7 @@ pub fn expand<'a>(list: &'a Node, context: Context) -> Result<Vec<Draft<'a>>, In
         refuse_if_invalid(entry, &methods)?;
         for candidates in methods {
             if seen.insert((name, identity(&candidates))) {
-                drafts.push(Draft {
+                drafts.push(UnnamedMethod {
                     entry,
                     position,
                     name,
@@ -85,8 +85,8 @@ pub fn identity(candidates: &[Settings]) -> Vec<u8> {
 fn grids<'a>(
     learners: &Learners,
     maps: &'a [Node],
-    compared: &[Axis<'_>],
-) -> Result<Vec<Vec<Axis<'a>>>, InputError> {
+    compared: &[GridAxis<'_>],
+) -> Result<Vec<Vec<GridAxis<'a>>>, InputError> {
     let grids = maps.iter().map(|map| learners.axes(map, true));
     let mut grids = grids.collect::<Result<Vec<_>, _>>()?;
     if grids.is_empty() {
@@ -94,7 +94,7 @@ fn grids<'a>(
     }
     for grid in &mut grids {
         for default in learners.default_axes() {
-            let is_given = |axis: &Axis<'_>| axis.name == default.name;
+            let is_given = |axis: &GridAxis<'_>| axis.name == default.name;
             if !compared.iter().any(is_given) && !grid.iter().any(is_given) {
                 grid.push(default);
             }
@@ -139,8 +139,8 @@ fn refuse_if_fixed(tuned: &Node, fixed: Fields<'_>) -> Result<(), InputError> {
 
 fn candidates<'a>(
     learners: &Learners,
-    fixed: &Choice<'a>,
-    grids: &'a [Vec<Axis<'a>>],
+    fixed: &GridPoint<'a>,
+    grids: &'a [Vec<GridAxis<'a>>],
 ) -> Vec<Settings> {
     let mut seen = BTreeSet::new();
     (grids.iter().flat_map(|grid| choices(grid)))
@@ -149,7 +149,7 @@ fn candidates<'a>(
         .collect()
 }
 
-fn refuse_if_unused(axis: &Axis<'_>, methods: &[Vec<Settings>]) -> Result<(), InputError> {
+fn refuse_if_unused(axis: &GridAxis<'_>, methods: &[Vec<Settings>]) -> Result<(), InputError> {
     let (name, all) = (axis.name, || methods.iter().flatten());
     let is_used = name == LEARNER || all().any(|settings| settings.value(name).is_some());
     let Some(written) = axis.written.filter(|_| !is_used) else {

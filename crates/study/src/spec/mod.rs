@@ -22,7 +22,7 @@ pub use claims::{Band, Claim, Condition, Difference, Every, Figures, Gain, Party
 pub use file::{read_text, top_level};
 pub use limits::MAX_EVALUATIONS;
 pub use method::Method;
-pub use naming::Draft;
+pub use naming::UnnamedMethod;
 pub use outline::{Outline, OutlinedDataset, OutlinedMethod, OutlinedMetric};
 pub use protocol::{Protocol, Scheme, metric};
 pub use published::Published;

@@ -31,7 +31,7 @@ const SELF_EVIDENT: [&str; 9] = [
 type Profile = BTreeMap<&'static str, Vec<String>>;
 
 /// A method before it is named.
-pub struct Draft<'a> {
+pub struct UnnamedMethod<'a> {
     pub entry: &'a Node,
     /// The entry's position under `methods`.
     pub position: usize,
@@ -39,8 +39,8 @@ pub struct Draft<'a> {
     pub candidates: Vec<Settings>,
 }
 
-pub fn name(drafts: &[Draft<'_>]) -> Result<Vec<Method>, InputError> {
-    let profile = |draft: &Draft<'_>| Profile::from_iter(keys::profile(&draft.candidates));
+pub fn name(drafts: &[UnnamedMethod<'_>]) -> Result<Vec<Method>, InputError> {
+    let profile = |draft: &UnnamedMethod<'_>| Profile::from_iter(keys::profile(&draft.candidates));
     let profiles: Vec<Profile> = drafts.iter().map(profile).collect();
 
     // An entry with a name is told apart within itself; all the others, from each other.
@@ -137,7 +137,7 @@ fn compose(
     parts.join(SEPARATOR)
 }
 
-fn refuse_equal_names(drafts: &[Draft<'_>], names: &[String]) -> Result<(), InputError> {
+fn refuse_equal_names(drafts: &[UnnamedMethod<'_>], names: &[String]) -> Result<(), InputError> {
     let mut owners = BTreeMap::new();
     for (draft, name) in drafts.iter().zip(names) {
         if let Some(first) = owners.insert(name, draft.entry) {

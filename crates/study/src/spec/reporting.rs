@@ -69,7 +69,7 @@ impl Reporting {
         claims::read(
             node,
             outline,
-            &claims::Given {
+            &claims::ClaimContext {
                 published: &self.published,
                 rope,
             },

@@ -10,13 +10,13 @@ from collections.abc import Callable
 from typing import Any
 
 from .frames import frames, library_of, searched
-from .message import Array, Arrays, Message, Mistake
+from .message import Array, Arrays, Message, MethodError
 
 
 def fit(
     make: Callable[..., Any], request: Message, given: Arrays, y: Array
 ) -> tuple[Any, Any]:
-    """The fitted estimator, and the rows to ask it about."""
+    """The fitted estimator, and the test rows."""
     import numpy as np
 
     # For methods that draw from the global generators: no fit depends on the one before it.
@@ -24,11 +24,11 @@ def fit(
     np.random.seed(request["seed"])
     model = build(make, whole_keys(request["params"]), request["seed"])
     takes = fit_parameters(model)
-    x, asked, more = given["x"], given["asked"], {}
+    x, test, more = given["x"], given["test"], {}
     if "weight" in given:
         open_ended = any(each.kind is each.VAR_KEYWORD for each in takes.values())
         if "sample_weight" not in takes and not open_ended:
-            raise Mistake(
+            raise MethodError(
                 f"the rows have weights, but {type(model).__name__}.fit takes none",
                 "give fit a parameter sample_weight, or leave out `weight` and `balanced`",
             )
@@ -43,10 +43,10 @@ def fit(
         more = {name: values[order] for name, values in more.items()}
         more = with_queries(model, queries[order], more)
     if request["columns"] is not None:
-        x, asked, told = frames(model, request["columns"], x, asked)
-        more.update(told)
+        x, test, fit_params = frames(model, request["columns"], x, test)
+        more.update(fit_params)
     model.fit(x, y, **more)
-    return model, asked
+    return model, test
 
 
 def with_queries(model: Any, queries: Array, more: Arrays) -> Arrays:

@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from typing import Any
 
-from .message import Array, Message, Mistake
+from .message import Array, Message, MethodError
 
 BOOSTERS = {
     "lightgbm": "lightgbm",
@@ -35,14 +35,14 @@ def library_of(model: Any) -> str | None:
 
 
 def frames(
-    model: Any, columns: list[Message], train: Array, asked: Array
+    model: Any, columns: list[Message], train: Array, test: Array
 ) -> tuple[Any, Any, Message]:
-    """The training rows, the asked rows, and what `fit` must be told of their columns."""
+    """The training rows, the test rows, and what `fit` must be told of their columns."""
     library = library_of(model)
     if importlib.util.find_spec("pandas") is None:
         if library and not any(column["labels"] for column in columns):
-            return train, asked, {}
-        raise Mistake(
+            return train, test, {}
+        raise MethodError(
             "raw columns come as a pandas frame, and pandas is not installed",
             "install pandas, or add `columns: prepared`",
         )
@@ -57,12 +57,12 @@ def frames(
             name = re.sub(r'[][{}<>:,"\s]', "_", name)
         while name in cells:
             name += "_"
-        values = np.concatenate([train[:, at], asked[:, at]])
+        values = np.concatenate([train[:, at], test[:, at]])
         cells[name] = typed(values, rows, column, library)
     frame = pd.DataFrame(cells)
     named = {name: column for name, column in zip(frame, columns, strict=True)}
-    told = tell(searched(model), library, named, frame[:rows])
-    return frame[:rows].copy(), frame[rows:].reset_index(drop=True), told
+    fit_params = enable_categories(searched(model), library, named, frame[:rows])
+    return frame[:rows].copy(), frame[rows:].reset_index(drop=True), fit_params
 
 
 def typed(values: Array, rows: int, column: Message, library: str | None) -> Any:
@@ -93,7 +93,7 @@ def typed(values: Array, rows: int, column: Message, library: str | None) -> Any
     return pd.Categorical.from_codes(position[codes], labels[known])
 
 
-def tell(model: Any, library: str | None, columns: Message, train: Any) -> Message:
+def enable_categories(model: Any, library: str | None, columns: Message, train: Any) -> Message:
     """Turns on the library's own handling of categories. Gives what is for `fit`."""
     params = model.get_params() if library else {}
     if library == "xgboost":

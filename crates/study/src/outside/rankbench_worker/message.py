@@ -8,5 +8,5 @@ Array = Any
 Arrays = dict[str, Array]
 
 
-class Mistake(Exception):
+class MethodError(Exception):
     """Its arguments are a cause and a remedy, which say more than a traceback would."""

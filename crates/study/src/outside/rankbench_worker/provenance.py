@@ -18,7 +18,7 @@ from .message import Message
 DISTRIBUTIONS = {"sklearn": "scikit-learn"}
 
 
-def survey(make: Callable[..., Any], estimator: Message) -> Message:
+def provenance(make: Callable[..., Any], estimator: Message) -> Message:
     """The versions of packages, and the user's own files.
 
     It reads import statements and not `sys.modules`, which holds other methods' imports as well.

@@ -1,4 +1,4 @@
-"""Answers rankbench's requests, one after another.
+"""Serves rankbench's requests, one after another.
 
 A message in either direction is a line of JSON, and then the little-endian doubles of the arrays
 whose shapes it lists. worker.rs is the other end.
@@ -20,18 +20,18 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import IO, Any
 
-from .answer import fit_and_predict
-from .message import Arrays, Message, Mistake
-from .provenance import DISTRIBUTIONS, survey
+from .predict import fit_and_predict
+from .message import Arrays, Message, MethodError
+from .provenance import DISTRIBUTIONS, provenance
 
-GREETING = b"\nrankbench worker\n"
+HANDSHAKE = b"\nrankbench worker\n"
 OLDEST_PYTHON = (3, 10)
 
 
 def main() -> None:
     requests, replies = take_pipes()
     faulthandler.enable(all_threads=False)
-    replies.write(GREETING)
+    replies.write(HANDSHAKE)
     replies.flush()
     for line in requests:
         request = json.loads(line)
@@ -65,15 +65,15 @@ def take_pipes() -> tuple[IO[bytes], IO[bytes]]:
 def serve(request: Message, blocks: dict[str, bytearray]) -> tuple[Message, Arrays]:
     try:
         make = load(**request["estimator"])
-        if request["action"] == "survey":
-            return survey(make, request["estimator"]), {}
+        if request["action"] == "provenance":
+            return provenance(make, request["estimator"]), {}
         if request["action"] == "load":
             return {}, {}
         # Forgets which warnings were shown, so that a fit prints the same in any worker.
         with warnings.catch_warnings():
             return {}, fit_and_predict(make, request, blocks)
-    except Mistake as mistake:
-        return {"error": mistake.args[0], "remedy": mistake.args[1]}, {}
+    except MethodError as error:
+        return {"error": error.args[0], "remedy": error.args[1]}, {}
     except BaseException as error:  # noqa: BLE001 (sys.exit in a method is a failure too)
         frames = traceback.extract_tb(error.__traceback__)
         theirs = [frame for frame in frames if not frame.filename.startswith("<")]
@@ -86,7 +86,7 @@ def serve(request: Message, blocks: dict[str, bytearray]) -> tuple[Message, Arra
 def load(module: str, file: str | None, name: str, folder: str) -> Callable[..., Any]:
     """The class or function that makes the estimator."""
     if sys.version_info < OLDEST_PYTHON:
-        raise Mistake(
+        raise MethodError(
             f"{sys.executable} is Python {sys.version.split()[0]}",
             "name Python 3.10 or later in RANKBENCH_PYTHON",
         )
@@ -108,13 +108,13 @@ def load(module: str, file: str | None, name: str, folder: str) -> Callable[...,
             else f"install it, as in `{sys.executable} -m pip install "
             f"{DISTRIBUTIONS.get(top, top)}`, or name another interpreter in RANKBENCH_PYTHON"
         )
-        raise Mistake(
+        raise MethodError(
             f"{sys.executable} has no module '{error.name}'", remedy
         ) from None
     make: Callable[..., Any] | None = getattr(holder, name, None)
     if not callable(make):
         known = [key for key, value in vars(holder).items() if hasattr(value, "fit")]
-        raise Mistake(
+        raise MethodError(
             f"{os.path.basename(file or module)} has no class or function '{name}'",
             f"use one of: {', '.join(known)}" if known else "name an estimator's class",
         )

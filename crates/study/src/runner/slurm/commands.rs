@@ -15,7 +15,7 @@ pub struct JobId {
 }
 
 impl JobId {
-    /// Some sites' `sbatch` prints a notice first, or answers in a sentence.
+    /// Some sites' `sbatch` prints a notice first, or replies in a sentence.
     pub fn parse(output: &str) -> Option<Self> {
         output.lines().rev().find_map(|line| {
             let line = line.trim().trim_start_matches("Submitted batch job ");
@@ -28,14 +28,14 @@ impl JobId {
         })
     }
 
-    pub fn status(&self) -> Result<Status, SlurmError> {
+    pub fn status(&self) -> Result<JobState, SlurmError> {
         let number = self.number.to_string();
         let arguments = ["--format=%F|%r".to_owned(), format!("--jobs={number}")];
         match squeue(&arguments, self.cluster.as_deref()) {
-            Ok(listing) => Ok(Status::of(&listing, &number)),
+            Ok(listing) => Ok(JobState::of(&listing, &number)),
             // Slurm forgets a job some minutes after it ends.
             Err(SlurmError::Refused { message, .. }) if message.contains("Invalid job id") => {
-                Ok(Status::Gone)
+                Ok(JobState::Gone)
             }
             Err(error) => Err(error),
         }
@@ -58,17 +58,17 @@ impl JobId {
 
 /// Of a whole array.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Status {
+pub enum JobState {
     Gone,
     /// Some task runs, or waits its turn.
     Queued,
     /// Every task waits, for this reason, until someone acts.
     Held(String),
     /// No task can ever start, for this reason.
-    Hopeless(String),
+    Unschedulable(String),
 }
 
-impl Status {
+impl JobState {
     /// The reasons are those of squeue's manual.
     fn of(listing: &str, number: &str) -> Self {
         const HOPELESS: [&str; 8] = [
@@ -95,17 +95,20 @@ impl Status {
             .filter(|line| line.0.trim() == number)
             .map(|line| line.1.trim())
             .collect();
-        let is_hopeless = |reason: &&str| {
+        let is_unschedulable = |reason: &&str| {
             HOPELESS.iter().any(|word| reason.contains(word))
                 || ["PerJob", "PerNode"]
                     .iter()
                     .any(|limit| reason.contains("Max") && reason.contains(limit))
         };
-        let is_stuck =
-            |reason: &&str| is_hopeless(reason) || HELD.iter().any(|word| reason.contains(word));
+        let is_stuck = |reason: &&str| {
+            is_unschedulable(reason) || HELD.iter().any(|word| reason.contains(word))
+        };
         match reasons.first() {
             None => Self::Gone,
-            Some(&first) if reasons.iter().all(is_hopeless) => Self::Hopeless(first.to_owned()),
+            Some(&first) if reasons.iter().all(is_unschedulable) => {
+                Self::Unschedulable(first.to_owned())
+            }
             Some(&first) if reasons.iter().all(is_stuck) => Self::Held(first.to_owned()),
             Some(_) => Self::Queued,
         }
@@ -256,18 +259,18 @@ mod tests {
 
     #[test]
     fn an_array_is_stuck_only_if_all_of_its_tasks_are() {
-        let status = |listing| Status::of(listing, "7");
-        assert_eq!(status("CLUSTER: north\n77|None\n"), Status::Gone);
-        assert_eq!(status("7|None\n7|JobHeldUser\n"), Status::Queued);
-        assert_eq!(status("7|QOSMaxJobsPerUserLimit\n"), Status::Queued);
+        let status = |listing| JobState::of(listing, "7");
+        assert_eq!(status("CLUSTER: north\n77|None\n"), JobState::Gone);
+        assert_eq!(status("7|None\n7|JobHeldUser\n"), JobState::Queued);
+        assert_eq!(status("7|QOSMaxJobsPerUserLimit\n"), JobState::Queued);
         assert_eq!(
             status("7|JobHeldAdmin\n"),
-            Status::Held("JobHeldAdmin".into())
+            JobState::Held("JobHeldAdmin".into())
         );
         let reason = "QOSMaxWallDurationPerJobLimit";
         assert_eq!(
-            Status::of(&format!("7|{reason}"), "7"),
-            Status::Hopeless(reason.into())
+            JobState::of(&format!("7|{reason}"), "7"),
+            JobState::Unschedulable(reason.into())
         );
     }
 

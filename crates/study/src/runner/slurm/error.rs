@@ -26,7 +26,7 @@ pub enum SlurmError {
     #[error(
         "Slurm job {id} can never start: {reason}\n  help: stop it with `scancel`, and run again with --sbatch options that the cluster can grant"
     )]
-    Hopeless { id: String, reason: String },
+    Unschedulable { id: String, reason: String },
     #[error("--sbatch cannot take '{0}'\n  help: the array is set with --shards and --max-running")]
     OwnOption(String),
     #[error("cannot prepare the batch script")]

@@ -8,10 +8,10 @@ use rankbench_tables::fault::InputError;
 
 use super::submission::Submission;
 use crate::plan::Plan;
-use crate::plan::memory::Needs;
-use crate::runner::cache::Key;
-use crate::runner::ledger::Ledger;
-use crate::runner::{Event, Observer, local};
+use crate::plan::memory::MemoryEstimate;
+use crate::runner::cache::CacheKey;
+use crate::runner::state::RunState;
+use crate::runner::{Observer, RunEvent, local};
 
 /// Computes shard `index` of the submission in `folder` into the cache that holds it.
 pub fn run_shard(
@@ -26,37 +26,37 @@ pub fn run_shard(
             .remedy("the nodes must see the cache; put it on a shared file system with --cache"));
     };
     let cache = submission.cache()?;
-    let (ledger, mut keys) = (Ledger::new(plan), submission.shards[index].clone());
-    if !keys.is_subset(&ledger.missing()) {
+    let (state, mut keys) = (RunState::new(plan), submission.shards[index].clone());
+    if !keys.is_subset(&state.missing()) {
         let cause = "the spec, its data or the program has changed since this was submitted";
         return Err(InputError::new(folder, cause).remedy("run the command again"));
     }
-    let (transient, own) = (ledger.transient(), submission.records());
-    let home = |key: Key| {
+    let (transient, own) = (state.transient(), submission.records());
+    let cache_for = |key: CacheKey| {
         if transient.contains(&key) {
             &own
         } else {
             &cache
         }
     };
-    keys.retain(|&key| home(key).get(key).is_none());
+    keys.retain(|&key| cache_for(key).get(key).is_none());
 
     let first_error = OnceLock::new();
     let hand_back = |key, result: Result<Record, String>, seconds| {
         let written = match result {
-            Ok(record) => home(key).put(key, &record, seconds),
+            Ok(record) => cache_for(key).put(key, &record, seconds),
             Err(cause) => submission.report_failure(key, &cause),
         };
         if let Err(error) = written {
             first_error.get_or_init(|| error);
         }
     };
-    let needs = Needs {
+    let needs = MemoryEstimate {
         results: 0.0,
-        ..Needs::of(plan)
+        ..MemoryEstimate::of(plan)
     };
-    let (jobs, threads) = (ledger.jobs_for(keys), rayon::current_num_threads());
-    observer(Event::Note(format!(
+    let (jobs, threads) = (state.jobs_for(keys), rayon::current_num_threads());
+    observer(RunEvent::Note(format!(
         "shard {index}: jobs: {}, threads: {threads}",
         jobs.len()
     )));

@@ -25,7 +25,7 @@ use super::commands;
 use super::commands::JobId;
 use super::error::SlurmError;
 use crate::plan::Plan;
-use crate::runner::cache::{Cache, Key};
+use crate::runner::cache::{Cache, CacheKey};
 use crate::runner::job::Job;
 
 const FOLDER: &str = "slurm";
@@ -38,7 +38,7 @@ pub fn set_launcher(words: Vec<OsString>) {
     LAUNCHER.get_or_init(|| words);
 }
 
-pub struct Options<'a> {
+pub struct SlurmOptions<'a> {
     pub spec: &'a Path,
     pub shards: usize,
     pub most_running: Option<NonZero<usize>>,
@@ -50,7 +50,7 @@ pub struct Options<'a> {
 
 pub struct Submission {
     pub folder: PathBuf,
-    pub shards: Vec<BTreeSet<Key>>,
+    pub shards: Vec<BTreeSet<CacheKey>>,
 }
 
 impl Submission {
@@ -61,9 +61,9 @@ impl Submission {
     }
 
     /// The arrays not yet collected that were to compute any of `keys`.
-    pub fn concerning(
+    pub fn for_keys(
         cache: &Cache,
-        keys: &BTreeSet<Key>,
+        keys: &BTreeSet<CacheKey>,
     ) -> Result<Vec<(Self, JobId)>, SlurmError> {
         let entries = fs::read_dir(cache.root().join(FOLDER))
             .into_iter()
@@ -93,13 +93,13 @@ impl Submission {
         plan: &Plan,
         shards: &[Vec<Job>],
         cache: &Cache,
-        options: &Options<'_>,
+        options: &SlurmOptions<'_>,
     ) -> Result<(Self, JobId), SlurmError> {
         let keys = |jobs: &Vec<Job>| {
             let evaluations = jobs.iter().flat_map(|job| &job.evaluations);
             evaluations.map(|evaluation| evaluation.key).collect()
         };
-        let shards: Vec<BTreeSet<Key>> = shards.iter().map(keys).collect();
+        let shards: Vec<BTreeSet<CacheKey>> = shards.iter().map(keys).collect();
         // It removes itself unless sbatch accepts the array.
         let mut scratch = cache.new_folder(FOLDER)?;
         let folder = std::path::absolute(scratch.path())?;
@@ -143,24 +143,24 @@ impl Submission {
         Cache::within(&self.folder)
     }
 
-    pub fn keys(&self) -> impl Iterator<Item = &Key> {
+    pub fn keys(&self) -> impl Iterator<Item = &CacheKey> {
         self.shards.iter().flatten()
     }
 
-    pub fn report_failure(&self, key: Key, cause: &str) -> Result<(), InputError> {
+    pub fn report_failure(&self, key: CacheKey, cause: &str) -> Result<(), InputError> {
         write_atomically(&self.folder.join(format!("failed/{key}")), cause.as_bytes())
     }
 
-    pub fn failures(&self) -> impl Iterator<Item = (Key, String)> {
+    pub fn failures(&self) -> impl Iterator<Item = (CacheKey, String)> {
         let folder = self.folder.join("failed");
-        let keys = Key::listed_in(&folder).into_iter();
+        let keys = CacheKey::listed_in(&folder).into_iter();
         keys.filter_map(move |key| {
             Some((key, fs::read_to_string(folder.join(key.to_string())).ok()?))
         })
     }
 
     /// The end of the log of the first shard that left any of `missing` undone.
-    pub fn end_of_log(&self, missing: &BTreeSet<Key>) -> Option<String> {
+    pub fn end_of_log(&self, missing: &BTreeSet<CacheKey>) -> Option<String> {
         let shard = self
             .shards
             .iter()

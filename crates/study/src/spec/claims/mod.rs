@@ -5,7 +5,7 @@ mod scope;
 
 use std::collections::BTreeMap;
 
-pub use read::{Given, read, read_width};
+pub use read::{ClaimContext, read, read_width};
 
 #[derive(Debug)]
 pub struct Claim {

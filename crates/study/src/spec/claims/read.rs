@@ -3,7 +3,7 @@
 use rankbench_models::contract::{DEFAULT, DEFAULT_BASELINE};
 use rankbench_tables::fault::InputError;
 
-use super::scope::Scope;
+use super::scope::ClaimScope;
 use super::{Band, Claim, Condition, Difference, Every, Figures, Gain, Party};
 use crate::spec::outline::Outline;
 use crate::spec::published::Published;
@@ -23,7 +23,11 @@ const CONDITIONS: [(&str, &[&str]); 7] = [
     ("outranks", &[]),
 ];
 
-pub fn read(node: &Node, outline: &Outline, given: &Given) -> Result<Vec<Claim>, InputError> {
+pub fn read(
+    node: &Node,
+    outline: &Outline,
+    given: &ClaimContext,
+) -> Result<Vec<Claim>, InputError> {
     let mut claims: Vec<Claim> = Vec::new();
     for item in node.items() {
         let claim = read_claim(item, outline, given)?;
@@ -36,7 +40,7 @@ pub fn read(node: &Node, outline: &Outline, given: &Given) -> Result<Vec<Claim>,
     Ok(claims)
 }
 
-fn read_claim(node: &Node, outline: &Outline, given: &Given) -> Result<Claim, InputError> {
+fn read_claim(node: &Node, outline: &Outline, given: &ClaimContext) -> Result<Claim, InputError> {
     let keys = [
         &COMMON_KEYS[..],
         &CONDITIONS.map(|(kind, _)| kind),
@@ -58,7 +62,7 @@ fn read_claim(node: &Node, outline: &Outline, given: &Given) -> Result<Claim, In
     let metric = metrics[position];
     let has_metric =
         |&d: &usize| (outline.metrics.get(position)).is_none_or(|metric| metric.on_dataset[d]);
-    let mut scope = Scope {
+    let mut scope = ClaimScope {
         outline,
         published: given.published.iter().find(|table| table.metric == metric),
         datasets: (0..outline.datasets.len()).filter(has_metric).collect(),
@@ -66,7 +70,7 @@ fn read_claim(node: &Node, outline: &Outline, given: &Given) -> Result<Claim, In
     };
     fields.read("datasets", |list| scope.restrict(list))?;
 
-    let reader = Reader {
+    let reader = ClaimReader {
         scope,
         fields,
         body,
@@ -124,14 +128,14 @@ fn find_condition<'a>(
     Ok((kind, body))
 }
 
-struct Reader<'a> {
-    scope: Scope<'a>,
+struct ClaimReader<'a> {
+    scope: ClaimScope<'a>,
     fields: Fields<'a>,
     /// The value of the key that names the condition.
     body: &'a Node,
 }
 
-impl Reader<'_> {
+impl ClaimReader<'_> {
     fn pair(&self, rope: Option<f64>) -> Result<Condition, InputError> {
         let [of, over] = self.body.items() else {
             return Err(self
@@ -306,7 +310,7 @@ pub fn read_width(node: &Node) -> Result<f64, InputError> {
 }
 
 /// What the rest of a spec tells its claims.
-pub struct Given<'a> {
+pub struct ClaimContext<'a> {
     pub published: &'a [Published],
     pub rope: &'a dyn Fn(&str) -> f64,
 }

@@ -12,7 +12,7 @@ use crate::spec::published::Published;
 use crate::spec::yaml::{Node, Value};
 
 /// What the names in one claim can refer to.
-pub struct Scope<'a> {
+pub struct ClaimScope<'a> {
     pub outline: &'a Outline,
     /// The published figures of the claim's metric.
     pub published: Option<&'a Published>,
@@ -22,7 +22,7 @@ pub struct Scope<'a> {
     pub listed: bool,
 }
 
-impl Scope<'_> {
+impl ClaimScope<'_> {
     /// Keeps the data sets whose name or family is listed.
     pub fn restrict(&mut self, list: &Node) -> Result<(), InputError> {
         let all = &self.outline.datasets;

@@ -9,8 +9,8 @@ use std::path::Path;
 use std::rc::Rc;
 
 use rankbench_tables::fault::InputError;
-use tree::{Document, Kind};
 pub use tree::{Node, Value};
+use tree::{ScalarKind, YamlDocument};
 
 const MERGE_KEY: &str = "<<";
 
@@ -25,7 +25,7 @@ pub struct Fields<'a> {
 pub fn parse(path: &Path, text: &str) -> Result<Node, InputError> {
     parse::refuse_deep_nesting(path, text)?;
     let (path, text) = (path.to_owned(), text.to_owned());
-    let mut root = Rc::new(Document { path, text }).tree()?;
+    let mut root = Rc::new(YamlDocument { path, text }).tree()?;
     root.resolve(None)?;
     Ok(root)
 }
@@ -90,7 +90,7 @@ impl Node {
 
     /// `null` or `~`. A key with no value at all is more often a slip of indentation.
     pub fn is_null(&self) -> bool {
-        self.kind == Kind::Null && self.scalar() != Some("")
+        self.kind == ScalarKind::Null && self.scalar() != Some("")
     }
 
     /// With YAML's own types, for a program that is not ours.
@@ -105,13 +105,13 @@ impl Node {
                     .map(entry)
                     .collect::<Result<_, InputError>>()?
             }
-            (_, Kind::Null) => serde_json::Value::Null,
-            (_, Kind::Flag) => self.flag()?.into(),
-            (Value::Scalar(text), Kind::Number) => match text.parse::<i64>() {
+            (_, ScalarKind::Null) => serde_json::Value::Null,
+            (_, ScalarKind::Flag) => self.flag()?.into(),
+            (Value::Scalar(text), ScalarKind::Number) => match text.parse::<i64>() {
                 Ok(whole) => whole.into(),
                 Err(_) => self.number()?.into(),
             },
-            (Value::Scalar(text), Kind::Text) => text.as_str().into(),
+            (Value::Scalar(text), ScalarKind::Text) => text.as_str().into(),
         })
     }
 

@@ -13,7 +13,7 @@ use std::rc::Rc;
 use rankbench_tables::fault::InputError;
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
-use super::tree::{Document, Kind, Node, Value};
+use super::tree::{Node, ScalarKind, Value, YamlDocument};
 
 /// Aliases are expanded, so a short file can stand for a huge tree.
 const MAX_NODES: usize = 200_000;
@@ -40,10 +40,10 @@ pub fn refuse_deep_nesting(path: &Path, text: &str) -> Result<(), InputError> {
     Ok(())
 }
 
-impl Document {
+impl YamlDocument {
     pub fn tree(self: &Rc<Self>) -> Result<Node, InputError> {
         let mut root = self.walk(None).map_err(|error| self.explain(&error))?;
-        Spelling(&mut root)
+        TextPass(&mut root)
             .deserialize(serde_yaml::Deserializer::from_str(&self.text))
             .map_err(|error| self.explain(&error))?;
         Ok(root)
@@ -56,7 +56,7 @@ impl Document {
     }
 
     fn walk(self: &Rc<Self>, stop_at: Option<usize>) -> Result<Node, serde_yaml::Error> {
-        let shape = Shape {
+        let shape = StructurePass {
             document: self,
             visited: &Cell::new(0),
             stop_at,
@@ -93,13 +93,13 @@ impl Document {
 
 /// Builds the tree with empty scalars.
 #[derive(Clone, Copy)]
-struct Shape<'a> {
-    document: &'a Rc<Document>,
+struct StructurePass<'a> {
+    document: &'a Rc<YamlDocument>,
     visited: &'a Cell<usize>,
     stop_at: Option<usize>,
 }
 
-impl Shape<'_> {
+impl StructurePass<'_> {
     fn node<E: de::Error>(self, value: impl FnOnce() -> Result<Value, E>) -> Result<Node, E> {
         let id = self.visited.replace(self.visited.get() + 1);
         if Some(id) == self.stop_at || id == MAX_NODES {
@@ -110,11 +110,11 @@ impl Shape<'_> {
             id,
             key: None,
             value: value()?,
-            kind: Kind::Text,
+            kind: ScalarKind::Text,
         })
     }
 
-    fn scalar<E: de::Error>(self, kind: Kind) -> Result<Node, E> {
+    fn scalar<E: de::Error>(self, kind: ScalarKind) -> Result<Node, E> {
         Ok(Node {
             kind,
             ..self.node(|| Ok(Value::Scalar(String::new())))?
@@ -122,7 +122,7 @@ impl Shape<'_> {
     }
 }
 
-impl<'de> DeserializeSeed<'de> for Shape<'_> {
+impl<'de> DeserializeSeed<'de> for StructurePass<'_> {
     type Value = Node;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Node, D::Error> {
@@ -133,12 +133,12 @@ impl<'de> DeserializeSeed<'de> for Shape<'_> {
 macro_rules! visit_scalars {
     ($kind:ident, $($method:ident: $type:ty),*) => {$(
         fn $method<E: de::Error>(self, _: $type) -> Result<Node, E> {
-            self.scalar(Kind::$kind)
+            self.scalar(ScalarKind::$kind)
         }
     )*};
 }
 
-impl<'de> Visitor<'de> for Shape<'_> {
+impl<'de> Visitor<'de> for StructurePass<'_> {
     type Value = Node;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -151,7 +151,7 @@ impl<'de> Visitor<'de> for Shape<'_> {
     visit_scalars!(Number, visit_i128: i128, visit_u128: u128);
 
     fn visit_unit<E: de::Error>(self) -> Result<Node, E> {
-        self.scalar(Kind::Null)
+        self.scalar(ScalarKind::Null)
     }
 
     /// A file with nothing but comments.
@@ -175,9 +175,9 @@ impl<'de> Visitor<'de> for Shape<'_> {
 }
 
 /// Fills in each scalar as it was written.
-struct Spelling<'a>(&'a mut Node);
+struct TextPass<'a>(&'a mut Node);
 
-impl<'de> DeserializeSeed<'de> for Spelling<'_> {
+impl<'de> DeserializeSeed<'de> for TextPass<'_> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
@@ -189,7 +189,7 @@ impl<'de> DeserializeSeed<'de> for Spelling<'_> {
     }
 }
 
-impl<'de> Visitor<'de> for Spelling<'_> {
+impl<'de> Visitor<'de> for TextPass<'_> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -199,7 +199,7 @@ impl<'de> Visitor<'de> for Spelling<'_> {
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
         if let Value::List(items) = &mut self.0.value {
             for item in items {
-                list.next_element_seed(Spelling(item))?;
+                list.next_element_seed(TextPass(item))?;
             }
         }
         Ok(())
@@ -208,7 +208,7 @@ impl<'de> Visitor<'de> for Spelling<'_> {
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
         if let Value::Map(entries) = &mut self.0.value {
             for (key, value) in entries {
-                map.next_entry_seed(Spelling(key), Spelling(value))?;
+                map.next_entry_seed(TextPass(key), TextPass(value))?;
             }
         }
         Ok(())

@@ -4,24 +4,24 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 #[derive(Debug)]
-pub struct Document {
+pub struct YamlDocument {
     pub path: PathBuf,
     pub text: String,
 }
 
 #[derive(Clone, Debug)]
 pub struct Node {
-    pub(super) document: Rc<Document>,
+    pub(super) document: Rc<YamlDocument>,
     pub(super) id: usize,
     /// The key that this value, or the list around it, stands under.
     pub(super) key: Option<Rc<str>>,
     pub(super) value: Value,
-    pub(super) kind: Kind,
+    pub(super) kind: ScalarKind,
 }
 
 /// What YAML itself makes of a scalar.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum ScalarKind {
     Text,
     Null,
     Flag,

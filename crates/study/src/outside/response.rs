@@ -1,4 +1,4 @@
-//! What is left of an outside fit: its predictions of the rows that it was asked about.
+//! All that an outside fit returns: its predictions of the test rows.
 
 use std::collections::BTreeMap;
 
@@ -7,14 +7,14 @@ use rankbench_models::decide::RawPrediction;
 use rankbench_models::metrics::Prediction;
 
 #[derive(Debug, PartialEq)]
-pub struct Answered {
+pub struct FitResponse {
     /// Where each row of the data set stands in `predictions`.
     positions: BTreeMap<usize, usize>,
     /// One for each target.
     predictions: Vec<Prediction>,
 }
 
-impl Answered {
+impl FitResponse {
     pub fn new(rows: &[usize], predictions: Vec<Prediction>) -> Self {
         Self {
             positions: rows.iter().copied().zip(0..).collect(),
@@ -23,7 +23,7 @@ impl Answered {
     }
 }
 
-impl Predictor for Answered {
+impl Predictor for FitResponse {
     fn predict(&self, batch: RowBatch) -> Vec<RawPrediction<'_>> {
         let positions: Vec<usize> = batch.rows.iter().map(|row| self.positions[row]).collect();
         let predictions = self.predictions.iter();

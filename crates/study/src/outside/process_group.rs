@@ -7,10 +7,10 @@ use std::process::Command;
 ///
 /// Only we hold that pipe, so the system closes it however we end, even by `kill -9`.
 #[cfg(unix)]
-pub struct Watcher(std::process::Child);
+pub struct Watchdog(std::process::Child);
 
 #[cfg(unix)]
-impl Watcher {
+impl Watchdog {
     /// `action` finds `argument` in `$0`.
     pub fn start(action: &str, argument: &std::ffi::OsStr) -> io::Result<Self> {
         use std::os::unix::process::CommandExt;
@@ -32,7 +32,7 @@ impl Watcher {
 }
 
 #[cfg(unix)]
-impl Drop for Watcher {
+impl Drop for Watchdog {
     fn drop(&mut self) {
         use std::io::Write;
 
@@ -46,17 +46,17 @@ impl Drop for Watcher {
 
 /// A process group, whose leader kills the group.
 #[cfg(unix)]
-pub struct Family {
-    _leader: Watcher,
+pub struct ProcessGroup {
+    _leader: Watchdog,
 }
 
 #[cfg(unix)]
-impl Family {
+impl ProcessGroup {
     /// `command` will start within it.
-    pub fn found(command: &mut Command) -> io::Result<Self> {
+    pub fn new(command: &mut Command) -> io::Result<Self> {
         use std::os::unix::process::CommandExt;
 
-        let leader = Watcher::start("kill -s KILL 0", "sh".as_ref())?;
+        let leader = Watchdog::start("kill -s KILL 0", "sh".as_ref())?;
         command.process_group(leader.0.id().cast_signed());
         Ok(Self { _leader: leader })
     }
@@ -64,11 +64,11 @@ impl Family {
 
 /// Windows sends Ctrl-C to every process of the console. A timeout ends only the one that we started.
 #[cfg(not(unix))]
-pub struct Family;
+pub struct ProcessGroup;
 
 #[cfg(not(unix))]
-impl Family {
-    pub fn found(_: &mut Command) -> io::Result<Self> {
+impl ProcessGroup {
+    pub fn new(_: &mut Command) -> io::Result<Self> {
         Ok(Self)
     }
 }

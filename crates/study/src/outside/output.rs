@@ -1,11 +1,11 @@
-//! What an outside method says, and the checks that make a prediction of it.
+//! An outside method's output, and the checks that make a prediction of it.
 
 use ndarray::Array2;
 use rankbench_models::metrics::Prediction;
 use rankbench_models::ordinal::distribution::expectation;
 use rankbench_tables::fault::counted;
 
-use super::failure::Failure;
+use super::error::OutsideError;
 
 /// How far from 1 a row of probabilities may sum: enough for a few that were printed to two places.
 const SUM_TOLERANCE: f64 = 0.025;
@@ -14,19 +14,19 @@ const ROUNDING: f64 = 1e-6;
 
 /// At least one of `predictions` and `scores` is there.
 #[derive(Debug, Default)]
-pub struct Answer {
+pub struct RawOutput {
     pub predictions: Option<Vec<f64>>,
     pub scores: Option<Vec<f64>>,
     /// Rows by labels.
     pub probabilities: Option<Array2<f64>>,
 }
 
-impl Answer {
+impl RawOutput {
     /// For `rows` rows of a target with `labels` labels, or with none if it is real.
     ///
     /// Without predictions, the scores are rounded and clipped. Without scores, rows are ranked by
     /// their expected position, or else by their prediction.
-    pub fn check(self, rows: usize, labels: usize) -> Result<Prediction, Failure> {
+    pub fn check(self, rows: usize, labels: usize) -> Result<Prediction, OutsideError> {
         let columns = [("prediction", &self.predictions), ("score", &self.scores)];
         for (what, values) in columns {
             if let Some(values) = values {
@@ -42,13 +42,13 @@ impl Answer {
             (None, Some(scores)) => (scores.iter())
                 .map(|score| score.round_ties_even().clamp(0.0, last) + 0.0)
                 .collect(),
-            (None, None) => return Err(Failure::new("it gave no predictions")),
+            (None, None) => return Err(OutsideError::new("it gave no predictions")),
         };
         if labels > 0 {
             let is_position = |value: f64| value.fract() == 0.0 && (0.0..=last).contains(&value);
             let wanted = format!("a whole number from 0 to {last}");
-            check_each("prediction", &values, &wanted, is_position).map_err(|failure| {
-                failure.remedy("predict positions, as y holds them, and not labels or scores")
+            check_each("prediction", &values, &wanted, is_position).map_err(|error| {
+                error.remedy("predict positions, as y holds them, and not labels or scores")
             })?;
         }
         let probabilities = self.probabilities.map(|all| distributions(all, rows));
@@ -67,12 +67,12 @@ impl Answer {
     }
 }
 
-fn check_length(what: &str, given: usize, rows: usize) -> Result<(), Failure> {
+fn check_length(what: &str, given: usize, rows: usize) -> Result<(), OutsideError> {
     if given == rows {
         return Ok(());
     }
     let (given, rows) = (counted(given, what), counted(rows, "test row"));
-    Err(Failure::new(format!("it gave {given} for {rows}"))
+    Err(OutsideError::new(format!("it gave {given} for {rows}"))
         .remedy("give one for each test row, in their order"))
 }
 
@@ -81,10 +81,10 @@ fn check_each(
     values: &[f64],
     wanted: &str,
     valid: impl Fn(f64) -> bool,
-) -> Result<(), Failure> {
+) -> Result<(), OutsideError> {
     match values.iter().position(|&value| !valid(value)) {
         None => Ok(()),
-        Some(row) => Err(Failure::new(format!(
+        Some(row) => Err(OutsideError::new(format!(
             "the {what} for test row {} is {}, and must be {wanted}",
             row + 1,
             values[row]
@@ -93,18 +93,18 @@ fn check_each(
 }
 
 /// Removes what rounding did, and refuses anything more.
-fn distributions(mut all: Array2<f64>, rows: usize) -> Result<Array2<f64>, Failure> {
+fn distributions(mut all: Array2<f64>, rows: usize) -> Result<Array2<f64>, OutsideError> {
     check_length("probability row", all.nrows(), rows)?;
     for (index, mut row) in all.rows_mut().into_iter().enumerate() {
         let refuse = |fault| {
             let cause = format!("the probabilities for test row {} {fault}", index + 1);
-            Err(Failure::new(cause).remedy("give numbers from 0 to 1 that sum to 1"))
+            Err(OutsideError::new(cause).remedy("give numbers from 0 to 1 that sum to 1"))
         };
         let range = -ROUNDING..=1.0 + ROUNDING;
-        if let Some(stray) = row.iter().find(|&chance| !range.contains(chance)) {
+        if let Some(stray) = row.iter().find(|&probability| !range.contains(probability)) {
             return refuse(format!("include {stray}"));
         }
-        row.mapv_inplace(|chance| chance.max(0.0));
+        row.mapv_inplace(|probability| probability.max(0.0));
         let sum = row.sum();
         if (sum - 1.0).abs() > SUM_TOLERANCE {
             return refuse(format!("sum to {sum:.3}"));

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use serde_json::{Map, Value};
 
-use super::failure::Failure;
-use super::provenance::Source;
+use super::error::OutsideError;
+use super::provenance::SourceFile;
 
 /// Every text in `params`, at any depth. Any of them may be a file's name.
 pub fn texts(params: &Map<String, Value>) -> Vec<&str> {
@@ -22,7 +22,7 @@ pub fn texts(params: &Map<String, Value>) -> Vec<&str> {
 }
 
 /// The file `name`, or all under that folder but hidden ones, which are caches more often than not.
-pub fn read(name: &str, folder: &Path) -> Result<Vec<Source>, Failure> {
+pub fn read(name: &str, folder: &Path) -> Result<Vec<SourceFile>, OutsideError> {
     let path = folder.join(name);
     // Results must not depend on where the project lies.
     let shown = match (Path::new(name).is_absolute(), path.file_name()) {
@@ -32,7 +32,7 @@ pub fn read(name: &str, folder: &Path) -> Result<Vec<Source>, Failure> {
     let (mut pending, mut sources) = (vec![(shown.into_owned(), path)], Vec::new());
     while let Some((name, path)) = pending.pop() {
         let Ok(entries) = std::fs::read_dir(&path) else {
-            sources.push(Source::read(name, path)?);
+            sources.push(SourceFile::read(name, path)?);
             continue;
         };
         for entry in entries.flatten() {

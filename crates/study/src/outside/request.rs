@@ -10,31 +10,31 @@ use rankbench_models::metrics::Prediction;
 use rankbench_models::prepare::Preprocessor;
 use serde_json::{Map, Value};
 
-use super::failure::Failure;
-use super::provenance::{Provenance, Source};
+use super::error::OutsideError;
+use super::provenance::{Provenance, SourceFile};
 
-pub struct Question<'a> {
-    pub columns: Columns<'a>,
-    pub train: Rows,
+pub struct FitRequest<'a> {
+    pub columns: RequestColumns<'a>,
+    pub train: RequestRows,
     /// For each training row, a position among the labels, or the real value.
     pub y: Vec<f64>,
     /// How many labels the target has; 0 for a real one.
     pub labels: usize,
-    pub asked: Rows,
+    pub test: RequestRows,
     pub params: &'a Map<String, Value>,
     /// Below 2^31, so that every language takes it for an integer.
     pub seed: u32,
     pub timeout: Option<Duration>,
 }
 
-pub enum Columns<'a> {
+pub enum RequestColumns<'a> {
     /// The name of each feature.
     Prepared(Vec<String>),
     /// A cell is what its column's kind says, or NaN.
     Raw(&'a [Column]),
 }
 
-impl Columns<'_> {
+impl RequestColumns<'_> {
     pub fn names(&self) -> Vec<&str> {
         match self {
             Self::Prepared(names) => names.iter().map(String::as_str).collect(),
@@ -43,14 +43,14 @@ impl Columns<'_> {
     }
 }
 
-pub struct Rows {
+pub struct RequestRows {
     pub x: Array2<f64>,
     pub weights: Option<Vec<f64>>,
     pub groups: Option<Vec<f64>>,
     pub queries: Option<Vec<f64>>,
 }
 
-impl<'a> Question<'a> {
+impl<'a> FitRequest<'a> {
     /// Rows that lack the target are left out. With `balanced`, each label's rows weigh the same in all.
     pub fn new(
         training: &Training<'a>,
@@ -67,9 +67,9 @@ impl<'a> Question<'a> {
         );
         let mut known = training.rows.to_vec();
         known.retain(|&row| !values[row].is_nan());
-        let (mut train, mut asked) = (
-            Rows::of(training, &known),
-            Rows::of(training, training.test_rows),
+        let (mut train, mut test) = (
+            RequestRows::of(training, &known),
+            RequestRows::of(training, training.test_rows),
         );
         let y: Vec<f64> = known.iter().map(|&row| values[row]).collect();
         if balanced && labels > 0 {
@@ -77,21 +77,22 @@ impl<'a> Question<'a> {
             let (index_of, factors) = (ranks.index_of(), ranks.balanced_weights());
             let weight = |&row: &usize| data.weight(row) * factors[index_of[values[row] as usize]];
             train.weights = Some(known.iter().map(weight).collect());
-            // Both tables have the same columns, and these weights must not betray a test row's rank.
-            asked
-                .weights
+            // Both tables have the same columns, and these weights must not reveal a test row's rank.
+            test.weights
                 .get_or_insert_with(|| vec![1.0; training.test_rows.len()]);
         }
         let names = |preprocessor: &Preprocessor| preprocessor.names(&data.frame.columns);
         Ok(Self {
             columns: match training.inputs.preprocessor().map(names) {
-                Some(names) => Columns::Prepared(names.expect("the recipe has no kernel")),
-                None => Columns::Raw(&data.frame.columns),
+                Some(names) => {
+                    RequestColumns::Prepared(names.expect("the preprocessing has no kernel"))
+                }
+                None => RequestColumns::Raw(&data.frame.columns),
             },
             train,
             y,
             labels,
-            asked,
+            test,
             params,
             seed: (training.seed.stream(Purpose::Outside).next_u64() >> 33) as u32,
             timeout,
@@ -99,7 +100,7 @@ impl<'a> Question<'a> {
     }
 }
 
-impl Rows {
+impl RequestRows {
     fn of(training: &Training, rows: &[usize]) -> Self {
         let data = training.data;
         let numbers = |of_row: &[usize]| rows.iter().map(|&row| of_row[row] as f64).collect();
@@ -115,6 +116,6 @@ impl Rows {
 /// An outside method whose code has been found.
 pub trait Runner: Send + Sync {
     fn provenance(&self) -> Provenance;
-    fn sources(&self) -> &[Source];
-    fn answer(&self, question: &Question) -> Result<Prediction, Failure>;
+    fn sources(&self) -> &[SourceFile];
+    fn fit_predict(&self, request: &FitRequest) -> Result<Prediction, OutsideError>;
 }

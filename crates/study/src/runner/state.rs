@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rankbench_models::model::Record;
 use rayon::prelude::*;
 
-use super::cache::{Cache, Key};
+use super::cache::{Cache, CacheKey};
 use super::job;
 use super::job::{Evaluation, Job};
 use super::outcome::Outcome;
@@ -15,14 +15,14 @@ use crate::plan::Plan;
 /// A record or why there is none, and the seconds that it took, in this run or an earlier one.
 pub type Finished = (Result<Record, String>, Option<f64>);
 
-pub struct Ledger<'a> {
+pub struct RunState<'a> {
     pub plan: &'a Plan,
     evaluations: Vec<Evaluation>,
     /// By content, so what a spec asks for twice is computed once.
-    finished: BTreeMap<Key, Finished>,
+    finished: BTreeMap<CacheKey, Finished>,
 }
 
-impl<'a> Ledger<'a> {
+impl<'a> RunState<'a> {
     pub fn new(plan: &'a Plan) -> Self {
         Self {
             plan,
@@ -32,7 +32,7 @@ impl<'a> Ledger<'a> {
     }
 
     /// Those whose records serve this run alone, and so stay out of the cache.
-    pub fn transient(&self) -> BTreeSet<Key> {
+    pub fn transient(&self) -> BTreeSet<CacheKey> {
         let methods = self.plan.methods.iter();
         let is_kept = Vec::from_iter(methods.map(|one| outside::may_be_cached(&one.candidates)));
         let evaluations = self.evaluations.iter().filter(|one| !is_kept[one.method]);
@@ -41,7 +41,7 @@ impl<'a> Ledger<'a> {
 
     /// Takes from the cache what it can.
     pub fn restore(&mut self, cache: &Cache) {
-        let restore = |key: Key| {
+        let restore = |key: CacheKey| {
             let (record, seconds) = cache.get(key)?;
             Some((key, (Ok(record), Some(seconds))))
         };
@@ -50,18 +50,18 @@ impl<'a> Ledger<'a> {
         self.finished.extend(restored);
     }
 
-    pub fn record(&mut self, key: Key, finished: Finished) {
+    pub fn record(&mut self, key: CacheKey, finished: Finished) {
         self.finished.entry(key).or_insert(finished);
     }
 
-    pub fn missing(&self) -> BTreeSet<Key> {
+    pub fn missing(&self) -> BTreeSet<CacheKey> {
         let keys = self.evaluations.iter().map(|evaluation| evaluation.key);
         keys.filter(|key| !self.finished.contains_key(key))
             .collect()
     }
 
     /// The jobs that would compute those of `keys` that the plan holds, largest first.
-    pub fn jobs_for(&self, mut keys: BTreeSet<Key>) -> Vec<Job> {
+    pub fn jobs_for(&self, mut keys: BTreeSet<CacheKey>) -> Vec<Job> {
         let evaluations = self.evaluations.iter().copied();
         job::jobs(self.plan, evaluations.filter(|e| keys.remove(&e.key)))
     }
@@ -72,7 +72,8 @@ impl<'a> Ledger<'a> {
 
     pub fn into_outcomes(mut self) -> Vec<Outcome> {
         let positions = self.evaluations.iter().enumerate();
-        let last_use: BTreeMap<Key, usize> = positions.map(|(index, e)| (e.key, index)).collect();
+        let last_use: BTreeMap<CacheKey, usize> =
+            positions.map(|(index, e)| (e.key, index)).collect();
         let outcome = |(index, evaluation): (usize, &Evaluation)| {
             let Evaluation {
                 dataset,

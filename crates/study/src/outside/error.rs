@@ -1,4 +1,4 @@
-//! Why an outside method gave no answer.
+//! Why an outside method failed.
 
 use std::fmt;
 use std::time::Duration;
@@ -6,14 +6,14 @@ use std::time::Duration;
 use super::process::Process;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Failure {
+pub struct OutsideError {
     pub cause: String,
     pub remedy: Option<String>,
     /// The end of the method's error output.
     output: String,
 }
 
-impl Failure {
+impl OutsideError {
     pub fn new(cause: impl Into<String>) -> Self {
         Self {
             cause: cause.into(),
@@ -42,7 +42,7 @@ impl Failure {
     }
 
     /// All but the remedy.
-    pub fn account(&self) -> String {
+    pub fn details(&self) -> String {
         let mut text = self.cause.clone();
         if !self.output.is_empty() {
             text += "\n  its error output ends with:\n    ";
@@ -52,9 +52,9 @@ impl Failure {
     }
 }
 
-impl fmt::Display for Failure {
+impl fmt::Display for OutsideError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.account())?;
+        f.write_str(&self.details())?;
         (self.remedy.iter()).try_for_each(|remedy| write!(f, "\n  help: {remedy}"))
     }
 }

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from .fit import fit
-from .message import Array, Arrays, Message, Mistake
+from .message import Array, Arrays, Message, MethodError
 
 
 def fit_and_predict(
@@ -24,42 +24,42 @@ def fit_and_predict(
     # The label that each class of the estimator stands for.
     positions = np.arange(labels)
     try:
-        model, asked = fit(make, request, given, y)
+        model, test = fit(make, request, given, y)
     except ValueError:
         present, consecutive = np.unique(y, return_inverse=True)
         if not labels or present[-1] + 1 == len(present):
             raise
         # XGBoost and mord refuse classes with gaps, which a fold without a rare rank has.
-        (model, asked), positions = fit(make, request, given, consecutive), present
+        (model, test), positions = fit(make, request, given, consecutive), present
 
-    output = np.asarray(model.predict(asked))
+    output = np.asarray(model.predict(test))
     if not labels or not is_classifier(model, output):
         return {"score": table(output, "predict")}
     classes = table(output, "predict")
     if len(positions) < labels and np.isin(classes, np.arange(len(positions))).all():
         classes = positions[classes.astype(np.int64)].astype("<f8")
-    answer = {"prediction": classes}
+    result = {"prediction": classes}
     if hasattr(model, "predict_proba"):
-        chances = table(model.predict_proba(asked), "predict_proba")
+        probabilities = table(model.predict_proba(test), "predict_proba")
         seen = getattr(model, "classes_", None)
         if len(positions) < labels or seen is None:
-            seen = np.arange(labels) if chances.shape[1] == labels else np.unique(y)
-        if chances.shape[1] != len(seen) or not np.isin(seen, np.arange(labels)).all():
-            raise Mistake(
-                f"predict_proba gave {chances.shape[1]} columns for the classes {seen}",
+            seen = np.arange(labels) if probabilities.shape[1] == labels else np.unique(y)
+        if probabilities.shape[1] != len(seen) or not np.isin(seen, np.arange(labels)).all():
+            raise MethodError(
+                f"predict_proba gave {probabilities.shape[1]} columns for the classes {seen}",
                 "give a column for each value of y, in the order of classes_",
             )
-        answer["probabilities"] = np.zeros((len(chances), labels), "<f8")
-        answer["probabilities"][:, np.asarray(seen, np.int64)] = chances
+        result["probabilities"] = np.zeros((len(probabilities), labels), "<f8")
+        result["probabilities"][:, np.asarray(seen, np.int64)] = probabilities
     elif hasattr(model, "decision_function"):
-        margins = table(model.decision_function(asked), "decision_function")
+        margins = table(model.decision_function(test), "decision_function")
         # Margins between pairs of classes give no order.
         if (
             margins.shape[1] == 1
             or getattr(model, "decision_function_shape", "") != "ovo"
         ):
-            answer.update(score_of(margins, np.unique(y)))
-    return answer
+            result.update(score_of(margins, np.unique(y)))
+    return result
 
 
 def score_of(margins: Array, classes: Array) -> Arrays:
@@ -95,7 +95,7 @@ def table(output: Any, method: str) -> Array:
 
     array = np.asarray(output)
     if array.dtype.kind not in "biuf" or array.ndim not in (1, 2):
-        raise Mistake(
+        raise MethodError(
             f"{method} gave {type(output).__name__} of shape {array.shape} and type {array.dtype}",
             "return an array of numbers, with a row for each row of X",
         )

@@ -16,7 +16,7 @@ pub fn available() -> f64 {
     static FIRST: LazyLock<f64> = LazyLock::new(|| {
         let variable = |name: &str| std::env::var(name).ok()?.parse().ok();
         least(
-            Limits::of_this_process(),
+            MemoryLimits::of_this_process(),
             &variable,
             rayon::current_num_threads(),
         )
@@ -25,7 +25,7 @@ pub fn available() -> f64 {
 }
 
 #[derive(Clone, Copy)]
-struct Limits {
+struct MemoryLimits {
     /// The machine's, or the control group's if that is less.
     memory: f64,
     /// From `ulimit -v`, and the part of it that is in use.
@@ -33,7 +33,7 @@ struct Limits {
     mapped: f64,
 }
 
-impl Limits {
+impl MemoryLimits {
     fn of_this_process() -> Self {
         let (mut system, id) = (System::new(), sysinfo::Pid::from_u32(std::process::id()));
         system.refresh_memory();
@@ -54,7 +54,7 @@ impl Limits {
 }
 
 /// The least of `limits` and Slurm's grant, unless [`VARIABLE`] is set.
-fn least(limits: Limits, variable: &dyn Fn(&str) -> Option<f64>, threads: usize) -> f64 {
+fn least(limits: MemoryLimits, variable: &dyn Fn(&str) -> Option<f64>, threads: usize) -> f64 {
     if let Some(gibibytes) = variable(VARIABLE) {
         return gibibytes * GIB;
     }
@@ -74,13 +74,13 @@ fn least(limits: Limits, variable: &dyn Fn(&str) -> Option<f64>, threads: usize)
 mod tests {
     use super::*;
 
-    const MACHINE: Limits = Limits {
+    const MACHINE: MemoryLimits = MemoryLimits {
         memory: 16.0 * GIB,
         address_space: u64::MAX as f64,
         mapped: 128.0 * MIB,
     };
 
-    fn on(limits: Limits, variables: &[(&str, f64)]) -> f64 {
+    fn on(limits: MemoryLimits, variables: &[(&str, f64)]) -> f64 {
         let variable = |name: &str| variables.iter().find(|one| one.0 == name).map(|one| one.1);
         least(limits, &variable, 2) / GIB
     }
@@ -103,7 +103,7 @@ mod tests {
     fn the_program_itself_takes_part_of_a_limit_on_address_space() {
         assert_eq!(
             on(
-                Limits {
+                MemoryLimits {
                     address_space: GIB,
                     ..MACHINE
                 },
