@@ -91,8 +91,8 @@ pub(super) fn ndcg(items: &[Item], places: usize) -> f64 {
 
 /// Divided by `places` even if the list is shorter.
 pub(super) fn precision(items: &[Item], places: usize) -> f64 {
-    let chances = expected_at_each_place(items, |item| f64::from(item.gain > 0.0));
-    chances.take(places).sum::<f64>() / places as f64
+    let probabilities = expected_at_each_place(items, |item| f64::from(item.gain > 0.0));
+    probabilities.take(places).sum::<f64>() / places as f64
 }
 
 pub(super) fn average_precision(items: &[Item], _places: usize) -> f64 {

@@ -137,8 +137,10 @@ fn each_row_is_predicted_once_out_of_fold() {
     let mut own = fit_within(&data, &settings("auto"), None)
         .out_of_fold
         .unwrap();
-    let chances = own.means[0].rows().into_iter().zip(&own.rows);
-    let of_truth: f64 = chances.map(|(chances, row)| chances[row % 3]).sum();
+    let probabilities = own.means[0].rows().into_iter().zip(&own.rows);
+    let of_truth: f64 = probabilities
+        .map(|(probabilities, row)| probabilities[row % 3])
+        .sum();
     // Both columns are normal around the rank, which gives the exact posterior.
     let posterior = |row: usize| {
         let cells = data.frame.cells.row(row);

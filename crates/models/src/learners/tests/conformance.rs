@@ -137,9 +137,11 @@ fn hard_data_gives_finite_predictions_and_a_certified_optimum_where_there_is_one
                 .pipeline
                 .predict_rows(&data, &all_rows(&data))
                 .remove(0);
-            let chances = prediction.probabilities.iter().flatten();
+            let probabilities = prediction.probabilities.iter().flatten();
             assert!(
-                chances.chain(&prediction.scores).all(|v| v.is_finite()),
+                probabilities
+                    .chain(&prediction.scores)
+                    .all(|v| v.is_finite()),
                 "{settings:?}"
             );
             if let Some(gap) = fitted.report.gap {
