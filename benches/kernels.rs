@@ -4,6 +4,7 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use rankbench_models::convex::{CHUNK_ROWS, Derivatives, Loss, Tasks, evaluate};
+use rankbench_models::math::Lanes;
 use rankbench_models::math::simd::{Isa, LANES, Quad, vectorized};
 use rankbench_models::math::{GRAM_STRIP, Panel, Random, add_weighted_gram};
 
@@ -48,7 +49,7 @@ fn hessian(size: usize, random: &mut Random) -> f64 {
     let mut draw = |vectors: usize| -> Vec<Quad> {
         let quads = 0..vectors * CHUNK_ROWS / LANES;
         quads
-            .map(|_| Quad([(); LANES].map(|()| random.normal())))
+            .map(|_| Lanes([(); LANES].map(|()| random.normal())))
             .collect()
     };
     let (matrix, weights, mut strip) = (draw(size), draw(1), draw(GRAM_STRIP));

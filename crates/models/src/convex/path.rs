@@ -9,7 +9,7 @@ use super::problem::{Options, RowSpace, Solution, Solver, Tasks};
 use crate::control::{FitReport, Status};
 use crate::math::Panel;
 
-/// A solution for each gamma, in the order given. Newton's method takes them from the strongest
+/// A solution for each gamma, which must be above 0, in the order given. Newton's method takes them from the strongest
 /// down, each from the last one's optimum.
 pub fn solve_path(tasks: &Tasks, options: &Options, gammas: &[f64]) -> Vec<Solution> {
     let solution = |model: &Panel, report| Solution {

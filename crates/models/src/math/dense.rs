@@ -145,6 +145,7 @@ fn gradient_tile<I: Singles, const M: usize, const N: usize>(
 mod tests {
     use super::super::random::Random;
     use super::*;
+    use crate::math::Lanes;
 
     #[test]
     fn products_match_plain_loops_at_every_edge_of_a_tile() {
@@ -153,7 +154,7 @@ mod tests {
             // Whole numbers, so that every sum is exact.
             let mut number = || random.below(19) as f32 - 9.0;
             let mut draw =
-                |count| Vec::from_iter((0..count).map(|_| Strip([(); 16].map(|()| number()))));
+                |count| Vec::from_iter((0..count).map(|_| Lanes([(); 16].map(|()| number()))));
             let (x, y) = (draw(2 * ins + 1), draw(2 * outs));
             let weights = Vec::from_iter((0..ins * outs).map(|_| number()));
             let (mut above, mut below, mut slopes) = (y.clone(), x.clone(), weights.clone());

@@ -2,7 +2,8 @@
 
 use std::f64::consts::{LN_2, LOG2_E, SQRT_2};
 
-use super::simd::{Isa, LANES, Quad, Vector, vectorized};
+use super::simd::{Isa, LANES, Vector, vectorized};
+use crate::math::Lanes;
 
 /// Where [`exp`] levels off, so that its products neither overflow nor become subnormal and slow.
 pub const LARGEST_EXPONENT: f64 = 300.0;
@@ -73,7 +74,7 @@ fn polynomial<I: Isa, const N: usize>(isa: I, x: Vector<I>, terms: &[f64; N]) ->
 
 #[inline(always)]
 fn sigmoid<I: Isa>(isa: I, values: [f64; LANES]) -> [f64; LANES] {
-    let odds = exp(isa, isa.splat(0.0) - isa.load(Quad(values)));
+    let odds = exp(isa, isa.splat(0.0) - isa.load(Lanes(values)));
     (isa.splat(1.0) / (odds + 1.0)).quad().0
 }
 

@@ -200,6 +200,7 @@ mod tests {
     use super::super::random::Random;
     use super::super::simd::flat;
     use super::*;
+    use crate::math::Lanes;
 
     #[test]
     fn kernels_match_plain_loops_at_every_edge_of_a_tile() {
@@ -208,7 +209,7 @@ mod tests {
         {
             let mut draw = |count| -> Vec<Quad> {
                 (0..count)
-                    .map(|_| Quad([(); LANES].map(|()| random.normal())))
+                    .map(|_| Lanes([(); LANES].map(|()| random.normal())))
                     .collect()
             };
             let (matrix, weights, factors) = (draw(size * length), draw(length), draw(size));

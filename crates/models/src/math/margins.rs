@@ -4,6 +4,7 @@ use ndarray::{Array2, ArrayView1, ArrayView2, s};
 
 use super::kernels::combine;
 use super::simd::{LANES, Quad, flat, flat_mut, vectorized};
+use crate::math::Lanes;
 
 /// Rows that share one pass over the weights; their sums stay in registers.
 const TILE_ROWS: usize = TILE_QUADS * LANES;
@@ -29,7 +30,7 @@ pub fn margins(
     let cells = x.as_slice().expect("the layout is standard");
 
     let mut margins = vec![0.0; intercepts.len() * rows];
-    let mut tile = vec![[Quad([1.0; LANES]); TILE_QUADS]; features + 1];
+    let mut tile = vec![[Lanes([1.0; LANES]); TILE_QUADS]; features + 1];
     vectorized!(isa => for start in (0..rows).step_by(TILE_ROWS) {
         let count = TILE_ROWS.min(rows - start);
         for at in 0..count {

@@ -134,12 +134,13 @@ mod tests {
     use super::super::simd::flat;
     use super::super::{Random, add_dots, combine};
     use super::*;
+    use crate::math::Lanes;
 
     #[test]
     fn each_vector_gets_the_bits_that_it_would_alone() {
         let mut random = Random::new(5);
         let mut draw = |count: usize| {
-            Vec::from_iter((0..count).map(|_| Quad([(); LANES].map(|()| random.normal()))))
+            Vec::from_iter((0..count).map(|_| Lanes([(); LANES].map(|()| random.normal()))))
         };
         for (several, count) in
             (1..=LANES).flat_map(|several| [6, 7, 8].map(|count| (several, count)))

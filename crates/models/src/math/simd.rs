@@ -6,24 +6,14 @@
 
 use std::ops::{Add, Div, Mul, Sub};
 
-use pulp::bytemuck::{Pod, Zeroable, cast};
+use pulp::bytemuck::cast;
 use pulp::{Simd, f64x4};
+
+use super::lanes::Lanes;
 
 pub const LANES: usize = 4;
 
-/// Four numbers in memory, aligned so that no load straddles a cache line.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[repr(C, align(32))]
-pub struct Quad(pub [f64; LANES]);
-
-// SAFETY: 32 bytes of floats with no padding, and any bits are a valid float.
-unsafe impl Zeroable for Quad {}
-// SAFETY: as above.
-unsafe impl Pod for Quad {}
-
-impl Quad {
-    pub const ZERO: Self = Self([0.0; LANES]);
-}
+pub type Quad = Lanes<f64, LANES>;
 
 #[inline(always)]
 pub fn flat(quads: &[Quad]) -> &[f64] {
@@ -65,7 +55,7 @@ pub trait Isa: Simd<f64s = f64x4> {
     /// Lane i is the sum of the lanes of vector i.
     #[inline(always)]
     fn totals(self, [a, b, c, d]: [Vector<Self>; LANES]) -> Vector<Self> {
-        self.load(Quad([a.total(), b.total(), c.total(), d.total()]))
+        self.load(Lanes([a.total(), b.total(), c.total(), d.total()]))
     }
 }
 
@@ -108,6 +98,18 @@ pub fn avx2() -> Option<pulp::x86::V3> {
 }
 
 pub use pulp::Scalar256b as Portable;
+
+/// As `vectorized!`, with `$width` a constant in the usual cases, so that its loops are unrolled.
+macro_rules! unrolled {
+    ($width:ident => $body:expr) => {
+        match $width {
+            1 => $crate::vectorized!(_isa => { let $width = 1; $body }),
+            2 => $crate::vectorized!(_isa => { let $width = 2; $body }),
+            _ => $crate::vectorized!(_isa => $body),
+        }
+    };
+}
+pub(crate) use unrolled;
 
 /// Evaluates the body with `$isa` bound to the best instruction set of this machine.
 #[macro_export]
@@ -160,9 +162,9 @@ pub fn prefetch<T>(items: &[T], at: usize) {
     }
 }
 
-/// Four numbers in a register.
+/// [`Lanes`] in registers, with the instruction set that works on them. By default, a [`Quad`].
 #[derive(Clone, Copy)]
-pub struct Vector<I>(f64x4, I);
+pub struct Vector<I, Registers = f64x4>(pub(super) Registers, pub(super) I);
 
 macro_rules! operators {
     ($($operator:ident $method:ident $instruction:ident),*) => {$(

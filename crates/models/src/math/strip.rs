@@ -5,24 +5,17 @@
 use std::f32::consts::{LN_2, LOG2_E};
 use std::ops::{Add, Div, Mul, Sub};
 
-use pulp::bytemuck::{Pod, Zeroable, cast};
+use pulp::bytemuck::cast;
 use pulp::f32x8;
 
-use super::simd::Isa;
+use super::lanes::Lanes;
+use super::simd::{Isa, Vector};
 
-/// One quantity in sixteen rows: a cache line.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[repr(C, align(64))]
-pub struct Strip(pub [f32; Strip::ROWS]);
-
-// SAFETY: 64 bytes of floats with no padding, and any bits are a valid float.
-unsafe impl Zeroable for Strip {}
-// SAFETY: as above.
-unsafe impl Pod for Strip {}
+/// One quantity in sixteen rows.
+pub type Strip = Lanes<f32, 16>;
 
 impl Strip {
     pub const ROWS: usize = 16;
-    pub const ZERO: Self = Self([0.0; Self::ROWS]);
     pub const ONE: Self = Self([1.0; Self::ROWS]);
 }
 
@@ -30,12 +23,12 @@ impl Strip {
 pub trait Singles: Isa<f32s = f32x8> {
     #[inline(always)]
     fn all(self, value: f32) -> Wide<Self> {
-        Wide([self.splat_f32s(value); 2], self)
+        Vector([self.splat_f32s(value); 2], self)
     }
 
     #[inline(always)]
     fn read(self, strip: Strip) -> Wide<Self> {
-        Wide(cast(strip), self)
+        Vector(cast(strip), self)
     }
 
     /// `a * b + c`.
@@ -73,12 +66,11 @@ impl Singles for pulp::x86::V3 {
 }
 
 /// A strip in registers.
-#[derive(Clone, Copy)]
-pub struct Wide<I>([f32x8; 2], I);
+pub type Wide<I> = Vector<I, [f32x8; 2]>;
 
 macro_rules! halves {
     ($isa:expr, $instruction:ident($($operand:expr),*)) => {
-        Wide([$isa.$instruction($($operand.0[0]),*), $isa.$instruction($($operand.0[1]),*)], $isa)
+        Vector([$isa.$instruction($($operand.0[0]),*), $isa.$instruction($($operand.0[1]),*)], $isa)
     };
 }
 

@@ -1,6 +1,7 @@
 //! Each head's loss and its gradient, on sixteen rows at a time.
 
 use super::head::{Head, LossSum, Objective};
+use crate::math::Lanes;
 use crate::math::simd::vectorized;
 use crate::math::strip::{Singles, Strip};
 
@@ -88,7 +89,7 @@ impl<'a> BatchTargets<'a> {
         for (output, &target) in outputs.iter_mut().zip(&self.expected) {
             *output = ((isa.read(*output) / sum - isa.read(target)) * weights * factor).strip();
         }
-        let losses = isa.read(Strip(sum.strip().0.map(f32::ln))) + shortfall;
+        let losses = isa.read(Lanes(sum.strip().0.map(f32::ln))) + shortfall;
         ((losses * weights).total(), weights.total())
     }
 

@@ -9,6 +9,7 @@ use super::network::Network;
 use super::settings::NetworkSettings;
 use super::targets::BatchTargets;
 use super::weighting::LossWeight;
+use crate::math::Lanes;
 use crate::math::strip::Strip;
 
 /// An objective that takes part in training.
@@ -53,7 +54,7 @@ impl<'a> TotalLoss<'a> {
         for (position, objective) in objectives.iter().enumerate() {
             let outputs = width..width + objective.head.outputs();
             width = outputs.end;
-            let strip = |z: f64| Strip([z as f32; Strip::ROWS]);
+            let strip = |z: f64| Lanes([z as f32; Strip::ROWS]);
             let prior = Vec::from_iter(objective.prior().into_iter().map(strip));
             let (mut first, mut targets) = (LossSum::default(), BatchTargets::new(objective));
             for rows in training.chunks(Strip::ROWS) {

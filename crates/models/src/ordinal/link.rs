@@ -67,11 +67,7 @@ impl Link {
     /// The log of the density, and that log's derivative.
     fn density(self, z: f64) -> (f64, f64) {
         match self {
-            Self::Logit => {
-                let tail = (-z.abs()).exp();
-                let slope = (tail - 1.0) / (tail + 1.0) * z.signum();
-                (-z.abs() - 2.0 * tail.ln_1p(), slope)
-            }
+            Self::Logit => unreachable!("its intervals have a closed form"),
             Self::Probit => (-0.5 * (z * z + TAU.ln()), -z),
             Self::Cloglog => {
                 let z = z.min(LARGEST_EXPONENT);
@@ -84,8 +80,20 @@ impl Link {
         }
     }
 
+    /// The best thresholds for scores of 0, given the total weight of each rank.
+    pub fn thresholds(self, weights: &[f64]) -> impl Iterator<Item = f64> {
+        (1..weights.len()).map(move |cut| {
+            let [below, above] =
+                [&weights[..cut], &weights[cut..]].map(|side| side.iter().sum::<f64>());
+            match self {
+                Self::Logit => (below / above).ln(),
+                _ => self.quantile(below / (below + above)),
+            }
+        })
+    }
+
     /// The z at which F reaches `share`, by bisection.
-    pub fn quantile(self, share: f64) -> f64 {
+    fn quantile(self, share: f64) -> f64 {
         let (mut low, mut high) = (-FAR, FAR);
         for _ in 0..f64::MANTISSA_DIGITS {
             let middle = low.midpoint(high);
@@ -100,6 +108,9 @@ impl Link {
     /// The lowest rank has no lower end, and the highest no upper. The loss is not finite unless
     /// the ends are in order.
     pub fn interval(self, ends: [Option<f64>; 2]) -> Interval {
+        if self == Self::Logit {
+            return logistic_interval(ends);
+        }
         let less = |larger: f64, smaller: f64| larger + (-(smaller - larger).exp_m1()).ln();
         let log = match ends {
             [Some(lower), Some(upper)] if lower + upper < 0.0 => {
@@ -122,6 +133,29 @@ impl Link {
                 [-lower * upper, upper * (upper - upper_bend)],
             ],
         }
+    }
+}
+
+/// F(b) - F(a) = F(b) F(-a) (1 - exp(a - b)): a logistic loss at each end, and a barrier that keeps
+/// the ends apart. It takes a third of the general formula's exponentials and logarithms.
+#[inline]
+fn logistic_interval([lower, upper]: [Option<f64>; 2]) -> Interval {
+    let barrier = (lower.zip(upper)).map_or(0.0, |(a, b)| (b - a).exp_m1().recip());
+    let coupling = barrier * (1.0 + barrier);
+    // The loss is `linear` + ln(1 + `excess`).
+    let (mut linear, mut excess) = (0.0, barrier);
+    let [lower, upper] = [lower, upper.map(|b| -b)].map(|end| {
+        let Some(z) = end else { return (0.0, 0.0) };
+        let tail = (-z.abs()).exp();
+        let likelier = 1.0 / (1.0 + tail);
+        (linear, excess) = (linear + z.max(0.0), excess + tail + excess * tail);
+        let slope = if z > 0.0 { likelier } else { tail * likelier };
+        (slope + barrier, tail * likelier * likelier + coupling)
+    });
+    Interval {
+        loss: linear + excess.ln_1p(),
+        slopes: [lower.0, -upper.0],
+        curvatures: [[lower.1, -coupling], [-coupling, upper.1]],
     }
 }
 

@@ -18,7 +18,7 @@ use crate::math::simd::flat;
 /// near their optimum, where one Newton step does what takes linfa's L-BFGS many.
 pub fn fit_separately(tasks: &Tasks, options: &Options, gamma: f64, model: &mut Panel) -> bool {
     let is_first = flat(&model.quads).iter().all(|&weight| weight == 0.0);
-    if is_first && options.loss == Loss::Logistic && gamma > 0.0 {
+    if is_first && options.loss == Loss::Logistic {
         (0..tasks.count).for_each(|task| fit_by_linfa(tasks, task, options, gamma, model));
     }
     let tol = (options.tol * options.tol).clamp(1e-13, 1e-8);

@@ -8,7 +8,7 @@
 use ndarray::{Array1, Array2, ArrayView2, Axis};
 
 use super::base_learner::fit_separately;
-use crate::control::{FitReport, Status, Step};
+use crate::control::{FitReport, Status};
 use crate::convex::kernels::Jacobi;
 use crate::convex::problem::{Epsilon, Objective, Options, Penalty, Tasks};
 use crate::math::linalg::product;
@@ -46,12 +46,7 @@ pub fn alternate(tasks: &Tasks, options: &Options, gamma: f64) -> (Panel, FitRep
         model.set_top(weights.view());
 
         objective.evaluate(&model);
-        let gap = objective.gap(&model, gamma);
-        trace.push(Step {
-            iteration: trace.len() + 1,
-            objective: objective.value(gamma),
-            gap,
-        });
+        trace.push(objective.measure(&model, gamma, trace.len() + 1));
         let change = (&weights - previous).pow2().sum().sqrt();
         stage += usize::from(change <= options.tol * weights.len() as f64);
         let size = dot(model.top(features), model.top(features));

@@ -171,11 +171,7 @@ impl Smooth for Factors<'_, '_> {
             self.trial[(features, task)] = intercept;
         }
         self.objective.evaluate(&self.trial);
-        let step = Step {
-            iteration: self.passes,
-            objective: self.objective.value(self.gamma),
-            gap: self.objective.gap(&self.trial, self.gamma),
-        };
+        let step = self.objective.measure(&self.trial, self.gamma, self.passes);
         let is_proven = step.gap.is_some_and(|gap| gap <= self.tol);
         let least = self
             .trace

@@ -1,12 +1,12 @@
 //! The few directions in which many columns move together, as in the spiked covariance model
 //! (Johnstone, 2001). A descent that knew nothing of them would take many times the steps.
 
-use ndarray::{Array2, ArrayView2, NewAxis, s};
+use ndarray::{Array2, ArrayView2, Axis, NewAxis, s};
 
 use crate::convex::problem::Tasks;
-use crate::math::Random;
 use crate::math::linalg::{product, symmetric_eigen};
 use crate::math::simd::{LANES, flat};
+use crate::math::{Random, subspace_iteration};
 
 const MOST: usize = 32;
 /// A direction counts if its variance is this many times that of the rest.
@@ -55,10 +55,10 @@ impl Spikes {
             sums * &scales
         };
         let mut random = Random::new(0);
-        let mut basis = Array2::from_shape_simple_fn((features, MOST), || random.normal());
-        for _ in 0..ITERATIONS {
-            basis = orthonormal(correlated(&basis))?;
-        }
+        let start = Array2::from_shape_simple_fn((features, MOST), || random.normal());
+        let basis = subspace_iteration(start, ITERATIONS, correlated);
+        let spanned = Vec::from_iter((0..MOST).filter(|&at| basis.column(at).pow2().sum() > 0.5));
+        let basis = (!spanned.is_empty()).then(|| basis.select(Axis(1), &spanned))?;
         let (values, axes) = symmetric_eigen(product(basis.t(), correlated(&basis).view()).view())?;
         let varied = scales.iter().filter(|&&scale| scale > 0.0).count() as f64;
         let rest =
@@ -75,12 +75,4 @@ impl Spikes {
                 .max(f64::EPSILON.sqrt()),
         })
     }
-}
-
-/// Without the directions that are rounding alone.
-fn orthonormal(vectors: Array2<f64>) -> Option<Array2<f64>> {
-    let (squares, axes) = symmetric_eigen(product(vectors.t(), vectors.view()).view())?;
-    let noise = squares.last()? * 1e-12;
-    let first = squares.iter().position(|&square| square > noise)?;
-    Some(product(vectors.view(), axes.slice(s![.., first..])) / &squares.slice(s![first..]).sqrt())
 }

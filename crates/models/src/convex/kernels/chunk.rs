@@ -1,5 +1,6 @@
 //! A few rows, laid out for the kernels.
 
+use crate::math::Lanes;
 use crate::math::simd::{LANES, Quad, flat, flat_mut};
 use crate::math::{Panel, vector};
 
@@ -37,7 +38,7 @@ impl Chunk {
             }
             let [a, b, c, d] = [0, 1, 2, 3].map(|lane| &four[lane * width..][..width]);
             for at in 0..width {
-                columns.quads[at * length + quad] = Quad([a[at], b[at], c[at], d[at]]);
+                columns.quads[at * length + quad] = Lanes([a[at], b[at], c[at], d[at]]);
             }
         }
         let weights = flat(columns.row(features + 1));

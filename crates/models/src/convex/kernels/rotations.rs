@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 
+use crate::math::Lanes;
 use crate::math::simd::{Isa, LANES, Quad, vectorized};
 use crate::math::{Panel, lane_dot};
 
@@ -129,7 +130,7 @@ fn turn<I: Isa, const N: usize>(
     isa: I,
     rows: [[&[Cell<Quad>]; 2]; N],
     length: usize,
-    [Quad(cosines), Quad(sines)]: [Quad; 2],
+    [Lanes(cosines), Lanes(sines)]: [Quad; 2],
 ) {
     for at in 0..length {
         for (n, [a, b]) in rows.iter().enumerate() {

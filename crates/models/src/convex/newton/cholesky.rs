@@ -6,6 +6,7 @@
 use rayon::prelude::*;
 
 use crate::convex::problem::{Curvature, Derivatives, WORK_FOR_THREADS};
+use crate::math::Lanes;
 use crate::math::simd::{Isa, LANES, Quad, Vector, flat, vectorized};
 use crate::math::{Panel, lane_dot};
 
@@ -151,7 +152,7 @@ fn gather(factor: &mut [Quad], tasks: &[Derivatives]) {
     let (b, c, d) = (&b[..a.len()], &c[..a.len()], &d[..a.len()]);
     let (width, mut row, mut at) = (hessians[0].stride() * LANES, 0, 0);
     for cell in factor {
-        *cell = Quad([a[at], b[at], c[at], d[at]]);
+        *cell = Lanes([a[at], b[at], c[at], d[at]]);
         at += 1;
         if at > row * width + row {
             (row, at) = (row + 1, (row + 1) * width);

@@ -2,7 +2,7 @@
 
 mod anderson;
 mod cholesky;
-mod conjugate;
+mod hessian_free;
 mod solve;
 mod splitting;
 mod start;

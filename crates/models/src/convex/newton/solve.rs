@@ -9,7 +9,7 @@ use super::system::{System, suits_hessians};
 use crate::control::{FitReport, Status, Step};
 use crate::convex::problem::{Loss, Objective, Options, Penalty, Tasks};
 use crate::math::simd::Quad;
-use crate::math::{Panel, dot, mix, update};
+use crate::math::{Panel, mix, update};
 
 const MOST_STEPS: usize = 500;
 const MOST_HALVINGS: i32 = 40;
@@ -20,8 +20,6 @@ const STALE_DRIFT: f64 = 0.1;
 const PATIENCE: usize = 15;
 /// A relative change of the objective that may be rounding alone.
 const ROUNDING: f64 = 1e-14;
-/// Without a penalty, a solve ends when Newton's decrement is this share of the tolerance.
-const NEGLIGIBLE_DECREMENT: f64 = 1e-3;
 /// A step is slow if it leaves more than this share of the gap.
 const SLOW_RATE: f64 = 0.5;
 /// A step that was cut to less than this share had a poor direction.
@@ -113,11 +111,6 @@ impl<'a> Newton<'a> {
                 relative: forcing,
             };
             let slack = self.choose_step(gamma, accuracy);
-            // Without a penalty there is no gap; Newton's decrement estimates the same distance.
-            let negligible = NEGLIGIBLE_DECREMENT * tol * last.objective.max(1.0);
-            if gamma == 0.0 && dot(&self.step.quads, &self.descent.quads) <= negligible {
-                break Status::Converged;
-            }
             let length = self.take_step(gamma, slack, slow);
             let next = self.measure(last.iteration + 1, gamma);
             trace.push(next);
@@ -141,12 +134,7 @@ impl<'a> Newton<'a> {
     }
 
     fn measure(&mut self, iteration: usize, gamma: f64) -> Step {
-        let gap = self.objective.gap(&self.model, gamma);
-        Step {
-            iteration,
-            objective: self.objective.value(gamma),
-            gap,
-        }
+        self.objective.measure(&self.model, gamma, iteration)
     }
 
     /// Returns by how much the step may raise the objective, because it is inexact.
@@ -163,7 +151,7 @@ impl<'a> Newton<'a> {
         for (task, sums) in objective.derivatives.iter().enumerate() {
             (0..model.rows()).for_each(|at| descent[(at, task)] = sums.descent(at));
         }
-        if let Some(splitting) = self.splitting.as_mut().filter(|_| gamma > 0.0) {
+        if let Some(splitting) = &mut self.splitting {
             splitting.minimise(
                 &mut Quadratic {
                     objective,

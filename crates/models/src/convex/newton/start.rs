@@ -38,7 +38,7 @@ pub fn starting_model(tasks: &Tasks, options: &Options, gamma: f64) -> Panel {
             model[(tasks.features, task)] = if log_odds.is_finite() { log_odds } else { 0.0 };
         }
     }
-    if options.loss == Loss::Svm && gamma > 0.0 {
+    if options.loss == Loss::Svm {
         return descend(tasks, options, gamma, model);
     }
     model

@@ -1,7 +1,7 @@
 //! The tasks' Newton systems, factorised or Hessian-free according to their shape.
 
 use super::cholesky::Cholesky;
-use super::conjugate::Conjugate;
+use super::hessian_free::HessianFree;
 use crate::convex::problem::{Objective, Penalty};
 use crate::math::Panel;
 
@@ -10,7 +10,7 @@ const HESSIAN_BUDGET: usize = 1 << 27;
 
 pub enum System {
     Factorised(Cholesky),
-    HessianFree(Box<Conjugate>),
+    HessianFree(HessianFree),
 }
 
 /// Whether forming the Hessians beats multiplying by them. The joint penalties solve each
@@ -28,7 +28,7 @@ impl System {
     pub fn new(size: usize, tasks: usize, with_hessians: bool) -> Self {
         match with_hessians {
             true => Self::Factorised(Cholesky::new(size, tasks)),
-            false => Self::HessianFree(Box::new(Conjugate::new(size, tasks))),
+            false => Self::HessianFree(HessianFree::new(size, tasks)),
         }
     }
 
@@ -38,7 +38,7 @@ impl System {
             Self::Factorised(cholesky) => {
                 cholesky.factorise(&objective.derivatives, objective.tasks.features, shift);
             }
-            Self::HessianFree(conjugate) => conjugate.restart(objective, shift),
+            Self::HessianFree(solver) => solver.restart(objective, shift),
         }
     }
 
@@ -49,7 +49,7 @@ impl System {
                 cholesky.solve(right, solution);
                 0.0
             }
-            Self::HessianFree(conjugate) => conjugate.solve(objective, right, solution),
+            Self::HessianFree(solver) => solver.solve(objective, right, solution),
         }
     }
 }

@@ -4,6 +4,7 @@ use std::ops::AddAssign;
 
 use super::options::Loss;
 use crate::convex::kernels::Chunk;
+use crate::math::Lanes;
 use crate::math::simd::{Isa, Quad, Vector};
 use crate::math::{LARGEST_EXPONENT, exp, ln_one_plus};
 
@@ -41,7 +42,7 @@ pub fn differentiate<I: Isa>(
         Loss::Svm => quadratic(isa, 0.0, chunk, sign, margins, curvatures),
         Loss::Squared => quadratic(isa, f64::NEG_INFINITY, chunk, sign, margins, curvatures),
     };
-    let Quad([loss, curvature, stiffness, _]) =
+    let Lanes([loss, curvature, stiffness, _]) =
         isa.totals([loss, curvature, stiffness, loss]).quad();
     Totals {
         loss,

@@ -15,6 +15,7 @@ use super::options::{Loss, Options};
 use super::pass::evaluate;
 use super::penalty::Norm;
 use super::tasks::Tasks;
+use crate::control::Step;
 use crate::math::simd::flat;
 use crate::math::{Panel, dot};
 
@@ -77,12 +78,17 @@ impl<'a> Objective<'a> {
         self.loss + gamma * self.norm * self.norm
     }
 
-    /// An upper bound on (objective - optimum) / objective at the model last evaluated.
-    /// Without a penalty there is none.
-    pub fn gap(&mut self, model: &Panel, gamma: f64) -> Option<f64> {
-        if gamma == 0.0 {
-            return None;
+    /// The objective and the gap at the model last evaluated.
+    pub fn measure(&mut self, model: &Panel, gamma: f64, iteration: usize) -> Step {
+        Step {
+            iteration,
+            objective: self.value(gamma),
+            gap: Some(self.gap(model, gamma)),
         }
+    }
+
+    /// An upper bound on (objective - optimum) / objective.
+    fn gap(&mut self, model: &Panel, gamma: f64) -> f64 {
         let dual = self
             .dual
             .unwrap_or_else(|| self.dual_point(model, Some(2.0 * gamma * self.norm)));
@@ -92,11 +98,11 @@ impl<'a> Objective<'a> {
         // A perfect fit has no scale but rounding. No objective is below 0, so no gap is above 1.
         let gap = slack / self.value(gamma).max(self.rounding());
         // Rounding can make the slack vanish, which proves no more than rounding allows.
-        Some(if gap.is_nan() {
+        if gap.is_nan() {
             1.0
         } else {
             gap.clamp(f64::EPSILON, 1.0)
-        })
+        }
     }
 
     /// Makes the next gap use the exact dual norm, and not a quick bound on it.

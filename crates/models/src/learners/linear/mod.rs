@@ -4,6 +4,7 @@ mod baselines;
 mod by_task;
 mod learned_features;
 mod multitask;
+mod newton;
 mod penalised;
 pub mod pom;
 mod predictor;

@@ -2,13 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use super::lanes::{LANES, Lanes};
 use crate::control::Progress;
 use crate::data::{Dataset, Splitter};
+use crate::math::{F32_LANES, Lanes};
 use crate::math::{Purpose, Seed};
 
 /// The lane whose model serves new rows.
-pub const ALL_ROWS: usize = LANES - 1;
+pub const ALL_ROWS: usize = F32_LANES - 1;
 /// Under a time limit, the regressions stop after this share of the time that is left.
 const TIME_SHARE: f64 = 0.3;
 

@@ -1,9 +1,9 @@
 //! Each label's shrunk target mean, and its count.
 
 use super::cross_fit::{ALL_ROWS, CrossFit};
-use super::lanes::Lanes;
 use super::targets::EncodingTarget;
 use super::term_matrix::TermMatrix;
+use crate::math::Lanes;
 
 /// The prior weighs as much as this many rows.
 const PRIOR_ROWS: std::ops::RangeInclusive<f32> = 0.5..=500.0;

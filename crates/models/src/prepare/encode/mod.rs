@@ -10,7 +10,6 @@ mod encoders;
 mod fit;
 mod formula;
 mod joint;
-mod lanes;
 mod lexicon;
 mod means;
 mod options;

@@ -1,13 +1,12 @@
 //! Sparse ridge regression by conjugate gradients, with a problem in each lane.
 
 use super::cross_fit::CrossFit;
-use super::lanes::{LANES, Lanes};
 use super::targets::EncodingTarget;
-use super::term_matrix::{TermMatrix, Weights, scores};
-use crate::control::cancel::checkpoint;
+use super::term_matrix::{TermMatrix, Weights, scores, split_by_block};
+use crate::math::{F32_LANES, Lanes, conjugate_gradient};
 
 /// Of the squared residual, as a share of the first. The scores are only inputs, so it is loose.
-const TOLERANCE: f32 = 1e-4;
+const TOLERANCE: f64 = 1e-4;
 const MOST_STEPS: usize = 40;
 /// Even a fit that is out of time takes these.
 const LEAST_STEPS: usize = 2;
@@ -52,7 +51,7 @@ impl Ridge<'_> {
                 .map(|(&weight, &score)| weight * score * score),
         );
         let gain = Lanes::splat(2.0) * Lanes::dot(&gradients, &scores) - squares;
-        let best = (0..LANES).max_by(|&a, &b| gain.0[a].total_cmp(&gain.0[b]));
+        let best = (0..F32_LANES).max_by(|&a, &b| gain.0[a].total_cmp(&gain.0[b]));
         let factor = FACTORS.0[best.expect("there are lanes")];
         self.penalties
             .iter_mut()
@@ -68,72 +67,34 @@ impl Ridge<'_> {
         cross_fit: &CrossFit,
     ) -> Weights {
         let (row_weights, gradients) = target.centred(fold_weights);
-        let penalty = |block: usize| factors * Lanes::splat(self.penalties[block]);
-        let each = |of: &dyn Fn(usize) -> Vec<Lanes>| -> Weights {
-            (0..self.blocks.len()).map(of).collect()
+        let blocks = &self.blocks;
+        let of_terms = |(block, &penalty): (&&TermMatrix, &f32)| {
+            std::iter::repeat_n(factors * Lanes::splat(penalty), block.width())
         };
-        let scales = each(&|at| {
-            let diagonal = self.blocks[at].sums_of_squares(&row_weights).into_iter();
-            diagonal
-                .map(|entry| Lanes::splat(1.0).over(entry + penalty(at)))
-                .collect()
-        });
-        let mut residual = each(&|at| self.blocks[at].sums(&gradients));
-        let mut weights = each(&|at| vec![Lanes::ZERO; self.blocks[at].width()]);
-        let mut direction = weights.clone();
-        let size = |residual: &Weights| {
-            Lanes::total(residual.iter().zip(&scales).map(|(residual, scales)| {
-                Lanes::total(
-                    residual
-                        .iter()
-                        .zip(scales)
-                        .map(|(&r, &scale)| r * r * scale),
-                )
-            }))
+        let penalties = || blocks.iter().zip(&self.penalties).flat_map(of_terms);
+        let diagonal = blocks
+            .iter()
+            .flat_map(|block| block.sums_of_squares(&row_weights));
+        let invert = |(entry, penalty): (Lanes, Lanes)| Lanes::splat(1.0).over(entry + penalty);
+        let multiply = |direction: &[Lanes], out: &mut [Lanes]| {
+            let mut scores = scores(blocks, &split_by_block(blocks, direction));
+            (scores.iter_mut().zip(&row_weights)).for_each(|(score, &w)| *score = *score * w);
+            let sums = blocks.iter().flat_map(|block| block.sums(&scores));
+            for (at, (sum, penalty)) in sums.zip(penalties()).enumerate() {
+                out[at] = sum + penalty * direction[at];
+            }
         };
-        let (first, mut earlier) = (size(&residual), Lanes::ZERO);
-        for step in 0..MOST_STEPS {
-            checkpoint();
-            let now = size(&residual);
-            if now.over(first).0.iter().all(|&left| left <= TOLERANCE)
-                || (step >= LEAST_STEPS && cross_fit.is_past_deadline())
-            {
-                break;
-            }
-            let kept = now.over(earlier);
-            for ((direction, residual), scales) in direction.iter_mut().zip(&residual).zip(&scales)
-            {
-                for ((d, &r), &scale) in direction.iter_mut().zip(residual).zip(scales) {
-                    *d = scale * r + kept * *d;
-                }
-            }
-            let mut moved = scores(&self.blocks, &direction);
-            moved
-                .iter_mut()
-                .zip(&row_weights)
-                .for_each(|(score, &weight)| *score = *score * weight);
-            let image = each(&|at| {
-                let (mut sums, penalty) = (self.blocks[at].sums(&moved), penalty(at));
-                sums.iter_mut()
-                    .zip(&direction[at])
-                    .for_each(|(sum, &d)| *sum += penalty * d);
-                sums
-            });
-            let length = now.over(Lanes::total(
-                direction.iter().zip(&image).map(|(d, i)| Lanes::dot(d, i)),
-            ));
-            add(&mut weights, length, &direction);
-            add(&mut residual, Lanes::ZERO - length, &image);
-            earlier = now;
-        }
-        weights
-    }
-}
-
-fn add(sums: &mut Weights, factor: Lanes, terms: &Weights) {
-    for (sums, terms) in sums.iter_mut().zip(terms) {
-        sums.iter_mut()
-            .zip(terms)
-            .for_each(|(sum, &term)| *sum += factor * term);
+        let weights = conjugate_gradient(
+            &mut Vec::from_iter(blocks.iter().flat_map(|block| block.sums(&gradients))),
+            &Vec::from_iter(diagonal.zip(penalties()).map(invert)),
+            1,
+            multiply,
+            |step, left| {
+                left <= TOLERANCE
+                    || step == MOST_STEPS
+                    || (step >= LEAST_STEPS && cross_fit.is_past_deadline())
+            },
+        );
+        split_by_block(blocks, &weights)
     }
 }

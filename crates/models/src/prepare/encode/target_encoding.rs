@@ -3,7 +3,6 @@
 use super::cross_fit::{ALL_ROWS, CrossFit};
 use super::encoders::Derived;
 use super::formula::Formula;
-use super::lanes::{LANES, Lanes};
 use super::means::{log_counts, prior_rows, shrunk_means};
 use super::options::EncodingMode;
 use super::ridge::Ridge;
@@ -12,6 +11,7 @@ use super::term_matrix::{TermMatrix, Texts, scores};
 use super::topics::topics;
 use super::words::Unit;
 use crate::math::Random;
+use crate::math::{F32_LANES, Lanes};
 
 /// Where the tuning of the words' penalty starts.
 const WORD_PENALTY: f32 = 2.0;
@@ -202,7 +202,7 @@ impl TargetEncoding {
         if self.mode.serves_trees() && !self.cross_fit.is_past_deadline() {
             let directions = topics(&ridge.blocks, random);
             let scores = scores(&ridge.blocks, &directions);
-            features.extend((0..LANES).map(|lane| {
+            features.extend((0..F32_LANES).map(|lane| {
                 let values = scores.iter().map(|score| score.0[lane]).collect();
                 Feature::of_lane(
                     column,

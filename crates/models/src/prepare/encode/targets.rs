@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 
 use super::cross_fit::CrossFit;
-use super::lanes::Lanes;
 use crate::data::{Dataset, Target, TargetKind};
+use crate::math::Lanes;
 
 /// At most this many targets and classes get columns of their own.
 const MAX_TARGETS: usize = 8;

@@ -2,11 +2,11 @@
 
 use sprs::prod::{mul_acc_mat_vec_csc, mul_acc_mat_vec_csr};
 
-use super::lanes::Lanes;
 use super::source::Source;
 use super::vocabulary::{Sparse, Vocabulary};
 use super::words::Unit;
 use crate::data::Frame;
+use crate::math::Lanes;
 
 /// A sparse matrix in two steps, from a row to its value and from a value to its terms, so that a
 /// text is held and multiplied once however many rows have it.
@@ -145,6 +145,17 @@ impl TermMatrix {
 
 /// A weight for each term of each of several blocks.
 pub type Weights = Vec<Vec<Lanes>>;
+
+/// From the terms of all blocks, end to end.
+pub fn split_by_block(blocks: &[&TermMatrix], mut terms: &[Lanes]) -> Weights {
+    let take = |block: &&TermMatrix| {
+        terms
+            .split_off(..block.width())
+            .unwrap_or_default()
+            .to_vec()
+    };
+    blocks.iter().map(take).collect()
+}
 
 /// The blocks side by side, times their weights.
 pub fn scores(blocks: &[&TermMatrix], weights: &[Vec<Lanes>]) -> Vec<Lanes> {

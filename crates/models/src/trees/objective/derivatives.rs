@@ -3,8 +3,8 @@
 use rayon::prelude::*;
 
 use super::head::TargetState;
-use super::lanes::{LANES, Lanes, Wide, unrolled};
-use crate::math::simd::Isa;
+use crate::math::simd::unrolled;
+use crate::math::{F32_LANES, Lanes};
 use crate::trees::chunk::CHUNK;
 
 impl TargetState {
@@ -29,15 +29,15 @@ impl TargetState {
         all: &mut [[f32; 2]],
     ) {
         let (width, rows) = (self.width, &self.rows[first..]);
-        unrolled!(isa, width => for ((out, means), &(case, weight)) in all.iter_mut().zip(means.chunks_exact(width)).zip(rows) {
+        unrolled!(width => for ((out, means), &(case, weight)) in all.iter_mut().zip(means.chunks_exact(width)).zip(rows) {
             let truths = &self.truths[case as usize * width..][..width];
-            let [mut gradient, mut hessian] = [Wide::splat(0.0, isa); 2];
+            let [mut gradient, mut hessian] = [Lanes::splat(0.0); 2];
             for at in 0..width {
-                let [g, h] = self.derivatives(means[at], truths[at], isa);
-                let along = Wide(along[at], isa);
+                let [g, h] = self.derivatives(means[at], truths[at]);
+                let along = along[at];
                 (gradient, hessian) = (gradient + g * along, hessian + h * (along * along));
             }
-            *out = [weight * gradient.total(), weight * hessian.total()];
+            *out = [weight * gradient.sum(), weight * hessian.sum()];
         })
     }
 
@@ -45,14 +45,14 @@ impl TargetState {
     pub fn leaf_sums(&self, rows: &[u32], leaf_of: &[u32], leaves: usize) -> Vec<[f64; 2]> {
         let (outputs, width) = (self.outcome.outputs(), self.width);
         let chunk = |rows: &[u32]| {
-            let mut sums = vec![[[0.0; LANES]; 2]; leaves * width];
-            unrolled!(isa, width => for &row in rows {
+            let mut sums = vec![[Lanes::splat(0.0); 2]; leaves * width];
+            unrolled!(width => for &row in rows {
                 let (means, truths, weight) = self.row(row as usize, width);
                 let sums = &mut sums[leaf_of[row as usize] as usize * width..][..width];
                 for at in 0..width {
-                    let both = self.derivatives(means[at], truths[at], isa);
+                    let both = self.derivatives(means[at], truths[at]);
                     for (sum, part) in sums[at].iter_mut().zip(both) {
-                        *sum = (Wide(*sum, isa) + part * Wide::splat(weight, isa)).0;
+                        *sum += part * Lanes::splat(weight);
                     }
                 }
             });
@@ -64,8 +64,8 @@ impl TargetState {
         for sums in &chunks {
             for (totals, sums) in totals.chunks_mut(outputs).zip(sums.chunks(width)) {
                 for (at, total) in totals.iter_mut().enumerate() {
-                    total[0] += f64::from(sums[at / LANES][0][at % LANES]);
-                    total[1] += f64::from(sums[at / LANES][1][at % LANES]);
+                    total[0] += f64::from(sums[at / F32_LANES][0].0[at % F32_LANES]);
+                    total[1] += f64::from(sums[at / F32_LANES][1].0[at % F32_LANES]);
                 }
             }
         }
@@ -74,13 +74,13 @@ impl TargetState {
 
     /// The gradient and the Hessian in some outputs.
     #[inline(always)]
-    fn derivatives<I: Isa>(&self, means: Lanes, truths: Lanes, isa: I) -> [Wide<I>; 2] {
-        let (means, one) = (Wide(means, isa), Wide::splat(1.0, isa));
+    fn derivatives(&self, means: Lanes, truths: Lanes) -> [Lanes; 2] {
+        let one = Lanes::splat(1.0);
         let hessian = if self.is_linear {
             one
         } else {
             means * (one - means)
         };
-        [means - Wide(truths, isa), hessian]
+        [means - truths, hessian]
     }
 }

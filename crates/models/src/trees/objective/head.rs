@@ -7,8 +7,9 @@ use std::mem::take;
 
 use rayon::prelude::*;
 
-use super::lanes::{LANES, Lanes, Wide, fill, unrolled};
 use super::outcome::{Outcome, TreeTarget};
+use crate::math::simd::unrolled;
+use crate::math::{F32_LANES, Lanes};
 use crate::trees::chunk::CHUNK;
 
 /// Probabilities stay where `f32` can still move them.
@@ -42,7 +43,7 @@ impl TargetState {
         is_linear: bool,
     ) -> Self {
         let (outcome, outputs) = (objective.outcome, objective.outcome.outputs());
-        let (width, is_real) = (outputs.div_ceil(LANES), outcome == Outcome::Real);
+        let (width, is_real) = (outputs.div_ceil(F32_LANES), outcome == Outcome::Real);
         let values = rows.iter().map(|&row| objective.values[row]);
         let place = |(at, (value, &weight)): (usize, (f64, &f64))| match value.is_nan() {
             true => (0, 0.0),
@@ -75,15 +76,15 @@ impl TargetState {
             Outcome::Classes(_) if !is_linear => mean.ln(),
             _ => mean,
         });
-        let mut truths = vec![[0.0; LANES]; cases.len() * width];
+        let mut truths = vec![Lanes::splat(0.0); cases.len() * width];
         for (lanes, &value) in truths.chunks_mut(width).zip(&cases) {
-            fill(
+            Lanes::write(
                 lanes,
                 (0..outputs).map(|output| outcome.truth(value, output) as f32),
             );
         }
-        let mut first = vec![[0.0; LANES]; width];
-        fill(&mut first, means.iter().map(|&mean| mean as f32));
+        let mut first = vec![Lanes::splat(0.0); width];
+        Lanes::write(&mut first, means.iter().map(|&mean| mean as f32));
         let mut head = Self {
             outcome,
             is_linear: is_linear || is_real,
@@ -106,10 +107,10 @@ impl TargetState {
     pub fn advance(&mut self, steps: &[f32], leaf_of: &[u32]) {
         let (outputs, width, is_linear) = (self.outcome.outputs(), self.width, self.is_linear);
         let is_softmax = matches!(self.outcome, Outcome::Classes(_));
-        let mut changes = vec![[0.0; LANES]; steps.len() / outputs * width];
+        let mut changes = vec![Lanes::splat(0.0); steps.len() / outputs * width];
         let change = |&step: &f32| if is_linear { step } else { factor(step) };
         for (lanes, steps) in changes.chunks_mut(width).zip(steps.chunks(outputs)) {
-            fill(lanes, steps.iter().map(change));
+            Lanes::write(lanes, steps.iter().map(change));
         }
         let (mut all, mut summed) = (take(&mut self.means), take(&mut self.summed));
         let mut sums = Vec::from_iter(summed.chunks_mut(CHUNK));
@@ -119,23 +120,23 @@ impl TargetState {
             .par_chunks_mut(CHUNK * width)
             .zip(leaf_of.par_chunks(CHUNK));
         chunks.zip(sums).enumerate().for_each(|(chunk, ((means, leaf_of), sums))| {
-            unrolled!(isa, width => for (means, &leaf) in means.chunks_exact_mut(width).zip(leaf_of) {
+            unrolled!(width => for (means, &leaf) in means.chunks_exact_mut(width).zip(leaf_of) {
                 let changes = &changes[leaf as usize * width..][..width];
-                let mut mass = Wide::splat(0.0, isa);
+                let mut mass = Lanes::splat(0.0);
                 if is_softmax {
                     for (&means, &factors) in means.iter().zip(changes) {
-                        mass = mass + Wide(means, isa) * Wide(factors, isa);
+                        mass += means * factors;
                     }
-                    mass = Wide::splat(mass.total(), isa);
+                    mass = Lanes::splat(mass.sum());
                 }
                 for (means, &changes) in means.iter_mut().zip(changes) {
-                    let (old, changes) = (Wide(*means, isa), Wide(changes, isa));
+                    let old = *means;
                     if is_linear {
-                        *means = (old + changes).0;
+                        *means = old + changes;
                     } else {
-                        let (raised, rest) = (old * changes, Wide::splat(1.0, isa) - old);
+                        let (raised, rest) = (old * changes, Lanes::splat(1.0) - old);
                         let mass = if is_softmax { mass } else { raised + rest };
-                        *means = (raised / mass).clamp(LEAST, MOST).0;
+                        *means = (raised / mass).clamp(LEAST, MOST);
                     }
                 }
             });
@@ -147,8 +148,8 @@ impl TargetState {
 
     /// A number for each output, laid out as a row's means are.
     pub(super) fn lanes(&self, values: &[f32]) -> Vec<Lanes> {
-        let mut lanes = vec![[0.0; LANES]; self.width];
-        fill(&mut lanes, values.iter().copied());
+        let mut lanes = vec![Lanes::splat(0.0); self.width];
+        Lanes::write(&mut lanes, values.iter().copied());
         lanes
     }
 

@@ -4,7 +4,6 @@ mod derivatives;
 mod gradients;
 mod head;
 mod isotonic;
-mod lanes;
 mod leaves;
 mod outcome;
 mod score;

@@ -5,9 +5,8 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::head::TargetState;
-use super::lanes::{Lanes, Wide};
 use super::outcome::Outcome;
-use crate::math::simd::Portable;
+use crate::math::Lanes;
 use crate::trees::chunk::CHUNK;
 
 impl TargetState {
@@ -15,8 +14,8 @@ impl TargetState {
     /// the Brier score or the squared error. `None` if no row has a value.
     pub fn squared_error(&self, rows: Range<usize>) -> Option<f64> {
         self.mean(rows, |means, truths| {
-            let errors = Wide(*means, Portable) - Wide(*truths, Portable);
-            (errors * errors).total()
+            let errors = *means - *truths;
+            (errors * errors).sum()
         })
     }
 
@@ -33,7 +32,13 @@ impl TargetState {
                 (false, true) => 1.0,
                 (false, false) => 1.0 - f64::from(mean),
             };
-            -means.iter().zip(truths).map(chance).product::<f64>().ln() as f32
+            -means
+                .0
+                .iter()
+                .zip(&truths.0)
+                .map(chance)
+                .product::<f64>()
+                .ln() as f32
         });
         Some(entropy? / outputs as f64)
     }

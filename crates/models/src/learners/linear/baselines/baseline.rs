@@ -3,12 +3,13 @@
 use serde::Serialize;
 
 use super::axes::Axes;
-use super::newton::{ScoreLoss, Solver};
+use super::penalised_loss::{PenalisedLoss, ScoreLoss};
 use crate::contract::{
     Complexity, Context, Fit, FitError, Key, Learner, Size, Training, Unsupported,
 };
 use crate::data::Dataset;
 use crate::decide::Decision;
+use crate::learners::linear::newton::minimise;
 use crate::learners::linear::penalised::{NEWTON_PASSES, Penalised};
 use crate::learners::linear::predictor::Linear;
 use crate::prepare::Preprocessing;
@@ -49,11 +50,17 @@ impl Baseline {
             return vec![Err(FitError::Overflow); gammas.len()];
         };
         let mut loss = (self.objective.loss)(training, self.balanced);
-        let mut solver = Solver::new(axes.rows.view(), &mut *loss);
+        let mut problem = PenalisedLoss::new(axes.rows.view(), &mut *loss, self.penalised.tol);
+        if problem.overflows() {
+            return vec![Err(FitError::Overflow); gammas.len()];
+        }
+        // Each gamma starts from the last one's optimum.
+        let mut parameters = problem.start();
         let fit = |&gamma: &f64| {
-            let report = solver.minimise(gamma, self.penalised.tol);
-            let (intercepts, readout) = solver.readout();
-            let map = axes.in_features(solver.weights(), intercepts);
+            problem.gamma = gamma;
+            let report = minimise(&mut problem, &mut parameters);
+            let (weights, (intercepts, readout)) = problem.model(&parameters);
+            let map = axes.in_features(weights, intercepts);
             Linear { map, readout }.into_fit(report)
         };
         gammas.iter().map(fit).collect()

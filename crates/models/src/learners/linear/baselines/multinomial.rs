@@ -1,7 +1,7 @@
 //! `multinomial`: softmax regression, which is blind to the order of the ranks.
 
 use super::baseline::{Baseline, Objective};
-use super::newton::{Reading, ScoreLoss};
+use super::penalised_loss::{Reading, ScoreLoss};
 use crate::contract::requirements::needs_labels;
 use crate::contract::{RankedRows, Training, register};
 use crate::learners::linear::predictor::Readout;

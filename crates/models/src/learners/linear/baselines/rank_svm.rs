@@ -7,7 +7,7 @@
 use ndarray::array;
 
 use super::baseline::{Baseline, Objective};
-use super::newton::{Reading, ScoreLoss};
+use super::penalised_loss::{Reading, ScoreLoss};
 use crate::contract::requirements::needs_order;
 use crate::contract::{RankedRows, Training, register};
 use crate::learners::linear::predictor::Readout;

@@ -1,7 +1,7 @@
 //! `ridge`: least squares on the ranks' positions, rounded; or on a real target as it is.
 
 use super::baseline::{Baseline, Objective};
-use super::newton::{Reading, ScoreLoss};
+use super::penalised_loss::{Reading, ScoreLoss};
 use crate::contract::requirements::{can_balance, needs_order, only_kind};
 use crate::contract::{Training, Unsupported, register};
 use crate::data::{Dataset, TargetKind};

@@ -5,13 +5,13 @@ use std::ops::Range;
 
 use ndarray::{Array1, Array2, Axis, s};
 
-use super::cholesky::Cholesky;
 use super::covariance::{Information, Units};
 use super::likelihood::{BLOCK, Likelihood};
-use super::newton::minimise;
+use super::maximum_likelihood::minimise;
 use crate::contract::regression::{Estimate, Wald};
 use crate::control::Status;
 use crate::control::cancel::checkpoint;
+use crate::math::Cholesky;
 use crate::math::linalg::product;
 
 /// The covariance has a row for each feature at each threshold. These bound its side, and the
@@ -53,7 +53,7 @@ impl SeparateFits {
                 weights: all.weights,
             };
             let mut at = binary.start();
-            let report = minimise(&binary, &Array1::zeros(width), &mut at, 0.0);
+            let report = minimise(binary, &Array1::zeros(width), &mut at, 0.0);
             let information = Information::at(&binary, &at)?;
             for (feature, unit) in Array2::eye(width).rows().into_iter().enumerate() {
                 let influence =

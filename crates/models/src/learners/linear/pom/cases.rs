@@ -2,11 +2,11 @@
 
 use ndarray::{Array1, Array2, ArrayViewMut1, Axis, s};
 
-use super::cholesky::Cholesky;
 use super::design::Design;
 use super::likelihood::Likelihood;
 use super::predictor::Cumulative;
 use crate::contract::{RankedRows, Training};
+use crate::math::Cholesky;
 use crate::math::linalg::product;
 use crate::ordinal::{Cuts, Link};
 use crate::prepare::{Affine, varies};

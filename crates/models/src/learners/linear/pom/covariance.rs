@@ -2,9 +2,9 @@
 
 use ndarray::{Array1, Array2, ArrayView1, ArrayViewMut1};
 
-use super::cholesky::Cholesky;
 use super::likelihood::{BLOCK, Likelihood};
 use crate::control::cancel::checkpoint;
+use crate::math::Cholesky;
 use crate::math::linalg::product;
 
 /// A threshold whose pull on a row is below this is as good as infinitely far from it.
@@ -24,14 +24,14 @@ pub struct Information {
 
 impl Information {
     pub fn at(likelihood: &Likelihood, at: &Array1<f64>) -> Option<Self> {
-        let hessian = likelihood.derivatives(at, SURE)?.hessian;
+        let (iterate, hessian) = likelihood.derivatives(at.clone(), SURE);
         let factor = Cholesky::of(hessian.view(), UNIDENTIFIED);
         let lost = (0..at.len()).filter(|&i| !factor.keeps(i)).map(|i| {
             let mut direction = -factor.solve(hessian.row(i));
             direction[i] = 1.0;
             &direction / norm(direction.view())
         });
-        Some(Self {
+        iterate.objective.is_finite().then_some(Self {
             lost: lost.collect(),
             factor,
         })

@@ -6,7 +6,7 @@ use super::cases::Cases;
 use super::design::Design;
 use super::formula::Formula;
 use super::predictor::Cumulative;
-use super::{incomplete, inference, newton, shrunk};
+use super::{incomplete, inference, maximum_likelihood, shrunk};
 use crate::contract::regression::{Regression, StandardErrors};
 use crate::contract::{
     Complexity, Context, Fit, FitError, Key, Learner, ModelView, Size, Training, Unsupported,
@@ -120,7 +120,7 @@ impl Pom {
         };
         let mut at = cases.likelihood().start();
         let mut report =
-            newton::minimise(&cases.with_spacers(), &penalties, &mut at, penalised.tol);
+            maximum_likelihood::minimise(cases.with_spacers(), &penalties, &mut at, penalised.tol);
         let mut predictor = cases.predictor(&at);
         if report.status == Status::Failed || !predictor.map.validate(cases.design.width()) {
             return Err(FitError::Overflow);

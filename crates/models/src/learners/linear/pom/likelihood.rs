@@ -9,6 +9,7 @@ use std::ops::Range;
 use ndarray::{Array1, Array2, ArrayView2, ArrayViewMut1, Axis, s};
 
 use crate::control::cancel::checkpoint;
+use crate::learners::linear::newton::Iterate;
 use crate::math::linalg::product;
 use crate::ordinal::{Interval, Link};
 
@@ -24,12 +25,6 @@ pub struct Likelihood<'a> {
     pub cuts: usize,
     pub ranks: &'a [usize],
     pub weights: &'a [f64],
-}
-
-pub struct Derivatives {
-    pub loss: f64,
-    pub gradient: Array1<f64>,
-    pub hessian: Array2<f64>,
 }
 
 /// Parameters that a row's likelihood depends on.
@@ -61,11 +56,9 @@ impl Likelihood<'_> {
         for (&rank, weight) in self.ranks.iter().zip(self.weights) {
             masses[rank] += weight;
         }
-        let (total, mut below) = (masses.iter().sum::<f64>(), 0.0);
         let mut start = Array1::zeros(self.size());
-        for cut in 0..self.cuts {
-            below += masses[cut];
-            start[self.position(0, cut)] = -self.link.quantile(below / total);
+        for (cut, threshold) in self.link.thresholds(&masses).enumerate() {
+            start[self.position(0, cut)] = -threshold;
         }
         start
     }
@@ -117,13 +110,14 @@ impl Likelihood<'_> {
         }
     }
 
-    /// An end that pulls on its row by less than `idle` adds no curvature. `None` where the
-    /// thresholds of some row's rank are out of order.
-    pub fn derivatives(&self, at: &Array1<f64>, idle: f64) -> Option<Derivatives> {
-        let mut all = Derivatives {
-            loss: 0.0,
+    /// The loss with its gradient, and the Hessian. An end whose slope is below `idle` adds no
+    /// curvature. The loss is not finite where the thresholds of some row's rank are out of order.
+    pub fn derivatives(&self, parameters: Array1<f64>, idle: f64) -> (Iterate, Array2<f64>) {
+        let mut hessian = Array2::zeros((self.size(), self.size()));
+        let mut all = Iterate {
+            parameters,
+            objective: 0.0,
             gradient: Array1::zeros(self.size()),
-            hessian: Array2::zeros((self.size(), self.size())),
         };
         let mut by_rank = vec![Vec::new(); self.cuts + 1];
         (self.ranks.iter().enumerate()).for_each(|(row, &rank)| by_rank[rank].push(row));
@@ -131,21 +125,27 @@ impl Likelihood<'_> {
             checkpoint();
             let (mut curvatures, mut loss) = (Vec::with_capacity(rows.len()), 0.0);
             for &row in rows {
-                let (interval, weight) =
-                    (self.interval(at, row, self.ranks[row]), self.weights[row]);
+                let (interval, weight) = (
+                    self.interval(&all.parameters, row, self.ranks[row]),
+                    self.weights[row],
+                );
                 loss += weight * interval.loss;
                 self.add_slopes(row, &interval, all.gradient.view_mut());
-                let pulls = (interval.slopes).map(|slope| slope.abs() * weight.min(1.0) >= idle);
-                let curvature = |a: usize, b: usize| match pulls[a] && pulls[b] {
+                let is_active =
+                    (interval.slopes).map(|slope| slope.abs() * weight.min(1.0) >= idle);
+                let curvature = |a: usize, b: usize| match is_active[a] && is_active[b] {
                     true => weight * interval.curvatures[a][b],
                     false => 0.0,
                 };
                 curvatures.push([0, 1].map(|a| [0, 1].map(|b| curvature(a, b))));
             }
-            all.loss += Some(loss).filter(|loss| loss.is_finite())?;
-            self.add_curvatures(rows, &curvatures, &mut all.hessian);
+            all.objective += loss;
+            if !loss.is_finite() {
+                break;
+            }
+            self.add_curvatures(rows, &curvatures, &mut hessian);
         }
-        Some(all)
+        (all, hessian)
     }
 
     /// Of rows that have one rank.

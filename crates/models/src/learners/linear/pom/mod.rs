@@ -3,7 +3,6 @@
 mod brant;
 mod cases;
 mod cautions;
-mod cholesky;
 mod covariance;
 mod design;
 mod formula;
@@ -11,8 +10,8 @@ mod incomplete;
 mod inference;
 mod learner;
 mod likelihood;
+mod maximum_likelihood;
 mod names;
-mod newton;
 mod predictor;
 mod shrunk;
 #[cfg(test)]

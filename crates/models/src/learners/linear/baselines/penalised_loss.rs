@@ -1,4 +1,4 @@
-//! Minimises loss(scores, offsets) + gamma |W|^2, where the scores are W times the rows and the
+//! The problem of minimising loss(scores, offsets) + gamma |W|^2, where the scores are W times the rows and the
 //! offsets (intercepts or thresholds) are not penalised.
 //!
 //! Newton steps come from preconditioned conjugate gradients, so no Hessian is stored. Once the
@@ -7,19 +7,14 @@
 
 use ndarray::{Array1, Array2, ArrayView2, ArrayViewMut2, Axis, azip, s};
 
-use crate::control::{FitReport, Status, Step};
+use crate::learners::linear::newton::{Iterate, MAX_STEPS, NewtonProblem, ROUNDING, line_search};
 use crate::learners::linear::predictor::Readout;
+use crate::math::conjugate_gradient;
 use crate::math::linalg::multiply;
 
-const MOST_STEPS: usize = 200;
 const MOST_CONJUGATE_STEPS: usize = 500;
-const MOST_HALVINGS: usize = 50;
 /// How much each Newton system's squared residual must shrink.
 const FORCING: f64 = 1e-3;
-/// The share of the promised decrease that a step must deliver.
-const ARMIJO: f64 = 1e-4;
-/// A relative change of the objective that may be rounding alone.
-const ROUNDING: f64 = 1e-13;
 /// The relative error of each term of a gradient.
 const ROUNDING_IN_TERMS: f64 = 4.0 * f64::EPSILON;
 /// Along an axis whose sum of squares is this many times gamma, those errors would show in the gap.
@@ -37,7 +32,7 @@ pub trait ScoreLoss {
     /// The best offsets for scores of zero.
     fn start(&self) -> Vec<f64>;
 
-    /// The loss, infinite outside its domain. Adds the gradient and the Hessian's diagonal to
+    /// The loss, not finite outside its domain. Adds the gradient and the Hessian's diagonal to
     /// their zeroed slices, and remembers what `hessian_product` needs.
     fn evaluate(&mut self, at: &[f64], gradient: &mut [f64], diagonal: &mut [f64]) -> f64;
 
@@ -49,27 +44,22 @@ pub trait ScoreLoss {
 }
 
 /// Parameters are one vector: W, outputs by axes, and then the offsets.
-pub struct Solver<'a> {
+pub struct PenalisedLoss<'a> {
     rows: ArrayView2<'a, f64>,
     /// Each axis's sum of squares.
     spreads: Array1<f64>,
     loss: &'a mut dyn ScoreLoss,
-    gamma: f64,
-    parameters: Array1<f64>,
-    objective: f64,
-    gradient: Array1<f64>,
+    pub gamma: f64,
+    tol: f64,
     /// These three are in the loss's layout.
     input: Vec<f64>,
     output: Vec<f64>,
     diagonal: Vec<f64>,
 }
 
-impl<'a> Solver<'a> {
-    pub fn new(rows: ArrayView2<'a, f64>, loss: &'a mut dyn ScoreLoss) -> Self {
-        let offsets = loss.start();
-        let buffer = vec![0.0; loss.outputs() * rows.nrows() + offsets.len()];
-        let mut parameters = vec![0.0; loss.outputs() * rows.ncols()];
-        parameters.extend(offsets);
+impl<'a> PenalisedLoss<'a> {
+    pub fn new(rows: ArrayView2<'a, f64>, loss: &'a mut dyn ScoreLoss, tol: f64) -> Self {
+        let buffer = vec![0.0; loss.outputs() * rows.nrows() + loss.start().len()];
         let mut spreads = Array1::zeros(rows.ncols());
         for row in rows.rows() {
             azip!((spread in &mut spreads, &cell in row) *spread += cell * cell);
@@ -79,68 +69,43 @@ impl<'a> Solver<'a> {
             spreads,
             loss,
             gamma: 0.0,
-            parameters: parameters.into(),
-            objective: f64::NAN,
-            gradient: Array1::zeros(0),
+            tol,
             input: buffer.clone(),
             output: buffer.clone(),
             diagonal: buffer,
         }
     }
 
-    /// Outputs by axes.
-    pub fn weights(&self) -> ArrayView2<'_, f64> {
-        leading(flat(&self.parameters), self.weight_shape())
+    pub fn overflows(&self) -> bool {
+        !self.spreads.iter().all(|sum| sum.is_finite())
     }
 
-    pub fn readout(&self) -> Reading {
-        (self.loss).reading(&flat(&self.parameters)[self.weight_count()..])
+    /// The best parameters that have no weights.
+    pub fn start(&self) -> Array1<f64> {
+        [vec![0.0; self.weight_count()], self.loss.start()]
+            .concat()
+            .into()
     }
 
-    /// Starts from where the last call ended.
-    pub fn minimise(&mut self, gamma: f64, tol: f64) -> FitReport {
-        self.gamma = gamma;
-        self.move_to(self.parameters.clone());
-        let mut trace = Vec::new();
-        let status = loop {
-            let promised = self.step(true);
-            let is_last = promised.is_none() || trace.len() + 1 == MOST_STEPS;
-            let gap = (is_last || self.gap() <= tol).then(|| {
-                self.settle_offsets();
-                self.gap()
-            });
-            trace.push(Step {
-                iteration: trace.len() + 1,
-                objective: self.objective,
-                gap,
-            });
-            if !(self.objective.is_finite() && self.spreads.iter().all(|s| s.is_finite())) {
-                break Status::Failed;
-            } else if gap.is_some_and(|gap| gap <= tol) {
-                break Status::Converged;
-            } else if is_last {
-                break Status::MaxIterations;
-            }
-        };
-        FitReport {
-            objective: Some(self.objective),
-            gap: trace.last().and_then(|step| step.gap),
-            iterations: trace.len(),
-            status,
-            trace,
-        }
+    /// The weights, outputs by axes, and the readout of the parameters last evaluated.
+    pub fn model<'p>(&self, parameters: &'p Array1<f64>) -> (ArrayView2<'p, f64>, Reading) {
+        let (weights, offsets) = flat(parameters).split_at(self.weight_count());
+        (
+            leading(weights, self.weight_shape()),
+            self.loss.reading(offsets),
+        )
     }
 
-    /// The relative duality gap, provided that the offsets are settled.
-    fn gap(&self) -> f64 {
-        let mut slope = self.gradient.slice(s![..self.weight_count()]).to_owned();
+    /// The relative duality gap, provided that the offsets are at their best.
+    fn gap(&self, iterate: &Iterate) -> f64 {
+        let mut slope = iterate.gradient.slice(s![..self.weight_count()]).to_owned();
         for (at, slope) in slope.iter_mut().enumerate() {
             let (output, axis) = (at / self.rows.ncols(), at % self.rows.ncols());
             if self.spreads[axis] > HUGE_AXIS * self.gamma {
                 *slope = (slope.abs() - self.rounding_in_gradient(output, axis)).max(0.0);
             }
         }
-        slope.dot(&slope) / (4.0 * self.gamma) / self.objective.max(f64::MIN_POSITIVE)
+        slope.dot(&slope) / (4.0 * self.gamma) / iterate.objective.max(f64::MIN_POSITIVE)
     }
 
     /// What a change in the last bits of the cells and the scores would do to one weight's
@@ -153,64 +118,33 @@ impl<'a> Solver<'a> {
         ROUNDING_IN_TERMS * cells.map(term).sum::<f64>()
     }
 
-    fn settle_offsets(&mut self) {
-        for _ in 0..MOST_STEPS {
-            match self.step(false) {
-                Some(promised) if promised > ROUNDING * self.objective => {}
-                _ => return,
+    fn optimise_offsets(&mut self, iterate: &mut Iterate) {
+        for _ in 0..MAX_STEPS {
+            let direction = self.solve(iterate, false);
+            let decrement = -iterate.gradient.dot(&direction);
+            if !line_search(self, iterate, &direction) || decrement <= ROUNDING * iterate.objective
+            {
+                return;
             }
         }
-    }
-
-    /// One damped Newton step. Gives the decrease that it promised, or `None` if none was found.
-    fn step(&mut self, moves_weights: bool) -> Option<f64> {
-        let direction = self.direction(moves_weights);
-        let promised = -self.gradient.dot(&direction);
-        let (start, before) = (self.parameters.clone(), self.objective);
-        let mut length = 1.0;
-        for _ in 0..MOST_HALVINGS {
-            self.move_to(&start + &direction * length);
-            if self.objective <= before * (1.0 + ROUNDING) - ARMIJO * length * promised {
-                return Some(promised);
-            }
-            length /= 2.0;
-        }
-        self.move_to(start);
-        None
     }
 
     /// Solves Hessian x = -gradient, roughly.
-    fn direction(&mut self, moves_weights: bool) -> Array1<f64> {
-        let scaling = self.inverse_diagonal(moves_weights);
-        let mut direction = Array1::zeros(scaling.len());
-        let mut residual = -&self.gradient;
-        let mut search = &residual * &scaling;
-        let mut size = residual.dot(&search);
-        let enough = FORCING * size;
-        for _ in 0..MOST_CONJUGATE_STEPS {
-            crate::control::cancel::checkpoint();
-            if size <= enough {
-                break;
-            }
-            self.forward(&search);
+    fn solve(&mut self, iterate: &Iterate, moves_weights: bool) -> Array1<f64> {
+        let mut residual = Vec::from_iter(iterate.gradient.iter().map(|slope| -slope));
+        let scales = self.inverse_diagonal(moves_weights);
+        let multiply = |vector: &[f64], out: &mut [f64]| {
+            self.forward(vector);
             self.output.fill(0.0);
             self.loss.hessian_product(&self.input, &mut self.output);
-            let product = self.backward(&search);
-            let length = size / search.dot(&product);
-            if !(length.is_finite() && length > 0.0) {
-                break;
-            }
-            direction.scaled_add(length, &search);
-            residual.scaled_add(-length, &product);
-            let scaled = &residual * &scaling;
-            let previous = std::mem::replace(&mut size, residual.dot(&scaled));
-            search = scaled + search * (size / previous);
-        }
-        direction
+            self.backward(vector, out);
+        };
+        let is_done = |step, left| left <= FORCING || step == MOST_CONJUGATE_STEPS;
+        conjugate_gradient(&mut residual, &scales, 1, multiply, is_done).into()
     }
 
     /// The preconditioner. A zero in it holds that parameter still.
-    fn inverse_diagonal(&self, moves_weights: bool) -> Array1<f64> {
+    fn inverse_diagonal(&self, moves_weights: bool) -> Vec<f64> {
         let (of_scores, of_offsets) = self.diagonal.split_at(self.score_count());
         let mut of_weights = Array2::zeros(self.weight_shape());
         if moves_weights {
@@ -233,36 +167,23 @@ impl<'a> Solver<'a> {
         of_weights.iter().chain(of_offsets).map(invert).collect()
     }
 
-    fn move_to(&mut self, parameters: Array1<f64>) {
-        self.forward(&parameters);
-        self.output.fill(0.0);
-        self.diagonal.fill(0.0);
-        let loss = (self.loss).evaluate(&self.input, &mut self.output, &mut self.diagonal);
-        let weights = parameters.slice(s![..self.weight_count()]);
-        self.objective = loss + self.gamma * weights.dot(&weights);
-        self.gradient = self.backward(&parameters);
-        self.parameters = parameters;
-    }
-
     /// Writes the scores and offsets of these parameters to `input`.
-    fn forward(&mut self, parameters: &Array1<f64>) {
-        let (weights, offsets) = flat(parameters).split_at(self.weight_count());
+    fn forward(&mut self, parameters: &[f64]) {
+        let (weights, offsets) = parameters.split_at(self.weight_count());
         let (weights, shape) = (leading(weights, self.weight_shape()), self.score_shape());
         multiply(leading_mut(&mut self.input, shape), weights, self.rows.t());
         self.input[shape.0 * shape.1..].copy_from_slice(offsets);
     }
 
     /// Takes `output` back to the parameters, and adds the penalty's gradient at `point`.
-    fn backward(&self, point: &Array1<f64>) -> Array1<f64> {
+    fn backward(&self, point: &[f64], out: &mut [f64]) {
         let (scores, offsets) = self.output.split_at(self.score_count());
-        let mut all = vec![0.0; self.weight_count()];
-        let mut weights = leading_mut(&mut all, self.weight_shape());
+        let mut weights = leading_mut(out, self.weight_shape());
         let scores = leading(scores, self.score_shape());
         multiply(weights.view_mut(), scores, self.rows);
-        let point = leading(flat(point), self.weight_shape());
+        let point = leading(point, self.weight_shape());
         azip!((sum in weights, &w in point) *sum += 2.0 * self.gamma * w);
-        all.extend(offsets);
-        all.into()
+        out[self.weight_count()..].copy_from_slice(offsets);
     }
 
     fn weight_shape(&self) -> (usize, usize) {
@@ -279,6 +200,35 @@ impl<'a> Solver<'a> {
 
     fn score_count(&self) -> usize {
         self.loss.outputs() * self.rows.nrows()
+    }
+}
+
+impl NewtonProblem for PenalisedLoss<'_> {
+    fn evaluate(&mut self, parameters: Array1<f64>) -> Iterate {
+        self.forward(flat(&parameters));
+        self.output.fill(0.0);
+        self.diagonal.fill(0.0);
+        let loss = (self.loss).evaluate(&self.input, &mut self.output, &mut self.diagonal);
+        let mut gradient = vec![0.0; parameters.len()];
+        self.backward(flat(&parameters), &mut gradient);
+        let weights = parameters.slice(s![..self.weight_count()]);
+        Iterate {
+            objective: loss + self.gamma * weights.dot(&weights),
+            gradient: gradient.into(),
+            parameters,
+        }
+    }
+
+    fn direction(&mut self, iterate: &Iterate) -> Array1<f64> {
+        self.solve(iterate, true)
+    }
+
+    fn certify(&mut self, iterate: &mut Iterate, _: f64, is_last: bool) -> (Option<f64>, bool) {
+        let gap = (is_last || self.gap(iterate) <= self.tol).then(|| {
+            self.optimise_offsets(iterate);
+            self.gap(iterate)
+        });
+        (gap, gap.is_some_and(|gap| gap <= self.tol))
     }
 }
 

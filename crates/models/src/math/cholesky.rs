@@ -34,6 +34,15 @@ impl Cholesky {
         (0..self.lower.nrows()).filter(|&i| self.keeps(i)).count()
     }
 
+    /// L^-T, with zeros for the columns that were passed over.
+    pub fn inverse_transpose(&self) -> Array2<f64> {
+        let mut inverse = Array2::eye(self.lower.nrows());
+        for mut row in inverse.rows_mut() {
+            row.assign(&forward(self.lower.view(), row.view()));
+        }
+        inverse
+    }
+
     /// The solution within the columns that were kept, with zeros for the others.
     pub fn solve(&self, right: ArrayView1<f64>) -> Array1<f64> {
         let mut x = forward(self.lower.view(), right);
