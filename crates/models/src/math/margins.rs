@@ -29,9 +29,11 @@ pub fn margins(
     let x = x.as_standard_layout();
     let cells = x.as_slice().expect("the layout is standard");
 
-    let mut margins = vec![0.0; intercepts.len() * rows];
+    // Every copy is of a whole tile, which needs no call. What the last tile spills into the next
+    // output is overwritten, since that tile comes first.
+    let mut margins = vec![0.0; intercepts.len() * rows + TILE_ROWS];
     let mut tile = vec![[Lanes([1.0; LANES]); TILE_QUADS]; features + 1];
-    vectorized!(isa => for start in (0..rows).step_by(TILE_ROWS) {
+    vectorized!(isa => for start in (0..rows).step_by(TILE_ROWS).rev() {
         let count = TILE_ROWS.min(rows - start);
         for at in 0..count {
             for (column, &cell) in tile.iter_mut().zip(&cells[(start + at) * features..][..features]) {
@@ -41,13 +43,26 @@ pub fn margins(
         for (output, factors) in coefficients.chunks(features + 1).enumerate() {
             let mut sums = [Quad::ZERO; TILE_QUADS];
             combine(isa, &mut sums, factors, tile.as_flattened());
-            let out = &mut margins[output * rows + start..];
-            // A copy of a known length needs no call.
-            match count {
-                TILE_ROWS => out[..TILE_ROWS].copy_from_slice(flat(&sums)),
-                _ => out[..count].copy_from_slice(&flat(&sums)[..count]),
-            }
+            margins[output * rows + start..][..TILE_ROWS].copy_from_slice(flat(&sums));
         }
     });
+    margins.truncate(intercepts.len() * rows);
     Array2::from_shape_vec((intercepts.len(), rows), margins).expect("a cell for each")
+}
+
+#[cfg(test)]
+mod tests {
+    use ndarray::array;
+
+    use super::*;
+
+    #[test]
+    fn match_a_plain_product_at_every_edge_of_a_tile() {
+        let (weights, intercepts) = (array![[1., 2., -3.], [5., 0., 7.]], array![1., 2., 3.]);
+        for rows in 0..=2 * TILE_ROWS + 1 {
+            let x = Array2::from_shape_fn((rows, 2), |(row, at)| (row * row + at) as f64);
+            let found = margins(x.view(), weights.view(), intercepts.view());
+            assert_eq!(found.t(), x.dot(&weights) + &intercepts);
+        }
+    }
 }

@@ -26,11 +26,21 @@ pub struct Rows<'a> {
 }
 
 impl Rows<'_> {
-    /// The chunks of each block.
-    ///
+    /// The chunks of each block. Few rows are prepared only once, since their copy costs little.
+    pub fn pack(&self, blocks: usize) -> Vec<Vec<Chunk>> {
+        if !self.is_small() {
+            return self.pack_on_demand(blocks);
+        }
+        let span = |row: usize| row * self.features..(row + 1) * self.features;
+        let mut cells = vec![0.0; self.count * self.features];
+        (0..self.count).for_each(|row| (self.fill)(row, &mut cells[span(row)]));
+        let fill = &|row, out: &mut [f64]| out.copy_from_slice(&cells[span(row)]);
+        Rows { fill, ..*self }.pack_on_demand(blocks)
+    }
+
     /// A block's rows are scattered through the data, and fetching them a block at a time would
     /// miss the cache on each. So both readings, for the hashes and for the chunks, follow the data.
-    pub fn pack(&self, blocks: usize) -> Vec<Vec<Chunk>> {
+    fn pack_on_demand(&self, blocks: usize) -> Vec<Vec<Chunk>> {
         let hashes = || -> Vec<u64> {
             self.in_runs(0..self.count, 16 * CHUNK_ROWS)
                 .map_init(|| self.room(), |cells, row| hash(self.read(row, cells)))
@@ -105,7 +115,9 @@ impl Rows<'_> {
             }
             distinct[slots[at]].1 += (self.label)(row).weight;
         }
-        distinct.sort_by_key(|&(row, weight)| weight != (self.label)(row).weight);
+        let is_merged = |&mut (row, weight): &mut _| weight != (self.label)(row).weight;
+        let merged = Vec::from_iter(distinct.extract_if(.., is_merged));
+        distinct.extend(merged);
         distinct
     }
 

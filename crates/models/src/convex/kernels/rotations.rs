@@ -1,6 +1,7 @@
 //! Jacobi sweeps: plane rotations that make the rows of a matrix orthogonal.
 
 use std::cell::Cell;
+use std::sync::Arc;
 
 use crate::math::Lanes;
 use crate::math::simd::{Isa, LANES, Quad, vectorized};
@@ -11,7 +12,7 @@ type Pair = [usize; 2];
 /// Every pair of rows once, in batches of up to four that share no row. A batch's angles are
 /// computed together, one in each lane.
 #[derive(Clone)]
-pub struct Sweep(Vec<Vec<Pair>>);
+pub struct Sweep(Arc<[Vec<Pair>]>);
 
 impl Sweep {
     /// The pairs come in the order of the circle method of tournaments.
@@ -35,7 +36,7 @@ impl Sweep {
                 (free_from[i], free_from[j]) = (at + 1, at + 1);
             }
         }
-        Self(batches)
+        Self(batches.into())
     }
 
     /// Makes each pair of rows of `matrix` orthogonal in turn, and rotates `basis` alike. Returns
@@ -45,7 +46,7 @@ impl Sweep {
             // Rows of rounding errors need not be orthogonal to each other.
             let noise = 1e-30 * lane_dot(isa, &matrix.quads, &matrix.quads).total() + 1e-150;
             let (panels, mut settled) = ([Rows::of(matrix), Rows::of(basis)], true);
-            for pairs in &self.0 {
+            for pairs in self.0.iter() {
                 settled &= match pairs.len() {
                     1 => rotate::<_, 1>(isa, panels, pairs, cosine, noise),
                     2 => rotate::<_, 2>(isa, panels, pairs, cosine, noise),
@@ -152,7 +153,7 @@ mod tests {
     fn a_sweep_meets_every_pair_once_and_no_row_twice_in_a_batch() {
         for rows in 0..30 {
             let Sweep(batches) = Sweep::new(rows);
-            for batch in &batches {
+            for batch in batches.iter() {
                 assert!((1..=LANES).contains(&batch.len()));
                 assert_eq!(
                     BTreeSet::from_iter(batch.as_flattened()).len(),

@@ -8,6 +8,9 @@ use crate::math::Lanes;
 use crate::math::simd::{Isa, Quad, Vector};
 use crate::math::{LARGEST_EXPONENT, exp, ln_one_plus};
 
+/// Just under exp(LARGEST_EXPONENT).
+const LARGEST_PRODUCT: f64 = 1e130;
+
 /// Sums over rows, each row with its weight.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Totals {
@@ -63,15 +66,22 @@ fn logistic<I: Isa>(
     let length = margins.len();
     let (weights, curvatures) = (&chunk.weights()[..length], &mut curvatures[..length]);
     // The odds against each row's label wait where its curvature will go.
+    let (zero, equal) = (isa.splat(0.0), chunk.equally_weighted().min(length));
+    // Rows of equal weight share one logarithm, of the product of 1 + odds. That product less 1
+    // keeps the digits of tiny odds.
+    let mut excess = zero;
     for at in 0..length {
-        curvatures[at] = exp(isa, isa.load(margins[at]) * -sign).quad();
+        let odds = exp(isa, isa.load(margins[at]) * -sign);
+        curvatures[at] = odds.quad();
+        if at < equal {
+            excess = excess.mul_add(odds + 1.0, odds);
+        }
     }
 
-    let zero = isa.splat(0.0);
-    let equal = chunk.equally_weighted();
-    let (done, mut loss) = match sum_of_logarithms(isa, &curvatures[..equal]) {
-        Some(sum) => (equal, sum * isa.load(weights[0])),
-        None => (0, zero),
+    // In a larger product, one of the odds may have levelled off.
+    let (done, mut loss) = match equal > 0 && excess.total() < LARGEST_PRODUCT {
+        true => (equal, ln_one_plus(isa, excess) * isa.load(weights[0])),
+        false => (0, zero),
     };
     for at in done..length {
         let beyond = zero.max(isa.load(margins[at]) * -sign - LARGEST_EXPONENT);
@@ -88,23 +98,6 @@ fn logistic<I: Isa>(
         (curvature, stiffness) = (curvature + slope * chance, stiffness + weighted);
     }
     [loss, curvature, stiffness]
-}
-
-/// The sum of ln(1 + odds) in each lane, as one logarithm of a product. `None` if there are no
-/// odds, or if the product is so large that one of them may have levelled off.
-#[inline(always)]
-fn sum_of_logarithms<I: Isa>(isa: I, odds: &[Quad]) -> Option<Vector<I>> {
-    /// Just under exp(LARGEST_EXPONENT).
-    const LARGEST_PRODUCT: f64 = 1e130;
-    // The product less 1, which keeps the digits of tiny odds.
-    let mut excess = isa.load(*odds.first()?);
-    for &next in &odds[1..] {
-        excess = excess.mul_add(isa.load(next) + 1.0, isa.load(next));
-    }
-    match excess.total() < LARGEST_PRODUCT {
-        true => Some(ln_one_plus(isa, excess)),
-        false => None,
-    }
 }
 
 /// max(floor, target - z)^2.
