@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use rankbench_models::convex::{CHUNK_ROWS, Derivatives, Loss, Tasks, evaluate};
+use rankbench_models::convex::{CHUNK_ROWS, Loss, TaskDerivatives, Tasks, evaluate};
 use rankbench_models::math::Lanes;
 use rankbench_models::math::simd::{Isa, LANES, Quad, vectorized};
 use rankbench_models::math::{GRAM_STRIP, Panel, Random, add_weighted_gram};
@@ -71,9 +71,9 @@ fn pass(features: usize, random: &mut Random) -> [f64; 2] {
         |row: usize, out: &mut [f64]| out.copy_from_slice(&cells[row * features..][..features]);
     let tasks = Tasks::from_rows(ROWS, features, fill, &[0; ROWS], 1, &labels, None);
     let model = Panel::from_fn(features + 1, 1, |_, _| 0.1);
-    [false, true].map(|renew| {
-        let mut derivatives = [Derivatives::new(features + 1, true)];
-        derivatives[0].renew = renew;
+    [false, true].map(|refresh| {
+        let mut derivatives = [TaskDerivatives::new(features + 1, true)];
+        derivatives[0].is_stale = refresh;
         quickest(|| evaluate(&tasks, Loss::Logistic, &model, &mut derivatives)) / ROWS as f64
     })
 }

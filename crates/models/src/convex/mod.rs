@@ -18,8 +18,8 @@ mod problem;
 mod tests;
 
 pub use kernels::CHUNK_ROWS;
-pub use newton::suits_hessians;
+pub use newton::should_form_hessians;
 pub use path::solve_path;
 pub use problem::{
-    Derivatives, Epsilon, Loss, Options, Penalty, Solution, Solver, Tasks, evaluate,
+    Epsilon, Loss, Penalty, Solution, Solver, SolverOptions, TaskDerivatives, Tasks, evaluate,
 };

@@ -3,15 +3,15 @@
 use ndarray::Array1;
 
 use super::alternating::alternate;
-use super::factored::{Factored, suits_factors};
+use super::factored::{Factored, should_factorise};
 use super::newton::{Newton, starting_model};
-use super::problem::{Options, RowSpace, Solution, Solver, Tasks};
+use super::problem::{RowSpace, Solution, Solver, SolverOptions, Tasks};
 use crate::control::{FitReport, Status};
 use crate::math::Panel;
 
 /// A solution for each gamma, which must be above 0, in the order given. Newton's method takes them from the strongest
 /// down, each from the last one's optimum.
-pub fn solve_path(tasks: &Tasks, options: &Options, gammas: &[f64]) -> Vec<Solution> {
+pub fn solve_path(tasks: &Tasks, options: &SolverOptions, gammas: &[f64]) -> Vec<Solution> {
     let solution = |model: &Panel, report| Solution {
         weights: model.to_array(tasks.features),
         intercepts: Array1::from_shape_fn(tasks.count, |task| match options.intercept {
@@ -44,7 +44,7 @@ pub fn solve_path(tasks: &Tasks, options: &Options, gammas: &[f64]) -> Vec<Solut
     let span = RowSpace::of(tasks, options.penalty);
     let working = span.as_ref().map_or(tasks, |span| &span.tasks);
     let strongest = gammas.iter().copied().fold(0.0, f64::max);
-    let mut descent = Descent::new(
+    let mut solver = PathSolver::new(
         working,
         options,
         starting_model(working, options, strongest),
@@ -53,14 +53,14 @@ pub fn solve_path(tasks: &Tasks, options: &Options, gammas: &[f64]) -> Vec<Solut
     order.sort_by(|&a, &b| gammas[b].total_cmp(&gammas[a]));
     let mut solutions: Vec<(usize, Solution)> = Vec::new();
     for at in order {
-        let report = descent.solve(gammas[at]);
+        let report = solver.solve(gammas[at]);
         let found = match &span {
-            None => solution(descent.model(), report),
+            None => solution(solver.model(), report),
             Some(span) => {
                 // The certificate must hold on the features themselves. Where the span lost a
                 // direction to rounding, a few Hessian-free steps make it up.
                 let mut check =
-                    Newton::with_system(tasks, options, span.in_features(descent.model()), false);
+                    Newton::with_system(tasks, options, span.in_features(solver.model()), false);
                 let report = report.followed_by(check.confirm(gammas[at]));
                 solution(&check.model, report)
             }
@@ -75,15 +75,15 @@ pub fn solve_path(tasks: &Tasks, options: &Options, gammas: &[f64]) -> Vec<Solut
 }
 
 /// What carries over from one gamma to the next.
-enum Descent<'a> {
+enum PathSolver<'a> {
     Newton(Box<Newton<'a>>),
     /// For wide data, until it fails to prove an optimum.
     Factored(Box<Factored<'a>>),
 }
 
-impl<'a> Descent<'a> {
-    fn new(tasks: &'a Tasks, options: &Options, start: Panel) -> Self {
-        match suits_factors(tasks, options) {
+impl<'a> PathSolver<'a> {
+    fn new(tasks: &'a Tasks, options: &SolverOptions, start: Panel) -> Self {
+        match should_factorise(tasks, options) {
             true => Self::Factored(Factored::new(tasks, options, start).into()),
             false => Self::Newton(Newton::new(tasks, options, start).into()),
         }

@@ -13,9 +13,9 @@ const LOSSES: [Loss; 3] = [Loss::Logistic, Loss::Svm, Loss::Squared];
 const PENALTIES: [Penalty; 3] = [Penalty::Frobenius, Penalty::Trace, Penalty::RowSum];
 const GAMMAS: [f64; 4] = [100.0, 1.0, 0.03, 0.001];
 
-fn options(loss: Loss, penalty: Penalty) -> Options {
+fn options(loss: Loss, penalty: Penalty) -> SolverOptions {
     let (solver, epsilon) = (Solver::Newton, Epsilon::Fixed(0.0));
-    Options {
+    SolverOptions {
         loss,
         penalty,
         intercept: true,
@@ -27,13 +27,13 @@ fn options(loss: Loss, penalty: Penalty) -> Options {
 
 /// One-against-one tasks.
 #[derive(Clone)]
-struct Case {
+struct TestProblem {
     x: Array2<f64>,
     ranks: Vec<usize>,
     rank_weights: Vec<f64>,
 }
 
-impl Case {
+impl TestProblem {
     /// Ranks of the given sizes, whose means lie `spacing` apart along the first feature.
     fn new(sizes: &[usize], features: usize, spacing: f64, seed: u64) -> Self {
         let mut random = Random::new(seed);
@@ -83,7 +83,7 @@ impl Case {
     }
 
     /// The primal value at the solution, and the dual value at its rescaled slopes.
-    fn bounds(&self, options: &Options, gamma: f64, solution: &Solution) -> (f64, f64) {
+    fn bounds(&self, options: &SolverOptions, gamma: f64, solution: &Solution) -> (f64, f64) {
         let margins = self.x.dot(&solution.weights) + &solution.intercepts;
         let (mut primal, mut dual, mut correlations) = (0.0, 0.0, &solution.weights * 0.0);
         for (task, signs) in self.code().columns().into_iter().enumerate() {
@@ -157,7 +157,7 @@ impl Case {
         )
     }
 
-    fn assert_certified(&self, name: &str, options: &Options) {
+    fn assert_certified(&self, name: &str, options: &SolverOptions) {
         for (solution, gamma) in solve_path(&self.tasks(), options, &GAMMAS)
             .iter()
             .zip(GAMMAS)
@@ -181,25 +181,28 @@ impl Case {
 
 #[test]
 fn hard_data_reaches_a_gap_that_a_plain_dual_confirms() {
-    let mut redundant = Case::new(&[30, 40, 30], 6, 1.0, 2);
+    let mut redundant = TestProblem::new(&[30, 40, 30], 6, 1.0, 2);
     for mut row in redundant.x.rows_mut() {
         (row[1], row[2], row[3]) = (row[0], 0.0, 5.0);
     }
-    let mut unscaled = Case::new(&[30, 40, 30], 4, 1.0, 5);
+    let mut unscaled = TestProblem::new(&[30, 40, 30], 4, 1.0, 5);
     unscaled.x *= &ndarray::array![1e-2, 1.0, 1e2, 1e4];
-    let mut repeated = Case::new(&[300, 400, 50], 2, 1.0, 6);
+    let mut repeated = TestProblem::new(&[300, 400, 50], 2, 1.0, 6);
     repeated.x.mapv_inplace(f64::round);
     repeated.rank_weights = vec![0.8, 0.6, 5.0];
     let cases = [
         (
             "more features than rows",
-            Case::new(&[6, 7, 5, 4], 60, 1.0, 1),
+            TestProblem::new(&[6, 7, 5, 4], 60, 1.0, 1),
         ),
         ("duplicated and constant columns", redundant),
-        ("separable ranks", Case::new(&[25, 25, 25, 25], 3, 12.0, 3)),
+        (
+            "separable ranks",
+            TestProblem::new(&[25, 25, 25, 25], 3, 12.0, 3),
+        ),
         (
             "ranks of one or two rows",
-            Case::new(&[1, 60, 2, 1, 40], 5, 1.0, 4),
+            TestProblem::new(&[1, 60, 2, 1, 40], 5, 1.0, 4),
         ),
         ("unscaled columns", unscaled),
         ("repeated and weighted rows", repeated),
@@ -209,7 +212,7 @@ fn hard_data_reaches_a_gap_that_a_plain_dual_confirms() {
             for intercept in [true, false] {
                 case.assert_certified(
                     name,
-                    &Options {
+                    &SolverOptions {
                         intercept,
                         ..options(loss, penalty)
                     },
@@ -226,7 +229,7 @@ fn random_shapes_reach_a_gap_that_a_plain_dual_confirms() {
         let sizes: Vec<usize> = (0..2 + random.below(5))
             .map(|_| 1 + random.below(30))
             .collect();
-        let case = Case::new(&sizes, 1 + random.below(14), 4.0 * random.uniform(), seed);
+        let case = TestProblem::new(&sizes, 1 + random.below(14), 4.0 * random.uniform(), seed);
         let options = options(LOSSES[random.below(3)], PENALTIES[random.below(3)]);
         case.assert_certified(&format!("seed {seed}"), &options);
     }
@@ -234,11 +237,11 @@ fn random_shapes_reach_a_gap_that_a_plain_dual_confirms() {
 
 #[test]
 fn a_start_from_a_sample_of_sorted_rows_still_reaches_the_optimum() {
-    let mut case = Case::new(&[4000, 30, 4000], 2, 1.0, 14);
+    let mut case = TestProblem::new(&[4000, 30, 4000], 2, 1.0, 14);
     for (row, cell) in case.x.column_mut(1).indexed_iter_mut() {
         *cell = row as f64 / 1000.0;
     }
-    assert!(case.tasks().thinned(8).is_some());
+    assert!(case.tasks().subsampled(8).is_some());
     for loss in LOSSES {
         case.assert_certified("sorted rows", &options(loss, Penalty::Trace));
     }
@@ -246,7 +249,7 @@ fn a_start_from_a_sample_of_sorted_rows_still_reaches_the_optimum() {
 
 #[test]
 fn a_nearly_hard_margin_converges_without_a_path() {
-    let mut case = Case::new(&[30, 5, 20, 40, 2, 25], 40, 0.5, 15);
+    let mut case = TestProblem::new(&[30, 5, 20, 40, 2, 25], 40, 0.5, 15);
     case.x *= &Array1::logspace(10.0, -2.0, 4.0, 40);
     let options = options(Loss::Svm, Penalty::Frobenius);
     let report = solve_path(&case.tasks(), &options, &[1e-3])
@@ -258,12 +261,12 @@ fn a_nearly_hard_margin_converges_without_a_path() {
 
 #[test]
 fn wide_data_is_certified_through_the_factors() {
-    let mut case = Case::new(&[70, 60, 70], 200, 1.0, 16);
+    let mut case = TestProblem::new(&[70, 60, 70], 200, 1.0, 16);
     for loss in LOSSES {
         case.assert_certified("wide", &options(loss, Penalty::Trace));
     }
     case.x *= &Array1::logspace(10.0, -1.0, 1.0, 200);
-    let without_intercepts = Options {
+    let without_intercepts = SolverOptions {
         intercept: false,
         ..options(Loss::Logistic, Penalty::Trace)
     };
@@ -272,8 +275,8 @@ fn wide_data_is_certified_through_the_factors() {
 
 #[test]
 fn columns_that_move_together_cost_a_wide_fit_few_more_passes() {
-    let mut case = Case::new(&[150, 150, 150], 200, 0.3, 17);
-    let passes = |case: &Case| {
+    let mut case = TestProblem::new(&[150, 150, 150], 200, 0.3, 17);
+    let passes = |case: &TestProblem| {
         let options = options(Loss::Logistic, Penalty::Trace);
         case.assert_certified("wide", &options);
         solve_path(&case.tasks(), &options, &[1.0])[0]
@@ -289,7 +292,7 @@ fn columns_that_move_together_cost_a_wide_fit_few_more_passes() {
 
 #[test]
 fn hessian_free_steps_reach_the_same_optimum() {
-    let tasks = Case::new(&[40, 50, 30], 25, 1.5, 8).tasks();
+    let tasks = TestProblem::new(&[40, 50, 30], 25, 1.5, 8).tasks();
     for (loss, penalty) in LOSSES.into_iter().flat_map(|l| PENALTIES.map(|p| (l, p))) {
         let [with, without] = [true, false].map(|hessians| {
             Newton::with_system(
@@ -307,10 +310,10 @@ fn hessian_free_steps_reach_the_same_optimum() {
 
 #[test]
 fn the_alternating_solver_meets_newton_when_epsilon_decays() {
-    let tasks = Case::new(&[30, 40, 30], 6, 1.0, 9).tasks();
+    let tasks = TestProblem::new(&[30, 40, 30], 6, 1.0, 9).tasks();
     for (loss, penalty) in LOSSES.into_iter().flat_map(|l| PENALTIES.map(|p| (l, p))) {
         let newton = options(loss, penalty);
-        let published = Options {
+        let published = SolverOptions {
             solver: Solver::Alternating,
             epsilon: Epsilon::Decay,
             tol: 1e-7,
@@ -328,13 +331,13 @@ fn the_alternating_solver_meets_newton_when_epsilon_decays() {
 
 #[test]
 fn without_epsilon_the_alternating_solver_stays_in_its_first_span_and_says_so() {
-    let mut case = Case::new(&[20, 20, 20], 12, 1.5, 10);
+    let mut case = TestProblem::new(&[20, 20, 20], 12, 1.5, 10);
     case.x
         .rows_mut()
         .into_iter()
         .for_each(|mut row| row[1] += 2.0 * row[0]);
     let newton = options(Loss::Logistic, Penalty::Trace);
-    let published = Options {
+    let published = SolverOptions {
         solver: Solver::Alternating,
         ..newton
     };
@@ -354,7 +357,7 @@ fn threads_change_no_bit_of_a_large_fit() {
         (&[3000, 1500, 2500, 2000], 2),
         (&[30_000, 5000], 8),
     ] {
-        let case = Case::new(sizes, 30, 1.0, 11);
+        let case = TestProblem::new(sizes, 30, 1.0, 11);
         assert_eq!(stripes_of(&case.tasks(), 31), stripes);
         let options = options(Loss::Logistic, Penalty::Trace);
         let [one, five] = [1, 5].map(|threads| {
@@ -370,7 +373,7 @@ fn threads_change_no_bit_of_a_large_fit() {
 
 #[test]
 fn stripes_add_up_to_the_whole_with_and_without_hessians() {
-    let case = Case::new(&[9000, 300, 9000], 3, 1.0, 16);
+    let case = TestProblem::new(&[9000, 300, 9000], 3, 1.0, 16);
     let tasks = case.tasks();
     assert_eq!(stripes_of(&tasks, 4), 4);
     for loss in LOSSES {
@@ -388,7 +391,7 @@ fn stripes_add_up_to_the_whole_with_and_without_hessians() {
 
 #[test]
 fn feature_selection_gives_exact_zeros() {
-    let tasks = Case::new(&[60, 60, 60], 10, 2.0, 12).tasks();
+    let tasks = TestProblem::new(&[60, 60, 60], 10, 2.0, 12).tasks();
     let weights = solve_path(&tasks, &options(Loss::Logistic, Penalty::RowSum), &[10.0])
         .remove(0)
         .weights;
@@ -426,8 +429,8 @@ fn tasks_with_next_to_no_penalty_are_least_squares() {
 
 #[test]
 fn an_unreachable_tolerance_or_an_overflow_is_reported() {
-    let mut case = Case::new(&[30, 30, 30], 4, 1.0, 13);
-    let impossible = Options {
+    let mut case = TestProblem::new(&[30, 30, 30], 4, 1.0, 13);
+    let impossible = SolverOptions {
         tol: -1.0,
         ..options(Loss::Logistic, Penalty::Trace)
     };
@@ -442,7 +445,7 @@ fn an_unreachable_tolerance_or_an_overflow_is_reported() {
         .into_iter()
         .flat_map(|s| PENALTIES.map(|p| (s, p)))
     {
-        let options = Options {
+        let options = SolverOptions {
             solver,
             ..options(Loss::Logistic, penalty)
         };

@@ -17,5 +17,5 @@ pub use linear::{GAMMAS, Kernel, LearnedFeatures, Linear, Multitask, Readout};
 pub(crate) use majority::{Constant, Constants};
 pub(crate) use network::predictor::Networks;
 pub(crate) use network::readout::NetworkReadout;
-pub use paths::{Path, distinct, paths, relative_to};
+pub use paths::{GammaPath, distinct, paths, relative_to};
 pub(crate) use stack::predictor::{StackMember, Stacked};

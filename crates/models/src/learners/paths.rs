@@ -4,7 +4,7 @@ use super::majority::Majority;
 use crate::contract::{Fit, FitError, Learner, Settings, Training};
 use crate::data::TargetKind;
 
-pub struct Path {
+pub struct GammaPath {
     /// The strongest penalty first, and without what only acts after fitting.
     pub fits: Vec<Settings>,
     /// Each candidate that the path serves, with the position in `fits` that serves it.
@@ -12,7 +12,7 @@ pub struct Path {
 }
 
 /// The fewest paths that serve all of `candidates`.
-pub fn paths(candidates: &[Settings]) -> Vec<Path> {
+pub fn paths(candidates: &[Settings]) -> Vec<GammaPath> {
     let parts: Vec<Settings> = candidates.iter().map(Settings::fit_part).collect();
     let gamma = |settings: &Settings| settings.gamma().unwrap_or(0.0);
     let path = |(_, members): (_, Vec<usize>)| {
@@ -23,7 +23,7 @@ pub fn paths(candidates: &[Settings]) -> Vec<Path> {
             uses.extend(served.iter().map(|&member| (members[member], fit)));
         }
         let fits = fits.into_iter().map(|(fit, _)| fit.clone()).collect();
-        Path { fits, uses }
+        GammaPath { fits, uses }
     };
     let without_gamma = parts
         .iter()

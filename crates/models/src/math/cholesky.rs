@@ -10,15 +10,15 @@ pub struct Cholesky {
 }
 
 impl Cholesky {
-    /// Of a symmetric matrix. A column is passed over unless more than `least` of its diagonal
+    /// Of a symmetric matrix. A column is passed over unless more than `min` of its diagonal
     /// entry is left by those before it.
-    pub fn of(matrix: ArrayView2<f64>, least: f64) -> Self {
+    pub fn of(matrix: ArrayView2<f64>, min: f64) -> Self {
         let mut lower = Array2::zeros(matrix.dim());
         for (i, column) in matrix.rows().into_iter().enumerate() {
             checkpoint();
             let row = forward(lower.view(), column.slice(s![..i]));
             let left = column[i] - row.dot(&row);
-            if left > least * column[i].abs() && left.is_normal() {
+            if left > min * column[i].abs() && left.is_normal() {
                 lower.slice_mut(s![i, ..i]).assign(&row);
                 lower[(i, i)] = left.sqrt();
             }

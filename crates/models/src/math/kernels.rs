@@ -85,7 +85,7 @@ pub fn add_dots<I: Isa>(isa: I, out: &mut [Quad], left: &[Quad], matrix: &[Quad]
 pub const GRAM_STRIP: usize = 3;
 
 /// Adds `sum(weights * matrix[i] * matrix[j])` to the lower triangle of `gram`: the Hessian
-/// kernel. `strip` is room for [`GRAM_STRIP`] vectors.
+/// kernel. `strip` is scratch space for [`GRAM_STRIP`] vectors.
 pub fn add_weighted_gram(gram: &mut Panel, matrix: &[Quad], weights: &[Quad], strip: &mut [Quad]) {
     vectorized!(isa => for first in (0..gram.rows()).step_by(GRAM_STRIP) {
         match gram.rows() - first {

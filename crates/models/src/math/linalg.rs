@@ -5,14 +5,14 @@ use ndarray::{Array1, Array2, ArrayView2, ArrayViewMut2};
 
 fn borrow<'a>(matrix: ArrayView2<'a, f64>) -> MatRef<'a, f64> {
     let ((rows, columns), strides) = (matrix.dim(), matrix.strides());
-    // SAFETY: the view vouches for this shape and these strides, for the same lifetime.
+    // SAFETY: the view guarantees this shape and these strides, for the same lifetime.
     unsafe { MatRef::from_raw_parts(matrix.as_ptr(), rows, columns, strides[0], strides[1]) }
 }
 
 /// `out = a b`.
 pub fn multiply(mut out: ArrayViewMut2<f64>, a: ArrayView2<f64>, b: ArrayView2<f64>) {
     let ((rows, columns), down, across) = (out.dim(), out.strides()[0], out.strides()[1]);
-    // SAFETY: as in `borrow`; the mutable view also vouches that no two cells overlap.
+    // SAFETY: as in `borrow`; the mutable view also guarantees that no two cells overlap.
     let out = unsafe { MatMut::from_raw_parts_mut(out.as_mut_ptr(), rows, columns, down, across) };
     faer::linalg::matmul::matmul(out, Accum::Replace, borrow(a), borrow(b), 1.0, Par::Seq);
 }

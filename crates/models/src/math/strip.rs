@@ -1,6 +1,6 @@
 //! Sixteen rows at a time in single precision, which is all that a network needs.
 //!
-//! The lanes are rows and never mix, so a row's result is the same to the bit in any company.
+//! The lanes are rows and never mix, so a row's result is the same to the bit in any batch.
 
 use std::f32::consts::{LN_2, LOG2_E};
 use std::ops::{Add, Div, Mul, Sub};

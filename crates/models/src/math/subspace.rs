@@ -31,10 +31,10 @@ mod tests {
 
     #[test]
     fn finds_the_eigenvectors_in_order_and_no_more_than_the_rank() {
-        let matrix = Array2::from_diag(&array![1.0_f64, 0.0, 10.0]);
+        let matrix = Array2::from_diag(&array![1.0, 0.0, 10.0]);
         let start = array![[1.0, 2.0, 1.0], [1.0, 1.0, 3.0], [1.0, -1.0, 2.0]];
         let basis = subspace_iteration(start, 12, |basis| product(matrix.view(), basis.view()));
-        let errors = basis.mapv(f64::abs) - array![[0.0_f64, 1.0, 0.0], [0.0; 3], [1.0, 0.0, 0.0]];
+        let errors = basis.abs() - array![[0.0, 1.0, 0.0], [0.0, 0.0, 0.0], [1.0, 0.0, 0.0]];
         assert!(errors.iter().all(|error| error.abs() < 1e-9), "{basis}");
     }
 }

@@ -10,31 +10,31 @@ use ndarray::Array2;
 use crate::math::Panel;
 use crate::math::simd::{Isa, LANES, Quad, vectorized};
 
-/// Ranks by rows, not yet scaled to sum to 1. `chances` are the one-against-one tasks by rows.
-pub fn couple(chances: &Array2<f64>, ranks: usize) -> Panel {
-    let rows = chances.ncols();
-    let mut pairs = Panel::zeros(chances.nrows(), rows);
-    pairs.set_top(chances.view());
+/// Ranks by rows, not yet scaled to sum to 1. `probabilities` are the one-against-one tasks by rows.
+pub fn couple(probabilities: &Array2<f64>, ranks: usize) -> Panel {
+    let rows = probabilities.ncols();
+    let mut pairs = Panel::zeros(probabilities.nrows(), rows);
+    pairs.set_top(probabilities.view());
     let mut masses = Panel::zeros(ranks, rows);
     let (mut system, mut p) = (vec![Quad::ZERO; ranks * ranks], vec![Quad::ZERO; ranks]);
-    vectorized!(isa => for four in 0..rows.div_ceil(LANES) {
-        assemble(isa, &pairs, four, &mut system, ranks);
+    vectorized!(isa => for quad in 0..rows.div_ceil(LANES) {
+        assemble(isa, &pairs, quad, &mut system, ranks);
         solve(isa, &mut system, &mut p);
         for (rank, &mass) in p.iter().enumerate() {
-            masses.row_mut(rank)[four] = mass;
+            masses.row_mut(rank)[quad] = mass;
         }
     });
     masses
 }
 
-/// The upper triangle of Q + 11', for the rows in quad `four`.
+/// The upper triangle of Q + 11', for the rows in quad `quad`.
 #[inline(always)]
-fn assemble<I: Isa>(isa: I, pairs: &Panel, four: usize, system: &mut [Quad], k: usize) {
+fn assemble<I: Isa>(isa: I, pairs: &Panel, quad: usize, system: &mut [Quad], k: usize) {
     let (one, mut task) = (isa.splat(1.0), 0);
     for high in 0..k {
         let mut diagonal = one;
         for low in 0..high {
-            let r = isa.load(pairs.row(task)[four]);
+            let r = isa.load(pairs.row(task)[quad]);
             diagonal = diagonal + (one - r) * (one - r);
             system[low * k + low] = (isa.load(system[low * k + low]) + r * r).quad();
             system[low * k + high] = (one - r * (one - r)).quad();

@@ -121,16 +121,18 @@ impl Link {
             [None, Some(upper)] => self.ln_below(upper),
             [None, None] => 0.0,
         };
-        let [(lower, lower_bend), (upper, upper_bend)] = ends.map(|end| {
+        let [(lower, lower_log_slope), (upper, upper_log_slope)] = ends.map(|end| {
             let density = end.map(|z| self.density(z));
-            density.map_or((0.0, 0.0), |(own, bend)| ((own - log).exp(), bend))
+            density.map_or((0.0, 0.0), |(own, log_slope)| {
+                ((own - log).exp(), log_slope)
+            })
         });
         Interval {
             loss: -log,
             slopes: [lower, -upper],
             curvatures: [
-                [lower * (lower + lower_bend), -lower * upper],
-                [-lower * upper, upper * (upper - upper_bend)],
+                [lower * (lower + lower_log_slope), -lower * upper],
+                [-lower * upper, upper * (upper - upper_log_slope)],
             ],
         }
     }

@@ -10,14 +10,14 @@ use crate::math::simd::flat;
 
 impl CodeMatrix {
     /// Rows by all ranks, from each task's probability of its +1 side, tasks by rows.
-    pub fn probabilities(&self, chances: &Array2<f64>) -> Array2<f64> {
+    pub fn probabilities(&self, probabilities: &Array2<f64>) -> Array2<f64> {
         let ranks = self.ranks.present.len();
-        let rows = chances.ncols();
+        let rows = probabilities.ncols();
         let masses = match self.decomposition {
-            Decomposition::OneAgainstOne => couple(chances, ranks),
-            Decomposition::Threshold => differences(chances),
+            Decomposition::OneAgainstOne => couple(probabilities, ranks),
+            Decomposition::Threshold => differences(probabilities),
             Decomposition::OneAgainstAll => Panel::from_fn(ranks, rows, |rank, row| {
-                chances[(rank, row)].max(f64::MIN_POSITIVE)
+                probabilities[(rank, row)].max(f64::MIN_POSITIVE)
             }),
         };
         let mut totals = vec![0.0; rows];
@@ -41,8 +41,8 @@ fn differences(above: &Array2<f64>) -> Panel {
     let mut masses = Panel::zeros(above.nrows() + 1, above.ncols());
     let mut pools: Vec<(f64, usize)> = Vec::new();
     for (row, above) in above.columns().into_iter().enumerate() {
-        for &chance in above {
-            let (mut mean, mut size) = (chance, 1);
+        for &probability in above {
+            let (mut mean, mut size) = (probability, 1);
             while let Some((earlier, count)) = pools.pop_if(|earlier| earlier.0 < mean) {
                 mean = (mean * size as f64 + earlier * count as f64) / (size + count) as f64;
                 size += count;

@@ -73,24 +73,26 @@ impl CodeMatrix {
         self.ranks.validate(labels)
     }
 
-    /// Each row's rank by standard voting. `chances` are the sigmoids of the margins.
-    pub fn standard(&self, margins: &Array2<f64>, chances: &Array2<f64>) -> Vec<f64> {
+    /// Each row's rank by standard voting. `probabilities` are the sigmoids of the margins.
+    pub fn standard(&self, margins: &Array2<f64>, probabilities: &Array2<f64>) -> Vec<f64> {
         let code = self.code();
         let votes = tally(&code, margins, |margin| f64::from(margin > 0.0));
-        let mut totals = tally(&code, chances, |chance| chance);
+        let mut totals = tally(&code, probabilities, |probability| probability);
         // The weighted totals decide only among the ranks with the most votes.
-        let most = votes.fold_axis(Axis(0), f64::MIN, |&most, &count| most.max(count));
+        let max = votes.fold_axis(Axis(0), f64::MIN, |&max, &count| max.max(count));
         azip!((rank in totals.rows_mut(), counts in votes.rows()) {
-            azip!((total in rank, &count in counts, &most in &most) {
-                *total = if count < most { f64::MIN } else { *total };
+            azip!((total in rank, &count in counts, &max in &max) {
+                *total = if count < max { f64::MIN } else { *total };
             });
         });
         self.winners(&totals)
     }
 
     /// Each row's rank by weighted voting.
-    pub fn weighted(&self, chances: &Array2<f64>) -> Vec<f64> {
-        self.winners(&tally(&self.code(), chances, |chance| chance))
+    pub fn weighted(&self, probabilities: &Array2<f64>) -> Vec<f64> {
+        self.winners(&tally(&self.code(), probabilities, |probability| {
+            probability
+        }))
     }
 
     /// The largest total of each row; ties go to the lower rank.

@@ -45,7 +45,7 @@ struct SharedPath {
 fn shared_paths(methods: &[&[Settings]]) -> Vec<SharedPath> {
     let mut shared: Vec<SharedPath> = Vec::new();
     for (method, candidates) in methods.iter().enumerate().filter(|(_, all)| all.len() > 1) {
-        for learners::Path { fits, uses } in learners::paths(candidates) {
+        for learners::GammaPath { fits, uses } in learners::paths(candidates) {
             let uses = uses
                 .iter()
                 .map(|&(candidate, fit)| (method, candidate, fit));

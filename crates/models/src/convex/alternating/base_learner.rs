@@ -7,7 +7,7 @@ use ndarray::{Array1, Array2};
 
 use crate::control::Status;
 use crate::convex::newton::Newton;
-use crate::convex::problem::{Loss, Options, Penalty, Tasks};
+use crate::convex::problem::{Loss, Penalty, SolverOptions, Tasks};
 use crate::math::Panel;
 use crate::math::simd::flat;
 
@@ -16,13 +16,18 @@ use crate::math::simd::flat;
 /// linfa-logistic makes the first fits wherever it can. It has no other loss and no row weights, and
 /// it does not say when it has stopped short, so Newton's method checks its result. Later fits start
 /// near their optimum, where one Newton step does what takes linfa's L-BFGS many.
-pub fn fit_separately(tasks: &Tasks, options: &Options, gamma: f64, model: &mut Panel) -> bool {
+pub fn fit_separately(
+    tasks: &Tasks,
+    options: &SolverOptions,
+    gamma: f64,
+    model: &mut Panel,
+) -> bool {
     let is_first = flat(&model.quads).iter().all(|&weight| weight == 0.0);
     if is_first && options.loss == Loss::Logistic {
         (0..tasks.count).for_each(|task| fit_by_linfa(tasks, task, options, gamma, model));
     }
     let tol = (options.tol * options.tol).clamp(1e-13, 1e-8);
-    let options = Options {
+    let options = SolverOptions {
         penalty: Penalty::Frobenius,
         tol,
         ..*options
@@ -36,7 +41,13 @@ pub fn fit_separately(tasks: &Tasks, options: &Options, gamma: f64, model: &mut 
 /// linfa's line search has no limit on its iterations, and features of this size can trap it.
 const LARGEST_FEATURE: f64 = 1e3;
 
-fn fit_by_linfa(tasks: &Tasks, task: usize, options: &Options, gamma: f64, model: &mut Panel) {
+fn fit_by_linfa(
+    tasks: &Tasks,
+    task: usize,
+    options: &SolverOptions,
+    gamma: f64,
+    model: &mut Panel,
+) {
     let (mut cells, mut labels) = (Vec::new(), Vec::new());
     for (chunk, _, sign) in tasks.visits(task..task + 1) {
         for (row, &count) in flat(chunk.weights())[..chunk.rows()].iter().enumerate() {

@@ -10,21 +10,21 @@ use ndarray::{Array1, Array2, ArrayView2, Axis};
 use super::base_learner::fit_separately;
 use crate::control::{FitReport, Status};
 use crate::convex::kernels::Jacobi;
-use crate::convex::problem::{Epsilon, Objective, Options, Penalty, Tasks};
+use crate::convex::problem::{Epsilon, MultitaskObjective, Penalty, SolverOptions, Tasks};
 use crate::math::linalg::product;
 use crate::math::{Panel, dot};
 
-const MOST_ITERATIONS: usize = 5000;
+const MAX_ITERATIONS: usize = 5000;
 
 /// With `epsilon: decay`, the values that it takes in turn, relative to |W|^2.
 const DECAY: [f64; 8] = [1e-2, 1e-4, 1e-6, 1e-8, 1e-10, 1e-12, 1e-14, 0.0];
 
 /// Returns the model, coefficients by tasks.
-pub fn alternate(tasks: &Tasks, options: &Options, gamma: f64) -> (Panel, FitReport) {
+pub fn alternate(tasks: &Tasks, options: &SolverOptions, gamma: f64) -> (Panel, FitReport) {
     let (features, rows) = (tasks.features, tasks.matrix());
     let mut model = Panel::zeros(features + usize::from(options.intercept), tasks.count);
-    let mut objective = Objective::new(tasks, options, false);
-    let mut root = Root::Diagonal(Array1::from_elem(
+    let mut objective = MultitaskObjective::new(tasks, options, false);
+    let mut root = MatrixRoot::Diagonal(Array1::from_elem(
         features,
         match options.penalty {
             Penalty::Frobenius => 1.0,
@@ -58,10 +58,10 @@ pub fn alternate(tasks: &Tasks, options: &Options, gamma: f64) -> (Panel, FitRep
             } else {
                 Status::MaxIterations
             };
-        } else if trace.len() == MOST_ITERATIONS {
+        } else if trace.len() == MAX_ITERATIONS {
             break Status::MaxIterations;
         }
-        root = Root::best(
+        root = MatrixRoot::best(
             &model,
             features,
             options.penalty,
@@ -75,7 +75,7 @@ pub fn alternate(tasks: &Tasks, options: &Options, gamma: f64) -> (Panel, FitRep
 }
 
 /// D^(1/2), held without a d by d matrix.
-enum Root {
+enum MatrixRoot {
     Diagonal(Array1<f64>),
     /// `values` along the orthonormal columns of `vectors`, and `rest` across them.
     Spectral {
@@ -85,7 +85,7 @@ enum Root {
     },
 }
 
-impl Root {
+impl MatrixRoot {
     fn best(model: &Panel, features: usize, penalty: Penalty, epsilon: f64) -> Self {
         let smooth = |square: f64| (square + epsilon).sqrt();
         if penalty == Penalty::RowSum {

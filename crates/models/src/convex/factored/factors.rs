@@ -4,31 +4,31 @@
 
 use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis, s};
 
-use super::lbfgs::{Smooth, descend};
+use super::lbfgs::{SmoothFunction, descend};
 use super::spikes::Spikes;
 use crate::control::{FitReport, Status, Step, cancel};
-use crate::convex::problem::{Objective, Options, Penalty, Tasks};
+use crate::convex::problem::{MultitaskObjective, Penalty, SolverOptions, Tasks};
 use crate::math::Panel;
 use crate::math::linalg::{product, symmetric_eigen};
 
 /// From this width on, one set of Hessians costs as much as a whole descent.
 const WIDE: usize = 200;
-const MOST_PASSES: usize = 600;
+const MAX_PASSES: usize = 600;
 /// Each column of B starts with this share of the mean singular value, since at 0 it could never grow.
-const SEED: f64 = 0.02;
+const PERTURBATION: f64 = 0.02;
 /// The same where W is 0.
-const FIRST_SEED: f64 = 0.05;
+const FIRST_PERTURBATION: f64 = 0.05;
 /// The weights can undo much of a change in an intercept, so it needs a longer step than its own curvature says.
 const INTERCEPT_STEP: f64 = 3.0;
 
-pub fn suits_factors(tasks: &Tasks, options: &Options) -> bool {
+pub fn should_factorise(tasks: &Tasks, options: &SolverOptions) -> bool {
     options.penalty == Penalty::Trace && tasks.features >= WIDE.max(2 * tasks.count)
 }
 
 /// Moves `model` towards the optimum. It gives up after some hundred passes, as on columns that are
 /// nearly collinear.
 pub fn minimise(
-    objective: &mut Objective,
+    objective: &mut MultitaskObjective,
     spikes: &Spikes,
     model: &mut Panel,
     gamma: f64,
@@ -72,11 +72,11 @@ fn factorise(model: &Panel, features: usize) -> Option<Array1<f64>> {
     let (weights, intercepts) = all.view().split_at(Axis(0), features);
     let (squares, vectors) = symmetric_eigen(product(weights.t(), weights).view())?;
     let values = squares.mapv(|square| square.max(0.0).sqrt());
-    let seed = values
+    let perturbation = values
         .mean()
         .filter(|&mean| mean > 0.0)
-        .map_or(FIRST_SEED, |mean| SEED * mean);
-    let roots = (values + seed).sqrt();
+        .map_or(FIRST_PERTURBATION, |mean| PERTURBATION * mean);
+    let roots = (values + perturbation).sqrt();
     Some(joined(
         product(weights, vectors.view()) / &roots,
         vectors * &roots,
@@ -97,7 +97,7 @@ fn joined(a: Array2<f64>, b: Array2<f64>, intercepts: ArrayView2<f64>) -> Array1
 }
 
 struct Factors<'a, 'b> {
-    objective: &'a mut Objective<'b>,
+    objective: &'a mut MultitaskObjective<'b>,
     spikes: &'a Spikes,
     trial: Panel,
     /// The model of the last step in `trace`.
@@ -106,11 +106,11 @@ struct Factors<'a, 'b> {
     tol: f64,
     passes: usize,
     trace: Vec<Step>,
-    curvature: Option<Curvature>,
+    curvature: Option<Preconditioner>,
 }
 
 /// The Hessian's blocks, were the spikes the columns' only correlations and the rows' curvatures equal.
-struct Curvature {
+struct Preconditioner {
     /// The eigenvectors, and the inverse roots of the eigenvalues for each row of A.
     axes: Array2<f64>,
     of_a: Array2<f64>,
@@ -134,12 +134,17 @@ impl Factors<'_, '_> {
         [a, b, intercepts]
     }
 
-    /// `pull` is the penalty's own curvature.
-    fn curvature(&self, a: ArrayView2<f64>, b: ArrayView2<f64>, pull: f64) -> Option<Curvature> {
+    /// `ridge` is the penalty's own curvature.
+    fn curvature(
+        &self,
+        a: ArrayView2<f64>,
+        b: ArrayView2<f64>,
+        ridge: f64,
+    ) -> Option<Preconditioner> {
         let sums = self.objective.derivatives.iter();
-        let of_tasks = Array1::from_iter(sums.map(|sums| sums.total_curvature() + pull));
+        let of_tasks = Array1::from_iter(sums.map(|sums| sums.total_curvature() + ridge));
         let column = |values| ArrayView1::insert_axis(values, Axis(1));
-        let spreads = column(ArrayView1::from(&self.objective.spreads[..a.nrows()]));
+        let mean_squares = column(ArrayView1::from(&self.objective.mean_squares[..a.nrows()]));
         let by_task = column(of_tasks.view());
         let (values, axes) = symmetric_eigen(product(b.t(), (&b * &by_task).view()).view())?;
         let Spikes {
@@ -147,21 +152,21 @@ impl Factors<'_, '_> {
             variances,
             floor,
         } = self.spikes;
-        let (values, scaled) = (values.abs(), &a * &spreads.sqrt());
-        let usual = &values * spreads.mean()?;
+        let (values, scaled) = (values.abs(), &a * &mean_squares.sqrt());
+        let usual = &values * mean_squares.mean()?;
         let excess = (variances - *floor) * product(directions.t(), scaled.view()).pow2();
         let sizes = *floor * scaled.pow2().sum_axis(Axis(0)) + excess.sum_axis(Axis(0));
-        Some(Curvature {
+        Some(Preconditioner {
             axes,
-            of_a: (&spreads * &(values * *floor) + pull).sqrt().recip(),
-            along_spikes: (variances - *floor) * &usual / (variances * &usual + pull),
-            of_b: &by_task * &sizes + pull,
+            of_a: (&mean_squares * &(values * *floor) + ridge).sqrt().recip(),
+            along_spikes: (variances - *floor) * &usual / (variances * &usual + ridge),
+            of_b: &by_task * &sizes + ridge,
             of_tasks,
         })
     }
 }
 
-impl Smooth for Factors<'_, '_> {
+impl SmoothFunction for Factors<'_, '_> {
     fn evaluate(&mut self, point: &Array1<f64>) -> Option<(f64, Array1<f64>)> {
         cancel::checkpoint();
         let [a, b, intercepts] = self.parts(point);
@@ -173,28 +178,29 @@ impl Smooth for Factors<'_, '_> {
         self.objective.evaluate(&self.trial);
         let step = self.objective.measure(&self.trial, self.gamma, self.passes);
         let is_proven = step.gap.is_some_and(|gap| gap <= self.tol);
-        let least = self
+        let min = self
             .trace
             .last()
             .map_or(f64::INFINITY, |last| last.objective);
-        if is_proven || step.objective < least {
+        if is_proven || step.objective < min {
             self.trace.push(step);
             self.best.quads.copy_from_slice(&self.trial.quads);
         }
         self.passes += 1;
-        if is_proven || self.passes == MOST_PASSES {
+        if is_proven || self.passes == MAX_PASSES {
             return None;
         }
 
         let norm = (a.pow2().sum() + b.pow2().sum()) / 2.0;
-        let pull = 2.0 * self.gamma * norm;
-        self.curvature = Some(self.curvature(a, b, pull)?);
-        let slope = |(at, task): (usize, usize)| -self.objective.derivatives[task].descent(at);
+        let ridge = 2.0 * self.gamma * norm;
+        self.curvature = Some(self.curvature(a, b, ridge)?);
+        let slope =
+            |(at, task): (usize, usize)| -self.objective.derivatives[task].negative_gradient(at);
         let slopes = Array2::from_shape_fn((self.trial.rows(), b.nrows()), slope);
         let of_weights = slopes.slice(s![..features, ..]);
         let gradient = joined(
-            product(of_weights, b) + &a * pull,
-            product(of_weights.t(), a) + &b * pull,
+            product(of_weights, b) + &a * ridge,
+            product(of_weights.t(), a) + &b * ridge,
             slopes.slice(s![features.., ..]),
         );
         Some((

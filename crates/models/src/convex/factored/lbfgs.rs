@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use ndarray::Array1;
 
 const MEMORY: usize = 10;
-/// The first step's share of the preconditioned gradient, which knows nothing of correlations.
+/// The first step's share of the preconditioned gradient, which ignores correlations.
 const FIRST_STEP: f64 = 0.3;
 const BACKTRACKING: f64 = 0.3;
 /// Armijo's share of the predicted decrease.
@@ -13,7 +13,7 @@ const SUFFICIENT: f64 = 1e-4;
 /// A relative rise of the value that may be rounding alone.
 const ROUNDING: f64 = 1e-13;
 
-pub trait Smooth {
+pub trait SmoothFunction {
     /// The value and the gradient, or `None` to stop at this point.
     fn evaluate(&mut self, point: &Array1<f64>) -> Option<(f64, Array1<f64>)>;
     /// Roughly the inverse Hessian at the point last evaluated, times `vector`.
@@ -21,10 +21,10 @@ pub trait Smooth {
 }
 
 /// A step, the change in the gradient, and their product.
-type Pair = (Array1<f64>, Array1<f64>, f64);
+type Correction = (Array1<f64>, Array1<f64>, f64);
 
 /// Descends until `function` says to stop.
-pub fn descend(function: &mut impl Smooth, mut point: Array1<f64>) -> Option<()> {
+pub fn descend(function: &mut impl SmoothFunction, mut point: Array1<f64>) -> Option<()> {
     let (mut value, mut gradient) = function.evaluate(&point)?;
     let mut pairs = VecDeque::new();
     loop {
@@ -49,8 +49,8 @@ pub fn descend(function: &mut impl Smooth, mut point: Array1<f64>) -> Option<()>
 
 /// The two-loop recursion, over pairs from the newest.
 fn inverse_hessian(
-    function: &impl Smooth,
-    pairs: &VecDeque<Pair>,
+    function: &impl SmoothFunction,
+    pairs: &VecDeque<Correction>,
     mut vector: Array1<f64>,
 ) -> Array1<f64> {
     let mut shares = Vec::new();
@@ -59,8 +59,9 @@ fn inverse_hessian(
         vector.scaled_add(-share, change);
         shares.push(share);
     }
-    let scale =
-        |(_, change, curvature): &Pair| curvature / change.dot(&function.precondition(change));
+    let scale = |(_, change, curvature): &Correction| {
+        curvature / change.dot(&function.precondition(change))
+    };
     vector = function.precondition(&vector) * pairs.front().map_or(FIRST_STEP, scale);
     for ((step, change, curvature), share) in pairs.iter().zip(shares).rev() {
         let share = share - change.dot(&vector) / curvature;

@@ -1,9 +1,9 @@
 //! The trace norm on wide data, through a factorisation that makes it smooth.
 
-mod course;
 mod factors;
 mod lbfgs;
 mod spikes;
+mod warm_start;
 
-pub use course::Factored;
-pub use factors::suits_factors;
+pub use factors::should_factorise;
+pub use warm_start::Factored;

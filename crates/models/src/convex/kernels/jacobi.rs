@@ -4,11 +4,11 @@
 //! orthogonal. Q is kept between calls, so one sweep usually restores the decomposition. Unlike
 //! the eigenvalues of a Gram matrix, small singular values keep their accuracy.
 
-use super::rotations::Sweep;
+use super::rotations::JacobiSweep;
 use crate::math::simd::{Isa, LANES, Quad, flat, vectorized};
 use crate::math::{Panel, add_dots, combine, lane_dot};
 
-const MOST_SWEEPS: usize = 30;
+const MAX_SWEEPS: usize = 30;
 
 #[derive(Clone)]
 pub struct Jacobi {
@@ -16,7 +16,7 @@ pub struct Jacobi {
     rotated: Panel,
     /// The matrix along its shorter side, where that is its columns.
     transposed: Option<Panel>,
-    sweep: Sweep,
+    sweep: JacobiSweep,
     values: Vec<f64>,
     factors: Vec<f64>,
     products: Vec<Quad>,
@@ -29,7 +29,7 @@ impl Jacobi {
             basis: Panel::from_fn(short, short, |i, j| f64::from(i == j)),
             rotated: Panel::zeros(short, long),
             transposed: (rows > columns).then(|| Panel::zeros(short, long)),
-            sweep: Sweep::new(short),
+            sweep: JacobiSweep::new(short),
             values: vec![0.0; short],
             factors: vec![0.0; short],
             products: vec![Quad::ZERO; short.div_ceil(LANES)],
@@ -41,7 +41,7 @@ impl Jacobi {
     /// rough, the values' sum is never below the trace norm.
     pub fn decompose(&mut self, matrix: &Panel, cosine: f64) -> &[f64] {
         self.load(matrix);
-        for _ in 0..MOST_SWEEPS {
+        for _ in 0..MAX_SWEEPS {
             if self.sweep.run(&mut self.rotated, &mut self.basis, cosine) {
                 break;
             }
@@ -62,7 +62,7 @@ impl Jacobi {
     pub fn largest(&mut self, matrix: &Panel, reference: Option<f64>) -> f64 {
         self.load(matrix);
         let mut upper = 0.0;
-        for _ in 0..MOST_SWEEPS {
+        for _ in 0..MAX_SWEEPS {
             self.sweep.run(&mut self.rotated, &mut self.basis, 0.0);
             let Self {
                 rotated, products, ..

@@ -7,4 +7,4 @@ mod rotations;
 
 pub use chunk::{CHUNK_QUADS, CHUNK_ROWS, Chunk};
 pub use jacobi::Jacobi;
-pub use packing::{CELLS_FOR_THREADS, Label, Rows};
+pub use packing::{CELLS_FOR_THREADS, RowLabel, RowSource};

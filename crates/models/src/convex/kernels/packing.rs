@@ -1,4 +1,4 @@
-//! Sorts rows into blocks of chunks. Equal rows of a block are stored once, with their weights added.
+//! Sorts rows into groups of chunks. Equal rows of a group are stored once, with their weights added.
 
 use rayon::iter::{MaxLen, MinLen};
 use rayon::prelude::*;
@@ -8,47 +8,50 @@ use super::chunk::{CHUNK_ROWS, Chunk};
 /// Below this many cells, a job is quicker on one thread.
 pub const CELLS_FOR_THREADS: usize = 1 << 18;
 
-/// What a row brings besides its features.
+/// What a row has besides its features.
 #[derive(Clone, Copy)]
-pub struct Label {
-    pub block: usize,
+pub struct RowLabel {
+    pub group: usize,
     pub weight: f64,
     pub target: f64,
 }
 
 /// Rows that are prepared on demand, so that the chunks are their only copy.
-pub struct Rows<'a> {
+pub struct RowSource<'a> {
     pub count: usize,
     pub features: usize,
     /// Writes the features of a row.
     pub fill: &'a (dyn Fn(usize, &mut [f64]) + Sync),
-    pub label: &'a (dyn Fn(usize) -> Label + Sync),
+    pub label: &'a (dyn Fn(usize) -> RowLabel + Sync),
 }
 
-impl Rows<'_> {
-    /// The chunks of each block. Few rows are prepared only once, since their copy costs little.
-    pub fn pack(&self, blocks: usize) -> Vec<Vec<Chunk>> {
+impl RowSource<'_> {
+    /// The chunks of each group. Few rows are prepared only once, since their copy costs little.
+    pub fn pack(&self, groups: usize) -> Vec<Vec<Chunk>> {
         if !self.is_small() {
-            return self.pack_on_demand(blocks);
+            return self.pack_on_demand(groups);
         }
         let span = |row: usize| row * self.features..(row + 1) * self.features;
         let mut cells = vec![0.0; self.count * self.features];
         (0..self.count).for_each(|row| (self.fill)(row, &mut cells[span(row)]));
         let fill = &|row, out: &mut [f64]| out.copy_from_slice(&cells[span(row)]);
-        Rows { fill, ..*self }.pack_on_demand(blocks)
+        RowSource { fill, ..*self }.pack_on_demand(groups)
     }
 
-    /// A block's rows are scattered through the data, and fetching them a block at a time would
+    /// A group's rows are scattered through the data, and fetching them a group at a time would
     /// miss the cache on each. So both readings, for the hashes and for the chunks, follow the data.
-    fn pack_on_demand(&self, blocks: usize) -> Vec<Vec<Chunk>> {
+    fn pack_on_demand(&self, groups: usize) -> Vec<Vec<Chunk>> {
         let hashes = || -> Vec<u64> {
             self.in_runs(0..self.count, 16 * CHUNK_ROWS)
-                .map_init(|| self.room(), |cells, row| hash(self.read(row, cells)))
+                .map_init(
+                    || self.workspace(),
+                    |cells, row| hash(self.read(row, cells)),
+                )
                 .collect()
         };
         let members = || {
-            let mut members = vec![Vec::new(); blocks];
-            (0..self.count).for_each(|row| members[(self.label)(row).block].push(row));
+            let mut members = vec![Vec::new(); groups];
+            (0..self.count).for_each(|row| members[(self.label)(row).group].push(row));
             members
         };
         let (members, hashes) = match self.is_small() {
@@ -68,9 +71,9 @@ impl Rows<'_> {
             .in_runs(&pieces, 16)
             .map(|rows| self.chunk(rows))
             .collect();
-        let mut packed = vec![Vec::new(); blocks];
+        let mut packed = vec![Vec::new(); groups];
         for (rows, chunk) in pieces.iter().zip(chunks) {
-            packed[(self.label)(rows[0].0).block].push(chunk);
+            packed[(self.label)(rows[0].0).group].push(chunk);
         }
         packed
     }
@@ -84,19 +87,19 @@ impl Rows<'_> {
     where
         Items: IntoParallelIterator<Iter: IndexedParallelIterator>,
     {
-        let least = if self.is_small() {
+        let min = if self.is_small() {
             usize::MAX
         } else {
             run.div_ceil(4)
         };
-        items.into_par_iter().with_min_len(least).with_max_len(run)
+        items.into_par_iter().with_min_len(min).with_max_len(run)
     }
 
-    /// The first row of each set of equal rows, with the weight of the whole set. Rows without a
-    /// twin come first, since a run of equal weights makes the logistic loss cheaper.
+    /// The first row of each set of equal rows, with the weight of the whole set. Unrepeated
+    /// rows come first, since a run of equal weights makes the logistic loss cheaper.
     fn distinct(&self, rows: &[usize], hashes: &[u64]) -> Vec<(usize, f64)> {
         const EMPTY: usize = usize::MAX;
-        let (mut cells, mut earlier) = (self.room(), self.room());
+        let (mut cells, mut earlier) = (self.workspace(), self.workspace());
         let mut equal = |a: usize, b: usize| {
             hashes[a] == hashes[b] && self.read(a, &mut cells) == self.read(b, &mut earlier)
         };
@@ -129,7 +132,7 @@ impl Rows<'_> {
         })
     }
 
-    fn room(&self) -> Vec<f64> {
+    fn workspace(&self) -> Vec<f64> {
         vec![0.0; self.features + 1]
     }
 
@@ -165,7 +168,7 @@ mod tests {
     fn each_distinct_row_is_stored_once_with_the_weight_of_all_its_copies() {
         let mut random = Random::new(5);
         for (count, values) in [(0, 1), (50, 2), (3000, 30), (CELLS_FOR_THREADS, 200)] {
-            // A block, a target and two features.
+            // A group, a target and two features.
             let table: Vec<[usize; 4]> = (0..count)
                 .map(|_| [3, 2, values, values].map(|bound| random.below(bound)))
                 .collect();
@@ -173,24 +176,24 @@ mod tests {
             table
                 .iter()
                 .for_each(|&row| *expected.entry(row).or_insert(0.0) += 0.5);
-            let rows = Rows {
+            let rows = RowSource {
                 count,
                 features: 2,
                 fill: &|row, out| out.copy_from_slice(&[2, 3].map(|at| table[row][at] as f64)),
-                label: &|row| Label {
-                    block: table[row][0],
+                label: &|row| RowLabel {
+                    group: table[row][0],
                     weight: 0.5,
                     target: table[row][1] as f64,
                 },
             };
 
             let mut found = Vec::new();
-            for (block, chunks) in rows.pack(3).iter().enumerate() {
+            for (group, chunks) in rows.pack(3).iter().enumerate() {
                 for chunk in chunks {
                     let columns = [chunk.targets(), chunk.column(0), chunk.column(1)];
                     for row in 0..chunk.rows() {
                         let [target, a, b] = columns.map(|column| flat(column)[row] as usize);
-                        found.push(([block, target, a, b], flat(chunk.weights())[row]));
+                        found.push(([group, target, a, b], flat(chunk.weights())[row]));
                     }
                 }
             }

@@ -7,18 +7,18 @@ use crate::math::Lanes;
 use crate::math::simd::{Isa, LANES, Quad, vectorized};
 use crate::math::{Panel, lane_dot};
 
-type Pair = [usize; 2];
+type RowPair = [usize; 2];
 
 /// Every pair of rows once, in batches of up to four that share no row. A batch's angles are
 /// computed together, one in each lane.
 #[derive(Clone)]
-pub struct Sweep(Arc<[Vec<Pair>]>);
+pub struct JacobiSweep(Arc<[Vec<RowPair>]>);
 
-impl Sweep {
+impl JacobiSweep {
     /// The pairs come in the order of the circle method of tournaments.
     pub fn new(rows: usize) -> Self {
         let circle = (rows + rows % 2).saturating_sub(1);
-        let mut batches: Vec<Vec<Pair>> = Vec::new();
+        let mut batches: Vec<Vec<RowPair>> = Vec::new();
         // For each row, the batch after its last.
         let mut free_from = vec![0; rows];
         for round in 0..circle {
@@ -45,7 +45,7 @@ impl Sweep {
         vectorized!(isa => {
             // Rows of rounding errors need not be orthogonal to each other.
             let noise = 1e-30 * lane_dot(isa, &matrix.quads, &matrix.quads).total() + 1e-150;
-            let (panels, mut settled) = ([Rows::of(matrix), Rows::of(basis)], true);
+            let (panels, mut settled) = ([SharedRows::of(matrix), SharedRows::of(basis)], true);
             for pairs in self.0.iter() {
                 settled &= match pairs.len() {
                     1 => rotate::<_, 1>(isa, panels, pairs, cosine, noise),
@@ -59,14 +59,14 @@ impl Sweep {
     }
 }
 
-/// A panel that lends out several rows at once for writing.
+/// A panel that lets several rows be written at once.
 #[derive(Clone, Copy)]
-struct Rows<'a> {
+struct SharedRows<'a> {
     quads: &'a [Cell<Quad>],
     stride: usize,
 }
 
-impl<'a> Rows<'a> {
+impl<'a> SharedRows<'a> {
     fn of(panel: &'a mut Panel) -> Self {
         Self {
             stride: panel.stride(),
@@ -75,7 +75,7 @@ impl<'a> Rows<'a> {
     }
 
     #[inline(always)]
-    fn pairs<const N: usize>(self, pairs: &[Pair]) -> [[&'a [Cell<Quad>]; 2]; N] {
+    fn pairs<const N: usize>(self, pairs: &[RowPair]) -> [[&'a [Cell<Quad>]; 2]; N] {
         let mut rows = [[&self.quads[..self.stride]; 2]; N];
         for n in 0..N {
             for side in 0..2 {
@@ -90,8 +90,8 @@ impl<'a> Rows<'a> {
 #[inline(always)]
 fn rotate<I: Isa, const N: usize>(
     isa: I,
-    [matrix, basis]: [Rows; 2],
-    pairs: &[Pair],
+    [matrix, basis]: [SharedRows; 2],
+    pairs: &[RowPair],
     cosine: f64,
     noise: f64,
 ) -> bool {
@@ -121,13 +121,13 @@ fn rotate<I: Isa, const N: usize>(
     let rise = half.if_below(zero, zero - product, product);
     let scale = one / run.mul_add(run, rise * rise).sqrt();
     let angles = [(run * scale).quad(), (rise * scale).quad()];
-    turn(isa, rows, matrix.stride, angles);
-    turn(isa, basis.pairs::<N>(pairs), basis.stride, angles);
+    apply_rotations(isa, rows, matrix.stride, angles);
+    apply_rotations(isa, basis.pairs::<N>(pairs), basis.stride, angles);
     unsettled.total() == 0.0
 }
 
 #[inline(always)]
-fn turn<I: Isa, const N: usize>(
+fn apply_rotations<I: Isa, const N: usize>(
     isa: I,
     rows: [[&[Cell<Quad>]; 2]; N],
     length: usize,
@@ -152,7 +152,7 @@ mod tests {
     #[test]
     fn a_sweep_meets_every_pair_once_and_no_row_twice_in_a_batch() {
         for rows in 0..30 {
-            let Sweep(batches) = Sweep::new(rows);
+            let JacobiSweep(batches) = JacobiSweep::new(rows);
             for batch in batches.iter() {
                 assert!((1..=LANES).contains(&batch.len()));
                 assert_eq!(

@@ -35,8 +35,8 @@ impl Anderson {
         self.seen = 0;
     }
 
-    /// Takes back the last extrapolation for the plain step, if there was one to take back.
-    pub fn retreat(&mut self, point: &mut [Quad]) -> bool {
+    /// Replaces the last extrapolation by the plain step. Returns whether there was one.
+    pub fn undo_extrapolation(&mut self, point: &mut [Quad]) -> bool {
         let extrapolated = self.seen > 1;
         if extrapolated {
             point.copy_from_slice(&self.image);

@@ -5,13 +5,13 @@
 
 use rayon::prelude::*;
 
-use crate::convex::problem::{Curvature, Derivatives, WORK_FOR_THREADS};
+use crate::convex::problem::{Curvature, TaskDerivatives, WORK_FOR_THREADS};
 use crate::math::Lanes;
 use crate::math::simd::{Isa, LANES, Quad, Vector, flat, vectorized};
 use crate::math::{Panel, lane_dot};
 
 /// Pivots are kept above this share of their diagonal, so singular Hessians give finite steps.
-const LEAST_PIVOT: f64 = 1e-13;
+const MIN_PIVOT: f64 = 1e-13;
 
 /// The shift on an intercept, whose curvature vanishes when its task is separable.
 pub const INTERCEPT_SHIFT: f64 = 1e-12;
@@ -19,7 +19,7 @@ pub const INTERCEPT_SHIFT: f64 = 1e-12;
 /// Quads of tasks that share the short loops of a substitution.
 const BATCH: usize = 4;
 
-pub struct Cholesky {
+pub struct BatchedCholesky {
     size: usize,
     /// For each four tasks, the rows of L end to end, with reciprocals on the diagonal.
     factors: Vec<Quad>,
@@ -31,7 +31,7 @@ fn row_start(row: usize) -> usize {
     row * (row + 1) / 2
 }
 
-impl Cholesky {
+impl BatchedCholesky {
     pub fn new(size: usize, tasks: usize) -> Self {
         let factors = vec![Quad::ZERO; row_start(size) * tasks.div_ceil(LANES)];
         Self {
@@ -42,9 +42,9 @@ impl Cholesky {
     }
 
     /// The shift falls on the first `features` coefficients.
-    pub fn factorise(&mut self, derivatives: &[Derivatives], features: usize, shift: f64) {
+    pub fn factorise(&mut self, derivatives: &[TaskDerivatives], features: usize, shift: f64) {
         let size = self.size;
-        let four = |(factor, tasks): (&mut [Quad], &[Derivatives])| {
+        let four = |(factor, tasks): (&mut [Quad], &[TaskDerivatives])| {
             gather(factor, tasks);
             for row in 0..size {
                 let shift = if row < features {
@@ -143,7 +143,7 @@ fn factor_rows<const N: usize>(factors: &[Quad], row: usize) -> [&[Quad]; N] {
 }
 
 /// Interleaves the Hessians of up to four tasks. A spare lane repeats the last.
-fn gather(factor: &mut [Quad], tasks: &[Derivatives]) {
+fn gather(factor: &mut [Quad], tasks: &[TaskDerivatives]) {
     let hessians = [0, 1, 2, 3].map(|lane| match &tasks[lane.min(tasks.len() - 1)].curvature {
         Curvature::Hessian(hessian) => hessian,
         Curvature::Rows(_) => unreachable!("row curvatures go to conjugate gradients"),
@@ -167,7 +167,7 @@ fn factorise<I: Isa>(isa: I, factor: &mut [Quad], size: usize) {
         let (done, later) = factor.split_at_mut(row_start(column + 1));
         let (pivot_row, diagonal) = done[row_start(column)..].split_at_mut(column);
         let original = isa.load(diagonal[0]);
-        let pivot = (original - lane_dot(isa, pivot_row, pivot_row)).max(original * LEAST_PIVOT);
+        let pivot = (original - lane_dot(isa, pivot_row, pivot_row)).max(original * MIN_PIVOT);
         let reciprocal = isa.splat(1.0) / pivot.sqrt();
         diagonal[0] = reciprocal.quad();
         let (mut later, mut row) = (later, column + 1);

@@ -1,7 +1,7 @@
 //! Solves (H + shift I) x = b for every task by conjugate gradients, without forming H.
 
 use super::cholesky::INTERCEPT_SHIFT;
-use crate::convex::problem::{Objective, hessian_products};
+use crate::convex::problem::{MultitaskObjective, hessian_products};
 use crate::math::simd::{flat, flat_mut};
 use crate::math::{Panel, conjugate_gradient, dot, mix, update};
 
@@ -30,19 +30,27 @@ impl HessianFree {
         }
     }
 
-    pub fn restart(&mut self, objective: &Objective, shift: f64) {
+    pub fn restart(&mut self, objective: &MultitaskObjective, shift: f64) {
         self.shifts[..objective.tasks.features].fill(shift.max(INTERCEPT_SHIFT));
         self.solution.clear();
         self.image.clear();
         for (task, sums) in objective.derivatives.iter().enumerate() {
-            for (at, (spread, shift)) in objective.spreads.iter().zip(&self.shifts).enumerate() {
-                self.preconditioner[(task, at)] = 1.0 / (sums.total_curvature() * spread + shift);
+            for (at, (mean_square, shift)) in
+                objective.mean_squares.iter().zip(&self.shifts).enumerate()
+            {
+                self.preconditioner[(task, at)] =
+                    1.0 / (sums.total_curvature() * mean_square + shift);
             }
         }
     }
 
     /// Both panels are coefficients by tasks. Returns the norm of the residual that is left.
-    pub fn solve(&mut self, objective: &Objective, right: &Panel, solution: &mut Panel) -> f64 {
+    pub fn solve(
+        &mut self,
+        objective: &MultitaskObjective,
+        right: &Panel,
+        solution: &mut Panel,
+    ) -> f64 {
         let tasks = right.columns();
         let [mut target, mut residual, mut direction, mut product] =
             [(); 4].map(|()| Panel::zeros(tasks, right.rows()));

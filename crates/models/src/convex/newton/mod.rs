@@ -10,4 +10,4 @@ mod system;
 
 pub use solve::Newton;
 pub use start::starting_model;
-pub use system::suits_hessians;
+pub use system::should_form_hessians;

@@ -5,15 +5,15 @@
 //! its derivatives and the inner solver's state all carry over to the next gamma.
 
 use super::splitting::{Accuracy, Quadratic, Splitting};
-use super::system::{System, suits_hessians};
+use super::system::{System, should_form_hessians};
 use crate::control::{FitReport, Status, Step};
-use crate::convex::problem::{Loss, Objective, Options, Penalty, Tasks};
+use crate::convex::problem::{Loss, MultitaskObjective, Penalty, SolverOptions, Tasks};
 use crate::math::simd::Quad;
 use crate::math::{Panel, mix, update};
 
-const MOST_STEPS: usize = 500;
-const MOST_HALVINGS: i32 = 40;
-const MOST_PRUNINGS: usize = 3;
+const MAX_STEPS: usize = 500;
+const MAX_HALVINGS: i32 = 40;
+const MAX_PRUNINGS: usize = 3;
 /// The typical change in a task's margins after which its Hessian is computed again.
 const STALE_DRIFT: f64 = 0.1;
 /// Steps in a row that improve neither the objective nor the gap, before a solve gives up.
@@ -32,37 +32,37 @@ const FIRST_FORCING: f64 = 0.5;
 const FORCING_AFTER_SLOW_STEP: f64 = 0.3;
 /// Its factor after pruning, so that the next step agrees on which features are selected.
 const FORCING_AFTER_PRUNING: f64 = 0.05;
-/// Slow steps take it no lower, where the inner solver's work would outgrow a pass.
-const LEAST_FORCING: f64 = 1e-4;
+/// Slow steps take it no lower, where the inner solver would cost more than a pass.
+const MIN_FORCING: f64 = 1e-4;
 
 pub struct Newton<'a> {
     /// Coefficients by tasks; any intercepts are the last row.
     pub model: Panel,
-    options: Options,
-    objective: Objective<'a>,
+    options: SolverOptions,
+    objective: MultitaskObjective<'a>,
     system: System,
     /// `None` for the Frobenius norm, whose step is one linear solve.
     splitting: Option<Splitting>,
     /// For each task, where its Hessian was computed.
-    anchors: Panel,
-    descent: Panel,
+    hessian_points: Panel,
+    negative_gradient: Panel,
     step: Panel,
     trial: Panel,
 }
 
 impl<'a> Newton<'a> {
-    pub fn new(tasks: &'a Tasks, options: &Options, start: Panel) -> Self {
-        let with_hessians = suits_hessians(start.rows(), tasks.count, options.penalty);
+    pub fn new(tasks: &'a Tasks, options: &SolverOptions, start: Panel) -> Self {
+        let with_hessians = should_form_hessians(start.rows(), tasks.count, options.penalty);
         Self::with_system(tasks, options, start, with_hessians)
     }
 
     pub fn with_system(
         tasks: &'a Tasks,
-        options: &Options,
+        options: &SolverOptions,
         start: Panel,
         with_hessians: bool,
     ) -> Self {
-        let mut objective = Objective::new(tasks, options, with_hessians);
+        let mut objective = MultitaskObjective::new(tasks, options, with_hessians);
         objective.evaluate(&start);
         let joint = options.penalty != Penalty::Frobenius && tasks.features > 0;
         Self {
@@ -70,8 +70,8 @@ impl<'a> Newton<'a> {
             objective,
             system: System::new(start.rows(), tasks.count, with_hessians),
             splitting: joint.then(|| Splitting::new(options.penalty, tasks.features, &start)),
-            anchors: start.clone(),
-            descent: start.clone(),
+            hessian_points: start.clone(),
+            negative_gradient: start.clone(),
             step: start.clone(),
             trial: start.clone(),
             model: start,
@@ -80,7 +80,7 @@ impl<'a> Newton<'a> {
 
     /// Solves from a start that is probably optimal, so that a loose gap costs no needless step.
     pub fn confirm(&mut self, gamma: f64) -> FitReport {
-        self.objective.sharpen_gap(&self.model);
+        self.objective.use_exact_dual_norm(&self.model);
         self.solve(gamma)
     }
 
@@ -94,7 +94,7 @@ impl<'a> Newton<'a> {
             if !last.objective.is_finite() {
                 break Status::Failed;
             } else if last.gap.is_some_and(|gap| gap <= tol) {
-                if prunings == MOST_PRUNINGS || !self.prune() {
+                if prunings == MAX_PRUNINGS || !self.prune() {
                     break Status::Converged;
                 }
                 trace.pop();
@@ -102,7 +102,7 @@ impl<'a> Newton<'a> {
                 (best, prunings) = (trace[trace.len() - 1], prunings + 1);
                 forcing *= FORCING_AFTER_PRUNING;
                 continue;
-            } else if last.iteration == MOST_STEPS || stalls == PATIENCE {
+            } else if last.iteration == MAX_STEPS || stalls == PATIENCE {
                 break Status::MaxIterations;
             }
 
@@ -122,7 +122,7 @@ impl<'a> Newton<'a> {
             if slow
                 && (length < SHORT_STEP || last.objective - next.objective < tol * last.objective)
             {
-                forcing = f64::max(forcing * FORCING_AFTER_SLOW_STEP, LEAST_FORCING);
+                forcing = f64::max(forcing * FORCING_AFTER_SLOW_STEP, MIN_FORCING);
             }
             let improves =
                 next.objective < best.objective * (1.0 - ROUNDING) || next.gap < best.gap;
@@ -143,13 +143,14 @@ impl<'a> Newton<'a> {
             objective,
             system,
             model,
-            descent,
+            negative_gradient,
             step,
             trial,
             ..
         } = self;
         for (task, sums) in objective.derivatives.iter().enumerate() {
-            (0..model.rows()).for_each(|at| descent[(at, task)] = sums.descent(at));
+            (0..model.rows())
+                .for_each(|at| negative_gradient[(at, task)] = sums.negative_gradient(at));
         }
         if let Some(splitting) = &mut self.splitting {
             splitting.minimise(
@@ -157,7 +158,7 @@ impl<'a> Newton<'a> {
                     objective,
                     system,
                     model,
-                    descent,
+                    negative_gradient,
                     gamma,
                 },
                 accuracy,
@@ -167,7 +168,7 @@ impl<'a> Newton<'a> {
             return accuracy.absolute;
         }
         let features = objective.tasks.features;
-        trial.quads.copy_from_slice(&descent.quads);
+        trial.quads.copy_from_slice(&negative_gradient.quads);
         update(
             1.0,
             trial.top_mut(features),
@@ -180,16 +181,16 @@ impl<'a> Newton<'a> {
     }
 
     /// Moves along the step as far as the objective allows, and returns the share that it took.
-    fn take_step(&mut self, gamma: f64, slack: f64, renew_all: bool) -> f64 {
+    fn take_step(&mut self, gamma: f64, slack: f64, refresh_all: bool) -> f64 {
         let before = self.objective.value(gamma);
-        for length in (0..MOST_HALVINGS).map(|halvings| 0.5f64.powi(halvings)) {
+        for length in (0..MAX_HALVINGS).map(|halvings| 0.5f64.powi(halvings)) {
             crate::control::cancel::checkpoint();
             mix(
                 &mut self.trial.quads,
                 (1.0, &self.model.quads),
                 (length, &self.step.quads),
             );
-            self.evaluate_trial(renew_all);
+            self.evaluate_trial(refresh_all);
             if self.objective.value(gamma) <= before * (1.0 + ROUNDING) + length * slack {
                 std::mem::swap(&mut self.model, &mut self.trial);
                 return length;
@@ -211,9 +212,9 @@ impl<'a> Newton<'a> {
             return false;
         };
         self.trial.quads.copy_from_slice(&self.model.quads);
-        for row in 0..splitting.shrunk.rows() {
+        for row in 0..splitting.proximal.rows() {
             if splitting
-                .shrunk
+                .proximal
                 .row(row)
                 .iter()
                 .all(|&quad| quad == Quad::ZERO)
@@ -230,27 +231,28 @@ impl<'a> Newton<'a> {
     }
 
     /// A task keeps its Hessian while its margins stay near those that it was computed from.
-    fn evaluate_trial(&mut self, renew_all: bool) {
-        let Objective {
+    fn evaluate_trial(&mut self, refresh_all: bool) {
+        let MultitaskObjective {
             derivatives,
-            spreads,
+            mean_squares,
             ..
         } = &mut self.objective;
-        let always = renew_all || matches!(self.system, System::HessianFree(_));
+        let always = refresh_all || matches!(self.system, System::HessianFree(_));
         for (task, sums) in derivatives.iter_mut().enumerate() {
-            let moved = |at| (self.trial[(at, task)] - self.anchors[(at, task)]).powi(2);
-            let drift: f64 = spreads
+            let moved = |at| (self.trial[(at, task)] - self.hessian_points[(at, task)]).powi(2);
+            let drift: f64 = mean_squares
                 .iter()
                 .enumerate()
-                .map(|(at, spread)| spread * moved(at))
+                .map(|(at, mean_square)| mean_square * moved(at))
                 .sum();
-            sums.renew = match self.options.loss {
+            sums.is_stale = match self.options.loss {
                 Loss::Logistic => always || drift > STALE_DRIFT.powi(2),
                 Loss::Svm => true,
                 Loss::Squared => false,
             };
-            if sums.renew {
-                (0..spreads.len()).for_each(|at| self.anchors[(at, task)] = self.trial[(at, task)]);
+            if sums.is_stale {
+                (0..mean_squares.len())
+                    .for_each(|at| self.hessian_points[(at, task)] = self.trial[(at, task)]);
             }
         }
         self.objective.evaluate(&self.trial);

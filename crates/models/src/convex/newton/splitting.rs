@@ -7,11 +7,11 @@
 
 use super::anderson::Anderson;
 use super::system::System;
-use crate::convex::problem::{Norm, Objective, Penalty};
+use crate::convex::problem::{MultitaskObjective, Norm, Penalty};
 use crate::math::simd::flat;
 use crate::math::{Panel, dot, mix, update};
 
-const MOST_ITERATIONS: usize = 1000;
+const MAX_ITERATIONS: usize = 1000;
 const RELAXATION: f64 = 1.6;
 /// Rho is reconsidered this often, from the movement since the start of each period.
 const PERIOD: usize = 20;
@@ -20,11 +20,11 @@ const SETTLING: usize = 2;
 
 /// The quadratic model around `model`. Panels are coefficients by tasks.
 pub struct Quadratic<'a> {
-    pub objective: &'a Objective<'a>,
+    pub objective: &'a MultitaskObjective<'a>,
     pub system: &'a mut System,
     pub model: &'a Panel,
     /// Minus the gradient.
-    pub descent: &'a Panel,
+    pub negative_gradient: &'a Panel,
     pub gamma: f64,
 }
 
@@ -42,13 +42,13 @@ pub struct Splitting {
     anderson: Anderson,
     state: Panel,
     /// Z. Its rank and its zero rows are exact.
-    pub shrunk: Panel,
+    pub proximal: Panel,
     /// S - Z, times rho / gamma: a subgradient of the squared norm at Z.
     subgradient: Panel,
     residual: Panel,
     right: Panel,
     /// Z and S some iterations ago.
-    mark: [Panel; 2],
+    snapshot: [Panel; 2],
     /// What earlier solves have learned about rho.
     correction: f64,
 }
@@ -60,11 +60,11 @@ impl Splitting {
             norm: Norm::new(penalty, features, model.columns()),
             anderson: Anderson::new(model.top(features).len()),
             state: zeros(),
-            shrunk: Panel::from_fn(features, model.columns(), |row, task| model[(row, task)]),
+            proximal: Panel::from_fn(features, model.columns(), |row, task| model[(row, task)]),
             subgradient: zeros(),
             residual: zeros(),
             right: model.clone(),
-            mark: [zeros(), zeros()],
+            snapshot: [zeros(), zeros()],
             correction: 1.0,
         }
     }
@@ -80,7 +80,7 @@ impl Splitting {
         let mut last_size = f64::INFINITY;
         for iteration in 1.. {
             crate::control::cancel::checkpoint();
-            let norm = self.norm.shrink(&self.state, gamma / rho, &mut self.shrunk);
+            let norm = self.norm.prox(&self.state, gamma / rho, &mut self.proximal);
             let unsolved = self.solve_loss_part(quadratic, rho, step);
 
             // At W, the model's gradient is a subgradient at Z plus rho (W - Z).
@@ -88,9 +88,9 @@ impl Splitting {
             let error = 2.0 * gamma * self.norm.estimate(&self.residual) + rho * size + unsolved;
             let slack = error * (norm + error / (4.0 * gamma));
             let weights = step.top(self.state.rows());
-            let curving = dot(&step.quads, &self.right.quads) - rho * dot(weights, weights);
-            let enough = accuracy.absolute.max(accuracy.relative * curving);
-            if slack <= enough || !slack.is_finite() || iteration >= MOST_ITERATIONS {
+            let step_curvature = dot(&step.quads, &self.right.quads) - rho * dot(weights, weights);
+            let enough = accuracy.absolute.max(accuracy.relative * step_curvature);
+            if slack <= enough || !slack.is_finite() || iteration >= MAX_ITERATIONS {
                 if iteration > SETTLING + 1 {
                     self.correct(self.imbalance().sqrt());
                 }
@@ -98,15 +98,17 @@ impl Splitting {
             }
 
             if iteration % PERIOD == SETTLING {
-                self.mark[0].quads.copy_from_slice(&self.shrunk.quads);
-                self.mark[1].quads.copy_from_slice(&self.state.quads);
+                self.snapshot[0].quads.copy_from_slice(&self.proximal.quads);
+                self.snapshot[1].quads.copy_from_slice(&self.state.quads);
             }
             if iteration % PERIOD == 0 && !(0.6..1.6).contains(&self.imbalance()) {
                 self.keep_subgradient(rho / gamma);
                 self.correct(self.imbalance());
                 (rho, last_size) = (usual_rho * self.correction, f64::INFINITY);
                 self.restart(quadratic, rho);
-            } else if size <= 2.0 * last_size || !self.anderson.retreat(&mut self.state.quads) {
+            } else if size <= 2.0 * last_size
+                || !self.anderson.undo_extrapolation(&mut self.state.quads)
+            {
                 last_size = size;
                 self.anderson
                     .advance(&mut self.state.quads, &self.residual.quads, RELAXATION);
@@ -118,13 +120,15 @@ impl Splitting {
     /// By what factor rho should grow for Z and S - Z to share the state's movement evenly.
     fn imbalance(&self) -> f64 {
         let (mut primal, mut dual) = (f64::MIN_POSITIVE, f64::MIN_POSITIVE);
-        let now = flat(&self.shrunk.quads).iter().zip(flat(&self.state.quads));
-        let then = flat(&self.mark[0].quads)
+        let now = flat(&self.proximal.quads)
             .iter()
-            .zip(flat(&self.mark[1].quads));
-        for ((shrunk, state), (old_shrunk, old_state)) in now.zip(then) {
-            primal += (shrunk - old_shrunk).powi(2);
-            dual += ((state - old_state) - (shrunk - old_shrunk)).powi(2);
+            .zip(flat(&self.state.quads));
+        let then = flat(&self.snapshot[0].quads)
+            .iter()
+            .zip(flat(&self.snapshot[1].quads));
+        for ((proximal, state), (old_shrunk, old_state)) in now.zip(then) {
+            primal += (proximal - old_shrunk).powi(2);
+            dual += ((state - old_state) - (proximal - old_shrunk)).powi(2);
         }
         (dual / primal).sqrt().sqrt().clamp(0.2, 5.0)
     }
@@ -136,7 +140,7 @@ impl Splitting {
     fn restart(&mut self, quadratic: &mut Quadratic, rho: f64) {
         quadratic.system.prepare(quadratic.objective, rho);
         let dual = (quadratic.gamma / rho, &self.subgradient.quads[..]);
-        mix(&mut self.state.quads, (1.0, &self.shrunk.quads), dual);
+        mix(&mut self.state.quads, (1.0, &self.proximal.quads), dual);
         self.anderson.restart();
     }
 
@@ -144,7 +148,7 @@ impl Splitting {
         mix(
             &mut self.subgradient.quads,
             (scale, &self.state.quads),
-            (-scale, &self.shrunk.quads),
+            (-scale, &self.proximal.quads),
         );
     }
 
@@ -152,10 +156,12 @@ impl Splitting {
     fn solve_loss_part(&mut self, quadratic: &mut Quadratic, rho: f64, step: &mut Panel) -> f64 {
         let features = self.state.rows();
         let (weights, residual) = (quadratic.model.top(features), &mut self.residual.quads);
-        mix(residual, (1.0, weights), (-1.0, &self.shrunk.quads));
-        self.right.quads.copy_from_slice(&quadratic.descent.quads);
+        mix(residual, (1.0, weights), (-1.0, &self.proximal.quads));
+        self.right
+            .quads
+            .copy_from_slice(&quadratic.negative_gradient.quads);
         let right = self.right.top_mut(features);
-        update(1.0, right, rho, &self.shrunk.quads);
+        update(1.0, right, rho, &self.proximal.quads);
         update(1.0, right, -rho, &self.state.quads);
         update(1.0, right, -rho, residual);
         let unsolved = quadratic
@@ -167,7 +173,7 @@ impl Splitting {
 }
 
 /// A typical diagonal entry of the tasks' Hessians.
-fn typical_curvature(objective: &Objective) -> f64 {
+fn typical_curvature(objective: &MultitaskObjective) -> f64 {
     fn geometric_mean(values: impl Iterator<Item = f64>) -> f64 {
         let logs = values.filter(|&value| value > 0.0).map(f64::ln);
         let (sum, count) = logs.fold((0.0, 0.0), |(sum, count), log| (sum + log, count + 1.0));
@@ -177,8 +183,8 @@ fn typical_curvature(objective: &Objective) -> f64 {
         .derivatives
         .iter()
         .map(|sums| sums.total_curvature());
-    let spreads = objective.spreads[..objective.tasks.features]
+    let mean_squares = objective.mean_squares[..objective.tasks.features]
         .iter()
         .copied();
-    geometric_mean(curvatures) * geometric_mean(spreads)
+    geometric_mean(curvatures) * geometric_mean(mean_squares)
 }

@@ -2,21 +2,21 @@
 
 use super::solve::Newton;
 use crate::control::Status;
-use crate::convex::problem::{Loss, Options, Tasks};
+use crate::convex::problem::{Loss, SolverOptions, Tasks};
 use crate::math::Panel;
 use crate::math::simd::flat;
 
 /// A rough fit on one chunk in this many is worth several steps on all of them.
-const THINNING: usize = 8;
+const SUBSAMPLING: usize = 8;
 /// A sample with fewer rows for each coefficient, in the average task, would overfit.
 const ROWS_PER_COEFFICIENT: usize = 30;
 
 /// The optimum on a sample, if the rows are plentiful, and else the best model without features.
-pub fn starting_model(tasks: &Tasks, options: &Options, gamma: f64) -> Panel {
+pub fn starting_model(tasks: &Tasks, options: &SolverOptions, gamma: f64) -> Panel {
     let size = tasks.features + usize::from(options.intercept);
     let rows = tasks.visited_rows() / tasks.count;
-    if rows >= THINNING * ROWS_PER_COEFFICIENT * size
-        && let Some(sample) = tasks.thinned(THINNING)
+    if rows >= SUBSAMPLING * ROWS_PER_COEFFICIENT * size
+        && let Some(sample) = tasks.subsampled(SUBSAMPLING)
     {
         let mut newton = Newton::new(
             &sample,
@@ -39,32 +39,32 @@ pub fn starting_model(tasks: &Tasks, options: &Options, gamma: f64) -> Panel {
         }
     }
     if options.loss == Loss::Svm {
-        return descend(tasks, options, gamma, model);
+        return continuation(tasks, options, gamma, model);
     }
     model
 }
 
 /// The squared hinge's Hessian sees only the rows inside the margin, so under a weak penalty
 /// steps from afar overshoot for hundreds of iterations. A path from a strong one stays near.
-fn descend(tasks: &Tasks, options: &Options, gamma: f64, model: Panel) -> Panel {
-    const MOST_RUNGS: f64 = 20.0;
+fn continuation(tasks: &Tasks, options: &SolverOptions, gamma: f64, model: Panel) -> Panel {
+    const MAX_STAGES: f64 = 20.0;
     let strong = tasks
-        .spreads(tasks.features)
+        .mean_squares(tasks.features)
         .into_iter()
         .fold(0.0, f64::max);
-    let rungs = (strong / gamma).log10().min(MOST_RUNGS) as i32;
-    if rungs < 1 {
+    let stages = (strong / gamma).log10().min(MAX_STAGES) as i32;
+    if stages < 1 {
         return model;
     }
     let mut newton = Newton::new(tasks, &rough(options), model);
-    for rung in (1..=rungs).rev() {
-        newton.solve(gamma * 10f64.powi(rung));
+    for stage in (1..=stages).rev() {
+        newton.solve(gamma * 10f64.powi(stage));
     }
     newton.model
 }
 
-fn rough(options: &Options) -> Options {
-    Options {
+fn rough(options: &SolverOptions) -> SolverOptions {
+    SolverOptions {
         tol: 1e-3,
         ..*options
     }

@@ -1,21 +1,21 @@
 //! The tasks' Newton systems, factorised or Hessian-free according to their shape.
 
-use super::cholesky::Cholesky;
+use super::cholesky::BatchedCholesky;
 use super::hessian_free::HessianFree;
-use crate::convex::problem::{Objective, Penalty};
+use crate::convex::problem::{MultitaskObjective, Penalty};
 use crate::math::Panel;
 
 /// The most memory that Hessians and their factors may take, in numbers.
 const HESSIAN_BUDGET: usize = 1 << 27;
 
 pub enum System {
-    Factorised(Cholesky),
+    Factorised(BatchedCholesky),
     HessianFree(HessianFree),
 }
 
 /// Whether forming the Hessians beats multiplying by them. The joint penalties solve each
 /// system many times, so a factorisation pays for longer.
-pub fn suits_hessians(size: usize, tasks: usize, penalty: Penalty) -> bool {
+pub fn should_form_hessians(size: usize, tasks: usize, penalty: Penalty) -> bool {
     let largest = if penalty == Penalty::Frobenius {
         256
     } else {
@@ -27,13 +27,13 @@ pub fn suits_hessians(size: usize, tasks: usize, penalty: Penalty) -> bool {
 impl System {
     pub fn new(size: usize, tasks: usize, with_hessians: bool) -> Self {
         match with_hessians {
-            true => Self::Factorised(Cholesky::new(size, tasks)),
+            true => Self::Factorised(BatchedCholesky::new(size, tasks)),
             false => Self::HessianFree(HessianFree::new(size, tasks)),
         }
     }
 
     /// Readies H + shift I. The intercepts are not shifted.
-    pub fn prepare(&mut self, objective: &Objective, shift: f64) {
+    pub fn prepare(&mut self, objective: &MultitaskObjective, shift: f64) {
         match self {
             Self::Factorised(cholesky) => {
                 cholesky.factorise(&objective.derivatives, objective.tasks.features, shift);
@@ -43,7 +43,12 @@ impl System {
     }
 
     /// Returns the norm of the residual that is left.
-    pub fn solve(&mut self, objective: &Objective, right: &Panel, solution: &mut Panel) -> f64 {
+    pub fn solve(
+        &mut self,
+        objective: &MultitaskObjective,
+        right: &Panel,
+        solution: &mut Panel,
+    ) -> f64 {
         match self {
             Self::Factorised(cholesky) => {
                 cholesky.solve(right, solution);

@@ -1,6 +1,6 @@
 //! One task's loss, gradient and curvature, as sums over its chunks.
 
-use super::loss::{Totals, differentiate};
+use super::loss::{LossSums, differentiate};
 use super::options::Loss;
 use crate::convex::kernels::{CHUNK_QUADS, Chunk};
 use crate::math::simd::{LANES, Quad, flat, vectorized};
@@ -11,10 +11,10 @@ use crate::math::{
 
 /// The rows of one label in one task.
 #[derive(Clone, Debug)]
-pub struct Side {
-    pub totals: Totals,
+pub struct LabelSums {
+    pub totals: LossSums,
     /// The sum of slope times row; the intercept's entry is the sum of the slopes.
-    pub pull: Vec<Quad>,
+    pub gradient: Vec<Quad>,
 }
 
 #[derive(Clone, Debug)]
@@ -27,20 +27,20 @@ pub enum Curvature {
 
 /// What a pass learns about one task.
 #[derive(Clone, Debug)]
-pub struct Derivatives {
+pub struct TaskDerivatives {
     /// The negative side, then the positive.
-    pub sides: [Side; 2],
+    pub sides: [LabelSums; 2],
     pub curvature: Curvature,
-    /// Whether the next pass renews the curvature.
-    pub renew: bool,
+    /// Whether the next pass computes the curvature again.
+    pub is_stale: bool,
 }
 
-impl Derivatives {
+impl TaskDerivatives {
     /// For `size` coefficients.
     pub fn new(size: usize, with_hessian: bool) -> Self {
-        let side = Side {
-            totals: Totals::default(),
-            pull: vec![Quad::ZERO; size.div_ceil(LANES)],
+        let side = LabelSums {
+            totals: LossSums::default(),
+            gradient: vec![Quad::ZERO; size.div_ceil(LANES)],
         };
         Self {
             sides: [side.clone(), side],
@@ -48,36 +48,36 @@ impl Derivatives {
                 true => Curvature::Hessian(Panel::zeros(size, size)),
                 false => Curvature::Rows(Vec::new()),
             },
-            renew: true,
+            is_stale: true,
         }
     }
 
     /// Minus the gradient of the loss in one coefficient.
-    pub fn descent(&self, coefficient: usize) -> f64 {
-        flat(&self.sides[1].pull)[coefficient] - flat(&self.sides[0].pull)[coefficient]
+    pub fn negative_gradient(&self, coefficient: usize) -> f64 {
+        flat(&self.sides[1].gradient)[coefficient] - flat(&self.sides[0].gradient)[coefficient]
     }
 
     pub fn total_curvature(&self) -> f64 {
         self.sides[0].totals.curvature + self.sides[1].totals.curvature
     }
 
-    fn renews_hessian(&self) -> bool {
-        self.renew && matches!(self.curvature, Curvature::Hessian(_))
+    fn needs_hessian(&self) -> bool {
+        self.is_stale && matches!(self.curvature, Curvature::Hessian(_))
     }
 
     /// Multiplications for each row in the next pass, roughly.
     pub fn row_cost(&self, size: usize) -> usize {
-        40 + size * (4 + if self.renews_hessian() { size / 2 } else { 0 })
+        40 + size * (4 + if self.needs_hessian() { size / 2 } else { 0 })
     }
 
     pub fn reset(&mut self) {
         for side in &mut self.sides {
-            side.totals = Totals::default();
-            side.pull.fill(Quad::ZERO);
+            side.totals = LossSums::default();
+            side.gradient.fill(Quad::ZERO);
         }
         match &mut self.curvature {
-            Curvature::Hessian(hessian) if self.renew => hessian.quads.fill(Quad::ZERO),
-            Curvature::Rows(rows) if self.renew => rows.clear(),
+            Curvature::Hessian(hessian) if self.is_stale => hessian.quads.fill(Quad::ZERO),
+            Curvature::Rows(rows) if self.is_stale => rows.clear(),
             _ => {}
         }
     }
@@ -85,23 +85,23 @@ impl Derivatives {
     /// Empty sums for other rows of the same pass.
     pub fn blank(&self, size: usize) -> Self {
         Self {
-            renew: self.renew,
-            ..Self::new(size, self.renews_hessian())
+            is_stale: self.is_stale,
+            ..Self::new(size, self.needs_hessian())
         }
     }
 
     /// Adds what a [`Self::blank`] copy has gathered from later rows.
-    pub fn absorb(&mut self, later: &Self) {
+    pub fn merge(&mut self, later: &Self) {
         for (side, later) in self.sides.iter_mut().zip(&later.sides) {
             side.totals += later.totals;
-            update(1.0, &mut side.pull, 1.0, &later.pull);
+            update(1.0, &mut side.gradient, 1.0, &later.gradient);
         }
         match (&mut self.curvature, &later.curvature) {
             (Curvature::Hessian(hessian), Curvature::Hessian(later)) => {
                 update(1.0, &mut hessian.quads, 1.0, &later.quads);
             }
             (Curvature::Rows(rows), Curvature::Rows(later)) => rows.extend_from_slice(later),
-            _ => debug_assert!(!self.renew),
+            _ => debug_assert!(!self.is_stale),
         }
     }
 
@@ -112,65 +112,70 @@ impl Derivatives {
         sign: f64,
         coefficients: &[f64],
         loss: Loss,
-        room: &mut Room,
+        workspace: &mut Workspace,
     ) {
-        let slopes = &mut room.slopes[..chunk.length()];
-        let curvatures = &mut room.curvatures[..chunk.length()];
+        let slopes = &mut workspace.slopes[..chunk.length()];
+        let curvatures = &mut workspace.curvatures[..chunk.length()];
         let side = &mut self.sides[usize::from(sign > 0.0)];
         vectorized!(isa => {
             combine(isa, slopes, coefficients, chunk.design());
             side.totals += differentiate(isa, loss, chunk, sign, slopes, curvatures);
-            add_dots(isa, &mut side.pull, slopes, chunk.design(), coefficients.len());
+            add_dots(isa, &mut side.gradient, slopes, chunk.design(), coefficients.len());
         });
-        self.add_curvatures(chunk, curvatures, &mut room.strip);
+        self.add_curvatures(chunk, curvatures, &mut workspace.strip);
     }
 
     fn add_curvatures(&mut self, chunk: &Chunk, curvatures: &[Quad], strip: &mut [Quad]) {
         match &mut self.curvature {
-            Curvature::Hessian(hessian) if self.renew => {
+            Curvature::Hessian(hessian) if self.is_stale => {
                 add_weighted_gram(hessian, chunk.design(), curvatures, strip);
             }
-            Curvature::Rows(rows) if self.renew => rows.extend_from_slice(curvatures),
+            Curvature::Rows(rows) if self.is_stale => rows.extend_from_slice(curvatures),
             _ => {}
         }
     }
 }
 
-/// [`Derivatives::add`] for up to [`LANES`] tasks, each with its sign and coefficients.
+/// [`TaskDerivatives::add`] for up to [`LANES`] tasks, each with its sign and coefficients.
 pub fn add_several(
-    tasks: Vec<(&mut Derivatives, f64, &[f64])>,
+    tasks: Vec<(&mut TaskDerivatives, f64, &[f64])>,
     chunk: &Chunk,
     loss: Loss,
-    room: &mut Room,
+    workspace: &mut Workspace,
 ) {
     let (length, coefficients) = (
         chunk.length(),
         Vec::from_iter(tasks.iter().map(|task| task.2)),
     );
     let (slopes, curvatures) = (
-        &mut room.slopes[..tasks.len() * length],
-        &mut room.curvatures[..length],
+        &mut workspace.slopes[..tasks.len() * length],
+        &mut workspace.curvatures[..length],
     );
     combine_several(slopes, &coefficients, chunk.design());
-    let mut pulls = Vec::new();
+    let mut gradients = Vec::new();
     for ((sums, sign, _), slopes) in tasks.into_iter().zip(slopes.chunks_mut(length)) {
         let totals = vectorized!(isa => differentiate(isa, loss, chunk, sign, slopes, curvatures));
-        sums.add_curvatures(chunk, curvatures, &mut room.strip);
+        sums.add_curvatures(chunk, curvatures, &mut workspace.strip);
         let side = &mut sums.sides[usize::from(sign > 0.0)];
         side.totals += totals;
-        pulls.push(&mut side.pull[..]);
+        gradients.push(&mut side.gradient[..]);
     }
-    add_several_dots(&mut pulls, slopes, chunk.design(), coefficients[0].len());
+    add_several_dots(
+        &mut gradients,
+        slopes,
+        chunk.design(),
+        coefficients[0].len(),
+    );
 }
 
 /// One thread's working memory.
-pub struct Room {
+pub struct Workspace {
     slopes: [Quad; LANES * CHUNK_QUADS],
     curvatures: [Quad; CHUNK_QUADS],
     strip: [Quad; GRAM_STRIP * CHUNK_QUADS],
 }
 
-impl Room {
+impl Workspace {
     pub const EMPTY: Self = Self {
         slopes: [Quad::ZERO; LANES * CHUNK_QUADS],
         curvatures: [Quad::ZERO; CHUNK_QUADS],

@@ -13,19 +13,19 @@ const LARGEST_PRODUCT: f64 = 1e130;
 
 /// Sums over rows, each row with its weight.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Totals {
+pub struct LossSums {
     pub loss: f64,
     pub curvature: f64,
     /// What moving the rows' dual variables costs in the duality gap; see `objective`.
-    pub stiffness: f64,
+    pub dual_curvature: f64,
 }
 
-impl AddAssign for Totals {
+impl AddAssign for LossSums {
     #[inline(always)]
     fn add_assign(&mut self, other: Self) {
         self.loss += other.loss;
         self.curvature += other.curvature;
-        self.stiffness += other.stiffness;
+        self.dual_curvature += other.dual_curvature;
     }
 }
 
@@ -39,22 +39,22 @@ pub fn differentiate<I: Isa>(
     sign: f64,
     margins: &mut [Quad],
     curvatures: &mut [Quad],
-) -> Totals {
-    let [loss, curvature, stiffness] = match loss {
+) -> LossSums {
+    let [loss, curvature, dual_curvature] = match loss {
         Loss::Logistic => logistic(isa, chunk, sign, margins, curvatures),
         Loss::Svm => quadratic(isa, 0.0, chunk, sign, margins, curvatures),
         Loss::Squared => quadratic(isa, f64::NEG_INFINITY, chunk, sign, margins, curvatures),
     };
-    let Lanes([loss, curvature, stiffness, _]) =
-        isa.totals([loss, curvature, stiffness, loss]).quad();
-    Totals {
+    let Lanes([loss, curvature, dual_curvature, _]) =
+        isa.totals([loss, curvature, dual_curvature, loss]).quad();
+    LossSums {
         loss,
         curvature,
-        stiffness,
+        dual_curvature,
     }
 }
 
-/// Three short loops, whose rounds overlap in the processor as those of one long loop would not.
+/// Short loops, whose rounds overlap in the processor as those of one long loop would not.
 #[inline(always)]
 fn logistic<I: Isa>(
     isa: I,
@@ -65,7 +65,7 @@ fn logistic<I: Isa>(
 ) -> [Vector<I>; 3] {
     let length = margins.len();
     let (weights, curvatures) = (&chunk.weights()[..length], &mut curvatures[..length]);
-    // The odds against each row's label wait where its curvature will go.
+    // The odds against each row's label are stored in `curvatures` meanwhile.
     let (zero, equal) = (isa.splat(0.0), chunk.equally_weighted().min(length));
     // Rows of equal weight share one logarithm, of the product of 1 + odds. That product less 1
     // keeps the digits of tiny odds.
@@ -89,15 +89,15 @@ fn logistic<I: Isa>(
         loss = isa.load(weights[at]).mul_add(unweighted, loss);
     }
 
-    let (mut curvature, mut stiffness) = (zero, zero);
+    let (mut curvature, mut dual_curvature) = (zero, zero);
     for at in 0..length {
         let odds = isa.load(curvatures[at]);
-        let (chance, weighted) = (isa.splat(1.0) / (odds + 1.0), isa.load(weights[at]) * odds);
-        let slope = weighted * chance;
-        (margins[at], curvatures[at]) = (slope.quad(), (slope * chance).quad());
-        (curvature, stiffness) = (curvature + slope * chance, stiffness + weighted);
+        let (probability, weighted) = (isa.splat(1.0) / (odds + 1.0), isa.load(weights[at]) * odds);
+        let slope = weighted * probability;
+        (margins[at], curvatures[at]) = (slope.quad(), (slope * probability).quad());
+        (curvature, dual_curvature) = (curvature + slope * probability, dual_curvature + weighted);
     }
-    [loss, curvature, stiffness]
+    [loss, curvature, dual_curvature]
 }
 
 /// max(floor, target - z)^2.
@@ -132,7 +132,7 @@ mod tests {
     use crate::math::Random;
     use crate::math::simd::{flat, flat_mut, vectorized};
 
-    fn logistic_at(margins: &[f64], weights: &[f64], sign: f64) -> (Totals, Vec<Quad>) {
+    fn logistic_at(margins: &[f64], weights: &[f64], sign: f64) -> (LossSums, Vec<Quad>) {
         let chunk = Chunk::new(0, weights.len(), |row, _| [weights[row], 1.0]);
         let [mut slopes, mut curvatures] = [(); 2].map(|()| vec![Quad::ZERO; chunk.length()]);
         flat_mut(&mut slopes)[..margins.len()].copy_from_slice(margins);
@@ -143,7 +143,7 @@ mod tests {
     }
 
     #[test]
-    fn the_logistic_loss_keeps_its_digits_from_separated_rows_to_hopeless_ones() {
+    fn the_logistic_loss_keeps_its_digits_from_separated_rows_to_misclassified_ones() {
         let mut random = Random::new(4);
         // Around -4.7 the product of a full chunk nears its limit.
         let centres = [60.0, 0.0, -4.6, -4.8, -40.0, -1e6];

@@ -9,9 +9,9 @@ mod penalty;
 mod row_space;
 mod tasks;
 
-pub use derivatives::{Curvature, Derivatives};
-pub use objective::Objective;
-pub use options::{Epsilon, Loss, Options, Penalty, Solution, Solver};
+pub use derivatives::{Curvature, TaskDerivatives};
+pub use objective::MultitaskObjective;
+pub use options::{Epsilon, Loss, Penalty, Solution, Solver, SolverOptions};
 #[cfg(test)]
 pub(crate) use pass::stripes;
 pub use pass::{WORK_FOR_THREADS, evaluate, hessian_products};

@@ -5,13 +5,13 @@
 //!
 //! - the penalty's, gamma |W|^2 + |G|^2 / (4 gamma) - <W, G>, in the norm and its dual;
 //! - the rows', which is zero until they move. Scaling one side of a task by s costs at most
-//!   (1 - s) times its loss, by convexity, and at most (1 - s)^2 times its stiffness: the loss
+//!   (1 - s) times its loss, by convexity, and at most (1 - s)^2 times its dual curvature: the loss
 //!   itself for the squared hinge, and sum(exp(-z)), a chi-square bound, for the logistic loss.
 //!
 //! Both follow from sums that the pass makes anyway, so the certificate costs no pass of its own.
 
-use super::derivatives::Derivatives;
-use super::options::{Loss, Options};
+use super::derivatives::TaskDerivatives;
+use super::options::{Loss, SolverOptions};
 use super::pass::evaluate;
 use super::penalty::Norm;
 use super::tasks::Tasks;
@@ -19,12 +19,12 @@ use crate::control::Step;
 use crate::math::simd::flat;
 use crate::math::{Panel, dot};
 
-pub struct Objective<'a> {
+pub struct MultitaskObjective<'a> {
     pub tasks: &'a Tasks,
-    pub derivatives: Vec<Derivatives>,
+    pub derivatives: Vec<TaskDerivatives>,
     /// The mean square of each coefficient's column.
-    pub spreads: Vec<f64>,
-    options: Options,
+    pub mean_squares: Vec<f64>,
+    options: SolverOptions,
     /// Two, since each follows the singular vectors of its own matrix.
     pub primal_norm: Norm,
     dual_norm: Norm,
@@ -45,15 +45,15 @@ struct Dual {
     alignment: f64,
 }
 
-impl<'a> Objective<'a> {
-    pub fn new(tasks: &'a Tasks, options: &Options, with_hessians: bool) -> Self {
+impl<'a> MultitaskObjective<'a> {
+    pub fn new(tasks: &'a Tasks, options: &SolverOptions, with_hessians: bool) -> Self {
         let size = tasks.features + usize::from(options.intercept);
         let norm = Norm::new(options.penalty, tasks.features, tasks.count);
         let centres = options.loss == Loss::Squared && options.intercept;
         Self {
             tasks,
-            derivatives: vec![Derivatives::new(size, with_hessians); tasks.count],
-            spreads: tasks.spreads(size),
+            derivatives: vec![TaskDerivatives::new(size, with_hessians); tasks.count],
+            mean_squares: tasks.mean_squares(size),
             options: *options,
             primal_norm: norm.clone(),
             dual_norm: norm,
@@ -106,7 +106,7 @@ impl<'a> Objective<'a> {
     }
 
     /// Makes the next gap use the exact dual norm, and not a quick bound on it.
-    pub fn sharpen_gap(&mut self, model: &Panel) {
+    pub fn use_exact_dual_norm(&mut self, model: &Panel) {
         self.dual = Some(self.dual_point(model, None));
     }
 
@@ -119,17 +119,17 @@ impl<'a> Objective<'a> {
         let features = self.tasks.features;
         let mut row_slack = 0.0;
         for (task, sums) in self.derivatives.iter().enumerate() {
-            let pulls = [flat(&sums.sides[0].pull), flat(&sums.sides[1].pull)];
+            let gradients = [flat(&sums.sides[0].gradient), flat(&sums.sides[1].gradient)];
             let (mut scales, mut mean) = ([1.0; 2], 0.0);
             if let Some(column_sums) = &self.column_sums {
-                mean =
-                    sums.descent(features) / column_sums[(features, task)].max(f64::MIN_POSITIVE);
-                row_slack += mean * sums.descent(features) / 4.0;
-            } else if self.options.intercept && pulls[0][features] != pulls[1][features] {
-                let heavy = usize::from(pulls[1][features] > pulls[0][features]);
-                scales[heavy] = pulls[1 - heavy][features] / pulls[heavy][features];
+                mean = sums.negative_gradient(features)
+                    / column_sums[(features, task)].max(f64::MIN_POSITIVE);
+                row_slack += mean * sums.negative_gradient(features) / 4.0;
+            } else if self.options.intercept && gradients[0][features] != gradients[1][features] {
+                let heavy = usize::from(gradients[1][features] > gradients[0][features]);
+                scales[heavy] = gradients[1 - heavy][features] / gradients[heavy][features];
                 let (shortfall, totals) = (1.0 - scales[heavy], sums.sides[heavy].totals);
-                row_slack += shortfall * totals.loss.min(shortfall * totals.stiffness);
+                row_slack += shortfall * totals.loss.min(shortfall * totals.dual_curvature);
             }
             for at in 0..features {
                 let centring = self
@@ -137,7 +137,7 @@ impl<'a> Objective<'a> {
                     .as_ref()
                     .map_or(0.0, |sums| mean * sums[(at, task)]);
                 self.correlations[(at, task)] =
-                    scales[1] * pulls[1][at] - scales[0] * pulls[0][at] - centring;
+                    scales[1] * gradients[1][at] - scales[0] * gradients[0][at] - centring;
             }
         }
         Dual {

@@ -45,7 +45,7 @@ pub enum Epsilon {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Options {
+pub struct SolverOptions {
     pub loss: Loss,
     pub penalty: Penalty,
     pub intercept: bool,

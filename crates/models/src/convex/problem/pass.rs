@@ -1,14 +1,14 @@
 //! One pass over the rows, for all tasks and on all threads.
 //!
 //! A chunk stays in cache while all its tasks use it. Many rows are cut into stripes, whose sums
-//! are added up in a fixed tree; threads that outnumber the stripes share out the tasks as well.
+//! are added up in a fixed tree; threads that outnumber the stripes divide the tasks as well.
 //! The stripes depend only on the data, so the sums do not depend on the number of threads.
 
 use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::derivatives::{Curvature, Derivatives, Room, add_several};
+use super::derivatives::{Curvature, TaskDerivatives, Workspace, add_several};
 use super::options::Loss;
 use super::tasks::Tasks;
 use crate::convex::kernels::CHUNK_QUADS;
@@ -25,11 +25,11 @@ const STRIPE_ROWS: usize = 4096;
 const CACHED_BYTES: usize = 1 << 18;
 
 /// Evaluates every task at `model`, which is coefficients by tasks.
-pub fn evaluate(tasks: &Tasks, loss: Loss, model: &Panel, derivatives: &mut [Derivatives]) {
+pub fn evaluate(tasks: &Tasks, loss: Loss, model: &Panel, derivatives: &mut [TaskDerivatives]) {
     let size = model.rows();
     let mut coefficients = Panel::zeros(tasks.count, size);
     model.transpose_into(&mut coefficients);
-    derivatives.iter_mut().for_each(Derivatives::reset);
+    derivatives.iter_mut().for_each(TaskDerivatives::reset);
     let row_costs: usize = derivatives.iter().map(|sums| sums.row_cost(size)).sum();
     let threads = threads_for(row_costs * (tasks.visited_rows() / tasks.count));
     let stripes = stripes(tasks, size);
@@ -57,7 +57,12 @@ struct Pass<'a> {
 }
 
 impl Pass<'_> {
-    fn add_stripes(&self, chunks: Range<usize>, stripes: usize, derivatives: &mut [Derivatives]) {
+    fn add_stripes(
+        &self,
+        chunks: Range<usize>,
+        stripes: usize,
+        derivatives: &mut [TaskDerivatives],
+    ) {
         if stripes == 1 {
             return self.add_stripe(chunks, derivatives);
         }
@@ -69,14 +74,14 @@ impl Pass<'_> {
             || self.add_stripes(middle..chunks.end, stripes / 2, &mut later),
         );
         for (sums, later) in derivatives.iter_mut().zip(&later) {
-            sums.absorb(later);
+            sums.merge(later);
         }
     }
 
-    fn add_stripe(&self, stripe: Range<usize>, derivatives: &mut [Derivatives]) {
+    fn add_stripe(&self, stripe: Range<usize>, derivatives: &mut [TaskDerivatives]) {
         let size = self.coefficients.columns();
-        let work = |first: usize, derivatives: &mut [Derivatives]| {
-            let (mut room, wanted) = (Room::EMPTY, first..first + derivatives.len());
+        let work = |first: usize, derivatives: &mut [TaskDerivatives]| {
+            let (mut workspace, wanted) = (Workspace::EMPTY, first..first + derivatives.len());
             let of_task = |task: usize| &flat(self.coefficients.row(task))[..size];
             for (chunk, uses) in self.tasks.uses_in(stripe.clone(), wanted) {
                 if size_of_val(chunk.design()) <= CACHED_BYTES || uses.len() == 1 {
@@ -86,7 +91,7 @@ impl Pass<'_> {
                             sign,
                             of_task(task),
                             self.loss,
-                            &mut room,
+                            &mut workspace,
                         );
                     }
                     continue;
@@ -101,15 +106,15 @@ impl Pass<'_> {
                         uses.iter().map(visit).collect(),
                         chunk,
                         self.loss,
-                        &mut room,
+                        &mut workspace,
                     );
                 }
             }
         };
-        let (threads, row_cost) = (self.threads_per_stripe, |sums: &Derivatives| {
+        let (threads, row_cost) = (self.threads_per_stripe, |sums: &TaskDerivatives| {
             sums.row_cost(size)
         });
-        share_out(
+        partition_tasks(
             self.tasks,
             stripe.clone(),
             threads,
@@ -123,7 +128,7 @@ impl Pass<'_> {
 /// Each task's Hessian times its row of `directions`, from the rows' curvatures.
 pub fn hessian_products(
     tasks: &Tasks,
-    derivatives: &[Derivatives],
+    derivatives: &[TaskDerivatives],
     directions: &Panel,
     products: &mut Panel,
 ) {
@@ -136,10 +141,10 @@ pub fn hessian_products(
     let mut parts: Vec<_> = products.quads.chunks_mut(stride).zip(unread).collect();
     let threads = threads_for(4 * size * tasks.visited_rows());
     let work = |first: usize, parts: &mut [(&mut [Quad], &[Quad])]| {
-        let mut room = [Quad::ZERO; CHUNK_QUADS];
+        let mut workspace = [Quad::ZERO; CHUNK_QUADS];
         for (chunk, task, _) in tasks.visits(first..first + parts.len()) {
             let (product, unread) = &mut parts[task - first];
-            let changes = &mut room[..chunk.length()];
+            let changes = &mut workspace[..chunk.length()];
             let (curvatures, rest) = unread.split_at(chunk.length());
             *unread = rest;
             vectorized!(isa => {
@@ -151,7 +156,7 @@ pub fn hessian_products(
             });
         }
     };
-    share_out(
+    partition_tasks(
         tasks,
         0..tasks.chunk_count(),
         threads,
@@ -170,7 +175,7 @@ fn threads_for(multiplications: usize) -> usize {
 
 /// `items` has one for each task. Calls `work` on a run of them for each thread, with its offset.
 /// The runs cost about the same within `stripe`.
-fn share_out<T: Send>(
+fn partition_tasks<T: Send>(
     tasks: &Tasks,
     stripe: Range<usize>,
     threads: usize,

@@ -16,12 +16,12 @@ const ROUGH: f64 = 2.0;
 #[derive(Clone)]
 pub struct Norm {
     features: usize,
-    kind: Kind,
+    kind: NormKind,
     parts: Vec<f64>,
 }
 
 #[derive(Clone)]
-enum Kind {
+enum NormKind {
     Whole,
     SingularValues(Box<Jacobi>),
     Rows,
@@ -30,9 +30,9 @@ enum Kind {
 impl Norm {
     pub fn new(penalty: Penalty, features: usize, tasks: usize) -> Self {
         let kind = match penalty {
-            Penalty::Frobenius => Kind::Whole,
-            Penalty::Trace => Kind::SingularValues(Box::new(Jacobi::new(features, tasks))),
-            Penalty::RowSum => Kind::Rows,
+            Penalty::Frobenius => NormKind::Whole,
+            Penalty::Trace => NormKind::SingularValues(Box::new(Jacobi::new(features, tasks))),
+            Penalty::RowSum => NormKind::Rows,
         };
         Self {
             features,
@@ -45,9 +45,9 @@ impl Norm {
         let length = |quads| dot(quads, quads).sqrt();
         self.parts.clear();
         match &mut self.kind {
-            Kind::Whole => self.parts.push(length(matrix.top(self.features))),
-            Kind::SingularValues(jacobi) => self.parts.extend(jacobi.decompose(matrix, cosine)),
-            Kind::Rows => self
+            NormKind::Whole => self.parts.push(length(matrix.top(self.features))),
+            NormKind::SingularValues(jacobi) => self.parts.extend(jacobi.decompose(matrix, cosine)),
+            NormKind::Rows => self
                 .parts
                 .extend((0..self.features).map(|row| length(matrix.row(row)))),
         }
@@ -60,7 +60,7 @@ impl Norm {
 
     /// Starts the next decomposition from the last one of `other`.
     pub fn follow(&mut self, other: &Self) {
-        if let (Kind::SingularValues(own), Kind::SingularValues(other)) =
+        if let (NormKind::SingularValues(own), NormKind::SingularValues(other)) =
             (&mut self.kind, &other.kind)
         {
             own.follow(other);
@@ -70,14 +70,14 @@ impl Norm {
     /// Of the order of the norm, without a decomposition.
     pub fn estimate(&mut self, matrix: &Panel) -> f64 {
         match self.kind {
-            Kind::Rows => self.of(matrix),
+            NormKind::Rows => self.of(matrix),
             _ => dot(matrix.top(self.features), matrix.top(self.features)).sqrt(),
         }
     }
 
     /// Never less than the dual norm, and above it by little beside its distance from `reference`.
     pub fn dual_of(&mut self, matrix: &Panel, reference: Option<f64>) -> f64 {
-        if let Kind::SingularValues(jacobi) = &mut self.kind {
+        if let NormKind::SingularValues(jacobi) = &mut self.kind {
             return jacobi.largest(matrix, reference);
         }
         self.measure(matrix, EXACT)
@@ -88,11 +88,11 @@ impl Norm {
     }
 
     /// Writes the minimiser of |W - matrix|^2 / 2 + strength norm(W)^2, and returns its norm.
-    pub fn shrink(&mut self, matrix: &Panel, strength: f64, out: &mut Panel) -> f64 {
+    pub fn prox(&mut self, matrix: &Panel, strength: f64, out: &mut Panel) -> f64 {
         let parts = self.measure(matrix, ROUGH);
         let cut = cut(parts, strength);
         let factor = |part: f64| if part > cut { 1.0 - cut / part } else { 0.0 };
-        if let Kind::SingularValues(jacobi) = &mut self.kind {
+        if let NormKind::SingularValues(jacobi) = &mut self.kind {
             jacobi.recompose(factor, out);
         } else {
             for row in 0..self.features {
@@ -131,12 +131,12 @@ mod tests {
     fn norms_and_the_proximal_map_of_a_diagonal_matrix() {
         let matrix = Panel::from_fn(3, 3, |i, j| if i == j { [3.0, -4.0, 0.5][i] } else { 0.0 });
         for penalty in [Penalty::Trace, Penalty::RowSum] {
-            let (mut norm, mut shrunk) = (Norm::new(penalty, 3, 3), Panel::zeros(3, 3));
+            let (mut norm, mut proximal) = (Norm::new(penalty, 3, 3), Panel::zeros(3, 3));
             assert_eq!((norm.of(&matrix), norm.dual_of(&matrix, None)), (7.5, 4.0));
             // c = (3 - c) + (4 - c) gives c = 7/3, which removes the third part.
-            assert!((norm.shrink(&matrix, 0.5, &mut shrunk) - 7.0 / 3.0).abs() < 1e-14);
+            assert!((norm.prox(&matrix, 0.5, &mut proximal) - 7.0 / 3.0).abs() < 1e-14);
             for (i, expected) in [2.0 / 3.0, -5.0 / 3.0, 0.0].into_iter().enumerate() {
-                assert!((shrunk[(i, i)] - expected).abs() < 1e-14);
+                assert!((proximal[(i, i)] - expected).abs() < 1e-14);
             }
         }
     }

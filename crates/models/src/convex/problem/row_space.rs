@@ -11,7 +11,7 @@ use crate::math::Panel;
 use crate::math::linalg::{product, symmetric_eigen};
 
 /// Past this many rows, their eigendecomposition costs more than Hessian-free steps.
-const MOST_ROWS: usize = 1000;
+const MAX_ROWS: usize = 1000;
 
 pub struct RowSpace {
     /// The tasks in an orthonormal basis of the span.
@@ -25,7 +25,7 @@ impl RowSpace {
     /// `None` where it would not help.
     pub fn of(tasks: &Tasks, penalty: Penalty) -> Option<Self> {
         let count = tasks.distinct_rows();
-        if penalty == Penalty::RowSum || count > MOST_ROWS || 5 * count >= 4 * tasks.features {
+        if penalty == Penalty::RowSum || count > MAX_ROWS || 5 * count >= 4 * tasks.features {
             return None;
         }
         let rows = tasks.matrix();

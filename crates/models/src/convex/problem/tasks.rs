@@ -1,21 +1,21 @@
 //! A set of tasks over one matrix.
 //!
-//! Rows that every task treats alike (a rank, or one side of a task) form a block. A task is a
-//! list of blocks with signs, so no row is copied for a task.
+//! Rows that every task treats alike (a rank, or one side of a task) form a group. A task is a
+//! list of groups with signs, so no row is copied for a task.
 
 use std::ops::Range;
 
 use ndarray::{Array2, ArrayView2};
 use rayon::prelude::*;
 
-use crate::convex::kernels::{CELLS_FOR_THREADS, CHUNK_ROWS, Chunk, Label, Rows};
+use crate::convex::kernels::{CELLS_FOR_THREADS, CHUNK_ROWS, Chunk, RowLabel, RowSource};
 use crate::math::dot;
 use crate::math::simd::flat;
 
 #[derive(Clone, Debug)]
-pub struct Block {
+pub struct RowGroup {
     pub chunks: Vec<Chunk>,
-    /// The tasks that hold this block, ascending, each with the sign of its label there.
+    /// The tasks that hold this group, ascending, each with the sign of its label there.
     pub uses: Vec<(usize, f64)>,
 }
 
@@ -23,7 +23,7 @@ pub struct Block {
 pub struct Tasks {
     pub(crate) features: usize,
     pub(crate) count: usize,
-    pub(crate) blocks: Vec<Block>,
+    pub(crate) groups: Vec<RowGroup>,
 }
 
 impl Tasks {
@@ -40,12 +40,12 @@ impl Tasks {
             let used = signs.iter().enumerate().filter(|(_, sign)| **sign != 0);
             used.map(|(task, &sign)| (task, f64::from(sign))).collect()
         });
-        let label = |row: usize| Label {
-            block: ranks[row],
+        let label = |row: usize| RowLabel {
+            group: ranks[row],
             weight: weights.map_or(1.0, |weights| weights[row]),
             target: 1.0,
         };
-        let rows = Rows {
+        let rows = RowSource {
             count: rows,
             features: width,
             fill: &fill,
@@ -65,12 +65,12 @@ impl Tasks {
         weights: Option<&[f64]>,
     ) -> Self {
         let uses = (0..count).flat_map(|task| [vec![(task, -1.0)], vec![(task, 1.0)]]);
-        let label = |row: usize| Label {
-            block: 2 * task_of[row] + usize::from(y[row] > 0.0),
+        let label = |row: usize| RowLabel {
+            group: 2 * task_of[row] + usize::from(y[row] > 0.0),
             weight: weights.map_or(1.0, |weights| weights[row]),
             target: y[row].abs(),
         };
-        let rows = Rows {
+        let rows = RowSource {
             count: rows,
             features: width,
             fill: &fill,
@@ -79,23 +79,23 @@ impl Tasks {
         Self::pack(&rows, uses.collect(), count)
     }
 
-    fn pack(rows: &Rows, uses: Vec<Vec<(usize, f64)>>, count: usize) -> Self {
-        let blocks = rows.pack(uses.len()).into_iter().zip(uses);
+    fn pack(rows: &RowSource, uses: Vec<Vec<(usize, f64)>>, count: usize) -> Self {
+        let groups = rows.pack(uses.len()).into_iter().zip(uses);
         Self {
             features: rows.features,
             count,
-            blocks: blocks
-                .map(|(chunks, uses)| Block { chunks, uses })
+            groups: groups
+                .map(|(chunks, uses)| RowGroup { chunks, uses })
                 .collect(),
         }
     }
 
     pub(crate) fn chunks(&self) -> impl Iterator<Item = &Chunk> {
-        self.blocks.iter().flat_map(|block| &block.chunks)
+        self.groups.iter().flat_map(|group| &group.chunks)
     }
 
     pub(crate) fn chunk_count(&self) -> usize {
-        self.blocks.iter().map(|block| block.chunks.len()).sum()
+        self.groups.iter().map(|group| group.chunks.len()).sum()
     }
 
     /// Each chunk with each of the `wanted` tasks that holds it, and its sign there.
@@ -123,22 +123,22 @@ impl Tasks {
         wanted: Range<usize>,
     ) -> impl Iterator<Item = (&Chunk, &[(usize, f64)])> {
         let mut passed = 0;
-        self.blocks.iter().flat_map(move |block| {
-            let within = |bound: usize| bound.saturating_sub(passed).min(block.chunks.len());
-            let chunks = block.chunks[within(stripe.start)..within(stripe.end)].iter();
-            passed += block.chunks.len();
-            let position = |bound| block.uses.partition_point(|&(task, _)| task < bound);
-            let uses = &block.uses[position(wanted.start)..position(wanted.end)];
+        self.groups.iter().flat_map(move |group| {
+            let within = |bound: usize| bound.saturating_sub(passed).min(group.chunks.len());
+            let chunks = group.chunks[within(stripe.start)..within(stripe.end)].iter();
+            passed += group.chunks.len();
+            let position = |bound| group.uses.partition_point(|&(task, _)| task < bound);
+            let uses = &group.uses[position(wanted.start)..position(wanted.end)];
             chunks.map(move |chunk| (chunk, uses))
         })
     }
 
     /// The rows of all tasks together.
     pub(crate) fn visited_rows(&self) -> usize {
-        let rows = |block: &Block| block.chunks.iter().map(Chunk::rows).sum::<usize>();
-        self.blocks
+        let rows = |group: &RowGroup| group.chunks.iter().map(Chunk::rows).sum::<usize>();
+        self.groups
             .iter()
-            .map(|block| rows(block) * block.uses.len())
+            .map(|group| rows(group) * group.uses.len())
             .sum()
     }
 
@@ -147,7 +147,7 @@ impl Tasks {
     }
 
     /// The mean squares of the first `count` columns.
-    pub(crate) fn spreads(&self, count: usize) -> Vec<f64> {
+    pub(crate) fn mean_squares(&self, count: usize) -> Vec<f64> {
         let rows = self.distinct_rows() as f64;
         let shares = |chunks: &[&Chunk]| {
             let mut sums = vec![0.0; count];
@@ -165,33 +165,33 @@ impl Tasks {
         (0..count).map(total).collect()
     }
 
-    /// Every `step`-th chunk of each block, weighted to stand for the whole block. `None` if the
-    /// blocks are too short for that to drop most of the rows.
-    pub(crate) fn thinned(&self, step: usize) -> Option<Self> {
+    /// Every `step`-th chunk of each group, weighted to stand for the whole group. `None` if the
+    /// groups are too short for that to drop most of the rows.
+    pub(crate) fn subsampled(&self, step: usize) -> Option<Self> {
         let weight = |chunks: &[Chunk]| {
             chunks
                 .iter()
                 .flat_map(|chunk| flat(chunk.weights()))
                 .sum::<f64>()
         };
-        let thin = |block: &Block| {
-            let mut chunks: Vec<Chunk> = block.chunks.iter().step_by(step).cloned().collect();
-            let scale = weight(&block.chunks) / weight(&chunks);
+        let subsample = |group: &RowGroup| {
+            let mut chunks: Vec<Chunk> = group.chunks.iter().step_by(step).cloned().collect();
+            let scale = weight(&group.chunks) / weight(&chunks);
             chunks
                 .iter_mut()
                 .for_each(|chunk| chunk.scale_weights(scale));
-            Block {
+            RowGroup {
                 chunks,
-                uses: block.uses.clone(),
+                uses: group.uses.clone(),
             }
         };
         let kept = self
-            .blocks
+            .groups
             .iter()
-            .flat_map(|block| block.chunks.iter().step_by(step));
+            .flat_map(|group| group.chunks.iter().step_by(step));
         let worthwhile = 4 * kept.map(Chunk::rows).sum::<usize>() < self.distinct_rows();
         worthwhile.then(|| Self {
-            blocks: self.blocks.par_iter().map(thin).collect(),
+            groups: self.groups.par_iter().map(subsample).collect(),
             ..*self
         })
     }
@@ -221,14 +221,14 @@ impl Tasks {
                 [flat(old.weights())[at], flat(old.targets())[at]]
             })
         };
-        let blocks = self.blocks.iter().map(|block| Block {
-            chunks: block.chunks.iter().map(&mut replace).collect(),
-            uses: block.uses.clone(),
+        let groups = self.groups.iter().map(|group| RowGroup {
+            chunks: group.chunks.iter().map(&mut replace).collect(),
+            uses: group.uses.clone(),
         });
         Self {
             features: matrix.ncols(),
             count: self.count,
-            blocks: blocks.collect(),
+            groups: groups.collect(),
         }
     }
 }

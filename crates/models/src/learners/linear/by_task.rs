@@ -3,7 +3,7 @@
 use ndarray::Axis;
 
 use super::predictor::Readout;
-use super::solve::Solve;
+use super::solve::PathProblem;
 use crate::contract::{Fit, FitError, Training, Unsupported};
 use crate::convex::{Loss, Tasks};
 use crate::data::{Dataset, TargetKind};
@@ -28,7 +28,7 @@ pub fn check(loss: Loss, balanced: bool, data: &Dataset) -> Result<(), Unsupport
     Ok(())
 }
 
-pub fn fit(solve: Solve, training: &Training) -> Vec<Result<Fit, FitError>> {
+pub fn fit(solve: PathProblem, training: &Training) -> Vec<Result<Fit, FitError>> {
     let given = training.data.tasks.as_ref();
     let task_of = |row: &usize| given.map_or(0, |tasks| tasks.of_row[*row]);
     let mut trained: Vec<usize> = training.rows.iter().map(task_of).collect();

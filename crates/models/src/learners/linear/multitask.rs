@@ -2,15 +2,15 @@
 
 use serde::Serialize;
 
-use super::penalised::{NEWTON_PASSES, Penalised};
-use super::solve::Solve;
+use super::penalised::{NEWTON_PASSES, PenaltyOptions};
+use super::solve::PathProblem;
 use super::{by_task, voted};
 use crate::contract::requirements::only_kind;
 use crate::contract::{
     Complexity, Context, Domain, Fit, FitError, Key, Learner, Range, Size, Training, Unsupported,
     Value, register,
 };
-use crate::convex::{Epsilon, Loss, Options, Penalty, Solver};
+use crate::convex::{Epsilon, Loss, Penalty, Solver, SolverOptions};
 use crate::data::{Dataset, TargetKind};
 use crate::decide::Decision;
 use crate::ordinal::Decomposition;
@@ -42,7 +42,7 @@ pub struct Multitask {
     pub solver: Solver,
     pub epsilon: Epsilon,
     pub intercept: bool,
-    pub penalised: Penalised,
+    pub penalised: PenaltyOptions,
     /// The tasks come with the data, so nothing is decomposed and nothing votes.
     has_tasks: bool,
 }
@@ -60,13 +60,13 @@ impl Multitask {
             solver: Solver::Newton,
             epsilon: Epsilon::Fixed(0.0),
             intercept: true,
-            penalised: Penalised::new(context),
+            penalised: PenaltyOptions::new(context),
             has_tasks: context.has_tasks,
         }
     }
 
     fn fit_gammas(&self, training: &Training, gammas: &[f64]) -> Vec<Result<Fit, FitError>> {
-        let options = Options {
+        let options = SolverOptions {
             loss: self.loss,
             penalty: self.penalty,
             intercept: self.intercept,
@@ -74,7 +74,7 @@ impl Multitask {
             epsilon: self.epsilon,
             tol: self.penalised.tol,
         };
-        let solve = Solve { options, gammas };
+        let solve = PathProblem { options, gammas };
         match self.decomposition.filter(|_| is_decomposed(training.data)) {
             Some(decomposition) => {
                 voted::fit(solve, decomposition, training, self.decision.weights_rows())

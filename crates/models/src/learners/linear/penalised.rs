@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::contract::{Complexity, Context, Key, Range, SIZES, Size, Unsupported, Value};
-use crate::convex::{Penalty, suits_hessians};
+use crate::convex::{Penalty, should_form_hessians};
 use crate::prepare::{Preprocessing, Rbf};
 
 /// The gammas that inner folds choose from, unless others are given.
@@ -25,7 +25,7 @@ pub enum Kernel {
 const KERNELS: [(&str, Kernel); 2] = [("linear", Kernel::Linear), ("rbf", Kernel::Rbf)];
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Penalised {
+pub struct PenaltyOptions {
     pub gamma: f64,
     pub tol: f64,
     pub standardize: bool,
@@ -34,7 +34,7 @@ pub struct Penalised {
     pub width: f64,
 }
 
-impl Penalised {
+impl PenaltyOptions {
     pub fn new(context: Context) -> Self {
         Self {
             gamma: 1.0,
@@ -121,7 +121,7 @@ impl Penalised {
             Kernel::Rbf => width * (size.features() + 4.0 * width),
         };
         let side = width.min(size.rows) + 1.0;
-        let hessians = match suits_hessians(side as usize, tasks as usize, Penalty::Trace) {
+        let hessians = match should_form_hessians(side as usize, tasks as usize, Penalty::Trace) {
             true => 2.0 * tasks * side * side,
             false => 0.0,
         };

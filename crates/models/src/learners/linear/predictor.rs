@@ -60,7 +60,7 @@ impl Predictor for Linear {
             self.map.apply_own(x, &tasks)
         };
         vec![match &self.readout {
-            Readout::Votes(ballot) => RawPrediction::Margins(ballot, self.map.apply(x)),
+            Readout::Votes(code_matrix) => RawPrediction::Margins(code_matrix, self.map.apply(x)),
             Readout::Softmax(ranks) => {
                 RawPrediction::Classes(ranks, by_softmax(ranks, self.map.apply(x)))
             }
@@ -78,7 +78,9 @@ impl Predictor for Linear {
         self.map.validate(shape.width)
             && outputs > 0
             && match &self.readout {
-                Readout::Votes(ballot) => ballot.validate(labels) && outputs == ballot.tasks(),
+                Readout::Votes(code_matrix) => {
+                    code_matrix.validate(labels) && outputs == code_matrix.tasks()
+                }
                 Readout::Softmax(ranks) => ranks.validate(labels) && outputs == ranks.present.len(),
                 Readout::Cuts(cuts) => cuts.validate(labels) && outputs == 1,
                 Readout::Number => outputs == 1,

@@ -2,15 +2,15 @@
 
 use super::predictor::{Linear, Readout};
 use crate::contract::{Fit, FitError};
-use crate::convex::{self, Options, Tasks};
+use crate::convex::{self, SolverOptions, Tasks};
 use crate::prepare::Affine;
 
-pub struct Solve<'a> {
-    pub options: Options,
+pub struct PathProblem<'a> {
+    pub options: SolverOptions,
     pub gammas: &'a [f64],
 }
 
-impl Solve<'_> {
+impl PathProblem<'_> {
     /// `finish` makes each solution's weights into a predictor's.
     pub fn along_path(
         &self,

@@ -1,7 +1,7 @@
 //! Binary tasks from a decomposition, and their vote.
 
 use super::predictor::Readout;
-use super::solve::Solve;
+use super::solve::PathProblem;
 use crate::contract::requirements::needs_order;
 use crate::contract::{Fit, FitError, Key, RankedRows, Size, Training, Unsupported};
 use crate::convex::Tasks;
@@ -47,7 +47,7 @@ pub fn task_counts(decomposition: Option<Decomposition>, size: Size) -> (f64, f6
 }
 
 pub fn fit(
-    solve: Solve,
+    solve: PathProblem,
     decomposition: Decomposition,
     training: &Training,
     weighs_ranks: bool,
@@ -58,14 +58,14 @@ pub fn fit(
         weights,
         ..
     } = training.ranked_rows(weighs_ranks);
-    let ballot = CodeMatrix::new(decomposition, ranks);
+    let code_matrix = CodeMatrix::new(decomposition, ranks);
     let tasks = Tasks::from_code(
         of_row.len(),
         training.width(),
         |i, out| training.fill(i, out),
         &of_row,
-        ballot.code().view(),
+        code_matrix.code().view(),
         Some(&weights),
     );
-    solve.along_path(&tasks, |map| (map, Readout::Votes(ballot.clone())))
+    solve.along_path(&tasks, |map| (map, Readout::Votes(code_matrix.clone())))
 }

@@ -3,8 +3,8 @@
 
 use ndarray::array;
 
-use super::baseline::{Baseline, Objective};
-use super::penalised_loss::{Reading, ScoreLoss};
+use super::baseline::{Baseline, BaselineSpec};
+use super::penalised_loss::{InterceptsAndReadout, ScoreLoss};
 use crate::contract::requirements::needs_order;
 use crate::contract::{RankedRows, register};
 use crate::learners::linear::predictor::Readout;
@@ -13,7 +13,7 @@ use crate::ordinal::{Cuts, Link};
 
 register!(|context| Baseline::new(&ALL_THRESHOLD, context));
 
-static ALL_THRESHOLD: Objective = Objective {
+static ALL_THRESHOLD: BaselineSpec = BaselineSpec {
     name: "logistic-at",
     check: |data, _| needs_order(data),
     loss: |training, balanced| {
@@ -53,13 +53,19 @@ impl ScoreLoss for ThresholdLoss {
             let (mut product, mut shortfall) = (1.0, 0.0);
             for (t, term) in (0..cuts.len()).zip(&mut terms) {
                 let side = if rank > t { 1.0 } else { -1.0 };
-                let (margin, sure) = (side * (scores[row] - cuts[t]), *term);
-                product *= sure;
+                let (margin, likelier) = (side * (scores[row] - cuts[t]), *term);
+                product *= likelier;
                 shortfall += (-margin).max(0.0);
-                let pull = weight * side * if margin > 0.0 { 1.0 - sure } else { sure };
-                *term = weight * sure * (1.0 - sure);
-                gradient[row] -= pull;
-                gradient[n + t] += pull;
+                let slope = weight
+                    * side
+                    * if margin > 0.0 {
+                        1.0 - likelier
+                    } else {
+                        likelier
+                    };
+                *term = weight * likelier * (1.0 - likelier);
+                gradient[row] -= slope;
+                gradient[n + t] += slope;
                 diagonal[row] += *term;
                 diagonal[n + t] += *term;
             }
@@ -77,21 +83,21 @@ impl ScoreLoss for ThresholdLoss {
         for row in 0..n {
             let mut sum = 0.0;
             for (t, curvature) in (0..cuts.len()).zip(&mut curvatures) {
-                let force = curvature * (scores[row] - cuts[t]);
-                sum += force;
-                on_cuts[t] -= force;
+                let term = curvature * (scores[row] - cuts[t]);
+                sum += term;
+                on_cuts[t] -= term;
             }
             on_scores[row] = sum;
         }
     }
 
-    fn reading(&self, offsets: &[f64]) -> Reading {
+    fn readout(&self, offsets: &[f64]) -> InterceptsAndReadout {
         log_odds_readout(&self.rows, offsets)
     }
 }
 
 /// The score less a threshold is the log-odds of a rank above it.
-pub fn log_odds_readout(rows: &RankedRows, thresholds: &[f64]) -> Reading {
+pub fn log_odds_readout(rows: &RankedRows, thresholds: &[f64]) -> InterceptsAndReadout {
     let cuts = Cuts {
         ranks: rows.ranks.clone(),
         thresholds: thresholds.to_vec(),

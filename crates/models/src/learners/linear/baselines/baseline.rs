@@ -2,23 +2,23 @@
 
 use serde::Serialize;
 
-use super::axes::Axes;
 use super::penalised_loss::{PenalisedLoss, ScoreLoss};
+use super::principal_axes::PrincipalAxes;
 use crate::contract::{
     Complexity, Context, Fit, FitError, Key, Learner, Size, Training, Unsupported,
 };
 use crate::data::Dataset;
 use crate::decide::Decision;
 use crate::learners::linear::newton::minimise;
-use crate::learners::linear::penalised::{NEWTON_PASSES, Penalised};
+use crate::learners::linear::penalised::{NEWTON_PASSES, PenaltyOptions};
 use crate::learners::linear::predictor::Linear;
 use crate::prepare::Preprocessing;
 
-/// What sets one baseline apart.
+/// What differs between the baselines.
 #[derive(Debug)]
-pub struct Objective {
+pub struct BaselineSpec {
     pub name: &'static str,
-    /// Is told whether the method is `balanced`, as `loss` is.
+    /// The flag, here and in `loss`, is `balanced`.
     pub check: fn(&Dataset, bool) -> Result<(), Unsupported>,
     pub loss: fn(&Training, bool) -> Box<dyn ScoreLoss>,
 }
@@ -27,17 +27,17 @@ pub struct Objective {
 pub struct Baseline {
     /// Its name stands for it.
     #[serde(skip)]
-    objective: &'static Objective,
+    spec: &'static BaselineSpec,
     pub balanced: bool,
-    pub penalised: Penalised,
+    pub penalised: PenaltyOptions,
 }
 
 impl Baseline {
-    pub fn new(objective: &'static Objective, context: Context) -> Self {
+    pub fn new(spec: &'static BaselineSpec, context: Context) -> Self {
         Self {
-            objective,
+            spec,
             balanced: false,
-            penalised: Penalised::new(context),
+            penalised: PenaltyOptions::new(context),
         }
     }
 
@@ -46,10 +46,10 @@ impl Baseline {
         let heaviest = training.weights().fold(0.0, f64::max);
         let relative: Vec<f64> = gammas.iter().map(|gamma| gamma / heaviest).collect();
         let weights = (training.data.weights.as_ref()).map(|_| training.weights().collect());
-        let Some(axes) = Axes::of(training.matrix(), weights, &relative) else {
+        let Some(axes) = PrincipalAxes::of(training.matrix(), weights, &relative) else {
             return vec![Err(FitError::Overflow); gammas.len()];
         };
-        let mut loss = (self.objective.loss)(training, self.balanced);
+        let mut loss = (self.spec.loss)(training, self.balanced);
         let mut problem = PenalisedLoss::new(axes.rows.view(), &mut *loss, self.penalised.tol);
         if problem.overflows() {
             return vec![Err(FitError::Overflow); gammas.len()];
@@ -69,7 +69,7 @@ impl Baseline {
 
 impl Learner for Baseline {
     fn name(&self) -> &'static str {
-        self.objective.name
+        self.spec.name
     }
 
     fn keys(&mut self) -> Vec<Key<'_>> {
@@ -83,7 +83,7 @@ impl Learner for Baseline {
     }
 
     fn check(&self, data: &Dataset) -> Result<(), Unsupported> {
-        (self.objective.check)(data, self.balanced)
+        (self.spec.check)(data, self.balanced)
     }
 
     fn preprocessing(&self) -> Option<Preprocessing> {

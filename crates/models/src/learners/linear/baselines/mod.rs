@@ -2,10 +2,10 @@
 //! sum of squared weights, so they share one solver and differ only in the loss.
 
 mod all_threshold;
-mod axes;
 mod baseline;
 mod multinomial;
 mod penalised_loss;
+mod principal_axes;
 mod proportional_odds;
 mod rank_svm;
 mod ridge;

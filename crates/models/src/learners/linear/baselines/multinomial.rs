@@ -1,7 +1,7 @@
-//! `multinomial`: softmax regression, which is blind to the order of the ranks.
+//! `multinomial`: softmax regression, which ignores the order of the ranks.
 
-use super::baseline::{Baseline, Objective};
-use super::penalised_loss::{Reading, ScoreLoss};
+use super::baseline::{Baseline, BaselineSpec};
+use super::penalised_loss::{InterceptsAndReadout, ScoreLoss};
 use crate::contract::requirements::needs_labels;
 use crate::contract::{RankedRows, Training, register};
 use crate::learners::linear::predictor::Readout;
@@ -9,7 +9,7 @@ use crate::math::softmax;
 
 register!(|context| Baseline::new(&MULTINOMIAL, context));
 
-static MULTINOMIAL: Objective = Objective {
+static MULTINOMIAL: BaselineSpec = BaselineSpec {
     name: "multinomial",
     check: |data, _| needs_labels(data),
     loss,
@@ -77,16 +77,16 @@ impl ScoreLoss for CrossEntropy {
         }
         let (on_scores, on_intercepts) = out.split_at_mut(k * n);
         let outs = on_scores.chunks_mut(n).zip(on_intercepts);
-        for (((p, scores), intercept), (forces, total)) in ranks().zip(outs) {
+        for (((p, scores), intercept), (terms, total)) in ranks().zip(outs) {
             for row in 0..n {
-                forces[row] =
+                terms[row] =
                     self.rows.weights[row] * p[row] * (scores[row] + intercept - means[row]);
             }
-            *total = ndarray::aview1(forces).sum();
+            *total = ndarray::aview1(terms).sum();
         }
     }
 
-    fn reading(&self, offsets: &[f64]) -> Reading {
+    fn readout(&self, offsets: &[f64]) -> InterceptsAndReadout {
         let readout = Readout::Softmax(self.rows.ranks.clone());
         (offsets.to_vec().into(), readout)
     }

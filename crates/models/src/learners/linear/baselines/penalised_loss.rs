@@ -12,7 +12,7 @@ use crate::learners::linear::predictor::Readout;
 use crate::math::conjugate_gradient;
 use crate::math::linalg::multiply;
 
-const MOST_CONJUGATE_STEPS: usize = 500;
+const MAX_CONJUGATE_STEPS: usize = 500;
 /// How much each Newton system's squared residual must shrink.
 const FORCING: f64 = 1e-3;
 /// The relative error of each term of a gradient.
@@ -40,14 +40,14 @@ pub trait ScoreLoss {
     fn hessian_product(&self, direction: &[f64], out: &mut [f64]);
 
     /// How to predict at the point of the last `evaluate`, which has these offsets.
-    fn reading(&self, offsets: &[f64]) -> Reading;
+    fn readout(&self, offsets: &[f64]) -> InterceptsAndReadout;
 }
 
 /// Parameters are one vector: W, outputs by axes, and then the offsets.
 pub struct PenalisedLoss<'a> {
     rows: ArrayView2<'a, f64>,
     /// Each axis's sum of squares.
-    spreads: Array1<f64>,
+    sums_of_squares: Array1<f64>,
     loss: &'a mut dyn ScoreLoss,
     pub gamma: f64,
     tol: f64,
@@ -60,13 +60,13 @@ pub struct PenalisedLoss<'a> {
 impl<'a> PenalisedLoss<'a> {
     pub fn new(rows: ArrayView2<'a, f64>, loss: &'a mut dyn ScoreLoss, tol: f64) -> Self {
         let buffer = vec![0.0; loss.outputs() * rows.nrows() + loss.start().len()];
-        let mut spreads = Array1::zeros(rows.ncols());
+        let mut sums_of_squares = Array1::zeros(rows.ncols());
         for row in rows.rows() {
-            azip!((spread in &mut spreads, &cell in row) *spread += cell * cell);
+            azip!((spread in &mut sums_of_squares, &cell in row) *spread += cell * cell);
         }
         Self {
             rows,
-            spreads,
+            sums_of_squares,
             loss,
             gamma: 0.0,
             tol,
@@ -77,7 +77,7 @@ impl<'a> PenalisedLoss<'a> {
     }
 
     pub fn overflows(&self) -> bool {
-        !self.spreads.iter().all(|sum| sum.is_finite())
+        !self.sums_of_squares.iter().all(|sum| sum.is_finite())
     }
 
     /// The best parameters that have no weights.
@@ -88,11 +88,14 @@ impl<'a> PenalisedLoss<'a> {
     }
 
     /// The weights, outputs by axes, and the readout of the parameters last evaluated.
-    pub fn model<'p>(&self, parameters: &'p Array1<f64>) -> (ArrayView2<'p, f64>, Reading) {
+    pub fn model<'p>(
+        &self,
+        parameters: &'p Array1<f64>,
+    ) -> (ArrayView2<'p, f64>, InterceptsAndReadout) {
         let (weights, offsets) = flat(parameters).split_at(self.weight_count());
         (
             leading(weights, self.weight_shape()),
-            self.loss.reading(offsets),
+            self.loss.readout(offsets),
         )
     }
 
@@ -101,7 +104,7 @@ impl<'a> PenalisedLoss<'a> {
         let mut slope = iterate.gradient.slice(s![..self.weight_count()]).to_owned();
         for (at, slope) in slope.iter_mut().enumerate() {
             let (output, axis) = (at / self.rows.ncols(), at % self.rows.ncols());
-            if self.spreads[axis] > HUGE_AXIS * self.gamma {
+            if self.sums_of_squares[axis] > HUGE_AXIS * self.gamma {
                 *slope = (slope.abs() - self.rounding_in_gradient(output, axis)).max(0.0);
             }
         }
@@ -139,7 +142,7 @@ impl<'a> PenalisedLoss<'a> {
             self.loss.hessian_product(&self.input, &mut self.output);
             self.backward(vector, out);
         };
-        let is_done = |step, left| left <= FORCING || step == MOST_CONJUGATE_STEPS;
+        let is_done = |step, left| left <= FORCING || step == MAX_CONJUGATE_STEPS;
         conjugate_gradient(&mut residual, &scales, 1, multiply, is_done).into()
     }
 
@@ -245,4 +248,4 @@ fn leading_mut(values: &mut [f64], shape: (usize, usize)) -> ArrayViewMut2<'_, f
 }
 
 /// What to add to the scores, and how to read them.
-pub type Reading = (Array1<f64>, Readout);
+pub type InterceptsAndReadout = (Array1<f64>, Readout);

@@ -2,13 +2,13 @@
 //! rows' scores, which needs no Hessian.
 
 use super::all_threshold::log_odds_readout;
-use super::baseline::Objective;
-use super::penalised_loss::{Reading, ScoreLoss};
+use super::baseline::BaselineSpec;
+use super::penalised_loss::{InterceptsAndReadout, ScoreLoss};
 use crate::contract::RankedRows;
 use crate::contract::requirements::needs_order;
 use crate::ordinal::Link;
 
-pub static PROPORTIONAL_ODDS: Objective = Objective {
+pub static PROPORTIONAL_ODDS: BaselineSpec = BaselineSpec {
     name: "pom",
     check: |data, _| needs_order(data),
     loss: |training, balanced| {
@@ -68,7 +68,7 @@ impl ScoreLoss for IntervalLoss {
         out[n..].copy_from_slice(&on_cuts[1..cuts.len() - 1]);
     }
 
-    fn reading(&self, offsets: &[f64]) -> Reading {
+    fn readout(&self, offsets: &[f64]) -> InterceptsAndReadout {
         log_odds_readout(&self.rows, offsets)
     }
 }

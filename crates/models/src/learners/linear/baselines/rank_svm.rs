@@ -6,8 +6,8 @@
 
 use ndarray::array;
 
-use super::baseline::{Baseline, Objective};
-use super::penalised_loss::{Reading, ScoreLoss};
+use super::baseline::{Baseline, BaselineSpec};
+use super::penalised_loss::{InterceptsAndReadout, ScoreLoss};
 use crate::contract::requirements::needs_order;
 use crate::contract::{RankedRows, Training, register};
 use crate::learners::linear::predictor::Readout;
@@ -15,7 +15,7 @@ use crate::ordinal::Cuts;
 
 register!(|context| Baseline::new(&RANK_SVM, context));
 
-static RANK_SVM: Objective = Objective {
+static RANK_SVM: BaselineSpec = BaselineSpec {
     name: "rank-svm",
     check: |data, _| needs_order(data),
     loss,
@@ -24,7 +24,7 @@ static RANK_SVM: Objective = Objective {
 fn loss(training: &Training, balanced: bool) -> Box<dyn ScoreLoss> {
     let rows = training.ranked_rows(balanced);
     let queries = training.data.queries.as_ref();
-    let entry = |(row, &rank): (usize, &usize)| Entry {
+    let entry = |(row, &rank): (usize, &usize)| ScoredRow {
         row,
         rank,
         query: queries.map_or(0, |queries| queries.of_row[training.rows[row]]),
@@ -43,7 +43,7 @@ fn loss(training: &Training, balanced: bool) -> Box<dyn ScoreLoss> {
 }
 
 #[derive(Clone, Copy)]
-struct Entry {
+struct ScoredRow {
     row: usize,
     rank: usize,
     query: usize,
@@ -55,7 +55,7 @@ struct Entry {
 struct PairwiseHinge {
     rows: RankedRows,
     /// By query, and then by the scores of the last evaluation.
-    sorted: Vec<Entry>,
+    sorted: Vec<ScoredRow>,
     /// For each row, the weight of its pairs that are within the margin.
     degrees: Vec<f64>,
 }
@@ -89,7 +89,7 @@ impl PairwiseHinge {
 
     /// The cut between the ranks up to `below` and the rest that misplaces the least weight.
     /// Together these cuts minimise the absolute error on the training rows.
-    fn best_cut(&self, by_score: &[Entry], below: usize) -> f64 {
+    fn best_cut(&self, by_score: &[ScoredRow], below: usize) -> f64 {
         let ties: Vec<_> = by_score.chunk_by(|a, b| a.score == b.score).collect();
         let (mut change, mut best) = (0.0, (0.0, by_score[0].score - 1.0));
         for (i, tie) in ties.iter().enumerate() {
@@ -137,7 +137,7 @@ impl ScoreLoss for PairwiseHinge {
         self.add_partners(|row| direction[row], [-2.0, -2.0], out);
     }
 
-    fn reading(&self, _: &[f64]) -> Reading {
+    fn readout(&self, _: &[f64]) -> InterceptsAndReadout {
         let gaps = 0..self.rows.masses.len() - 1;
         let mut by_score = self.sorted.clone();
         by_score.sort_by(|a, b| a.score.total_cmp(&b.score));

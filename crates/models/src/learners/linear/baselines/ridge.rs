@@ -1,7 +1,7 @@
 //! `ridge`: least squares on the ranks' positions, rounded; or on a real target as it is.
 
-use super::baseline::{Baseline, Objective};
-use super::penalised_loss::{Reading, ScoreLoss};
+use super::baseline::{Baseline, BaselineSpec};
+use super::penalised_loss::{InterceptsAndReadout, ScoreLoss};
 use crate::contract::requirements::{can_balance, needs_order, only_kind};
 use crate::contract::{Training, Unsupported, register};
 use crate::data::{Dataset, TargetKind};
@@ -9,7 +9,7 @@ use crate::learners::linear::predictor::Readout;
 
 register!(|context| Baseline::new(&RIDGE, context));
 
-static RIDGE: Objective = Objective {
+static RIDGE: BaselineSpec = BaselineSpec {
     name: "ridge",
     check,
     loss,
@@ -64,7 +64,7 @@ impl ScoreLoss for SquaredError {
         out[n] = out[..n].iter().sum();
     }
 
-    fn reading(&self, offsets: &[f64]) -> Reading {
+    fn readout(&self, offsets: &[f64]) -> InterceptsAndReadout {
         (offsets.to_vec().into(), Readout::Number)
     }
 }

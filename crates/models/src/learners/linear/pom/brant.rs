@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use ndarray::{Array1, Array2, Axis, s};
 
-use super::covariance::{Information, Units};
+use super::covariance::{Clusters, Information};
 use super::likelihood::{BLOCK, Likelihood};
 use super::maximum_likelihood::minimise;
 use crate::contract::regression::{Estimate, Wald};
@@ -17,7 +17,7 @@ use crate::math::linalg::product;
 /// The covariance has a row for each feature at each threshold. These bound its side, and the
 /// products that fill it.
 const LONGEST_SIDE: usize = 2000;
-const MOST_PRODUCTS: f64 = 5e11;
+const MAX_PRODUCTS: f64 = 5e11;
 /// With less of its variance left by the others, a difference adds nothing to the test.
 const REDUNDANT: f64 = 1e-10;
 
@@ -26,18 +26,18 @@ pub struct SeparateFits {
     /// Threshold after threshold. `None` where a feature separates that threshold's sides.
     slopes: Vec<Option<f64>>,
     covariance: Array2<f64>,
-    /// A sandwich over G units has a rank below G.
-    units: usize,
+    /// A sandwich over G clusters has a rank below G.
+    clusters: usize,
 }
 
 impl SeparateFits {
     pub fn are_affordable(all: &Likelihood) -> bool {
         let side = all.cuts * all.x.ncols();
-        side <= LONGEST_SIDE && (side * side) as f64 * all.x.nrows() as f64 <= MOST_PRODUCTS
+        side <= LONGEST_SIDE && (side * side) as f64 * all.x.nrows() as f64 <= MAX_PRODUCTS
     }
 
-    /// With `units`, the covariance is their sandwich.
-    pub fn of(all: &Likelihood, units: Option<&Units>) -> Option<Self> {
+    /// With `clusters`, the covariance is their sandwich.
+    pub fn of(all: &Likelihood, clusters: Option<&Clusters>) -> Option<Self> {
         let (width, side) = (all.x.ncols(), all.cuts * all.x.ncols());
         let sides = |cut| Vec::from_iter(all.ranks.iter().map(|&rank| usize::from(rank > cut)));
         let sides = Vec::from_iter((0..all.cuts).map(sides));
@@ -66,8 +66,8 @@ impl SeparateFits {
             }
             fits.push((binary, at));
         }
-        let meat = match units {
-            Some(units) => units.meat(side, |row, mut out| {
+        let meat = match clusters {
+            Some(clusters) => clusters.meat(side, |row, mut out| {
                 for ((fit, at), out) in fits.iter().zip(out.axis_chunks_iter_mut(Axis(0), width)) {
                     fit.add_score(at, row, out);
                 }
@@ -79,7 +79,7 @@ impl SeparateFits {
             width,
             slopes,
             covariance: product(half.view(), influences.t()),
-            units: units.map_or(usize::MAX, Units::count),
+            clusters: clusters.map_or(usize::MAX, Clusters::count),
         })
     }
 
@@ -119,12 +119,12 @@ impl SeparateFits {
             chi2: gaps.dot(&factor.solve(gaps.view())),
             df: factor.rank(),
         };
-        (test.df > 0 && pairs.len() < self.units && test.chi2.is_finite()).then_some(test)
+        (test.df > 0 && pairs.len() < self.clusters && test.chi2.is_finite()).then_some(test)
     }
 }
 
-/// The covariance of the fits' scores under the model. For thresholds j <= m, a row adds the pull
-/// that it would have above j times the pull that it would have below m.
+/// The covariance of the fits' scores under the model. For thresholds j <= m, a row adds the slope
+/// that it would have above j times the slope that it would have below m.
 fn expected_meat(fits: &[(Likelihood, Array1<f64>)]) -> Array2<f64> {
     let x = fits[0].0.x;
     let (width, side) = (x.ncols(), fits.len() * x.ncols());
@@ -132,15 +132,15 @@ fn expected_meat(fits: &[(Likelihood, Array1<f64>)]) -> Array2<f64> {
     for (block, rows) in x.axis_chunks_iter(Axis(0), BLOCK).enumerate() {
         checkpoint();
         let [below, above] = [0, 1].map(|rank| {
-            let mut pulled = Array2::zeros((rows.nrows(), side));
-            let parts = pulled.axis_chunks_iter_mut(Axis(1), width);
+            let mut scores = Array2::zeros((rows.nrows(), side));
+            let parts = scores.axis_chunks_iter_mut(Axis(1), width);
             for ((fit, at), mut part) in fits.iter().zip(parts) {
                 for (i, row) in rows.rows().into_iter().enumerate() {
-                    let pull = fit.interval(at, block * BLOCK + i, rank).slopes[1 - rank].abs();
-                    part.row_mut(i).scaled_add(pull, &row);
+                    let slope = fit.interval(at, block * BLOCK + i, rank).slopes[1 - rank].abs();
+                    part.row_mut(i).scaled_add(slope, &row);
                 }
             }
-            pulled
+            scores
         });
         meat += &product(above.t(), below.view());
     }

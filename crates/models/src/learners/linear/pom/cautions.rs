@@ -2,7 +2,7 @@
 
 use ndarray::Array1;
 
-use super::cases::Cases;
+use super::model_matrix::ModelMatrix;
 use crate::contract::Training;
 use crate::contract::regression::{Regression, StandardErrors};
 
@@ -11,11 +11,11 @@ const FEW_GROUPS: usize = 30;
 
 /// "'a'", "'a' and 'b'". A long list is cut short.
 pub fn quoted<'a>(names: impl IntoIterator<Item = &'a str>) -> Option<String> {
-    const MOST: usize = 5;
+    const MAX_NAMES: usize = 5;
     let mut names = Vec::from_iter(names.into_iter().map(|name| format!("'{name}'")));
     names.dedup();
-    if names.len() > MOST {
-        let more = names.split_off(MOST - 1).len();
+    if names.len() > MAX_NAMES {
+        let more = names.split_off(MAX_NAMES - 1).len();
         names.push(format!("{more} more"));
     }
     let last = names.pop()?;
@@ -27,20 +27,23 @@ pub fn quoted<'a>(names: impl IntoIterator<Item = &'a str>) -> Option<String> {
 
 pub fn cautions(
     training: &Training,
-    cases: &Cases,
+    matrix: &ModelMatrix,
     at: &Array1<f64>,
     regression: &Regression,
 ) -> Vec<String> {
-    let mut all = without_estimates(cases, at, regression);
+    let mut all = without_estimates(matrix, at, regression);
     let columns = &training.data.frame.columns;
-    let spaced = cases.spacers.iter().map(|one| &*columns[one.column].name);
-    all.extend(quoted(spaced).map(|names| {
+    let padded = matrix
+        .pseudo_rows
+        .iter()
+        .map(|one| &*columns[one.column].name);
+    all.extend(quoted(padded).map(|names| {
         format!(
             "some value of {names} has no row of some rank, so its slopes on the two sides of that \
              rank are tied together; merge the rank with a neighbour in `levels`"
         )
     }));
-    let (likelihood, rows) = (cases.likelihood(), training.rows.len());
+    let (likelihood, rows) = (matrix.likelihood(), training.rows.len());
     let crosses = |&row: &usize| {
         (1..likelihood.cuts).any(|cut| {
             let [lower, upper] = likelihood.ends(at, row, [cut - 1, cut]);
@@ -65,15 +68,19 @@ pub fn cautions(
     all
 }
 
-fn without_estimates(cases: &Cases, at: &Array1<f64>, regression: &Regression) -> Vec<String> {
-    let (likelihood, variances) = (cases.likelihood(), cases.moments().1);
+fn without_estimates(
+    matrix: &ModelMatrix,
+    at: &Array1<f64>,
+    regression: &Regression,
+) -> Vec<String> {
+    let (likelihood, variances) = (matrix.likelihood(), matrix.moments().1);
     let (mut aliased, mut separating) = (Vec::new(), Vec::new());
-    for (term, (_, span)) in regression.terms.iter().zip(cases.design.spans()) {
+    for (term, (_, span)) in regression.terms.iter().zip(matrix.design.spans()) {
         aliased.extend(span.is_empty().then_some(&*term.name));
         for (slope, feature) in term.slopes.iter().zip(span) {
             let size =
                 |cut| at[likelihood.position(feature, cut)].abs() * variances[feature].sqrt();
-            if cases.factors[feature] == 0.0 {
+            if matrix.factors[feature] == 0.0 {
                 aliased.push(&slope.name);
             } else if slope.estimates.iter().any(|one| one.value.is_none()) {
                 let size = (0..likelihood.cuts).map(size).fold(0.0, f64::max);

@@ -6,10 +6,10 @@ use crate::contract::Unsupported;
 use crate::data::Column;
 
 /// A product of more could not be read, and its lower products would run into the dozens.
-const MOST_FACTORS: usize = 4;
+const MAX_FACTORS: usize = 4;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub struct Formula {
+pub struct ModelFormula {
     pub free: Vec<String>,
     pub interactions: Vec<Vec<String>>,
 }
@@ -21,7 +21,7 @@ pub struct Product {
     pub is_free: bool,
 }
 
-impl Formula {
+impl ModelFormula {
     /// Each column, and then each interaction after its lower products, as R's
     /// `a * b * c` has them. Without those, the fit would depend on the base categories.
     pub fn products(&self, columns: &[Column]) -> Result<Vec<Product>, Unsupported> {
@@ -30,10 +30,10 @@ impl Formula {
             let named = positions(names.iter().map(String::as_str), columns, "interactions")?;
             let mut distinct = sorted(&named);
             distinct.dedup();
-            if distinct.len() < named.len() || !(2..=MOST_FACTORS).contains(&named.len()) {
+            if distinct.len() < named.len() || !(2..=MAX_FACTORS).contains(&named.len()) {
                 return Err(Unsupported::new(
                     format!("[{}] is no interaction", names.join(", ")),
-                    format!("name 2 to {MOST_FACTORS} different columns, as in `[[age, sex]]`"),
+                    format!("name 2 to {MAX_FACTORS} different columns, as in `[[age, sex]]`"),
                 ));
             }
             let mut subsets = Vec::from_iter(1_usize..1 << named.len());

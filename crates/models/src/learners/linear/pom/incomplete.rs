@@ -5,23 +5,23 @@ use crate::contract::{Training, Unsupported};
 
 /// The columns that some training row lacks, and their names. One with a single value, such as a
 /// box that is ticked or blank, would lose its other rows and say nothing about the rest.
-fn gappy(training: &Training) -> Option<(Vec<usize>, String)> {
+fn incomplete_columns(training: &Training) -> Option<(Vec<usize>, String)> {
     let frame = &training.data.frame;
-    let has_gaps = |&at: &usize| {
+    let has_missing = |&at: &usize| {
         let cells = || training.rows.iter().map(|&row| frame.cells[(row, at)]);
         let mut known = cells().filter(|cell| !cell.is_nan());
         let first = known.next();
         cells().any(f64::is_nan) && known.any(|cell| Some(cell) != first)
     };
-    let columns = Vec::from_iter((0..frame.columns.len()).filter(has_gaps));
+    let columns = Vec::from_iter((0..frame.columns.len()).filter(has_missing));
     let names = quoted(columns.iter().map(|&at| &*frame.columns[at].name))?;
     Some((columns, names))
 }
 
-/// The complete training rows, and a word on the others.
+/// The complete training rows, and a warning about the others.
 pub fn dropped(training: &Training) -> Result<(Vec<usize>, Option<String>), Unsupported> {
     let (data, mut rows) = (training.data, training.rows.to_vec());
-    let Some((columns, names)) = gappy(training) else {
+    let Some((columns, names)) = incomplete_columns(training) else {
         return Ok((rows, None));
     };
     let is_complete = |&row: &usize| {
@@ -51,9 +51,9 @@ pub fn dropped(training: &Training) -> Result<(Vec<usize>, Option<String>), Unsu
     Ok((rows, Some(note)))
 }
 
-/// A word on the filled cells, for a model that is kept.
+/// A warning about the filled cells, for a model that is kept.
 pub fn filled(training: &Training) -> Option<String> {
-    let (_, names) = gappy(training).filter(|_| training.test_rows.is_empty())?;
+    let (_, names) = incomplete_columns(training).filter(|_| training.test_rows.is_empty())?;
     Some(format!(
         "missing cells in {names} were filled, a number by the mean and a category as (missing); \
          the estimates and their errors take them as known"

@@ -5,10 +5,10 @@ use std::ops::Range;
 use ndarray::{Array1, Array2};
 
 use super::brant::SeparateFits;
-use super::cases::Cases;
 use super::cautions::cautions;
-use super::covariance::{Information, Units};
+use super::covariance::{Clusters, Information};
 use super::formula::Product;
+use super::model_matrix::ModelMatrix;
 use super::names::{round_step, threshold_names};
 use crate::contract::Training;
 use crate::contract::regression::{
@@ -18,7 +18,7 @@ use crate::data::Dataset;
 
 struct Inference<'a> {
     data: &'a Dataset,
-    cases: &'a Cases,
+    matrix: &'a ModelMatrix,
     at: &'a Array1<f64>,
     /// `None` under a penalty.
     information: Option<Information>,
@@ -30,39 +30,42 @@ struct Inference<'a> {
     steps: Vec<f64>,
 }
 
-/// `unlikely` says why the fit maximised no likelihood, if it did not. `incomplete` rows were left out.
+/// `not_likelihood` says why the fit maximised no likelihood, if it did not. `incomplete` rows were left out.
 pub fn regression(
     training: &Training,
-    cases: &Cases,
+    matrix: &ModelMatrix,
     at: &Array1<f64>,
-    unlikely: Option<StandardErrors>,
+    not_likelihood: Option<StandardErrors>,
     incomplete: usize,
 ) -> Regression {
-    let (data, all) = (training.data, cases.likelihood());
-    let is_likelihood = unlikely.is_none();
-    let (errors, units) = unlikely.map_or_else(|| sampling(training), |why| (why, None));
-    let has_errors = is_likelihood && units.as_ref().is_none_or(|units| units.count() > 1);
+    let (data, all) = (training.data, matrix.likelihood());
+    let is_likelihood = not_likelihood.is_none();
+    let (errors, clusters) = not_likelihood.map_or_else(|| sampling(training), |why| (why, None));
+    let has_errors = is_likelihood
+        && clusters
+            .as_ref()
+            .is_none_or(|clusters| clusters.count() > 1);
     let is_testable = has_errors && all.cuts > 1 && SeparateFits::are_affordable(&all);
     let inference = Inference {
         data,
-        cases,
+        matrix,
         at,
         information: (errors != StandardErrors::Penalised)
-            .then(|| Information::at(&cases.with_spacers(), at))
+            .then(|| Information::at(&matrix.with_pseudo_rows(), at))
             .flatten(),
-        meat: (units.as_ref().filter(|_| has_errors))
-            .map(|units| units.meat(all.size(), |row, out| all.add_score(at, row, out))),
+        meat: (clusters.as_ref().filter(|_| has_errors))
+            .map(|clusters| clusters.meat(all.size(), |row, out| all.add_score(at, row, out))),
         has_errors,
-        separate: (is_testable.then(|| SeparateFits::of(&all, units.as_ref()))).flatten(),
-        steps: steps(cases),
+        separate: (is_testable.then(|| SeparateFits::of(&all, clusters.as_ref()))).flatten(),
+        steps: steps(matrix),
     };
     let loss = |row: usize| all.weights[row] * all.interval(at, row, all.ranks[row]).loss;
     let slopes = |feature: usize| if feature < all.own { all.cuts } else { 1 };
-    let fitted = (0..all.x.ncols()).filter(|&feature| cases.factors[feature] > 0.0);
-    let names = threshold_names(&cases.ranked.ranks, &data.targets[0].labels);
-    let spans = cases.design.spans().into_iter();
+    let fitted = (0..all.x.ncols()).filter(|&feature| matrix.factors[feature] > 0.0);
+    let names = threshold_names(&matrix.ranked.ranks, &data.targets[0].labels);
+    let spans = matrix.design.spans().into_iter();
     let mut regression = Regression {
-        link: cases.link,
+        link: matrix.link,
         terms: spans.map(|(one, span)| inference.term(one, span)).collect(),
         thresholds: (names
             .zip(0..)
@@ -78,36 +81,38 @@ pub fn regression(
         assumption: (inference.separate).and_then(|fits| fits.test(all.own..all.x.ncols())),
         cautions: Vec::new(),
     };
-    regression.cautions = cautions(training, cases, at, &regression);
+    regression.cautions = cautions(training, matrix, at, &regression);
     regression
 }
 
 /// Groups are what was sampled, and weights are sampling weights.
-fn sampling(training: &Training) -> (StandardErrors, Option<Units>) {
+fn sampling(training: &Training) -> (StandardErrors, Option<Clusters>) {
     let (data, rows) = (training.data, training.rows);
     match data.groups.as_ref().or(data.queries.as_ref()) {
         Some(groups) => {
-            let units = Units::new(rows.iter().map(|&row| groups.of_row[row]));
+            let clusters = Clusters::new(rows.iter().map(|&row| groups.of_row[row]));
             let errors = StandardErrors::Clustered {
                 column: groups.column.clone(),
-                groups: units.count(),
+                groups: clusters.count(),
             };
-            (errors, Some(units))
+            (errors, Some(clusters))
         }
-        None if data.weights.is_some() => (StandardErrors::Robust, Some(Units::new(0..rows.len()))),
+        None if data.weights.is_some() => {
+            (StandardErrors::Robust, Some(Clusters::new(0..rows.len())))
+        }
         None => (StandardErrors::Plain, None),
     }
 }
 
-fn steps(cases: &Cases) -> Vec<f64> {
-    let (variances, mut steps) = (cases.moments().1, vec![1.0; cases.design.codings.len()]);
-    for (product, span) in cases.design.spans() {
+fn steps(matrix: &ModelMatrix) -> Vec<f64> {
+    let (variances, mut steps) = (matrix.moments().1, vec![1.0; matrix.design.codings.len()]);
+    for (product, span) in matrix.design.spans() {
         if let (&[column], 1) = (&product.columns[..], span.len()) {
-            let factor = cases.factors[span.start];
+            let factor = matrix.factors[span.start];
             let step = round_step(variances[span.start].sqrt() / factor);
             // A rare flag has a small spread, and no step below 1.
             let is_whole = |cell: &f64| (cell / factor - (cell / factor).round()).abs() < 1e-12;
-            if step > 1.0 || !cases.x.column(span.start).iter().all(is_whole) {
+            if step > 1.0 || !matrix.x.column(span.start).iter().all(is_whole) {
                 steps[column] = step;
             }
         }
@@ -135,16 +140,16 @@ impl Inference<'_> {
 
     /// Where every column is 0 or at its base.
     fn threshold(&self, cut: usize) -> Estimate {
-        let (all, mut contrast) = (self.cases.likelihood(), Array1::zeros(self.at.len()));
-        for (feature, shift) in (&self.cases.centres * &self.cases.factors).indexed_iter() {
+        let (all, mut contrast) = (self.matrix.likelihood(), Array1::zeros(self.at.len()));
+        for (feature, shift) in (&self.matrix.centres * &self.matrix.factors).indexed_iter() {
             contrast[all.position(feature, cut)] = if feature == 0 { -1.0 } else { *shift };
         }
         self.estimate(&contrast, 1.0)
     }
 
     fn term(&self, product: &Product, span: Range<usize>) -> Term {
-        let (all, columns) = (self.cases.likelihood(), &self.data.frame.columns);
-        let levels = |&at: &usize| self.cases.design.level_names(at, &columns[at]);
+        let (all, columns) = (self.matrix.likelihood(), &self.data.frame.columns);
+        let levels = |&at: &usize| self.matrix.design.level_names(at, &columns[at]);
         let levels = Vec::from_iter(product.columns.iter().map(levels));
         // The first column's levels vary fastest, as its features do.
         let names = levels.iter().fold(vec![Vec::new()], |before, own| {
@@ -157,7 +162,7 @@ impl Inference<'_> {
         });
         let separate = self.separate.as_ref().filter(|_| !product.is_free);
         let slope = |(feature, name): (usize, Vec<&str>)| {
-            let factor = self.cases.factors[feature];
+            let factor = self.matrix.factors[feature];
             let estimate = |cut| {
                 let mut contrast = Array1::zeros(self.at.len());
                 contrast[all.position(feature, cut)] = 1.0;

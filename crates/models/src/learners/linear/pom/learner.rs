@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use super::cases::Cases;
 use super::design::Design;
-use super::formula::Formula;
+use super::formula::ModelFormula;
+use super::model_matrix::ModelMatrix;
 use super::predictor::Cumulative;
-use super::{incomplete, inference, maximum_likelihood, shrunk};
+use super::{incomplete, inference, maximum_likelihood, penalised_coefficients};
 use crate::contract::regression::{Regression, StandardErrors};
 use crate::contract::{
     Complexity, Context, Fit, FitError, Key, Learner, ModelView, Size, Training, Unsupported,
@@ -24,7 +24,7 @@ use crate::prepare::encode::{EncoderOptions, EncodingMode};
 register!(Pom::new);
 
 /// The Hessian takes the square of this in memory, and its cube in time.
-const MOST_PARAMETERS: f64 = 5000.0;
+const MAX_PARAMETERS: f64 = 5000.0;
 const INCOMPLETE: [(&str, bool); 2] = [("drop", false), ("fill", true)];
 
 #[derive(Clone, Debug, Serialize)]
@@ -32,7 +32,7 @@ struct Pom {
     /// It has the keys of every baseline, and fits the usual case without a Hessian.
     baseline: Baseline,
     link: Link,
-    formula: Formula,
+    formula: ModelFormula,
     fills: bool,
 }
 
@@ -41,7 +41,7 @@ impl Pom {
         Self {
             baseline: Baseline::new(&PROPORTIONAL_ODDS, context),
             link: Link::Logit,
-            formula: Formula::default(),
+            formula: ModelFormula::default(),
             fills: false,
         }
     }
@@ -55,18 +55,18 @@ impl Pom {
     }
 
     /// Coefficients that are to be read, and terms that name columns, need the columns unencoded.
-    fn has_own_columns(&self) -> bool {
-        self.is_linear() && (!self.is_penalised() || self.formula != Formula::default())
+    fn uses_raw_columns(&self) -> bool {
+        self.is_linear() && (!self.is_penalised() || self.formula != ModelFormula::default())
     }
 
     fn is_baseline(&self) -> bool {
-        self.is_penalised() && self.link == Link::Logit && !self.has_own_columns()
+        self.is_penalised() && self.link == Link::Logit && !self.uses_raw_columns()
     }
 
     /// At most.
     fn parameters(&self, size: Size) -> f64 {
         let (frame, cuts) = (&size.data.frame, size.outputs() - 1.0);
-        if !self.has_own_columns() {
+        if !self.uses_raw_columns() {
             return cuts + self.baseline.penalised.features(size);
         }
         let width = |&at: &usize| match frame.columns[at].labels().map_or(1, <[_]>::len) {
@@ -93,8 +93,8 @@ impl Pom {
             balanced,
             ..
         } = &self.baseline;
-        let (data, is_own) = (whole.data, self.has_own_columns());
-        let (rows, note) = match (is_own && !self.is_penalised(), self.fills) {
+        let (data, is_raw) = (whole.data, self.uses_raw_columns());
+        let (rows, note) = match (is_raw && !self.is_penalised(), self.fills) {
             (true, false) => incomplete::dropped(whole)?,
             (true, true) => (whole.rows.to_vec(), incomplete::filled(whole)),
             (false, _) => (whole.rows.to_vec(), None),
@@ -104,34 +104,39 @@ impl Pom {
             rows: &rows,
             ..*whole
         };
-        let design = match is_own {
+        let design = match is_raw {
             true => Design::fit(data, &rows, self.formula.products(&data.frame.columns)?),
             false => Design::of_features(training.width()),
         };
         let ranked = training.ranked_rows(*balanced);
-        let mut cases =
-            Cases::new(training, design, self.link, ranked, is_own).ok_or(FitError::Overflow)?;
+        let mut matrix = ModelMatrix::new(training, design, self.link, ranked, is_raw)
+            .ok_or(FitError::Overflow)?;
         if !self.is_penalised() {
-            cases.drop_aliases();
+            matrix.drop_aliases();
         }
         let penalties = match self.is_penalised() {
-            true => cases.penalties(is_own && penalised.standardize) * penalised.gamma,
-            false => ndarray::Array1::zeros(cases.likelihood().size()),
+            true => matrix.penalties(is_raw && penalised.standardize) * penalised.gamma,
+            false => ndarray::Array1::zeros(matrix.likelihood().size()),
         };
-        let mut at = cases.likelihood().start();
-        let mut report =
-            maximum_likelihood::minimise(cases.with_spacers(), &penalties, &mut at, penalised.tol);
-        let mut predictor = cases.predictor(&at);
-        if report.status == Status::Failed || !predictor.map.validate(cases.design.width()) {
+        let mut at = matrix.likelihood().start();
+        let mut report = maximum_likelihood::minimise(
+            matrix.with_pseudo_rows(),
+            &penalties,
+            &mut at,
+            penalised.tol,
+        );
+        let mut predictor = matrix.predictor(&at);
+        if report.status == Status::Failed || !predictor.map.validate(matrix.design.width()) {
             return Err(FitError::Overflow);
         }
         let objectives = report.trace.iter_mut().map(|step| &mut step.objective);
-        (objectives.chain(&mut report.objective)).for_each(|value| *value *= cases.mean_weight);
-        if is_own && whole.test_rows.is_empty() {
-            let unlikely = (self.is_penalised().then_some(StandardErrors::Penalised))
+        (objectives.chain(&mut report.objective)).for_each(|value| *value *= matrix.mean_weight);
+        if is_raw && whole.test_rows.is_empty() {
+            let not_likelihood = (self.is_penalised().then_some(StandardErrors::Penalised))
                 .or(balanced.then_some(StandardErrors::Balanced));
             let incomplete = whole.rows.len() - rows.len();
-            let mut regression = inference::regression(training, &cases, &at, unlikely, incomplete);
+            let mut regression =
+                inference::regression(training, &matrix, &at, not_likelihood, incomplete);
             // Its sample counts the rows that were left out, and not those that were filled.
             let filled = warnings.first().filter(|_| self.fills).cloned();
             warnings.extend_from_slice(&regression.cautions);
@@ -167,15 +172,15 @@ impl Learner for Pom {
 
     fn check(&self, data: &Dataset) -> Result<(), Unsupported> {
         self.baseline.check(data)?;
-        if self.has_own_columns() {
+        if self.uses_raw_columns() {
             self.formula.products(&data.frame.columns)?;
         }
         match self.is_baseline()
-            || self.parameters(Size::new(data, data.rows(), 1)) <= MOST_PARAMETERS
+            || self.parameters(Size::new(data, data.rows(), 1)) <= MAX_PARAMETERS
         {
             true => Ok(()),
             false => Err(Unsupported::new(
-                format!("it would have over {MOST_PARAMETERS} coefficients"),
+                format!("it would have over {MAX_PARAMETERS} coefficients"),
                 "drop the columns that have many categories, or use the logit link with a `gamma` \
                  above 0 and neither `free` nor `interactions`",
             )),
@@ -183,7 +188,7 @@ impl Learner for Pom {
     }
 
     fn encoder_options(&self) -> EncoderOptions {
-        match self.has_own_columns() {
+        match self.uses_raw_columns() {
             true => EncodingMode::Original.into(),
             false => self.baseline.encoder_options(),
         }
@@ -192,7 +197,7 @@ impl Learner for Pom {
     fn preprocessing(&self) -> Option<Preprocessing> {
         self.baseline
             .preprocessing()
-            .filter(|_| !self.has_own_columns())
+            .filter(|_| !self.uses_raw_columns())
     }
 
     fn fit(&self, training: &Training) -> Result<Fit, FitError> {
@@ -213,7 +218,8 @@ impl Learner for Pom {
 
     fn regression(&self, model: ModelView) -> Option<Regression> {
         let own = model.pipeline.predictor.of::<Cumulative>();
-        (own.and_then(|own| own.regression.clone())).or_else(|| shrunk::regression(model))
+        (own.and_then(|own| own.regression.clone()))
+            .or_else(|| penalised_coefficients::regression(model))
     }
 
     fn complexity(&self) -> Complexity {

@@ -28,7 +28,7 @@ pub struct Likelihood<'a> {
 }
 
 /// Parameters that a row's likelihood depends on.
-struct Part {
+struct ParameterBlock {
     parameters: Range<usize>,
     features: Range<usize>,
     /// The ends of the row's interval that they move: 0 is the lower, and 1 the upper.
@@ -82,13 +82,13 @@ impl Likelihood<'_> {
         (self.link).interval(self.ends(at, row, [rank.wrapping_sub(1), rank]))
     }
 
-    fn parts(&self, rank: usize) -> impl Iterator<Item = Part> {
-        let own = move |cut: usize| Part {
+    fn parts(&self, rank: usize) -> impl Iterator<Item = ParameterBlock> {
+        let own = move |cut: usize| ParameterBlock {
             parameters: cut * self.own..(cut + 1) * self.own,
             features: 0..self.own,
             ends: cut + 1 - rank..cut + 2 - rank,
         };
-        let shared = Part {
+        let shared = ParameterBlock {
             parameters: self.cuts * self.own..self.size(),
             features: self.own..self.x.ncols(),
             ends: 0..2,
@@ -110,9 +110,9 @@ impl Likelihood<'_> {
         }
     }
 
-    /// The loss with its gradient, and the Hessian. An end whose slope is below `idle` adds no
+    /// The loss with its gradient, and the Hessian. An end whose slope is below `min_slope` adds no
     /// curvature. The loss is not finite where the thresholds of some row's rank are out of order.
-    pub fn derivatives(&self, parameters: Array1<f64>, idle: f64) -> (Iterate, Array2<f64>) {
+    pub fn derivatives(&self, parameters: Array1<f64>, min_slope: f64) -> (Iterate, Array2<f64>) {
         let mut hessian = Array2::zeros((self.size(), self.size()));
         let mut all = Iterate {
             parameters,
@@ -132,7 +132,7 @@ impl Likelihood<'_> {
                 loss += weight * interval.loss;
                 self.add_slopes(row, &interval, all.gradient.view_mut());
                 let is_active =
-                    (interval.slopes).map(|slope| slope.abs() * weight.min(1.0) >= idle);
+                    (interval.slopes).map(|slope| slope.abs() * weight.min(1.0) >= min_slope);
                 let curvature = |a: usize, b: usize| match is_active[a] && is_active[b] {
                     true => weight * interval.curvatures[a][b],
                     false => 0.0,
@@ -160,10 +160,11 @@ impl Likelihood<'_> {
                     row *= of_a.flat_map(|pair| &pair[b.ends.clone()]).sum::<f64>();
                 }
                 let block = product(weighted.t(), x.slice(s![.., b.features.clone()]));
-                let mut add = |down: &Part, across: &Part, block: ArrayView2<f64>| {
-                    let place = s![down.parameters.clone(), across.parameters.clone()];
-                    hessian.slice_mut(place).scaled_add(1.0, &block);
-                };
+                let mut add =
+                    |down: &ParameterBlock, across: &ParameterBlock, block: ArrayView2<f64>| {
+                        let place = s![down.parameters.clone(), across.parameters.clone()];
+                        hessian.slice_mut(place).scaled_add(1.0, &block);
+                    };
                 add(a, b, block.view());
                 if i != j {
                     add(b, a, block.t());

@@ -1,7 +1,6 @@
 //! `pom`: cumulative link models, link P(y <= j) = threshold j - x.w, and their inference.
 
 mod brant;
-mod cases;
 mod cautions;
 mod covariance;
 mod design;
@@ -11,9 +10,10 @@ mod inference;
 mod learner;
 mod likelihood;
 mod maximum_likelihood;
+mod model_matrix;
 mod names;
+mod penalised_coefficients;
 mod predictor;
-mod shrunk;
 #[cfg(test)]
 mod tests;
 

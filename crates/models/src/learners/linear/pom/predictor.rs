@@ -38,10 +38,10 @@ impl Predictor for Cumulative {
             self.link.ln_above(thresholds[cut] - score).exp()
         });
         // This also repairs curves that cross.
-        let ballot = CodeMatrix::new(Decomposition::Threshold, ranks.clone());
+        let code_matrix = CodeMatrix::new(Decomposition::Threshold, ranks.clone());
         vec![RawPrediction::Probabilities(
             ranks,
-            ballot.probabilities(&above),
+            code_matrix.probabilities(&above),
         )]
     }
 

@@ -43,11 +43,11 @@ fn rank(&[a, b, noise]: &[f64; 3]) -> f64 {
 }
 
 fn logistic_row(random: &mut Random) -> [f64; 3] {
-    let chance = random.uniform();
+    let probability = random.uniform();
     [
         random.normal(),
         random.normal(),
-        (chance / (1.0 - chance)).ln(),
+        (probability / (1.0 - probability)).ln(),
     ]
 }
 
@@ -76,14 +76,14 @@ fn surveyed(random: &mut Random) -> Dataset {
     let (mut rows, mut weights) = (Vec::new(), Vec::new());
     while rows.len() < 1000 {
         let row = logistic_row(random);
-        let chance = if row[0] > 0.0 && rank(&row) > 1.0 {
+        let probability = if row[0] > 0.0 && rank(&row) > 1.0 {
             0.25
         } else {
             1.0
         };
-        if random.uniform() < chance {
+        if random.uniform() < probability {
             rows.push(row);
-            weights.push(5000.0 / chance);
+            weights.push(5000.0 / probability);
         }
     }
     let mut data = table(&rows);
@@ -168,7 +168,7 @@ fn only_what_separates_loses_its_estimate() {
             assert_eq!(has_estimates(&fitted), expected, "{link}");
             assert!(fitted.cautions[0].contains("separation"));
         }
-        // A wild cell makes its row certain, and leaves the slope to the others.
+        // An outlier makes its row certain, and leaves the slope to the others.
         let mut wild = plain.clone();
         (wild.frame.cells[(0, 0)], wild.targets[0].values[0]) = (1e9, 3.0);
         assert_eq!(
@@ -197,12 +197,12 @@ fn a_free_category_without_a_middle_rank_is_predicted_without_it() {
         assert_eq!(fitted.report.status, Status::Converged);
         let mut rows = all_rows(&data);
         rows.retain(|&row| data.frame.cells[(row, 2)] == 2.0);
-        let chances = fitted
+        let probabilities = fitted
             .pipeline
             .predict_rows(&data, &rows)
             .remove(0)
             .probabilities;
-        for (rank, expected) in chances.unwrap().columns().into_iter().enumerate() {
+        for (rank, expected) in probabilities.unwrap().columns().into_iter().enumerate() {
             let seen = rows
                 .iter()
                 .filter(|&&row| data.targets[0].values[row] == rank as f64);

@@ -1,14 +1,14 @@
-//! One gamma after another, each from where the last two optima point.
+//! A path of gammas, each started by extrapolating the last two optima.
 
 use super::factors::minimise;
 use super::spikes::Spikes;
 use crate::control::FitReport;
-use crate::convex::problem::{Objective, Options, Tasks};
+use crate::convex::problem::{MultitaskObjective, SolverOptions, Tasks};
 use crate::math::{Panel, update};
 
 pub struct Factored<'a> {
-    pub objective: Objective<'a>,
-    pub options: Options,
+    pub objective: MultitaskObjective<'a>,
+    pub options: SolverOptions,
     pub model: Panel,
     spikes: Spikes,
     /// Those that were solved, in their order.
@@ -18,10 +18,10 @@ pub struct Factored<'a> {
 }
 
 impl<'a> Factored<'a> {
-    pub fn new(tasks: &'a Tasks, options: &Options, start: Panel) -> Self {
-        let objective = Objective::new(tasks, options, false);
+    pub fn new(tasks: &'a Tasks, options: &SolverOptions, start: Panel) -> Self {
+        let objective = MultitaskObjective::new(tasks, options, false);
         Self {
-            spikes: Spikes::of(tasks, &objective.spreads),
+            spikes: Spikes::of(tasks, &objective.mean_squares),
             objective,
             options: *options,
             gammas: Vec::new(),

@@ -13,12 +13,12 @@ use crate::prepare::{Affine, varies};
 
 /// With less of its sum of squares left by the features before it, a feature is aliased.
 const ALIASED: f64 = 1e-9;
-/// The weight of a [`Spacer`], among rows of weight 1.
-const SPACER_WEIGHT: f64 = 0.01;
+/// The weight of a [`PseudoRow`], among rows of weight 1.
+const PSEUDO_ROW_WEIGHT: f64 = 0.01;
 
 /// A free category without a row of some middle rank has nothing that keeps that rank's thresholds
 /// in order, and they would cross without end. So it gets such a row, of next to no weight.
-pub struct Spacer {
+pub struct PseudoRow {
     pub column: usize,
     /// A row of the data that has the category.
     pub row: usize,
@@ -26,38 +26,41 @@ pub struct Spacer {
     pub rank: usize,
 }
 
-pub struct Cases {
+pub struct ModelMatrix {
     pub design: Design,
     pub link: Link,
-    /// Rows by features, each less its centre and times its factor. The spacers come last.
+    /// Rows by features, each less its centre and times its factor. The pseudo-rows come last.
     pub x: Array2<f64>,
-    /// Medians, which a wild cell does not move.
+    /// Medians, which an outlier does not move.
     pub centres: Array1<f64>,
     /// 0 for a feature that is constant or aliased.
     pub factors: Array1<f64>,
     /// Its weights have the mean 1.
     pub ranked: RankedRows,
     pub mean_weight: f64,
-    pub spacers: Vec<Spacer>,
+    pub pseudo_rows: Vec<PseudoRow>,
 }
 
-impl Cases {
+impl ModelMatrix {
     /// `None` if the features overflow.
     pub fn new(
         training: &Training,
         design: Design,
         link: Link,
         mut ranked: RankedRows,
-        has_own_columns: bool,
+        uses_raw_columns: bool,
     ) -> Option<Self> {
         let mean_weight = ranked.weights.iter().sum::<f64>() / ranked.weights.len() as f64;
         (ranked.weights.iter_mut()).for_each(|weight| *weight /= mean_weight);
-        let spacers = spacers(training, &design, &ranked);
-        ranked.of_row.extend(spacers.iter().map(|one| one.rank));
-        ranked.weights.resize(ranked.of_row.len(), SPACER_WEIGHT);
-        let mut x = match has_own_columns {
+        let pseudo_rows = pseudo_rows(training, &design, &ranked);
+        ranked.of_row.extend(pseudo_rows.iter().map(|one| one.rank));
+        ranked
+            .weights
+            .resize(ranked.of_row.len(), PSEUDO_ROW_WEIGHT);
+        let mut x = match uses_raw_columns {
             true => {
-                let rows = (training.rows.iter().copied()).chain(spacers.iter().map(|one| one.row));
+                let rows =
+                    (training.rows.iter().copied()).chain(pseudo_rows.iter().map(|one| one.row));
                 design.matrix(training.data.frame.cells.view(), &Vec::from_iter(rows))
             }
             false => design.matrix(
@@ -77,7 +80,7 @@ impl Cases {
             factors,
             ranked,
             mean_weight,
-            spacers,
+            pseudo_rows,
         })
     }
 
@@ -91,13 +94,13 @@ impl Cases {
     }
 
     /// What the fit minimises.
-    pub fn with_spacers(&self) -> Likelihood<'_> {
+    pub fn with_pseudo_rows(&self) -> Likelihood<'_> {
         self.first(self.x.nrows())
     }
 
     /// Of the real rows.
     pub fn likelihood(&self) -> Likelihood<'_> {
-        self.first(self.x.nrows() - self.spacers.len())
+        self.first(self.x.nrows() - self.pseudo_rows.len())
     }
 
     fn first(&self, rows: usize) -> Likelihood<'_> {
@@ -169,9 +172,9 @@ impl Cases {
 fn normalise(mut column: ArrayViewMut1<f64>) -> (f64, f64) {
     let mut cells = column.to_vec();
     let centre = *(cells.select_nth_unstable_by(column.len() / 2, f64::total_cmp)).1;
-    let (least, most) = (cells.iter()).fold((centre, centre), |(a, b), &c| (a.min(c), b.max(c)));
-    let factor = (most - least).recip();
-    let factor = if varies(least, most) && factor.is_normal() {
+    let (min, max) = (cells.iter()).fold((centre, centre), |(a, b), &c| (a.min(c), b.max(c)));
+    let factor = (max - min).recip();
+    let factor = if varies(min, max) && factor.is_normal() {
         factor
     } else {
         0.0
@@ -180,10 +183,10 @@ fn normalise(mut column: ArrayViewMut1<f64>) -> (f64, f64) {
     (centre, factor)
 }
 
-fn spacers(training: &Training, design: &Design, ranked: &RankedRows) -> Vec<Spacer> {
+fn pseudo_rows(training: &Training, design: &Design, ranked: &RankedRows) -> Vec<PseudoRow> {
     let ranks = ranked.ranks.present.len();
     let free = design.products.iter().filter(|product| product.is_free);
-    let mut spacers = Vec::new();
+    let mut pseudo_rows = Vec::new();
     for product in free {
         let mut seen = std::collections::BTreeMap::new();
         for (&row, &rank) in training.rows.iter().zip(&ranked.of_row) {
@@ -202,9 +205,9 @@ fn spacers(training: &Training, design: &Design, ranked: &RankedRows) -> Vec<Spa
             for (row, has) in seen.into_values() {
                 let absent = (1..ranks - 1).filter(|&rank| !has[rank]);
                 let column = product.columns[0];
-                spacers.extend(absent.map(|rank| Spacer { column, row, rank }));
+                pseudo_rows.extend(absent.map(|rank| PseudoRow { column, row, rank }));
             }
         }
     }
-    spacers
+    pseudo_rows
 }

@@ -40,7 +40,7 @@ pub fn regression(model: ModelView) -> Option<Regression> {
     let mut terms = Vec::new();
     let columns = model.pipeline.encoders.columns(model.columns);
     for (column, encoding) in columns.iter().zip(&preprocessor.scaling.0) {
-        let mut term = bare(column.name.clone());
+        let mut term = empty_term(column.name.clone());
         match encoding {
             Encoding::Number { scale, .. } | Encoding::Flagged { scale, .. } => {
                 let value = weights.next()? * scale.factor;
@@ -48,7 +48,7 @@ pub fn regression(model: ModelView) -> Option<Regression> {
                 term.step = round_step(scale.factor.recip());
                 term.slopes.push(slope(column.name.clone(), value));
             }
-            // The columns that were derived from it speak for it.
+            // The columns that were derived from it stand for it.
             Encoding::Indicators(indicators) if indicators.is_empty() => continue,
             Encoding::Indicators(indicators) => {
                 let labels = column.labels()?;
@@ -73,7 +73,7 @@ pub fn regression(model: ModelView) -> Option<Regression> {
             terms.push(Term {
                 base: Some(format!("{}=known", column.name)),
                 slopes: vec![slope(format!("{}=missing", column.name), value)],
-                ..bare(format!("whether {} is missing", column.name))
+                ..empty_term(format!("whether {} is missing", column.name))
             });
         }
     }
@@ -94,7 +94,7 @@ pub fn regression(model: ModelView) -> Option<Regression> {
     })
 }
 
-fn bare(name: String) -> Term {
+fn empty_term(name: String) -> Term {
     Term {
         name,
         base: None,

@@ -5,7 +5,7 @@
 //!
 //! The duality gap is measured on these rows, so they must lose nothing that could lower the
 //! objective. Hence columns of very different sizes are never mixed, and an axis is dropped only if
-//! it is rounding noise or the penalty would leave it idle.
+//! it is rounding noise or the penalty would keep its weight near zero.
 
 use ndarray::{Array1, Array2, ArrayView2, Axis, azip};
 
@@ -16,22 +16,22 @@ use crate::prepare::{Affine, varies};
 /// keeps half of its digits.
 const WIDEST_BAND: f64 = 1e8;
 
-// An axis's spread is its sum of squares. These are shares of the largest spread in its band.
+// These are shares of the largest sum of squares of an axis in the same band.
 /// The rotation's own rounding errors are no larger than this.
 const ROUNDING: f64 = 1e-28;
 /// Columns that were computed from each other leave such an axis, which no penalty, however
 /// light, should be left to learn.
-const FAINT: f64 = 1e-20;
+const COLLINEAR: f64 = 1e-20;
 /// Eigenvalues are much less exact than the rotated rows are.
 const NOISE_IN_EIGENVALUES: f64 = 1e-13;
 
-/// An axis whose spread is this share of gamma can lower the objective by about the same share.
-const IDLE: f64 = 1e-14;
+/// An axis whose sum of squares is this share of gamma can lower the objective by about the same share.
+const NEGLIGIBLE_FOR_GAMMA: f64 = 1e-14;
 
 /// Rows that are rotated at once, in place.
 const BLOCK: usize = 512;
 
-pub struct Axes {
+pub struct PrincipalAxes {
     /// Rows by axes, centred.
     pub rows: Array2<f64>,
     /// Features by axes, or `None` if the axes are the features.
@@ -39,7 +39,7 @@ pub struct Axes {
     centre: Array1<f64>,
 }
 
-impl Axes {
+impl PrincipalAxes {
     /// For fits with these gammas, to rows that weigh at most 1. `None` if the rows overflow.
     pub fn of(mut x: Array2<f64>, weights: Option<Array1<f64>>, gammas: &[f64]) -> Option<Self> {
         let ranges = ranges(x.view());
@@ -55,8 +55,8 @@ impl Axes {
         x -= &shift;
 
         let bands = bands(&ranges, WIDEST_BAND);
-        let idle = IDLE * gammas.iter().copied().fold(f64::INFINITY, f64::min);
-        let negligible = |largest: f64| idle.clamp(ROUNDING * largest, FAINT * largest);
+        let idle = NEGLIGIBLE_FOR_GAMMA * gammas.iter().copied().fold(f64::INFINITY, f64::min);
+        let negligible = |largest: f64| idle.clamp(ROUNDING * largest, COLLINEAR * largest);
         let (rows, basis) = if x.nrows() >= x.ncols() {
             let basis = rotate(&mut x, &bands, negligible)?;
             (x, Some(basis))
@@ -89,20 +89,16 @@ impl Axes {
 
 /// That of a constant column is 0.
 fn ranges(x: ArrayView2<f64>) -> Array1<f64> {
-    let (mut least, mut most) = (x.row(0).to_owned(), x.row(0).to_owned());
+    let (mut min, mut max) = (x.row(0).to_owned(), x.row(0).to_owned());
     for row in x.rows() {
-        azip!((least in &mut least, most in &mut most, &cell in row) {
-            (*least, *most) = (least.min(cell), most.max(cell));
+        azip!((min in &mut min, max in &mut max, &cell in row) {
+            (*min, *max) = (min.min(cell), max.max(cell));
         });
     }
-    let range = |(least, most)| {
-        if varies(least, most) {
-            most - least
-        } else {
-            0.0
-        }
+    let range = |(min, max)| {
+        if varies(min, max) { max - min } else { 0.0 }
     };
-    least.into_iter().zip(most).map(range).collect()
+    min.into_iter().zip(max).map(range).collect()
 }
 
 /// Sets of columns, each ascending, whose ranges are within `ratio` of each other.
@@ -122,7 +118,7 @@ fn bands(ranges: &Array1<f64>, ratio: f64) -> Vec<Vec<usize>> {
     bands
 }
 
-/// Rotates each band within itself, and returns the basis. `negligible` gives the spread at which
+/// Rotates each band within itself, and returns the basis. `negligible` gives the sum of squares at which
 /// an axis is dropped, from the largest in its band.
 fn rotate(
     x: &mut Array2<f64>,
@@ -130,16 +126,20 @@ fn rotate(
     negligible: impl Fn(f64) -> f64,
 ) -> Option<Array2<f64>> {
     let basis = principal_axes(product(x.t(), x.view()), bands)?;
-    let mut spreads = Array1::<f64>::zeros(x.ncols());
+    let mut sums_of_squares = Array1::<f64>::zeros(x.ncols());
     for mut block in x.axis_chunks_iter_mut(Axis(0), BLOCK) {
         let rotated = product(block.view(), basis.view());
-        spreads += &rotated.pow2().sum_axis(Axis(0));
+        sums_of_squares += &rotated.pow2().sum_axis(Axis(0));
         block.assign(&rotated);
     }
     let mut kept = Array1::zeros(x.ncols());
     for band in bands {
-        let floor = negligible(band.iter().map(|&axis| spreads[axis]).fold(0.0, f64::max));
-        (band.iter()).for_each(|&axis| kept[axis] = f64::from(spreads[axis] > floor));
+        let floor = negligible(
+            band.iter()
+                .map(|&axis| sums_of_squares[axis])
+                .fold(0.0, f64::max),
+        );
+        (band.iter()).for_each(|&axis| kept[axis] = f64::from(sums_of_squares[axis] > floor));
     }
     *x *= &kept;
     Some(basis)
