@@ -28,12 +28,12 @@ pub struct Composition {
 impl Composition {
     fn new(units: &[usize], strata: &[usize]) -> Self {
         let totals = totals(strata.iter().map(|&stratum| (stratum, 1)));
-        let mut cells: Vec<_> = units.iter().zip(strata).collect();
+        let mut cells: Vec<_> = units.iter().copied().zip(strata.iter().copied()).collect();
         cells.sort_unstable();
         let (mut shares, mut starts) = (Vec::new(), vec![0]);
         for group in cells.chunk_by(|a, b| a.0 == b.0) {
             shares.extend(group.chunk_by(|a, b| a.1 == b.1).map(|same| {
-                let stratum = *same[0].1;
+                let stratum = same[0].1;
                 (stratum, same.len() as f64 / totals[stratum] as f64)
             }));
             starts.push(shares.len());
@@ -95,9 +95,9 @@ impl Units {
 
     /// Stratum after stratum, each in a random order.
     pub fn by_stratum(&self, random: &mut Random) -> Vec<usize> {
-        let mut order = self.shuffled(random);
-        order.sort_by_key(|&unit| self.strata[unit]);
-        order
+        let mut members = vec![Vec::new(); self.strata.iter().max().map_or(0, |last| last + 1)];
+        (self.shuffled(random).into_iter()).for_each(|unit| members[self.strata[unit]].push(unit));
+        members.concat()
     }
 
     /// A random order whose every prefix is stratified: one unit from each stratum, then in
@@ -115,7 +115,8 @@ impl Units {
             (turn, unit)
         };
         let mut queue: Vec<_> = self.shuffled(random).into_iter().map(with_turn).collect();
-        queue.sort_by(|a, b| a.0.total_cmp(&b.0));
+        // No turn is negative, so the bits are in order, and they compare faster.
+        queue.sort_by_key(|(turn, _)| turn.to_bits());
         queue.into_iter().map(|(_, unit)| unit).collect()
     }
 
