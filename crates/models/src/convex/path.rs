@@ -1,5 +1,7 @@
 //! Fits for a list of gammas, by either solver.
 
+use std::collections::BTreeMap;
+
 use ndarray::Array1;
 
 use super::alternating::alternate;
@@ -22,17 +24,7 @@ pub fn solve_path(tasks: &Tasks, options: &SolverOptions, gammas: &[f64]) -> Vec
     };
     if tasks.count == 0 || (tasks.features == 0 && !options.intercept) {
         let empty = Panel::zeros(tasks.features + 1, tasks.count);
-        let report = FitReport {
-            objective: None,
-            gap: None,
-            iterations: 0,
-            status: Status::Converged,
-            trace: Vec::new(),
-        };
-        return gammas
-            .iter()
-            .map(|_| solution(&empty, report.clone()))
-            .collect();
+        return vec![solution(&empty, FitReport::DIRECT); gammas.len()];
     }
     if options.solver == Solver::Alternating {
         let fits = gammas.iter().map(|&gamma| alternate(tasks, options, gamma));
@@ -51,7 +43,7 @@ pub fn solve_path(tasks: &Tasks, options: &SolverOptions, gammas: &[f64]) -> Vec
     );
     let mut order: Vec<usize> = (0..gammas.len()).collect();
     order.sort_by(|&a, &b| gammas[b].total_cmp(&gammas[a]));
-    let mut solutions: Vec<(usize, Solution)> = Vec::new();
+    let mut solutions: BTreeMap<usize, Solution> = BTreeMap::new();
     for at in order {
         let report = solver.solve(gammas[at]);
         let found = match &span {
@@ -65,13 +57,9 @@ pub fn solve_path(tasks: &Tasks, options: &SolverOptions, gammas: &[f64]) -> Vec
                 solution(&check.model, report)
             }
         };
-        solutions.push((at, found));
+        solutions.insert(at, found);
     }
-    solutions.sort_by_key(|(at, _)| *at);
-    solutions
-        .into_iter()
-        .map(|(_, solution)| solution)
-        .collect()
+    solutions.into_values().collect()
 }
 
 /// What carries over from one gamma to the next.

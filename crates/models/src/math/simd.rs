@@ -4,8 +4,6 @@
 //! machine. A kernel is an `#[inline(always)]` function of an [`Isa`], entered by `vectorized!`.
 //! Kernels use loops, not closures: a closure that is not inlined loses the AVX2 instructions.
 
-use std::ops::{Add, Div, Mul, Sub};
-
 use pulp::bytemuck::cast;
 use pulp::{Simd, f64x4};
 
@@ -166,25 +164,36 @@ pub fn prefetch<T>(items: &[T], at: usize) {
 #[derive(Clone, Copy)]
 pub struct Vector<I, Registers = f64x4>(pub(super) Registers, pub(super) I);
 
+/// The four operators of a kind of vector, with another and with a number. `$apply` is a macro that
+/// runs an instruction on the registers, and `$splat` fills them with a number.
 macro_rules! operators {
-    ($($operator:ident $method:ident $instruction:ident),*) => {$(
-        impl<I: Isa> $operator for Vector<I> {
+    ($set:ident, $vector:ident, $number:ty, $splat:ident, $apply:ident;
+     $($operator:ident $method:ident $instruction:ident),*) => {$(
+        impl<I: $set> std::ops::$operator for $vector<I> {
             type Output = Self;
             #[inline(always)]
             fn $method(self, other: Self) -> Self {
-                Self(self.1.$instruction(self.0, other.0), self.1)
+                $apply!(self.1, $instruction(self, other))
             }
         }
-        impl<I: Isa> $operator<f64> for Vector<I> {
+        impl<I: $set> std::ops::$operator<$number> for $vector<I> {
             type Output = Self;
             #[inline(always)]
-            fn $method(self, other: f64) -> Self {
-                self.$method(self.1.splat(other))
+            fn $method(self, other: $number) -> Self {
+                $apply!(self.1, $instruction(self, self.1.$splat(other)))
             }
         }
     )*};
 }
-operators!(Add add add_f64s, Sub sub sub_f64s, Mul mul mul_f64s, Div div div_f64s);
+pub(super) use operators;
+
+macro_rules! whole {
+    ($isa:expr, $instruction:ident($($operand:expr),*)) => {
+        Vector($isa.$instruction($($operand.0),*), $isa)
+    };
+}
+operators!(Isa, Vector, f64, splat, whole;
+    Add add add_f64s, Sub sub sub_f64s, Mul mul mul_f64s, Div div div_f64s);
 
 impl<I: Isa> Vector<I> {
     #[inline(always)]

@@ -3,13 +3,12 @@
 //! The lanes are rows and never mix, so a row's result is the same to the bit in any batch.
 
 use std::f32::consts::{LN_2, LOG2_E};
-use std::ops::{Add, Div, Mul, Sub};
 
 use pulp::bytemuck::cast;
 use pulp::f32x8;
 
 use super::lanes::Lanes;
-use super::simd::{Isa, Vector};
+use super::simd::{Isa, Vector, operators};
 
 /// One quantity in sixteen rows.
 pub type Strip = Lanes<f32, 16>;
@@ -73,26 +72,8 @@ macro_rules! halves {
         Vector([$isa.$instruction($($operand.0[0]),*), $isa.$instruction($($operand.0[1]),*)], $isa)
     };
 }
-
-macro_rules! operators {
-    ($($operator:ident $method:ident $instruction:ident),*) => {$(
-        impl<I: Singles> $operator for Wide<I> {
-            type Output = Self;
-            #[inline(always)]
-            fn $method(self, other: Self) -> Self {
-                halves!(self.1, $instruction(self, other))
-            }
-        }
-        impl<I: Singles> $operator<f32> for Wide<I> {
-            type Output = Self;
-            #[inline(always)]
-            fn $method(self, other: f32) -> Self {
-                self.$method(self.1.all(other))
-            }
-        }
-    )*};
-}
-operators!(Add add add_f32s, Sub sub sub_f32s, Mul mul mul_f32s, Div div div_f32s);
+operators!(Singles, Wide, f32, all, halves;
+    Add add add_f32s, Sub sub sub_f32s, Mul mul mul_f32s, Div div div_f32s);
 
 impl<I: Singles> Wide<I> {
     #[inline(always)]

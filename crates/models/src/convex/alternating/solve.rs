@@ -24,18 +24,11 @@ pub fn alternate(tasks: &Tasks, options: &SolverOptions, gamma: f64) -> (Panel, 
     let (features, rows) = (tasks.features, tasks.matrix());
     let mut model = Panel::zeros(features + usize::from(options.intercept), tasks.count);
     let mut objective = MultitaskObjective::new(tasks, options, false);
-    let mut root = MatrixRoot::Diagonal(Array1::from_elem(
-        features,
-        match options.penalty {
-            Penalty::Frobenius => 1.0,
-            _ => (features as f64).sqrt().recip(),
-        },
-    ));
-    let stages = if options.epsilon == Epsilon::Decay {
-        DECAY.len()
-    } else {
-        1
-    };
+    let is_joint = options.penalty != Penalty::Frobenius;
+    let first = (if is_joint { features } else { 1 }) as f64;
+    let mut root = MatrixRoot::Diagonal(Array1::from_elem(features, first.sqrt().recip()));
+    let decays = options.epsilon == Epsilon::Decay;
+    let stages = if decays { DECAY.len() } else { 1 };
     let (mut trace, mut stage) = (Vec::new(), 0);
     let status = loop {
         let previous = model.to_array(features);
@@ -52,7 +45,7 @@ pub fn alternate(tasks: &Tasks, options: &SolverOptions, gamma: f64) -> (Panel, 
         let size = dot(model.top(features), model.top(features));
         if !objective.value(gamma).is_finite() {
             break Status::Failed;
-        } else if stage == stages || options.penalty == Penalty::Frobenius || size == 0.0 {
+        } else if stage == stages || !is_joint || size == 0.0 {
             break if fitted {
                 Status::Converged
             } else {
@@ -61,15 +54,11 @@ pub fn alternate(tasks: &Tasks, options: &SolverOptions, gamma: f64) -> (Panel, 
         } else if trace.len() == MAX_ITERATIONS {
             break Status::MaxIterations;
         }
-        root = MatrixRoot::best(
-            &model,
-            features,
-            options.penalty,
-            match options.epsilon {
-                Epsilon::Fixed(epsilon) => epsilon,
-                Epsilon::Decay => DECAY[stage] * size,
-            },
-        );
+        let epsilon = match options.epsilon {
+            Epsilon::Fixed(epsilon) => epsilon,
+            Epsilon::Decay => DECAY[stage] * size,
+        };
+        root = MatrixRoot::best(&model, features, options.penalty, epsilon);
     };
     (model, FitReport::ending(trace, status))
 }

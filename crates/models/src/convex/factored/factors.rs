@@ -56,14 +56,10 @@ pub fn minimise(
         });
     }
     let is_proven = trace[trace.len() - 1].gap.is_some_and(|gap| gap <= tol);
-    FitReport::ending(
-        trace,
-        if is_proven {
-            Status::Converged
-        } else {
-            Status::MaxIterations
-        },
-    )
+    match is_proven {
+        true => FitReport::ending(trace, Status::Converged),
+        false => FitReport::ending(trace, Status::MaxIterations),
+    }
 }
 
 /// A, B and the intercepts, end to end, with the singular values shared evenly between A and B.

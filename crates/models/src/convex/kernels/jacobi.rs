@@ -46,9 +46,7 @@ impl Jacobi {
                 break;
             }
         }
-        let Self {
-            rotated, values, ..
-        } = self;
+        let (rotated, values) = (&self.rotated, &mut self.values);
         vectorized!(isa => for (row, value) in values.iter_mut().enumerate() {
             *value = lane_dot(isa, rotated.row(row), rotated.row(row)).total().sqrt();
         });
@@ -64,9 +62,7 @@ impl Jacobi {
         let mut upper = 0.0;
         for _ in 0..MAX_SWEEPS {
             self.sweep.run(&mut self.rotated, &mut self.basis, 0.0);
-            let Self {
-                rotated, products, ..
-            } = self;
+            let (rotated, products) = (&self.rotated, &mut self.products);
             let (mut longest, mut widest) = (0.0, 0.0);
             vectorized!(isa => for row in 0..rotated.rows() {
                 products.fill(Quad::ZERO);
@@ -94,13 +90,8 @@ impl Jacobi {
     }
 
     fn load(&mut self, matrix: &Panel) {
-        let Self {
-            basis,
-            rotated,
-            transposed,
-            ..
-        } = self;
-        let matrix = match transposed {
+        let (basis, rotated) = (&self.basis, &mut self.rotated);
+        let matrix = match &mut self.transposed {
             Some(transposed) => {
                 matrix.transpose_into(transposed);
                 &transposed.quads
@@ -115,15 +106,8 @@ impl Jacobi {
     /// Writes the last matrix, with each singular value multiplied by its `factor`, to the top
     /// rows of `out`.
     pub fn recompose(&mut self, factor: impl Fn(f64) -> f64, out: &mut Panel) {
-        let Self {
-            basis,
-            rotated,
-            transposed,
-            values,
-            factors,
-            ..
-        } = self;
-        let scales: &mut [f64] = values;
+        let (basis, rotated, transposed) = (&self.basis, &self.rotated, &mut self.transposed);
+        let (scales, factors) = (&mut self.values, &mut self.factors);
         scales.iter_mut().for_each(|value| *value = factor(*value));
         let target = transposed.as_mut().unwrap_or(out);
         let (width, basis) = (basis.stride() * LANES, flat(&basis.quads));

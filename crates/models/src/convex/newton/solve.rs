@@ -8,7 +8,7 @@ use super::splitting::{Accuracy, Quadratic, Splitting};
 use super::system::{System, should_form_hessians};
 use crate::control::{FitReport, Status, Step};
 use crate::convex::problem::{Loss, MultitaskObjective, Penalty, SolverOptions, Tasks};
-use crate::math::simd::Quad;
+use crate::math::simd::{Quad, flat};
 use crate::math::{Panel, mix, update};
 
 const MAX_STEPS: usize = 500;
@@ -139,31 +139,22 @@ impl<'a> Newton<'a> {
 
     /// Returns by how much the step may raise the objective, because it is inexact.
     fn choose_step(&mut self, gamma: f64, accuracy: Accuracy) -> f64 {
-        let Self {
-            objective,
-            system,
-            model,
-            negative_gradient,
-            step,
-            trial,
-            ..
-        } = self;
+        let (objective, system, model) = (&mut self.objective, &mut self.system, &self.model);
+        let (step, trial) = (&mut self.step, &mut self.trial);
+        let negative_gradient = &mut self.negative_gradient;
         for (task, sums) in objective.derivatives.iter().enumerate() {
             (0..model.rows())
                 .for_each(|at| negative_gradient[(at, task)] = sums.negative_gradient(at));
         }
         if let Some(splitting) = &mut self.splitting {
-            splitting.minimise(
-                &mut Quadratic {
-                    objective,
-                    system,
-                    model,
-                    negative_gradient,
-                    gamma,
-                },
-                accuracy,
-                step,
-            );
+            let mut quadratic = Quadratic {
+                objective,
+                system,
+                model,
+                negative_gradient,
+                gamma,
+            };
+            splitting.minimise(&mut quadratic, accuracy, step);
             objective.primal_norm.follow(&splitting.norm);
             return accuracy.absolute;
         }
@@ -204,21 +195,12 @@ impl<'a> Newton<'a> {
     /// Under feature selection, gives the features that are not selected weights of exactly zero.
     /// Returns whether that moved the model.
     fn prune(&mut self) -> bool {
-        let Some(splitting) = self
-            .splitting
-            .as_ref()
-            .filter(|_| self.options.penalty == Penalty::RowSum)
-        else {
+        let (Some(splitting), Penalty::RowSum) = (&self.splitting, self.options.penalty) else {
             return false;
         };
         self.trial.quads.copy_from_slice(&self.model.quads);
         for row in 0..splitting.proximal.rows() {
-            if splitting
-                .proximal
-                .row(row)
-                .iter()
-                .all(|&quad| quad == Quad::ZERO)
-            {
+            if flat(splitting.proximal.row(row)).iter().all(|&w| w == 0.0) {
                 self.trial.row_mut(row).fill(Quad::ZERO);
             }
         }
@@ -232,13 +214,9 @@ impl<'a> Newton<'a> {
 
     /// A task keeps its Hessian while its margins stay near those that it was computed from.
     fn evaluate_trial(&mut self, refresh_all: bool) {
-        let MultitaskObjective {
-            derivatives,
-            mean_squares,
-            ..
-        } = &mut self.objective;
+        let mean_squares = &self.objective.mean_squares;
         let always = refresh_all || matches!(self.system, System::HessianFree(_));
-        for (task, sums) in derivatives.iter_mut().enumerate() {
+        for (task, sums) in self.objective.derivatives.iter_mut().enumerate() {
             let moved = |at| (self.trial[(at, task)] - self.hessian_points[(at, task)]).powi(2);
             let drift: f64 = mean_squares
                 .iter()
