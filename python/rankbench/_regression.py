@@ -117,7 +117,7 @@ class OrdinalRegression(Model):
 
     def _sheet(self, name: str) -> pd.DataFrame:
         # A penalised fit has no tests.
-        text = dict(self._parts()["sheets"]).get(name, "term,chi2,df,p\n")
+        text = dict(self._parts()["csv_files"]).get(name, "term,chi2,df,p\n")
         frame = pd.read_csv(
             StringIO(text),
             dtype={"term": str},

@@ -6,8 +6,8 @@ use std::process::ExitCode;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use rankbench_report::folder::ResultFolder;
 use rankbench_report::folder::manifest::Command;
-use rankbench_report::score_table::{Axis, ScoreColumns};
-use rankbench_report::{Question, score_table};
+use rankbench_report::score_table::{Dimension, ScoreColumns};
+use rankbench_report::{CompareOptions, score_table};
 
 use super::reading::ReadingFlags;
 use super::terminal;
@@ -78,9 +78,9 @@ struct Columns {
     /// A column that names the splits; may be repeated, as for repeat and fold
     #[arg(long, value_name = "COL")]
     split: Vec<String>,
-    /// What the columns of scores stand for [default: as their names suggest]
-    #[arg(long, value_name = "WHAT", value_parser = axis())]
-    columns: Option<Axis>,
+    /// What the columns of scores stand for [default: methods, or metrics in a long table]
+    #[arg(long, value_name = "WHAT", value_parser = dimension())]
+    columns: Option<Dimension>,
     /// Name each method after its table too, as in before/pom and after/pom
     #[arg(long)]
     prefix: bool,
@@ -99,13 +99,13 @@ impl From<Columns> for ScoreColumns {
     }
 }
 
-fn axis() -> impl TypedValueParser<Value = Axis> {
+fn dimension() -> impl TypedValueParser<Value = Dimension> {
     PossibleValuesParser::new(["methods", "datasets", "splits", "metrics"]).map(|name| match &*name
     {
-        "methods" => Axis::Methods,
-        "datasets" => Axis::Datasets,
-        "splits" => Axis::Splits,
-        _ => Axis::Metrics,
+        "methods" => Dimension::Methods,
+        "datasets" => Dimension::Datasets,
+        "splits" => Dimension::Splits,
+        _ => Dimension::Metrics,
     })
 }
 
@@ -123,7 +123,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     )?;
     let tables = read.sources.iter().map(|source| source.table.clone());
     let inputs: Vec<PathBuf> = tables.chain(args.claims.clone()).collect();
-    let question = Question {
+    let options = CompareOptions {
         lower_is_better: (args.lower_is_better || args.higher_is_better)
             .then_some(args.lower_is_better),
         rope: args.rope,
@@ -132,7 +132,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         reference: args.reference.as_deref(),
         allows_other_data: args.allow_other_data,
     };
-    let report = rankbench_report::compare(read, &question)?;
+    let report = rankbench_report::compare(read, &options)?;
     let folder = ResultFolder::open(args.out, Command::Compare, &inputs)?;
     let removed = folder.replace(&report.manifest, &report.files)?;
     terminal::print(&report.terminal)?;

@@ -228,6 +228,14 @@ fn a_faulty_table_is_refused_with_its_place() {
             &["no score of 'mae'", "'mze'"],
         ),
         ("dataset,A,B\n", &["no score"]),
+        ("dataset,0,1,2\nx,1,2,3\n", &["--columns splits"]),
+        ("dataset,fold1,fold2\nx,1,2\n", &["--columns splits"]),
+        ("dataset,A,A_std\nx,1,2\n", &["'A_std'", "a spread"]),
+        ("task,model,mae\nx,A,1\n", &["'model'", "--method"]),
+        (
+            "dataset,fold,seed,A\nx,0,1,1\nx,0,2,1\n",
+            &["repeats", "--split"],
+        ),
     ] {
         sandbox.write("table.csv", table);
         sandbox.refuses("compare table.csv --metric mae --out out", parts);
@@ -243,7 +251,7 @@ fn a_faulty_table_is_refused_with_its_place() {
 fn a_table_from_a_paper_is_read_without_its_spreads_and_its_summary() {
     let printed = "\
 dataset,A,B,C
-d1,**0.1** ± 0.02,0.2 (0.01),0.3±0.1
+d1,0.1 ± 0.02,0.2 (0.01),0.3±0.1
 d2,0.2 ± 0.02,0.2 (0.01),0.5±0.1
 d3,0.3 ± 0.02,0.1 (0.01),0.4±0.1
 d4,0.1 ± 0.02,0.4 (0.01),0.3±0.1
@@ -289,6 +297,20 @@ fn several_tables_give_every_metric_and_claims_and_tests_against_one_method() {
             &[("metric", metric), ("test", "wilcoxon")],
         );
         assert_figures(&test, &[("p_adjusted", 2.0 * 2.0 / 256.0)]);
+    }
+}
+
+#[test]
+fn the_flag_says_what_the_columns_stand_for() {
+    for (table, columns, dataset, method) in [
+        ("dataset,0,1\nx,1,3\n", "splits", "x", "table"),
+        ("dataset,0,1\nx,2,3\n", "methods", "x", "0"),
+        ("name,x,y\nA,2,3\n", "datasets", "x", "A"),
+        ("dataset,mae,mze\nx,2,3\n", "metrics", "x", "table"),
+    ] {
+        let (sandbox, _) = compare(table, &format!("--metric mae --columns {columns}"));
+        let keys = [("dataset", dataset), ("method", method)];
+        assert_figures(&row(&sandbox, "summary.csv", &keys), &[("mean", 2.0)]);
     }
 }
 

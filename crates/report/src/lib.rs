@@ -13,7 +13,7 @@ mod stats;
 mod text;
 
 pub use pages::audit::{splits, test_predictions};
-pub use pages::compare::{Question, compare, find_reference};
+pub use pages::compare::{CompareOptions, compare, find_reference};
 pub use pages::explain::{Explanation, Summary, explain, importance, summary};
 pub use pages::render::{Report, render};
 pub use scores::table as score_table;

@@ -21,13 +21,13 @@ pub fn has_path(name: &str) -> bool {
 }
 
 /// A folder as a revision has it.
-pub struct Tree {
+pub struct GitTree {
     git: Git,
     id: String,
 }
 
-impl Tree {
-    /// `name` is `REVISION:PATH`, and means what it means to git where the user stands.
+impl GitTree {
+    /// `name` is `REVISION:PATH`, and means what it means to git in the current directory.
     pub fn named(name: &str) -> Result<Self, String> {
         let git = Git {
             folder: ".".into(),

@@ -1,6 +1,5 @@
 //! What changed between two sets of results.
 
-mod changes;
 mod git;
 mod output;
 mod provenance;
@@ -11,17 +10,40 @@ mod tolerances;
 use std::collections::BTreeSet;
 use std::path::Path;
 
-pub use changes::Changes;
-use changes::FileChanges;
 use provenance::differences;
 use rankbench_tables::fault::InputError;
-use rows::Rows;
+use rows::{Change, KeyedRows};
 use snapshot::Snapshot;
 pub use tolerances::Tolerances;
 
+use crate::folder::csv_file::REPRODUCIBLE;
 use crate::folder::manifest;
 use crate::folder::manifest::Manifest;
-use crate::folder::sheet::REPRODUCIBLE;
+
+#[derive(Default)]
+pub struct Changes {
+    /// Only the files that differ.
+    files: Vec<FileChanges>,
+    /// What may explain a difference but is none itself.
+    notes: Vec<String>,
+    /// How many rows both sides have.
+    compared: usize,
+}
+
+struct FileChanges {
+    name: String,
+    /// What is the matter with the file as a whole.
+    faults: Vec<String>,
+    /// The names of the columns that identify a row.
+    keys: &'static [&'static str],
+    changes: Vec<Change>,
+}
+
+impl Changes {
+    pub fn is_empty(&self) -> bool {
+        self.files.is_empty()
+    }
+}
 
 /// Each side is a folder, or a git revision of the other side's folder.
 pub fn between(old: &Path, new: &Path, tolerances: &Tolerances) -> Result<Changes, InputError> {
@@ -67,11 +89,11 @@ pub fn between(old: &Path, new: &Path, tolerances: &Tolerances) -> Result<Change
             }
             let [old, new] = sides.each_ref().map(|side| {
                 side.file(&name)
-                    .map(|(path, bytes)| Rows::parse(&path, bytes, layout))
+                    .map(|(path, bytes)| KeyedRows::parse(&path, bytes, layout))
                     .transpose()
             });
             let (old, new) = (old?, new?);
-            metrics.extend(old.iter().chain(&new).flat_map(Rows::metrics));
+            metrics.extend(old.iter().chain(&new).flat_map(KeyedRows::metrics));
             let mut file = FileChanges {
                 name,
                 faults: Vec::new(),

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use rankbench_tables::fault::counted;
 
-use super::changes::{Changes, FileChanges};
-use super::rows::{Change, Kind};
+use super::rows::{Change, ChangeKind};
+use super::{Changes, FileChanges};
 use crate::draw::table::escape as escape_markdown;
 use crate::draw::table::{Cell, Table};
 use crate::text::{printable, short};
@@ -50,7 +50,11 @@ impl Changes {
     }
 
     fn headline(&self) -> String {
-        let verdicts: usize = self.files.iter().map(|file| file.rows(Kind::Verdict)).sum();
+        let verdicts: usize = self
+            .files
+            .iter()
+            .map(|file| file.rows(ChangeKind::ClaimVerdict))
+            .sum();
         match (self.files.len(), verdicts) {
             (0, _) => format!("No differences in {}.", counted(self.compared, "row")),
             (files, 0) => format!("The results differ in {}.", counted(files, "file")),
@@ -63,18 +67,18 @@ impl Changes {
     }
 }
 
-impl Kind {
+impl ChangeKind {
     fn name(self) -> &'static str {
         match self {
-            Self::Verdict | Self::Changed => "changed",
+            Self::ClaimVerdict | Self::Changed => "changed",
             Self::Missing => "missing",
-            Self::Added => "added",
+            Self::AddedColumn => "added",
         }
     }
 }
 
 impl FileChanges {
-    fn rows(&self, kind: Kind) -> usize {
+    fn rows(&self, kind: ChangeKind) -> usize {
         self.changes
             .iter()
             .filter(|change| change.kind == kind)
@@ -86,30 +90,20 @@ impl FileChanges {
     fn table(&self, limit: usize) -> Table {
         let mut parts = self.faults.clone();
         let mut listed: Vec<&Change> = Vec::new();
-        for (kind, noun) in [
-            (Kind::Verdict, "verdict"),
-            (Kind::Missing, "row"),
-            (Kind::Added, "row"),
-            (Kind::Changed, "row"),
+        for kind in [
+            ChangeKind::ClaimVerdict,
+            ChangeKind::Missing,
+            ChangeKind::AddedColumn,
+            ChangeKind::Changed,
         ] {
-            if self.rows(kind) > 0 {
-                parts.push(format!(
-                    "{} {}",
-                    counted(self.rows(kind), noun),
-                    kind.name()
-                ));
-            }
-            let most = if kind == Kind::Verdict {
-                usize::MAX
-            } else {
-                limit
+            let (noun, most) = match kind {
+                ChangeKind::ClaimVerdict => ("verdict", usize::MAX),
+                _ => ("row", limit),
             };
-            listed.extend(
-                self.changes
-                    .iter()
-                    .filter(|change| change.kind == kind)
-                    .take(most),
-            );
+            let rows = self.rows(kind);
+            parts.extend((rows > 0).then(|| format!("{} {}", counted(rows, noun), kind.name())));
+            let of_kind = self.changes.iter().filter(|change| change.kind == kind);
+            listed.extend(of_kind.take(most));
         }
         let header = [
             &["change"],

@@ -7,21 +7,21 @@ use rankbench_tables::fault::InputError;
 use rankbench_tables::write::unshield;
 
 use super::tolerances::{Tolerances, number};
-use crate::folder::sheet;
-use crate::folder::sheet::Layout;
+use crate::folder::csv_file;
+use crate::folder::csv_file::CsvLayout;
 
 /// Text for people, which repeats other columns in rounded form.
 const PROSE: [&str; 2] = ["evidence", "plot"];
 
 #[derive(Default)]
-pub struct Rows {
+pub struct KeyedRows {
     columns: Vec<String>,
     by_key: BTreeMap<Vec<String>, csv::StringRecord>,
 }
 
 pub struct Change {
     pub key: Vec<String>,
-    pub kind: Kind,
+    pub kind: ChangeKind,
     pub column: String,
     pub old: String,
     pub new: String,
@@ -29,15 +29,15 @@ pub struct Change {
 
 /// In the order in which they are listed.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
-    Verdict,
+pub enum ChangeKind {
+    ClaimVerdict,
     Missing,
-    Added,
+    AddedColumn,
     Changed,
 }
 
-impl Rows {
-    pub fn parse(path: &Path, bytes: &[u8], layout: &Layout) -> Result<Self, InputError> {
+impl KeyedRows {
+    pub fn parse(path: &Path, bytes: &[u8], layout: &CsvLayout) -> Result<Self, InputError> {
         let damaged = |cause: String, position: Option<&csv::Position>| {
             let error = InputError::new(path, cause)
                 .remedy("restore the file, or run the experiment again");
@@ -133,43 +133,40 @@ impl Change {
     }
 }
 
-/// The changes, the gravest first, and how many rows both sides have.
+/// The changes, the most serious first, and how many rows both sides have.
 pub fn changes(
-    old: &Rows,
-    new: &Rows,
-    layout: &Layout,
+    old: &KeyedRows,
+    new: &KeyedRows,
+    layout: &CsvLayout,
     tolerances: &Tolerances,
 ) -> (Vec<Change>, usize) {
     let (mut changes, mut compared) = (Vec::new(), 0);
+    let mut add = |key: &[String], kind, column: &str, [old, new]: [&str; 2]| {
+        let [column, old, new] = [column, old, new].map(str::to_owned);
+        changes.push(Change {
+            key: key.to_vec(),
+            kind,
+            column,
+            old,
+            new,
+        });
+    };
     let first = layout.columns[layout.keys];
-    for (kind, rows, others) in [(Kind::Missing, old, new), (Kind::Added, new, old)] {
-        for (key, row) in rows
-            .by_key
-            .iter()
-            .filter(|(key, _)| !others.by_key.contains_key(*key))
-        {
-            if !rows
-                .metric_names(row)
-                .iter()
-                .any(|name| tolerances.ignores(name))
-            {
-                let value = rows.cell(row, first).unwrap_or_default().to_owned();
-                let (old, new) = if kind == Kind::Missing {
-                    (value, String::new())
-                } else {
-                    (String::new(), value)
-                };
-                changes.push(Change {
-                    key: key.clone(),
-                    kind,
-                    column: first.to_owned(),
-                    old,
-                    new,
-                });
+    for (kind, rows, others) in [
+        (ChangeKind::Missing, old, new),
+        (ChangeKind::AddedColumn, new, old),
+    ] {
+        for (key, row) in &rows.by_key {
+            let is_ignored = (rows.metric_names(row).iter()).any(|name| tolerances.ignores(name));
+            let value = rows.cell(row, first).unwrap_or_default();
+            match kind {
+                _ if is_ignored || others.by_key.contains_key(key) => {}
+                ChangeKind::Missing => add(key, kind, first, [value, ""]),
+                _ => add(key, kind, first, ["", value]),
             }
         }
     }
-    let holds_scores = [sheet::SCORES.file, sheet::SUMMARY.file].contains(&layout.file);
+    let holds_scores = [csv_file::SCORES.file, csv_file::SUMMARY.file].contains(&layout.file);
     let is_figure = |column: &&String| {
         !layout.columns[..layout.keys].contains(&column.as_str())
             && !PROSE.contains(&column.as_str())
@@ -187,23 +184,17 @@ pub fn changes(
                 continue;
             };
             let (kind, agree) = match column.as_str() {
-                "verdict" => (Kind::Verdict, was == is),
+                "verdict" => (ChangeKind::ClaimVerdict, was == is),
                 "n" | "datasets" | "condition" | "metric" => {
-                    (Kind::Changed, was == is || tolerances.ignores(column))
+                    (ChangeKind::Changed, was == is || tolerances.ignores(column))
                 }
                 _ => (
-                    Kind::Changed,
+                    ChangeKind::Changed,
                     verdict_only || tolerances.agree(was, is, &[&metric[..], &[column]].concat()),
                 ),
             };
             if !agree {
-                changes.push(Change {
-                    key: key.clone(),
-                    kind,
-                    column: column.clone(),
-                    old: was.to_owned(),
-                    new: is.to_owned(),
-                });
+                add(key, kind, column, [was, is]);
             }
         }
     }

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use rankbench_tables::fault::InputError;
 
 use super::git;
-use super::git::Tree;
+use super::git::GitTree;
+use crate::folder::csv_file;
 use crate::folder::manifest;
-use crate::folder::sheet;
 
 pub struct Snapshot {
     /// As the user wrote it.
@@ -18,7 +18,7 @@ pub struct Snapshot {
 }
 
 fn file_names() -> impl Iterator<Item = &'static str> {
-    sheet::REPRODUCIBLE
+    csv_file::REPRODUCIBLE
         .iter()
         .map(|layout| layout.file)
         .chain([manifest::FILE])
@@ -101,14 +101,14 @@ fn from_git(revision: &Path, other: &Path) -> Result<BTreeMap<String, Vec<u8>>, 
     let text = revision.to_string_lossy();
     let tree = match git::has_path(&text) {
         _ if revision.exists() => Err("this is a file, not a folder".to_owned()),
-        true => Tree::named(&text),
-        false if other.is_dir() => Tree::of_folder(other, &text),
+        true => GitTree::named(&text),
+        false if other.is_dir() => GitTree::of_folder(other, &text),
         false => Err(format!(
             "there is no such folder, nor is {} one",
             other.display()
         )),
     };
-    let read_all = |tree: Tree| {
+    let read_all = |tree: GitTree| {
         let read = |name: String| tree.read(&name).map(|bytes| (name, bytes));
         results_among(tree.paths()?).into_iter().map(read).collect()
     };

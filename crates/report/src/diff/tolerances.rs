@@ -7,7 +7,7 @@ use rankbench_models::metrics;
 use rankbench_study::spec::suggest;
 use rankbench_tables::fault::InputError;
 
-use crate::folder::sheet::REPRODUCIBLE;
+use crate::folder::csv_file::REPRODUCIBLE;
 
 const DEFAULT_ABSOLUTE: f64 = 1e-9;
 const DEFAULT_RELATIVE: f64 = 1e-6;

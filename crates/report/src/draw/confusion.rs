@@ -1,20 +1,21 @@
 //! Confusion matrices side by side.
 
 use ndarray::Array2;
-use plotters::style::WHITE;
+use plotters::prelude::*;
+use plotters::style::text_anchor::HPos;
 
-use super::canvas::{Anchor, Canvas, GREY, MARGIN, Point, WIDTH};
-use super::font;
-use super::font::{NORMAL, SMALL};
-use super::heat_map::shade;
-use super::layout::{LEADING, grid};
+use super::axes::{self, Axes, Insets, TICK_LABELS};
+use super::figure::{Figure, MARGIN, WIDTH, grid};
+use super::font::{self, LEADING, SMALL};
 use super::plot::Chart;
+use super::scale::Scale;
+use super::style::{GREY, diverging};
+use super::svg::{Drawn, Svg};
 
-const WIDEST_PANEL: f64 = 290.0;
-const WIDEST_LABEL: f64 = 52.0;
+const WIDEST_PANEL: i32 = 870;
+const WIDEST_LABEL: i32 = 160;
 /// A smaller cell has no room for its number, and shows its colour alone.
-const NUMBERED_CELL: f64 = 15.0;
-const GAP: f64 = 12.0;
+const NUMBERED_CELL: i32 = 45;
 
 pub struct Confusions(pub Vec<Confusion>);
 
@@ -27,79 +28,75 @@ pub struct Confusion {
 }
 
 impl Chart for Confusions {
-    fn draw(&self) -> Canvas {
-        let (columns, rows) = grid(self.0.len(), if self.0.len() == 4 { 2 } else { 3 });
-        let left = MARGIN + LEADING;
-        let mut canvas = Canvas::new((left + WIDEST_PANEL * columns as f64 + MARGIN).min(WIDTH));
-        let width = (canvas.width - left - MARGIN) / columns as f64;
-        let labels =
-            font::widest(self.0.iter().flat_map(|panel| &panel.labels), SMALL).min(WIDEST_LABEL);
-        let side = width - labels - GAP;
-        // Labels that are wider than their cells stand on end.
-        let upward = (self.0.iter()).any(|panel| {
-            font::widest(&panel.labels, SMALL) + 2.0 > side / panel.labels.len() as f64
-        });
-        let titles = self
-            .0
-            .iter()
-            .map(|panel| panel.titles.len())
-            .max()
-            .unwrap_or(0) as f64
-            * LEADING;
-        let pitch = titles + side + if upward { labels } else { SMALL } + GAP + 4.0;
-        for (i, panel) in self.0.iter().enumerate() {
-            let x = left + (i % columns) as f64 * width + labels + GAP;
-            let y = MARGIN + (i / columns) as f64 * pitch + titles + 2.0;
-            for (line, title) in panel.titles.iter().rev().enumerate() {
-                canvas.title(title, (x, x + side), y - line as f64 * LEADING);
+    fn draw(&self) -> Svg {
+        let panels = &self.0;
+        let (columns, rows) = grid(panels.len(), if panels.len() == 4 { 2 } else { 3 });
+        let outside = 2 * MARGIN + LEADING;
+        let width = (outside + WIDEST_PANEL * columns as i32).min(WIDTH);
+        let room = font::widest(panels.iter().flat_map(|p| &p.labels), SMALL).min(WIDEST_LABEL);
+        let left = room + 36;
+        let side = (width - outside) / columns as i32 - left;
+        let cell = |panel: &Confusion| side / panel.labels.len() as i32;
+        // Labels that are wider than their cells are turned upright.
+        let upward =
+            (panels.iter()).any(|panel| font::widest(&panel.labels, SMALL) + 6 > cell(panel));
+        let titles = panels.iter().map(|panel| panel.titles.len()).max();
+        let insets = Insets {
+            top: titles.unwrap_or(0) as i32 * LEADING + 6,
+            bottom: if upward { room + 36 } else { TICK_LABELS + 8 },
+            left,
+        };
+        let figure = Figure {
+            width,
+            x_label: "Predicted",
+            y_label: "True",
+            inset: left,
+            columns,
+            heights: vec![insets.top + side + insets.bottom; rows],
+            ..Figure::default()
+        };
+        figure.draw(panels.len(), |i, area| {
+            let (panel, count) = (&panels[i], panels[i].labels.len());
+            let step = (SMALL as usize * count).div_ceil(side as usize);
+            let mut y = Scale::rows(&panel.labels, SMALL, room);
+            y.ticks = y.ticks.into_iter().step_by(step).collect();
+            let mut x = Scale::unlabelled(0.0..count as f64);
+            x.ticks.extend(y.ticks.iter().filter(|_| !upward).cloned());
+            let mut axes = insets.axes(area, x, y.clone())?;
+            axes::mesh(&mut axes)?;
+            // plotters would centre a turned label on the axis.
+            for (x, label) in y.ticks.iter().filter(|_| upward) {
+                let style = font::aligned(SMALL, HPos::Right).transform(FontTransform::Rotate270);
+                axes::annotate(&axes, label, (*x, count as f64), (0, 14), style)?;
             }
-            panel.draw(&mut canvas, (x, y), side, labels, upward);
-        }
-        let (right, bottom) = (canvas.width - MARGIN, MARGIN + rows as f64 * pitch);
-        canvas.side_label(&["True".to_owned()], NORMAL, MARGIN, bottom / 2.0);
-        canvas.finish("Predicted", (left + labels + GAP, right), bottom - 6.0)
+            for (title, line) in panel.titles.iter().rev().zip(0..) {
+                axes::title(&axes, title, line)?;
+            }
+            panel.draw_cells(&axes, cell(panel) >= NUMBERED_CELL)
+        })
     }
 }
 
 impl Confusion {
-    fn draw(&self, canvas: &mut Canvas, (left, top): Point, side: f64, room: f64, upward: bool) {
-        let cell = side / self.labels.len() as f64;
-        let (right, bottom) = (left + side, top + side);
-        canvas.rectangle([(left, top), (right, bottom)], shade(0.0));
+    fn draw_cells(&self, axes: &Axes, with_numbers: bool) -> Drawn {
+        let end = self.labels.len() as f64;
+        axes::tile(axes, [(0.0, 0.0), (end, end)], diverging(0.0), "")?;
         for (row, counts) in self.counts.rows().into_iter().enumerate() {
             for (column, share) in (&counts / counts.sum()).into_iter().enumerate() {
                 // What would print as 0 is left blank, as is a label that no row has.
-                let percent = (100.0 * share).round();
+                let (percent, x, y) = ((100.0 * share).round(), column as f64, row as f64);
                 if percent > 0.0 {
-                    let (x, y) = (left + column as f64 * cell, top + row as f64 * cell);
-                    canvas.rectangle([(x, y), (x + cell, y + cell)], shade(-share));
-                    if cell >= NUMBERED_CELL {
-                        let middle = (x + cell / 2.0, y + cell / 2.0);
-                        let text = canvas.text(&percent.to_string(), middle, SMALL, Anchor::Middle);
-                        text.color = if share > 0.7 { WHITE } else { text.color };
-                    }
+                    let text = if with_numbers {
+                        &percent.to_string()
+                    } else {
+                        ""
+                    };
+                    axes::tile(axes, [(x, y), (x + 1.0, y + 1.0)], diverging(-share), text)?;
                 }
             }
         }
-        canvas.line(&[(left, top), (left, bottom), (right, bottom)], GREY, 0.7);
-        for (i, label) in self
-            .labels
-            .iter()
-            .enumerate()
-            .step_by((SMALL / cell).ceil() as usize)
-        {
-            let (label, along) = (font::shorten(label, SMALL, room), (i as f64 + 0.5) * cell);
-            canvas.text(&label, (left - 4.0, top + along), SMALL, Anchor::End);
-            match upward {
-                true => {
-                    canvas
-                        .text(&label, (left + along, bottom + 4.0), SMALL, Anchor::End)
-                        .upward = true
-                }
-                false => {
-                    _ = canvas.text(&label, (left + along, bottom + 8.0), SMALL, Anchor::Middle)
-                }
-            }
-        }
+        let frame = [(0.0, 0.0), (0.0, end), (end, end)];
+        axes.plotting_area()
+            .draw(&PathElement::new(frame, GREY.stroke_width(2)))
     }
 }

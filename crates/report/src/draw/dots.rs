@@ -1,18 +1,26 @@
 //! A panel for each data set, with a row for each method and an axis of its own.
 
-use super::axis::{Axis, Scale};
-use super::canvas::{Anchor, Canvas, MARGIN, WIDTH, color};
-use super::font;
-use super::font::SMALL;
+use plotters::prelude::*;
+use plotters::style::text_anchor::HPos;
+
+use super::axes::{self, Axes, Insets, TICK_LABELS, TITLE, XY};
+use super::figure::{Figure, MARGIN, WIDTH, grid};
+use super::font::{self, SMALL};
 use super::intervals::extent;
-use super::layout::grid;
 use super::plot::Chart;
+use super::scale::{Axis, Scale};
+use super::style::color;
+use super::svg::{Drawn, Svg};
 use crate::stats::Estimate;
 use crate::text::short;
 
-const ROW: f64 = 11.5;
-const GAP: f64 = 14.0;
-const NARROWEST_PANEL: f64 = 104.0;
+const ROW: i32 = 36;
+const NARROWEST_PANEL: i32 = 312;
+const INSETS: Insets = Insets {
+    top: TITLE,
+    bottom: TICK_LABELS + 8,
+    left: 44,
+};
 
 pub struct Dots {
     pub axis: Axis,
@@ -28,66 +36,60 @@ pub struct Dot {
     pub off_scale: bool,
 }
 
-fn arrow(canvas: &mut Canvas, value: f64, scale: &Scale, y: f64, style: usize) {
-    let tip = scale.at(value);
-    let (inward, anchor) = match tip > scale.from.midpoint(scale.to) {
-        true => (-1.0, Anchor::End),
-        false => (1.0, Anchor::Start),
+/// At the end of the axis that is nearest to the value.
+fn arrow(axes: &Axes, at: XY, style: usize) -> Drawn {
+    let range = axes.x_range();
+    let (inward, align) = match at.0 > range.start.midpoint(range.end) {
+        true => (-1, HPos::Right),
+        false => (1, HPos::Left),
     };
-    let barb = |side: f64| (tip + 4.0 * inward, y + 3.0 * side);
-    canvas.line(&[barb(-1.0), (tip, y), barb(1.0)], color(style), 1.3);
-    canvas.line(&[(tip, y), (tip + 10.0 * inward, y)], color(style), 1.3);
-    canvas.text(&short(value), (tip + 13.0 * inward, y), SMALL, anchor);
+    let stroke = color(style).stroke_width(4);
+    let head = PathElement::new([(12 * inward, -9), (0, 0), (12 * inward, 9)], stroke);
+    let shaft = PathElement::new([(0, 0), (30 * inward, 0)], stroke);
+    axes.plotting_area()
+        .draw(&(EmptyElement::at(at) + head + shaft))?;
+    axes::annotate(
+        axes,
+        &short(at.0),
+        at,
+        (39 * inward, 0),
+        font::aligned(SMALL, align),
+    )
 }
 
 impl Chart for Dots {
-    fn draw(&self) -> Canvas {
-        let names = font::widest(&self.rows, SMALL).min(280.0);
-        let left = MARGIN + names;
-        let (columns, rows) = grid(
-            self.panels.len(),
-            ((WIDTH - MARGIN - left) / NARROWEST_PANEL).min(4.0) as usize,
-        );
-        let mut canvas = Canvas::new((left + 300.0 * columns as f64).min(WIDTH));
-        let right = canvas.width - MARGIN;
-        let (width, height) = (
-            (right - left) / columns as f64,
-            ROW * self.rows.len() as f64 + 4.0,
-        );
-        let pitch = height + 40.0;
-        for (i, (title, dots)) in self.panels.iter().enumerate() {
-            let (x, top) = (
-                left + (i % columns) as f64 * width,
-                MARGIN + 15.0 + (i / columns) as f64 * pitch,
-            );
+    fn draw(&self) -> Svg {
+        let names = font::widest(&self.rows, SMALL).min(840);
+        let indent = (names + 18 - INSETS.left).max(0);
+        let most = (WIDTH - 2 * MARGIN - indent) / NARROWEST_PANEL;
+        let (columns, rows) = grid(self.panels.len(), most.min(4) as usize);
+        let figure = Figure {
+            width: (MARGIN + indent + 900 * columns as i32).min(WIDTH),
+            x_label: &self.axis.label,
+            indent,
+            inset: INSETS.left,
+            columns,
+            heights: vec![INSETS.top + ROW * self.rows.len().max(1) as i32 + INSETS.bottom; rows],
+            ..Figure::default()
+        };
+        figure.draw(self.panels.len(), |i, area| {
+            let (title, dots) = &self.panels[i];
             let shown = dots.iter().flatten().filter(|dot| !dot.off_scale);
-            let estimates: Vec<_> = shown.map(|dot| Some(dot.estimate)).collect();
-            let scale = self.axis.scale(&extent(&estimates), x + GAP, x + width);
-            scale.draw_horizontal(&mut canvas, top, top + height);
-            canvas.title(title, (x + 4.0, x + width + 6.0), top);
-            for (style, (name, dot)) in self.rows.iter().zip(dots).enumerate() {
-                let y = top + 2.0 + ROW * (style as f64 + 0.5);
-                if i % columns == 0 {
-                    canvas.text(
-                        &font::shorten(name, SMALL, names),
-                        (left, y),
-                        SMALL,
-                        Anchor::End,
-                    );
-                }
+            let values = extent(&Vec::from_iter(shown.map(|dot| Some(dot.estimate))));
+            let mut y = Scale::rows(&self.rows, SMALL, names);
+            y.ticks.retain(|_| i % columns == 0);
+            let mut axes =
+                INSETS.axes(area, self.axis.horizontal(&values, INSETS.width(area)), y)?;
+            axes::mesh(&mut axes)?;
+            axes::title(&axes, title, 0)?;
+            dots.iter().enumerate().try_for_each(|(row, dot)| {
+                let y = row as f64 + 0.5;
                 match dot {
-                    Some(dot) if dot.off_scale => {
-                        arrow(&mut canvas, dot.estimate.value, &scale, y, style)
-                    }
-                    Some(dot) => canvas.estimate(dot.estimate, &scale, y, style),
-                    None => {}
+                    Some(dot) if dot.off_scale => arrow(&axes, (dot.estimate.value, y), row),
+                    Some(dot) => axes::estimate(&axes, dot.estimate, y, row),
+                    None => Ok(()),
                 }
-            }
-        }
-        canvas.finish(
-            &self.axis.label,
-            (left + GAP, right),
-            MARGIN + rows as f64 * pitch - 5.0,
-        )
+            })
+        })
     }
 }

@@ -5,10 +5,8 @@ use std::sync::LazyLock;
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{Options, Tree};
 
-use super::canvas::Canvas;
-use super::svg;
+use super::svg::{PIXELS_PER_INCH, Svg};
 
-const PIXELS_PER_INCH: f32 = 300.0;
 const PIXELS_PER_METRE: u32 = 11811;
 
 /// With the built-in font alone, so that the files are the same on every machine.
@@ -18,17 +16,17 @@ static OPTIONS: LazyLock<Options> = LazyLock::new(|| {
     options
 });
 
-/// A canvas with its text set, which both formats share.
-pub struct Picture(Tree);
+/// A parsed SVG with its text laid out, which both formats share.
+pub struct ParsedSvg(pub Tree);
 
-impl Picture {
-    pub fn new(canvas: &Canvas) -> Self {
-        Self(Tree::from_str(&svg::in_pixels(canvas), &OPTIONS).expect("we wrote the SVG"))
+impl ParsedSvg {
+    pub fn new(svg: &Svg) -> Self {
+        Self(Tree::from_str(&svg.text, &OPTIONS).expect("we wrote the SVG"))
     }
 
     pub fn png(&self) -> Vec<u8> {
         let (width, height) = self.0.size().to_int_size().dimensions();
-        let mut pixmap = Pixmap::new(width, height).expect("a canvas has an area");
+        let mut pixmap = Pixmap::new(width, height).expect("a plot has an area");
         resvg::render(&self.0, Transform::identity(), &mut pixmap.as_mut());
 
         // The pixmap's own encoder cannot state the resolution.

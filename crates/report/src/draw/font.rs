@@ -1,44 +1,56 @@
 //! The one typeface, built in so that a plot is the same on every machine.
+//!
+//! Text is measured here, because plotters without system fonts only counts its bytes.
 
 use std::sync::LazyLock;
 
-use ab_glyph::{Font, FontRef, PxScaleFont, ScaleFont};
+use ab_glyph::{Font, FontRef};
+use plotters::style::TextStyle;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use crate::text::wrap_to;
+use super::style::INK;
+use crate::text::{printable, wrap_to};
 
 /// Verdana is as wide as DejaVu Sans, for viewers that lack it.
 pub const FAMILY: &str = "DejaVu Sans,Verdana,sans-serif";
 
-/// Sizes, in units of the canvas: about 7 and 8 points.
-pub const SMALL: f64 = 9.5;
-pub const NORMAL: f64 = 11.0;
+/// Font sizes: about 7 and 8 points.
+pub const SMALL: i32 = 29;
+pub const NORMAL: i32 = 33;
+/// From one line of text to the next.
+pub const LEADING: i32 = 40;
+/// plotters divides a font's size by this.
+const PLOTTERS_EM: f64 = 1.24;
 
 static FONT: LazyLock<FontRef> = LazyLock::new(|| {
     FontRef::try_from_slice(dejavu::sans::regular()).expect("the font is built in")
 });
 
-fn scaled(em: f64) -> PxScaleFont<&'static FontRef<'static>> {
-    FONT.as_scaled(em as f32 * FONT.height_unscaled() / FONT.units_per_em().unwrap_or(1.0))
+pub fn style(size: i32) -> TextStyle<'static> {
+    TextStyle::from((FAMILY, f64::from(size) * PLOTTERS_EM)).color(&INK)
 }
 
-pub fn width(text: &str, size: f64) -> f64 {
-    let font = scaled(size);
-    text.chars()
-        .map(|c| f64::from(font.h_advance(font.glyph_id(c))))
-        .sum()
+/// Centred vertically on its position.
+pub fn aligned(size: i32, align: HPos) -> TextStyle<'static> {
+    style(size).pos(Pos::new(align, VPos::Center))
 }
 
-pub fn widest<'a>(texts: impl IntoIterator<Item = &'a String>, size: f64) -> f64 {
-    texts
-        .into_iter()
-        .map(|text| width(text, size))
-        .fold(0.0, f64::max)
+pub fn width(text: &str, size: i32) -> i32 {
+    let advance = |c| FONT.h_advance_unscaled(FONT.glyph_id(c));
+    let ems = text.chars().map(advance).sum::<f32>() / FONT.units_per_em().unwrap_or(1.0);
+    (ems * size as f32).ceil() as i32
 }
 
-/// Cuts the middle out of a text that is too wide: names tend to differ at their ends.
-pub fn shorten(text: &str, size: f64, room: f64) -> String {
-    if width(text, size) <= room + 1e-6 {
-        return text.to_owned();
+pub fn widest<'a>(texts: impl IntoIterator<Item = &'a String>, size: i32) -> i32 {
+    let widths = texts.into_iter().map(|text| width(text, size));
+    widths.max().unwrap_or(0)
+}
+
+/// Printable text no wider than `room`. The middle is cut, since names tend to differ at their ends.
+pub fn shorten(text: &str, size: i32, room: i32) -> String {
+    let text = printable(text);
+    if width(&text, size) <= room {
+        return text;
     }
     let chars: Vec<char> = text.chars().collect();
     let cut = |kept: usize| -> String {
@@ -56,7 +68,7 @@ pub fn shorten(text: &str, size: f64, room: f64) -> String {
 }
 
 /// Lines no wider than `room`.
-pub fn wrap(text: &str, size: f64, room: f64) -> Vec<String> {
+pub fn wrap(text: &str, size: i32, room: i32) -> Vec<String> {
     let lines = wrap_to(text, &|line| width(line, size) <= room);
     lines.iter().map(|line| shorten(line, size, room)).collect()
 }

@@ -1,17 +1,21 @@
 //! Signed values of the learned features, under a bar for each feature's eigenvalue.
 
 use ndarray::Array2;
-use plotters::style::{RGBColor, WHITE};
+use plotters::style::text_anchor::HPos;
 
-use super::canvas::{Anchor, Canvas, Color, GREY, MARGIN, WIDTH, color};
-use super::font;
-use super::font::{NORMAL, SMALL};
+use super::axes::{self, Insets, TICK_LABELS};
+use super::figure::{MARGIN, WIDTH};
+use super::font::{self, NORMAL, SMALL};
 use super::plot::Chart;
+use super::scale::Scale;
+use super::style::{GREY, diverging};
+use super::svg::{Area, Drawn, Svg};
 
-const ROW: f64 = 15.0;
-const WIDEST_CELL: f64 = 52.0;
-const WIDEST_NAME: f64 = 180.0;
-const TALLEST_BAR: f64 = 44.0;
+const ROW: i32 = 45;
+const WIDEST_CELL: i32 = 156;
+const WIDEST_NAME: i32 = 540;
+/// Of the title and the bar chart.
+const HEADER: i32 = 290;
 const SPECTRUM: &str = "eigenvalue of D";
 
 pub struct HeatMap {
@@ -23,79 +27,68 @@ pub struct HeatMap {
     pub values: Array2<f64>,
 }
 
-impl Chart for HeatMap {
-    fn draw(&self) -> Canvas {
-        let names =
-            font::widest(&self.rows, SMALL).clamp(font::width(SPECTRUM, SMALL), WIDEST_NAME);
-        let columns = self.shares.len() as f64;
-        let cell = ((WIDTH - names - 3.0 * MARGIN) / columns).min(WIDEST_CELL);
-        let body = names + MARGIN + cell * columns;
-        let mut canvas = Canvas::new(body.max(font::width(&self.title, NORMAL)) + 2.0 * MARGIN);
-        let left = (canvas.width - body) / 2.0 + names + MARGIN;
-        canvas.text(
-            &self.title,
-            (canvas.width / 2.0, MARGIN + 6.0),
-            NORMAL,
-            Anchor::Middle,
-        );
-
-        let base = MARGIN + 2.2 * ROW + TALLEST_BAR;
-        canvas
-            .text(
-                SPECTRUM,
-                (left - MARGIN, base - ROW / 2.0),
-                SMALL,
-                Anchor::End,
-            )
-            .color = GREY;
-        for (column, share) in self.shares.iter().enumerate() {
-            let middle = left + (column as f64 + 0.5) * cell;
-            let top = base - TALLEST_BAR * share / self.shares[0];
-            canvas.rectangle(
-                [(middle - 0.3 * cell, top), (middle + 0.3 * cell, base)],
-                GREY,
-            );
-            canvas.text(
-                &format!("{share:.3}"),
-                (middle, top - ROW / 2.0),
-                SMALL,
-                Anchor::Middle,
-            );
-            let name = format!("f{}", column + 1);
-            canvas.text(&name, (middle, base + 0.6 * ROW), SMALL, Anchor::Middle);
+impl HeatMap {
+    fn draw_spectrum(&self, area: &Area, left: i32) -> Drawn {
+        let names = Vec::from_iter((1..=self.shares.len()).map(|i| format!("f{i}")));
+        let x = Scale::columns(&names, SMALL, WIDEST_CELL);
+        let insets = Insets {
+            top: 100,
+            bottom: TICK_LABELS,
+            left,
+        };
+        let mut axes = insets.axes(area, x, Scale::unlabelled(0.0..self.shares[0]))?;
+        axes::mesh(&mut axes)?;
+        let style = font::aligned(SMALL, HPos::Right).color(&GREY);
+        axes::annotate(&axes, SPECTRUM, (0.0, 0.0), (-16, -22), style)?;
+        for (column, &share) in self.shares.iter().enumerate() {
+            let (x, style) = (column as f64 + 0.5, font::aligned(SMALL, HPos::Center));
+            axes::tile(&axes, [(x - 0.3, share), (x + 0.3, 0.0)], GREY, "")?;
+            axes::annotate(&axes, &format!("{share:.3}"), (x, share), (0, -22), style)?;
         }
-
-        let top = base + 1.2 * ROW;
-        let largest =
-            (self.values.iter()).fold(f64::MIN_POSITIVE, |most, value| value.abs().max(most));
-        for (row, name) in self.rows.iter().enumerate() {
-            let at = (left - MARGIN, top + (row as f64 + 0.5) * ROW);
-            canvas.text(&font::shorten(name, SMALL, names), at, SMALL, Anchor::End);
-        }
-        for ((row, column), &value) in self.values.indexed_iter() {
-            let (x, y) = (left + column as f64 * cell, top + row as f64 * ROW);
-            let strength = value / largest;
-            canvas.rectangle(
-                [(x + 0.5, y + 0.5), (x + cell - 0.5, y + ROW - 0.5)],
-                shade(strength),
-            );
-            let middle = (x + cell / 2.0, y + ROW / 2.0);
-            let text = canvas.text(&number(value, largest), middle, SMALL, Anchor::Middle);
-            if strength.abs() > 0.75 {
-                text.color = WHITE;
-            }
-        }
-        canvas.height = top + self.rows.len() as f64 * ROW + MARGIN;
-        canvas
+        Ok(())
     }
 }
 
-/// From blue at -1 through near white to vermilion at 1.
-pub fn shade(strength: f64) -> Color {
-    const PALE: f64 = 247.0;
-    let RGBColor(r, g, b) = color(usize::from(strength > 0.0));
-    let mix = |full: u8| (PALE + strength.abs() * (f64::from(full) - PALE)).round() as u8;
-    RGBColor(mix(r), mix(g), mix(b))
+impl Chart for HeatMap {
+    fn draw(&self) -> Svg {
+        let names =
+            font::widest(&self.rows, SMALL).clamp(font::width(SPECTRUM, SMALL), WIDEST_NAME);
+        let (left, columns) = (names + 18, self.shares.len() as i32);
+        let body = left + columns * ((WIDTH - 2 * MARGIN - left) / columns).min(WIDEST_CELL);
+        let width = body.max(font::width(&self.title, NORMAL)) + 2 * MARGIN;
+        let height = HEADER + ROW * self.rows.len() as i32 + 2 * MARGIN;
+        let largest = (self.values.iter()).fold(f64::MIN_POSITIVE, |most, v| v.abs().max(most));
+        Svg::draw((width, height), |root| {
+            let style = font::aligned(NORMAL, HPos::Center);
+            root.draw_text(&self.title, &style, (width / 2, MARGIN + 18))?;
+            let side = (width - body) / 2;
+            let (header, cells) = root
+                .margin(MARGIN, MARGIN, side, side)
+                .split_vertically(HEADER);
+            self.draw_spectrum(&header, left)?;
+            let (x, y) = (
+                Scale::unlabelled(0.0..columns.into()),
+                Scale::rows(&self.rows, SMALL, names),
+            );
+            let mut axes = Insets {
+                top: 0,
+                bottom: 0,
+                left,
+            }
+            .axes(&cells, x, y)?;
+            axes::mesh(&mut axes)?;
+            (self.values.indexed_iter()).try_for_each(|((row, column), &value)| {
+                let (x, y) = (column as f64, row as f64);
+                let corners = [(x + 0.01, y + 0.03), (x + 0.99, y + 0.97)];
+                axes::tile(
+                    &axes,
+                    corners,
+                    diverging(value / largest),
+                    &number(value, largest),
+                )
+            })
+        })
+    }
 }
 
 fn number(value: f64, largest: f64) -> String {

@@ -1,13 +1,20 @@
 //! Estimates with their intervals, a row for each name, on one shared axis.
 
-use super::axis::{Axis, Scale};
-use super::canvas::{Anchor, BAND, Canvas, GREY, GRID, INK, MARGIN, WIDTH, color};
-use super::font;
-use super::font::NORMAL;
+use plotters::prelude::*;
+
+use super::axes::{self, Insets, TICK_LABELS};
+use super::figure::{Figure, WIDTH, series_legend};
+use super::font::{self, NORMAL};
 use super::plot::Chart;
+use super::scale::{Axis, Scale};
+use super::style::{BAND, GREY, GRID, INK};
+use super::svg::Svg;
 use crate::stats::Estimate;
 
-/// More rows than this would not fit a page, or a reader's patience.
+/// The height that each series adds to a row.
+const SERIES: i32 = 20;
+
+/// More rows than this would not fit a page.
 pub const MOST_ROWS: usize = 100;
 
 #[derive(Clone, Default)]
@@ -44,104 +51,77 @@ impl Intervals {
 
 /// The values that an axis must hold to show these.
 pub fn extent<'a>(estimates: impl IntoIterator<Item = &'a Option<Estimate>>) -> Vec<f64> {
-    let ends = |estimate: &Estimate| {
-        let (low, high) = estimate.interval.unzip();
-        [Some(estimate.value), low, high]
-    };
-    estimates
-        .into_iter()
-        .flatten()
-        .flat_map(ends)
-        .flatten()
-        .collect()
-}
-
-impl Canvas {
-    /// A marker with a horizontal bar through it.
-    pub fn estimate(&mut self, estimate: Estimate, scale: &Scale, y: f64, style: usize) {
-        if let Some((low, high)) = estimate.interval {
-            self.line(
-                &[(scale.at(low), y), (scale.at(high), y)],
-                color(style),
-                1.3,
-            );
-        }
-        self.marker((scale.at(estimate.value), y), 2.9, style);
-    }
+    let values = |one: &Estimate| [one.value, one.ends().0, one.ends().1];
+    estimates.into_iter().flatten().flat_map(values).collect()
 }
 
 impl Chart for Intervals {
-    fn draw(&self) -> Canvas {
-        let more = self
-            .rows
-            .len()
-            .checked_sub(MOST_ROWS + 1)
-            .map(|more| (format!("and {} more", more + 1), Vec::new()));
-        let rows: Vec<_> = self
-            .rows
-            .iter()
-            .take(MOST_ROWS)
-            .chain(&more)
-            .chain(&self.total)
-            .collect();
-        let series = self.legend.len().max(1) as f64;
-        let pitch = 9.0 + 6.5 * series;
-        let names = font::widest(rows.iter().map(|(name, _)| name), NORMAL).min(250.0);
-        let mut canvas = Canvas::new(
-            (names + 420.0)
+    fn draw(&self) -> Svg {
+        let more = (self.rows.len() > MOST_ROWS).then(|| {
+            (
+                format!("and {} more", self.rows.len() - MOST_ROWS),
+                Vec::new(),
+            )
+        });
+        let rows = Vec::from_iter(
+            self.rows
+                .iter()
+                .take(MOST_ROWS)
+                .chain(&more)
+                .chain(&self.total),
+        );
+        let (count, series) = (rows.len() as i32, self.legend.len().max(1) as i32);
+        let pitch = 27 + SERIES * series;
+        let names = rows.iter().map(|(name, _)| name);
+        let name_width = font::widest(names.clone(), NORMAL).min(750);
+        let insets = Insets {
+            top: 0,
+            bottom: TICK_LABELS,
+            left: name_width + 18,
+        };
+        let mut values = extent(rows.iter().flat_map(|(_, estimates)| estimates));
+        values.extend(self.reference);
+        values.extend(self.band.into_iter().flat_map(<[f64; 2]>::from));
+        let figure = Figure {
+            width: (name_width + 1260)
                 .max(font::widest(&self.legend, NORMAL))
                 .min(WIDTH),
-        );
-        let (left, right) = (MARGIN + names + 8.0, canvas.width - MARGIN);
-        let top = canvas.legend(&self.legend);
-        let bottom = top + pitch * rows.len() as f64;
-
-        let mut values = extent(rows.iter().flat_map(|(_, estimates)| estimates));
-        values.extend(
-            self.reference
-                .into_iter()
-                .chain(self.band.into_iter().flat_map(<[f64; 2]>::from)),
-        );
-        let scale = self.axis.scale(&values, left, right);
-        if let Some((low, high)) = self.band {
-            canvas.rectangle([(scale.at(low), top), (scale.at(high), bottom)], BAND);
-        }
-        for y in (1..rows.len())
-            .filter(|_| series > 1.0)
-            .map(|i| top + pitch * i as f64)
-        {
-            canvas.line(&[(left, y), (right, y)], GRID, 0.7);
-        }
-        scale.draw_horizontal(&mut canvas, top, bottom);
-        if let Some(x) = self.reference.map(|value| scale.at(value)) {
-            canvas.line(&[(x, top), (x, bottom)], INK, 0.7);
-        }
-        if self.total.is_some() {
-            canvas.line(
-                &[(MARGIN, bottom - pitch), (right, bottom - pitch)],
-                GREY,
-                0.7,
-            );
-        }
-        for (i, (name, estimates)) in rows.into_iter().enumerate() {
-            let middle = top + pitch * (i as f64 + 0.5);
-            canvas.text(
-                &font::shorten(name, NORMAL, names),
-                (left - 8.0, middle),
-                NORMAL,
-                Anchor::End,
-            );
-            for (style, estimate) in estimates.iter().enumerate() {
-                if let Some(estimate) = estimate {
-                    canvas.estimate(
-                        *estimate,
-                        &scale,
-                        middle + 6.5 * (style as f64 - (series - 1.0) / 2.0),
-                        style,
-                    );
+            legend: series_legend(&self.legend),
+            x_label: &self.axis.label,
+            inset: insets.left,
+            columns: 1,
+            heights: vec![pitch * count.max(1) + TICK_LABELS],
+            ..Figure::default()
+        };
+        figure.draw(1, |_, area| {
+            let x = self.axis.horizontal(&values, insets.width(area));
+            let mut axes = insets.axes(area, x, Scale::rows(names.clone(), NORMAL, name_width))?;
+            let (bottom, right) = (f64::from(count), area.dim_in_pixel().0 as i32);
+            let rule = |row: i32, left: i32, color: RGBColor| {
+                let ends = [left, right].map(|x| (x, row * pitch));
+                area.draw(&PathElement::new(ends, color.stroke_width(2)))
+            };
+            if let Some((low, high)) = self.band {
+                axes::tile(&axes, [(low, 0.0), (high, bottom)], BAND, "")?;
+            }
+            if series > 1 {
+                (1..count).try_for_each(|row| rule(row, insets.left, GRID))?;
+            }
+            axes::mesh(&mut axes)?;
+            if let Some(x) = self.reference {
+                axes::segment(&axes, [(x, 0.0), (x, bottom)], INK.stroke_width(2))?;
+            }
+            if self.total.is_some() {
+                rule(count - 1, 0, GREY)?;
+            }
+            for (row, (_, estimates)) in rows.iter().enumerate() {
+                for (style, &estimate) in estimates.iter().enumerate() {
+                    let offset = f64::from(SERIES) * (style as f64 - f64::from(series - 1) / 2.0);
+                    let y = row as f64 + 0.5 + offset / f64::from(pitch);
+                    estimate.map_or(Ok(()), |one| axes::estimate(&axes, one, y, style))?;
                 }
             }
-        }
-        canvas.finish(&self.axis.label, (left, right), bottom + 19.0)
+            Ok(())
+        })
     }
 }

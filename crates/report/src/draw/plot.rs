@@ -2,23 +2,22 @@
 
 use rankbench_tables::write::File;
 
-use super::canvas::Canvas;
-use super::export::Picture;
-use super::svg;
+use super::export::ParsedSvg;
+use super::svg::Svg;
 use crate::text::printable;
 
-/// What a plot shows, with no word of pixels.
+/// The data of a plot, apart from its layout.
 pub trait Chart {
-    fn draw(&self) -> Canvas;
+    fn draw(&self) -> Svg;
 }
 
 pub struct Plot {
     /// The stem of its files.
     pub name: String,
     pub caption: String,
-    pub canvas: Canvas,
-    /// It gets its files, and no place on the page.
-    pub is_aside: bool,
+    pub drawing: Svg,
+    /// It is written to `plots/`, but not shown in the report.
+    pub is_file_only: bool,
 }
 
 impl Plot {
@@ -26,21 +25,21 @@ impl Plot {
         Self {
             name: name.into(),
             caption: printable(caption.as_ref()),
-            canvas: chart.draw(),
-            is_aside: false,
+            drawing: chart.draw(),
+            is_file_only: false,
         }
     }
 
     pub fn svg(&self) -> String {
-        svg::in_inches(&self.canvas)
+        self.drawing.in_inches()
     }
 
     pub fn files(&self) -> [File; 3] {
-        let picture = Picture::new(&self.canvas);
+        let parsed = ParsedSvg::new(&self.drawing);
         [
             ("svg", self.svg().into_bytes()),
-            ("png", picture.png()),
-            ("pdf", picture.pdf()),
+            ("png", parsed.png()),
+            ("pdf", parsed.pdf()),
         ]
         .map(|(extension, bytes)| (format!("plots/{}.{extension}", self.name), bytes))
     }

@@ -1,126 +1,122 @@
 //! One method's scores against another's, about the diagonal on which they are equal.
 
-use super::axis::Axis;
-use super::canvas::{Anchor, Canvas, GREY, MARGIN, Point, WIDTH};
-use super::font;
-use super::font::SMALL;
-use super::layout::{LEADING, grid};
-use super::plot::Chart;
+use plotters::prelude::*;
+use plotters::style::text_anchor::HPos;
 
-const GUTTER: f64 = 44.0;
+use super::axes::{self, Axes, Insets, TICK_LABELS, TITLE, XY};
+use super::figure::{Figure, MARGIN, WIDTH, grid, paragraph};
+use super::font::{self, LEADING, SMALL};
+use super::plot::Chart;
+use super::scale::Axis;
+use super::style::{GREY, Marker};
+use super::svg::{Drawn, Svg};
+
+/// The width of the vertical axis's tick labels.
+const GUTTER: i32 = 132;
 /// So many of the points furthest from the diagonal are named, where there is room.
 const NAMED: usize = 6;
 
 pub struct Scatter {
     pub label: String,
-    pub panels: Vec<Pairing>,
+    pub panels: Vec<ScatterPanel>,
 }
 
-pub struct Pairing {
+pub struct ScatterPanel {
     pub x: String,
     pub y: String,
     pub title: String,
     /// Each with a name, which may be empty.
-    pub points: Vec<(String, Point)>,
+    pub points: Vec<(String, XY)>,
 }
 
 impl Chart for Scatter {
-    fn draw(&self) -> Canvas {
-        let (columns, rows) = grid(
-            self.panels.len(),
-            if self.panels.len() == 4 { 2 } else { 3 },
-        );
-        let mut canvas = Canvas::new(if columns == 1 { 350.0 } else { WIDTH });
-        let width = (canvas.width - 2.0 * MARGIN) / columns as f64;
-        let wrap = |name: &str| font::wrap(name, SMALL, width - GUTTER - 2.0 * LEADING);
-        let lines = self
-            .panels
-            .iter()
-            .flat_map(|panel| [&panel.x, &panel.y])
-            .map(|name| wrap(name).len())
-            .max();
-        let names = lines.unwrap_or(1).min(4) as f64 * LEADING;
-        let side = width - GUTTER - names;
-        let pitch = side + names + 42.0;
-        for (i, panel) in self.panels.iter().enumerate() {
-            let left = MARGIN + (i % columns) as f64 * width + GUTTER + names;
-            let top = MARGIN + 16.0 + (i / columns) as f64 * pitch;
-            let numbers = draw_panel(&mut canvas, panel, (left, top), side);
-            let [below, beside] =
-                [&panel.x, &panel.y].map(|name| wrap(name).into_iter().take(4).collect::<Vec<_>>());
-            canvas.side_label(
+    fn draw(&self) -> Svg {
+        let count = self.panels.len();
+        let (columns, rows) = grid(count, if count == 4 { 2 } else { 3 });
+        let width = if columns == 1 { 1050 } else { WIDTH };
+        let panel_width = (width - 2 * MARGIN) / columns as i32;
+        let wrap = |name: &String| {
+            let lines = font::wrap(name, SMALL, panel_width - GUTTER - 2 * LEADING);
+            Vec::from_iter(lines.into_iter().take(4))
+        };
+        let names = self.panels.iter().flat_map(|panel| [&panel.x, &panel.y]);
+        let name_height = names.map(|name| wrap(name).len()).max().unwrap_or(1) as i32 * LEADING;
+        let insets = Insets {
+            top: TITLE,
+            bottom: TICK_LABELS + name_height + 16,
+            left: GUTTER + name_height,
+        };
+        let side = panel_width - insets.left;
+        let figure = Figure {
+            width,
+            x_label: &self.label,
+            inset: insets.left,
+            columns,
+            heights: vec![insets.top + side + insets.bottom; rows],
+            ..Figure::default()
+        };
+        figure.draw(count, |i, area| {
+            let panel = &self.panels[i];
+            let values = Vec::from_iter(panel.points.iter().flat_map(|&(_, (x, y))| [x, y]));
+            let least = values.iter().copied().fold(f64::INFINITY, f64::min);
+            let log = least > 0.0 && values.iter().any(|&value| value > 100.0 * least);
+            let scale = Axis {
+                log,
+                ..Axis::default()
+            }
+            .horizontal(&values, side);
+            let mut axes = insets.axes(area, scale.clone(), scale.clone())?;
+            axes::mesh(&mut axes)?;
+            axes::title(&axes, &panel.title, 0)?;
+            let diagonal = [scale.range().start, scale.range().end].map(|end| (end, end));
+            axes::segment(&axes, diagonal, GREY.stroke_width(3))?;
+
+            let (below, beside) = (wrap(&panel.x), wrap(&panel.y));
+            let at = (insets.left + side / 2, TITLE + side + TICK_LABELS + 14);
+            paragraph(area, &below, SMALL, at, false)?;
+            let labels = scale.label_width().min(GUTTER - 24) + beside.len() as i32 * LEADING;
+            paragraph(
+                area,
                 &beside,
                 SMALL,
-                left - numbers.min(GUTTER - 8.0) - 6.0 - beside.len() as f64 * LEADING,
-                top + side / 2.0,
-            );
-            for (line, text) in below.iter().enumerate() {
-                canvas.text(
-                    text,
-                    (left + side / 2.0, top + side + 23.0 + line as f64 * LEADING),
-                    SMALL,
-                    Anchor::Middle,
-                );
-            }
-        }
-        let right = canvas.width - MARGIN;
-        canvas.finish(
-            &self.label,
-            (MARGIN + GUTTER, right),
-            MARGIN + rows as f64 * pitch - 4.0,
-        )
+                (insets.left - labels - 6, TITLE + side / 2),
+                true,
+            )?;
+            draw_points(&axes, &panel.points)
+        })
     }
 }
 
-/// Returns the width of the numbers beside it.
-fn draw_panel(canvas: &mut Canvas, panel: &Pairing, (left, top): Point, side: f64) -> f64 {
-    let (right, bottom) = (left + side, top + side);
-    let values: Vec<f64> = panel
-        .points
-        .iter()
-        .flat_map(|(_, (x, y))| [*x, *y])
-        .collect();
-    let least = values.iter().copied().fold(f64::INFINITY, f64::min);
-    let axis = Axis {
-        log: least > 0.0 && values.iter().any(|&value| value > 100.0 * least),
-        ..Axis::default()
-    };
-    let x = axis.scale(&values, left, right);
-    let y = x.moved(bottom, top);
-    y.draw_vertical(canvas, left, right);
-    x.draw_horizontal(canvas, top, bottom);
-    canvas.title(&panel.title, (left - 10.0, right + 4.0), top);
-    canvas.line(&[(left, bottom), (right, top)], GREY, 1.0);
-
-    let mut points: Vec<(&String, Point)> = panel
-        .points
-        .iter()
-        .map(|(name, p)| (name, (x.at(p.0), y.at(p.1))))
-        .collect();
-    let below = |(x, y): Point| x + y - left - bottom;
-    points.sort_by(|a, b| below(b.1).abs().total_cmp(&below(a.1).abs()));
-    // What a name must not cover: left, right and height.
-    let mut taken: Vec<[f64; 3]> = points
-        .iter()
-        .map(|(_, (x, y))| [x - 2.0, x + 2.0, *y])
-        .collect();
-    for (i, &(name, point)) in points.iter().enumerate() {
-        canvas.marker(point, 2.6, 0);
-        let length = font::width(name, SMALL);
+fn draw_points(axes: &Axes, points: &[(String, XY)]) -> Drawn {
+    let (xs, ys) = axes.plotting_area().get_pixel_range();
+    let below_diagonal = |(x, y): (i32, i32)| x + y - xs.start - (ys.end - 1);
+    let mut points = Vec::from_iter(
+        points
+            .iter()
+            .map(|(name, at)| (name, *at, axes.backend_coord(at))),
+    );
+    points.sort_by_key(|point| -below_diagonal(point.2).abs());
+    // What a name must not cover: left, right and y.
+    let mut taken = Vec::from_iter(points.iter().map(|&(_, _, (x, y))| [x - 6, x + 6, y]));
+    for (i, &(name, at, (x, y))) in points.iter().enumerate() {
+        axes::marker(axes, at, Marker::new(0, 8))?;
+        let (length, below) = (font::width(name, SMALL), below_diagonal((x, y)));
         // On the side away from the diagonal.
-        let start = if below(point) > 0.0 {
-            point.0 + 6.0
-        } else {
-            point.0 - 6.0 - length
-        };
-        let is_clear = |&[from, to, y]: &[f64; 3]| {
-            (y - point.1).abs() > 9.0 || to < start || from > start + length
-        };
-        let stands_out = i < NAMED && below(point).abs() > 1.0 && !name.is_empty();
-        if stands_out && start > left && start + length < right && taken.iter().all(is_clear) {
-            canvas.text(name, (start, point.1), SMALL, Anchor::Start);
-            taken.push([start, start + length, point.1]);
+        let start = if below > 0 { x + 18 } else { x - 18 - length };
+        let end = start + length;
+        let is_clear =
+            |&[from, to, other]: &[i32; 3]| (other - y).abs() > 27 || to < start || from > end;
+        let stands_out = i < NAMED && below.abs() > 3 && !name.is_empty();
+        if stands_out && start > xs.start && end < xs.end && taken.iter().all(is_clear) {
+            axes::annotate(
+                axes,
+                name,
+                at,
+                (start - x, 0),
+                font::aligned(SMALL, HPos::Left),
+            )?;
+            taken.push([start, end, y]);
         }
     }
-    y.label_width()
+    Ok(())
 }

@@ -1,11 +1,8 @@
-use super::axis::Axis;
-use super::canvas::{Anchor, Canvas, Shape};
-use super::critical::CriticalDifference;
-use super::dots::{Dot, Dots};
-use super::export::Picture;
-use super::lines::{Lines, Panel, Series};
+use plotters::prelude::{Color, Rectangle};
+
+use super::export::ParsedSvg;
 use super::plot::Chart;
-use super::scatter::{Pairing, Scatter};
+use super::svg::Svg;
 use super::*;
 use crate::stats::Estimate;
 
@@ -21,7 +18,7 @@ fn charts(name: &str, values: &[f64]) -> Vec<Box<dyn Chart>> {
         x: axis(name.to_owned()),
         y: axis(name.to_owned()),
         legend: vec![name.to_owned(); 2],
-        panels: vec![Panel {
+        panels: vec![LinePanel {
             title: name.to_owned(),
             series: vec![
                 Series::new(0, points()),
@@ -33,7 +30,7 @@ fn charts(name: &str, values: &[f64]) -> Vec<Box<dyn Chart>> {
         }],
         reference: None,
     };
-    let pairing = Pairing {
+    let pairing = ScatterPanel {
         x: name.to_owned(),
         y: name.to_owned(),
         title: name.to_owned(),
@@ -50,6 +47,20 @@ fn charts(name: &str, values: &[f64]) -> Vec<Box<dyn Chart>> {
             label: name.to_owned(),
             panels: vec![pairing],
         }),
+        Box::new(Bars {
+            label: name.to_owned(),
+            segments: Vec::new(),
+            is_ordered: true,
+            panels: vec![BarPanel {
+                title: name.to_owned(),
+                rows: values.iter().map(|&v| (name.to_owned(), vec![v])).collect(),
+            }],
+        }),
+        Box::new(Confusions(vec![Confusion {
+            titles: vec![name.to_owned()],
+            labels: vec![name.to_owned(); 3],
+            counts: ndarray::Array2::eye(3),
+        }])),
         Box::new(Dots {
             axis: Axis::linear(name),
             rows: vec![name.to_owned(); values.len()],
@@ -68,44 +79,36 @@ fn charts(name: &str, values: &[f64]) -> Vec<Box<dyn Chart>> {
     ]
 }
 
-fn points_of(shape: &Shape) -> Vec<(f64, f64)> {
-    match shape {
-        Shape::Line { points, .. }
-        | Shape::Polygon {
-            corners: points, ..
-        } => points.clone(),
-        Shape::Rectangle { corners, .. } => corners.to_vec(),
-        Shape::Disc { centre, .. } => vec![*centre],
-    }
-}
-
 #[track_caller]
-fn assert_within_bounds(canvas: &Canvas) {
-    let inside = |(x, y): (f64, f64)| {
-        (0.0..=canvas.width).contains(&x) && (0.0..=canvas.height).contains(&y)
-    };
-    for shape in &canvas.shapes {
-        assert!(points_of(shape).into_iter().all(inside), "{shape:?}");
-    }
-    for text in &canvas.texts {
-        let length = font::width(&text.text, text.size);
-        let start = -length * f64::from(text.anchor as u8) / 2.0;
-        let end = |along: f64| {
-            if text.upward {
-                (text.at.0, text.at.1 - along)
-            } else {
-                (text.at.0 + along, text.at.1)
-            }
-        };
-        assert!(
-            inside(end(start)) && inside(end(start + length)),
-            "{text:?}"
-        );
-    }
+fn assert_within_bounds(svg: &Svg) {
+    let ParsedSvg(tree) = ParsedSvg::new(svg);
+    let (drawn, size) = (tree.root().abs_bounding_box(), tree.size());
+    assert_eq!(
+        [drawn.left(), drawn.top(), drawn.right(), drawn.bottom()],
+        [0.0, 0.0, size.width(), size.height()],
+        "{}",
+        svg.text
+    );
 }
 
 #[test]
-fn any_values_stay_on_the_canvas() {
+fn ticks_are_round_and_labelled_alike() {
+    let labels = |axis: Axis, values: &[f64]| {
+        let ticks = axis.horizontal(values, 520).ticks;
+        Vec::from_iter(ticks.into_iter().map(|tick| tick.1)).join(" ")
+    };
+    assert_eq!(labels(Axis::linear(""), &[-0.5, 1.5]), "−0.5 0 0.5 1.0 1.5");
+    assert_eq!(
+        labels(Axis::linear(""), &[-37.0, -12.0]),
+        "−35 −30 −25 −20 −15"
+    );
+    assert_eq!(labels(Axis::log(""), &[0.1, 100.0]), "0.1 1 10 100");
+    assert_eq!(labels(Axis::log(""), &[0.5, 4.0]), "0.5 1 2");
+    assert_eq!(labels(Axis::log(""), &[1e-20, 1e-18]), "10⁻²⁰ 10⁻¹⁹ 10⁻¹⁸");
+}
+
+#[test]
+fn any_values_stay_within_the_plot() {
     let cases: [&[f64]; 8] = [
         &[],
         &[0.0],
@@ -118,9 +121,9 @@ fn any_values_stay_on_the_canvas() {
     ];
     for values in cases {
         for chart in charts("name", values) {
-            let canvas = chart.draw();
-            assert_within_bounds(&canvas);
-            assert!(Picture::new(&canvas).pdf().starts_with(b"%PDF"));
+            let svg = chart.draw();
+            assert_within_bounds(&svg);
+            assert!(ParsedSvg::new(&svg).pdf().starts_with(b"%PDF"));
         }
     }
 }
@@ -133,7 +136,7 @@ fn a_line_leaves_out_what_it_cannot_show() {
 }
 
 #[test]
-fn long_names_stay_on_the_canvas() {
+fn long_names_stay_within_the_plot() {
     for name in [
         "W".repeat(300),
         "threshold mtl-feat posterior balanced rbf width=0.5 tol=1e-5".to_owned(),
@@ -146,16 +149,18 @@ fn long_names_stay_on_the_canvas() {
 
 #[test]
 fn names_stay_text_in_svg() {
-    let mut canvas = Canvas::new(100.0);
-    canvas.text("<b>&\u{1}\" opacity=\"1\"", (0.0, 0.0), 10.0, Anchor::Start);
-    assert!(svg::in_inches(&canvas).contains("&lt;b&gt;&amp; &quot; opacity=&quot;1&quot;"));
+    for chart in charts("<b>&\u{1}\" opacity=\"1\"", &[0.1, 0.7]) {
+        let svg = chart.draw().in_inches();
+        assert!(svg.contains("&lt;b&gt;&amp; &quot; opacity=&quot;1&quot;"));
+        assert!(!svg.contains("<b>") && !svg.contains('\u{1}'));
+    }
 }
 
 #[test]
 fn a_png_keeps_its_flat_colours() {
-    let mut canvas = Canvas::new(20.0);
-    canvas.rectangle([(0.0, 0.0), (10.0, 16.0)], canvas::color(0));
-    let decoder = png::Decoder::new(std::io::Cursor::new(Picture::new(&canvas).png()));
+    let half = Rectangle::new([(0, 0), (30, 48)], style::color(0).filled());
+    let svg = Svg::draw((60, 48), |root| root.draw(&half));
+    let decoder = png::Decoder::new(std::io::Cursor::new(ParsedSvg::new(&svg).png()));
     let mut pixels = vec![0; 60 * 48 * 3];
     decoder
         .read_info()
@@ -172,7 +177,7 @@ fn a_png_keeps_its_flat_colours() {
 fn a_pdf_embeds_the_glyphs_that_it_needs_and_is_the_same_each_time() {
     // The font has no Chinese.
     for chart in charts("größe <&> 模型", &[0.1, 0.7]) {
-        let pdf = || Picture::new(&chart.draw()).pdf();
+        let pdf = || ParsedSvg::new(&chart.draw()).pdf();
         let first = pdf();
         let text = String::from_utf8_lossy(&first);
         assert!(text.contains("+DejaVuSans") && text.contains("/FontFile2"));
@@ -191,16 +196,15 @@ fn interleaved_groups_get_a_bar_each_with_a_dot_on_each_member() {
         critical: Some(1.36),
         groups: vec![(0, 2), (1, 3)],
     };
-    let canvas = chart.draw();
-    assert_within_bounds(&canvas);
-    let dots: Vec<_> = canvas
-        .shapes
-        .iter()
-        .filter(|shape| matches!(shape, Shape::Disc { .. }))
-        .flat_map(points_of)
-        .collect();
+    let svg = chart.draw();
+    assert_within_bounds(&svg);
+    let centre = |line: &str| {
+        let mut values = line.strip_prefix("<circle cx=\"")?.split('"').step_by(2);
+        Some((values.next()?.parse().ok()?, values.next()?.parse().ok()?))
+    };
+    let dots: Vec<(i32, i32)> = svg.text.lines().filter_map(centre).collect();
     let bars: Vec<_> = dots.chunk_by(|a, b| a.1 == b.1).collect();
     assert_eq!(bars.iter().map(|bar| bar.len()).collect::<Vec<_>>(), [3, 3]);
-    assert!(bars[1][0].1 - bars[0][0].1 > 6.0);
+    assert!(bars[1][0].1 - bars[0][0].1 > 18);
     assert_eq!(bars[0][1].0, bars[1][0].0);
 }

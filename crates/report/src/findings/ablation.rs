@@ -1,11 +1,11 @@
-//! What each method loses on a variant of a file, against the fullest one on the same splits.
+//! What each method loses on a variant of a file, against the one with the most columns, on the same splits.
 
-use super::analysis::{Analysis, Comparison, adjust};
+use super::analysis::{Analysis, PairedTest, adjust};
 
 pub struct Ablation<'a> {
     pub analysis: &'a Analysis<'a>,
-    /// Variant by variant. `a` and `b` are data sets: the variant, and the fullest.
-    pub changes: Vec<(usize, Comparison)>,
+    /// Variant by variant. `a` and `b` are data sets: the variant, and the full one.
+    pub changes: Vec<(usize, PairedTest)>,
 }
 
 impl<'a> Ablation<'a> {
@@ -16,10 +16,10 @@ impl<'a> Ablation<'a> {
             for &m in &analysis.methods {
                 let test = |&a: &usize| {
                     let b = scores.datasets[a].full?;
-                    Some(Comparison {
+                    Some(PairedTest {
                         a,
                         b,
-                        ..Comparison::within(scores, measure, (a, m), (b, m))?
+                        ..PairedTest::within(scores, measure, (a, m), (b, m))?
                     })
                 };
                 changes.extend(

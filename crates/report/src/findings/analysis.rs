@@ -1,13 +1,13 @@
-//! Every test of one measure.
+//! Every significance test of one metric.
 
 use std::cmp::Ordering;
 
 use rankbench_tables::fault::counted;
 use rayon::prelude::*;
 
-use crate::scores::{Measure, Place, Scores};
+use crate::scores::{DatasetMethod, Measure, Scores};
 use crate::stats;
-use crate::stats::{ALPHA, Estimate, Friedman, Nemenyi, Posterior, Tally, Wilcoxon};
+use crate::stats::{ALPHA, Estimate, Friedman, Nemenyi, Posterior, Wilcoxon, WinTieLoss};
 use crate::text::p_value;
 
 /// With more methods than this, each is compared with the first alone.
@@ -25,9 +25,9 @@ pub struct Analysis<'a> {
     pub friedman: Option<Friedman>,
     pub nemenyi: Option<Nemenyi>,
     /// By the signed-rank tests.
-    pub across: Vec<Comparison>,
+    pub across: Vec<PairedTest>,
     /// For each data set, by the corrected t-test or the bootstrap.
-    pub within: Vec<Vec<Comparison>>,
+    pub within: Vec<Vec<PairedTest>>,
     /// The one method that the others are tested against, unless all pairs are.
     pub reference: Option<usize>,
     /// Why each incomplete data set is left out.
@@ -36,7 +36,7 @@ pub struct Analysis<'a> {
 
 /// Method `a` against method `b`. A positive gain, effect or t favours `a`.
 #[derive(Clone, Debug)]
-pub struct Comparison {
+pub struct PairedTest {
     pub a: usize,
     pub b: usize,
     pub statistic: Option<f64>,
@@ -45,13 +45,18 @@ pub struct Comparison {
     pub p_adjusted: f64,
     pub gain: Estimate,
     pub effect: Option<f64>,
-    pub tally: Tally,
+    pub win_tie_loss: WinTieLoss,
     pub posterior: Posterior,
 }
 
-impl Comparison {
+impl PairedTest {
     /// By the test within a data set, not yet adjusted.
-    pub fn within(scores: &Scores, measure: &Measure, a: Place, b: Place) -> Option<Self> {
+    pub fn within(
+        scores: &Scores,
+        measure: &Measure,
+        a: DatasetMethod,
+        b: DatasetMethod,
+    ) -> Option<Self> {
         let (test, gains) = scores.test(measure, a, b)?;
         Some(Self {
             a: a.1,
@@ -61,12 +66,12 @@ impl Comparison {
             p_adjusted: test.p(),
             gain: test.gain(),
             effect: test.effect(),
-            tally: Tally::of(&gains),
+            win_tie_loss: WinTieLoss::of(&gains),
             posterior: test.posterior(measure.rope),
         })
     }
 
-    /// That of `a` against `b`, whichever way round they were compared.
+    /// The test of `a` against `b`, in whichever order it was made.
     pub fn find(comparisons: &[Self], a: usize, b: usize) -> Option<Self> {
         let found = (comparisons.iter()).find(|c| [(a, b), (b, a)].contains(&(c.a, c.b)))?;
         Some(if found.a == a {
@@ -98,10 +103,10 @@ impl Comparison {
             b: self.a,
             gain: self.gain.negated(),
             effect: self.effect.map(|effect| -effect),
-            tally: Tally {
-                wins: self.tally.losses,
-                losses: self.tally.wins,
-                ..self.tally
+            win_tie_loss: WinTieLoss {
+                wins: self.win_tie_loss.losses,
+                losses: self.win_tie_loss.wins,
+                ..self.win_tie_loss
             },
             posterior: Posterior {
                 a_better: self.posterior.b_better,
@@ -122,7 +127,7 @@ impl<'a> Analysis<'a> {
             .collect();
         let (mut complete, mut left_out) = (Vec::new(), Vec::new());
         for d in measure.datasets().filter(|_| !methods.is_empty()) {
-            match shortfall(scores, measure, d, &methods) {
+            match why_incomplete(scores, measure, d, &methods) {
                 Some(reason) => left_out.push(reason),
                 None => complete.push(d),
             }
@@ -165,7 +170,7 @@ impl<'a> Analysis<'a> {
                 .into_par_iter()
                 .map(|d| {
                     let test = |&(a, b): &(usize, usize)| {
-                        Comparison::within(scores, measure, (d, a), (d, b))
+                        PairedTest::within(scores, measure, (d, a), (d, b))
                     };
                     adjust(pairs.iter().filter_map(test))
                 })
@@ -192,20 +197,22 @@ impl<'a> Analysis<'a> {
 
     /// The methods with scores on a data set, best first.
     pub fn by_mean(&self, dataset: usize) -> Vec<usize> {
-        let merit = |&m: &usize| Some((m, self.measure.merit(self.measure.mean(dataset, m)?)));
-        let mut merits: Vec<(usize, f64)> = self.methods.iter().filter_map(merit).collect();
-        merits.sort_by(|a, b| b.1.total_cmp(&a.1));
-        merits.into_iter().map(|(m, _)| m).collect()
+        let signed_score =
+            |&m: &usize| Some((m, self.measure.signed_score(self.measure.mean(dataset, m)?)));
+        let mut signed_scores: Vec<(usize, f64)> =
+            self.methods.iter().filter_map(signed_score).collect();
+        signed_scores.sort_by(|a, b| b.1.total_cmp(&a.1));
+        signed_scores.into_iter().map(|(m, _)| m).collect()
     }
 
     /// The test across data sets of `a` against `b`.
-    pub fn compared(&self, a: usize, b: usize) -> Option<Comparison> {
-        Comparison::find(&self.across, a, b)
+    pub fn compared(&self, a: usize, b: usize) -> Option<PairedTest> {
+        PairedTest::find(&self.across, a, b)
     }
 
     /// Whether the test within a data set finds `a` clearly better than `b`.
     pub fn beats(&self, dataset: usize, a: usize, b: usize) -> bool {
-        Comparison::find(&self.within[dataset], a, b).is_some_and(|c| c.side().is_gt())
+        PairedTest::find(&self.within[dataset], a, b).is_some_and(|c| c.side().is_gt())
     }
 
     /// Whether there are data sets enough for the Wilcoxon test to find anything.
@@ -227,10 +234,10 @@ impl<'a> Analysis<'a> {
         }
         if self.methods.len() > 1 {
             notes.extend(self.too_few());
-            let subject = |&d: &usize| &self.scores.datasets[d];
+            let info = |&d: &usize| &self.scores.datasets[d];
             let mut variants = (self.families.iter().filter(|family| family.len() > 1))
                 .flatten()
-                .map(subject);
+                .map(info);
             if variants.clone().any(|variant| variant.variant_of.is_some()) {
                 notes.push(
                     "The variants of one file are averaged, and count as one data set.".to_owned(),
@@ -271,8 +278,9 @@ impl<'a> Analysis<'a> {
     }
 }
 
-/// Means over different splits are not comparable, and the splits that fail are seldom typical.
-fn shortfall(
+/// Why a data set is left out, if some method lacks a split that another has. Means over different
+/// splits are not comparable, and the splits that fail are seldom typical.
+fn why_incomplete(
     scores: &Scores,
     measure: &Measure,
     dataset: usize,
@@ -301,7 +309,7 @@ fn shortfall(
     ))
 }
 
-fn signed_rank_tests(pairs: &[(usize, usize)], gains: &[Vec<f64>], rope: f64) -> Vec<Comparison> {
+fn signed_rank_tests(pairs: &[(usize, usize)], gains: &[Vec<f64>], rope: f64) -> Vec<PairedTest> {
     let posteriors = stats::bayesian_signed_rank(gains, rope);
     adjust(
         pairs
@@ -310,7 +318,7 @@ fn signed_rank_tests(pairs: &[(usize, usize)], gains: &[Vec<f64>], rope: f64) ->
             .zip(posteriors)
             .filter_map(|((&(a, b), gains), posterior)| {
                 let test = Wilcoxon::test(gains)?;
-                Some(Comparison {
+                Some(PairedTest {
                     a,
                     b,
                     statistic: Some(test.statistic),
@@ -318,7 +326,7 @@ fn signed_rank_tests(pairs: &[(usize, usize)], gains: &[Vec<f64>], rope: f64) ->
                     p_adjusted: test.p,
                     gain: test.gain,
                     effect: Some(test.effect),
-                    tally: Tally::of(gains),
+                    win_tie_loss: WinTieLoss::of(gains),
                     posterior,
                 })
             }),
@@ -326,8 +334,8 @@ fn signed_rank_tests(pairs: &[(usize, usize)], gains: &[Vec<f64>], rope: f64) ->
 }
 
 /// By Holm's method.
-pub fn adjust(comparisons: impl Iterator<Item = Comparison>) -> Vec<Comparison> {
-    let mut comparisons: Vec<Comparison> = comparisons.collect();
+pub fn adjust(comparisons: impl Iterator<Item = PairedTest>) -> Vec<PairedTest> {
+    let mut comparisons: Vec<PairedTest> = comparisons.collect();
     let adjusted = stats::holm(&comparisons.iter().map(|c| c.p).collect::<Vec<_>>());
     for (comparison, p) in comparisons.iter_mut().zip(adjusted) {
         comparison.p_adjusted = p;

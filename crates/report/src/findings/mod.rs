@@ -2,8 +2,8 @@
 
 pub mod ablation;
 pub mod analysis;
-pub mod field;
-pub mod standing;
+pub mod leaderboard;
+pub mod mean_ranks;
 pub mod subgroups;
 pub mod tradeoff;
 pub mod verdicts;

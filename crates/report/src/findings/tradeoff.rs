@@ -5,7 +5,7 @@ use rankbench_study::plan::Blends;
 use rayon::prelude::*;
 
 use crate::scores::Run;
-use crate::scores::blends::{Point, is_on_front, points};
+use crate::scores::blends::{BlendScores, is_on_front, points};
 use crate::stats;
 
 /// One method's blends on one data set, by one metric, over the splits.
@@ -13,7 +13,7 @@ pub struct Curve {
     pub dataset: usize,
     pub method: usize,
     pub metric: &'static Metric,
-    pub means: Vec<Point>,
+    pub means: Vec<BlendScores>,
     pub deviations: Vec<Vec<Option<f64>>>,
 }
 
@@ -29,7 +29,7 @@ impl Curve {
             &run.plan.datasets[dataset].data,
             blends.positions[dataset].as_ref()?,
         );
-        let splits: Vec<Vec<Point>> = (run.tests(dataset, method))
+        let splits: Vec<Vec<BlendScores>> = (run.tests(dataset, method))
             .filter_map(|(split, record)| points(blends, metric, data, targets, split, record))
             .collect();
         let summarise = |statistic: fn(&[f64]) -> Option<f64>, blend: usize| {
@@ -53,7 +53,7 @@ impl Curve {
 
     /// The front between two targets, from left to right.
     pub fn front(&self, x: usize, y: usize) -> Vec<(f64, f64)> {
-        let pairs: Vec<Point> = self
+        let pairs: Vec<BlendScores> = self
             .means
             .iter()
             .map(|point| vec![point[x], point[y]])

@@ -16,13 +16,13 @@ const FORMAT: &str = "rankbench-explanation";
 const VERSION: u64 = 1;
 
 /// A file's name and its checksum.
-type Entry = (String, String);
+type FileChecksum = (String, String);
 
 #[derive(Serialize, Deserialize)]
-struct Written {
+struct ExplanationManifest {
     format: String,
     format_version: u64,
-    files: BTreeSet<Entry>,
+    files: BTreeSet<FileChecksum>,
 }
 
 /// Writes `files` into the folder at `path`, in place of an earlier explanation's.
@@ -34,10 +34,10 @@ pub fn write_explanation(
     let folder = Folder::lock(path)?;
     let recorded = recorded(path);
     folder.check_free(RECORD, recorded.is_some(), inputs)?;
-    let on_disk = |name: &str| Some(entry(name, &read(path, name)?));
-    let mut old: BTreeSet<Entry> = recorded.unwrap_or_default();
+    let on_disk = |name: &str| Some(checksum(name, &read(path, name)?));
+    let mut old: BTreeSet<FileChecksum> = recorded.unwrap_or_default();
     old.retain(|listed| on_disk(&listed.0).as_ref() == Some(listed));
-    let new: BTreeSet<Entry> = files.iter().map(|(n, bytes)| entry(n, bytes)).collect();
+    let new: BTreeSet<FileChecksum> = files.iter().map(|(n, bytes)| checksum(n, bytes)).collect();
     let record = Record {
         name: RECORD,
         interim: record_of(&old | &new),
@@ -47,7 +47,7 @@ pub fn write_explanation(
     folder.replace(files, &record, &ours, inputs).map(drop)
 }
 
-fn entry(name: &str, bytes: &[u8]) -> Entry {
+fn checksum(name: &str, bytes: &[u8]) -> FileChecksum {
     // Git may have changed the line ends.
     let bytes: Vec<u8> = bytes.iter().copied().filter(|&b| b != b'\r').collect();
     (name.to_owned(), blake3::hash(&bytes).to_string())
@@ -58,13 +58,13 @@ fn read(folder: &Path, name: &str) -> Option<Vec<u8>> {
     (is_inside(name) && path.is_file()).then(|| fs::read(path).ok())?
 }
 
-fn recorded(folder: &Path) -> Option<BTreeSet<Entry>> {
-    let written: Written = serde_json::from_slice(&read(folder, RECORD)?).ok()?;
+fn recorded(folder: &Path) -> Option<BTreeSet<FileChecksum>> {
+    let written: ExplanationManifest = serde_json::from_slice(&read(folder, RECORD)?).ok()?;
     (written.format == FORMAT && written.format_version == VERSION).then_some(written.files)
 }
 
-fn record_of(files: BTreeSet<Entry>) -> Vec<u8> {
-    let written = serde_json::json!(Written {
+fn record_of(files: BTreeSet<FileChecksum>) -> Vec<u8> {
+    let written = serde_json::json!(ExplanationManifest {
         format: FORMAT.to_owned(),
         format_version: VERSION,
         files,

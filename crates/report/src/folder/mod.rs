@@ -1,9 +1,9 @@
 //! Result folders, their manifests and the layout of their CSV files.
 
+pub(crate) mod csv_file;
 mod explanation;
 pub mod manifest;
 mod results;
-pub(crate) mod sheet;
 
 pub use explanation::write_explanation;
 pub use results::ResultFolder;

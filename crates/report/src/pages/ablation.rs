@@ -5,10 +5,10 @@ use rankbench_tables::write::File;
 use crate::draw::table::{Cell, Table};
 use crate::draw::{Intervals, Plot};
 use crate::findings::ablation::Ablation;
-use crate::findings::analysis::{Analysis, Comparison};
-use crate::folder::sheet;
-use crate::folder::sheet::Field::{Number, Text};
-use crate::folder::sheet::{Field, Sheet};
+use crate::findings::analysis::{Analysis, PairedTest};
+use crate::folder::csv_file;
+use crate::folder::csv_file::CsvValue::Text;
+use crate::folder::csv_file::{CsvValue, CsvWriter};
 use crate::text::{on_scale, p_value, range};
 
 /// More series than this cannot be told apart in a row of the plot.
@@ -62,7 +62,7 @@ impl<'a> Ablation<'a> {
         let mut methods = self.analysis.by_rank();
         methods.truncate(MOST_PLOTTED);
         methods.sort_unstable();
-        let row = |changes: &[(usize, Comparison)]| {
+        let row = |changes: &[(usize, PairedTest)]| {
             let gain = |m: &usize| Some(changes.iter().find(|(other, _)| other == m)?.1.gain);
             (
                 self.name(changes[0].1.a).to_owned(),
@@ -91,9 +91,9 @@ impl<'a> Ablation<'a> {
     }
 
     /// For the first screen: which variants are clearly worse or better for a method.
-    pub fn tell(&self, method: usize) -> Option<String> {
+    pub fn sentence(&self, method: usize) -> Option<String> {
         let own = || (self.changes.iter().filter(|(m, _)| *m == method)).map(|(_, change)| change);
-        let names = |test: &dyn Fn(&Comparison) -> bool| {
+        let names = |test: &dyn Fn(&PairedTest) -> bool| {
             Vec::from_iter(own().filter(|c| test(c)).map(|c| self.name(c.a)))
         };
         let parts = [
@@ -116,31 +116,18 @@ impl<'a> Ablation<'a> {
 }
 
 pub fn file(analyses: &[Analysis]) -> Option<File> {
-    let mut sheet = Sheet::new(&sheet::ABLATION);
+    let mut writer = CsvWriter::new(&csv_file::ABLATION);
     for ablation in analyses.iter().filter_map(Ablation::new) {
         let Analysis {
             scores, measure, ..
         } = ablation.analysis;
         for (m, c) in &ablation.changes {
-            let (low, high) = c.gain.interval.unzip();
-            sheet.row(
-                &[
-                    &measure.name,
-                    ablation.name(c.a),
-                    &scores.methods[*m],
-                    ablation.name(c.b),
-                ]
-                .map(Text),
-                &[
-                    Field::of(c.gain.value),
-                    Number(low),
-                    Number(high),
-                    Field::of(c.p),
-                    Field::of(c.p_adjusted),
-                    Field::of(c.posterior.equivalent),
-                ],
-            );
+            let (variant, full) = (ablation.name(c.a), ablation.name(c.b));
+            let keys = [&measure.name, variant, &scores.methods[*m], full];
+            let tests = [c.p, c.p_adjusted, c.posterior.equivalent].map(CsvValue::of);
+            let figures = [CsvValue::of_estimate(Some(c.gain)), tests];
+            writer.row(&keys.map(Text), figures.as_flattened());
         }
     }
-    sheet.finish_unless_empty()
+    writer.finish_unless_empty()
 }

@@ -8,21 +8,7 @@ use rankbench_study::runner::Outcome;
 use rankbench_tables::write::{File, shield};
 use rayon::prelude::*;
 
-use crate::scores::Run;
-use crate::text::exact;
-
-const IN_MEMORY: &str = "memory takes any write";
-
-fn csv<'a, Row: IntoIterator<Item = Cow<'a, str>>>(rows: impl IntoIterator<Item = Row>) -> Vec<u8> {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    for row in rows {
-        for cell in row {
-            writer.write_field(&*cell).expect(IN_MEMORY);
-        }
-        writer.write_record(None::<&str>).expect(IN_MEMORY);
-    }
-    writer.into_inner().expect(IN_MEMORY)
-}
+use crate::folder::csv_file::{csv_bytes, number_cell};
 
 /// CSV, a split at a time, since all of them may be larger than memory.
 pub fn splits(plan: &Plan) -> impl Iterator<Item = Vec<u8>> {
@@ -35,7 +21,7 @@ pub fn splits(plan: &Plan) -> impl Iterator<Item = Vec<u8>> {
                     .flat_map(|&(rows, role)| rows.iter().map(move |&row| (row, role))),
             );
             rows.sort_by_key(|&(row, _)| row);
-            csv(rows.into_iter().map(|(row, role)| {
+            csv_bytes(rows.into_iter().map(|(row, role)| {
                 let row = dataset.data.file_row(row);
                 [
                     shield(&dataset.name),
@@ -51,7 +37,6 @@ pub fn splits(plan: &Plan) -> impl Iterator<Item = Vec<u8>> {
 
 /// `predictions.csv`. It has a column of probabilities for each label of any target.
 pub fn test_predictions(plan: &Plan, outcomes: &[Outcome]) -> File {
-    let run = Run { plan, outcomes };
     let mut labels: Vec<&String> = Vec::new();
     for target in plan
         .datasets
@@ -74,20 +59,19 @@ pub fn test_predictions(plan: &Plan, outcomes: &[Outcome]) -> File {
     ];
     let header = (header.into_iter().map(Cow::from))
         .chain(labels.iter().map(|label| format!("p:{label}").into()));
-    let (mut bytes, measured) = (csv([header]), plan.measured());
-    for outcomes in run.outcomes.chunks(rayon::current_num_threads()) {
+    let (mut bytes, measured) = (csv_bytes([header]), plan.measured());
+    for outcomes in outcomes.chunks(rayon::current_num_threads()) {
         let parts: Vec<Vec<u8>> = outcomes
             .par_iter()
-            .map(|outcome| rows_of(run, outcome, &measured, &labels))
+            .map(|outcome| rows_of(plan, outcome, &measured, &labels))
             .collect();
         parts.iter().for_each(|part| bytes.extend(part));
     }
     ("predictions.csv".to_owned(), bytes)
 }
 
-fn rows_of(run: Run, outcome: &Outcome, measured: &[Measured], labels: &[&String]) -> Vec<u8> {
-    let plan = run.plan;
-    let Some(record) = crate::scores::usable(outcome) else {
+fn rows_of(plan: &Plan, outcome: &Outcome, measured: &[Measured], labels: &[&String]) -> Vec<u8> {
+    let Some(record) = outcome.record() else {
         return Vec::new();
     };
     let dataset = &plan.datasets[outcome.dataset];
@@ -99,23 +83,18 @@ fn rows_of(run: Run, outcome: &Outcome, measured: &[Measured], labels: &[&String
         .map(|target| labels.iter().map(|label| position(target, label)).collect()))
     .collect();
     let split = &dataset.splits[outcome.split];
-    // A baseline predicts the best constant for the target's first metric.
-    let of_target = |t: usize| match measured
-        .iter()
-        .find(|m| m.targets[outcome.dataset] == Some(t))
-    {
-        Some(first) => run.prediction(
-            (outcome.dataset, outcome.method),
-            (split, record),
-            first.metric,
-            t,
-        ),
-        None => Cow::Borrowed(&record.predictions[t]),
+    // What the target's first metric scores.
+    let of_target = |t: usize| {
+        let first = measured
+            .iter()
+            .find(|m| m.targets[outcome.dataset] == Some(t));
+        let scored = first.and_then(|first| outcome.prediction(plan, first.metric, t));
+        scored.unwrap_or(Cow::Borrowed(&record.predictions[t]))
     };
     let predictions = &Vec::from_iter((0..targets.len()).map(of_target));
     let rows = split.test.iter().enumerate();
     let cells = rows.flat_map(|(i, &row)| (0..targets.len()).map(move |t| (i, row, t)));
-    csv(cells.map(|(i, row, t)| {
+    csv_bytes(cells.map(|(i, row, t)| {
         let (target, prediction) = (&targets[t], &predictions[t]);
         let start = [
             shield(&dataset.name),
@@ -125,10 +104,10 @@ fn rows_of(run: Run, outcome: &Outcome, measured: &[Measured], labels: &[&String
             shield(&target.name),
             spell(target, target.values[row]),
             spell(target, prediction.values[i]),
-            number(Some(prediction.scores[i])),
+            number_cell(Some(prediction.scores[i])),
         ];
         let probability = move |column: &Option<usize>| {
-            number(
+            number_cell(
                 prediction
                     .probabilities
                     .as_ref()
@@ -143,14 +122,6 @@ fn rows_of(run: Run, outcome: &Outcome, measured: &[Measured], labels: &[&String
 fn spell(target: &Target, value: f64) -> Cow<'_, str> {
     match target.labels.get(value as usize) {
         Some(label) if !value.is_nan() => shield(label),
-        _ => number(Some(value)),
+        _ => number_cell(Some(value)),
     }
-}
-
-fn number(value: Option<f64>) -> Cow<'static, str> {
-    value
-        .filter(|value| value.is_finite())
-        .map(exact)
-        .unwrap_or_default()
-        .into()
 }

@@ -16,13 +16,12 @@ use crate::pages::files;
 use crate::pages::manifest;
 use crate::pages::page::Page;
 use crate::pages::render::{self, Report};
-use crate::pages::tables;
 use crate::scores::table::ScoreTables;
-use crate::scores::{Measure, Scores, Subject, slug};
+use crate::scores::{DatasetInfo, Measure, Scores, slug};
 use crate::text::listed;
 
-/// How to read the scores, and what to ask of them.
-pub struct Question<'a> {
+/// The options of `compare` that apply once the scores are read.
+pub struct CompareOptions<'a> {
     /// For the metrics whose names do not tell, or for all if every name does.
     pub lower_is_better: Option<bool>,
     pub rope: Option<f64>,
@@ -47,7 +46,7 @@ pub fn find_reference(
     })
 }
 
-pub fn compare(mut read: ScoreTables, question: &Question) -> Result<Report, InputError> {
+pub fn compare(mut read: ScoreTables, options: &CompareOptions) -> Result<Report, InputError> {
     let mut warnings = std::mem::take(&mut read.warnings);
     let name = |path: &Path| {
         path.file_name()
@@ -59,20 +58,20 @@ pub fn compare(mut read: ScoreTables, question: &Question) -> Result<Report, Inp
         [only] if only.manifest.is_none() => name(&only.table),
         all => listed(all.iter().map(|source| &source.label)),
     };
-    let mut scores = arrange(read, question, &mut warnings)?;
-    let mut reporting = Reporting::with_rope(question.rope);
-    if let Some(path) = question.claims {
+    let mut scores = arrange(read, options, &mut warnings)?;
+    let mut reporting = Reporting::with_rope(options.rope);
+    if let Some(path) = options.claims {
         reporting = reporting.with_file(path, &outline(&scores))?;
     }
     for measure in &mut scores.measures {
         measure.rope = reporting.rope(&measure.name);
-        measure.settle_rounding();
+        measure.equalise_rounding();
     }
     let analyses = render::analyse(&scores);
     warnings.extend(render::left_out(&analyses));
     let findings = verdicts::judge(&reporting.claims, &scores, &[]);
-    let fields = answer::fields(&render::leading(&analyses), &[]);
-    let answers = Vec::from_iter(fields.iter().map(|field| Answer::new(field, &findings)));
+    let boards = answer::leaderboards(&render::leading(&analyses), &[]);
+    let answers = Vec::from_iter(boards.iter().map(|board| Answer::new(board, &findings)));
     let (mut sections, mut terminal) = render::sections(&analyses, &reporting, &[]);
     terminal += &render::conclusions(&answers, &findings);
     sections.push(render::claim_figures(&findings));
@@ -81,7 +80,7 @@ pub fn compare(mut read: ScoreTables, question: &Question) -> Result<Report, Inp
         size: render::size(&scores),
         description: None,
         answers,
-        picture: answer::picture(&fields),
+        ranking_plot: answer::ranking_plot(&boards),
         findings: &findings,
         warnings: &warnings,
         sections,
@@ -90,11 +89,6 @@ pub fn compare(mut read: ScoreTables, question: &Question) -> Result<Report, Inp
     files.push(files::summary(&scores));
     files.extend(files::statistics(&analyses));
     files.extend(files::claims(&findings));
-    files.extend(
-        tables::claims(&findings)
-            .iter()
-            .flat_map(|table| table.files(&title)),
-    );
     let each = |value: fn(&Measure) -> serde_json::Value| match &scores.measures[..] {
         [only] => value(only),
         all => all.iter().map(value).collect(),
@@ -104,9 +98,9 @@ pub fn compare(mut read: ScoreTables, question: &Question) -> Result<Report, Inp
         "metric": each(|measure| json!(measure.name)),
         "lower_is_better": each(|measure| json!(measure.lower_is_better)),
         "rope": each(|measure| json!(measure.rope)),
-        "test_fraction": question.test_fraction,
+        "test_fraction": options.test_fraction,
     });
-    if let Some(reference) = question.reference {
+    if let Some(reference) = options.reference {
         settings["reference"] = json!(reference);
     }
     Ok(Report {
@@ -119,19 +113,19 @@ pub fn compare(mut read: ScoreTables, question: &Question) -> Result<Report, Inp
 
 fn arrange(
     read: ScoreTables,
-    question: &Question,
+    options: &CompareOptions,
     warnings: &mut Vec<String>,
 ) -> Result<Scores, InputError> {
-    let given = question.test_fraction.map(|share| share / (1.0 - share));
-    let datasets: Vec<Subject> = (read.datasets.iter().enumerate())
-        .map(|(d, name)| subject(name, given.or_else(|| read.test_ratio(d))))
+    let given = options.test_fraction.map(|share| share / (1.0 - share));
+    let datasets: Vec<DatasetInfo> = (read.datasets.iter().enumerate())
+        .map(|(d, name)| dataset_info(name, given.or_else(|| read.test_ratio(d))))
         .collect();
-    let reference = question
+    let reference = options
         .reference
         .map(|name| find_reference(name, &read.methods, &read.sources[0].table));
     let reference = reference.transpose()?;
-    warnings.extend(read.check_pairing(question.allows_other_data)?);
-    let directions = read.directions(question.lower_is_better)?;
+    warnings.extend(read.check_pairing(options.allows_other_data)?);
+    let directions = read.directions(options.lower_is_better)?;
     let mut measures: Vec<Measure> = Vec::new();
     for ((name, values), lower_is_better) in read.metrics.into_iter().zip(directions) {
         measures.push(Measure {
@@ -188,7 +182,7 @@ fn outline(scores: &Scores) -> Outline {
 }
 
 /// `abalone[bins=5,train_size=100]` is a variant of `abalone`.
-fn subject(name: &str, test_ratio: Option<f64>) -> Subject {
+fn dataset_info(name: &str, test_ratio: Option<f64>) -> DatasetInfo {
     let parts = name.strip_suffix(']').and_then(|rest| rest.split_once('['));
     let (family, sweep) = parts
         .filter(|(family, _)| !family.is_empty())
@@ -200,11 +194,11 @@ fn subject(name: &str, test_ratio: Option<f64>) -> Subject {
             .find(|known| *known == key.trim())?;
         Some((key.to_owned(), value.trim().parse().ok()?))
     };
-    Subject {
+    DatasetInfo {
         name: name.to_owned(),
         family: family.trim_end().to_owned(),
         sweep: sweep.split([',', '[', ']']).filter_map(setting).collect(),
         test_ratio,
-        ..Subject::default()
+        ..DatasetInfo::default()
     }
 }

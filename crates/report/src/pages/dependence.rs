@@ -8,10 +8,10 @@ use rankbench_tables::write::File;
 
 use super::page::Section;
 use crate::draw::{BarPanel, Bars, Plot};
-use crate::folder::sheet::{Field, Layout, Sheet};
+use crate::folder::csv_file::{CsvLayout, CsvValue, CsvWriter};
 use crate::text::{exact, file_stem, short};
 
-const LAYOUT: Layout = Layout {
+const LAYOUT: CsvLayout = CsvLayout {
     file: "dependence.csv",
     keys: 4,
     columns: &["target", "column", "value", "label", "mean"],
@@ -22,19 +22,19 @@ const MICROSECONDS_A_DAY: f64 = 86_400e6;
 /// `leading` has the table's own columns, from the most important down. Each target gets a plot.
 pub fn dependence(model: &Model, frame: &Frame, leading: &[&[usize]]) -> (Section, File) {
     let all = explain::dependence(model, frame, &leading[..leading.len().min(SHOWN)]);
-    let (mut sheet, mut plots) = (Sheet::new(&LAYOUT), Vec::new());
+    let (mut writer, mut plots) = (CsvWriter::new(&LAYOUT), Vec::new());
     for (at, target) in model.targets.iter().enumerate() {
-        let parts = match model.has_probabilities(at) {
+        let segments = match model.has_probabilities(at) {
             true => target.labels.clone(),
             false => Vec::new(),
         };
         for Dependence { column, points } in &all {
             for point in points {
                 let value = shown(model, column, point, exact);
-                let start = [&target.name, &column.name, &value].map(|text| Field::Text(text));
-                for (part, &mean) in point.means[at].iter().enumerate() {
-                    let label = parts.get(part).map_or("", String::as_str);
-                    sheet.row(&start, &[Field::Text(label), Field::of(mean)]);
+                let start = [&target.name, &column.name, &value].map(|text| CsvValue::Text(text));
+                for (segment, &mean) in point.means[at].iter().enumerate() {
+                    let label = segments.get(segment).map_or("", String::as_str);
+                    writer.row(&start, &[CsvValue::Text(label), CsvValue::of(mean)]);
                 }
             }
         }
@@ -44,7 +44,7 @@ pub fn dependence(model: &Model, frame: &Frame, leading: &[&[usize]]) -> (Sectio
                 .map(|point| (shown(model, column, point, short), point.means[at].to_vec()))
                 .collect(),
         };
-        let what = match parts.is_empty() {
+        let what = match segments.is_empty() {
             true => format!("Mean score of {}", target.name),
             false => format!("Mean probability of each {} in percent", target.name),
         };
@@ -55,18 +55,14 @@ pub fn dependence(model: &Model, frame: &Frame, leading: &[&[usize]]) -> (Sectio
         };
         let chart = Bars {
             label: label.clone(),
-            parts,
+            segments,
             is_ordered: model.pipeline.targets[at].is_ordered(),
             panels: all.iter().map(panel).collect(),
         };
         plots.push(Plot::new(name, label, chart));
     }
-    let section = Section {
-        title: "How the leading columns move it".to_owned(),
-        tables: Vec::new(),
-        plots,
-    };
-    (section, sheet.finish())
+    let section = Section::of_plots("How the leading columns move it", plots);
+    (section, writer.finish())
 }
 
 /// A cell as its table had it.

@@ -6,14 +6,14 @@ use rankbench_tables::write::File;
 
 use crate::findings::analysis::Analysis;
 use crate::findings::verdicts::Finding;
-use crate::folder::sheet;
-use crate::folder::sheet::Field::{Number, Text};
-use crate::folder::sheet::{Field, Sheet};
+use crate::folder::csv_file;
+use crate::folder::csv_file::CsvValue::{Number, Text};
+use crate::folder::csv_file::{CsvValue, CsvWriter};
 use crate::scores::{Run, Scores};
 use crate::stats;
 
 pub fn scores(scores: &Scores) -> File {
-    let mut sheet = Sheet::new(&sheet::SCORES);
+    let mut writer = CsvWriter::new(&csv_file::SCORES);
     for (d, dataset) in scores.datasets.iter().enumerate() {
         for (m, method) in scores.methods.iter().enumerate() {
             let splits = scores
@@ -22,20 +22,20 @@ pub fn scores(scores: &Scores) -> File {
                 .map(|measure| measure.values[d][m].len())
                 .max();
             for split in 0..splits.unwrap_or(0) {
-                let job = [Text(&dataset.name), Text(method), Field::count(split)];
+                let job = [Text(&dataset.name), Text(method), CsvValue::count(split)];
                 for measure in &scores.measures {
                     if let Some(&value) = measure.values[d][m].get(split) {
-                        sheet.row(&job, &[Text(&measure.name), Number(value)]);
+                        writer.row(&job, &[Text(&measure.name), Number(value)]);
                     }
                 }
             }
         }
     }
-    sheet.finish()
+    writer.finish()
 }
 
 pub fn summary(scores: &Scores) -> File {
-    let mut sheet = Sheet::new(&sheet::SUMMARY);
+    let mut writer = CsvWriter::new(&csv_file::SUMMARY);
     for (d, dataset) in scores.datasets.iter().enumerate() {
         for (m, method) in scores.methods.iter().enumerate() {
             for measure in scores
@@ -44,24 +44,29 @@ pub fn summary(scores: &Scores) -> File {
                 .filter(|measure| !measure.values[d][m].is_empty())
             {
                 let values = measure.defined(d, m);
-                sheet.row(
+                writer.row(
                     &[Text(&dataset.name), Text(method), Text(&measure.name)],
                     &[
                         Number(stats::mean(&values)),
                         Number(stats::sd(&values)),
-                        Field::count(values.len()),
+                        CsvValue::count(values.len()),
                     ],
                 );
             }
         }
     }
-    sheet.finish()
+    writer.finish()
 }
 
 /// `ranks.csv`, `tests.csv`, `effects.csv` and `bayes.csv`.
 pub fn statistics(analyses: &[Analysis]) -> [File; 4] {
-    let [mut ranks, mut tests, mut effects, mut bayes] =
-        [&sheet::RANKS, &sheet::TESTS, &sheet::EFFECTS, &sheet::BAYES].map(Sheet::new);
+    let [mut ranks, mut tests, mut effects, mut bayes] = [
+        &csv_file::RANKS,
+        &csv_file::TESTS,
+        &csv_file::EFFECTS,
+        &csv_file::BAYES,
+    ]
+    .map(CsvWriter::new);
     for analysis in analyses {
         rank_rows(analysis, &mut ranks, &mut tests);
         let (scores, metric) = (analysis.scores, Text(&analysis.measure.name));
@@ -81,25 +86,34 @@ pub fn statistics(analyses: &[Analysis]) -> [File; 4] {
                 let pair = [metric, Text(dataset), a, b];
                 tests.row(
                     &[metric, Text(dataset), Text(test), a, b],
-                    &[Number(c.statistic), Field::of(c.p), Field::of(c.p_adjusted)],
+                    &[
+                        Number(c.statistic),
+                        CsvValue::of(c.p),
+                        CsvValue::of(c.p_adjusted),
+                    ],
                 );
                 let (low, high) = c.gain.interval.unzip();
                 let gain = [Some(c.gain.value), low, high, c.effect].map(Number);
-                let tally = [c.tally.wins, c.tally.ties, c.tally.losses].map(Field::count);
-                effects.row(&pair, &[&gain[..], &tally].concat());
+                let win_tie_loss = [
+                    c.win_tie_loss.wins,
+                    c.win_tie_loss.ties,
+                    c.win_tie_loss.losses,
+                ]
+                .map(CsvValue::count);
+                effects.row(&pair, &[&gain[..], &win_tie_loss].concat());
                 let (rope, p) = (analysis.measure.rope, c.posterior);
                 bayes.row(
                     &pair,
-                    &[rope, p.a_better, p.equivalent, p.b_better].map(Field::of),
+                    &[rope, p.a_better, p.equivalent, p.b_better].map(CsvValue::of),
                 );
             }
         }
     }
-    [ranks, tests, effects, bayes].map(Sheet::finish)
+    [ranks, tests, effects, bayes].map(CsvWriter::finish)
 }
 
 /// The mean ranks, and the tests that are made on them.
-fn rank_rows(analysis: &Analysis, ranks: &mut Sheet, tests: &mut Sheet) {
+fn rank_rows(analysis: &Analysis, ranks: &mut CsvWriter, tests: &mut CsvWriter) {
     let (methods, metric) = (&analysis.scores.methods, Text(&analysis.measure.name));
     let critical = analysis
         .nemenyi
@@ -113,40 +127,25 @@ fn rank_rows(analysis: &Analysis, ranks: &mut Sheet, tests: &mut Sheet) {
             &[metric, Text(method)],
             &[
                 Number(rank),
-                Field::count(analysis.families.len()),
+                CsvValue::count(analysis.families.len()),
                 Number(critical),
             ],
         );
     }
-    let mut row = |test, a, b, figures: [Option<f64>; 3]| {
-        tests.row(
-            &[metric, Text(""), Text(test), Text(a), Text(b)],
-            &figures.map(Number),
-        );
+    let mut row = |names: [&str; 3], figures: [Option<f64>; 3]| {
+        let keys = [&[metric, Text("")][..], &names.map(Text)].concat();
+        tests.row(&keys, &figures.map(Number));
     };
-    if let Some(friedman) = &analysis.friedman {
-        row(
-            "friedman",
-            "",
-            "",
-            [Some(friedman.statistic), Some(friedman.p), None],
-        );
-        row(
-            "iman-davenport",
-            "",
-            "",
-            [friedman.f, Some(friedman.f_p), None],
-        );
+    if let Some(test) = &analysis.friedman {
+        let statistic = Some(test.statistic);
+        row(["friedman", "", ""], [statistic, Some(test.p), None]);
+        row(["iman-davenport", "", ""], [test.f, Some(test.f_p), None]);
     }
     for c in &analysis.across {
-        let difference = analysis.mean_ranks[c.a]
-            .zip(analysis.mean_ranks[c.b])
-            .map(|(a, b)| (a - b).abs());
-        let p = analysis
-            .nemenyi
-            .zip(difference)
-            .map(|(nemenyi, difference)| nemenyi.p(difference));
-        row("nemenyi", &methods[c.a], &methods[c.b], [difference, p, p]);
+        let ranks = analysis.mean_ranks[c.a].zip(analysis.mean_ranks[c.b]);
+        let gap = ranks.map(|(a, b)| (a - b).abs());
+        let p = analysis.nemenyi.zip(gap).map(|(test, gap)| test.p(gap));
+        row(["nemenyi", &methods[c.a], &methods[c.b]], [gap, p, p]);
     }
 }
 
@@ -154,13 +153,13 @@ fn rank_rows(analysis: &Analysis, ranks: &mut Sheet, tests: &mut Sheet) {
 /// `members.csv`.
 pub fn fits(run: Run) -> Vec<File> {
     let [mut fits, mut timings, mut choices, mut weights, mut members] = [
-        &sheet::FITS,
-        &sheet::TIMINGS,
-        &sheet::CHOICES,
-        &sheet::WEIGHTS,
-        &sheet::MEMBERS,
+        &csv_file::FITS,
+        &csv_file::TIMINGS,
+        &csv_file::CHOICES,
+        &csv_file::WEIGHTS,
+        &csv_file::MEMBERS,
     ]
-    .map(Sheet::new);
+    .map(CsvWriter::new);
     let tuned: Vec<Vec<&str>> = run
         .plan
         .methods
@@ -171,20 +170,12 @@ pub fn fits(run: Run) -> Vec<File> {
         let job = [
             Text(&run.plan.datasets[outcome.dataset].name),
             Text(&run.plan.methods[outcome.method].name),
-            Field::count(outcome.split),
+            CsvValue::count(outcome.split),
         ];
         timings.row(&job, &[Number(outcome.seconds)]);
         let Ok(record) = &outcome.result else {
-            fits.row(
-                &job,
-                &[
-                    Number(None),
-                    Number(None),
-                    Number(None),
-                    Number(None),
-                    Text("failed"),
-                ],
-            );
+            let none = Number(None);
+            fits.row(&job, &[none, none, none, none, Text("failed")]);
             continue;
         };
         let chosen = &run.plan.methods[outcome.method].candidates[record.chosen];
@@ -200,38 +191,26 @@ pub fn fits(run: Run) -> Vec<File> {
                 Number(chosen.gamma()),
                 Number(fit.objective),
                 Number(fit.gap),
-                Field::count(fit.iterations),
+                CsvValue::count(fit.iterations),
                 Text(status),
             ],
         );
         for &key in &tuned[outcome.method] {
             choices.row(&job, &[Text(key), Text(&choice(chosen, key))]);
         }
-        for member in &record.notes.members {
-            let target = &run.plan.datasets[outcome.dataset].data.targets[member.target];
-            members.row(
-                &job,
-                &[
-                    Text(&target.name),
-                    Text(&member.member),
-                    Field::of(member.weight),
-                ],
-            );
+        for one in &record.notes.members {
+            let target = &run.plan.datasets[outcome.dataset].data.targets[one.target];
+            let weight = CsvValue::of(one.weight);
+            members.row(&job, &[Text(&target.name), Text(&one.member), weight]);
         }
-        for history in &record.notes.histories {
-            weights.row(
-                &job,
-                &[
-                    Text(&history.target),
-                    Number(history.sigma),
-                    Field::of(history.weight),
-                ],
-            );
+        for one in &record.notes.histories {
+            let weight = CsvValue::of(one.weight);
+            weights.row(&job, &[Text(&one.target), Number(one.sigma), weight]);
         }
     }
     let optional = [choices, weights, members]
         .into_iter()
-        .filter_map(Sheet::finish_unless_empty);
+        .filter_map(CsvWriter::finish_unless_empty);
     [fits.finish(), timings.finish()]
         .into_iter()
         .chain(optional)
@@ -275,36 +254,22 @@ fn choice(chosen: &Settings, key: &str) -> String {
 }
 
 pub fn claims(findings: &[Finding]) -> Option<File> {
-    let mut sheet = Sheet::new(&sheet::CLAIMS);
+    let mut writer = CsvWriter::new(&csv_file::CLAIMS);
     for finding in findings {
         let (claim, evidence) = (finding.claim, &finding.evidence);
-        let (low, high) = evidence
-            .estimate
-            .and_then(|estimate| estimate.interval)
-            .unzip();
-        sheet.row(
-            &[
-                &claim.sentence,
-                evidence.verdict.name(),
-                claim.kind,
-                &claim.metric,
-            ]
-            .map(Text),
-            &[
-                Field::count(evidence.datasets),
-                Number(evidence.estimate.map(|estimate| estimate.value)),
-                Number(low),
-                Number(high),
-                Number(evidence.p),
-                Number(evidence.probability),
-                Text(
-                    &finding
-                        .plot_name()
-                        .map_or(String::new(), |name| format!("plots/{name}.svg")),
-                ),
-                Text(&evidence.text),
-            ],
-        );
+        let keys = [
+            &claim.sentence,
+            evidence.verdict.name(),
+            claim.kind,
+            &claim.metric,
+        ];
+        let [estimate, low, high] = CsvValue::of_estimate(evidence.estimate);
+        let [p, probability] = [evidence.p, evidence.probability].map(Number);
+        let plot = finding.plot_name().map(|name| format!("plots/{name}.svg"));
+        let (plot, text) = (Text(plot.as_deref().unwrap_or("")), Text(&evidence.text));
+        let datasets = CsvValue::count(evidence.datasets);
+        let rest = [datasets, estimate, low, high, p, probability, plot, text];
+        writer.row(&keys.map(Text), &rest);
     }
-    sheet.finish_unless_empty()
+    writer.finish_unless_empty()
 }

@@ -6,19 +6,19 @@ use rankbench_study::outside;
 use rankbench_study::plan::Plan;
 use serde_json::Value;
 
+use crate::folder::csv_file::REPRODUCIBLE;
 use crate::folder::manifest::{Command, Fingerprint, Manifest};
-use crate::folder::sheet::REPRODUCIBLE;
 use crate::scores::Scores;
 
 pub fn of_run(plan: &Plan, scores: &Scores) -> Manifest {
     let datasets =
-        (plan.datasets.iter().zip(&scores.datasets)).map(|(dataset, subject)| Fingerprint {
+        (plan.datasets.iter().zip(&scores.datasets)).map(|(dataset, info)| Fingerprint {
             name: dataset.name.clone(),
             hash: dataset.hash.clone(),
             rows: dataset.data.rows(),
             columns: dataset.data.frame.columns.len(),
             splits: dataset.splits.len(),
-            test_ratio: subject.test_ratio,
+            test_ratio: info.test_ratio,
         });
     let mut settings = plan.resolved.clone();
     if let Some(m) = scores.reference {

@@ -1,4 +1,4 @@
-//! Everything that a reader gets: what goes into each table, plot, CSV file and page.
+//! What goes into each table, plot, CSV file and page.
 
 mod ablation;
 mod answer;

@@ -8,6 +8,7 @@ use crate::draw::Plot;
 use crate::draw::table::Table;
 use crate::findings::verdicts::Finding;
 use crate::pages::answer::Answer;
+use crate::pages::tables;
 use crate::text::printable;
 
 #[derive(Default)]
@@ -18,7 +19,7 @@ pub struct Page<'a> {
     pub description: Option<&'a str>,
     pub answers: Vec<Answer>,
     /// It stands beside the first answer.
-    pub picture: Option<Plot>,
+    pub ranking_plot: Option<Plot>,
     pub findings: &'a [Finding<'a>],
     pub warnings: &'a [String],
     pub sections: Vec<Section>,
@@ -30,6 +31,16 @@ pub struct Section {
     pub plots: Vec<Plot>,
 }
 
+impl Section {
+    pub fn of_plots(title: &str, plots: Vec<Plot>) -> Self {
+        Self {
+            title: title.to_owned(),
+            tables: Vec::new(),
+            plots,
+        }
+    }
+}
+
 impl Page<'_> {
     pub fn files(&self) -> Vec<File> {
         self.files_as("report.html")
@@ -38,11 +49,13 @@ impl Page<'_> {
     /// With another name for the page itself.
     pub fn files_as(&self, name: &str) -> Vec<File> {
         let rankings = self.answers.iter().flat_map(|answer| &answer.table);
-        let tables = rankings.chain(self.sections.iter().flat_map(|section| &section.tables));
+        let claims = tables::claims(self.findings);
+        let tables = self.sections.iter().flat_map(|section| &section.tables);
+        let tables = rankings.chain(tables).chain(&claims);
         let mut files = vec![(name.to_owned(), self.html(true).into_bytes())];
         files.extend(tables.flat_map(|table| table.files(&self.title)));
         let plots = self.sections.iter().flat_map(|section| &section.plots);
-        let plots = Vec::from_iter(plots.chain(&self.picture));
+        let plots = Vec::from_iter(plots.chain(&self.ranking_plot));
         let each_a_job = plots.into_par_iter().with_max_len(1);
         files.par_extend(each_a_job.flat_map_iter(Plot::files));
         files
@@ -62,7 +75,7 @@ impl Page<'_> {
             let figures: Vec<Value> = section
                 .plots
                 .iter()
-                .filter(|plot| !plot.is_aside)
+                .filter(|plot| !plot.is_file_only)
                 .map(figure)
                 .collect();
             context! { title => printable(&section.title), tables => section.tables, figures }
@@ -79,7 +92,7 @@ impl Page<'_> {
             title => printable(&self.title),
             has_files,
             answers => self.answers,
-            picture => self.picture.as_ref().map(figure),
+            ranking_plot => self.ranking_plot.as_ref().map(figure),
             size => self.size,
             description => self.description.map(printable),
             warnings => self.warnings.iter().map(|warning| printable(warning)).collect::<Vec<_>>(),

@@ -1,4 +1,4 @@
-//! From scores to everything that a reader gets.
+//! The report of a run: its files, its page and its terminal output.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use crate::draw::table::Table;
 use crate::findings::ablation::Ablation;
 use crate::findings::analysis::Analysis;
-use crate::findings::field::Effort;
+use crate::findings::leaderboard::MethodCost;
 use crate::findings::verdicts;
 use crate::findings::verdicts::Finding;
 use crate::folder::manifest::Manifest;
@@ -62,18 +62,14 @@ pub fn render(
         .map(|method| method.traits.as_slice())
         .collect();
     let (mut sections, mut terminal) = sections(&analyses, &plan.reporting, &traits);
-    let efforts = efforts(plan);
-    let fields = answer::fields(&leading, &efforts);
-    let mut answers = Vec::from_iter(fields.iter().map(|field| Answer::new(field, &findings)));
-    let (by_subgroup, subgroups) = subgroups::report(run, &fields, &mut answers).unzip();
+    let costs = costs(plan);
+    let boards = answer::leaderboards(&leading, &costs);
+    let mut answers = Vec::from_iter(boards.iter().map(|board| Answer::new(board, &findings)));
+    let (by_subgroup, subgroups) = subgroups::report(run, &boards, &mut answers).unzip();
     terminal += &conclusions(&answers, &findings);
     let (fronts, tradeoff) = tradeoff::report(run).unzip();
     sections.splice(0..0, fronts.into_iter().chain(by_subgroup));
-    sections.push(Section {
-        title: "Errors".to_owned(),
-        tables: Vec::new(),
-        plots: plots::of_errors(run, &leading),
-    });
+    sections.push(Section::of_plots("Errors", plots::of_errors(run, &leading)));
     sections.push(claim_figures(&findings));
     sections.push(Section {
         title: "Methods and fitting".to_owned(),
@@ -95,32 +91,27 @@ pub fn render(
     let page = Page {
         title: plan.name.clone(),
         answers,
-        picture: answer::picture(&fields),
+        ranking_plot: answer::ranking_plot(&boards),
         size: format!("{}, seed {}", size(&scores), plan.seed),
         description: plan.description.as_deref(),
         findings: &findings,
         warnings: &[&runner::failures(plan, outcomes), notices, &warnings].concat(),
         sections,
     };
-    let (mut files, sheets) = rayon::join(
+    let (mut files, csv_files) = rayon::join(
         || page.files(),
         || {
-            let mut sheets = vec![files::scores(&scores), files::summary(&scores)];
-            sheets.extend(files::statistics(&analyses));
-            sheets.extend(files::fits(run));
-            sheets.extend(files::claims(&findings));
-            sheets.extend(ablation::file(&analyses));
-            sheets.extend(tradeoff.into_iter().chain(subgroups));
-            sheets.push(timings::page(run, &leading));
-            sheets
+            let mut csv_files = vec![files::scores(&scores), files::summary(&scores)];
+            csv_files.extend(files::statistics(&analyses));
+            csv_files.extend(files::fits(run));
+            csv_files.extend(files::claims(&findings));
+            csv_files.extend(ablation::file(&analyses));
+            csv_files.extend(tradeoff.into_iter().chain(subgroups));
+            csv_files.push(timings::page(run, &leading));
+            csv_files
         },
     );
-    files.extend(sheets);
-    files.extend(
-        tables::claims(&findings)
-            .iter()
-            .flat_map(|table| table.files(&plan.name)),
-    );
+    files.extend(csv_files);
     Report {
         manifest: manifest::of_run(plan, &scores),
         files,
@@ -129,14 +120,14 @@ pub fn render(
     }
 }
 
-fn efforts(plan: &Plan) -> Vec<Effort> {
-    let effort = |method: &Method| Effort {
+fn costs(plan: &Plan) -> Vec<MethodCost> {
+    let method_cost = |method: &Method| MethodCost {
         complexity: method.complexity() as usize,
         work: (plan.datasets.iter())
             .map(|d| method.cost(&d.data, d.most_training_rows(), plan.tune_folds))
             .sum(),
     };
-    plan.methods.iter().map(effort).collect()
+    plan.methods.iter().map(method_cost).collect()
 }
 
 /// The first metric of each target.
@@ -149,11 +140,10 @@ pub(super) fn leading<'a>(analyses: &'a [Analysis<'a>]) -> Vec<&'a Analysis<'a>>
 }
 
 pub(super) fn claim_figures(findings: &[Finding]) -> Section {
-    Section {
-        title: "Figures for the claims".to_owned(),
-        tables: Vec::new(),
-        plots: findings.iter().filter_map(Finding::plot).collect(),
-    }
+    Section::of_plots(
+        "Figures for the claims",
+        findings.iter().filter_map(Finding::plot).collect(),
+    )
 }
 
 pub(super) fn analyse(scores: &Scores) -> Vec<Analysis<'_>> {
@@ -212,7 +202,7 @@ pub(super) fn sections(
         if let Some(published) = reporting.published_for(&analysis.measure.name) {
             let both = [
                 tables::beside_published(analysis, published),
-                tables::standings(analysis, published),
+                tables::ranks_among_published(analysis, published),
             ];
             terminal.extend(both.iter().map(Table::terminal));
             tables.splice(1..1, both);

@@ -4,10 +4,10 @@ use rankbench_study::plan::Blends;
 use rankbench_tables::write::File;
 
 use super::page::Section;
-use crate::draw::{Axis, Lines, Panel, Plot, Series};
+use crate::draw::{Axis, LinePanel, Lines, Plot, Series};
 use crate::findings::tradeoff::{Curve, curves};
-use crate::folder::sheet;
-use crate::folder::sheet::{Field, Sheet};
+use crate::folder::csv_file;
+use crate::folder::csv_file::{CsvValue, CsvWriter};
 use crate::scores::Run;
 use crate::scores::blends::is_on_front;
 use crate::text::exact;
@@ -20,18 +20,17 @@ pub fn report(run: Run) -> Option<(Section, File)> {
     let curves = curves(run, blends);
     let count = blends.targets.len();
     let pairs = (0..count).flat_map(|y| (y + 1..count).map(move |x| (x, y)));
-    let section = Section {
-        title: "Trade-off".to_owned(),
-        tables: Vec::new(),
-        plots: pairs
+    let section = Section::of_plots(
+        "Trade-off",
+        pairs
             .filter_map(|(x, y)| plot(run, blends, &curves, x, y))
             .collect(),
-    };
+    );
     Some((section, file(run, blends, &curves)))
 }
 
 fn file(run: Run, blends: &Blends, curves: &[Curve]) -> File {
-    let mut sheet = Sheet::new(&sheet::TRADEOFF);
+    let mut writer = CsvWriter::new(&csv_file::TRADEOFF);
     for curve in curves {
         let (dataset, method) = (
             &run.plan.datasets[curve.dataset].name,
@@ -47,23 +46,23 @@ fn file(run: Run, blends: &Blends, curves: &[Curve]) -> File {
             let is_on_front = is_on_front(&curve.means[blend], &curve.means).to_string();
             for (t, target) in blends.targets.iter().enumerate() {
                 let metric = format!("{}:{target}", curve.metric.name);
-                sheet.row(
-                    &[dataset, method, &name, &metric].map(|text| Field::Text(text)),
+                writer.row(
+                    &[dataset, method, &name, &metric].map(|text| CsvValue::Text(text)),
                     &[
-                        Field::of(curve.means[blend][t]),
-                        Field::Number(curve.deviations[blend][t]),
-                        Field::Text(&is_on_front),
+                        CsvValue::of(curve.means[blend][t]),
+                        CsvValue::Number(curve.deviations[blend][t]),
+                        CsvValue::Text(&is_on_front),
                     ],
                 );
             }
         }
     }
-    sheet.finish()
+    writer.finish()
 }
 
 fn plot(run: Run, blends: &Blends, curves: &[Curve], x: usize, y: usize) -> Option<Plot> {
     let metric = blends.metrics[0];
-    let panel = |curves: &[Curve]| Panel {
+    let panel = |curves: &[Curve]| LinePanel {
         title: run.plan.datasets[curves[0].dataset].name.clone(),
         series: (curves.iter().filter(|curve| curve.metric == metric))
             .map(|curve| Series::new(curve.method, curve.front(x, y)))

@@ -9,7 +9,7 @@ use super::measure::Measure;
 use super::run::Run;
 
 /// A score for each target. All are from 0 to 1, and higher is better.
-pub type Point = Vec<f64>;
+pub type BlendScores = Vec<f64>;
 
 /// The point of each blend on one split. `None` if some target has no gain there.
 pub fn points(
@@ -19,7 +19,7 @@ pub fn points(
     targets: &[usize],
     split: &Split,
     record: &Record,
-) -> Option<Vec<Point>> {
+) -> Option<Vec<BlendScores>> {
     let point = |weights: &Vec<f64>| {
         let term = |i: usize| {
             targets
@@ -38,8 +38,9 @@ pub fn points(
     blends.weights.iter().map(point).collect()
 }
 
-pub fn is_on_front(point: &Point, all: &[Point]) -> bool {
-    let dominates = |other: &Point| other != point && other.iter().zip(point).all(|(a, b)| a >= b);
+pub fn is_on_front(point: &BlendScores, all: &[BlendScores]) -> bool {
+    let dominates =
+        |other: &BlendScores| other != point && other.iter().zip(point).all(|(a, b)| a >= b);
     !all.iter().any(dominates)
 }
 

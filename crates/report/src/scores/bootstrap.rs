@@ -5,12 +5,12 @@ use rankbench_models::math::{Purpose, Seed};
 use rayon::prelude::*;
 
 use super::measure::Resamples;
-use super::tested;
+use super::test_set;
 
 /// A standard error from so many resamples is itself within 5% and 1.6%.
 const FEWEST: usize = 200;
 const MOST: usize = 2000;
-/// Between those, there are as many resamples as score this many rows for each method.
+/// Between those limits, the resamples score about this many rows in all for each method.
 const ROWS_SCORED: usize = 5_000_000;
 /// Resamples that share one copy of the targets.
 const BATCH: usize = 50;
@@ -27,7 +27,7 @@ pub struct Bootstrap<'a> {
 impl<'a> Bootstrap<'a> {
     pub fn new(data: &'a Dataset, rows: &[usize], seed: u64) -> Self {
         let rows = Vec::from_iter(rows.iter().copied().filter(|&row| data.weight(row) > 0.0));
-        let units = tested::units(data, &rows);
+        let units = test_set::units(data, &rows);
         Self {
             data,
             units: units.iter().max().map_or(0, |last| last + 1),
@@ -47,7 +47,7 @@ impl<'a> Bootstrap<'a> {
         let count = (ROWS_SCORED / (passes * self.members.len()).max(1)).clamp(FEWEST, MOST);
         let all = Vec::from_iter(0..self.data.rows());
         let batch = |draws: &[u64]| {
-            let mut data = tested::without_features(self.data, &all);
+            let mut data = test_set::without_features(self.data, &all);
             let one = |&draw: &u64| {
                 self.draw(draw, data.weights.get_or_insert_default());
                 (0..methods)

@@ -13,21 +13,21 @@ use crate::text::file_stem;
 
 #[derive(Debug, Default)]
 pub struct Scores {
-    pub datasets: Vec<Subject>,
+    pub datasets: Vec<DatasetInfo>,
     pub methods: Vec<String>,
     pub measures: Vec<Measure>,
     /// The method that each other is tested against, in place of all pairs.
     pub reference: Option<usize>,
 }
 
-/// A data set, as the statistics see it.
+/// What the statistics need to know of a data set.
 #[derive(Debug, Default)]
-pub struct Subject {
+pub struct DatasetInfo {
     pub name: String,
     /// The name without the sweep.
     pub family: String,
     pub sweep: Vec<(String, usize)>,
-    /// Where several families read one file, the fullest of them.
+    /// Where several families read one file, the one with the most columns.
     pub variant_of: Option<String>,
     /// The data set of that family which has the same truth on the same splits.
     pub full: Option<usize>,
@@ -36,7 +36,7 @@ pub struct Subject {
     pub tests_on_training_rows: bool,
 }
 
-/// One metric on one target, or another figure of each split that claims can speak of.
+/// One metric on one target, or another value of each split that claims can test.
 #[derive(Debug, Default)]
 pub struct Measure {
     pub name: String,
@@ -45,8 +45,8 @@ pub struct Measure {
     /// For file names; no two measures share one.
     pub slug: String,
     pub lower_is_better: bool,
-    /// Higher is no better than this: the coverage that ranges are to have.
-    pub enough: Option<f64>,
+    /// Values above this count as equal: the nominal coverage of prediction intervals.
+    pub cap: Option<f64>,
     pub rope: f64,
     /// By data set, method and split. A data set without this measure has no splits.
     pub values: Vec<Vec<Vec<Option<f64>>>>,
@@ -68,9 +68,9 @@ pub struct Resamples {
 }
 
 /// A data set and a method.
-pub type Place = (usize, usize);
+pub type DatasetMethod = (usize, usize);
 
-impl Subject {
+impl DatasetInfo {
     /// Data sets of one source share their rows, so they count as one sample.
     pub fn source(&self) -> &str {
         self.variant_of.as_deref().unwrap_or(&self.family)
@@ -80,18 +80,18 @@ impl Subject {
 impl Scores {
     /// These data sets grouped by family, in order of first appearance.
     pub fn families(&self, datasets: impl IntoIterator<Item = usize>) -> Vec<Vec<usize>> {
-        self.grouped(datasets, |subject| &subject.family)
+        self.grouped(datasets, |info| &info.family)
     }
 
     /// These data sets grouped into independent samples, in order of first appearance.
     pub fn sources(&self, datasets: impl IntoIterator<Item = usize>) -> Vec<Vec<usize>> {
-        self.grouped(datasets, Subject::source)
+        self.grouped(datasets, DatasetInfo::source)
     }
 
     fn grouped(
         &self,
         datasets: impl IntoIterator<Item = usize>,
-        key: fn(&Subject) -> &str,
+        key: fn(&DatasetInfo) -> &str,
     ) -> Vec<Vec<usize>> {
         let (mut groups, mut positions) = (Vec::<Vec<usize>>::new(), BTreeMap::new());
         for d in datasets {
@@ -104,9 +104,14 @@ impl Scores {
         groups
     }
 
-    /// The test of the gain of one place over another on the same splits, and the gains by split.
-    pub fn test(&self, measure: &Measure, a: Place, b: Place) -> Option<(PairedT, Vec<f64>)> {
-        let values = |(d, m): Place| &measure.values[d][m];
+    /// The paired test of `a` against `b` on the same splits, and the gains by split.
+    pub fn test(
+        &self,
+        measure: &Measure,
+        a: DatasetMethod,
+        b: DatasetMethod,
+    ) -> Option<(PairedT, Vec<f64>)> {
+        let values = |(d, m): DatasetMethod| &measure.values[d][m];
         let gains = measure.gains(
             values(a)
                 .iter()
@@ -164,8 +169,8 @@ impl Measure {
     }
 
     /// The value with its sign set so that higher is better.
-    pub fn merit(&self, value: f64) -> f64 {
-        let value = self.enough.map_or(value, |enough| value.min(enough));
+    pub fn signed_score(&self, value: f64) -> f64 {
+        let value = self.cap.map_or(value, |cap| value.min(cap));
         if self.lower_is_better { -value } else { value }
     }
 
@@ -174,22 +179,22 @@ impl Measure {
         stats::ranks(
             &values
                 .iter()
-                .map(|&value| -self.merit(value))
+                .map(|&value| -self.signed_score(value))
                 .collect::<Vec<_>>(),
         )
     }
 
     /// How much better the first of each pair is than the second.
     pub fn gains(&self, pairs: impl IntoIterator<Item = (f64, f64)>) -> Vec<f64> {
-        let merits: Vec<_> = pairs
+        let signed_scores: Vec<_> = pairs
             .into_iter()
-            .map(|(a, b)| (self.merit(a), self.merit(b)))
+            .map(|(a, b)| (self.signed_score(a), self.signed_score(b)))
             .collect();
-        stats::differences(&merits)
+        stats::differences(&signed_scores)
     }
 
     /// Makes the values of one split equal where they differ by rounding alone.
-    pub fn settle_rounding(&mut self) {
+    pub fn equalise_rounding(&mut self) {
         for d in 0..self.values.len() {
             let noise = self
                 .noise
@@ -202,11 +207,11 @@ impl Measure {
                     .iter_mut()
                     .filter_map(|splits| splits[split].as_mut()))
                 .collect();
-                settle(&mut column, noise);
+                equalise(&mut column, noise);
             }
             if let Some(Resamples { values, .. }) = self.resamples.get_mut(&d) {
                 for draw in 0..values[0].len() {
-                    settle(
+                    equalise(
                         &mut Vec::from_iter(values.iter_mut().map(|v| &mut v[draw])),
                         noise,
                     );
@@ -215,8 +220,8 @@ impl Measure {
         }
     }
 
-    /// A table does not give its units. Scores that reach 0, or are all a few roundings of 1, are
-    /// taken for differences from 1; other tiny scores, for errors in a small unit.
+    /// The rounding error of scores whose unit is unknown. Scores that reach 0, or are all near
+    /// machine epsilon, are taken for differences from 1. Other tiny scores may be in a small unit.
     fn guess_noise(&self, dataset: usize) -> f64 {
         let values = || self.values[dataset].iter().flatten().flatten().copied();
         let largest = values().fold(0.0, |most, value| value.abs().max(most));
@@ -239,7 +244,7 @@ impl Measure {
         }
     }
 
-    /// What the test within a data set rests on: "20 splits", "50 test queries".
+    /// The sample of the test within a data set: "20 splits", "50 test queries".
     pub fn basis(&self, dataset: usize) -> String {
         match self.resamples.get(&dataset) {
             Some(Resamples { units, noun, .. }) => format!("{units} test {noun}"),
@@ -252,14 +257,14 @@ impl Measure {
         self.name.split_once(':').map(|(_, target)| target)
     }
 
-    /// The title with the way that it points: "MAE (lower is better)".
+    /// The title with its direction: "MAE (lower is better)".
     pub fn heading(&self) -> String {
         let better = if self.lower_is_better {
             "lower"
         } else {
             "higher"
         };
-        let bound = self.enough.map(|enough| format!(", up to {enough}"));
+        let bound = self.cap.map(|cap| format!(", up to {cap}"));
         format!(
             "{} ({better} is better{})",
             self.title,
@@ -273,16 +278,16 @@ pub fn has_unit(metric: &Metric) -> bool {
     metric.lower_is_better && metric.supports(TargetKind::Real)
 }
 
-fn settle(places: &mut [&mut f64], noise: f64) {
+fn equalise(places: &mut [&mut f64], noise: f64) {
     let mut values: Vec<f64> = places.iter().map(|value| **value).collect();
-    stats::settle(&mut values, noise);
+    stats::equalise(&mut values, noise);
     places
         .iter_mut()
         .zip(values)
         .for_each(|(place, value)| **place = value);
 }
 
-/// A name made fit for a file on any system, and unlike those of the `earlier` measures.
+/// A portable file name that differs from those of the `earlier` measures.
 pub fn slug(name: &str, earlier: &[Measure]) -> String {
     let mut slug = file_stem(name);
     while slug.is_empty() || earlier.iter().any(|other| other.slug == slug) {

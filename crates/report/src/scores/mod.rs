@@ -7,10 +7,10 @@ mod of_run;
 mod pooled;
 mod run;
 pub mod table;
-mod tested;
+mod test_set;
 
-pub use measure::{Measure, Place, Scores, Subject, slug};
+pub use measure::{DatasetInfo, DatasetMethod, Measure, Scores, slug};
 pub use of_run::{of_fits, of_run};
 pub use pooled::{prediction as pooled_prediction, small_test_sets};
-pub use run::{Run, usable};
-pub use tested::{Tested, numbered};
+pub use run::Run;
+pub use test_set::{PooledTestSet, numbered};

@@ -5,12 +5,12 @@ use rankbench_models::data::{Split, TargetKind};
 use rankbench_study::plan::{FIT_COLUMNS, Measured, Plan, PlannedDataset};
 
 use super::bootstrap::Bootstrap;
-use super::measure::{Measure, Scores, Subject, has_unit, slug};
+use super::measure::{DatasetInfo, Measure, Scores, has_unit, slug};
 use super::run::Run;
 use super::{blends, pooled};
 use crate::stats::ROUNDING;
 
-/// What rounding adds to an error, as a share of the figures that were subtracted to make it.
+/// The rounding error of a difference, relative to the size of its operands.
 const CANCELLATION: f64 = 100.0 * f64::EPSILON;
 
 pub fn of_run(run: Run) -> Scores {
@@ -24,9 +24,13 @@ pub fn of_run(run: Run) -> Scores {
         });
     }
     measures.extend(blends::measure(run));
-    measures.iter_mut().for_each(Measure::settle_rounding);
+    measures.iter_mut().for_each(Measure::equalise_rounding);
     Scores {
-        datasets: plan.datasets.iter().map(|d| subject(plan, d)).collect(),
+        datasets: plan
+            .datasets
+            .iter()
+            .map(|d| dataset_info(plan, d))
+            .collect(),
         methods: plan
             .methods
             .iter()
@@ -46,18 +50,13 @@ fn measure(run: Run, measured: &Measured) -> Measure {
             None => metric.title.to_owned(),
         },
         lower_is_better: metric.lower_is_better,
-        enough: metric.coverage().filter(|_| !metric.lower_is_better),
+        cap: metric.coverage().filter(|_| !metric.lower_is_better),
         rope: plan.reporting.rope(&measured.name),
         values: run.tabulate(&|outcome, record| {
             let dataset = &plan.datasets[outcome.dataset];
             let target = measured.targets[outcome.dataset]?;
             let (data, split) = (&dataset.data, &dataset.splits[outcome.split]);
-            let prediction = run.prediction(
-                (outcome.dataset, outcome.method),
-                (split, record),
-                metric,
-                target,
-            );
+            let prediction = outcome.prediction(plan, metric, target)?;
             (metric.score(data, target, &split.test, &prediction))
                 .or_else(|| metric.score_subspace(data, record.subspace.as_ref()?.view()))
         }),
@@ -95,7 +94,7 @@ fn measure(run: Run, measured: &Measured) -> Measure {
     measure
 }
 
-/// The columns of `fits.csv` that claims can speak of.
+/// The columns of `fits.csv` that claims can test.
 pub fn of_fits(run: Run) -> Vec<Measure> {
     let columns: [fn(&FitReport) -> Option<f64>; 3] = [
         |fit| fit.objective,
@@ -116,18 +115,18 @@ pub fn of_fits(run: Run) -> Vec<Measure> {
             ..Measure::default()
         })
         .collect();
-    measures.iter_mut().for_each(Measure::settle_rounding);
+    measures.iter_mut().for_each(Measure::equalise_rounding);
     measures
 }
 
-fn subject(plan: &Plan, dataset: &PlannedDataset) -> Subject {
+fn dataset_info(plan: &Plan, dataset: &PlannedDataset) -> DatasetInfo {
     let weight = |side: fn(&Split) -> &Vec<usize>| -> f64 {
         let rows = dataset.splits.iter().flat_map(side);
         rows.map(|&row| dataset.data.weight(row)).sum()
     };
     let (test, train) = (weight(|split| &split.test), weight(|split| &split.train));
     let fullest = plan.fullest_variant(dataset);
-    Subject {
+    DatasetInfo {
         name: dataset.name.clone(),
         family: dataset.family.clone(),
         sweep: dataset.sweep.clone(),

@@ -15,7 +15,7 @@ const FEW_ROWS: usize = 10;
 pub fn is_needed(dataset: &PlannedDataset, metric: &Metric, target: usize) -> bool {
     let sizes = dataset.splits.iter().map(|split| split.test.len());
     let usual = sizes.clone().sum::<usize>() / sizes.len();
-    // Pooled, pairs would compare the scores of different fits, so they are only if they must be.
+    // Pairwise metrics would compare scores from different fits, so they are pooled only if undefined.
     let is_biased =
         usual < FEW_ROWS.max(dataset.data.targets[target].labels.len()) && !metric.counts_pairs();
     !metric.is_mean && sizes.len() > 1 && (is_biased || sizes.clone().any(|size| size == 1))
@@ -34,9 +34,8 @@ pub fn prediction(
     metric: &Metric,
     target: usize,
 ) -> Option<Prediction> {
-    let tests = run.tests(dataset, method);
-    let parts =
-        Vec::from_iter(tests.map(|test| run.prediction((dataset, method), test, metric, target)));
+    let outcomes = run.outcomes_of(dataset, method).iter();
+    let parts = Vec::from_iter(outcomes.filter_map(|one| one.prediction(run.plan, metric, target)));
     let joined = |part: fn(&Prediction) -> &Vec<f64>| {
         parts.iter().flat_map(|one| part(one)).copied().collect()
     };

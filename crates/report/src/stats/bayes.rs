@@ -12,7 +12,7 @@ const LANES: usize = 64;
 /// 32,768 draws in all: a standard error of at most 0.003.
 const BLOCKS: u64 = 512;
 
-type Lanes = [f32; LANES];
+type Draws = [f32; LANES];
 
 /// Three probabilities that sum to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,9 +27,9 @@ pub fn bayesian_signed_rank(comparisons: &[Vec<f64>], rope: f64) -> Vec<Posterio
     let Some(count) = comparisons.first().map(Vec::len) else {
         return Vec::new();
     };
-    let samples: Vec<Sample> = comparisons
+    let samples: Vec<SortedGains> = comparisons
         .iter()
-        .map(|gains| Sample::new(gains, rope))
+        .map(|gains| SortedGains::new(gains, rope))
         .collect();
     let blocks: Vec<Vec<[u32; 3]>> = (0..BLOCKS)
         .into_par_iter()
@@ -57,13 +57,13 @@ pub fn bayesian_signed_rank(comparisons: &[Vec<f64>], rope: f64) -> Vec<Posterio
 }
 
 /// Unnormalised Dirichlet weights: Gamma(1) for each data set, then Gamma(1/2) for the prior.
-fn draw_weights(count: usize, block: u64) -> Vec<Lanes> {
+fn draw_weights(count: usize, block: u64) -> Vec<Draws> {
     let mut random = Seed {
         value: 0,
         split: block,
     }
     .stream(Purpose::Posterior);
-    let mut weights: Vec<Lanes> = (0..count)
+    let mut weights: Vec<Draws> = (0..count)
         .map(|_| std::array::from_fn(|_| -((1.0 - random.uniform()) as f32).ln()))
         .collect();
     weights.push(std::array::from_fn(|_| {
@@ -73,9 +73,9 @@ fn draw_weights(count: usize, block: u64) -> Vec<Lanes> {
 }
 
 /// The gains in ascending order, so that a draw costs one pass over them and not one over pairs.
-struct Sample(Vec<Entry>);
+struct SortedGains(Vec<SortedGain>);
 
-struct Entry {
+struct SortedGain {
     /// The position among the weights.
     source: usize,
     /// How many partners put the pair's mean below the region's lower edge, and at or below it.
@@ -84,7 +84,7 @@ struct Entry {
     upper: [usize; 2],
 }
 
-impl Sample {
+impl SortedGains {
     fn new(gains: &[f64], rope: f64) -> Self {
         let mut sorted: Vec<(usize, f64)> =
             gains.iter().copied().chain([0.0]).enumerate().collect();
@@ -96,7 +96,7 @@ impl Sample {
                 sorted.partition_point(|other| gain.midpoint(other.1) <= edge + rounding),
             ]
         };
-        let entries = sorted.iter().map(|&(source, gain)| Entry {
+        let entries = sorted.iter().map(|&(source, gain)| SortedGain {
             source,
             lower: partners(gain, -rope),
             upper: partners(gain, rope),
@@ -105,7 +105,7 @@ impl Sample {
     }
 
     /// Sixths of a draw for each outcome, so that tied outcomes can share it.
-    fn votes(&self, weights: &[Lanes], below: &mut [Lanes]) -> [u32; 3] {
+    fn votes(&self, weights: &[Draws], below: &mut [Draws]) -> [u32; 3] {
         for (i, entry) in self.0.iter().enumerate() {
             below[i + 1] = std::array::from_fn(|l| below[i][l] + weights[entry.source][l]);
         }

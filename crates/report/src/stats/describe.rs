@@ -23,13 +23,13 @@ pub fn standard_error(values: &[f64]) -> Option<f64> {
     Some(sd(values)? / (values.len() as f64).sqrt())
 }
 
-pub(super) fn student(freedom: usize) -> StudentsT {
-    StudentsT::new(0.0, 1.0, freedom as f64).expect("callers have two values or more")
+pub(super) fn student(df: usize) -> StudentsT {
+    StudentsT::new(0.0, 1.0, df as f64).expect("callers have two values or more")
 }
 
 /// The multiple of a standard error that Student's t exceeds, either way, with probability `level`.
-pub fn t_quantile(level: f64, freedom: usize) -> f64 {
-    student(freedom).inverse_cdf(1.0 - level / 2.0)
+pub fn t_quantile(level: f64, df: usize) -> f64 {
+    student(df).inverse_cdf(1.0 - level / 2.0)
 }
 
 /// A value with its 95% interval, where the sample allows one.
@@ -47,6 +47,11 @@ impl Estimate {
         }
     }
 
+    /// Those of the interval, or else the value twice.
+    pub fn ends(self) -> (f64, f64) {
+        self.interval.unwrap_or((self.value, self.value))
+    }
+
     pub fn negated(self) -> Self {
         Self {
             value: -self.value,
@@ -54,23 +59,23 @@ impl Estimate {
         }
     }
 
-    pub fn around(value: f64, reach: Option<f64>) -> Self {
+    pub fn around(value: f64, margin: Option<f64>) -> Self {
         Self {
             value,
-            interval: reach.map(|reach| (value - reach, value + reach)),
+            interval: margin.map(|margin| (value - margin, value + margin)),
         }
     }
 }
 
 /// How many gains are positive, zero and negative.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Tally {
+pub struct WinTieLoss {
     pub wins: usize,
     pub ties: usize,
     pub losses: usize,
 }
 
-impl Tally {
+impl WinTieLoss {
     pub fn of(gains: &[f64]) -> Self {
         let wins = gains.iter().filter(|&&gain| gain > 0.0).count();
         let losses = gains.iter().filter(|&&gain| gain < 0.0).count();
@@ -82,7 +87,7 @@ impl Tally {
     }
 }
 
-impl std::fmt::Display for Tally {
+impl std::fmt::Display for WinTieLoss {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{}/{}/{}", self.wins, self.ties, self.losses)
     }

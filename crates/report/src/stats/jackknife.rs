@@ -1,4 +1,4 @@
-//! The sampling error of a figure of some units, from that figure without each block of them.
+//! The delete-a-block jackknife: a statistic's sampling error, from leaving out each block of units.
 
 use statrs::distribution::ContinuousCDF;
 
@@ -9,26 +9,26 @@ use super::describe::{ALPHA, sd, student, t_quantile};
 const BORROWED_UNITS: f64 = 4.0;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Uncertainty {
+pub struct SamplingError {
     pub variance: f64,
     /// How many independent units of equal weight the sample is worth.
     pub units: f64,
-    pub freedom: usize,
+    pub df: usize,
 }
 
-impl Uncertainty {
-    /// `replicates` has the figure without each block. `None` with fewer than two.
+impl SamplingError {
+    /// `replicates` has the statistic without each block. `None` with fewer than two.
     pub fn jackknife(replicates: &[f64], units: f64) -> Option<Self> {
         let blocks = replicates.len() as f64;
         Some(Self {
             variance: (sd(replicates)? * (blocks - 1.0)).powi(2) / blocks,
             units,
-            freedom: (blocks.min(units).round() as usize).max(2) - 1,
+            df: (blocks.min(units).round() as usize).max(2) - 1,
         })
     }
 
-    /// Drawn towards the spread of the `whole` that the sample is part of.
-    pub fn moderated(self, whole: Self) -> Self {
+    /// Shrunk towards the variance of the `whole` that the sample is part of.
+    pub fn shrunk_towards(self, whole: Self) -> Self {
         let usual = whole.variance * whole.units / self.units;
         let share = BORROWED_UNITS / (self.units + BORROWED_UNITS);
         Self {
@@ -38,14 +38,14 @@ impl Uncertainty {
     }
 
     /// Half the width of the 95% interval.
-    pub fn reach(self) -> f64 {
-        t_quantile(ALPHA, self.freedom) * self.variance.sqrt()
+    pub fn margin_of_error(self) -> f64 {
+        t_quantile(ALPHA, self.df) * self.variance.sqrt()
     }
 
     /// The two-sided p of so large a `difference`.
     pub fn p(self, difference: f64) -> f64 {
         match (difference / self.variance.sqrt()).abs() {
-            t if t.is_finite() => 2.0 * student(self.freedom).sf(t),
+            t if t.is_finite() => 2.0 * student(self.df).sf(t),
             _ => f64::from(difference == 0.0),
         }
     }
@@ -65,10 +65,10 @@ mod tests {
     use super::super::{assert_close, standard_error};
     use super::*;
 
-    fn of_mean(values: &[f64]) -> Uncertainty {
+    fn of_mean(values: &[f64]) -> SamplingError {
         let (sum, count) = (values.iter().sum::<f64>(), values.len() as f64);
         let without = Vec::from_iter(values.iter().map(|value| (sum - value) / (count - 1.0)));
-        Uncertainty::jackknife(&without, count).unwrap()
+        SamplingError::jackknife(&without, count).unwrap()
     }
 
     #[test]
@@ -80,24 +80,28 @@ mod tests {
             standard_error(&values).unwrap(),
             1e-12,
         );
-        assert_close(found.reach(), 2.776445105 * (6.7f64 / 5.0).sqrt(), 1e-8);
+        assert_close(
+            found.margin_of_error(),
+            2.776445105 * (6.7f64 / 5.0).sqrt(),
+            1e-8,
+        );
         assert_close(effective_size(&[1e-200, 1e-200, 2e-200]), 16.0 / 6.0, 1e-12);
     }
 
     #[test]
     fn intervals_for_an_error_rate_cover_it_in_small_subgroups() {
         const TRIALS: usize = 4000;
-        let whole = Uncertainty {
+        let whole = SamplingError {
             variance: 0.3 * 0.7 / 1000.0,
             units: 1000.0,
-            freedom: 999,
+            df: 999,
         };
         let mut random = Random::new(1);
         for (rows, rate) in [(10, 0.1), (10, 0.3), (30, 0.1), (30, 0.5), (200, 0.1)] {
             let covers = |_: &usize| {
                 let errors = Vec::from_iter((0..rows).map(|_| f64::from(random.uniform() < rate)));
                 let mean = errors.iter().sum::<f64>() / rows as f64;
-                (mean - rate).abs() <= of_mean(&errors).moderated(whole).reach()
+                (mean - rate).abs() <= of_mean(&errors).shrunk_towards(whole).margin_of_error()
             };
             let coverage = (0..TRIALS).filter(covers).count() as f64 / TRIALS as f64;
             assert!(

@@ -18,12 +18,12 @@ mod simulation;
 mod wilcoxon;
 
 pub use bayes::{Posterior, bayesian_signed_rank};
-pub use describe::{ALPHA, Estimate, Tally, mean, sd, standard_error, t_quantile};
+pub use describe::{ALPHA, Estimate, WinTieLoss, mean, sd, standard_error, t_quantile};
 pub use friedman::Friedman;
 pub use holm::holm;
-pub use jackknife::{Uncertainty, effective_size};
+pub use jackknife::{SamplingError, effective_size};
 pub use nemenyi::Nemenyi;
-pub use ranks::{ROUNDING, differences, ranks, settle};
+pub use ranks::{ROUNDING, differences, equalise, ranks};
 pub use resampled::PairedT;
 pub use wilcoxon::{Wilcoxon, fewest_pairs};
 

@@ -31,16 +31,16 @@ pub fn differences(pairs: &[(f64, f64)]) -> Vec<f64> {
 
 /// Makes values that are within `noise` of 0, or of each other, exactly so. NaN is left.
 ///
-/// A kappa of 0 is one less a ratio near 1, so its rounding is no share of its own size.
-pub fn settle(values: &mut [f64], noise: f64) {
-    let mut anchor = f64::NEG_INFINITY;
+/// A kappa of 0 is one less a ratio near 1, so its rounding error is not relative to its own size.
+pub fn equalise(values: &mut [f64], noise: f64) {
+    let mut baseline = f64::NEG_INFINITY;
     for i in ascending(values.len(), |i| values[i]) {
         if values[i].abs() <= noise {
             values[i] = 0.0;
-        } else if values[i] - anchor <= noise {
-            values[i] = anchor;
+        } else if values[i] - baseline <= noise {
+            values[i] = baseline;
         }
-        anchor = values[i];
+        baseline = values[i];
     }
 }
 
@@ -79,7 +79,7 @@ mod tests {
     #[test]
     fn settling_joins_only_what_noise_parted() {
         let mut values = [1.1e-16, 1e-6 + 1e-16, -2e-16, 1e-6, 2e-6, -0.5];
-        settle(&mut values, 1e-12);
+        equalise(&mut values, 1e-12);
         assert_eq!(values, [0.0, 1e-6, 0.0, 1e-6, 2e-6, -0.5]);
     }
 

@@ -14,7 +14,7 @@ pub struct PairedT {
     sd: Option<f64>,
     /// The standard error of the mean.
     error: f64,
-    freedom: usize,
+    df: usize,
 }
 
 impl PairedT {
@@ -26,7 +26,7 @@ impl PairedT {
             mean: mean(gains)?,
             sd: Some(sd),
             error: sd * (1.0 / gains.len() as f64 + test_ratio).sqrt(),
-            freedom: gains.len() - 1,
+            df: gains.len() - 1,
         })
     }
 
@@ -39,13 +39,13 @@ impl PairedT {
             mean: gain,
             sd: None,
             error: spread * (units as f64 / (units - 1) as f64).sqrt(),
-            freedom: units - 1,
+            df: units - 1,
         })
     }
 
-    /// How far chance exceeds, either way, with probability `level`.
-    pub fn reach(self, level: f64) -> f64 {
-        t_quantile(level, self.freedom) * self.error
+    /// Half the width of the interval that covers `1 - level`.
+    pub fn margin_of_error(self, level: f64) -> f64 {
+        t_quantile(level, self.df) * self.error
     }
 
     /// `None` for a constant gain other than zero, where t is unbounded.
@@ -70,18 +70,18 @@ impl PairedT {
     /// Two-sided.
     pub fn p(self) -> f64 {
         self.statistic()
-            .map_or(0.0, |t| 2.0 * student(self.freedom).sf(t.abs()))
+            .map_or(0.0, |t| 2.0 * student(self.df).sf(t.abs()))
     }
 
     pub fn gain(self) -> Estimate {
-        Estimate::around(self.mean, Some(self.reach(ALPHA)))
+        Estimate::around(self.mean, Some(self.margin_of_error(ALPHA)))
     }
 
     pub fn posterior(self, rope: f64) -> Posterior {
         let beyond_rope = |mean: f64| {
             let t = (rope - mean) / self.error;
             if t.is_finite() {
-                student(self.freedom).sf(t)
+                student(self.df).sf(t)
             } else {
                 f64::from(mean > rope * (1.0 + 1e-9))
             }

@@ -1,10 +1,10 @@
 //! How well each method serves each subgroup of a data set's `by` columns.
 
 mod calibration;
-mod figures;
-mod sample;
-mod worst;
+mod disparities;
+mod rows;
+mod scores;
 
-pub use calibration::{Calibration, Event};
-pub use figures::{Study, Subgroup};
-pub use worst::Lag;
+pub use calibration::{Event, EventCalibration};
+pub use disparities::Disparity;
+pub use scores::{Subgroup, SubgroupAnalysis};

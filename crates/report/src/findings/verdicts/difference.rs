@@ -3,11 +3,11 @@
 use rankbench_study::spec::{Difference, Every, Gain};
 use rankbench_tables::fault::counted;
 
-use super::evidence::{Breakdown, Evidence, NO_FIGURES, Verdict};
-use super::samples::{Sample, samples};
+use super::evidence::{Breakdown, ClaimVerdict, Evidence, NO_FIGURES};
+use super::samples::{PairedSample, samples};
 use crate::scores::{Measure, Scores};
 use crate::stats;
-use crate::stats::{ALPHA, Estimate, PairedT, Posterior, Tally, Wilcoxon};
+use crate::stats::{ALPHA, Estimate, PairedT, Posterior, Wilcoxon, WinTieLoss};
 use crate::text::{exact, p_value, short, with_interval};
 
 /// More data sets than this are counted, not named.
@@ -28,15 +28,13 @@ pub fn judge(scores: &Scores, measure: &Measure, claim: &Difference) -> Evidence
     };
     evidence.datasets = samples.len();
     evidence.text = format!("{what}: {}", evidence.text);
-    let (shown, spread): (fn(&Sample) -> Estimate, _) = match every_split {
-        true => (
-            |sample| sample.range(),
-            "the range over its splits".to_owned(),
-        ),
-        false => (
-            |sample| sample.estimate(),
-            format!("its 95% interval by the {test}"),
-        ),
+    let spread = match every_split {
+        true => "the range over its splits".to_owned(),
+        false => format!("its 95% interval by the {test}"),
+    };
+    let shown = |sample: &PairedSample| match every_split {
+        true => sample.range(),
+        false => sample.estimate(),
     };
     let mut caption = format!("The mean on each data set, with {spread}.");
     let total = evidence.estimate.filter(|_| across);
@@ -58,7 +56,7 @@ pub fn judge(scores: &Scores, measure: &Measure, claim: &Difference) -> Evidence
         band: claim.rope.map(|rope| (-rope, rope)),
         is_logarithmic: false,
     });
-    // Only a test across data sets can speak for those that it did not see.
+    // Only a test across data sets generalises to those that were left out.
     evidence.without(&left_out, !across)
 }
 
@@ -88,42 +86,46 @@ fn describe(measure: &Measure, claim: &Difference) -> String {
     )
 }
 
-fn by_significance(p: f64, direction: f64, level: f64) -> Verdict {
-    Verdict::from(p < ALPHA && direction > 0.0, p < level && direction < 0.0)
+fn by_significance(p: f64, direction: f64, level: f64) -> ClaimVerdict {
+    ClaimVerdict::from(p < ALPHA && direction > 0.0, p < level && direction < 0.0)
 }
 
 /// A vague posterior has little mass in the rope too, so only a confident side contradicts.
-fn by_posterior(posterior: Posterior, level: f64) -> Verdict {
+fn by_posterior(posterior: Posterior, level: f64) -> ClaimVerdict {
     let differs = posterior.a_better.max(posterior.b_better) >= 1.0 - level;
-    Verdict::from(posterior.equivalent >= 1.0 - ALPHA, differs)
+    ClaimVerdict::from(posterior.equivalent >= 1.0 - ALPHA, differs)
 }
 
-fn tell_posterior(posterior: Posterior, rope: f64) -> String {
-    format!(
-        "probability {:.3} that it is within ±{}, {:.3} above and {:.3} below",
-        posterior.equivalent,
-        exact(rope),
-        posterior.a_better,
-        posterior.b_better
-    )
-}
-
-/// The rope and the probability of lying within it, where that shows equivalence. A metric's rope
-/// is in its own units, so it says nothing of a relative gain.
-fn equivalence(
-    measure: &Measure,
-    claim: &Difference,
+/// Sets the verdict by a test's `p` and `direction`, or by its posterior for a claim of
+/// equivalence. Returns the outcome in words.
+fn conclude(
+    evidence: &mut Evidence,
+    (measure, claim): (&Measure, &Difference),
+    (test, p, direction): (&str, f64, f64),
     posterior: impl Fn(f64) -> Posterior,
-) -> Option<(f64, f64)> {
-    let probability = (!claim.relative).then(|| posterior(measure.rope).equivalent)?;
-    (probability >= 1.0 - ALPHA).then_some((measure.rope, probability))
-}
-
-/// Adds what a test of difference leaves open.
-fn tell_p(test: &str, p: f64, equivalence: Option<(f64, f64)>) -> String {
-    let within =
-        |(rope, probability)| format!("within ±{} with probability {probability:.3}", exact(rope));
-    let rest = match (p < ALPHA, equivalence.map(within)) {
+) -> String {
+    if let Some(rope) = claim.rope {
+        let posterior = posterior(rope);
+        evidence.verdict = by_posterior(posterior, ALPHA);
+        evidence.probability = Some(posterior.equivalent);
+        return format!(
+            "probability {:.3} that it is within ±{}, {:.3} above and {:.3} below",
+            posterior.equivalent,
+            exact(rope),
+            posterior.a_better,
+            posterior.b_better
+        );
+    }
+    (evidence.verdict, evidence.p) = (by_significance(p, direction, ALPHA), Some(p));
+    // A metric's rope is in its own units, so it says nothing of a relative gain.
+    let equivalent = (!claim.relative).then(|| posterior(measure.rope).equivalent);
+    let within = (equivalent.filter(|&probability| probability >= 1.0 - ALPHA)).map(|share| {
+        format!(
+            "within ±{} with probability {share:.3}",
+            exact(measure.rope)
+        )
+    });
+    let rest = match (p < ALPHA, within) {
         (true, None) => String::new(),
         (true, Some(within)) => format!("; yet the difference is small, {within}"),
         (false, None) => ", which shows neither a difference nor equivalence".to_owned(),
@@ -134,7 +136,7 @@ fn tell_p(test: &str, p: f64, equivalence: Option<(f64, f64)>) -> String {
     format!("{test} p = {}{rest}", p_value(p))
 }
 
-fn on_one(measure: &Measure, sample: &Sample, claim: &Difference) -> Evidence {
+fn on_one(measure: &Measure, sample: &PairedSample, claim: &Difference) -> Evidence {
     let estimate = sample.estimate();
     let start = format!("{} on {}", with_interval(estimate), sample.name);
     let is_resampled = measure.resamples.contains_key(&sample.dataset);
@@ -148,24 +150,19 @@ fn on_one(measure: &Measure, sample: &Sample, claim: &Difference) -> Evidence {
     let Some(test) = sample.test else {
         return evidence;
     };
-    let outcome = if let Some(rope) = claim.rope {
-        let posterior = test.posterior(rope);
-        (evidence.verdict, evidence.probability) =
-            (by_posterior(posterior, ALPHA), Some(posterior.equivalent));
-        tell_posterior(posterior, rope)
-    } else {
-        (evidence.verdict, evidence.p) = (
-            by_significance(test.p(), estimate.value, ALPHA),
-            Some(test.p()),
-        );
-        let equivalence = equivalence(measure, claim, |rope| test.posterior(rope));
-        tell_p(measure.test_name([sample.dataset]), test.p(), equivalence)
-    };
+    let result = (
+        measure.test_name([sample.dataset]),
+        test.p(),
+        estimate.value,
+    );
+    let outcome = conclude(&mut evidence, (measure, claim), result, |r| {
+        test.posterior(r)
+    });
     let basis = match is_resampled {
         true => format!("resampling its {}", measure.basis(sample.dataset)),
         false => format!(
             "wins/ties/losses {} on {}",
-            Tally::of(&stats::differences(&sample.splits)),
+            WinTieLoss::of(&stats::differences(&sample.splits)),
             counted(sample.splits.len(), "split")
         ),
     };
@@ -173,8 +170,8 @@ fn on_one(measure: &Measure, sample: &Sample, claim: &Difference) -> Evidence {
     evidence
 }
 
-fn across_all(measure: &Measure, samples: &[Sample], claim: &Difference) -> Evidence {
-    let gains = stats::differences(&samples.iter().map(Sample::means).collect::<Vec<_>>());
+fn across_all(measure: &Measure, samples: &[PairedSample], claim: &Difference) -> Evidence {
+    let gains = stats::differences(&samples.iter().map(PairedSample::means).collect::<Vec<_>>());
     let test = Wilcoxon::test(&gains).expect("there are samples");
     let mut evidence = Evidence::inconclusive("");
     let posterior = |rope| stats::bayesian_signed_rank(std::slice::from_ref(&gains), rope)[0];
@@ -183,41 +180,36 @@ fn across_all(measure: &Measure, samples: &[Sample], claim: &Difference) -> Evid
         format!(
             "too few data sets for a test across them, which needs {fewest} (`every: dataset` tests each one)"
         )
-    } else if let Some(rope) = claim.rope {
-        let posterior = posterior(rope);
-        (evidence.verdict, evidence.probability) =
-            (by_posterior(posterior, ALPHA), Some(posterior.equivalent));
-        tell_posterior(posterior, rope)
     } else {
-        (evidence.verdict, evidence.p) =
-            (by_significance(test.p, test.effect, ALPHA), Some(test.p));
-        tell_p("Wilcoxon", test.p, equivalence(measure, claim, posterior))
+        let result = ("Wilcoxon", test.p, test.effect);
+        conclude(&mut evidence, (measure, claim), result, posterior)
     };
     evidence.estimate = Some(test.gain);
     evidence.text = format!(
         "{}; wins/ties/losses {} on {} data sets; {outcome}.",
         with_interval(test.gain),
-        Tally::of(&gains),
+        WinTieLoss::of(&gains),
         gains.len()
     );
     evidence
 }
 
-/// Support needs every test to pass, so it needs no adjustment. One test can contradict, so that does.
-fn on_each(samples: &[Sample], rope: Option<f64>, test_name: &str) -> Evidence {
+/// Support needs every test to pass, so it needs no correction for multiple tests. Any one test
+/// can contradict, so that has Bonferroni's.
+fn on_each(samples: &[PairedSample], rope: Option<f64>, test_name: &str) -> Evidence {
     let level = ALPHA / samples.len() as f64;
     let tests: Vec<Option<PairedT>> = samples.iter().map(|sample| sample.test).collect();
-    let verdicts: Vec<Verdict> = (tests.iter())
+    let verdicts: Vec<ClaimVerdict> = (tests.iter())
         .map(|&test| match (test, rope) {
-            (None, _) => Verdict::Inconclusive,
+            (None, _) => ClaimVerdict::Inconclusive,
             (Some(test), Some(rope)) => by_posterior(test.posterior(rope), level),
             (Some(test), None) => by_significance(test.p(), test.gain().value, level),
         })
         .collect();
     let parts = [
-        Verdict::Supported,
-        Verdict::Contradicted,
-        Verdict::Inconclusive,
+        ClaimVerdict::Supported,
+        ClaimVerdict::Contradicted,
+        ClaimVerdict::Inconclusive,
     ]
     .into_iter()
     .filter_map(|verdict| {
@@ -247,9 +239,9 @@ fn on_each(samples: &[Sample], rope: Option<f64>, test_name: &str) -> Evidence {
     );
     let tests = tests.iter().flatten();
     Evidence {
-        verdict: Verdict::from(
-            verdicts.iter().all(|&v| v == Verdict::Supported),
-            verdicts.contains(&Verdict::Contradicted),
+        verdict: ClaimVerdict::from(
+            verdicts.iter().all(|&v| v == ClaimVerdict::Supported),
+            verdicts.contains(&ClaimVerdict::Contradicted),
         ),
         p: tests
             .clone()
@@ -271,8 +263,8 @@ fn question(rope: Option<f64>) -> String {
     })
 }
 
-/// A statement about these very fits, which needs no test.
-fn on_every_split(samples: &[Sample], rope: Option<f64>) -> Evidence {
+/// A claim about these fits themselves needs no test.
+fn on_every_split(samples: &[PairedSample], rope: Option<f64>) -> Evidence {
     let gains: Vec<(f64, &str)> = (samples.iter())
         .flat_map(|sample| {
             stats::differences(&sample.splits)
@@ -297,7 +289,7 @@ fn on_every_split(samples: &[Sample], rope: Option<f64>) -> Evidence {
         short(worst)
     );
     Evidence {
-        verdict: Verdict::from(holds(worst), !holds(worst)),
+        verdict: ClaimVerdict::from(holds(worst), !holds(worst)),
         estimate: Some(Estimate::point(worst)),
         ..Evidence::inconclusive(text)
     }

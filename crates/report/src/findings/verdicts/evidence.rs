@@ -1,15 +1,15 @@
-//! A verdict on a claim, and what it rests on.
+//! A verdict on a claim, and its evidence.
 
 use crate::stats::Estimate;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum ClaimVerdict {
     Supported,
     Contradicted,
     Inconclusive,
 }
 
-impl Verdict {
+impl ClaimVerdict {
     pub fn name(self) -> &'static str {
         match self {
             Self::Supported => "supported",
@@ -28,8 +28,8 @@ impl Verdict {
 }
 
 pub struct Evidence {
-    pub verdict: Verdict,
-    /// How many data sets it rests on.
+    pub verdict: ClaimVerdict,
+    /// How many data sets it is based on.
     pub datasets: usize,
     pub estimate: Option<Estimate>,
     pub p: Option<f64>,
@@ -49,7 +49,7 @@ pub struct Breakdown {
     pub rows: Vec<(String, Estimate)>,
     /// The estimate across all rows.
     pub total: Option<Estimate>,
-    /// The value that the claim holds them against.
+    /// The value that the claim compares them with.
     pub reference: Option<f64>,
     /// The values that count as equal to it.
     pub band: Option<(f64, f64)>,
@@ -60,7 +60,7 @@ pub struct Breakdown {
 impl Evidence {
     pub(super) fn inconclusive(text: impl Into<String>) -> Self {
         Self {
-            verdict: Verdict::Inconclusive,
+            verdict: ClaimVerdict::Inconclusive,
             datasets: 0,
             estimate: None,
             p: None,
@@ -77,8 +77,8 @@ impl Evidence {
                 " Left out for failed jobs or undefined values: {}.",
                 left_out.join(", ")
             );
-            if needs_all && self.verdict == Verdict::Supported {
-                self.verdict = Verdict::Inconclusive;
+            if needs_all && self.verdict == ClaimVerdict::Supported {
+                self.verdict = ClaimVerdict::Inconclusive;
             }
         }
         self

@@ -1,24 +1,24 @@
-//! Claims that a figure lies in a band on each data set: `near`, `at_most` and `at_least`.
+//! Claims that a score lies in a band on each data set: `near`, `at_most` and `at_least`.
 
 use std::f64::consts::SQRT_2;
 
 use rankbench_study::spec::{Band, Figures, Party};
 use rankbench_tables::fault::counted;
 
-use super::evidence::{Breakdown, Evidence, NO_FIGURES, Verdict};
-use super::party::{by_resample, by_split};
+use super::evidence::{Breakdown, ClaimVerdict, Evidence, NO_FIGURES};
+use super::sides::{by_resample, by_split};
 use crate::scores::{Measure, Scores};
 use crate::stats;
 use crate::stats::{ALPHA, Estimate, PairedT};
 use crate::text::{exact, short};
 
-struct Reading<'a> {
+struct BoundCheck<'a> {
     name: &'a str,
-    /// The figure, less the target if there is one.
+    /// The score, minus the target if there is one.
     value: f64,
     /// How far `value` is outside the band; negative inside.
     excess: f64,
-    /// How far another draw of the splits might move it.
+    /// Its margin of error over the splits.
     noise: f64,
     shown: Estimate,
 }
@@ -31,55 +31,43 @@ pub fn judge(
     band: &Band,
     every_split: bool,
 ) -> Evidence {
-    let (mut readings, mut left_out) = (Vec::new(), Vec::new());
+    let (mut checks, mut left_out) = (Vec::new(), Vec::new());
     let level = ALPHA / datasets.len() as f64;
     for &d in datasets {
         let name = scores.datasets[d].name.as_str();
-        let reading = match every_split {
-            true => {
-                every_value(measure, method, d).and_then(|values| read_extreme(name, &values, band))
-            }
-            false => read_mean(name, measure, method, d, band, level),
+        let check = match every_split {
+            true => every_value(measure, method, d)
+                .and_then(|values| check_extreme(name, &values, band)),
+            false => check_mean(name, measure, method, d, band, level),
         };
-        match reading {
-            Some(reading) => readings.push(reading),
+        match check {
+            Some(check) => checks.push(check),
             None => left_out.push(name),
         }
     }
-    let Some(worst) = readings.iter().max_by(|a, b| a.excess.total_cmp(&b.excess)) else {
+    let Some(worst) = checks.iter().max_by(|a, b| a.excess.total_cmp(&b.excess)) else {
         return Evidence::inconclusive(NO_FIGURES).without(&left_out, true);
     };
-    let inside = readings
-        .iter()
-        .filter(|reading| reading.excess <= 0.0)
-        .count();
-    let verdict = Verdict::from(
-        inside == readings.len(),
-        readings
-            .iter()
-            .any(|reading| reading.excess > reading.noise),
+    let inside = checks.iter().filter(|check| check.excess <= 0.0).count();
+    let verdict = ClaimVerdict::from(
+        inside == checks.len(),
+        checks.iter().any(|check| check.excess > check.noise),
     );
 
     let mut what = format!("{} of {}", measure.title, method.label);
     let mut shown = Breakdown {
-        rows: readings
+        rows: checks
             .iter()
-            .map(|reading| (reading.name.to_owned(), reading.shown))
+            .map(|check| (check.name.to_owned(), check.shown))
             .collect(),
         ..Breakdown::default()
     };
     let wanted = match band {
         Band::AtMost(bound) | Band::AtLeast(bound) => {
             shown.reference = Some(*bound);
-            format!(
-                "at {} {}",
-                if matches!(band, Band::AtMost(_)) {
-                    "most"
-                } else {
-                    "least"
-                },
-                exact(*bound)
-            )
+            let is_upper = matches!(band, Band::AtMost(_));
+            let side = if is_upper { "most" } else { "least" };
+            format!("at {side} {}", exact(*bound))
         }
         Band::Near { target, margin } => {
             what += &format!(" less {}", target.label);
@@ -100,20 +88,20 @@ pub fn judge(
             "The mean on each data set, with how far another draw of the splits might move it. The line is the claimed figure.",
         ),
     };
-    let doubt = if verdict == Verdict::Inconclusive {
+    let doubt = if verdict == ClaimVerdict::Inconclusive {
         ", which misses by less than its sampling error"
     } else {
         ""
     };
     let text = format!(
         "{what}: {wanted} on {inside} of {}, {unit}. The worst is {} on {}{doubt}.",
-        counted(readings.len(), "data set"),
+        counted(checks.len(), "data set"),
         short(worst.value),
         worst.name
     );
     Evidence {
         verdict,
-        datasets: readings.len(),
+        datasets: checks.len(),
         estimate: Some(Estimate::point(worst.value)),
         breakdown: Some(Breakdown {
             quantity: what,
@@ -125,14 +113,14 @@ pub fn judge(
     .without(&left_out, true)
 }
 
-/// Of each method that the party names, not of their mean.
-fn every_value(measure: &Measure, party: &Party, dataset: usize) -> Option<Vec<f64>> {
-    match &party.figures {
+/// Of each method that the side names, not of their mean.
+fn every_value(measure: &Measure, side: &Party, dataset: usize) -> Option<Vec<f64>> {
+    match &side.figures {
         Figures::Methods(methods) => methods
             .iter()
             .flat_map(|&m| measure.values[dataset][m].clone())
             .collect(),
-        Figures::Given(_) => by_split(measure, party, dataset),
+        Figures::Given(_) => by_split(measure, side, dataset),
     }
 }
 
@@ -141,7 +129,7 @@ fn above(value: f64, limit: f64) -> f64 {
     stats::differences(&[(value, limit)])[0]
 }
 
-fn read_extreme<'a>(name: &'a str, values: &[f64], band: &Band) -> Option<Reading<'a>> {
+fn check_extreme<'a>(name: &'a str, values: &[f64], band: &Band) -> Option<BoundCheck<'a>> {
     let (low, high) = (
         values.iter().copied().reduce(f64::min)?,
         values.iter().copied().reduce(f64::max)?,
@@ -151,7 +139,7 @@ fn read_extreme<'a>(name: &'a str, values: &[f64], band: &Band) -> Option<Readin
         Band::AtLeast(bound) => (low, above(bound, low)),
         Band::Near { .. } => return None,
     };
-    Some(Reading {
+    Some(BoundCheck {
         name,
         value,
         excess,
@@ -163,14 +151,14 @@ fn read_extreme<'a>(name: &'a str, values: &[f64], band: &Band) -> Option<Readin
     })
 }
 
-fn read_mean<'a>(
+fn check_mean<'a>(
     name: &'a str,
     measure: &Measure,
     method: &Party,
     dataset: usize,
     band: &Band,
     level: f64,
-) -> Option<Reading<'a>> {
+) -> Option<BoundCheck<'a>> {
     let values = by_split(measure, method, dataset)?;
     let mean = stats::mean(&values)?;
     // The claim is about these very data, so the choice of test rows is the only source of chance.
@@ -178,7 +166,7 @@ fn read_mean<'a>(
         Some(mut resampled) => {
             resampled.retain(|value| value.is_finite());
             PairedT::bootstrap(mean, &resampled, measure.resamples[&dataset].units)
-                .map(|test| test.reach(level))
+                .map(|test| test.margin_of_error(level))
         }
         None => stats::standard_error(&values)
             .map(|error| error * stats::t_quantile(level, values.len() - 1)),
@@ -202,7 +190,7 @@ fn read_mean<'a>(
         (Band::Near { margin: None, .. }, None) => f64::INFINITY,
         _ => noise.unwrap_or(0.0),
     };
-    Some(Reading {
+    Some(BoundCheck {
         name,
         value,
         excess,

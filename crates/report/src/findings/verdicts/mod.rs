@@ -4,12 +4,12 @@ mod difference;
 mod evidence;
 mod level;
 mod outranks;
-mod party;
 mod samples;
+mod sides;
 #[cfg(test)]
 mod tests;
 
-pub use evidence::{Evidence, Verdict};
+pub use evidence::{ClaimVerdict, Evidence};
 use rankbench_study::spec::{Claim, Condition};
 
 use crate::scores::{Measure, Scores};
@@ -21,7 +21,7 @@ pub struct Finding<'a> {
     pub evidence: Evidence,
 }
 
-/// `fits` are the columns of `fits.csv`, which claims can speak of as they do of scores.
+/// `fits` are the columns of `fits.csv`, which claims can test like scores.
 pub fn judge<'a>(claims: &'a [Claim], scores: &Scores, fits: &[Measure]) -> Vec<Finding<'a>> {
     let evidence = |claim: &Claim| {
         let mut measures = scores.measures.iter().chain(fits);

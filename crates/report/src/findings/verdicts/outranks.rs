@@ -3,9 +3,9 @@
 use rankbench_study::spec::Party;
 use rankbench_tables::fault::counted;
 
-use super::evidence::{Breakdown, Evidence, NO_FIGURES, Verdict};
-use super::party::by_split;
-use crate::findings::standing::Standing;
+use super::evidence::{Breakdown, ClaimVerdict, Evidence, NO_FIGURES};
+use super::sides::by_split;
+use crate::findings::mean_ranks::MeanRanks;
 use crate::scores::{Measure, Scores};
 use crate::stats;
 use crate::stats::Estimate;
@@ -19,10 +19,10 @@ pub fn judge(
 ) -> Evidence {
     let (mut rows, mut left_out) = (Vec::new(), Vec::new());
     for family in scores.sources(datasets.iter().copied()) {
-        let mean = |party: &Party| {
+        let mean = |side: &Party| {
             let means = family
                 .iter()
-                .map(|&d| stats::mean(&by_split(measure, party, d)?));
+                .map(|&d| stats::mean(&by_split(measure, side, d)?));
             stats::mean(&means.collect::<Option<Vec<_>>>()?)
         };
         match [method]
@@ -35,11 +35,11 @@ pub fn judge(
             None => left_out.push(scores.datasets[family[0]].source()),
         }
     }
-    let Some(standing) = Standing::new(measure, &rows) else {
+    let Some(ranking) = MeanRanks::new(measure, &rows) else {
         return Evidence::inconclusive(NO_FIGURES).without(&left_out, true);
     };
-    let rival = standing.best_rival();
-    let (own, theirs) = (standing.mean_ranks[0], standing.mean_ranks[rival]);
+    let other = ranking.best_other();
+    let (own, theirs) = (ranking.mean_ranks[0], ranking.mean_ranks[other]);
     let text = format!(
         "Mean {} rank of {} among {} methods on {}: {own:.2}, against {theirs:.2} for the best of the others, {}. \
          It is the best on {}. This describes these data sets and is not a test.",
@@ -47,20 +47,20 @@ pub fn judge(
         method.label,
         others.len() + 1,
         counted(rows.len(), "data set"),
-        others[rival - 1].label,
-        standing.firsts
+        others[other - 1].label,
+        ranking.firsts
     );
     let mut ranks: Vec<(String, Estimate)> = ([method].into_iter().chain(others).enumerate())
-        .map(|(i, party)| {
+        .map(|(i, side)| {
             (
-                party.label.clone(),
-                Estimate::around(standing.mean_ranks[i], standing.errors[i]),
+                side.label.clone(),
+                Estimate::around(ranking.mean_ranks[i], ranking.errors[i]),
             )
         })
         .collect();
     ranks.sort_by(|a, b| a.1.value.total_cmp(&b.1.value));
     Evidence {
-        verdict: Verdict::from(own < theirs, own >= theirs),
+        verdict: ClaimVerdict::from(own < theirs, own >= theirs),
         datasets: rows.len(),
         estimate: Some(Estimate::point(own)),
         breakdown: Some(Breakdown {

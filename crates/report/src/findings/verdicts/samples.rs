@@ -1,29 +1,29 @@
-//! The paired figures that a claim of a difference rests on.
+//! The paired scores that test a claim of a difference.
 
 use rankbench_study::spec::{Difference, Gain, Party};
 
-use super::party::{by_resample, by_split};
+use super::sides::{by_resample, by_split};
 use crate::scores::{Measure, Scores};
 use crate::stats;
 use crate::stats::{Estimate, PairedT};
 
-/// Two merits whose difference is the claimed one.
-type Merits = (f64, f64);
+/// Two scores, signed so that higher is better, whose difference is the claimed one.
+type ScorePair = (f64, f64);
 
-/// A party's figures on a data set, by split or by resample.
-type Reader = fn(&Measure, &Party, usize) -> Option<Vec<f64>>;
+/// A side's scores on a data set, by split or by resample.
+type ScoreGetter = fn(&Measure, &Party, usize) -> Option<Vec<f64>>;
 
 /// One independent sample: a data set, or the mean of a source's variants.
-pub struct Sample<'a> {
+pub struct PairedSample<'a> {
     pub name: &'a str,
     /// The first of its data sets.
     pub dataset: usize,
-    pub splits: Vec<Merits>,
+    pub splits: Vec<ScorePair>,
     pub test: Option<PairedT>,
 }
 
-impl Sample<'_> {
-    pub fn means(&self) -> Merits {
+impl PairedSample<'_> {
+    pub fn means(&self) -> ScorePair {
         mean_pair(self.splits.iter().copied())
     }
 
@@ -47,7 +47,7 @@ pub fn samples<'a>(
     scores: &'a Scores,
     measure: &Measure,
     claim: &Difference,
-) -> (Vec<Sample<'a>>, Vec<&'a str>) {
+) -> (Vec<PairedSample<'a>>, Vec<&'a str>) {
     let datasets = claim.gain.datasets.iter().copied();
     let groups = match (claim.every, &claim.less) {
         (Some(_), None) => datasets.map(|d| vec![d]).collect(),
@@ -70,15 +70,18 @@ pub fn samples<'a>(
             .less
             .iter()
             .flat_map(|less| less.datasets.iter().copied());
-        let kin: Vec<usize> = less
+        let same_source: Vec<usize> = less
             .filter(|&d| scores.datasets[d].source() == first.source())
             .collect();
-        let read = |reader| claimed(measure, claim, [&group, &kin], reader);
+        let read = |scores_of| claimed(measure, claim, [&group, &same_source], scores_of);
         let Some(splits) = read(by_split).filter(|splits| splits.iter().all(is_finite)) else {
             left_out.push(name);
             continue;
         };
-        let (gains, used) = (stats::differences(&splits), group.iter().chain(&kin));
+        let (gains, used) = (
+            stats::differences(&splits),
+            group.iter().chain(&same_source),
+        );
         let test = match read(by_resample) {
             Some(mut resampled) => {
                 resampled.retain(is_finite);
@@ -90,7 +93,7 @@ pub fn samples<'a>(
                 .reduce(f64::max))
             .and_then(|test_ratio| PairedT::corrected(&gains, test_ratio)),
         };
-        samples.push(Sample {
+        samples.push(PairedSample {
             name,
             dataset: group[0],
             splits,
@@ -100,18 +103,18 @@ pub fn samples<'a>(
     (samples, left_out)
 }
 
-/// The claim's first gain on some data sets, less any second gain on their kin.
+/// The claim's first gain on some data sets, minus any second gain on data sets of the same source.
 fn claimed(
     measure: &Measure,
     claim: &Difference,
-    [group, kin]: [&[usize]; 2],
-    reader: Reader,
-) -> Option<Vec<Merits>> {
-    let first = merits(measure, &claim.gain, group, claim.relative, reader)?;
+    [group, same_source]: [&[usize]; 2],
+    scores_of: ScoreGetter,
+) -> Option<Vec<ScorePair>> {
+    let first = signed_scores(measure, &claim.gain, group, claim.relative, scores_of)?;
     let Some(less) = &claim.less else {
         return Some(first);
     };
-    let second = merits(measure, less, kin, claim.relative, reader)?;
+    let second = signed_scores(measure, less, same_source, claim.relative, scores_of)?;
     Some(
         (first
             .iter()
@@ -121,28 +124,34 @@ fn claimed(
     )
 }
 
-/// The merits of a gain's two parties, averaged over `variants`.
-fn merits(
+/// The signed scores of a gain's two sides, averaged over `variants`.
+fn signed_scores(
     measure: &Measure,
     gain: &Gain,
     variants: &[usize],
     relative: bool,
-    reader: Reader,
-) -> Option<Vec<Merits>> {
+    scores_of: ScoreGetter,
+) -> Option<Vec<ScorePair>> {
     let on = |&dataset: &usize| {
         let variant = *gain.variants.get(&dataset).unwrap_or(&dataset);
         let unit = match relative {
             true => stats::mean(&by_split(measure, &gain.over, variant)?)?.abs(),
             false => 1.0,
         };
-        let merit = |value: f64| measure.merit(value) / unit;
-        let of = reader(measure, &gain.of, dataset)?.into_iter().map(merit);
+        let signed_score = |value: f64| measure.signed_score(value) / unit;
+        let of = scores_of(measure, &gain.of, dataset)?
+            .into_iter()
+            .map(signed_score);
         Some(
-            of.zip(reader(measure, &gain.over, variant)?.into_iter().map(merit))
-                .collect(),
+            of.zip(
+                scores_of(measure, &gain.over, variant)?
+                    .into_iter()
+                    .map(signed_score),
+            )
+            .collect(),
         )
     };
-    let variants: Vec<Vec<Merits>> = variants.iter().map(on).collect::<Option<_>>()?;
+    let variants: Vec<Vec<ScorePair>> = variants.iter().map(on).collect::<Option<_>>()?;
     let count = variants.iter().map(Vec::len).min()?;
     Some(
         (0..count)
@@ -151,11 +160,11 @@ fn merits(
     )
 }
 
-fn is_finite((a, b): &Merits) -> bool {
+fn is_finite((a, b): &ScorePair) -> bool {
     a.is_finite() && b.is_finite()
 }
 
-fn mean_pair(pairs: impl Iterator<Item = Merits>) -> Merits {
+fn mean_pair(pairs: impl Iterator<Item = ScorePair>) -> ScorePair {
     let (first, second): (Vec<f64>, Vec<f64>) = pairs.unzip();
     stats::mean(&first)
         .zip(stats::mean(&second))

@@ -1,17 +1,17 @@
 use rankbench_study::spec::{Band, Difference, Every, Figures, Gain, Party};
 
-use super::evidence::Verdict;
-use super::evidence::Verdict::{Contradicted, Inconclusive, Supported};
+use super::evidence::ClaimVerdict;
+use super::evidence::ClaimVerdict::{Contradicted, Inconclusive, Supported};
 use super::*;
-use crate::scores::Subject;
+use crate::scores::DatasetInfo;
 
 /// Errors by data set, method and split. A name's first letter is its family; NaN is a failed job.
 fn errors(datasets: Vec<(String, Vec<Vec<f64>>)>) -> Scores {
-    let subject = |name: &String| Subject {
+    let subject = |name: &String| DatasetInfo {
         name: name.clone(),
         family: name[..1].to_owned(),
         test_ratio: Some(0.25),
-        ..Subject::default()
+        ..DatasetInfo::default()
     };
     let defined = |splits: &Vec<f64>| {
         splits
@@ -88,7 +88,7 @@ fn ask(scores: &Scores, change: impl FnOnce(&mut Difference)) -> Evidence {
 }
 
 /// The verdicts on "0 beats 1", "1 beats 0" and "they are equivalent".
-fn verdicts(scores: &Scores, every: Option<Every>) -> [Verdict; 3] {
+fn verdicts(scores: &Scores, every: Option<Every>) -> [ClaimVerdict; 3] {
     let changes: [fn(&mut Difference); 3] = [
         |_| (),
         |claim| std::mem::swap(&mut claim.gain.of, &mut claim.gain.over),
@@ -147,7 +147,7 @@ fn rounding_near_zero_supports_nothing_but_small_units_keep_their_gains() {
     ] {
         let mut scores = errors(vec![("a".to_owned(), pair.map(|v| vec![v; 10]).into())]);
         scores.measures[0].name = name.to_owned();
-        scores.measures[0].settle_rounding();
+        scores.measures[0].equalise_rounding();
         assert_eq!(verdicts(&scores, None)[0], expected, "{name} {pair:?}");
     }
 }

@@ -57,7 +57,7 @@ pub struct Dataset {
     pub test_ratio: Option<f64>,
 }
 
-/// What stands in the manifest's place while files are moved in. The version lies within, so that
+/// Replaces the manifest while files are moved in. The version is nested, so that
 /// the first release, which knows nothing of this, finds none and refuses the folder too.
 #[derive(Serialize, Deserialize)]
 pub struct Interim {

@@ -3,8 +3,8 @@
 
 mod alternatives;
 mod headline;
-mod picture;
 mod ranking;
+mod ranking_plot;
 mod reasons;
 #[cfg(test)]
 mod tests;
@@ -15,13 +15,13 @@ use crate::draw::Plot;
 use crate::draw::table::Table;
 use crate::findings::ablation::Ablation;
 use crate::findings::analysis::Analysis;
-use crate::findings::field::{Effort, Field};
+use crate::findings::leaderboard::{Leaderboard, MethodCost};
 use crate::findings::verdicts::Finding;
 use crate::text::{printable, wrap};
 
 #[derive(Serialize)]
 pub struct Answer {
-    /// The measure that it goes by.
+    /// The metric that it is based on.
     pub subject: String,
     pub headline: String,
     pub sentences: Vec<String>,
@@ -29,32 +29,39 @@ pub struct Answer {
     pub table: Option<Table>,
 }
 
-/// A field for each of the `leading` measures. `efforts` has one for each method, or none for a
+/// A leaderboard for each of the `leading` metrics. `costs` has one for each method, or none for a
 /// table of scores.
-pub fn fields<'a>(leading: &[&'a Analysis<'a>], efforts: &'a [Effort]) -> Vec<Field<'a>> {
-    let mut fields = Vec::from_iter(leading.iter().filter_map(|one| Field::new(one, efforts)));
-    // A measure of all targets together answers first.
-    fields.sort_by_key(|field| field.analysis.measure.target().is_some());
-    fields
+pub fn leaderboards<'a>(
+    leading: &[&'a Analysis<'a>],
+    costs: &'a [MethodCost],
+) -> Vec<Leaderboard<'a>> {
+    let mut boards = Vec::from_iter(
+        leading
+            .iter()
+            .filter_map(|one| Leaderboard::new(one, costs)),
+    );
+    // A metric of all targets together comes first.
+    boards.sort_by_key(|board| board.analysis.measure.target().is_some());
+    boards
 }
 
-/// The comparison that the first answer rests on.
-pub fn picture(fields: &[Field]) -> Option<Plot> {
-    picture::plot(fields.first()?)
+/// The plot of the first leaderboard.
+pub fn ranking_plot(boards: &[Leaderboard]) -> Option<Plot> {
+    ranking_plot::plot(boards.first()?)
 }
 
 impl Answer {
-    pub fn new(field: &Field, findings: &[Finding]) -> Self {
-        let (headline, foil) = headline::of(field);
-        let mut sentences = reasons::of(field, foil);
-        sentences.extend(alternatives::of(field, foil));
-        sentences.extend(reasons::other_questions(field, findings));
-        sentences.extend(Ablation::new(field.analysis).and_then(|one| one.tell(field.choice)));
+    pub fn new(board: &Leaderboard, findings: &[Finding]) -> Self {
+        let (headline, runner_up) = headline::of(board);
+        let mut sentences = reasons::of(board, runner_up);
+        sentences.extend(alternatives::of(board, runner_up));
+        sentences.extend(reasons::other_questions(board, findings));
+        sentences.extend(Ablation::new(board.analysis).and_then(|one| one.sentence(board.choice)));
         Self {
-            subject: printable(&field.analysis.measure.title),
+            subject: printable(&board.analysis.measure.title),
             headline: printable(&headline),
             sentences: sentences.iter().map(|text| printable(text)).collect(),
-            table: ranking::table(field),
+            table: ranking::table(board),
         }
     }
 

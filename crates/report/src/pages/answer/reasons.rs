@@ -3,53 +3,53 @@
 use rankbench_study::spec::{Condition, Difference, Every, Figures, Party};
 use rankbench_tables::fault::counted;
 
-use crate::findings::field::{Basis, Field, Rival, Standing};
-use crate::findings::verdicts::{Finding, Verdict};
+use crate::findings::leaderboard::{Comparison, Leaderboard, TestBasis, Verdict};
+use crate::findings::verdicts::{ClaimVerdict, Finding};
 use crate::stats::ALPHA;
 use crate::text::{exact, p_value, short, with_interval};
 
-pub fn of(field: &Field, foil: Option<usize>) -> Vec<String> {
-    let Some(foil) = foil else {
-        return alone(field);
+pub fn of(board: &Leaderboard, runner_up: Option<usize>) -> Vec<String> {
+    let Some(runner_up) = runner_up else {
+        return alone(board);
     };
-    let foil = field.rival(field.choice, foil);
-    let mut sentences = vec![lead(field, &foil), certainty(field, &foil)];
-    sentences.extend(luck_of_picking(field, &foil));
+    let runner_up = board.comparison(board.choice, runner_up);
+    let mut sentences = vec![lead(board, &runner_up), certainty(board, &runner_up)];
+    sentences.extend(selection_caveat(board, &runner_up));
     sentences
 }
 
-fn alone(field: &Field) -> Vec<String> {
-    let (scores, title) = (field.analysis.scores, &field.analysis.measure.title);
-    let score = field.only().map(|d| {
-        let figure = short(field.figure(field.choice));
-        format!("Its {title} on {} is {figure}.", scores.datasets[d].name)
+fn alone(board: &Leaderboard) -> Vec<String> {
+    let (scores, title) = (board.analysis.scores, &board.analysis.measure.title);
+    let score = board.only().map(|d| {
+        let score = short(board.score(board.choice));
+        format!("Its {title} on {} is {score}.", scores.datasets[d].name)
     });
     let advice = "Add another method to learn whether that is good.".to_owned();
     score.into_iter().chain([advice]).collect()
 }
 
-fn lead(field: &Field, foil: &Rival) -> String {
-    let (analysis, title) = (field.analysis, &field.analysis.measure.title);
-    let (choice, other) = (field.name(field.choice), field.name(foil.method));
-    let [own, theirs] = [field.choice, foil.method].map(|m| field.figure(m));
-    let is_first = field.order[0] == field.choice;
-    let place = match field.order.iter().position(|&m| m == foil.method) {
+fn lead(board: &Leaderboard, runner_up: &Comparison) -> String {
+    let (analysis, title) = (board.analysis, &board.analysis.measure.title);
+    let (choice, other) = (board.name(board.choice), board.name(runner_up.method));
+    let [own, theirs] = [board.choice, runner_up.method].map(|m| board.score(m));
+    let is_first = board.order[0] == board.choice;
+    let place = match board.order.iter().position(|&m| m == runner_up.method) {
         Some(0) => ", which scores best",
         Some(1) if is_first => ", which comes next",
         _ => "",
     };
-    let gap = match foil.lead.value < 0.0 {
-        true => format!("trails by {}", with_interval(foil.lead.negated())),
-        false => format!("leads by {}", with_interval(foil.lead)),
+    let gap = match runner_up.lead.value < 0.0 {
+        true => format!("trails by {}", with_interval(runner_up.lead.negated())),
+        false => format!("leads by {}", with_interval(runner_up.lead)),
     };
-    let Some(d) = field.only() else {
+    let Some(d) = board.only() else {
         let rank = match is_first {
             true => format!("the best mean rank in {title}, {own:.2}"),
             false => format!("a mean rank of {own:.2} in {title}"),
         };
         let record = match analysis
-            .compared(field.choice, foil.method)
-            .map(|c| c.tally)
+            .compared(board.choice, runner_up.method)
+            .map(|c| c.win_tie_loss)
         {
             Some(t) if t.wins + t.losses == 0 => "The two score the same on each".to_owned(),
             Some(t) => format!(
@@ -64,7 +64,7 @@ fn lead(field: &Field, foil: &Rival) -> String {
         );
     };
     let (name, own, theirs) = (&analysis.scores.datasets[d].name, short(own), short(theirs));
-    match (foil.lead.value == 0.0, is_first) {
+    match (runner_up.lead.value == 0.0, is_first) {
         (true, _) => format!("On {name}, {choice} and {other} have the same {title}, {own}."),
         (_, true) => format!(
             "On {name}, {choice} has the best {title}, {own}, against {theirs} for {other}{place}. It {gap}."
@@ -75,14 +75,14 @@ fn lead(field: &Field, foil: &Rival) -> String {
     }
 }
 
-fn certainty(field: &Field, foil: &Rival) -> String {
-    let measure = field.analysis.measure;
-    if foil.standing == Standing::Untested {
-        return format!("How sure that is cannot be said: {}.", lack(field));
+fn certainty(board: &Leaderboard, runner_up: &Comparison) -> String {
+    let measure = board.analysis.measure;
+    if runner_up.verdict == Verdict::Untested {
+        return format!("How sure that is cannot be said: {}.", lack(board));
     }
-    let Some(test) = &foil.test else {
-        let (choice, other) = (field.name(field.choice), field.name(foil.method));
-        let outcome = match foil.clear() {
+    let Some(test) = &runner_up.test else {
+        let (choice, other) = (board.name(board.choice), board.name(runner_up.method));
+        let outcome = match runner_up.significant_counts() {
             [0, 0] => "neither is clearly ahead on any".to_owned(),
             [ahead, 0] => format!("{choice} is clearly ahead of {other} on {ahead}"),
             [ahead, behind] => format!(
@@ -91,11 +91,11 @@ fn certainty(field: &Field, foil: &Rival) -> String {
         };
         return format!(
             "These data sets are too few to speak for others. By the {} on each, {outcome}.",
-            field.test_name()
+            board.test_name()
         );
     };
-    let basis = field.only().map(|d| format!(" on {}", measure.basis(d)));
-    let (p, name) = (p_value(test.p), field.test_name());
+    let basis = board.only().map(|d| format!(" on {}", measure.basis(d)));
+    let (p, name) = (p_value(test.p), board.test_name());
     let evidence = format!("p = {p} by the {name}{}", basis.unwrap_or_default());
     let (rope, probability) = (exact(measure.rope), test.posterior.equivalent);
     let small = format!("under {rope} with probability {probability:.2}");
@@ -109,11 +109,11 @@ fn certainty(field: &Field, foil: &Rival) -> String {
     }
 }
 
-fn lack(field: &Field) -> String {
-    let (scores, measure) = (field.analysis.scores, field.analysis.measure);
-    match (field.analysis.reference, field.only()) {
-        (Some(m), _) if !field.has_reference() => {
-            format!("each method was tested against {} alone", field.name(m))
+fn lack(board: &Leaderboard) -> String {
+    let (scores, measure) = (board.analysis.scores, board.analysis.measure);
+    match (board.analysis.reference, board.only()) {
+        (Some(m), _) if !board.has_reference() => {
+            format!("each method was tested against {} alone", board.name(m))
         }
         (_, None) => "there are too few data sets for a test".to_owned(),
         (_, Some(d))
@@ -125,68 +125,68 @@ fn lack(field: &Field) -> String {
     }
 }
 
-/// A method that beats all others needs no allowance for their number. One that beats only the
-/// reference does.
-fn luck_of_picking(field: &Field, foil: &Rival) -> Option<String> {
-    let test = foil
+/// A method that beats all others needs no correction for multiple tests. One that beats only
+/// the reference does.
+fn selection_caveat(board: &Leaderboard, runner_up: &Comparison) -> Option<String> {
+    let test = runner_up
         .test
         .as_ref()
-        .filter(|_| field.choice != field.anchor)?;
+        .filter(|_| board.choice != board.baseline)?;
     (test.p_adjusted >= ALPHA).then(|| {
         format!(
             "It was picked from {} that were tried against {}, and one of so many may pass by luck: confirm it on other data.",
-            field.rivals.len(),
-            field.name(field.anchor)
+            board.comparisons.len(),
+            board.name(board.baseline)
         )
     })
 }
 
-/// Where a claim about the anchor and a rival ends otherwise than their standing, what it asks instead.
-pub fn other_questions(field: &Field, findings: &[Finding]) -> Vec<String> {
-    let tell = |finding: &Finding| {
+/// Explains each claim about the baseline whose verdict differs from the leaderboard's.
+pub fn other_questions(board: &Leaderboard, findings: &[Finding]) -> Vec<String> {
+    let sentence = |finding: &Finding| {
         let Condition::Difference(claim) = &finding.claim.condition else {
             return None;
         };
         let (of, over) = (sole(&claim.gain.of)?, sole(&claim.gain.over)?);
         let is_beats = claim.less.is_none() && claim.rope.is_none() && of != over;
-        let is_shown = [of, over].contains(&field.anchor)
-            && [of, over].iter().all(|m| field.order.contains(m));
-        if !is_beats || !is_shown || finding.claim.metric != field.analysis.measure.name {
+        let is_shown = [of, over].contains(&board.baseline)
+            && [of, over].iter().all(|m| board.order.contains(m));
+        if !is_beats || !is_shown || finding.claim.metric != board.analysis.measure.name {
             return None;
         }
-        let expected = match field.rival(of, over).standing {
-            Standing::Worse => Verdict::Supported,
-            Standing::Better => Verdict::Contradicted,
-            _ => Verdict::Inconclusive,
+        let expected = match board.comparison(of, over).verdict {
+            Verdict::Worse => ClaimVerdict::Supported,
+            Verdict::Better => ClaimVerdict::Contradicted,
+            _ => ClaimVerdict::Inconclusive,
         };
         (finding.evidence.verdict != expected).then(|| {
             format!(
                 "The claim that {} beats {} is {}, since it asks another question: {}.",
-                field.name(of),
-                field.name(over),
+                board.name(of),
+                board.name(over),
                 finding.evidence.verdict.name(),
-                question(field, claim)
+                question(board, claim)
             )
         })
     };
-    findings.iter().filter_map(tell).collect()
+    findings.iter().filter_map(sentence).collect()
 }
 
-fn sole(party: &Party) -> Option<usize> {
-    match &party.figures {
+fn sole(side: &Party) -> Option<usize> {
+    match &side.figures {
         Figures::Methods(methods) if methods.len() == 1 => Some(methods[0]),
         _ => None,
     }
 }
 
-fn question(field: &Field, claim: &Difference) -> &'static str {
-    let is_on_all = claim.gain.datasets.len() >= field.analysis.measure.datasets().count();
-    match (claim.every, &field.basis) {
+fn question(board: &Leaderboard, claim: &Difference) -> &'static str {
+    let is_on_all = claim.gain.datasets.len() >= board.analysis.measure.datasets().count();
+    match (claim.every, &board.basis) {
         (Some(Every::Split), _) => "whether it wins on every split",
         (Some(Every::Dataset), _) => "whether it wins on each data set",
         _ if !is_on_all => "which wins on some of the data sets",
-        (None, Basis::One(_)) => "which wins on average over the variants of the data set",
-        (None, Basis::Each(_)) => "which wins on data sets in general",
+        (None, TestBasis::One(_)) => "which wins on average over the variants of the data set",
+        (None, TestBasis::Each(_)) => "which wins on data sets in general",
         _ if claim.relative => "which wins when each gain is a share of the score",
         _ => "which wins wherever both have scores, whether or not the other methods do",
     }

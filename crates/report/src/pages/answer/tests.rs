@@ -1,5 +1,5 @@
 use super::*;
-use crate::scores::{Measure, Scores, Subject};
+use crate::scores::{DatasetInfo, Measure, Scores};
 
 const NAMES: [&str; 3] = ["plain", "middling", "fancy"];
 const WOBBLE: [f64; 8] = [1.0, -1.0, 0.5, -0.5, 0.8, -0.8, 0.2, -0.2];
@@ -22,11 +22,11 @@ fn answer_with(
         };
         errors.map(splits).to_vec()
     };
-    let subject = |d: usize| Subject {
+    let subject = |d: usize| DatasetInfo {
         name: format!("set{d}"),
         family: format!("set{d}"),
         test_ratio: Some(0.25),
-        ..Subject::default()
+        ..DatasetInfo::default()
     };
     let scores = Scores {
         datasets: (0..datasets).map(subject).collect(),
@@ -40,12 +40,12 @@ fn answer_with(
         }],
         reference,
     };
-    let efforts = [0, 1, 2].map(|complexity| Effort {
+    let costs = [0, 1, 2].map(|complexity| MethodCost {
         complexity,
         work: 6f64.powi(complexity as i32),
     });
     let analysis = Analysis::new(&scores, &scores.measures[0]);
-    let answer = Answer::new(&Field::new(&analysis, &efforts).unwrap(), &[]);
+    let answer = Answer::new(&Leaderboard::new(&analysis, &costs).unwrap(), &[]);
     (answer.headline, answer.sentences.join(" "))
 }
 

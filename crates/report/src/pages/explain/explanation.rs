@@ -10,12 +10,12 @@ use crate::text::{listed, printable};
 
 #[derive(Default)]
 pub struct Explanation {
-    /// In plain words, the weightiest first. The very first is the page's headline.
+    /// In plain words, the most important first. The very first is the page's headline.
     pub findings: Vec<String>,
     /// Their tables and plots get files of their own too.
     pub(crate) sections: Vec<Section>,
     /// CSV files.
-    pub sheets: Vec<File>,
+    pub csv_files: Vec<File>,
     pub terminal: String,
     pub warnings: Vec<String>,
 }
@@ -24,7 +24,7 @@ impl Explanation {
     pub fn and(mut self, other: Self) -> Self {
         self.findings.extend(other.findings);
         self.sections.extend(other.sections);
-        self.sheets.extend(other.sheets);
+        self.csv_files.extend(other.csv_files);
         if !self.terminal.is_empty() && !other.terminal.is_empty() {
             self.terminal.push('\n');
         }
@@ -64,7 +64,7 @@ impl Explanation {
             ..Page::default()
         };
         let mut files = page.files_as("explanation.html");
-        files.extend(self.sheets);
+        files.extend(self.csv_files);
         files
     }
 }

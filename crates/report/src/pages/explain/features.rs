@@ -9,6 +9,7 @@ use rankbench_tables::write::{File, shield};
 
 use super::explanation::Explanation;
 use crate::draw::{HeatMap, Plot};
+use crate::folder::csv_file::csv_bytes;
 use crate::pages::page::Section;
 use crate::text::{exact, listed, printable};
 
@@ -21,15 +22,15 @@ const VISIBLE: f64 = 5e-4;
 const LISTED_FEATURES: usize = 5;
 const LISTED_COLUMNS: usize = 4;
 
-pub fn learned_features(named: &Model) -> Option<Explanation> {
-    let linear = named.linear()?;
+pub fn learned_features(model: &Model) -> Option<Explanation> {
+    let linear = model.linear()?;
     let weights = linear.task_weights();
     let mut learned = LearnedFeatures::of(weights).filter(|learned| !learned.shares.is_empty())?;
     let features: Vec<String> = (1..=learned.shares.len())
         .map(|i| format!("f{i}"))
         .collect();
-    let tasks = named.task_names(linear);
-    let by_columns = by_column(named, weights).zip(by_column(named, learned.directions.view()));
+    let tasks = model.task_names(linear);
+    let by_columns = by_column(model, weights).zip(by_column(model, learned.directions.view()));
     let columns = by_columns.map(|(weights, (_, directions))| {
         learned.directions = directions;
         weights
@@ -40,7 +41,7 @@ pub fn learned_features(named: &Model) -> Option<Explanation> {
     cumulative.accumulate_axis_inplace(Axis(0), |&before, share| *share += before);
     spectrum = concatenate![Axis(1), spectrum, cumulative];
     let headers = ["eigenvalue".to_owned(), "cumulative".to_owned()];
-    let mut sheets = vec![
+    let mut csv_files = vec![
         table("spectrum", "feature", &features, &headers, spectrum.view()),
         table("tasks", "task", &tasks, &features, learned.loadings.t()),
     ];
@@ -57,8 +58,8 @@ pub fn learned_features(named: &Model) -> Option<Explanation> {
     let mut warnings = Vec::new();
     if let Some((columns, weights)) = &columns {
         let directions = learned.directions.view();
-        sheets.push(table("features", "column", columns, &features, directions));
-        sheets.push(table("weights", "column", columns, &tasks, weights.view()));
+        csv_files.push(table("features", "column", columns, &features, directions));
+        csv_files.push(table("weights", "column", columns, &tasks, weights.view()));
         let title = "What each learned feature is made of (U)";
         plots.push(heat_map("features", title, columns, directions));
     } else {
@@ -73,14 +74,10 @@ pub fn learned_features(named: &Model) -> Option<Explanation> {
             .iter()
             .flat_map(|(columns, _)| findings(&learned, columns)))
         .collect(),
-        sections: vec![Section {
-            title: "Learned features".to_owned(),
-            tables: Vec::new(),
-            plots,
-        }],
-        sheets,
+        sections: vec![Section::of_plots("Learned features", plots)],
+        csv_files,
         terminal: summary(
-            named,
+            model,
             &learned,
             columns.as_ref().map(|(names, _)| &names[..]),
         ),
@@ -112,25 +109,15 @@ fn table(
     columns: &[String],
     values: ArrayView2<f64>,
 ) -> File {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    let mut write = |first: &str, rest: Vec<String>| {
-        let cells = [shield(first).into_owned()].into_iter().chain(rest);
-        writer
-            .write_record(cells)
-            .expect("the rows are equally long");
-    };
-    write(
-        corner,
-        columns
-            .iter()
-            .map(|name| shield(name).into_owned())
-            .collect(),
-    );
-    for (name, row) in rows.iter().zip(values.rows()) {
-        write(name, row.iter().copied().map(exact).collect());
-    }
-    let bytes = writer.into_inner().expect("memory takes any write");
-    (format!("{stem}.csv"), bytes)
+    let header = [corner]
+        .into_iter()
+        .chain(columns.iter().map(String::as_str));
+    let body = rows.iter().zip(values.rows()).map(|(name, row)| {
+        let numbers = row.into_iter().map(|&value| exact(value).into());
+        Vec::from_iter([shield(name)].into_iter().chain(numbers))
+    });
+    let all = [header.map(shield).collect()].into_iter().chain(body);
+    (format!("{stem}.csv"), csv_bytes(all))
 }
 
 fn visible(shares: &[f64]) -> usize {
@@ -163,11 +150,11 @@ fn leading_part(title: &str, rows: &[String], values: ArrayView2<f64>, shares: &
     }
 }
 
-fn summary(named: &Model, learned: &LearnedFeatures, columns: Option<&[String]>) -> String {
+fn summary(model: &Model, learned: &LearnedFeatures, columns: Option<&[String]>) -> String {
     let mut lines = vec![format!(
         "{} on {}: {} for {}",
-        named.method,
-        named.dataset,
+        model.method,
+        model.dataset,
         counted(visible(&learned.shares), "learned feature"),
         counted(learned.loadings.ncols(), "task"),
     )];

@@ -14,8 +14,8 @@ use rankbench_tables::schema::Origin;
 use super::explanation::Explanation;
 use crate::draw::table::{Cell, Table};
 use crate::draw::{Intervals, Plot};
-use crate::folder::sheet;
-use crate::folder::sheet::{Field, Sheet};
+use crate::folder::csv_file;
+use crate::folder::csv_file::{CsvValue, CsvWriter};
 use crate::pages::dependence::dependence;
 use crate::pages::page::Section;
 use crate::stats;
@@ -26,12 +26,12 @@ const SHOWN: usize = 30;
 
 /// `path` is a table with the model's columns and its targets.
 pub fn importance(
-    named: &Model,
+    model: &Model,
     path: &Path,
     reading: &Reading,
 ) -> Result<Explanation, InputError> {
-    let (data, warnings) = read(named, path, reading)?;
-    let Importance { metrics, rises } = explain::importance(named, &data).ok_or_else(|| {
+    let (data, warnings) = read(model, path, reading)?;
+    let Importance { metrics, rises } = explain::importance(model, &data).ok_or_else(|| {
         InputError::new(
             path,
             "no row has a target that the model knows, so nothing can be scored",
@@ -45,7 +45,7 @@ pub fn importance(
             Estimate::around(mean, stats::sd(&rises)),
         )
     };
-    let own = named.conventions.by_source(&data.frame.columns);
+    let own = model.conventions.by_source(&data.frame.columns);
     let all: Vec<_> = own
         .iter()
         .map(|set| &data.frame.columns[set[0]])
@@ -66,19 +66,19 @@ pub fn importance(
         warnings,
         ..show(all, &label)
     };
-    let (section, sheet) = dependence(named, &data.frame, &leading);
+    let (section, file) = dependence(model, &data.frame, &leading);
     explanation.sections.push(section);
-    explanation.sheets.push(sheet);
+    explanation.csv_files.push(file);
     Ok(explanation)
 }
 
 fn read(
-    named: &Model,
+    model: &Model,
     path: &Path,
     reading: &Reading,
 ) -> Result<(Dataset, Vec<String>), InputError> {
-    let features = named.inputs();
-    let targets = named
+    let features = model.inputs();
+    let targets = model
         .targets
         .iter()
         .map(|target| match target.labels.is_empty() {
@@ -89,14 +89,14 @@ fn read(
     let table = dataset::read_new_rows(
         &Origin::File(path.to_owned()),
         &columns,
-        &named.conventions,
+        &model.conventions,
         reading,
     )?;
     let (x, truths) = table.frame.cells.view().split_at(Axis(1), features.len());
-    let targets = (named
+    let targets = (model
         .targets
         .iter()
-        .zip(&named.pipeline.targets)
+        .zip(&model.pipeline.targets)
         .zip(truths.columns()))
     .map(|((target, shape), values)| Target {
         name: target.name.clone(),
@@ -112,11 +112,12 @@ fn read(
         targets.collect(),
     );
     data.queries = table.queries;
-    data.costs.clone_from(&named.costs);
+    data.costs.clone_from(&model.costs);
     Ok((data, table.warnings))
 }
 
-/// `all` descend. A column counts if its rise stands clear of the shuffles' spread and of the largest.
+/// `all` are in descending order. A column counts as used if its importance exceeds its standard
+/// deviation over the shuffles, and is not negligible beside the largest.
 fn findings(all: &[(String, Estimate)], label: &str) -> Vec<String> {
     /// The share of the largest rise below which a column hardly matters.
     const SLIGHT: f64 = 0.05;
@@ -147,9 +148,9 @@ fn findings(all: &[(String, Estimate)], label: &str) -> Vec<String> {
 
 fn show(mut all: Vec<(String, Estimate)>, label: &str) -> Explanation {
     all.sort_by(|a, b| b.1.value.total_cmp(&a.1.value));
-    let mut sheet = Sheet::new(&sheet::IMPORTANCE);
+    let mut writer = CsvWriter::new(&csv_file::IMPORTANCE);
     for (name, estimate) in &all {
-        sheet.row(&[Field::Text(name)], &[Field::of(estimate.value)]);
+        writer.row(&[CsvValue::Text(name)], &[CsvValue::of(estimate.value)]);
     }
     let findings = findings(&all, label);
     all.truncate(SHOWN);
@@ -164,12 +165,11 @@ fn show(mut all: Vec<(String, Estimate)>, label: &str) -> Explanation {
     };
     Explanation {
         findings,
-        sections: vec![Section {
-            title: "What it relies on".to_owned(),
-            tables: Vec::new(),
-            plots: vec![Plot::new("importance", label, chart)],
-        }],
-        sheets: vec![sheet.finish()],
+        sections: vec![Section::of_plots(
+            "What it relies on",
+            vec![Plot::new("importance", label, chart)],
+        )],
+        csv_files: vec![writer.finish()],
         terminal: table.terminal(),
         warnings: Vec::new(),
     }

@@ -19,14 +19,14 @@ pub fn explain(model: &Model, measured: Option<Explanation>) -> Explanation {
     let parts = match model.regression() {
         // Its one learned feature only repeats its coefficients.
         Some(regression) => {
-            let sheets = features.map(|features| Explanation {
-                sheets: features.sheets,
+            let csv_files = features.map(|features| Explanation {
+                csv_files: features.csv_files,
                 ..Explanation::default()
             });
             [
                 Some(regression::explain(model, &regression)),
                 measured,
-                sheets,
+                csv_files,
             ]
         }
         None => [measured, features, None],

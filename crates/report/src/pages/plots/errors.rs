@@ -4,7 +4,8 @@ use ndarray::{Array2, ArrayView1};
 use rankbench_models::data::{Target, TargetKind};
 
 use super::fitting::shown_datasets;
-use crate::draw::{Axis, Confusion, Confusions, Lines, Panel, Plot, Series};
+use super::results::truncate_datasets;
+use crate::draw::{Axis, Confusion, Confusions, LinePanel, Lines, Plot, Series};
 use crate::findings::analysis::Analysis;
 use crate::scores::Run;
 
@@ -20,7 +21,7 @@ const LEAST_SHARE: f64 = 0.005;
 const DIAGONAL: usize = 6;
 
 /// A target with labels, on one data set.
-struct Place<'a> {
+struct LabelledTarget<'a> {
     title: String,
     dataset: usize,
     target: usize,
@@ -29,8 +30,8 @@ struct Place<'a> {
     methods: Vec<usize>,
 }
 
-/// A test row: its true label, its weight, and what a method said of it.
-struct Case<'a> {
+/// A test row: its true label, its weight, and a method's prediction.
+struct TestRow<'a> {
     truth: usize,
     weight: f64,
     predicted: usize,
@@ -53,7 +54,7 @@ pub fn of_errors(run: Run, leading: &[&Analysis]) -> Vec<Plot> {
                 .iter()
                 .find(|analysis| analysis.measure.target() == name);
             let methods = analysis.map(|analysis| analysis.by_mean(dataset));
-            places.push(Place {
+            places.push(LabelledTarget {
                 title: name.map_or(planned.name.clone(), |name| {
                     format!("{}: {name}", planned.name)
                 }),
@@ -65,11 +66,7 @@ pub fn of_errors(run: Run, leading: &[&Analysis]) -> Vec<Plot> {
             });
         }
     }
-    let fewer = match places.len() > MOST_PANELS {
-        true => format!(" Only the first {MOST_PANELS} data sets are shown."),
-        false => String::new(),
-    };
-    places.truncate(MOST_PANELS);
+    let fewer = truncate_datasets(&mut places, MOST_PANELS);
     [
         confusions(run, &places, &fewer),
         calibration(run, &places, &fewer),
@@ -80,7 +77,11 @@ pub fn of_errors(run: Run, leading: &[&Analysis]) -> Vec<Plot> {
     .collect()
 }
 
-fn cases<'a>(run: Run<'a>, place: &'a Place, method: usize) -> impl Iterator<Item = Case<'a>> {
+fn test_rows<'a>(
+    run: Run<'a>,
+    place: &'a LabelledTarget,
+    method: usize,
+) -> impl Iterator<Item = TestRow<'a>> {
     let data = &run.plan.datasets[place.dataset].data;
     run.tests(place.dataset, method)
         .flat_map(move |(split, record)| {
@@ -90,7 +91,7 @@ fn cases<'a>(run: Run<'a>, place: &'a Place, method: usize) -> impl Iterator<Ite
                 .iter()
                 .enumerate()
                 .filter(|&(_, &row)| !place.column.values[row].is_nan());
-            known.map(move |(i, &row)| Case {
+            known.map(move |(i, &row)| TestRow {
                 truth: place.column.values[row] as usize,
                 weight: data.weight(row),
                 predicted: prediction.values[i] as usize,
@@ -100,13 +101,13 @@ fn cases<'a>(run: Run<'a>, place: &'a Place, method: usize) -> impl Iterator<Ite
 }
 
 /// The weight of the rows, by true and predicted label.
-fn count<'a>(labels: usize, cases: impl Iterator<Item = Case<'a>>) -> Array2<f64> {
+fn count<'a>(labels: usize, test_rows: impl Iterator<Item = TestRow<'a>>) -> Array2<f64> {
     let mut counts = Array2::zeros((labels, labels));
-    cases.for_each(|case| counts[(case.truth, case.predicted)] += case.weight);
+    test_rows.for_each(|case| counts[(case.truth, case.predicted)] += case.weight);
     counts
 }
 
-fn confusions(run: Run, places: &[Place], fewer: &str) -> Option<Plot> {
+fn confusions(run: Run, places: &[LabelledTarget], fewer: &str) -> Option<Plot> {
     let each = MOST_PANELS.checked_div(places.len())?;
     let mut panels = Vec::new();
     for place in places {
@@ -119,7 +120,7 @@ fn confusions(run: Run, places: &[Place], fewer: &str) -> Option<Plot> {
                     vec![method]
                 },
                 labels: place.column.labels.clone(),
-                counts: count(place.column.labels.len(), cases(run, place, m)),
+                counts: count(place.column.labels.len(), test_rows(run, place, m)),
             });
         }
     }
@@ -141,10 +142,10 @@ fn confusions(run: Run, places: &[Place], fewer: &str) -> Option<Plot> {
 fn reliability<'a>(
     kind: TargetKind,
     only: Option<usize>,
-    cases: impl Iterator<Item = Case<'a>>,
+    test_rows: impl Iterator<Item = TestRow<'a>>,
 ) -> Vec<(f64, f64)> {
     let mut bins = [[0.0; 3]; BINS];
-    for case in cases {
+    for case in test_rows {
         let Some(probabilities) = case.probabilities else {
             continue;
         };
@@ -172,7 +173,7 @@ fn reliability<'a>(
         .collect()
 }
 
-fn calibration(run: Run, places: &[Place], fewer: &str) -> Option<Plot> {
+fn calibration(run: Run, places: &[LabelledTarget], fewer: &str) -> Option<Plot> {
     let mut legend = vec![String::new(); run.plan.methods.len()];
     let mut panels = Vec::new();
     for place in places {
@@ -181,13 +182,13 @@ fn calibration(run: Run, places: &[Place], fewer: &str) -> Option<Plot> {
             if series.len() > MOST_LINES {
                 break;
             }
-            let points = reliability(place.column.kind, None, cases(run, place, m));
+            let points = reliability(place.column.kind, None, test_rows(run, place, m));
             if !points.is_empty() && series.iter().all(|drawn| drawn.points != points) {
                 legend[m].clone_from(&run.plan.methods[m].name);
                 series.push(Series::new(m, points));
             }
         }
-        panels.extend((series.len() > 1).then(|| Panel {
+        panels.extend((series.len() > 1).then(|| LinePanel {
             title: place.title.clone(),
             series,
         }));
@@ -201,7 +202,7 @@ fn calibration(run: Run, places: &[Place], fewer: &str) -> Option<Plot> {
 }
 
 /// Pooled, a threshold that is given too much hides one that is given too little.
-fn by_threshold(run: Run, places: &[Place]) -> Option<Plot> {
+fn by_threshold(run: Run, places: &[LabelledTarget]) -> Option<Plot> {
     let [place] = places else {
         return None;
     };
@@ -209,7 +210,7 @@ fn by_threshold(run: Run, places: &[Place]) -> Option<Plot> {
         name, labels, kind, ..
     } = place.column;
     let has_probabilities =
-        |&&m: &&usize| cases(run, place, m).any(|case| case.probabilities.is_some());
+        |&&m: &&usize| test_rows(run, place, m).any(|case| case.probabilities.is_some());
     let &method = place.methods.iter().find(has_probabilities)?;
     let step = (labels.len() - 1).div_ceil(MOST_THRESHOLDS).max(1);
     let (mut legend, mut series) = (Vec::new(), vec![diagonal()]);
@@ -217,7 +218,7 @@ fn by_threshold(run: Run, places: &[Place]) -> Option<Plot> {
         legend.push(format!("{name} > {}", labels[label - 1]));
         series.push(Series::new(
             style,
-            reliability(*kind, Some(label), cases(run, place, method)),
+            reliability(*kind, Some(label), test_rows(run, place, method)),
         ));
     }
     let which = if step > 1 {
@@ -229,7 +230,7 @@ fn by_threshold(run: Run, places: &[Place]) -> Option<Plot> {
         "Calibration of {}, with a line for {which}.",
         run.plan.methods[method].name
     );
-    let panels = vec![Panel {
+    let panels = vec![LinePanel {
         title: String::new(),
         series,
     }];
@@ -244,7 +245,7 @@ fn diagonal() -> Series {
     }
 }
 
-fn curves(legend: Vec<String>, panels: Vec<Panel>) -> Lines {
+fn curves(legend: Vec<String>, panels: Vec<LinePanel>) -> Lines {
     Lines {
         x: Axis::linear("Predicted probability"),
         y: Axis::linear("Observed frequency"),
@@ -260,8 +261,8 @@ mod tests {
 
     use super::*;
 
-    fn case(truth: usize, weight: f64, probabilities: &[f64]) -> Case<'_> {
-        Case {
+    fn case(truth: usize, weight: f64, probabilities: &[f64]) -> TestRow<'_> {
+        TestRow {
             truth,
             weight,
             predicted: 0,
@@ -271,16 +272,16 @@ mod tests {
 
     #[test]
     fn the_matrix_keeps_absent_ranks_and_sums_weights() {
-        let cases = [case(0, 2.0, &[]), case(2, 0.5, &[]), case(0, 1.0, &[])];
+        let test_rows = [case(0, 2.0, &[]), case(2, 0.5, &[]), case(0, 1.0, &[])];
         assert_eq!(
-            count(3, cases.into_iter()),
+            count(3, test_rows.into_iter()),
             array![[3.0, 0.0, 0.0], [0.0; 3], [0.5, 0.0, 0.0]]
         );
     }
 
     #[test]
     fn ranks_are_calibrated_by_threshold_and_classes_one_by_one() {
-        let cases = || {
+        let test_rows = || {
             [
                 case(0, 3.0, &[0.25, 0.5, 0.25]),
                 case(2, 1.0, &[0.25, 0.5, 0.25]),
@@ -288,15 +289,15 @@ mod tests {
             .into_iter()
         };
         assert_eq!(
-            reliability(TargetKind::Ordinal, None, cases()),
+            reliability(TargetKind::Ordinal, None, test_rows()),
             [(0.25, 0.25), (0.75, 0.25)]
         );
         assert_eq!(
-            reliability(TargetKind::Class, None, cases()),
+            reliability(TargetKind::Class, None, test_rows()),
             [(0.25, 0.5), (0.5, 0.0)]
         );
         assert_eq!(
-            reliability(TargetKind::Ordinal, Some(1), cases()),
+            reliability(TargetKind::Ordinal, Some(1), test_rows()),
             [(0.75, 0.25)]
         );
     }

@@ -3,7 +3,7 @@
 use rankbench_models::contract::Settings;
 use rankbench_models::metrics;
 
-use crate::draw::{Axis, Lines, MOST_PANELS, Panel, Plot, Series, Ticks};
+use crate::draw::{Axis, LinePanel, Lines, MOST_PANELS, Plot, Series, Ticks};
 use crate::scores::Run;
 use crate::stats;
 
@@ -31,11 +31,11 @@ fn lines(
     line: &dyn Fn(usize, usize) -> Vec<(f64, f64)>,
 ) -> Option<Lines> {
     let (mut legend, mut drawn) = (vec![String::new(); run.plan.methods.len()], Vec::new());
-    let title = |&d: &usize| Panel {
+    let title = |&d: &usize| LinePanel {
         title: run.plan.datasets[d].name.clone(),
         series: Vec::new(),
     };
-    let mut panels: Vec<Panel> = datasets.iter().map(title).collect();
+    let mut panels: Vec<LinePanel> = datasets.iter().map(title).collect();
     for (m, method) in run.plan.methods.iter().enumerate() {
         let fits: Vec<Settings> = method.candidates.iter().map(Settings::fit_part).collect();
         let own: Vec<_> = datasets.iter().map(|&d| line(d, m)).collect();

@@ -3,9 +3,9 @@
 mod claims;
 mod errors;
 mod fitting;
+mod outliers;
 mod ranks;
 mod results;
-mod stragglers;
 mod sweeps;
 mod timing;
 mod training;

@@ -34,31 +34,21 @@ pub fn diagrams(analysis: &Analysis) -> Vec<Plot> {
         Plot::new(format!("{name}-{}", measure.slug), caption, chart)
     };
 
-    let aside = |plot| Plot {
-        is_aside: true,
-        ..plot
-    };
     let critical = nemenyi.critical_difference();
     let apart = |i: usize, j: usize| methods[j].1 - methods[i].1 >= critical;
-    let mut plots = vec![aside(plot(
-        "critical-difference",
-        "Nemenyi's test",
-        Some(critical),
-        &apart,
-    ))];
+    let name = "critical-difference";
+    let mut plots = vec![plot(name, "Nemenyi's test", Some(critical), &apart)];
+    let pair = |i: usize, j: usize| analysis.compared(ranked[i], ranked[j]);
     if analysis.reference.is_none() {
-        let pair = |i: usize, j: usize| analysis.compared(ranked[i], ranked[j]);
         let adjusted = |i, j| pair(i, j).is_some_and(|c| c.p_adjusted < ALPHA);
         let test = "Wilcoxon's test with Holm's adjustment";
-        plots.push(aside(plot(
-            "critical-difference-holm",
-            test,
-            None,
-            &adjusted,
-        )));
+        plots.push(plot("critical-difference-holm", test, None, &adjusted));
+    }
+    plots.iter_mut().for_each(|plot| plot.is_file_only = true);
+    if analysis.reference.is_none() && analysis.can_test_across() {
         let differ = |i, j| pair(i, j).is_some_and(|c| c.differs());
         let test = "the Wilcoxon signed-rank test";
-        plots.extend((analysis.can_test_across()).then(|| plot("mean-ranks", test, None, &differ)));
+        plots.push(plot("mean-ranks", test, None, &differ));
     }
     plots
 }

@@ -1,21 +1,21 @@
 //! The plots that compare methods on one measure.
 
-use super::stragglers;
-use crate::draw::{Axis, Dot, Dots, Intervals, Pairing, Plot, Scatter};
-use crate::findings::analysis::{Analysis, Comparison};
-use crate::stats::{Estimate, Tally};
+use super::outliers;
+use crate::draw::{Axis, Dot, Dots, Intervals, Plot, Scatter, ScatterPanel};
+use crate::findings::analysis::{Analysis, PairedTest};
+use crate::stats::{Estimate, WinTieLoss};
 
 const MOST_PAIRS: usize = 4;
 pub const MOST_METHODS: usize = 24;
 const MOST_PANELS: usize = 48;
 
 /// A method, and the one that its gain is measured over.
-pub type Pair = (usize, usize);
+pub type MethodPair = (usize, usize);
 
 /// The few pairs worth a plot: those that differ in the learner alone, or else the best method
-/// with its nearest rivals. `traits` tell each method from the others; a table of scores has none.
-pub fn featured_pairs(analysis: &Analysis, traits: &[&[(String, String)]]) -> Vec<Pair> {
-    let learner_alone = |&(a, b): &Pair| {
+/// with the next best. `traits` tell each method from the others; a table of scores has none.
+pub fn featured_pairs(analysis: &Analysis, traits: &[&[(String, String)]]) -> Vec<MethodPair> {
+    let learner_alone = |&(a, b): &MethodPair| {
         let (Some(a), Some(b)) = (traits.get(a), traits.get(b)) else {
             return false;
         };
@@ -26,12 +26,12 @@ pub fn featured_pairs(analysis: &Analysis, traits: &[&[(String, String)]]) -> Ve
             .peekable();
         differing.peek().is_some() && differing.all(|(key, _)| key == "learner")
     };
-    let ranked = stragglers::contenders(analysis);
+    let ranked = outliers::inliers(analysis);
     let mut methods = ranked.clone();
     methods.sort_unstable();
     let methods = &methods;
     let all = (0..methods.len()).flat_map(|a| (0..a).map(move |b| (methods[a], methods[b])));
-    let pairs: Vec<Pair> = all.filter(learner_alone).collect();
+    let pairs: Vec<MethodPair> = all.filter(learner_alone).collect();
     if (1..=MOST_PAIRS).contains(&pairs.len()) {
         return pairs;
     }
@@ -39,15 +39,22 @@ pub fn featured_pairs(analysis: &Analysis, traits: &[&[(String, String)]]) -> Ve
         .iter()
         .skip(1)
         .take(MOST_PAIRS - 1)
-        .map(|&rival| (ranked[0], rival))
+        .map(|&other| (ranked[0], other))
         .collect()
 }
 
-pub fn pair_name(analysis: &Analysis, (a, b): Pair) -> String {
-    format!(
-        "{} over {}",
-        analysis.scores.methods[a], analysis.scores.methods[b]
-    )
+pub fn pair_names(analysis: &Analysis, pairs: &[MethodPair]) -> Vec<String> {
+    let names = &analysis.scores.methods;
+    let name = |&(a, b): &MethodPair| format!("{} over {}", names[a], names[b]);
+    pairs.iter().map(name).collect()
+}
+
+/// Keeps the first `most` data sets, and says so if there were more.
+pub fn truncate_datasets<T>(datasets: &mut Vec<T>, most: usize) -> String {
+    let note = format!(" Only the first {most} data sets are shown.");
+    let note = (datasets.len() > most).then_some(note);
+    datasets.truncate(most);
+    note.unwrap_or_default()
 }
 
 /// The methods that fit in one plot, in their own order, and a sentence if that is not all.
@@ -72,10 +79,7 @@ pub fn shown_datasets(analysis: &Analysis) -> (Vec<usize>, String) {
             .collect();
         note += " Only the last value of each sweep is shown.";
     }
-    if datasets.len() > MOST_PANELS {
-        datasets.truncate(MOST_PANELS);
-        note += &format!(" Only the first {MOST_PANELS} data sets are shown.");
-    }
+    note += &truncate_datasets(&mut datasets, MOST_PANELS);
     (datasets, note)
 }
 
@@ -84,7 +88,7 @@ pub fn comparison(analysis: &Analysis) -> Plot {
     let ((methods, fewer_methods), (datasets, fewer_datasets)) =
         (shown_methods(analysis), shown_datasets(analysis));
     let panel = |&d: &usize| {
-        let behind = stragglers::on(analysis, d, &methods);
+        let behind = outliers::on(analysis, d, &methods);
         let dot = |m: &usize| {
             Some(Dot {
                 estimate: measure.spread(d, *m)?,
@@ -118,16 +122,17 @@ pub fn comparison(analysis: &Analysis) -> Plot {
     Plot::new(format!("comparison-{}", measure.slug), caption, chart)
 }
 
-fn gain_in(comparisons: &[Comparison], (a, b): Pair) -> Option<Estimate> {
-    Comparison::find(comparisons, a, b).map(|comparison| comparison.gain)
+fn gain_in(comparisons: &[PairedTest], (a, b): MethodPair) -> Option<Estimate> {
+    PairedTest::find(comparisons, a, b).map(|comparison| comparison.gain)
 }
 
-pub fn gains(analysis: &Analysis, pairs: &[Pair]) -> Option<Plot> {
+pub fn gains(analysis: &Analysis, pairs: &[MethodPair]) -> Option<Plot> {
     let (measure, (datasets, fewer)) = (analysis.measure, shown_datasets(analysis));
-    let gain = |d: usize, (a, b): Pair| {
+    let gain = |d: usize, (a, b): MethodPair| {
         let untested = || {
             Some(Estimate::point(
-                measure.merit(measure.mean(d, a)?) - measure.merit(measure.mean(d, b)?),
+                measure.signed_score(measure.mean(d, a)?)
+                    - measure.signed_score(measure.mean(d, b)?),
             ))
         };
         gain_in(&analysis.within[d], (a, b)).or_else(untested)
@@ -144,10 +149,7 @@ pub fn gains(analysis: &Analysis, pairs: &[Pair]) -> Option<Plot> {
             "Gain in {} (positive favours the first method)",
             measure.title
         )),
-        legend: pairs
-            .iter()
-            .map(|&pair| pair_name(analysis, pair))
-            .collect(),
+        legend: pair_names(analysis, pairs),
         rows: datasets.iter().map(row).collect(),
         reference: Some(0.0),
         ..Intervals::default()
@@ -177,11 +179,11 @@ pub fn gains(analysis: &Analysis, pairs: &[Pair]) -> Option<Plot> {
 }
 
 /// A point for each data set, or for each split of the only one.
-pub fn scatter(analysis: &Analysis, pairs: &[Pair]) -> Option<Plot> {
+pub fn scatter(analysis: &Analysis, pairs: &[MethodPair]) -> Option<Plot> {
     let (scores, measure) = (analysis.scores, analysis.measure);
     let datasets: Vec<usize> = measure.datasets().collect();
     let families = scores.sources(datasets.iter().copied());
-    let panel = |&(a, b): &Pair| {
+    let panel = |&(a, b): &MethodPair| {
         let point = |family: &Vec<usize>| {
             let means = measure
                 .family_mean(family, b)
@@ -194,15 +196,15 @@ pub fn scatter(analysis: &Analysis, pairs: &[Pair]) -> Option<Plot> {
                 .collect(),
             _ => families.iter().filter_map(point).collect(),
         };
-        let Tally { wins, ties, losses } =
-            Tally::of(&measure.gains(points.iter().map(|(_, (x, y))| (*y, *x))));
+        let WinTieLoss { wins, ties, losses } =
+            WinTieLoss::of(&measure.gains(points.iter().map(|(_, (x, y))| (*y, *x))));
         let (above, below) = if measure.lower_is_better {
             (losses, wins)
         } else {
             (wins, losses)
         };
         let title = format!("{above} above, {ties} on, {below} below");
-        Pairing {
+        ScatterPanel {
             x: scores.methods[b].clone(),
             y: scores.methods[a].clone(),
             title,

@@ -2,18 +2,18 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::results::{Pair, pair_name, shown_methods};
-use super::stragglers;
-use crate::draw::{Axis, Lines, MOST_PANELS, Panel, Plot, Series, Ticks};
+use super::outliers;
+use super::results::{MethodPair, pair_names, shown_methods, truncate_datasets};
+use crate::draw::{Axis, LinePanel, Lines, MOST_PANELS, Plot, Series, Ticks};
 use crate::findings::analysis::Analysis;
-use crate::scores::slug;
 use crate::stats;
 use crate::stats::Wilcoxon;
+use crate::text::file_stem;
 
 /// A family's variants by their value of the swept key. Any other swept key is averaged over.
 type Steps = BTreeMap<usize, Vec<usize>>;
 
-pub fn curves(analysis: &Analysis, pairs: &[Pair]) -> Vec<Plot> {
+pub fn curves(analysis: &Analysis, pairs: &[MethodPair]) -> Vec<Plot> {
     let (scores, measure) = (analysis.scores, analysis.measure);
     let keys: BTreeSet<&String> = scores
         .datasets
@@ -56,7 +56,7 @@ pub fn curves(analysis: &Analysis, pairs: &[Pair]) -> Vec<Plot> {
             log: least > 0 && most / least >= 5,
             ticks: Ticks::Values,
         };
-        let name = format!("{}-{}", slug(key, &[]), measure.slug);
+        let name = format!("{}-{}", file_stem(key), measure.slug);
         plots.push(by_family(analysis, &families, &axis, &name));
         plots.extend(gain_across(analysis, &families, pairs, &axis, &name));
     }
@@ -65,9 +65,9 @@ pub fn curves(analysis: &Analysis, pairs: &[Pair]) -> Vec<Plot> {
 
 fn by_family(analysis: &Analysis, families: &[(&String, Steps)], x: &Axis, name: &str) -> Plot {
     let (measure, (methods, fewer)) = (analysis.measure, shown_methods(analysis));
-    let contenders = stragglers::contenders(analysis);
-    let behind = stragglers::note(analysis, &contenders);
-    let is_shown = |(_, m): &(usize, &usize)| contenders.contains(m);
+    let inliers = outliers::inliers(analysis);
+    let behind = outliers::note(analysis, &inliers);
+    let is_shown = |(_, m): &(usize, &usize)| inliers.contains(m);
     let panel = |(family, steps): &(&String, Steps)| {
         let line = |(style, &m): (usize, &usize)| {
             Series::new(
@@ -77,7 +77,7 @@ fn by_family(analysis: &Analysis, families: &[(&String, Steps)], x: &Axis, name:
                 }),
             )
         };
-        Panel {
+        LinePanel {
             title: (*family).clone(),
             series: methods
                 .iter()
@@ -87,22 +87,19 @@ fn by_family(analysis: &Analysis, families: &[(&String, Steps)], x: &Axis, name:
                 .collect(),
         }
     };
+    let mut panels = Vec::from_iter(families.iter().map(panel));
+    let cut = truncate_datasets(&mut panels, MOST_PANELS);
     let chart = Lines {
         x: x.clone(),
         y: Axis::linear(measure.heading()),
         legend: (methods.iter())
-            .map(|m| match contenders.contains(m) {
+            .map(|m| match inliers.contains(m) {
                 true => analysis.scores.methods[*m].clone(),
                 false => String::new(),
             })
             .collect(),
-        panels: families.iter().take(MOST_PANELS).map(panel).collect(),
+        panels: panels,
         reference: None,
-    };
-    let cut = if families.len() > MOST_PANELS {
-        format!(" Only the first {MOST_PANELS} data sets are shown.")
-    } else {
-        String::new()
     };
     Plot::new(
         format!("sweep-{name}"),
@@ -115,14 +112,14 @@ fn by_family(analysis: &Analysis, families: &[(&String, Steps)], x: &Axis, name:
 fn gain_across(
     analysis: &Analysis,
     families: &[(&String, Steps)],
-    pairs: &[Pair],
+    pairs: &[MethodPair],
     x: &Axis,
     name: &str,
 ) -> Option<Plot> {
     let measure = analysis.measure;
     let fullest = &families.iter().max_by_key(|(_, steps)| steps.len())?.1;
     let is_tested = |d: &usize| analysis.families.iter().any(|family| family.contains(d));
-    // The variants of one file are not further samples, so the fullest stands for them.
+    // The variants of one file are not further samples, so only the full one is used.
     let stands = |family: &String, steps: &Steps| {
         steps
             .values()
@@ -138,7 +135,7 @@ fn gain_across(
     if whole.is_empty() || pairs.is_empty() {
         return None;
     }
-    let line = |(style, &(a, b)): (usize, &Pair)| {
+    let line = |(style, &(a, b)): (usize, &MethodPair)| {
         let mut series = Series::new(style, []);
         for step in fullest.keys() {
             let means = whole.iter().filter_map(|steps| {
@@ -158,11 +155,8 @@ fn gain_across(
     let chart = Lines {
         x: x.clone(),
         y: Axis::linear(format!("Gain in {}", measure.title)),
-        legend: pairs
-            .iter()
-            .map(|&pair| pair_name(analysis, pair))
-            .collect(),
-        panels: vec![Panel {
+        legend: pair_names(analysis, pairs),
+        panels: vec![LinePanel {
             title: String::new(),
             series: pairs.iter().enumerate().map(line).collect(),
         }],

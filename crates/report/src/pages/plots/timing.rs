@@ -1,8 +1,8 @@
 //! Each method's score against the time that it takes.
 
+use super::outliers;
 use super::results::shown_datasets;
-use super::stragglers;
-use crate::draw::{Axis, Lines, Panel, Plot, Series};
+use crate::draw::{Axis, LinePanel, Lines, Plot, Series};
 use crate::findings::analysis::Analysis;
 
 /// `seconds` gives the mean time of a split, by data set and method.
@@ -11,12 +11,12 @@ pub fn against_time(
     seconds: &dyn Fn(usize, usize) -> Option<f64>,
 ) -> Option<Plot> {
     let (scores, measure) = (analysis.scores, analysis.measure);
-    let (methods, (datasets, fewer)) = (stragglers::contenders(analysis), shown_datasets(analysis));
+    let (methods, (datasets, fewer)) = (outliers::inliers(analysis), shown_datasets(analysis));
     let panel = |&d: &usize| {
         let point = |(style, &m): (usize, &usize)| {
             Some(Series::new(style, [seconds(d, m).zip(measure.mean(d, m))?]))
         };
-        Panel {
+        LinePanel {
             title: scores.datasets[d].name.clone(),
             series: methods.iter().enumerate().filter_map(point).collect(),
         }
@@ -36,7 +36,7 @@ pub fn against_time(
     let caption = format!(
         "Mean {} against mean time. The {corner} left is best.{}{fewer}",
         measure.title,
-        stragglers::note(analysis, &methods)
+        outliers::note(analysis, &methods)
     );
     (!methods.is_empty()).then(|| Plot::new(format!("time-{}", measure.slug), caption, chart))
 }

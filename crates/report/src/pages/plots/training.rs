@@ -3,7 +3,7 @@
 use rankbench_models::neural::TargetHistory;
 
 use super::fitting::{MOST_LINES, shown_datasets};
-use crate::draw::{Axis, Lines, MOST_PANELS, Panel, Plot, Series, Ticks};
+use crate::draw::{Axis, LinePanel, Lines, MOST_PANELS, Plot, Series, Ticks};
 use crate::scores::Run;
 
 /// Leaves room for three targets of each.
@@ -52,7 +52,7 @@ fn chart(run: Run, label: &str, curves: &dyn Fn(&TargetHistory) -> Curves) -> Op
     let panels = places
         .iter()
         .enumerate()
-        .map(|(place, &(d, objective))| Panel {
+        .map(|(place, &(d, objective))| LinePanel {
             title: format!("{}: {objective}", run.plan.datasets[d].name),
             series: (drawn.iter().enumerate())
                 .flat_map(|(style, own)| series(style, &own[place]))

@@ -1,9 +1,9 @@
 //! Whether the probabilities hold for each threshold within each subgroup.
 
-use super::naming::{MOST_NAMED, View, name};
+use super::naming::{SubgroupView, first_few, name};
 use crate::draw::table::{Cell, Table, WORSE};
 use crate::draw::{Intervals, Plot};
-use crate::findings::subgroups::{Calibration, Event, Subgroup};
+use crate::findings::subgroups::{Event, EventCalibration, Subgroup};
 use crate::stats::Estimate;
 
 const MOST_ROWS: usize = 30;
@@ -12,21 +12,21 @@ const MOST_PLOTTED_ROWS: usize = 12;
 const MOST_SERIES: usize = 6;
 
 /// Of the first method that gives probabilities.
-pub struct Calibrated<'a> {
-    view: &'a View<'a>,
+pub struct CalibrationView<'a> {
+    view: &'a SubgroupView<'a>,
     method: &'a str,
     events: Vec<Event>,
     /// By subgroup and event, and last for all rows.
-    cells: Vec<Vec<Calibration>>,
-    /// Each cell's subgroup and event, the surest error first.
+    cells: Vec<Vec<EventCalibration>>,
+    /// Each cell's subgroup and event, the lowest p first.
     order: Vec<(usize, usize)>,
 }
 
-impl<'a> Calibrated<'a> {
-    pub fn new(view: &'a View) -> Option<Self> {
-        let events = Some(view.study.events()).filter(|events| !events.is_empty())?;
+impl<'a> CalibrationView<'a> {
+    pub fn new(view: &'a SubgroupView) -> Option<Self> {
+        let events = Some(view.analysis.events()).filter(|events| !events.is_empty())?;
         let of_method =
-            |&(m, name): &(usize, &'a str)| Some((name, view.study.calibration(m, &events)?));
+            |&(m, name): &(usize, &'a str)| Some((name, view.analysis.calibration(m, &events)?));
         let (method, cells) = view.methods.iter().find_map(of_method)?;
         let places = (cells.iter().enumerate()).flat_map(|(s, row)| {
             row.iter()
@@ -46,11 +46,11 @@ impl<'a> Calibrated<'a> {
     }
 
     fn subgroup(&self, at: usize) -> &Subgroup<'_> {
-        let study = self.view.study;
-        study.subgroups.get(at).unwrap_or(&study.whole)
+        let analysis = self.view.analysis;
+        analysis.subgroups.get(at).unwrap_or(&analysis.whole)
     }
 
-    /// The subgroups and the events with the surest errors, and a sentence if those are not all.
+    /// The subgroups and the events with the lowest p, and a sentence if those are not all.
     fn shown(&self, rows: usize, columns: usize) -> (Vec<usize>, Vec<usize>, String) {
         let (subgroups, mut fewer) = self.view.shown(self.order.iter().map(|cell| cell.0), rows);
         let mut events = Vec::from_iter(0..self.events.len());
@@ -81,7 +81,7 @@ impl<'a> Calibrated<'a> {
             let cell = |&event: &usize| {
                 let cell = self.cells[at][event];
                 Cell {
-                    mark: if cell.is_off { WORSE } else { "" },
+                    mark: if cell.is_miscalibrated { WORSE } else { "" },
                     ..Cell::new(format!(
                         "{:.1} / {:.1}",
                         100.0 * cell.predicted,
@@ -106,11 +106,12 @@ impl<'a> Calibrated<'a> {
             let excess = |&event: &usize| {
                 let cell = self.cells[at][event];
                 // The true share is from 0 to 1.
-                let end =
-                    |reach: f64| 100.0 * (cell.predicted - (cell.observed + reach).clamp(0.0, 1.0));
+                let end = |margin: f64| {
+                    100.0 * (cell.predicted - (cell.observed + margin).clamp(0.0, 1.0))
+                };
                 let interval = cell
                     .error
-                    .map(|error| (end(error.reach()), end(-error.reach())));
+                    .map(|error| (end(error.margin_of_error()), end(-error.margin_of_error())));
                 Some(Estimate {
                     value: 100.0 * cell.excess(),
                     interval,
@@ -136,44 +137,28 @@ impl<'a> Calibrated<'a> {
         Plot::new(self.view.stem("calibration-subgroups"), caption, chart)
     }
 
-    /// For the first screen: the subgroups that are off, each at its surest error.
-    pub fn tell(&self) -> Option<String> {
+    /// For the first screen: the miscalibrated subgroups, each with its most significant event.
+    pub fn sentence(&self) -> Option<String> {
         let mut seen = std::collections::BTreeSet::new();
         let off = Vec::from_iter(
             self.order
                 .iter()
-                .filter(|&&(s, e)| self.cells[s][e].is_off && seen.insert(s)),
+                .filter(|&&(s, e)| self.cells[s][e].is_miscalibrated && seen.insert(s)),
         );
         let describe = |&&(s, e): &&(usize, usize)| {
-            let Calibration {
-                predicted,
-                observed,
-                ..
-            } = self.cells[s][e];
-            let subgroup = self
-                .view
-                .study
-                .subgroups
-                .get(s)
-                .map_or("all rows".to_owned(), name);
+            let (cell, subgroup) = (self.cells[s][e], self.view.analysis.subgroups.get(s));
             format!(
-                "{subgroup} ({}: {:.1}% predicted, {:.1}% observed)",
+                "{} ({}: {:.1}% predicted, {:.1}% observed)",
+                subgroup.map_or("all rows".to_owned(), name),
                 self.events[e].name,
-                100.0 * predicted,
-                100.0 * observed
+                100.0 * cell.predicted,
+                100.0 * cell.observed
             )
         };
-        let mut named = Vec::from_iter(off.iter().take(MOST_NAMED).map(describe));
-        named.extend(
-            (off.len() > MOST_NAMED).then(|| format!("and {} more", off.len() - MOST_NAMED)),
-        );
-        let place = self.view.place();
+        let (place, method) = (self.view.place(), self.method);
+        let named = first_few(off.iter().map(describe));
         (!off.is_empty()).then(|| {
-            format!(
-                "The probabilities{place} that {} gives are clearly off for {}.",
-                self.method,
-                named.join("; ")
-            )
+            format!("The probabilities{place} that {method} gives are clearly off for {named}.")
         })
     }
 }

@@ -6,94 +6,87 @@ mod scores;
 
 use rankbench_tables::write::File;
 
-use crate::findings::field::Field;
-use crate::findings::subgroups::Study;
-use crate::folder::sheet;
-use crate::folder::sheet::Field::{Number, Text};
-use crate::folder::sheet::Sheet;
+use crate::findings::leaderboard::Leaderboard;
+use crate::findings::subgroups::SubgroupAnalysis;
+use crate::folder::csv_file;
+use crate::folder::csv_file::CsvValue::Text;
+use crate::folder::csv_file::CsvWriter;
 use crate::pages::answer::Answer;
 use crate::pages::page::Section;
-use crate::scores::{Run, Tested};
+use crate::scores::{PooledTestSet, Run};
 use crate::text::printable;
-use naming::View;
+use naming::SubgroupView;
 
 /// The page shows this many targets and data sets. The file has all.
-const MOST_STUDIES: usize = 6;
+const MOST_ANALYSES: usize = 6;
 
-/// Adds what it finds to `answers`, which has one for each of `fields`.
-pub fn report(run: Run, fields: &[Field], answers: &mut [Answer]) -> Option<(Section, File)> {
+/// Adds what it finds to `answers`, which has one for each of `boards`.
+pub fn report(run: Run, boards: &[Leaderboard], answers: &mut [Answer]) -> Option<(Section, File)> {
     let (plan, measured) = (run.plan, run.plan.measured());
     let with_subgroups =
         (plan.datasets.iter().enumerate()).filter(|(_, one)| !one.subgroups.is_empty());
-    let tested = Vec::from_iter(with_subgroups.map(|(d, one)| (d, Tested::new(one))));
-    let studies = Study::all(run, &measured, &tested);
-    studies.first()?;
-    let mut section = Section {
-        title: "Subgroups".to_owned(),
-        tables: Vec::new(),
-        plots: Vec::new(),
-    };
+    let tested = Vec::from_iter(with_subgroups.map(|(d, one)| (d, PooledTestSet::new(one))));
+    let analyses = SubgroupAnalysis::all(run, &measured, &tested);
+    analyses.first()?;
+    let mut section = Section::of_plots("Subgroups", Vec::new());
     // Of a sweep, only the last.
-    let is_last = |study: &&Study| {
-        (plan.datasets.get(study.dataset + 1))
-            .is_none_or(|next| next.family != study.planned.family)
+    let is_last = |analysis: &&SubgroupAnalysis| {
+        (plan.datasets.get(analysis.dataset + 1))
+            .is_none_or(|next| next.family != analysis.planned.family)
     };
-    let shown = Vec::from_iter(studies.iter().filter(is_last).take(MOST_STUDIES));
-    for (number, study) in shown.iter().enumerate() {
-        let target = study.measured[0]
+    let shown = Vec::from_iter(analyses.iter().filter(is_last).take(MOST_ANALYSES));
+    for (number, analysis) in shown.iter().enumerate() {
+        let target = analysis.measured[0]
             .name
             .split_once(':')
             .map(|(_, target)| target);
-        let Some(at) = fields
+        let Some(at) = boards
             .iter()
-            .position(|field| field.analysis.measure.target() == target)
+            .position(|board| board.analysis.measure.target() == target)
         else {
             continue;
         };
-        let Some(view) = View::new(
+        let Some(view) = SubgroupView::new(
             plan,
-            study,
-            &fields[at],
+            analysis,
+            &boards[at],
             (shown.len() > 1).then_some(number + 1),
         ) else {
             continue;
         };
         section.tables.push(scores::table(&view));
         section.plots.push(scores::plot(&view));
-        let mut sentences = Vec::from_iter(scores::tell(&view));
-        if let Some(found) = calibration::Calibrated::new(&view) {
+        let mut sentences = Vec::from_iter(scores::sentence(&view));
+        if let Some(found) = calibration::CalibrationView::new(&view) {
             section.tables.push(found.table());
             section.plots.push(found.plot());
-            sentences.extend(found.tell());
+            sentences.extend(found.sentence());
         }
         (answers[at].sentences).extend(sentences.iter().map(|text| printable(text)));
     }
-    Some((section, file(run, &studies)))
+    Some((section, file(run, &analyses)))
 }
 
-fn file(run: Run, studies: &[Study]) -> File {
-    let mut sheet = Sheet::new(&sheet::SUBGROUPS);
-    for study in studies {
+fn file(run: Run, analyses: &[SubgroupAnalysis]) -> File {
+    let mut writer = CsvWriter::new(&csv_file::SUBGROUPS);
+    for analysis in analyses {
         for (m, method) in run.plan.methods.iter().enumerate() {
-            for subgroup in &study.subgroups {
-                for (measured, figure) in study.measured.iter().zip(&subgroup.figures[m]) {
-                    let estimate = figure.map(|figure| figure.estimate);
-                    let (low, high) = estimate.and_then(|one| one.interval).unzip();
+            for subgroup in &analysis.subgroups {
+                for (measured, score) in analysis.measured.iter().zip(&subgroup.scores[m]) {
+                    let [mean, low, high] =
+                        csv_file::CsvValue::of_estimate(score.map(|one| one.estimate));
                     let keys = [
-                        &*study.planned.name,
+                        &*analysis.planned.name,
                         &method.name,
                         subgroup.column,
                         subgroup.value,
                         &measured.name,
                     ];
-                    let rows = Some(subgroup.rows as f64);
-                    sheet.row(
-                        &keys.map(Text),
-                        &[rows, estimate.map(|one| one.value), low, high].map(Number),
-                    );
+                    let rows = csv_file::CsvValue::count(subgroup.rows);
+                    writer.row(&keys.map(Text), &[rows, mean, low, high]);
                 }
             }
         }
     }
-    sheet.finish()
+    writer.finish()
 }

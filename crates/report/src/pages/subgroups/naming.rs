@@ -2,35 +2,35 @@
 
 use rankbench_study::plan::Plan;
 
-use crate::findings::field::Field;
-use crate::findings::subgroups::{Study, Subgroup};
+use crate::findings::leaderboard::Leaderboard;
+use crate::findings::subgroups::{Subgroup, SubgroupAnalysis};
 
 /// The subgroups that a sentence names.
-pub const MOST_NAMED: usize = 3;
+const MOST_NAMED: usize = 3;
 
-pub struct View<'a> {
-    pub study: &'a Study<'a>,
-    /// Those with scores, and their names. The chosen one is first, and the rest follow by merit.
+pub struct SubgroupView<'a> {
+    pub analysis: &'a SubgroupAnalysis<'a>,
+    /// Those with scores, and their names. The chosen one is first, and the rest follow by rank.
     pub methods: Vec<(usize, &'a str)>,
     /// Tells its files from those of the others on the page.
     number: Option<usize>,
 }
 
-impl<'a> View<'a> {
+impl<'a> SubgroupView<'a> {
     pub fn new(
         plan: &'a Plan,
-        study: &'a Study,
-        field: &Field,
+        analysis: &'a SubgroupAnalysis,
+        board: &Leaderboard,
         number: Option<usize>,
     ) -> Option<Self> {
-        let others = field.order.iter().filter(|&&m| m != field.choice);
-        let scored = [&field.choice]
+        let others = board.order.iter().filter(|&&m| m != board.choice);
+        let scored = [&board.choice]
             .into_iter()
             .chain(others)
-            .filter(|&&m| study.whole.figures[m][0].is_some());
+            .filter(|&&m| analysis.whole.scores[m][0].is_some());
         let methods = Vec::from_iter(scored.map(|&m| (m, &*plan.methods[m].name)));
         (!methods.is_empty()).then_some(Self {
-            study,
+            analysis,
             methods,
             number,
         })
@@ -45,14 +45,14 @@ impl<'a> View<'a> {
     pub fn place(&self) -> String {
         let name = self
             .number
-            .map(|_| format!(" of {}", self.study.planned.name));
+            .map(|_| format!(" of {}", self.analysis.planned.name));
         name.unwrap_or_default()
     }
 
     /// The positions of up to `most` tested subgroups in their own order, and a sentence if that
-    /// is not all. `first` has those that must not be missed, the gravest first.
+    /// is not all. `first` has those to show in any case, by priority.
     pub fn shown(&self, first: impl Iterator<Item = usize>, most: usize) -> (Vec<usize>, String) {
-        let all = &self.study.subgroups;
+        let all = &self.analysis.subgroups;
         let mut tested = Vec::from_iter((0..all.len()).filter(|&at| all[at].rows > 0));
         let first = Vec::from_iter(first);
         let place = |at: usize| {
@@ -72,6 +72,12 @@ impl<'a> View<'a> {
         tested.sort_unstable();
         (tested, fewer.unwrap_or_default())
     }
+}
+
+/// "a; b; c; and 2 more".
+pub fn first_few(all: impl ExactSizeIterator<Item = String>) -> String {
+    let more = (all.len() > MOST_NAMED).then(|| format!("and {} more", all.len() - MOST_NAMED));
+    Vec::from_iter(all.take(MOST_NAMED).chain(more)).join("; ")
 }
 
 pub fn name(subgroup: &Subgroup) -> String {

@@ -2,61 +2,61 @@
 
 use rankbench_tables::fault::counted;
 
-use super::naming::{MOST_NAMED, View, name};
+use super::naming::{SubgroupView, first_few, name};
 use crate::draw::table::{Cell, NONE, Table, WORSE};
 use crate::draw::{Intervals, Plot};
-use crate::findings::subgroups::{Lag, Subgroup};
+use crate::findings::subgroups::{Disparity, Subgroup};
 use crate::text::{file_stem, on_scale, range, short};
 
 const MOST_ROWS: usize = 30;
 const MOST_COLUMNS: usize = 4;
 const MOST_SERIES: usize = 2;
 
-fn shown<'a>(view: &View<'a>, lags: &[Lag]) -> (Vec<&'a Subgroup<'a>>, String) {
-    let all = &view.study.subgroups;
-    let position = |lag: &Lag| all.iter().position(|one| std::ptr::eq(one, lag.subgroup));
-    let (positions, fewer) = view.shown(lags.iter().filter_map(position), MOST_ROWS);
+fn shown<'a>(view: &SubgroupView<'a>, gaps: &[Disparity]) -> (Vec<&'a Subgroup<'a>>, String) {
+    let all = &view.analysis.subgroups;
+    let position = |gap: &Disparity| all.iter().position(|one| std::ptr::eq(one, gap.subgroup));
+    let (positions, fewer) = view.shown(gaps.iter().filter_map(position), MOST_ROWS);
     (positions.into_iter().map(|at| &all[at]).collect(), fewer)
 }
 
-fn stem(view: &View) -> String {
+fn stem(view: &SubgroupView) -> String {
     view.stem(&format!(
         "subgroups-{}",
-        file_stem(view.study.measured[0].metric.name)
+        file_stem(view.analysis.measured[0].metric.name)
     ))
 }
 
-pub fn table(view: &View) -> Table {
-    let (study, methods) = (
-        view.study,
+pub fn table(view: &SubgroupView) -> Table {
+    let (analysis, methods) = (
+        view.analysis,
         &view.methods[..view.methods.len().min(MOST_COLUMNS)],
     );
-    let lags = Vec::from_iter(methods.iter().map(|&(m, _)| study.lags(m)));
-    let (subgroups, fewer) = shown(view, &lags[0]);
+    let gaps = Vec::from_iter(methods.iter().map(|&(m, _)| analysis.disparities(m)));
+    let (subgroups, fewer) = shown(view, &gaps[0]);
     let caption = format!(
         "{} of {} on each subgroup{}, with its 95% interval.{fewer}",
-        study.measured[0].metric.title,
-        study.planned.data.targets[study.target()].name,
+        analysis.measured[0].metric.title,
+        analysis.planned.data.targets[analysis.target()].name,
         view.place()
     );
     let header = ["Subgroup", "Rows"]
         .into_iter()
         .chain(methods.iter().map(|method| method.1));
     let mut table = Table::new(stem(view), caption, header, 1);
-    let figures = methods
+    let scores = methods
         .iter()
-        .filter_map(|&(m, _)| study.whole.figures[m][0]);
-    let scale = figures.fold(0.0, |most, figure| figure.estimate.value.abs().max(most));
+        .filter_map(|&(m, _)| analysis.whole.scores[m][0]);
+    let scale = scores.fold(0.0, |most, score| score.estimate.value.abs().max(most));
     let row = |subgroup: &Subgroup| {
-        let cell = |(&(m, _), lags): (&(usize, &str), &Vec<Lag>)| {
-            let Some(estimate) = subgroup.figures[m][0].map(|figure| figure.estimate) else {
+        let cell = |(&(m, _), gaps): (&(usize, &str), &Vec<Disparity>)| {
+            let Some(estimate) = subgroup.scores[m][0].map(|score| score.estimate) else {
                 return Cell::new(NONE);
             };
-            let lags = lags
+            let gaps = gaps
                 .iter()
-                .any(|lag| lag.is_clear && std::ptr::eq(lag.subgroup, subgroup));
+                .any(|gap| gap.is_clear && std::ptr::eq(gap.subgroup, subgroup));
             Cell {
-                mark: if lags { WORSE } else { "" },
+                mark: if gaps { WORSE } else { "" },
                 ..Cell::new(format!(
                     "{} ({})",
                     on_scale(estimate.value, scale),
@@ -67,11 +67,11 @@ pub fn table(view: &View) -> Table {
         let start = [name(subgroup), subgroup.rows.to_string()].map(Cell::new);
         start
             .into_iter()
-            .chain(methods.iter().zip(&lags).map(cell))
+            .chain(methods.iter().zip(&gaps).map(cell))
             .collect()
     };
     table.rows = subgroups.into_iter().map(row).collect();
-    table.footer.push(row(&study.whole));
+    table.footer.push(row(&analysis.whole));
     table.notes.push(format!(
         "{WORSE} Worse than the other subgroups of its column (p < 0.05, allowing for the number of subgroups). The test rows of all \
          splits are pooled, and a row that was tested several times counts once in the interval. subgroups.csv has every metric, method and subgroup."
@@ -79,17 +79,17 @@ pub fn table(view: &View) -> Table {
     table
 }
 
-pub fn plot(view: &View) -> Plot {
-    let (study, methods) = (
-        view.study,
+pub fn plot(view: &SubgroupView) -> Plot {
+    let (analysis, methods) = (
+        view.analysis,
         &view.methods[..view.methods.len().min(MOST_SERIES)],
     );
-    let (subgroups, fewer) = shown(view, &study.lags(methods[0].0));
+    let (subgroups, fewer) = shown(view, &analysis.disparities(methods[0].0));
     let row = |subgroup: &Subgroup| {
-        let estimate = |&(m, _): &(usize, &str)| Some(subgroup.figures[m][0]?.estimate);
+        let estimate = |&(m, _): &(usize, &str)| Some(subgroup.scores[m][0]?.estimate);
         (name(subgroup), Vec::from_iter(methods.iter().map(estimate)))
     };
-    let (metric, total) = (study.measured[0].metric, row(&study.whole));
+    let (metric, total) = (analysis.measured[0].metric, row(&analysis.whole));
     let better = if metric.lower_is_better {
         "lower"
     } else {
@@ -112,35 +112,26 @@ pub fn plot(view: &View) -> Plot {
 }
 
 /// For the first screen.
-pub fn tell(view: &View) -> Option<String> {
-    let ((m, method), title) = (view.methods[0], view.study.measured[0].metric.title);
-    let (lags, place) = (view.study.lags(m), view.place());
-    let describe = |lag: &Lag| {
+pub fn sentence(view: &SubgroupView) -> Option<String> {
+    let ((m, method), title) = (view.methods[0], view.analysis.measured[0].metric.title);
+    let (gaps, place) = (view.analysis.disparities(m), view.place());
+    let describe = |gap: &Disparity| {
         format!(
             "{} ({} on {}, against {} for the others)",
-            name(lag.subgroup),
-            short(lag.figure.estimate.value),
-            counted(lag.subgroup.rows, "row"),
-            short(lag.others)
+            name(gap.subgroup),
+            short(gap.score.estimate.value),
+            counted(gap.subgroup.rows, "row"),
+            short(gap.others)
         )
     };
-    let clear = Vec::from_iter(lags.iter().filter(|lag| lag.is_clear));
-    let mut named = Vec::from_iter(clear.iter().take(MOST_NAMED).map(|lag| describe(lag)));
-    named.extend(
-        (clear.len() > MOST_NAMED).then(|| format!("and {} more", clear.len() - MOST_NAMED)),
-    );
+    let clear = Vec::from_iter(gaps.iter().filter(|gap| gap.is_clear));
+    let named = first_few(clear.iter().map(|gap| describe(gap)));
     Some(match clear.len() {
         0 => format!(
             "By {title}, {method} serves no subgroup{place} clearly worse than the others. The nearest to it is {}.",
-            describe(lags.first()?)
+            describe(gaps.first()?)
         ),
-        1 => format!(
-            "By {title}, the subgroup{place} that {method} serves worst is {}.",
-            named[0]
-        ),
-        _ => format!(
-            "By {title}, the subgroups{place} that {method} serves worst are {}.",
-            named.join("; ")
-        ),
+        1 => format!("By {title}, the subgroup{place} that {method} serves worst is {named}."),
+        _ => format!("By {title}, the subgroups{place} that {method} serves worst are {named}."),
     })
 }

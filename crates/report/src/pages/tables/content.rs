@@ -10,7 +10,7 @@ use crate::findings::analysis::Analysis;
 use crate::findings::verdicts::Finding;
 use crate::scores::Measure;
 use crate::stats;
-use crate::text::{exact, on_scale, p_value};
+use crate::text::{exact, on_scale, p_value, range};
 
 /// A row of values, each with its spread if it has one, and the best in bold.
 pub(super) fn figure_cells(measure: &Measure, figures: &[Option<(f64, Option<f64>)>]) -> Vec<Cell> {
@@ -77,8 +77,8 @@ pub fn scores(analysis: &Analysis) -> Table {
             .collect();
         let mut cells = figure_cells(measure, &figures);
         let best = cells.iter().position(|cell| cell.bold);
-        if let Some(anchor) = analysis.reference.or(best) {
-            let worse = |(m, _): &(usize, _)| analysis.beats(d, anchor, *m);
+        if let Some(baseline) = analysis.reference.or(best) {
+            let worse = |(m, _): &(usize, _)| analysis.beats(d, baseline, *m);
             (cells.iter_mut().enumerate().filter(worse)).for_each(|(_, cell)| cell.mark = WORSE);
         }
         cells.insert(0, Cell::new(&scores.datasets[d].name));
@@ -86,8 +86,8 @@ pub fn scores(analysis: &Analysis) -> Table {
     }
     if table.rows.iter().flatten().any(|cell| cell.mark == WORSE) {
         let test = measure.test_name(measure.datasets());
-        let anchor = (analysis.reference).map_or("the best of its row", |m| &scores.methods[m]);
-        (table.notes).push(format!("{WORSE} Worse than {anchor} ({test}, p < 0.05)."));
+        let baseline = (analysis.reference).map_or("the best of its row", |m| &scores.methods[m]);
+        (table.notes).push(format!("{WORSE} Worse than {baseline} ({test}, p < 0.05)."));
     }
     if analysis.nemenyi.is_some() {
         table.footer.push(rank_row(&analysis.mean_ranks));
@@ -121,7 +121,8 @@ pub fn pairs(analysis: &Analysis) -> Option<Table> {
         ),
     };
     // On too few data sets that test finds nothing, and its p would only mislead.
-    let is_futile = std::ptr::eq(comparisons, &analysis.across) && !analysis.can_test_across();
+    let is_underpowered =
+        std::ptr::eq(comparisons, &analysis.across) && !analysis.can_test_across();
     let header = [
         "A",
         "B",
@@ -138,7 +139,6 @@ pub fn pairs(analysis: &Analysis) -> Option<Table> {
         .iter()
         .map(|c| c.gain.value.abs())
         .reduce(f64::max)?;
-    let number = |value: f64| on_scale(value, scale);
     for c in comparisons {
         let posterior = [
             c.posterior.a_better,
@@ -148,14 +148,12 @@ pub fn pairs(analysis: &Analysis) -> Option<Table> {
         let cells = [
             scores.methods[c.a].clone(),
             scores.methods[c.b].clone(),
-            c.tally.to_string(),
-            number(c.gain.value),
-            c.gain.interval.map_or(NONE.to_owned(), |(low, high)| {
-                format!("{} to {}", number(low), number(high))
-            }),
+            c.win_tie_loss.to_string(),
+            on_scale(c.gain.value, scale),
+            range(c.gain, scale),
             c.effect
                 .map_or(NONE.to_owned(), |effect| format!("{effect:.2}")),
-            if is_futile {
+            if is_underpowered {
                 NONE.to_owned()
             } else {
                 p_value(c.p)

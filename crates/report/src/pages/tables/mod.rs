@@ -6,4 +6,4 @@ mod published;
 
 pub use content::{claims, decompositions, pairs, scores};
 pub use methods::settings;
-pub use published::{beside_published, standings};
+pub use published::{beside_published, ranks_among_published};

@@ -5,11 +5,11 @@ use rankbench_study::spec::Published;
 use super::content::{figure_cells, rank_row};
 use crate::draw::table::{Cell, NONE, Table};
 use crate::findings::analysis::Analysis;
-use crate::findings::standing::Standing;
+use crate::findings::mean_ranks::MeanRanks;
 use crate::stats;
 
 /// For each family that the source covers: the means of these `methods`, then the published ones.
-fn field(
+fn score_rows(
     analysis: &Analysis,
     published: &Published,
     methods: &[usize],
@@ -84,11 +84,11 @@ pub fn beside_published(analysis: &Analysis, published: &Published) -> Table {
             .concat(),
         );
     }
-    let rows: Vec<Vec<f64>> = field(analysis, published, &analysis.methods)
+    let rows: Vec<Vec<f64>> = score_rows(analysis, published, &analysis.methods)
         .into_iter()
         .map(|(_, row)| row)
         .collect();
-    if let Some(all) = Standing::new(measure, &rows) {
+    if let Some(all) = MeanRanks::new(measure, &rows) {
         table.footer.push(rank_row(
             &all.mean_ranks.into_iter().map(Some).collect::<Vec<_>>(),
         ));
@@ -99,7 +99,7 @@ pub fn beside_published(analysis: &Analysis, published: &Published) -> Table {
 }
 
 /// Each of the run's methods, alone against the published ones.
-pub fn standings(analysis: &Analysis, published: &Published) -> Table {
+pub fn ranks_among_published(analysis: &Analysis, published: &Published) -> Table {
     let measure = analysis.measure;
     let best = if measure.lower_is_better {
         "Lowest"
@@ -125,26 +125,26 @@ pub fn standings(analysis: &Analysis, published: &Published) -> Table {
     );
     for &m in &analysis.methods {
         let (families, rows): (Vec<_>, Vec<_>) =
-            field(analysis, published, &[m]).into_iter().unzip();
+            score_rows(analysis, published, &[m]).into_iter().unzip();
         let mut cells = vec![analysis.scores.methods[m].clone()];
-        if let Some(standing) = Standing::new(measure, &rows) {
+        if let Some(ranking) = MeanRanks::new(measure, &rows) {
             let rank = |i: usize| {
-                let error = standing.errors[i].map(|error| format!(" ± {error:.2}"));
-                format!("{:.2}{}", standing.mean_ranks[i], error.unwrap_or_default())
+                let error = ranking.errors[i].map(|error| format!(" ± {error:.2}"));
+                format!("{:.2}{}", ranking.mean_ranks[i], error.unwrap_or_default())
             };
             let clear = families.iter().zip(&rows).filter(|(family, row)| {
                 let errors = family
                     .iter()
                     .filter_map(|&d| stats::standard_error(&measure.defined(d, m)));
-                let lead = |theirs: &f64| measure.merit(row[0] - theirs);
+                let lead = |theirs: &f64| measure.signed_score(row[0] - theirs);
                 errors
                     .reduce(f64::max)
                     .is_some_and(|error| row[1..].iter().all(|theirs| lead(theirs) > 2.0 * error))
             });
-            let rival = standing.best_rival();
-            cells.extend([published.methods[rival - 1].clone(), rank(0), rank(rival)]);
+            let other = ranking.best_other();
+            cells.extend([published.methods[other - 1].clone(), rank(0), rank(other)]);
             cells.extend(
-                [standing.firsts, clear.count()].map(|wins| format!("{wins} of {}", rows.len())),
+                [ranking.firsts, clear.count()].map(|wins| format!("{wins} of {}", rows.len())),
             );
         }
         cells.resize(table.header.len(), NONE.to_owned());

@@ -1,4 +1,4 @@
-//! Scores by metric, data set, method and split, gathered in little more room than they need.
+//! Scores by metric, data set, method and split, stored compactly.
 
 use std::collections::HashMap;
 
@@ -10,16 +10,16 @@ const MOST_SCORES: usize = 20_000_000;
 const MOST_METRICS: usize = 200;
 
 /// By data set, method and split. A data set without the metric has no splits.
-pub type Values = Vec<Vec<Vec<Option<f64>>>>;
+pub type ScoreValues = Vec<Vec<Vec<Option<f64>>>>;
 
-/// Names numbered in order of first appearance.
+/// NameIndex numbered in order of first appearance.
 #[derive(Default)]
-pub struct Names {
+pub struct NameIndex {
     pub all: Vec<String>,
     positions: HashMap<String, usize>,
 }
 
-impl Names {
+impl NameIndex {
     pub fn position(&mut self, name: &str) -> usize {
         self.positions.get(name).copied().unwrap_or_else(|| {
             self.positions.insert(name.to_owned(), self.all.len());
@@ -29,11 +29,11 @@ impl Names {
     }
 }
 
-/// Stands for a split's name, which only serves to pair scores and may come by the million.
+/// A short key for a split's name. Names only pair the scores, and there may be millions.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Split([u8; 12]);
+pub struct SplitKey([u8; 12]);
 
-impl Split {
+impl SplitKey {
     /// This split, told apart further by `name`, as a fold is by its repeat.
     pub fn and(self, name: &str) -> Self {
         let mut key = [0; 12];
@@ -50,23 +50,23 @@ impl Split {
 }
 
 #[derive(Clone, Copy)]
-pub struct Address {
+pub struct GridIndex {
     pub metric: usize,
     pub dataset: usize,
     pub method: usize,
-    pub split: Split,
+    pub split: SplitKey,
 }
 
 /// A score and where it was read. It is as large as the `Option<f64>` that takes its place.
 #[derive(Clone, Copy)]
-pub struct Entry {
+pub struct GridCell {
     /// NaN for a missing score.
     pub value: f64,
     pub table: u32,
     pub row: u32,
 }
 
-impl Entry {
+impl GridCell {
     const VACANT: Self = Self {
         value: f64::NAN,
         table: u32::MAX,
@@ -79,33 +79,33 @@ impl Entry {
 }
 
 #[derive(Default)]
-struct Block {
-    splits: HashMap<Split, u32>,
+struct DatasetScores {
+    splits: HashMap<SplitKey, u32>,
     /// By metric, method and split; each list only as long as it has had to be.
-    entries: Vec<Vec<Vec<Entry>>>,
+    cells: Vec<Vec<Vec<GridCell>>>,
     metrics: usize,
 }
 
 #[derive(Default)]
-pub struct Grid {
-    pub metrics: Names,
-    pub datasets: Names,
-    pub methods: Names,
-    blocks: Vec<Block>,
+pub struct ScoreGrid {
+    pub metrics: NameIndex,
+    pub datasets: NameIndex,
+    pub methods: NameIndex,
+    by_dataset: Vec<DatasetScores>,
     /// How many scores each method has room for.
     depth: usize,
 }
 
-impl Grid {
-    /// The place of a score, or else which limit it would pass.
-    pub fn entry(&mut self, at: Address) -> Result<&mut Entry, String> {
-        let block = grown(&mut self.blocks, at.dataset, Block::default);
-        let methods = grown(&mut block.entries, at.metric, Vec::new);
-        self.depth -= block.metrics * block.splits.len();
-        block.metrics += usize::from(methods.is_empty());
-        let next = block.splits.len() as u32;
-        let split = *block.splits.entry(at.split).or_insert(next);
-        self.depth += block.metrics * block.splits.len();
+impl ScoreGrid {
+    /// The cell of a score, or the limit that adding it would exceed.
+    pub fn cell(&mut self, at: GridIndex) -> Result<&mut GridCell, String> {
+        let scores = get_or_grow(&mut self.by_dataset, at.dataset, DatasetScores::default);
+        let methods = get_or_grow(&mut scores.cells, at.metric, Vec::new);
+        self.depth -= scores.metrics * scores.splits.len();
+        scores.metrics += usize::from(methods.is_empty());
+        let next = scores.splits.len() as u32;
+        let split = *scores.splits.entry(at.split).or_insert(next);
+        self.depth += scores.metrics * scores.splits.len();
         for (count, most, what) in [
             (at.dataset + 1, MOST_DATASETS, "data sets"),
             (at.metric + 1, MOST_METRICS, "metrics"),
@@ -119,22 +119,22 @@ impl Grid {
                 return Err(format!("there are too many {what}: the limit is {most}"));
             }
         }
-        let splits = grown(methods, at.method, Vec::new);
-        Ok(grown(splits, split as usize, || Entry::VACANT))
+        let splits = get_or_grow(methods, at.method, Vec::new);
+        Ok(get_or_grow(splits, split as usize, || GridCell::VACANT))
     }
 
     /// The values of each metric. The names stay.
-    pub fn take_values(&mut self) -> Vec<Values> {
-        let mut all = vec![Values::new(); self.metrics.all.len()];
-        for block in self.blocks.drain(..) {
-            let (splits, mut entries) = (block.splits.len(), block.entries.into_iter());
-            drop(block.splits);
+    pub fn take_values(&mut self) -> Vec<ScoreValues> {
+        let mut all = vec![ScoreValues::new(); self.metrics.all.len()];
+        for scores in self.by_dataset.drain(..) {
+            let (splits, mut cells) = (scores.splits.len(), scores.cells.into_iter());
+            drop(scores.splits);
             for values in &mut all {
-                let mut methods = entries.next().unwrap_or_default();
+                let mut methods = cells.next().unwrap_or_default();
                 let length = if methods.is_empty() { 0 } else { splits };
                 methods.resize_with(self.methods.all.len(), Vec::new);
-                let padded = methods.into_iter().map(|entries| {
-                    let values = entries.into_iter().map(|entry| entry.value);
+                let padded = methods.into_iter().map(|cells| {
+                    let values = cells.into_iter().map(|cell| cell.value);
                     let mut values: Vec<_> = values.map(|v| (!v.is_nan()).then_some(v)).collect();
                     values.reserve_exact(length - values.len());
                     values.resize(length, None);
@@ -148,7 +148,7 @@ impl Grid {
 }
 
 /// The item at `index`, for which the list grows if need be: by a quarter, where `Vec` would double.
-fn grown<T>(list: &mut Vec<T>, index: usize, fill: impl FnMut() -> T) -> &mut T {
+fn get_or_grow<T>(list: &mut Vec<T>, index: usize, fill: impl FnMut() -> T) -> &mut T {
     if index >= list.capacity() {
         list.reserve_exact(index + 1 + index / 4 - list.len());
     }
@@ -164,19 +164,19 @@ mod tests {
 
     #[test]
     fn the_first_score_past_a_limit_is_refused() {
-        let mut grid = Grid::default();
+        let mut grid = ScoreGrid::default();
         for method in 0..MOST_SCORES / 1000 {
             grid.methods.position(&method.to_string());
         }
-        let at = |split: usize| Address {
+        let at = |split: usize| GridIndex {
             metric: split % 2,
             dataset: 0,
             method: 0,
-            split: Split::default().and(&format!("repeat {split}, fold 1")),
+            split: SplitKey::default().and(&format!("repeat {split}, fold 1")),
         };
-        assert!((0..500).all(|split| grid.entry(at(split)).is_ok()));
+        assert!((0..500).all(|split| grid.cell(at(split)).is_ok()));
         assert!(
-            grid.entry(at(500))
+            grid.cell(at(500))
                 .is_err_and(|cause| cause.contains("20000000"))
         );
     }

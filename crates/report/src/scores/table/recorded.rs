@@ -4,7 +4,7 @@ use rankbench_tables::fault::{InputError, listed};
 use serde_json::Value;
 
 use super::source::ScoreSource;
-use super::{ScoreTables, vocabulary};
+use super::{ScoreTables, names};
 use crate::folder::manifest::{Fingerprint, Manifest};
 
 impl ScoreTables {
@@ -30,8 +30,8 @@ impl ScoreTables {
         whole.filter_map(|one| one.2.test_ratio).reduce(f64::max)
     }
 
-    /// Scores on other data say nothing of the methods. On other splits of the same data they do,
-    /// but the tests gain nothing from pairing them, which the result is a note of.
+    /// Fails if the folders' data differ under one name. If only their splits differ, the scores
+    /// are comparable but not paired, and it returns a warning.
     pub fn check_pairing(&self, allows_other_data: bool) -> Result<Option<String>, InputError> {
         let mut unpaired = Vec::new();
         for (d, name) in self.datasets.iter().enumerate() {
@@ -65,13 +65,13 @@ impl ScoreTables {
         }))
     }
 
-    /// Whether lower is better, for each metric. `given` speaks for those of unknown direction, so
-    /// that it turns no other upside down. If there are none, it speaks for all.
+    /// Whether lower is better, for each metric. `given` applies to those of unknown direction,
+    /// or to all if there are none.
     pub fn directions(&self, given: Option<bool>) -> Result<Vec<bool>, InputError> {
         let names = self.metrics.iter().map(|(name, _)| name);
         let known = |name: &String| {
             self.recorded_direction(name)
-                .or_else(|| vocabulary::lower_is_better(name))
+                .or_else(|| names::lower_is_better(name))
         };
         let unknown: Vec<&String> = names.clone().filter(|name| known(name).is_none()).collect();
         let direction = |name| match unknown.is_empty() {
@@ -87,7 +87,7 @@ impl ScoreTables {
         })
     }
 
-    /// What an earlier comparison was told.
+    /// The direction in the manifest of an earlier comparison.
     fn recorded_direction(&self, metric: &str) -> Option<bool> {
         let each = |value: &Value| {
             value

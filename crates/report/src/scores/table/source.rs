@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use rankbench_tables::fault::InputError;
 
-use super::vocabulary;
 use crate::folder::manifest;
 use crate::folder::manifest::{Command, Manifest};
 
@@ -74,17 +73,6 @@ impl ScoreSource {
             manifest,
             origin,
         })
-    }
-
-    /// The method or data set of a table that names none: `forest`, for `forest_accuracy.csv`.
-    pub(super) fn subject(&self) -> &str {
-        let rest = vocabulary::metric_in(&self.label).map(|(rest, _)| rest);
-        rest.filter(|rest| !rest.is_empty()).unwrap_or(&self.label)
-    }
-
-    /// The metric that the file is named after.
-    pub(super) fn metric(&self) -> Option<String> {
-        vocabulary::metric_in(&stem(&self.table)).map(|(_, metric)| metric.to_owned())
     }
 }
 

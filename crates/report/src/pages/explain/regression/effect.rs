@@ -21,8 +21,8 @@ pub fn p(estimate: Estimate) -> Option<f64> {
 
 /// For a change of `step`, with its 95% interval.
 pub fn interval(estimate: Estimate, step: f64) -> Option<stats::Estimate> {
-    let reach = estimate.error.map(|error| Z * error * step);
-    Some(stats::Estimate::around(estimate.value? * step, reach))
+    let margin = estimate.error.map(|error| Z * error * step);
+    Some(stats::Estimate::around(estimate.value? * step, margin))
 }
 
 pub fn has_odds(regression: &Regression) -> bool {

@@ -9,17 +9,17 @@ use crate::stats::ALPHA;
 use crate::text::listed;
 
 /// Terms that get a sentence each.
-const TOLD: usize = 3;
+const MOST_DESCRIBED: usize = 3;
 
 /// A term, by its strongest estimate.
-struct Lead<'a> {
+struct StrongestEffect<'a> {
     term: &'a Term,
     slope: &'a Slope,
     estimate: Estimate,
     strength: f64,
 }
 
-impl<'a> Lead<'a> {
+impl<'a> StrongestEffect<'a> {
     fn of(term: &'a Term) -> Option<Self> {
         let lead = |slope: &'a Slope, estimate: Estimate| {
             let strength = z(estimate).or(Some(estimate.value? * term.step))?.abs();
@@ -42,17 +42,17 @@ impl<'a> Lead<'a> {
 }
 
 pub fn all(regression: &Regression, target: &NamedTarget) -> Vec<String> {
-    let mut leads = Vec::from_iter(regression.terms.iter().filter_map(Lead::of));
+    let mut leads = Vec::from_iter(regression.terms.iter().filter_map(StrongestEffect::of));
     leads.sort_by(|a, b| b.strength.total_cmp(&a.strength));
     // Opposite effects at the two ends can cancel in the one estimate.
     let failing = assumption::failing(regression);
     let (clear, unclear): (Vec<_>, Vec<_>) = leads
         .iter()
         .partition(|lead| lead.is_clear() || failing.contains(&lead.term));
-    let names = |leads: &[&Lead]| listed(leads.iter().map(|lead| &lead.term.name));
+    let names = |leads: &[&StrongestEffect]| listed(leads.iter().map(|lead| &lead.term.name));
     let name = &target.name;
-    let told = clear.iter().take(TOLD);
-    let mut findings = Vec::from_iter(told.map(|lead| sentence(regression, lead, name)));
+    let described = clear.iter().take(MOST_DESCRIBED);
+    let mut findings = Vec::from_iter(described.map(|lead| sentence(regression, lead, name)));
     if leads.is_empty() {
         findings.push(format!("No column's effect on {name} can be estimated."));
     } else if clear.is_empty() {
@@ -60,10 +60,10 @@ pub fn all(regression: &Regression, target: &NamedTarget) -> Vec<String> {
     } else {
         let mut rest = Vec::new();
         rest.extend(
-            (clear.len() > TOLD && regression.sample.is_some()).then(|| {
+            (clear.len() > MOST_DESCRIBED && regression.sample.is_some()).then(|| {
                 format!(
                     "The association is also clear for {}.",
-                    names(&clear[TOLD..])
+                    names(&clear[MOST_DESCRIBED..])
                 )
             }),
         );
@@ -103,7 +103,7 @@ fn by_threshold<'a>(term: &Term, slope: &'a Slope) -> &'a [Estimate] {
     }
 }
 
-fn sentence(regression: &Regression, lead: &Lead, target: &str) -> String {
+fn sentence(regression: &Regression, lead: &StrongestEffect, target: &str) -> String {
     let term = lead.term;
     let text = |value| effect_figure(regression, value);
     let varies = term.is_free || assumption::failing(regression).contains(&term);

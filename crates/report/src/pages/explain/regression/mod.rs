@@ -1,10 +1,10 @@
 //! An ordinal regression, as a paper reports it.
 
 mod assumption;
+mod csv_files;
 mod effect;
 mod findings;
 mod plots;
-mod sheets;
 mod table;
 
 use rankbench_models::contract::regression::Regression;
@@ -22,7 +22,7 @@ pub fn explain(model: &Model, regression: &Regression) -> Explanation {
     let tables = [&coefficients].into_iter().chain(&checks);
     Explanation {
         findings: findings::all(regression, target),
-        sheets: sheets::all(regression),
+        csv_files: csv_files::all(regression),
         terminal: Vec::from_iter(tables.map(Table::terminal)).join("\n"),
         sections: vec![
             Section {
@@ -51,7 +51,7 @@ pub struct Summary {
     /// SVG.
     plots: Vec<String>,
     /// Each CSV file's name and text.
-    sheets: Vec<(String, String)>,
+    csv_files: Vec<(String, String)>,
 }
 
 /// `None` for a model without coefficients.
@@ -69,6 +69,6 @@ pub fn summary(model: &Model) -> Option<Summary> {
         findings: all.findings,
         tables,
         plots,
-        sheets: all.sheets.into_iter().map(as_text).collect(),
+        csv_files: all.csv_files.into_iter().map(as_text).collect(),
     })
 }

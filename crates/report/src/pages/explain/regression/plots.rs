@@ -4,7 +4,7 @@ use rankbench_models::contract::regression::{Regression, Slope, Term};
 
 use super::assumption;
 use super::effect::{effect, has_odds, labelled, stepped};
-use crate::draw::{Axis, Intervals, Lines, MOST_ROWS, Panel, Plot, Series, Ticks};
+use crate::draw::{Axis, Intervals, LinePanel, Lines, MOST_ROWS, Plot, Series, Ticks};
 use crate::stats::Estimate;
 
 /// Slopes in the plot of thresholds.
@@ -94,7 +94,7 @@ pub fn by_threshold(regression: &Regression) -> Option<Plot> {
             dashed: true,
             ..Series::new(1, level)
         };
-        Panel {
+        LinePanel {
             title: stepped(term, slope),
             series: vec![shared, own],
         }

@@ -4,16 +4,16 @@ use rankbench_models::math::{Purpose, Seed};
 use rankbench_models::metrics::{Metric, Prediction};
 use rayon::prelude::*;
 
-use crate::scores::{Tested, numbered};
-use crate::stats::{Uncertainty, effective_size};
+use crate::scores::{PooledTestSet, numbered};
+use crate::stats::{SamplingError, effective_size};
 
 /// A standard error from so many blocks is itself within 10%.
 const FEWEST_BLOCKS: usize = 50;
 /// There are more as long as a column's subgroups score no more rows than this for a figure.
 const ROWS_SCORED: usize = 2_000_000;
 
-pub struct Sample<'a> {
-    pub tested: &'a Tested,
+pub struct SubgroupRows<'a> {
+    pub tested: &'a PooledTestSet,
     pub target: usize,
     /// Those with some weight and a known target.
     pub rows: Vec<usize>,
@@ -23,8 +23,8 @@ pub struct Sample<'a> {
     pub weights: Vec<f64>,
 }
 
-impl<'a> Sample<'a> {
-    pub fn new(tested: &'a Tested, target: usize, mut rows: Vec<usize>) -> Self {
+impl<'a> SubgroupRows<'a> {
+    pub fn new(tested: &'a PooledTestSet, target: usize, mut rows: Vec<usize>) -> Self {
         let data = &tested.data;
         rows.retain(|&row| data.weight(row) > 0.0 && !data.targets[target].values[row].is_nan());
         let units = numbered(rows.iter().map(|&row| tested.units[row]));
@@ -53,7 +53,7 @@ impl<'a> Sample<'a> {
         metrics: &[&Metric],
         prediction: &Prediction,
         seed: u64,
-    ) -> Vec<Option<(f64, Option<Uncertainty>)>> {
+    ) -> Vec<Option<(f64, Option<SamplingError>)>> {
         let score = |rows: &[usize]| {
             let part = prediction.select(rows);
             Vec::from_iter(
@@ -79,8 +79,8 @@ impl<'a> Sample<'a> {
         let replicates: Vec<_> = (0..blocks).into_par_iter().map(without).collect();
         let with_error = |(at, value): (usize, Option<f64>)| {
             let defined: Option<Vec<f64>> = replicates.iter().map(|scores| scores[at]).collect();
-            let error =
-                defined.and_then(|all| Uncertainty::jackknife(&all, effective_size(&self.weights)));
+            let error = defined
+                .and_then(|all| SamplingError::jackknife(&all, effective_size(&self.weights)));
             Some((value?, error))
         };
         score(&self.rows)

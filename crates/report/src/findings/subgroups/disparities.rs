@@ -1,41 +1,41 @@
 //! Which subgroups a method serves worst.
 
-use super::figures::{Figure, Study, Subgroup};
-use crate::stats::{ALPHA, Uncertainty, holm};
+use super::scores::{Subgroup, SubgroupAnalysis, SubgroupScore};
+use crate::stats::{ALPHA, SamplingError, holm};
 
 /// A subgroup that scores worse than the others of its column.
-pub struct Lag<'a> {
+pub struct Disparity<'a> {
     pub subgroup: &'a Subgroup<'a>,
-    pub figure: Figure,
+    pub score: SubgroupScore,
     /// The mean score of those others, by their weights.
     pub others: f64,
-    /// Whether chance cannot explain it, with Holm's adjustment for all the subgroups searched.
+    /// Whether it is significant, with Holm's adjustment for all the subgroups searched.
     pub is_clear: bool,
-    /// The gap, less the reach of its 95% interval.
+    /// The lower end of the gap's 95% interval.
     least_gap: f64,
 }
 
-impl Study<'_> {
-    /// By the first metric. The clear ones come first, and among them those of the surest large gap.
-    pub fn lags(&self, method: usize) -> Vec<Lag<'_>> {
+impl SubgroupAnalysis<'_> {
+    /// By the first metric. The significant ones come first, by the lower bound of their gap.
+    pub fn disparities(&self, method: usize) -> Vec<Disparity<'_>> {
         let sign = if self.measured[0].metric.lower_is_better {
             1.0
         } else {
             -1.0
         };
-        let (mut lags, mut p) = (Vec::new(), Vec::new());
+        let (mut found, mut p) = (Vec::new(), Vec::new());
         for column in self.subgroups.chunk_by(|a, b| a.column == b.column) {
             let scored = column.iter().filter_map(|subgroup| {
-                let figure = subgroup.figures[method][0]?;
+                let score = subgroup.scores[method][0]?;
                 Some((
                     subgroup,
-                    figure,
-                    figure.error?,
+                    score,
+                    score.error?,
                     subgroup.sample.weights.iter().sum::<f64>(),
                 ))
             });
             let scored = Vec::from_iter(scored);
-            for (at, &(subgroup, figure, own, _)) in
+            for (at, &(subgroup, score, own, _)) in
                 scored.iter().enumerate().filter(|_| scored.len() > 1)
             {
                 let rest = || scored[..at].iter().chain(&scored[at + 1..]);
@@ -46,35 +46,35 @@ impl Study<'_> {
                 let theirs: f64 = rest()
                     .map(|other| (other.3 / total).powi(2) * other.2.variance)
                     .sum();
-                let error = Uncertainty {
+                let error = SamplingError {
                     variance: own.variance + theirs,
-                    freedom: own.freedom.min(rest().map(|other| other.2.freedom).sum()),
+                    df: own.df.min(rest().map(|other| other.2.df).sum()),
                     ..own
                 };
-                let gap = sign * crate::stats::differences(&[(figure.estimate.value, others)])[0];
+                let gap = sign * crate::stats::differences(&[(score.estimate.value, others)])[0];
                 p.push(error.p(gap));
-                let least_gap = gap - error.reach();
-                lags.push((gap > 0.0).then_some(Lag {
+                let least_gap = gap - error.margin_of_error();
+                found.push((gap > 0.0).then_some(Disparity {
                     subgroup,
-                    figure,
+                    score,
                     others,
                     is_clear: false,
                     least_gap,
                 }));
             }
         }
-        let judged = |(lag, p): (Option<_>, f64)| {
-            Some(Lag {
+        let judged = |(disparity, p): (Option<_>, f64)| {
+            Some(Disparity {
                 is_clear: p < ALPHA,
-                ..lag?
+                ..disparity?
             })
         };
-        let mut lags = Vec::from_iter(lags.into_iter().zip(holm(&p)).filter_map(judged));
-        lags.sort_by(|a, b| {
+        let mut found = Vec::from_iter(found.into_iter().zip(holm(&p)).filter_map(judged));
+        found.sort_by(|a, b| {
             b.is_clear
                 .cmp(&a.is_clear)
                 .then(b.least_gap.total_cmp(&a.least_gap))
         });
-        lags
+        found
     }
 }

@@ -1,4 +1,4 @@
-//! The test rows of all splits as one data set, in which a row stands as often as it was tested.
+//! The test rows of all splits as one data set, with a row repeated each time that it was tested.
 
 use std::collections::BTreeMap;
 
@@ -8,16 +8,16 @@ use rankbench_study::plan::PlannedDataset;
 
 use super::pooled;
 
-pub struct Tested {
+pub struct PooledTestSet {
     /// Without features. A query that was tested twice is two queries.
     pub data: Dataset,
     /// For each of its rows, that of the planned data set.
     pub origins: Vec<usize>,
-    /// For each of its rows, what it is not independent of: its group, query or row, from 0.
+    /// For each of its rows, its independent unit: its group, query or row, numbered from 0.
     pub units: Vec<usize>,
 }
 
-impl Tested {
+impl PooledTestSet {
     /// In the order of [`pooled::prediction`].
     pub fn new(dataset: &PlannedDataset) -> Self {
         let origins = pooled::rows(dataset);
@@ -62,7 +62,7 @@ pub fn without_features(data: &Dataset, rows: &[usize]) -> Dataset {
     }
 }
 
-/// For each of `rows`, a number that it shares with those that it is not independent of.
+/// The independent unit of each of `rows`. Rows of one group, and copies, share theirs.
 pub fn units(data: &Dataset, rows: &[usize]) -> Vec<usize> {
     let first = |row: usize| data.copies.as_ref().map_or(row, |first| first[row]);
     let unit = |&row: &usize| {

@@ -4,12 +4,12 @@ use rankbench_models::metrics::{Metric, Prediction};
 use rankbench_study::plan::{Measured, PlannedDataset};
 use rayon::prelude::*;
 
-use super::sample::Sample;
-use crate::scores::{Run, Tested, pooled_prediction};
-use crate::stats::{Estimate, Uncertainty};
+use super::rows::SubgroupRows;
+use crate::scores::{PooledTestSet, Run, pooled_prediction};
+use crate::stats::{Estimate, SamplingError};
 
 /// The subgroups of one target of one data set.
-pub struct Study<'a> {
+pub struct SubgroupAnalysis<'a> {
     pub dataset: usize,
     pub planned: &'a PlannedDataset,
     pub measured: Vec<&'a Measured>,
@@ -27,35 +27,39 @@ pub struct Subgroup<'a> {
     pub value: &'a str,
     pub rows: usize,
     /// By method and metric.
-    pub figures: Vec<Vec<Option<Figure>>>,
-    pub(super) sample: Sample<'a>,
+    pub scores: Vec<Vec<Option<SubgroupScore>>>,
+    pub(super) sample: SubgroupRows<'a>,
 }
 
 #[derive(Clone, Copy)]
-pub struct Figure {
+pub struct SubgroupScore {
     pub estimate: Estimate,
-    pub(super) error: Option<Uncertainty>,
+    pub(super) error: Option<SamplingError>,
 }
 
-impl<'a> Study<'a> {
+impl<'a> SubgroupAnalysis<'a> {
     /// One for each measured target. `tested` has those of the plan's data sets that have subgroups.
-    pub fn all(run: Run<'a>, measured: &'a [Measured], tested: &'a [(usize, Tested)]) -> Vec<Self> {
+    pub fn all(
+        run: Run<'a>,
+        measured: &'a [Measured],
+        tested: &'a [(usize, PooledTestSet)],
+    ) -> Vec<Self> {
         let targets = (tested.iter())
             .flat_map(|(d, one)| (0..one.data.targets.len()).map(move |t| (*d, one, t)));
-        let study = |(dataset, tested, target)| {
+        let analysis = |(dataset, tested, target)| {
             let applies =
                 |m: &&Measured| m.targets[dataset] == Some(target) && m.metric.scores_rows();
             let measured = Vec::from_iter(measured.iter().filter(applies));
             (!measured.is_empty()).then(|| Self::new(run, dataset, measured, tested, target))
         };
-        targets.filter_map(study).collect()
+        targets.filter_map(analysis).collect()
     }
 
     fn new(
         run: Run<'a>,
         dataset: usize,
         measured: Vec<&'a Measured>,
-        tested: &'a Tested,
+        tested: &'a PooledTestSet,
         target: usize,
     ) -> Self {
         let (plan, planned) = (run.plan, &run.plan.datasets[dataset]);
@@ -65,22 +69,26 @@ impl<'a> Study<'a> {
         );
         let metrics = Vec::from_iter(measured.iter().map(|measured| measured.metric));
         let subgroup = |column, value, rows, whole: Option<&Subgroup>| {
-            let sample = Sample::new(tested, target, rows);
+            let sample = SubgroupRows::new(tested, target, rows);
             let of_method = |(m, prediction): (usize, &Option<Prediction>)| {
                 let scores = prediction
                     .as_ref()
                     .map(|one| sample.score(&metrics, one, plan.seed));
-                let figure = |at: usize| {
-                    let usual = whole.and_then(|whole| whole.figures[m][at]?.error);
-                    Some(Figure::new(metrics[at], scores.as_ref()?[at]?, usual))
+                let with_interval = |at: usize| {
+                    let usual = whole.and_then(|whole| whole.scores[m][at]?.error);
+                    Some(SubgroupScore::new(
+                        metrics[at],
+                        scores.as_ref()?[at]?,
+                        usual,
+                    ))
                 };
-                (0..metrics.len()).map(figure).collect()
+                (0..metrics.len()).map(with_interval).collect()
             };
             Subgroup {
                 column,
                 value,
                 rows: sample.distinct_rows(),
-                figures: predictions.iter().enumerate().map(of_method).collect(),
+                scores: predictions.iter().enumerate().map(of_method).collect(),
                 sample,
             }
         };
@@ -114,22 +122,22 @@ impl<'a> Study<'a> {
     }
 }
 
-impl Figure {
+impl SubgroupScore {
     /// `usual` is the error on all rows.
     fn new(
         metric: &Metric,
-        (value, own): (f64, Option<Uncertainty>),
-        usual: Option<Uncertainty>,
+        (value, own): (f64, Option<SamplingError>),
+        usual: Option<SamplingError>,
     ) -> Self {
-        let error = own.map(|own| usual.map_or(own, |usual| own.moderated(usual)));
+        let error = own.map(|own| usual.map_or(own, |usual| own.shrunk_towards(usual)));
         let (least, most) = metric.bounds();
-        let ends = |reach: f64| {
+        let ends = |margin: f64| {
             (
-                (value - reach).max(least).min(value),
-                (value + reach).min(most).max(value),
+                (value - margin).max(least).min(value),
+                (value + margin).min(most).max(value),
             )
         };
-        let interval = error.map(|error| ends(error.reach()));
+        let interval = error.map(|error| ends(error.margin_of_error()));
         Self {
             estimate: Estimate { value, interval },
             error,

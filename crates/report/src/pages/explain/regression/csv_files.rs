@@ -5,7 +5,7 @@ use rankbench_tables::write::File;
 
 use super::assumption;
 use super::effect::{effect, has_odds, interval, p, z};
-use crate::folder::sheet::{self, Field, Sheet};
+use crate::folder::csv_file::{self, CsvValue, CsvWriter};
 
 pub fn all(regression: &Regression) -> Vec<File> {
     let mut files = vec![coefficients(regression), about(regression)];
@@ -30,44 +30,42 @@ fn slopes(regression: &Regression) -> Vec<(String, Estimate)> {
 }
 
 fn coefficients(regression: &Regression) -> File {
-    let mut sheet = Sheet::new(&sheet::COEFFICIENTS);
+    let mut writer = CsvWriter::new(&csv_file::COEFFICIENTS);
     for &(ref name, one) in slopes(regression).iter().chain(&regression.thresholds) {
         let (low, high) = interval(one, 1.0).and_then(|one| one.interval).unzip();
         let numbers = [one.value, one.error, z(one), p(one), low, high];
-        sheet.row(&[Field::Text(name)], &numbers.map(Field::Number));
+        writer.row(&[CsvValue::Text(name)], &numbers.map(CsvValue::Number));
     }
-    sheet.finish()
+    writer.finish()
 }
 
 fn odds_ratios(regression: &Regression) -> File {
-    let mut sheet = Sheet::new(&sheet::ODDS_RATIOS);
+    let mut writer = CsvWriter::new(&csv_file::ODDS_RATIOS);
     for (name, one) in slopes(regression) {
-        let ratio = effect(regression, one, 1.0);
-        let (low, high) = ratio.and_then(|ratio| ratio.interval).unzip();
-        let numbers = [ratio.map(|ratio| ratio.value), low, high];
-        sheet.row(&[Field::Text(&name)], &numbers.map(Field::Number));
+        let ratio = CsvValue::of_estimate(effect(regression, one, 1.0));
+        writer.row(&[CsvValue::Text(&name)], &ratio);
     }
-    sheet.finish()
+    writer.finish()
 }
 
 fn checks(regression: &Regression) -> File {
-    let mut sheet = Sheet::new(&sheet::ASSUMPTION);
+    let mut writer = CsvWriter::new(&csv_file::ASSUMPTION);
     for (name, test) in assumption::tests(regression) {
         let numbers = [test.chi2, test.df as f64, assumption::p(regression, test)];
-        sheet.row(&[Field::Text(name)], &numbers.map(Field::of));
+        writer.row(&[CsvValue::Text(name)], &numbers.map(CsvValue::of));
     }
-    sheet.finish()
+    writer.finish()
 }
 
 fn about(regression: &Regression) -> File {
-    let (mut sheet, sample) = (Sheet::new(&sheet::MODEL), regression.sample);
+    let (mut writer, sample) = (CsvWriter::new(&csv_file::MODEL), regression.sample);
     for (name, value) in [
         ("rows", sample.map(|one| one.rows as f64)),
         ("left_out", sample.map(|one| one.left_out as f64)),
         ("log_likelihood", sample.map(|one| one.log_likelihood)),
         ("aic", sample.map(|one| one.aic())),
     ] {
-        sheet.row(&[Field::Text(name)], &[Field::Number(value)]);
+        writer.row(&[CsvValue::Text(name)], &[CsvValue::Number(value)]);
     }
     let errors = match regression.errors {
         StandardErrors::Plain => "plain",
@@ -75,6 +73,6 @@ fn about(regression: &Regression) -> File {
         StandardErrors::Clustered { groups: 2.., .. } => "cluster-robust",
         _ => "none",
     };
-    sheet.row(&[Field::Text("errors")], &[Field::Text(errors)]);
-    sheet.finish()
+    writer.row(&[CsvValue::Text("errors")], &[CsvValue::Text(errors)]);
+    writer.finish()
 }

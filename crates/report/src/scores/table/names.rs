@@ -1,14 +1,10 @@
-//! What other tools and papers call the parts of a table of scores.
+//! What the name of a column, a row or a metric says about it.
 
 use rankbench_models::metrics;
 
-const DATASETS: &str = "dataset datasets data set problem task benchmark";
-const METHODS: &str =
-    "method methods algorithm algo model learner classifier regressor estimator approach flow";
-const METRICS: &str = "metric measure";
+pub const DATASET: [&str; 3] = ["dataset", "data set", "data_set"];
+pub const SPLIT: [&str; 2] = ["split", "fold"];
 const VALUES: [&str; 3] = ["value", "mean", "score"];
-const SPLITS: &str =
-    "split fold repeat repetition rep resample seed run trial replicate iteration iter cv";
 const SPREADS: &str = "sd std stdev stddev se sem stderr deviation ci";
 
 /// One of these makes a row a summary, if its other words are among these or [`SUMMARY_FILLERS`].
@@ -44,52 +40,29 @@ fn among(list: &str, word: &str) -> bool {
     list.split_whitespace().any(|listed| listed == word)
 }
 
-/// Whether a column has one of these names, or one such as `classifier_name` or `task_id`.
-fn is_named(list: &str, name: &str) -> bool {
-    let mut words = words(name);
-    words.retain(|word| !among("name names id no number index", word));
-    !words.is_empty() && words.iter().all(|word| among(list, word))
-}
-
-pub fn names_datasets(column: &str) -> bool {
-    is_named(DATASETS, column)
-}
-
-pub fn names_methods(column: &str) -> bool {
-    is_named(METHODS, column)
-}
-
-pub fn names_metrics(column: &str) -> bool {
-    is_named(METRICS, column)
-}
-
-pub fn names_splits(column: &str) -> bool {
-    is_named(SPLITS, column)
-}
-
 /// Whether the name says that the column holds scores, but not what they measure.
-pub fn names_values(column: &str) -> bool {
+pub fn is_value(column: &str) -> bool {
     VALUES.iter().any(|name| column.eq_ignore_ascii_case(name))
 }
 
 /// Such as `sd` or `forest_std`, or the `n` beside a mean.
-pub fn names_spreads(column: &str) -> bool {
+pub fn is_spread(column: &str) -> bool {
     let words = words(column);
     let is_spread = |word: Option<&String>| word.is_some_and(|word| among(SPREADS, word));
     column == "n" || is_spread(words.last()) || words.first().is_some_and(|word| word == "std")
 }
 
 /// The row numbers that pandas and R put first.
-pub fn names_row_numbers(column: &str) -> bool {
+pub fn is_index_column(column: &str) -> bool {
     column.is_empty() || column.starts_with("Unnamed: ")
 }
 
-/// Whether this is one split by its name, as `fold3` and `split0_test_score` are.
-pub fn is_one_split(column: &str) -> bool {
-    let Some(digit) = column.find(|c: char| c.is_ascii_digit()) else {
+/// Such as `3`, `fold3` or `split0_test_score`.
+pub fn is_numbered_split(column: &str) -> bool {
+    let Some((start, _)) = column.split_once(|c: char| c.is_ascii_digit()) else {
         return false;
     };
-    names_splits(&column[..digit])
+    column.parse::<usize>().is_ok() || SPLIT.contains(&&*words(start).concat())
 }
 
 /// Whether a row or column of this name sums up the others, as "Avg. rank" and "W/T/L" do.
@@ -128,40 +101,11 @@ pub fn lower_is_better(metric: &str) -> Option<bool> {
     }
 }
 
-/// Parts a file's stem such as `forest_accuracy` into what else it says and the metric.
-pub fn metric_in(stem: &str) -> Option<(&str, &str)> {
-    let is_mark = |c: char| "_-. ".contains(c);
-    let starts = stem.match_indices(is_mark).map(|(at, _)| at + 1);
-    let mut parts = [0].into_iter().chain(starts).map(|at| stem.split_at(at));
-    let (rest, metric) = parts.find(|(_, end)| direction_of(&end.to_lowercase()).is_some())?;
-    Some((rest.trim_end_matches(is_mark), metric))
-}
-
-/// The score in a cell as papers print it: `68.4(7.1)`, `**0.68** ± 0.07`, `91.2%†`. A dash stands
-/// for none, and gives an empty text.
-pub fn bare_score(cell: &str) -> &str {
-    const SPREAD_MARKS: [&str; 8] = ["±", "+/-", "+-", "\\pm", "(", "[", "_", "^"];
-    const EMPHASES: [&str; 4] = ["\\textbf{", "\\mathbf{", "\\underline{", "\\bf "];
-    if cell.len() > 1
-        && cell
-            .bytes()
-            .all(|b| b.is_ascii_digit() || b".-e".contains(&b))
-        && cell != "--"
-    {
-        return cell;
-    }
-    let is_ornament = |c: char| c.is_whitespace() || "*$}\\%†‡•◦".contains(c);
-    let start = cell.trim_start_matches(['*', '$', '{', '_']);
-    let emphasised = EMPHASES.iter().find_map(|mark| start.strip_prefix(mark));
-    let start = emphasised.unwrap_or(start).trim_start();
-    let end = SPREAD_MARKS
-        .iter()
-        .filter_map(|mark| start.find(mark))
-        .min();
-    match start[..end.unwrap_or(start.len())].trim_end_matches(is_ornament) {
-        "-" | "--" | "–" | "—" => "",
-        "" => cell,
-        score => score,
+/// The score in a cell such as `68.4(7.1)` or `0.68 ± 0.07`.
+pub fn without_spread(cell: &str) -> &str {
+    match cell.split_once(['±', '(']) {
+        Some((score, _)) if !score.is_empty() => score.trim_end(),
+        _ => cell,
     }
 }
 
@@ -221,26 +165,10 @@ mod tests {
 
     #[test]
     fn a_printed_cell_gives_its_first_number() {
-        for cell in [
-            "-0.68",
-            "-0.68(7.1)",
-            "-0.68 ± 0.07",
-            "-0.68+-0.07",
-            "-0.68 +/- 0.07 •",
-            "**-0.68** [-0.7, -0.6]",
-            "$\\mathbf{-0.68}_{0.07}$",
-            "-0.68 $\\pm$ 0.07",
-            "-0.68\\%†",
-        ] {
-            assert_eq!(bare_score(cell), "-0.68", "{cell}");
-        }
-        assert_eq!(["–", "(5)", "1e+3"].map(bare_score), ["", "(5)", "1e+3"]);
-    }
-
-    #[test]
-    fn a_stem_may_end_in_a_metric() {
-        assert_eq!(metric_in("my-net_log-loss"), Some(("my-net", "log-loss")));
-        assert_eq!(metric_in("MAE"), Some(("", "MAE")));
-        assert_eq!(metric_in("table"), None);
+        let cells = ["-0.68", "-0.68(7.1)", "-0.68 ± 0.07", "(5)"];
+        assert_eq!(
+            cells.map(without_spread),
+            ["-0.68", "-0.68", "-0.68", "(5)"]
+        );
     }
 }
