@@ -38,12 +38,13 @@ class Features:
 
     def table(self, name: str, roles: Mapping[str, Any]) -> _frames.Table:
         """The columns under `names`, and then those of `roles`, which replace any of their name."""
-        if not isinstance(self._cells, np.ndarray):
-            columns = _frames.columns(self._cells)
+        cells = self._cells if roles else _frames.as_matrix(self._cells)
+        if not isinstance(cells, np.ndarray):
+            columns = _frames.columns(cells)
         elif roles:
-            columns = list(np.ascontiguousarray(self._cells.T, np.float64))
+            columns = list(np.ascontiguousarray(cells.T, np.float64))
         else:
-            return name, self.names, np.require(self._cells, np.float64, "CA")
+            return name, self.names, np.require(cells, np.float64, ["C", "A"])
         pairs = [one for one in zip(self.names, columns) if one[0] not in roles]
         pairs += [(role, self._role(role, values)) for role, values in roles.items()]
         return name, pa.table([one[1] for one in pairs], [one[0] for one in pairs])

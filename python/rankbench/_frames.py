@@ -17,6 +17,7 @@ Table = tuple[str, pa.Table] | tuple[str, list[str], NDArray[np.float64]]
 
 # Larger integers, such as identifiers, would lose digits as doubles.
 EXACT_INTEGERS = 2**53
+SMALL_FRAME_CELLS = 100_000
 TEXT_TYPES = ("string", "large_string", "string_view")
 
 
@@ -48,6 +49,16 @@ def is_matrix(value: object) -> bool:
         and value.size > 0
         and value.dtype.kind in "fiub"
     )
+
+
+def as_matrix(frame: Any) -> Any:
+    """A pandas frame of plain numbers as an array, which is quicker for few rows. Else itself."""
+    if not isinstance(frame, pd.DataFrame) or not 0 < frame.size <= SMALL_FRAME_CELLS:
+        return frame
+    if not all(isinstance(t, np.dtype) and t.char in "dl" for t in frame.dtypes.array):
+        return frame
+    cells = frame.to_numpy(np.float64)
+    return frame if (np.abs(cells) >= EXACT_INTEGERS).any() else cells
 
 
 def column(values: Any) -> pa.Array | pa.ChunkedArray:
@@ -109,8 +120,21 @@ def _of_objects(series: pd.Series) -> pa.Array | pa.ChunkedArray:
         return pa.array(cells, pa.int64())
     if kind != "complex" and all(c is None or np.isscalar(c) for c in cells):
         return pa.array([c if c is None else str(c) for c in cells], pa.large_string())
-    # The native module refuses this type where a model needs the column, and only there.
-    return pa.nulls(len(series), pa.list_(pa.null()))
+    return _Unreadable(kind).wrap_array(pa.nulls(len(series), pa.int8()))
+
+
+class _Unreadable(pa.ExtensionType):  # type: ignore[misc]
+    """The native module refuses it by this name, and only if a model needs the column."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(pa.int8(), name)
+
+    def __arrow_ext_serialize__(self) -> bytes:
+        return b""
+
+    @classmethod
+    def __arrow_ext_deserialize__(cls, *_: object) -> "_Unreadable":
+        return cls("unknown")
 
 
 def declared_order(values: Any) -> list[Any] | None:

@@ -62,6 +62,7 @@ pub fn of_type(dtype: &ArrowDataType) -> Declared {
         Null | Boolean | Int8 | Int16 | Int32 | Int64 | UInt8 | UInt16 | UInt32 | UInt64
         | Float64 | Decimal(..) => Declared::Nothing,
         Duration(_) => Declared::Duration,
+        Extension(own) => Declared::Unreadable(own.name.to_string()),
         other => {
             let name = format!("{other:?}");
             Declared::Unreadable(name.split('(').next().unwrap_or_default().to_owned())

@@ -93,7 +93,9 @@ def typed(values: Array, rows: int, column: Message, library: str | None) -> Any
     return pd.Categorical.from_codes(position[codes], labels[known])
 
 
-def enable_categories(model: Any, library: str | None, columns: Message, train: Any) -> Message:
+def enable_categories(
+    model: Any, library: str | None, columns: Message, train: Any
+) -> Message:
     """Turns on the library's own handling of categories. Gives what is for `fit`."""
     params = model.get_params() if library else {}
     if library == "xgboost":

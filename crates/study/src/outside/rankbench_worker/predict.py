@@ -43,8 +43,13 @@ def fit_and_predict(
         probabilities = table(model.predict_proba(test), "predict_proba")
         seen = getattr(model, "classes_", None)
         if len(positions) < labels or seen is None:
-            seen = np.arange(labels) if probabilities.shape[1] == labels else np.unique(y)
-        if probabilities.shape[1] != len(seen) or not np.isin(seen, np.arange(labels)).all():
+            seen = (
+                np.arange(labels) if probabilities.shape[1] == labels else np.unique(y)
+            )
+        if (
+            probabilities.shape[1] != len(seen)
+            or not np.isin(seen, np.arange(labels)).all()
+        ):
             raise MethodError(
                 f"predict_proba gave {probabilities.shape[1]} columns for the classes {seen}",
                 "give a column for each value of y, in the order of classes_",

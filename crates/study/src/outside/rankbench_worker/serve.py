@@ -20,8 +20,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import IO, Any
 
-from .predict import fit_and_predict
 from .message import Arrays, Message, MethodError
+from .predict import fit_and_predict
 from .provenance import DISTRIBUTIONS, provenance
 
 HANDSHAKE = b"\nrankbench worker\n"
