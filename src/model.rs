@@ -11,7 +11,7 @@ use rankbench_tables::polars::prelude::{Column, DataFrame, IdxSize, PolarsResult
 use rankbench_tables::schema::Origin;
 use rankbench_tables::{dataset, model_file};
 
-use crate::output::{Cells, Output, OutputOptions};
+use crate::output::{OutputCells, OutputOptions, OutputTable};
 use crate::{Error, experiment, progress};
 
 /// A fitted model of any learner, as `rankbench fit` saves it and `rankbench predict` applies it.
@@ -213,7 +213,7 @@ impl Model {
         }
         let origin = Origin::Frame(named("frame", frame)?);
         let (rows, predictions) = dataset::predict_table(model, &origin, reading)?;
-        let output = Output::new(model, &rows, &predictions, &wanted);
+        let output = OutputTable::new(model, &rows, &predictions, &wanted);
         let frame = without_pool(|| data_frame(&output, frame));
         warnings.extend(rows.warnings.iter().cloned());
         Ok(Predictions {
@@ -224,23 +224,25 @@ impl Model {
 }
 
 /// `input` holds the columns that are passed through.
-fn data_frame(output: &Output, input: &DataFrame) -> PolarsResult<DataFrame> {
+fn data_frame(output: &OutputTable, input: &DataFrame) -> PolarsResult<DataFrame> {
     let (rows, mut inputs) = (output.order.iter().copied(), input.columns().iter());
     let columns = output.columns.iter().map(|column| {
         let (name, rows) = (column.name.as_str().into(), rows.clone());
         Ok(match &column.cells {
-            Cells::Passed(own, _) => {
+            OutputCells::Passed(own, _) => {
                 let found = inputs.find(|other| other.name().trim() == *own);
                 let found = found.expect("they are passed in the order of the input");
                 let rows = Vec::from_iter(rows.map(|row| row as IdxSize));
                 found.take_slice(&rows)?.with_name(name)
             }
-            Cells::Labels(labels, positions) => {
+            OutputCells::Labels(labels, positions) => {
                 let cells = rows.map(|row| labels[positions[row] as usize].as_str());
                 Column::new(name, Vec::from_iter(cells))
             }
-            Cells::Numbers(all) => Column::new(name, Vec::from_iter(rows.map(|row| all[row]))),
-            Cells::Places(all) => {
+            OutputCells::Numbers(all) => {
+                Column::new(name, Vec::from_iter(rows.map(|row| all[row])))
+            }
+            OutputCells::Places(all) => {
                 Column::new(name, Vec::from_iter(rows.map(|row| all[row] as u64)))
             }
         })

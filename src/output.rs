@@ -27,7 +27,7 @@ pub struct OutputOptions {
 }
 
 /// The table's other columns, and then the model's.
-pub struct Output<'a> {
+pub struct OutputTable<'a> {
     pub columns: Vec<OutputColumn<'a>>,
     /// The input's rows, in the order in which they are given out.
     pub order: Vec<usize>,
@@ -35,11 +35,11 @@ pub struct Output<'a> {
 
 pub struct OutputColumn<'a> {
     pub name: String,
-    pub cells: Cells<'a>,
+    pub cells: OutputCells<'a>,
 }
 
 /// One for each row of the input.
-pub enum Cells<'a> {
+pub enum OutputCells<'a> {
     /// With the column's name in the input.
     Passed(&'a str, &'a [String]),
     /// The labels, and positions among them.
@@ -175,7 +175,7 @@ fn target_weights(
     Ok(weights)
 }
 
-impl<'a> Output<'a> {
+impl<'a> OutputTable<'a> {
     /// With weights, the rows are sorted by that sum, highest first. A model of queries ranks, and
     /// sorts, within each.
     pub fn new(
@@ -195,18 +195,18 @@ impl<'a> Output<'a> {
                 true => rank_within(queries, &sums),
                 false => rank_with_ties(&sums),
             };
-            add("row".into(), Cells::Places((1..=count).collect()));
-            add("rank".into(), Cells::Places(places));
-            add("score".into(), Cells::Numbers(sums));
+            add("row".into(), OutputCells::Places((1..=count).collect()));
+            add("rank".into(), OutputCells::Places(places));
+            add("score".into(), OutputCells::Numbers(sums));
         } else if has_queries {
             let (_, places) = rank_within(queries, &predictions[0].scores);
-            add("rank".into(), Cells::Places(places));
+            add("rank".into(), OutputCells::Places(places));
         }
         for (at, prediction) in predictions.iter().enumerate() {
             let (labels, suffix) = (&model.targets[at].labels, options.suffix(model, at));
             let values = |values| match labels.is_empty() {
-                true => Cells::Numbers(values),
-                false => Cells::Labels(labels, values),
+                true => OutputCells::Numbers(values),
+                false => OutputCells::Labels(labels, values),
             };
             add(
                 format!("prediction{suffix}"),
@@ -214,13 +214,13 @@ impl<'a> Output<'a> {
             );
             add(
                 format!("score{suffix}"),
-                Cells::Numbers(prediction.scores.clone()),
+                OutputCells::Numbers(prediction.scores.clone()),
             );
             let probabilities = prediction.probabilities.iter().flat_map(Array2::columns);
             for (label, column) in labels.iter().zip(probabilities) {
                 add(
                     format!("p{suffix}:{label}"),
-                    Cells::Numbers(column.to_vec()),
+                    OutputCells::Numbers(column.to_vec()),
                 );
             }
             for (name, ends) in options.range(model, at, prediction) {
@@ -233,7 +233,10 @@ impl<'a> Output<'a> {
                 true => "why".to_owned(),
                 false => format!("why{}", options.suffix(model, at)),
             };
-            add(format!("{why}:base"), Cells::Numbers(vec![base; count]));
+            add(
+                format!("{why}:base"),
+                OutputCells::Numbers(vec![base; count]),
+            );
             let sets = model.conventions.by_source(&rows.frame.columns);
             for (set, parts) in sets.iter().zip(parts.columns()) {
                 let name = &rows.frame.columns[set[0]].name;
@@ -241,7 +244,7 @@ impl<'a> Output<'a> {
                 let prefix = if is_taken { "input:" } else { "" };
                 add(
                     format!("{why}:{prefix}{name}"),
-                    Cells::Numbers(parts.to_vec()),
+                    OutputCells::Numbers(parts.to_vec()),
                 );
             }
         }
@@ -252,7 +255,7 @@ impl<'a> Output<'a> {
             {
                 name.insert_str(0, "input:");
             }
-            let cells = Cells::Passed(given, cells);
+            let cells = OutputCells::Passed(given, cells);
             OutputColumn { name, cells }
         });
         let mut columns = Vec::from_iter(passed);
@@ -275,10 +278,10 @@ impl<'a> Output<'a> {
         }
         for &row in &self.order {
             write(&mut self.columns.iter().map(|column| match &column.cells {
-                Cells::Passed(_, texts) => shield(&texts[row]),
-                Cells::Labels(labels, positions) => shield(&labels[positions[row] as usize]),
-                Cells::Numbers(numbers) => exact(numbers[row]).into(),
-                Cells::Places(places) => places[row].to_string().into(),
+                OutputCells::Passed(_, texts) => shield(&texts[row]),
+                OutputCells::Labels(labels, positions) => shield(&labels[positions[row] as usize]),
+                OutputCells::Numbers(numbers) => exact(numbers[row]).into(),
+                OutputCells::Places(places) => places[row].to_string().into(),
             }));
         }
         writer.into_inner().expect(IN_MEMORY)

@@ -13,13 +13,13 @@ const FEWEST_SPLITS: usize = 5;
 const FEWEST_ROWS: usize = 1000;
 
 #[derive(Clone, Copy)]
-pub struct Protocol {
+pub struct InitProtocol {
     pub splits: usize,
     /// A cap on the training rows.
     pub rows: Option<usize>,
 }
 
-impl Protocol {
+impl InitProtocol {
     pub const SMALLEST: Self = Self {
         splits: 1,
         rows: None,

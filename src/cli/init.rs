@@ -12,7 +12,7 @@ use rankbench_tables::schema::infer::ranks::Unranked;
 use rankbench_tables::schema::{Level, Source};
 use rankbench_tables::{dataset, write};
 
-use super::budget::Protocol;
+use super::budget::InitProtocol;
 use super::reading::ReadingFlags;
 use super::terminal;
 use crate::progress::roughly;
@@ -86,19 +86,19 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         None => Ok(BUNDLED_ENTRIES.to_owned()),
     };
     // The entries go in last, since they hold the user's words.
-    let text = |protocol: Protocol, entries: &str| {
+    let text = |protocol: InitProtocol, entries: &str| {
         let text = TEMPLATE
             .replace("METRICS", metrics)
             .replace("PROTOCOL", &protocol.lines());
         text.replacen("  - ENTRIES\n", entries, 1)
     };
     let answered = entries(false)?;
-    let planned = plan::load_text(&spec, &text(Protocol::SMALLEST, &answered), &[], None);
+    let planned = plan::load_text(&spec, &text(InitProtocol::SMALLEST, &answered), &[], None);
     // A spec that will not run here, for want of memory say, is still worth editing.
     let (protocol, seconds) = match planned {
         Ok((plan, warnings)) => {
             warnings.iter().for_each(terminal::warn);
-            let protocol = Protocol::affordable(&plan);
+            let protocol = InitProtocol::affordable(&plan);
             let seconds = protocol.seconds(&plan);
             (protocol, Some(seconds))
         }
@@ -107,7 +107,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
                 "the spec needs an edit before it runs: {}",
                 error.cause
             ));
-            (Protocol::USUAL, None)
+            (InitProtocol::USUAL, None)
         }
     };
     write::write_output(&spec, text(protocol, &entries(true)?).as_bytes())?;

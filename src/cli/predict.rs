@@ -10,7 +10,7 @@ use rankbench_tables::{dataset, model_file, write};
 
 use super::reading::ReadingFlags;
 use super::{interrupt, terminal};
-use crate::output::{Output, OutputOptions};
+use crate::output::{OutputOptions, OutputTable};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -89,7 +89,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
                 .warnings
                 .iter()
                 .for_each(|warning| terminal::warn(as_given(warning)));
-            let output = Output::new(&model, &batch, &predictions, &options);
+            let output = OutputTable::new(&model, &batch, &predictions, &options);
             spool.add(&output.csv(batch.earlier == 0))
         },
     )

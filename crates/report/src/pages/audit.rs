@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use rankbench_models::data::Target;
-use rankbench_study::plan::{Measured, Plan};
-use rankbench_study::runner::Outcome;
+use rankbench_study::plan::{Plan, TargetMetric};
+use rankbench_study::runner::EvaluationResult;
 use rankbench_tables::write::{File, shield};
 use rayon::prelude::*;
 
@@ -36,7 +36,7 @@ pub fn splits(plan: &Plan) -> impl Iterator<Item = Vec<u8>> {
 }
 
 /// `predictions.csv`. It has a column of probabilities for each label of any target.
-pub fn test_predictions(plan: &Plan, outcomes: &[Outcome]) -> File {
+pub fn test_predictions(plan: &Plan, outcomes: &[EvaluationResult]) -> File {
     let mut labels: Vec<&String> = Vec::new();
     for target in plan
         .datasets
@@ -70,7 +70,12 @@ pub fn test_predictions(plan: &Plan, outcomes: &[Outcome]) -> File {
     ("predictions.csv".to_owned(), bytes)
 }
 
-fn rows_of(plan: &Plan, outcome: &Outcome, measured: &[Measured], labels: &[&String]) -> Vec<u8> {
+fn rows_of(
+    plan: &Plan,
+    outcome: &EvaluationResult,
+    measured: &[TargetMetric],
+    labels: &[&String],
+) -> Vec<u8> {
     let Some(record) = outcome.record() else {
         return Vec::new();
     };

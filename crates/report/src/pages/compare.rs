@@ -5,7 +5,7 @@ use std::path::Path;
 use rankbench_models::metrics;
 use rankbench_study::plan::Reporting;
 use rankbench_study::spec;
-use rankbench_study::spec::{Outline, OutlinedDataset, OutlinedMethod, OutlinedMetric};
+use rankbench_study::spec::{OutlinedDataset, OutlinedMethod, OutlinedMetric, PlanOutline};
 use rankbench_tables::fault::InputError;
 use serde_json::json;
 
@@ -153,7 +153,7 @@ fn arrange(
     })
 }
 
-fn outline(scores: &Scores) -> Outline {
+fn outline(scores: &Scores) -> PlanOutline {
     let datasets = scores.datasets.iter().map(|dataset| OutlinedDataset {
         name: dataset.name.clone(),
         family: dataset.family.clone(),
@@ -173,7 +173,7 @@ fn outline(scores: &Scores) -> Outline {
             .map(|methods| !methods[0].is_empty())
             .collect(),
     });
-    Outline {
+    PlanOutline {
         datasets: datasets.collect(),
         methods: methods.collect(),
         metrics: metrics.collect(),

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rankbench_study::plan::{Method, Plan, Reporting};
 use rankbench_study::runner;
-use rankbench_study::runner::Outcome;
+use rankbench_study::runner::EvaluationResult;
 use rankbench_tables::fault::counted;
 use rankbench_tables::write::File;
 use rayon::prelude::*;
@@ -44,7 +44,7 @@ pub struct Report {
 /// With a `reference`, each method is tested against that one alone.
 pub fn render(
     plan: &Plan,
-    outcomes: &[Outcome],
+    outcomes: &[EvaluationResult],
     notices: &[String],
     reference: Option<usize>,
 ) -> Report {

@@ -2,7 +2,7 @@
 
 use rankbench_models::control::FitReport;
 use rankbench_models::data::{Split, TargetKind};
-use rankbench_study::plan::{FIT_COLUMNS, Measured, Plan, PlannedDataset};
+use rankbench_study::plan::{FIT_COLUMNS, Plan, PlannedDataset, TargetMetric};
 
 use super::bootstrap::Bootstrap;
 use super::measure::{DatasetInfo, Measure, Scores, has_unit, slug};
@@ -41,7 +41,7 @@ pub fn of_run(run: Run) -> Scores {
     }
 }
 
-fn measure(run: Run, measured: &Measured) -> Measure {
+fn measure(run: Run, measured: &TargetMetric) -> Measure {
     let (plan, metric) = (run.plan, measured.metric);
     let mut measure = Measure {
         name: measured.name.clone(),

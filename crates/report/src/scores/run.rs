@@ -3,18 +3,18 @@
 use rankbench_models::data::Split;
 use rankbench_models::model::Record;
 use rankbench_study::plan::Plan;
-use rankbench_study::runner::Outcome;
+use rankbench_study::runner::EvaluationResult;
 use rayon::prelude::*;
 
 #[derive(Clone, Copy)]
 pub struct Run<'a> {
     pub plan: &'a Plan,
     /// Sorted by data set, method and split.
-    pub outcomes: &'a [Outcome],
+    pub outcomes: &'a [EvaluationResult],
 }
 
 impl<'a> Run<'a> {
-    pub fn outcomes_of(self, dataset: usize, method: usize) -> &'a [Outcome] {
+    pub fn outcomes_of(self, dataset: usize, method: usize) -> &'a [EvaluationResult] {
         let before = |method| {
             self.outcomes
                 .partition_point(|o| (o.dataset, o.method) < (dataset, method))
@@ -26,7 +26,7 @@ impl<'a> Run<'a> {
     pub fn records(self, dataset: usize, method: usize) -> impl Iterator<Item = &'a Record> {
         self.outcomes_of(dataset, method)
             .iter()
-            .filter_map(Outcome::record)
+            .filter_map(EvaluationResult::record)
     }
 
     /// Those records, each with its split.
@@ -42,7 +42,7 @@ impl<'a> Run<'a> {
 
     pub fn tabulate(
         self,
-        value: &(dyn Fn(&Outcome, &Record) -> Option<f64> + Sync),
+        value: &(dyn Fn(&EvaluationResult, &Record) -> Option<f64> + Sync),
     ) -> Vec<Vec<Vec<Option<f64>>>> {
         let found: Vec<Option<f64>> = (self.outcomes.par_iter())
             .map(|outcome| value(outcome, outcome.record()?).filter(|v| v.is_finite()))

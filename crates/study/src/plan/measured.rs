@@ -4,14 +4,14 @@ use rankbench_models::metrics::{self, Metric};
 
 use super::blend::FRONT;
 use super::planned::Plan;
-use crate::spec::{Method, Outline, OutlinedDataset, OutlinedMethod, OutlinedMetric};
+use crate::spec::{Method, OutlinedDataset, OutlinedMethod, OutlinedMetric, PlanOutline};
 
 /// The columns of `fits.csv` that claims can speak of. Lower is better in each.
 pub const FIT_COLUMNS: [&str; 3] = ["objective", "gap", "iterations"];
 
 /// A metric on one target.
 #[derive(Debug)]
-pub struct Measured {
+pub struct TargetMetric {
     /// Such as `mae`, or `rmse:clicks` where a data set has several targets.
     pub name: String,
     pub metric: &'static Metric,
@@ -21,8 +21,8 @@ pub struct Measured {
 
 impl Plan {
     /// The figures in the result files, in the order of the spec's metrics.
-    pub fn measured(&self) -> Vec<Measured> {
-        let mut all: Vec<Measured> = Vec::new();
+    pub fn measured(&self) -> Vec<TargetMetric> {
+        let mut all: Vec<TargetMetric> = Vec::new();
         for metric in self.metrics.iter().filter_map(|name| metrics::find(name)) {
             for (position, dataset) in self.datasets.iter().enumerate() {
                 let targets = &dataset.data.targets;
@@ -32,7 +32,7 @@ impl Plan {
                         _ => format!("{}:{}", metric.name, targets[target].name),
                     };
                     let index = all.iter().position(|m| m.name == name).unwrap_or_else(|| {
-                        all.push(Measured {
+                        all.push(TargetMetric {
                             name,
                             metric,
                             targets: vec![None; self.datasets.len()],
@@ -46,7 +46,7 @@ impl Plan {
         all
     }
 
-    pub(crate) fn outline(&self) -> Outline {
+    pub(crate) fn outline(&self) -> PlanOutline {
         let datasets = self.datasets.iter().map(|dataset| OutlinedDataset {
             name: dataset.name.clone(),
             family: dataset.family.clone(),
@@ -69,7 +69,7 @@ impl Plan {
             name: FRONT.to_owned(),
             on_dataset: blends.positions.iter().map(Option::is_some).collect(),
         });
-        Outline {
+        PlanOutline {
             datasets: datasets.collect(),
             methods: self.methods.iter().map(method).collect(),
             metrics: metrics.chain(front).collect(),

@@ -18,7 +18,7 @@ mod variants;
 
 pub use blend::{Blends, FRONT};
 pub use load::{load, load_for_shard, load_text, load_to_fit};
-pub use measured::{FIT_COLUMNS, Measured};
+pub use measured::{FIT_COLUMNS, TargetMetric};
 pub use planned::{Plan, PlannedDataset};
 
 pub use crate::spec::{Method, Reporting};

@@ -14,7 +14,7 @@ mod warnings;
 pub use cache::Cache;
 pub use event::{Observer, RunEvent};
 pub use job::Workload;
-pub use outcome::Outcome;
+pub use outcome::EvaluationResult;
 pub use state::RunState;
 pub use train::{train, training_rows};
 pub use warnings::{failures, grid_edges, non_convergence, notes};

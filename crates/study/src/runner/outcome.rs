@@ -11,7 +11,7 @@ use crate::plan::Plan;
 
 /// A run gives these sorted by data set, method and split, each a position in the plan.
 #[derive(Debug)]
-pub struct Outcome {
+pub struct EvaluationResult {
     pub dataset: usize,
     pub method: usize,
     pub split: usize,
@@ -21,7 +21,7 @@ pub struct Outcome {
     pub seconds: Option<f64>,
 }
 
-impl Outcome {
+impl EvaluationResult {
     /// `None` if the fit failed. A solver that broke down leaves a record, but no usable predictions.
     pub fn record(&self) -> Option<&Record> {
         let record = self.result.as_ref().ok();

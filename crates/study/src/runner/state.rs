@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::cache::{Cache, CacheKey};
 use super::job;
 use super::job::{Evaluation, Job};
-use super::outcome::Outcome;
+use super::outcome::EvaluationResult;
 use crate::outside;
 use crate::plan::Plan;
 
@@ -70,7 +70,7 @@ impl<'a> RunState<'a> {
         self.jobs_for(self.missing())
     }
 
-    pub fn into_outcomes(mut self) -> Vec<Outcome> {
+    pub fn into_outcomes(mut self) -> Vec<EvaluationResult> {
         let positions = self.evaluations.iter().enumerate();
         let last_use: BTreeMap<CacheKey, usize> =
             positions.map(|(index, e)| (e.key, index)).collect();
@@ -86,7 +86,7 @@ impl<'a> RunState<'a> {
                 false => self.finished.get(&key).cloned(),
             };
             let (result, seconds) = finished.unwrap_or((Err("it was never run".to_owned()), None));
-            Outcome {
+            EvaluationResult {
                 dataset,
                 method,
                 split,

@@ -6,22 +6,22 @@ use rankbench_models::contract::Value;
 use rankbench_models::control::Status;
 use rankbench_tables::fault::counted;
 
-use super::outcome::Outcome;
+use super::outcome::EvaluationResult;
 use crate::plan::{Method, Plan};
 
 /// How many data sets, methods or causes a message names.
 const NAMED: usize = 5;
 
 /// A message for each cause of failure.
-pub fn failures(plan: &Plan, outcomes: &[Outcome]) -> Vec<String> {
-    let mut by_cause: BTreeMap<&str, Vec<&Outcome>> = BTreeMap::new();
+pub fn failures(plan: &Plan, outcomes: &[EvaluationResult]) -> Vec<String> {
+    let mut by_cause: BTreeMap<&str, Vec<&EvaluationResult>> = BTreeMap::new();
     for outcome in outcomes {
         if let Err(cause) = &outcome.result {
             by_cause.entry(cause).or_default().push(outcome);
         }
     }
     let total = outcomes.len();
-    let message = |(cause, failed): (&&str, &Vec<&Outcome>)| {
+    let message = |(cause, failed): (&&str, &Vec<&EvaluationResult>)| {
         let (count, places) = (failed.len(), places(plan, failed));
         format!("{count} of {total} fits failed ({places}): {cause}")
     };
@@ -36,8 +36,8 @@ pub fn failures(plan: &Plan, outcomes: &[Outcome]) -> Vec<String> {
 }
 
 /// What the learners had to say, such as that a stack left a member out.
-pub fn notes(plan: &Plan, outcomes: &[Outcome]) -> Vec<String> {
-    let mut by_text: BTreeMap<&str, Vec<&Outcome>> = BTreeMap::new();
+pub fn notes(plan: &Plan, outcomes: &[EvaluationResult]) -> Vec<String> {
+    let mut by_text: BTreeMap<&str, Vec<&EvaluationResult>> = BTreeMap::new();
     for outcome in outcomes {
         for text in outcome
             .result
@@ -47,7 +47,7 @@ pub fn notes(plan: &Plan, outcomes: &[Outcome]) -> Vec<String> {
             by_text.entry(text).or_default().push(outcome);
         }
     }
-    let message = |(text, fits): (&&str, &Vec<&Outcome>)| {
+    let message = |(text, fits): (&&str, &Vec<&EvaluationResult>)| {
         format!(
             "in {} ({}), {text}",
             counted(fits.len(), "fit"),
@@ -59,10 +59,10 @@ pub fn notes(plan: &Plan, outcomes: &[Outcome]) -> Vec<String> {
 
 /// Where tuning keeps choosing the least or the greatest of a key's numbers, a better value may lie beyond.
 /// A learner's own grid already spans what is worth trying.
-pub fn grid_edges(plan: &Plan, outcomes: &[Outcome]) -> Vec<String> {
+pub fn grid_edges(plan: &Plan, outcomes: &[EvaluationResult]) -> Vec<String> {
     /// With fewer values or splits than this, an edge is chosen too often by chance.
     const FEWEST: usize = 3;
-    let mut by_edge: BTreeMap<String, Vec<&Outcome>> = BTreeMap::new();
+    let mut by_edge: BTreeMap<String, Vec<&EvaluationResult>> = BTreeMap::new();
     let grids: Vec<_> = plan.methods.iter().map(Method::tuned_numbers).collect();
     for splits in outcomes.chunk_by(|a, b| (a.dataset, a.method) == (b.dataset, b.method)) {
         for (key, values) in &grids[splits[0].method] {
@@ -78,7 +78,7 @@ pub fn grid_edges(plan: &Plan, outcomes: &[Outcome]) -> Vec<String> {
                 continue;
             }
             for (edge, word) in [(grid[0], "least"), (grid[grid.len() - 1], "greatest")] {
-                let chose = |o: &&Outcome| {
+                let chose = |o: &&EvaluationResult| {
                     o.result
                         .as_ref()
                         .is_ok_and(|r| values[r.chosen] == Some(edge))
@@ -91,7 +91,7 @@ pub fn grid_edges(plan: &Plan, outcomes: &[Outcome]) -> Vec<String> {
             }
         }
     }
-    let message = |(edge, fits): (&String, &Vec<&Outcome>)| {
+    let message = |(edge, fits): (&String, &Vec<&EvaluationResult>)| {
         format!(
             "tuning chose {edge}, on three splits in four or more ({}); extend the grid under `tune`",
             places(plan, fits)
@@ -100,7 +100,7 @@ pub fn grid_edges(plan: &Plan, outcomes: &[Outcome]) -> Vec<String> {
     by_edge.iter().take(NAMED).map(message).collect()
 }
 
-pub fn non_convergence(plan: &Plan, outcomes: &[Outcome]) -> Option<String> {
+pub fn non_convergence(plan: &Plan, outcomes: &[EvaluationResult]) -> Option<String> {
     let (mut affected, mut final_fits, mut inner_fits) = (Vec::new(), 0, 0);
     let mut remedies = BTreeSet::new();
     for outcome in outcomes {
@@ -137,7 +137,7 @@ pub fn non_convergence(plan: &Plan, outcomes: &[Outcome]) -> Option<String> {
 }
 
 /// "METHOD, METHOD on era, lev"
-fn places(plan: &Plan, outcomes: &[&Outcome]) -> String {
+fn places(plan: &Plan, outcomes: &[&EvaluationResult]) -> String {
     let list = |names: BTreeMap<usize, &str>| {
         let shown: Vec<&str> = names.values().copied().take(NAMED).collect();
         match names.len() - shown.len() {

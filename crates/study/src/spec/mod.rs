@@ -18,12 +18,12 @@ mod reporting;
 pub mod sources;
 mod yaml;
 
-pub use claims::{Band, Claim, Condition, Difference, Every, Figures, Gain, Party};
+pub use claims::{Claim, ClaimBound, Condition, Difference, Every, Gain, ScoreSource, Side};
 pub use file::{read_text, top_level};
 pub use limits::MAX_EVALUATIONS;
 pub use method::Method;
 pub use naming::UnnamedMethod;
-pub use outline::{Outline, OutlinedDataset, OutlinedMethod, OutlinedMetric};
+pub use outline::{OutlinedDataset, OutlinedMethod, OutlinedMetric, PlanOutline};
 pub use protocol::{Protocol, Scheme, metric};
 pub use published::Published;
 pub use reporting::Reporting;

@@ -1,6 +1,6 @@
 //! The names that claims can speak of, whether a plan gives them or a table of scores.
 
-pub struct Outline {
+pub struct PlanOutline {
     pub datasets: Vec<OutlinedDataset>,
     pub methods: Vec<OutlinedMethod>,
     pub metrics: Vec<OutlinedMetric>,
@@ -30,7 +30,7 @@ pub struct OutlinedMetric {
     pub on_dataset: Vec<bool>,
 }
 
-impl Outline {
+impl PlanOutline {
     pub(crate) fn metric_names(&self) -> Vec<&str> {
         self.metrics.iter().map(|m| m.name.as_str()).collect()
     }

@@ -2,7 +2,7 @@
 
 use rankbench_tables::fault::InputError;
 
-use super::outline::Outline;
+use super::outline::PlanOutline;
 use super::yaml::Node;
 
 #[derive(Debug)]
@@ -16,7 +16,7 @@ pub struct Published {
     pub scores: Vec<Option<Vec<f64>>>,
 }
 
-pub(crate) fn read(node: &Node, outline: &Outline) -> Result<Vec<Published>, InputError> {
+pub(crate) fn read(node: &Node, outline: &PlanOutline) -> Result<Vec<Published>, InputError> {
     let mut tables: Vec<Published> = Vec::new();
     for item in node.items() {
         let table = read_table(item, outline)?;
@@ -31,7 +31,7 @@ pub(crate) fn read(node: &Node, outline: &Outline) -> Result<Vec<Published>, Inp
     Ok(tables)
 }
 
-fn read_table(node: &Node, outline: &Outline) -> Result<Published, InputError> {
+fn read_table(node: &Node, outline: &PlanOutline) -> Result<Published, InputError> {
     let fields = node.fields(&["source", "note", "metric", "methods", "scores"])?;
     let metrics = outline.metric_names();
     let measured = &outline.metrics[fields

@@ -6,7 +6,7 @@ use rankbench_tables::fault::InputError;
 
 use super::claims::{self, Claim, read_width};
 use super::file::{SPEC_KEYS, read_text};
-use super::outline::Outline;
+use super::outline::PlanOutline;
 use super::published::{self, Published};
 use super::yaml::{self, Fields, Node, Value};
 
@@ -24,7 +24,7 @@ pub struct Reporting {
 
 impl Reporting {
     /// Reads the top-level keys `rope`, `published` and `claims`.
-    pub(crate) fn read(spec: Fields, outline: &Outline) -> Result<Self, InputError> {
+    pub(crate) fn read(spec: Fields, outline: &PlanOutline) -> Result<Self, InputError> {
         Self::default().extended(spec, outline)
     }
 
@@ -38,7 +38,7 @@ impl Reporting {
 
     /// Adds what a file asks for: a list of claims, or a spec, of which only `claims`,
     /// `published` and `rope` are read. A rope that is set already stays.
-    pub fn with_file(mut self, path: &Path, outline: &Outline) -> Result<Self, InputError> {
+    pub fn with_file(mut self, path: &Path, outline: &PlanOutline) -> Result<Self, InputError> {
         let root = yaml::parse(path, &read_text(path)?)?;
         if let Value::List(_) = root.value() {
             self.claims = self.read_claims(&root, outline)?;
@@ -51,7 +51,7 @@ impl Reporting {
         self.extended(fields, outline)
     }
 
-    fn extended(mut self, spec: Fields, outline: &Outline) -> Result<Self, InputError> {
+    fn extended(mut self, spec: Fields, outline: &PlanOutline) -> Result<Self, InputError> {
         let published = spec.read("published", |node| published::read(node, outline))?;
         self.published = published.unwrap_or_default();
         let ropes = spec.read("rope", |node| read_ropes(node, outline))?;
@@ -64,7 +64,7 @@ impl Reporting {
         Ok(self)
     }
 
-    fn read_claims(&self, node: &Node, outline: &Outline) -> Result<Vec<Claim>, InputError> {
+    fn read_claims(&self, node: &Node, outline: &PlanOutline) -> Result<Vec<Claim>, InputError> {
         let rope = &|metric: &str| self.rope(metric);
         claims::read(
             node,
@@ -90,7 +90,10 @@ impl Reporting {
     }
 }
 
-fn read_ropes(node: &Node, outline: &Outline) -> Result<Vec<(Option<String>, f64)>, InputError> {
+fn read_ropes(
+    node: &Node,
+    outline: &PlanOutline,
+) -> Result<Vec<(Option<String>, f64)>, InputError> {
     let Value::Map(entries) = node.value() else {
         return Ok(vec![(None, read_width(node)?)]);
     };

@@ -1,7 +1,7 @@
 //! Every metric of every method on each subgroup, over the test rows of all splits.
 
 use rankbench_models::metrics::{Metric, Prediction};
-use rankbench_study::plan::{Measured, PlannedDataset};
+use rankbench_study::plan::{PlannedDataset, TargetMetric};
 use rayon::prelude::*;
 
 use super::rows::SubgroupRows;
@@ -12,7 +12,7 @@ use crate::stats::{Estimate, SamplingError};
 pub struct SubgroupAnalysis<'a> {
     pub dataset: usize,
     pub planned: &'a PlannedDataset,
-    pub measured: Vec<&'a Measured>,
+    pub measured: Vec<&'a TargetMetric>,
     /// Of all tested rows, by method. A method with a failed split has none.
     pub predictions: Vec<Option<Prediction>>,
     pub whole: Subgroup<'a>,
@@ -41,14 +41,14 @@ impl<'a> SubgroupAnalysis<'a> {
     /// One for each measured target. `tested` has those of the plan's data sets that have subgroups.
     pub fn all(
         run: Run<'a>,
-        measured: &'a [Measured],
+        measured: &'a [TargetMetric],
         tested: &'a [(usize, PooledTestSet)],
     ) -> Vec<Self> {
         let targets = (tested.iter())
             .flat_map(|(d, one)| (0..one.data.targets.len()).map(move |t| (*d, one, t)));
         let analysis = |(dataset, tested, target)| {
             let applies =
-                |m: &&Measured| m.targets[dataset] == Some(target) && m.metric.scores_rows();
+                |m: &&TargetMetric| m.targets[dataset] == Some(target) && m.metric.scores_rows();
             let measured = Vec::from_iter(measured.iter().filter(applies));
             (!measured.is_empty()).then(|| Self::new(run, dataset, measured, tested, target))
         };
@@ -58,7 +58,7 @@ impl<'a> SubgroupAnalysis<'a> {
     fn new(
         run: Run<'a>,
         dataset: usize,
-        measured: Vec<&'a Measured>,
+        measured: Vec<&'a TargetMetric>,
         tested: &'a PooledTestSet,
         target: usize,
     ) -> Self {

@@ -2,7 +2,7 @@
 
 use std::f64::consts::SQRT_2;
 
-use rankbench_study::spec::{Band, Figures, Party};
+use rankbench_study::spec::{ClaimBound, ScoreSource, Side};
 use rankbench_tables::fault::counted;
 
 use super::evidence::{Breakdown, ClaimVerdict, Evidence, NO_FIGURES};
@@ -26,9 +26,9 @@ struct BoundCheck<'a> {
 pub fn judge(
     scores: &Scores,
     measure: &Measure,
-    method: &Party,
+    method: &Side,
     datasets: &[usize],
-    band: &Band,
+    band: &ClaimBound,
     every_split: bool,
 ) -> Evidence {
     let (mut checks, mut left_out) = (Vec::new(), Vec::new());
@@ -63,13 +63,13 @@ pub fn judge(
         ..Breakdown::default()
     };
     let wanted = match band {
-        Band::AtMost(bound) | Band::AtLeast(bound) => {
+        ClaimBound::AtMost(bound) | ClaimBound::AtLeast(bound) => {
             shown.reference = Some(*bound);
-            let is_upper = matches!(band, Band::AtMost(_));
+            let is_upper = matches!(band, ClaimBound::AtMost(_));
             let side = if is_upper { "most" } else { "least" };
             format!("at {side} {}", exact(*bound))
         }
-        Band::Near { target, margin } => {
+        ClaimBound::Near { target, margin } => {
             what += &format!(" less {}", target.label);
             (shown.reference, shown.band) = (Some(0.0), margin.map(|margin| (-margin, margin)));
             margin.map_or("within sampling error of 0".to_owned(), |margin| {
@@ -114,13 +114,13 @@ pub fn judge(
 }
 
 /// Of each method that the side names, not of their mean.
-fn every_value(measure: &Measure, side: &Party, dataset: usize) -> Option<Vec<f64>> {
+fn every_value(measure: &Measure, side: &Side, dataset: usize) -> Option<Vec<f64>> {
     match &side.figures {
-        Figures::Methods(methods) => methods
+        ScoreSource::Methods(methods) => methods
             .iter()
             .flat_map(|&m| measure.values[dataset][m].clone())
             .collect(),
-        Figures::Given(_) => by_split(measure, side, dataset),
+        ScoreSource::Given(_) => by_split(measure, side, dataset),
     }
 }
 
@@ -129,15 +129,15 @@ fn above(value: f64, limit: f64) -> f64 {
     stats::differences(&[(value, limit)])[0]
 }
 
-fn check_extreme<'a>(name: &'a str, values: &[f64], band: &Band) -> Option<BoundCheck<'a>> {
+fn check_extreme<'a>(name: &'a str, values: &[f64], band: &ClaimBound) -> Option<BoundCheck<'a>> {
     let (low, high) = (
         values.iter().copied().reduce(f64::min)?,
         values.iter().copied().reduce(f64::max)?,
     );
     let (value, excess) = match *band {
-        Band::AtMost(bound) => (high, above(high, bound)),
-        Band::AtLeast(bound) => (low, above(bound, low)),
-        Band::Near { .. } => return None,
+        ClaimBound::AtMost(bound) => (high, above(high, bound)),
+        ClaimBound::AtLeast(bound) => (low, above(bound, low)),
+        ClaimBound::Near { .. } => return None,
     };
     Some(BoundCheck {
         name,
@@ -154,9 +154,9 @@ fn check_extreme<'a>(name: &'a str, values: &[f64], band: &Band) -> Option<Bound
 fn check_mean<'a>(
     name: &'a str,
     measure: &Measure,
-    method: &Party,
+    method: &Side,
     dataset: usize,
-    band: &Band,
+    band: &ClaimBound,
     level: f64,
 ) -> Option<BoundCheck<'a>> {
     let values = by_split(measure, method, dataset)?;
@@ -173,9 +173,9 @@ fn check_mean<'a>(
     };
     let mut value = mean;
     let excess = match band {
-        Band::AtMost(bound) => above(mean, *bound),
-        Band::AtLeast(bound) => above(*bound, mean),
-        Band::Near { target, margin } => {
+        ClaimBound::AtMost(bound) => above(mean, *bound),
+        ClaimBound::AtLeast(bound) => above(*bound, mean),
+        ClaimBound::Near { target, margin } => {
             value = above(mean, stats::mean(&by_split(measure, target, dataset)?)?);
             if margin.is_none() {
                 // The other figure has its own sampling error, taken to be as large.
@@ -185,9 +185,9 @@ fn check_mean<'a>(
         }
     };
     let slack = match (band, noise) {
-        (Band::Near { margin: None, .. }, Some(_)) => 0.0,
+        (ClaimBound::Near { margin: None, .. }, Some(_)) => 0.0,
         // One split says nothing of its sampling error, so no miss is known to exceed it.
-        (Band::Near { margin: None, .. }, None) => f64::INFINITY,
+        (ClaimBound::Near { margin: None, .. }, None) => f64::INFINITY,
         _ => noise.unwrap_or(0.0),
     };
     Some(BoundCheck {

@@ -1,6 +1,6 @@
 //! Claims that one method has a better mean rank than each of some others.
 
-use rankbench_study::spec::Party;
+use rankbench_study::spec::Side;
 use rankbench_tables::fault::counted;
 
 use super::evidence::{Breakdown, ClaimVerdict, Evidence, NO_FIGURES};
@@ -13,13 +13,13 @@ use crate::stats::Estimate;
 pub fn judge(
     scores: &Scores,
     measure: &Measure,
-    method: &Party,
-    others: &[Party],
+    method: &Side,
+    others: &[Side],
     datasets: &[usize],
 ) -> Evidence {
     let (mut rows, mut left_out) = (Vec::new(), Vec::new());
     for family in scores.sources(datasets.iter().copied()) {
-        let mean = |side: &Party| {
+        let mean = |side: &Side| {
             let means = family
                 .iter()
                 .map(|&d| stats::mean(&by_split(measure, side, d)?));

@@ -1,6 +1,6 @@
 //! The paired scores that test a claim of a difference.
 
-use rankbench_study::spec::{Difference, Gain, Party};
+use rankbench_study::spec::{Difference, Gain, Side};
 
 use super::sides::{by_resample, by_split};
 use crate::scores::{Measure, Scores};
@@ -11,7 +11,7 @@ use crate::stats::{Estimate, PairedT};
 type ScorePair = (f64, f64);
 
 /// A side's scores on a data set, by split or by resample.
-type ScoreGetter = fn(&Measure, &Party, usize) -> Option<Vec<f64>>;
+type ScoreGetter = fn(&Measure, &Side, usize) -> Option<Vec<f64>>;
 
 /// One independent sample: a data set, or the mean of a source's variants.
 pub struct PairedSample<'a> {

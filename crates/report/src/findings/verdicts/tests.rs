@@ -1,4 +1,4 @@
-use rankbench_study::spec::{Band, Difference, Every, Figures, Gain, Party};
+use rankbench_study::spec::{ClaimBound, Difference, Every, Gain, ScoreSource, Side};
 
 use super::evidence::ClaimVerdict;
 use super::evidence::ClaimVerdict::{Contradicted, Inconclusive, Supported};
@@ -57,10 +57,10 @@ fn with_mean_gains(gains: &[f64]) -> Scores {
     with_gains(&gains.iter().map(std::slice::from_ref).collect::<Vec<_>>())
 }
 
-fn method(m: usize) -> Party {
-    Party {
+fn method(m: usize) -> Side {
+    Side {
         label: m.to_string(),
-        figures: Figures::Methods(vec![m]),
+        figures: ScoreSource::Methods(vec![m]),
     }
 }
 
@@ -274,20 +274,20 @@ fn a_relative_gain_is_a_share_of_the_second_method() {
 fn a_level_is_contradicted_only_beyond_sampling_error() {
     // The mean is 0.5, and 3.18 of its standard errors are 0.0184.
     let scores = errors(vec![("a".to_owned(), vec![vec![0.49, 0.51, 0.49, 0.51]])]);
-    let near = |value, margin| Band::Near {
-        target: Party {
+    let near = |value, margin| ClaimBound::Near {
+        target: Side {
             label: String::new(),
-            figures: Figures::Given(vec![Some(value)]),
+            figures: ScoreSource::Given(vec![Some(value)]),
         },
         margin,
     };
     for (band, every_split, expected) in [
-        (Band::AtMost(0.5), false, Supported),
-        (Band::AtMost(0.49), false, Inconclusive),
-        (Band::AtMost(0.48), false, Contradicted),
-        (Band::AtMost(0.505), true, Contradicted),
-        (Band::AtLeast(0.49), true, Supported),
-        (Band::AtLeast(0.52), false, Contradicted),
+        (ClaimBound::AtMost(0.5), false, Supported),
+        (ClaimBound::AtMost(0.49), false, Inconclusive),
+        (ClaimBound::AtMost(0.48), false, Contradicted),
+        (ClaimBound::AtMost(0.505), true, Contradicted),
+        (ClaimBound::AtLeast(0.49), true, Supported),
+        (ClaimBound::AtLeast(0.52), false, Contradicted),
         (near(0.51, Some(0.01)), false, Supported),
         (near(0.52, Some(0.01)), false, Inconclusive),
         (near(0.47, Some(0.01)), false, Contradicted),

@@ -1,6 +1,6 @@
 //! Why the chosen method: its score, and its test against the method that the headline names.
 
-use rankbench_study::spec::{Condition, Difference, Every, Figures, Party};
+use rankbench_study::spec::{Condition, Difference, Every, ScoreSource, Side};
 use rankbench_tables::fault::counted;
 
 use crate::findings::leaderboard::{Comparison, Leaderboard, TestBasis, Verdict};
@@ -172,9 +172,9 @@ pub fn other_questions(board: &Leaderboard, findings: &[Finding]) -> Vec<String>
     findings.iter().filter_map(sentence).collect()
 }
 
-fn sole(side: &Party) -> Option<usize> {
+fn sole(side: &Side) -> Option<usize> {
     match &side.figures {
-        Figures::Methods(methods) if methods.len() == 1 => Some(methods[0]),
+        ScoreSource::Methods(methods) if methods.len() == 1 => Some(methods[0]),
         _ => None,
     }
 }

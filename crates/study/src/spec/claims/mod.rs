@@ -23,15 +23,15 @@ pub enum Condition {
     Difference(Box<Difference>),
     /// `near`, `at_most` and `at_least`.
     Level {
-        method: Party,
+        method: Side,
         datasets: Vec<usize>,
-        band: Band,
+        band: ClaimBound,
         every_split: bool,
     },
     /// A better mean rank than each of the others.
     Outranks {
-        method: Party,
-        others: Vec<Party>,
+        method: Side,
+        others: Vec<Side>,
         datasets: Vec<usize>,
     },
 }
@@ -55,11 +55,11 @@ pub enum Every {
     Split,
 }
 
-/// How much better one party is than another, on these data sets of the plan.
+/// How much better one side is than another, on these data sets of the plan.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Gain {
-    pub of: Party,
-    pub over: Party,
+    pub of: Side,
+    pub over: Side,
     pub datasets: Vec<usize>,
     /// In an ablation, the variant on which `over` is read in place of each of `datasets`.
     pub variants: BTreeMap<usize, usize>,
@@ -69,13 +69,13 @@ pub struct Gain {
 
 /// Whose figures a claim speaks of.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Party {
+pub struct Side {
     pub label: String,
-    pub figures: Figures,
+    pub figures: ScoreSource,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Figures {
+pub enum ScoreSource {
     /// The mean of these methods of the plan.
     Methods(Vec<usize>),
     /// One figure for each data set of the plan that has one.
@@ -83,12 +83,12 @@ pub enum Figures {
 }
 
 #[derive(Debug)]
-pub enum Band {
+pub enum ClaimBound {
     AtMost(f64),
     AtLeast(f64),
     /// Without a margin, within sampling error.
     Near {
-        target: Party,
+        target: Side,
         margin: Option<f64>,
     },
 }

@@ -4,8 +4,8 @@ use rankbench_models::contract::{DEFAULT, DEFAULT_BASELINE};
 use rankbench_tables::fault::InputError;
 
 use super::scope::ClaimScope;
-use super::{Band, Claim, Condition, Difference, Every, Figures, Gain, Party};
-use crate::spec::outline::Outline;
+use super::{Claim, ClaimBound, Condition, Difference, Every, Gain, ScoreSource, Side};
+use crate::spec::outline::PlanOutline;
 use crate::spec::published::Published;
 use crate::spec::yaml::{Fields, Node};
 
@@ -25,7 +25,7 @@ const CONDITIONS: [(&str, &[&str]); 7] = [
 
 pub fn read(
     node: &Node,
-    outline: &Outline,
+    outline: &PlanOutline,
     given: &ClaimContext,
 ) -> Result<Vec<Claim>, InputError> {
     let mut claims: Vec<Claim> = Vec::new();
@@ -40,7 +40,11 @@ pub fn read(
     Ok(claims)
 }
 
-fn read_claim(node: &Node, outline: &Outline, given: &ClaimContext) -> Result<Claim, InputError> {
+fn read_claim(
+    node: &Node,
+    outline: &PlanOutline,
+    given: &ClaimContext,
+) -> Result<Claim, InputError> {
     let keys = [
         &COMMON_KEYS[..],
         &CONDITIONS.map(|(kind, _)| kind),
@@ -84,8 +88,8 @@ fn read_claim(node: &Node, outline: &Outline, given: &ClaimContext) -> Result<Cl
         ))?,
         "gain" => reader.two_gains()?,
         "near" => reader.near()?,
-        "at_most" => reader.bound(Band::AtMost)?,
-        "at_least" => reader.bound(Band::AtLeast)?,
+        "at_most" => reader.bound(ClaimBound::AtMost)?,
+        "at_least" => reader.bound(ClaimBound::AtLeast)?,
         _ => reader.outranks()?,
     };
     Ok(Claim {
@@ -181,7 +185,7 @@ impl ClaimReader<'_> {
     }
 
     fn gain(&self, of: &Node, over: &Node, at: Option<&Node>) -> Result<Gain, InputError> {
-        let (first, second) = (self.scope.party(of)?, self.scope.party(over)?);
+        let (first, second) = (self.scope.side(of)?, self.scope.side(over)?);
         if first.figures == second.figures {
             return Err(over
                 .error(format!("'{}' is compared with itself", first.label))
@@ -220,9 +224,9 @@ impl ClaimReader<'_> {
             .body
             .fields(&["method", "value", "published", "margin"])?;
         let target = match (near.get("value"), near.get("published")) {
-            (Some(value), None) => Party {
+            (Some(value), None) => Side {
                 label: value.text()?.to_owned(),
-                figures: Figures::Given(vec![
+                figures: ScoreSource::Given(vec![
                     Some(value.number()?);
                     self.scope.outline.datasets.len()
                 ]),
@@ -231,7 +235,7 @@ impl ClaimReader<'_> {
                 let table = self.scope.published.ok_or_else(|| no_published(name))?;
                 let names: Vec<&str> = table.methods.iter().map(String::as_str).collect();
                 self.scope
-                    .published_parties()
+                    .published_sides()
                     .swap_remove(name.choice("published method", &names)?)
             }
             _ => {
@@ -239,11 +243,11 @@ impl ClaimReader<'_> {
                 return Err(error.remedy("give either `value: 0.98` or `published: NAME`"));
             }
         };
-        let method = self.scope.party(near.require("method", DEFAULT)?)?;
+        let method = self.scope.side(near.require("method", DEFAULT)?)?;
         Ok(Condition::Level {
             datasets: self.datasets(&[&method, &target])?,
             method,
-            band: Band::Near {
+            band: ClaimBound::Near {
                 target,
                 margin: near.read("margin", read_width)?,
             },
@@ -251,9 +255,9 @@ impl ClaimReader<'_> {
         })
     }
 
-    fn bound(&self, band: fn(f64) -> Band) -> Result<Condition, InputError> {
+    fn bound(&self, band: fn(f64) -> ClaimBound) -> Result<Condition, InputError> {
         let bound = self.body.fields(&["method", "value"])?;
-        let method = self.scope.party(bound.require("method", DEFAULT)?)?;
+        let method = self.scope.side(bound.require("method", DEFAULT)?)?;
 
         Ok(Condition::Level {
             datasets: self.datasets(&[&method])?,
@@ -265,14 +269,14 @@ impl ClaimReader<'_> {
 
     fn outranks(&self) -> Result<Condition, InputError> {
         let fields = self.body.fields(&["method", "others"])?;
-        let method = self.scope.party(fields.require("method", DEFAULT)?)?;
+        let method = self.scope.side(fields.require("method", DEFAULT)?)?;
         let mut others = Vec::new();
         for item in fields.require("others", "published")?.some_items()? {
             if item.scalar() == Some("published") {
                 self.scope.published.ok_or_else(|| no_published(item))?;
-                others.extend(self.scope.published_parties());
+                others.extend(self.scope.published_sides());
             } else {
-                others.push(self.scope.party(item)?);
+                others.push(self.scope.side(item)?);
             }
             if others.iter().any(|other| other.label == method.label) {
                 return Err(item
@@ -294,9 +298,9 @@ impl ClaimReader<'_> {
             .read("every", |node| node.one_of("unit", &units))
     }
 
-    fn datasets(&self, parties: &[&Party]) -> Result<Vec<usize>, InputError> {
+    fn datasets(&self, sides: &[&Side]) -> Result<Vec<usize>, InputError> {
         self.scope
-            .covered(self.scope.at(self.fields.get("at"))?.0, parties, self.body)
+            .covered(self.scope.at(self.fields.get("at"))?.0, sides, self.body)
     }
 }
 

@@ -6,14 +6,14 @@ use std::fmt::Display;
 use rankbench_models::contract::DEFAULT;
 use rankbench_tables::fault::InputError;
 
-use super::{Figures, Gain, Party};
-use crate::spec::outline::{Outline, OutlinedDataset};
+use super::{Gain, ScoreSource, Side};
+use crate::spec::outline::{OutlinedDataset, PlanOutline};
 use crate::spec::published::Published;
 use crate::spec::yaml::{Node, Value};
 
 /// What the names in one claim can refer to.
 pub struct ClaimScope<'a> {
-    pub outline: &'a Outline,
+    pub outline: &'a PlanOutline,
     /// The published figures of the claim's metric.
     pub published: Option<&'a Published>,
     /// The data sets that the claim is restricted to, before any sweep value.
@@ -70,15 +70,15 @@ impl ClaimScope<'_> {
         Ok((datasets, words))
     }
 
-    /// Narrows `datasets` to those on which every party has a figure.
+    /// Narrows `datasets` to those on which every side has a figure.
     pub fn covered(
         &self,
         mut datasets: Vec<usize>,
-        parties: &[&Party],
+        sides: &[&Side],
         claim: &Node,
     ) -> Result<Vec<usize>, InputError> {
-        for party in parties {
-            let Figures::Given(figures) = &party.figures else {
+        for side in sides {
+            let ScoreSource::Given(figures) = &side.figures else {
                 continue;
             };
             let Some(&missing) = datasets.iter().find(|&&d| figures[d].is_none()) else {
@@ -88,7 +88,7 @@ impl ClaimScope<'_> {
             if self.listed || datasets.is_empty() {
                 let cause = format!(
                     "{} has no figure for '{}'",
-                    party.label, self.outline.datasets[missing].name
+                    side.label, self.outline.datasets[missing].name
                 );
                 return Err(claim
                     .error(cause)
@@ -99,7 +99,7 @@ impl ClaimScope<'_> {
     }
 
     /// The name of a method, the name of a published one, or a map of traits.
-    pub fn party(&self, node: &Node) -> Result<Party, InputError> {
+    pub fn side(&self, node: &Node) -> Result<Side, InputError> {
         if let Value::Map(traits) = node.value() {
             return self.with_traits(node, traits);
         }
@@ -112,17 +112,17 @@ impl ClaimScope<'_> {
         let names: Vec<&str> = own.chain(published.map(String::as_str)).collect();
         let position = node.choice("method", &names)?;
         Ok(match position.checked_sub(self.outline.methods.len()) {
-            Some(column) => self.published_parties().swap_remove(column),
-            None => Party {
+            Some(column) => self.published_sides().swap_remove(column),
+            None => Side {
                 label: names[position].to_owned(),
-                figures: Figures::Methods(vec![position]),
+                figures: ScoreSource::Methods(vec![position]),
             },
         })
     }
 
     pub fn names_only_a_dataset(&self, node: &Node) -> bool {
         let is_named = |dataset: &OutlinedDataset| node.scalar() == Some(&dataset.family);
-        self.party(node).is_err() && self.outline.datasets.iter().any(is_named)
+        self.side(node).is_err() && self.outline.datasets.iter().any(is_named)
     }
 
     /// What `method` gains on one variant of a file over another.
@@ -132,7 +132,7 @@ impl ClaimScope<'_> {
         [of, over]: [&Node; 2],
         at: Option<&Node>,
     ) -> Result<Gain, InputError> {
-        let party = self.party(method)?;
+        let side = self.side(method)?;
         let (all, (datasets, at)) = (&self.outline.datasets, self.at(at)?);
         let families: BTreeSet<&str> = datasets.iter().map(|&d| &*all[d].family).collect();
         let families = Vec::from_iter(families);
@@ -153,15 +153,15 @@ impl ClaimScope<'_> {
             ))
         };
         let variants: BTreeMap<usize, usize> = members(first).filter_map(pair).collect();
-        if variants.is_empty() || matches!(party.figures, Figures::Given(_)) {
+        if variants.is_empty() || matches!(side.figures, ScoreSource::Given(_)) {
             let cause = format!("'{first}' and '{second}' have no scores on the same splits");
             let remedy =
                 "name a method of the spec, and two data sets that differ only in their columns";
             return Err(over.error(cause).remedy(remedy));
         }
-        let on = |family| Party {
-            label: format!("{} with '{family}'", party.label),
-            figures: party.figures.clone(),
+        let on = |family| Side {
+            label: format!("{} with '{family}'", side.label),
+            figures: side.figures.clone(),
         };
         Ok(Gain {
             of: on(first),
@@ -172,14 +172,14 @@ impl ClaimScope<'_> {
         })
     }
 
-    pub fn published_parties(&self) -> Vec<Party> {
+    pub fn published_sides(&self) -> Vec<Side> {
         let Some(table) = self.published else {
             return Vec::new();
         };
         (table.methods.iter().enumerate())
-            .map(|(column, name)| Party {
+            .map(|(column, name)| Side {
                 label: format!("{name} (published)"),
-                figures: Figures::Given(
+                figures: ScoreSource::Given(
                     table
                         .scores
                         .iter()
@@ -190,7 +190,7 @@ impl ClaimScope<'_> {
             .collect()
     }
 
-    fn with_traits(&self, node: &Node, traits: &[(Node, Node)]) -> Result<Party, InputError> {
+    fn with_traits(&self, node: &Node, traits: &[(Node, Node)]) -> Result<Side, InputError> {
         if traits.is_empty() {
             return Err(node.error("this names no method").remedy(format!(
                 "give a name, or traits such as {{learner: {DEFAULT}}}"
@@ -225,9 +225,9 @@ impl ClaimScope<'_> {
             [only] => all[*only].name.clone(),
             several => format!("{} ({} methods)", words.join(", "), several.len()),
         };
-        Ok(Party {
+        Ok(Side {
             label,
-            figures: Figures::Methods(methods),
+            figures: ScoreSource::Methods(methods),
         })
     }
 }
