@@ -98,7 +98,7 @@ fn by_family(analysis: &Analysis, families: &[(&String, Steps)], x: &Axis, name:
                 false => String::new(),
             })
             .collect(),
-        panels: panels,
+        panels,
         reference: None,
     };
     Plot::new(
