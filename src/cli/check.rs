@@ -35,7 +35,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     for spec in &args.specs {
-        let (plan, warnings) = plan::load(spec, None)?;
+        let (plan, warnings) = plan::preview(spec)?;
         let mut text = String::new();
         describe(&mut text, &plan)?;
         terminal::print(text)?;
@@ -102,6 +102,8 @@ fn describe(out: &mut String, plan: &Plan) -> fmt::Result {
         )?;
     }
     writeln!(out, "metrics: {}", plan.metrics.join(", "))?;
+    let jobs = RunState::new(plan).missing_jobs();
+    let jobs = jobs.iter().map(|job| plan.datasets[job.dataset].repeats);
     let needs = memory::MemoryEstimate::of(plan);
     let (held, fit) = (
         memory::in_words(needs.data + needs.results),
@@ -117,7 +119,7 @@ fn describe(out: &mut String, plan: &Plan) -> fmt::Result {
         plan.name,
         counted(plan.datasets.len(), "data set"),
         counted(plan.methods.len(), "method"),
-        counted(RunState::new(plan).missing_jobs().len(), "job"),
+        counted(jobs.sum(), "job"),
     )
 }
 
@@ -250,7 +252,10 @@ fn describe_splits(dataset: &PlannedDataset) -> String {
     let splits = &dataset.splits;
     let train = range(splits.iter().map(|split| split.train.len()).collect());
     let test = range(splits.iter().map(|split| split.test.len()).collect());
-    format!("{}, of {train} training and {test} test rows", splits.len())
+    format!(
+        "{}, of {train} training and {test} test rows",
+        splits.len() * dataset.repeats
+    )
 }
 
 fn missing(count: usize) -> String {

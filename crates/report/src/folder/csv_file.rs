@@ -34,6 +34,7 @@ mod layouts {
     pub const ABLATION: CsvLayout = CsvLayout { file: "ablation.csv", keys: 3, columns: &["metric", "dataset", "method", "against", "gain", "low", "high", "p", "p_adjusted", "equivalent"] };
     pub const TRADEOFF: CsvLayout = CsvLayout { file: "tradeoff.csv", keys: 4, columns: &["dataset", "method", "blend", "metric", "mean", "sd", "pareto"] };
     pub const SUBGROUPS: CsvLayout = CsvLayout { file: "subgroups.csv", keys: 5, columns: &["dataset", "method", "column", "value", "metric", "rows", "mean", "low", "high"] };
+    pub const SCHEMA: CsvLayout = CsvLayout { file: "schema.csv", keys: 3, columns: &["dataset", "column", "role", "kind", "source", "note"] };
     pub const TIMINGS: CsvLayout = CsvLayout { file: "timings.csv", keys: 3, columns: &["dataset", "method", "split", "seconds"] };
 
     pub const IMPORTANCE: CsvLayout = CsvLayout { file: "importance.csv", keys: 1, columns: &["column", "importance"] };
@@ -43,7 +44,7 @@ mod layouts {
     pub const ODDS_RATIOS: CsvLayout = CsvLayout { file: "odds-ratios.csv", keys: 1, columns: &["term", "odds_ratio", "low", "high"] };
 
     /// What `diff` compares, in the order in which a reader wants to hear of changes.
-    pub const REPRODUCIBLE: [&CsvLayout; 14] = [&CLAIMS, &SUMMARY, &RANKS, &TESTS, &EFFECTS, &BAYES, &ABLATION, &TRADEOFF, &SUBGROUPS, &SCORES, &FITS, &CHOICES, &WEIGHTS, &MEMBERS];
+    pub const REPRODUCIBLE: [&CsvLayout; 15] = [&SCHEMA, &CLAIMS, &SUMMARY, &RANKS, &TESTS, &EFFECTS, &BAYES, &ABLATION, &TRADEOFF, &SUBGROUPS, &SCORES, &FITS, &CHOICES, &WEIGHTS, &MEMBERS];
 }
 pub use layouts::*;
 

@@ -11,6 +11,7 @@ mod manifest;
 mod page;
 mod plots;
 pub mod render;
+mod schema;
 mod subgroups;
 mod tables;
 mod timings;

@@ -72,8 +72,8 @@ pub fn render(
     sections.push(Section::of_plots("Errors", plots::of_errors(run, &leading)));
     sections.push(claim_figures(&findings));
     sections.push(Section {
-        title: "Methods and fitting".to_owned(),
-        tables: [tables::settings(plan)]
+        title: "Data, methods and fitting".to_owned(),
+        tables: [super::schema::table(plan), tables::settings(plan)]
             .into_iter()
             .chain(tables::decompositions(plan))
             .collect(),
@@ -103,6 +103,7 @@ pub fn render(
         || {
             let mut csv_files = vec![files::scores(&scores), files::summary(&scores)];
             csv_files.extend(files::statistics(&analyses));
+            csv_files.push(super::schema::file(plan));
             csv_files.extend(files::fits(run));
             csv_files.extend(files::claims(&findings));
             csv_files.extend(ablation::file(&analyses));

@@ -18,6 +18,8 @@ use crate::spec::{Entry, MAX_EVALUATIONS, Scheme, costs, relevance};
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
     Score,
+    /// To show what a run would do.
+    Preview,
     Fit,
 }
 
@@ -74,7 +76,8 @@ impl Planner {
             let (data, subgroups) = (Arc::new(loaded.data), Arc::from(loaded.subgroups));
             let (hash, schema) = (content_hash(&data), Arc::new(loaded.schema));
             self.admit(entry, &data)?;
-            let whole = scheme.splits(&data, self.seed);
+            let (drawn, repeats) = self.to_draw(scheme, data.rows());
+            let whole = drawn.splits(&data, self.seed);
             self.warnings.extend(leaks::check(entry, &data, &whole)?);
             for &size in &sizes.values {
                 let mut splits = whole.clone();
@@ -95,6 +98,7 @@ impl Planner {
                     subgroups: Arc::clone(&subgroups),
                     hash: hash.clone(),
                     splits,
+                    repeats,
                     table: entry.source.origin.clone(),
                     schema: Arc::clone(&schema),
                     fixed_test: scheme.is_fixed_test(),
@@ -109,6 +113,22 @@ impl Planner {
             }
         }
         Ok(family)
+    }
+
+    /// Where nothing is scored, the first repeat of a large table's splits stands for them all.
+    /// Gives the scheme, and how many repeats each of its splits stands for.
+    fn to_draw(&self, scheme: &Scheme, rows: usize) -> (Scheme, usize) {
+        const LARGE: usize = 50_000;
+        let mut drawn = scheme.clone();
+        let stands_for = match &mut drawn {
+            Scheme::Holdout { repeats, .. } | Scheme::Folds { repeats, .. }
+                if self.purpose != Purpose::Score && rows >= LARGE =>
+            {
+                std::mem::replace(repeats, 1)
+            }
+            _ => 1,
+        };
+        (drawn, stands_for)
     }
 
     fn load(
@@ -164,7 +184,7 @@ impl Planner {
     fn check_groups(&mut self, findings: &Findings, scheme: &Scheme) -> Result<(), InputError> {
         let is_drawn = matches!(scheme, Scheme::Holdout { .. } | Scheme::Folds { .. });
         let repeated = findings.repeated.as_ref().map(|repeated| &repeated.fault);
-        let doubt = match (is_drawn && self.purpose == Purpose::Score, repeated) {
+        let doubt = match (is_drawn && self.purpose != Purpose::Fit, repeated) {
             (true, Some(fault)) => return Err(fault.clone()),
             (true, None) => findings.recurring.as_ref(),
             (false, _) => repeated.filter(|_| !matches!(scheme, Scheme::Time { .. })),

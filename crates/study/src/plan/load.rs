@@ -37,6 +37,12 @@ pub fn load_text(
     plan(spec, text, frames, seed, memory_limit::available())
 }
 
+/// To describe the run of a spec. The plan may lack some of its splits.
+pub fn preview(spec: &Path) -> Result<(Plan, Vec<String>), InputError> {
+    let (text, limit) = (read_text(spec)?, memory_limit::available());
+    plan_for(Purpose::Preview, spec, &text, &[], None, limit)
+}
+
 /// For training on all rows, where no split of the spec's is scored.
 pub fn load_to_fit(spec: &Path, seed: Option<u64>) -> Result<(Plan, Vec<String>), InputError> {
     let text = read_text(spec)?;

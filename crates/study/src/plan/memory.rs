@@ -77,9 +77,10 @@ impl MemoryEstimate {
             if index == 0 || !Arc::ptr_eq(data, &plan.datasets[index - 1].data) {
                 needs.data += of_table(data.rows(), data.frame.columns.len());
             }
-            needs.data += of_table(data.rows(), splits.len());
+            needs.data += of_table(data.rows(), splits.len() * dataset.repeats);
             let tested: usize = splits.iter().map(|split| split.test.len()).sum();
-            needs.results += of_results(data, splits.len(), tested as f64, plan.methods.len());
+            needs.results += dataset.repeats as f64
+                * of_results(data, splits.len(), tested as f64, plan.methods.len());
             let rows = dataset.most_training_rows();
             let fits = plan.methods.iter().map(|method| method.memory(data, rows));
             needs.job = fits.fold(needs.job, f64::max);

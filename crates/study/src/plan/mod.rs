@@ -17,7 +17,7 @@ mod tests;
 mod variants;
 
 pub use blend::{Blends, FRONT};
-pub use load::{load, load_for_shard, load_text, load_to_fit};
+pub use load::{load, load_for_shard, load_text, load_to_fit, preview};
 pub use measured::{FIT_COLUMNS, TargetMetric};
 pub use planned::{Plan, PlannedDataset};
 

@@ -46,6 +46,8 @@ pub struct PlannedDataset {
     /// Of the content, in hexadecimal.
     pub hash: String,
     pub splits: Vec<Split>,
+    /// How many splits of a run each of those stands for. It is 1 in a plan that is run.
+    pub repeats: usize,
     /// Equal for data sets that read the same table.
     pub table: Origin,
     pub schema: Arc<Schema>,
