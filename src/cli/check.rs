@@ -103,7 +103,9 @@ fn describe(out: &mut String, plan: &Plan) -> fmt::Result {
     }
     writeln!(out, "metrics: {}", plan.metrics.join(", "))?;
     let jobs = RunState::new(plan).missing_jobs();
-    let jobs = jobs.iter().map(|job| plan.datasets[job.dataset].repeats);
+    let jobs = jobs
+        .iter()
+        .map(|job| plan.datasets[job.evaluations[0].dataset].repeats);
     let needs = memory::MemoryEstimate::of(plan);
     let (held, fit) = (
         memory::in_words(needs.data + needs.results),

@@ -1,20 +1,17 @@
 //! `rankbench init`
 
-use std::fmt::Write;
 use std::path::{Component, Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Context;
 use rankbench_study::plan;
 use rankbench_tables::dataset::Proposal;
-use rankbench_tables::fault::{InputError, listed, yaml, yaml_list};
-use rankbench_tables::schema::infer::ranks::Unranked;
-use rankbench_tables::schema::{Level, Source};
-use rankbench_tables::{dataset, write};
+use rankbench_tables::fault::InputError;
+use rankbench_tables::write;
 
 use super::budget::InitProtocol;
 use super::reading::ReadingFlags;
-use super::terminal;
+use super::{init_entry, terminal};
 use crate::progress::roughly;
 
 const EXAMPLES: &str = "\
@@ -63,16 +60,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     let mut table = None;
     if let Some((data, target)) = args.data.as_deref().zip(args.target.as_deref()) {
-        let mut proposal =
-            Proposal::new(data, target, &args.flags.reading()).map_err(with_flags)?;
-        // Once rows are grouped by their query, the user who asked may prove to hold several.
-        for _ in 0..2 {
-            let loaded = dataset::load(&proposal.source).map_err(with_flags)?;
-            proposal.adopt(&loaded.data, &loaded.findings);
-            if loaded.findings.repeated.is_none() {
-                break;
-            }
-        }
+        let proposal = Proposal::new(data, target, &args.flags.reading()).map_err(with_flags)?;
         announce(&proposal);
         table = Some((proposal, path_from(&spec, data)?));
     }
@@ -82,7 +70,12 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         false => "[mae, mze, c-index, rps]",
     };
     let entries = |asks| match &table {
-        Some((proposal, path)) => entry(proposal, path, asks),
+        Some((proposal, path)) => {
+            let path = path
+                .to_str()
+                .context("a spec cannot name a path that is not UTF-8: rename it");
+            path.map(|path| init_entry::text(proposal, path, asks))
+        }
         None => Ok(BUNDLED_ENTRIES.to_owned()),
     };
     // The entries go in last, since they hold the user's words.
@@ -103,10 +96,12 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             (protocol, Some(seconds))
         }
         Err(error) => {
-            terminal::warn(format_args!(
-                "the spec needs an edit before it runs: {}",
-                error.cause
-            ));
+            if proposal.is_none_or(|proposal| proposal.questions.is_empty()) {
+                terminal::warn(format_args!(
+                    "the spec needs an edit before it runs: {}",
+                    error.cause
+                ));
+            }
             (InitProtocol::USUAL, None)
         }
     };
@@ -115,8 +110,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
     let shown = spec.to_string_lossy();
-    let next = match proposal.is_some_and(|proposal| proposal.question.is_some()) {
-        true => "Answer its TO DO, and then run it",
+    let next = match proposal.is_some_and(|proposal| !proposal.questions.is_empty()) {
+        true => "Answer each TO DO in it, and then run it",
         false => "Run it",
     };
     let length = seconds.map(|seconds| format!("That will take {}.\n", roughly(seconds)));
@@ -138,146 +133,18 @@ fn with_flags(mut error: InputError) -> InputError {
 }
 
 fn announce(proposal: &Proposal) {
-    let source = &proposal.source;
-    if let Some((unranked, cause)) = &proposal.question {
-        let key = if *unranked == Unranked::NoOrder {
-            "levels"
-        } else {
-            "missing` or `levels"
-        };
-        terminal::warn(format_args!(
-            "{cause}: the spec will not run until you set `{key}`"
-        ));
-    } else {
-        for (_, levels) in &source.levels {
-            let order = levels.concat().join(" < ");
-            terminal::note(format_args!(
-                "The ranks are {order}: check `levels` in the spec."
-            ));
-        }
-        for (_, codes) in &source.missing {
-            terminal::note(format_args!(
-                "The spec leaves out the rows with {}, which is no answer.",
-                listed(codes)
-            ));
-        }
+    for line in &proposal.lines {
+        terminal::note(match line.key {
+            "levels" => format!(
+                "The ranks are {}: check `levels` in the spec.",
+                line.items.join(" < ")
+            ),
+            _ => format!("The spec has `{line}`: {}.", line.reason),
+        });
     }
-    for (key, column, _) in roles(source) {
-        terminal::note(format_args!(
-            "The spec has `{key}: {}`, and says why.",
-            yaml(column)
-        ));
+    for question in &proposal.questions {
+        terminal::warn(format_args!("TO DO: {}", question.error));
     }
-    if let Some(bins) = source.bins {
-        terminal::note(format_args!(
-            "The target is real-valued, so the spec cuts it into {bins} bins."
-        ));
-    }
-    if !source.drop.is_empty() {
-        terminal::note(format_args!(
-            "The spec drops {}, and says why.",
-            yaml_list(&source.drop)
-        ));
-    }
-}
-
-/// Each key that names a column, with the column and the reason.
-fn roles(source: &Source) -> impl Iterator<Item = (&'static str, &String, &'static str)> {
-    let roles = [
-        (
-            "group",
-            &source.group,
-            "its values repeat, so no split parts their rows",
-        ),
-        (
-            "query",
-            &source.query,
-            "rows are ranked within each of its values",
-        ),
-        (
-            "weight",
-            &source.weight,
-            "it is named like weights; if it is a feature, list it under `keep`",
-        ),
-        (
-            "counts",
-            &source.counts,
-            "this is a cross table, so a row stands for that many cases",
-        ),
-    ];
-    roles
-        .into_iter()
-        .filter_map(|(key, column, why)| Some((key, column.as_ref()?, why)))
-}
-
-/// The lines that give the target its ranks. If it `asks`, an open question is left open.
-fn ranks(proposal: &Proposal, asks: bool) -> Vec<String> {
-    let source = &proposal.source;
-    let missing = |codes: &[String]| {
-        format!(
-            "missing: {{{}: {}}}",
-            yaml(&source.targets[0].0),
-            yaml_list(codes)
-        )
-    };
-    let levels = |labels: &[String]| format!("levels: {}", yaml_list(labels));
-    let codes = source.missing.first().map_or(&[][..], |(_, codes)| codes);
-    let no_answer = (!codes.is_empty()).then(|| missing(codes) + "  # no answer, and so no rank");
-    match proposal.question.as_ref().filter(|_| asks) {
-        Some((Unranked::NoOrder, _)) => Vec::from_iter(no_answer.into_iter().chain([
-            "# TO DO: put these in order, lowest first, and remove the # before `levels`.".into(),
-            format!("# {}", levels(&proposal.labels)),
-        ])),
-        Some(_) => vec![
-            "# TO DO: remove the # before `missing` if these are codes for no answer, or else before `levels`.".into(),
-            format!("# {}", missing(codes)),
-            format!("# {}", levels(&proposal.labels)),
-        ],
-        None => {
-            let order = |(_, order): &(_, Vec<Level>)| levels(&order.concat()) + "  # lowest first; every score depends on it";
-            let bins = |bins| format!("bins: {bins}  # the target is real-valued, so its quantiles make the ranks");
-            Vec::from_iter(source.levels.iter().map(order).chain(source.bins.map(bins)).chain(no_answer))
-        }
-    }
-}
-
-fn entry(proposal: &Proposal, path: &Path, asks: bool) -> anyhow::Result<String> {
-    let source = &proposal.source;
-    let path = path
-        .to_str()
-        .context("a spec cannot name a path that is not UTF-8: rename it")?;
-    let mut text = format!(
-        "  - path: {}  # a relative path starts from this file\n",
-        yaml(path)
-    );
-    let mut line = |line: String| writeln!(text, "    {line}");
-    line(format!("target: {}", yaml(&source.targets[0].0)))?;
-    ranks(proposal, asks).into_iter().try_for_each(&mut line)?;
-    for (key, column, why) in roles(source) {
-        line(format!("{key}: {}  # {why}", yaml(column)))?;
-    }
-    if source.headerless {
-        line("header: false".into())?;
-    }
-    if !source.drop.is_empty() {
-        line("drop:".into())?;
-    }
-    for (column, reason) in source.drop.iter().zip(&proposal.reasons_to_drop) {
-        line(format!("  - {}  # {reason}", yaml(column)))?;
-    }
-    line("# categorical: [postcode]  # for numbers that are codes; text needs no entry".into())?;
-    let decimal = source.decimal.map(String::from);
-    for (key, value) in [
-        ("format", &source.format.map(|_| "libsvm".to_owned())),
-        ("encoding", &source.encoding),
-        ("sheet", &source.sheet),
-        ("decimal", &decimal),
-    ] {
-        if let Some(value) = value {
-            line(format!("{key}: {}", yaml(value)))?;
-        }
-    }
-    Ok(text)
 }
 
 /// The way to `data` from the spec's folder, which is made if need be. An absolute path stays.

@@ -9,6 +9,7 @@ mod diff;
 mod explain;
 mod fit;
 mod init;
+mod init_entry;
 mod interrupt;
 mod predict;
 mod progress;

@@ -40,7 +40,7 @@ fn the_spec_for_a_messy_table_runs_as_it_is() {
         &[
             "../data/my pupils.csv",
             "levels: [low, medium, high]",
-            "- no  # is an identifier",
+            "drop: [no]  # it is an identifier",
         ],
     );
     assert!(!sandbox.read("specs/a.yaml").contains("rooms"));
@@ -73,13 +73,21 @@ fn what_only_the_user_knows_of_the_ranks_is_left_to_do() {
 #[test]
 fn non_answers_weights_groups_and_queries_get_their_keys() {
     for (name, lines) in [
-        ("PatientID", ["group: PatientID", "weight: sample_wt"]),
+        ("PatientID", ["group: PatientID", "weight: survey_wt"]),
         ("query_id", ["query: query_id", "ndcg@10"]),
     ] {
         let sandbox = Sandbox::new();
         let labels = ["Agree", "Disagree", "Neutral", "Refused"];
-        let row = |i: usize| format!("{},{},{},{}", i / 5, 1 + i % 3, i * 7 % 11, labels[i % 4]);
-        sandbox.write("d.csv", csv_of(&format!("{name},sample_wt,x,y"), 60, row));
+        let row = |i: usize| {
+            format!(
+                "{},{},{},{}",
+                i / 5,
+                1 + i / 5 % 3,
+                i * 7 % 11,
+                labels[i % 4]
+            )
+        };
+        sandbox.write("d.csv", csv_of(&format!("{name},survey_wt,x,y"), 60, row));
         sandbox.succeeds("init d.csv --target y");
         let spec = sandbox.read("d.yaml");
         assert_mentions(&spec, &lines);
@@ -136,16 +144,18 @@ fn a_real_target_gets_bins() {
 }
 
 #[test]
-fn a_table_with_a_fault_gets_no_spec() {
+fn a_table_that_can_be_read_gets_a_spec_with_its_faults_to_do() {
     let sandbox = Sandbox::new();
     sandbox.write("stray.csv", text_grades().replacen("7,5", "1.2.3", 1));
-    sandbox.refuses(
-        "init stray.csv --target grade",
-        &["line 4, column 'hours'", "'1.2.3'"],
-    );
     sandbox.refuses("init stray.csv --target grad", &["did you mean 'Grade'"]);
     sandbox.refuses("init stray.csv", &["--target"]);
     assert!(!sandbox.path("stray.yaml").exists());
+    sandbox.succeeds("init stray.csv --target grade");
+    let spec = sandbox.read("stray.yaml");
+    assert_mentions(&spec, &["TO DO 1: line 4, column 'hours'", "'1.2.3'"]);
+    sandbox.refuses("check stray.yaml", &["'1.2.3'"]);
+    sandbox.write("stray.yaml", spec.replace("# - hours", "- hours"));
+    sandbox.succeeds("check stray.yaml");
 }
 
 #[test]

@@ -6,7 +6,6 @@ use rankbench_models::data;
 use rankbench_models::data::{Dataset, Splitter};
 use rankbench_tables::dataset;
 use rankbench_tables::fault::{InputError, counted};
-use rankbench_tables::schema::infer::Findings;
 use rankbench_tables::schema::{Origin, Source, Synthetic};
 
 use super::hash::content_hash;
@@ -174,23 +173,18 @@ impl Planner {
         }
         loaded.data.relevance = relevance::read(entry.node, &loaded.data)?;
         self.warnings.append(&mut loaded.warnings);
-        self.check_groups(&loaded.findings, &entry.sampling.scheme)?;
+        let is_drawn = matches!(
+            entry.sampling.scheme,
+            Scheme::Holdout { .. } | Scheme::Folds { .. }
+        );
+        let recurring = loaded
+            .recurring
+            .iter()
+            .filter(|_| is_drawn && self.purpose != Purpose::Fit);
+        self.warnings.extend(recurring.map(InputError::to_string));
+        leaks::check_gap(entry, &loaded)?;
         self.budget.held += memory::of_table(loaded.data.rows(), loaded.data.frame.columns.len());
         Ok(loaded)
-    }
-
-    /// Rows that belong together must not be parted by a split that is ours to draw. Across time,
-    /// the same patients are meant to come back.
-    fn check_groups(&mut self, findings: &Findings, scheme: &Scheme) -> Result<(), InputError> {
-        let is_drawn = matches!(scheme, Scheme::Holdout { .. } | Scheme::Folds { .. });
-        let repeated = findings.repeated.as_ref().map(|repeated| &repeated.fault);
-        let doubt = match (is_drawn && self.purpose != Purpose::Fit, repeated) {
-            (true, Some(fault)) => return Err(fault.clone()),
-            (true, None) => findings.recurring.as_ref(),
-            (false, _) => repeated.filter(|_| !matches!(scheme, Scheme::Time { .. })),
-        };
-        self.warnings.extend(doubt.map(InputError::to_string));
-        Ok(())
     }
 
     /// Refuses splits that the data cannot give, or that would be too many, before any is made.

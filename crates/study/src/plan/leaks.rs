@@ -2,7 +2,8 @@
 
 use rankbench_models::data::{Dataset, Split};
 use rankbench_tables::dataset::Loaded;
-use rankbench_tables::fault::{InputError, counted, quoted};
+use rankbench_tables::fault::{InputError, counted, quoted, yaml};
+use rankbench_tables::schema::{ColumnKind, Role};
 
 use crate::spec::{Entry, Scheme};
 
@@ -74,6 +75,36 @@ pub fn check(
         }
         _ => Ok(None),
     }
+}
+
+/// Between the months 202012 and 202101 lie 89 as numbers, so a `gap` would not be what it says.
+pub fn check_gap(entry: &Entry<'_>, loaded: &Loaded) -> Result<(), InputError> {
+    let mut columns = loaded.schema.with_role(Role::Time);
+    let (Some(column), Some(times)) = (
+        columns.find(|one| one.kind == ColumnKind::Number),
+        &loaded.data.times,
+    ) else {
+        return Ok(());
+    };
+    let is_period = |&time: &f64| {
+        (190_000.0..210_000.0).contains(&time) && (1.0..=53.0).contains(&(time % 100.0))
+    };
+    let spans_years = times
+        .iter()
+        .any(|time| (time / 100.0).floor() != (times[0] / 100.0).floor());
+    if loaded.data.gap == 0.0 || !spans_years || !times.iter().all(is_period) {
+        return Ok(());
+    }
+    let node = entry.sampling.scheme_node.unwrap_or(entry.node);
+    let cause = format!(
+        "the times of {} look like a year and a month or week, as in {}, and `gap` cannot be counted in those",
+        quoted(&column.name),
+        times[0]
+    );
+    Err(node.error(cause).remedy(format!(
+        "add `dates: {{{}: \"%Y%m\"}}` for months, or \"%G%V\" for weeks, and give the `gap` in days",
+        yaml(&column.name)
+    )))
 }
 
 fn why_empty(data: &Dataset) -> (String, &'static str) {

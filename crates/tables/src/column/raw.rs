@@ -13,6 +13,8 @@ use crate::formats::{Cells, Declared, Header};
 use crate::parse::number::{self, Hint, LARGEST};
 use crate::parse::{Cell, date};
 
+/// From here on, neighbouring whole numbers are one `f64`.
+const EXACT: u64 = 1 << f64::MANTISSA_DIGITS;
 /// The code of a row whose cell is a number or missing.
 const NO_TEXT: u32 = u32::MAX;
 
@@ -128,7 +130,9 @@ impl RawColumn {
             match cells.get(row) {
                 // Most cells of a typed table: one more number in a column of them.
                 Cell::Real(value) if self.is_plain(value) => self.push_number(value),
-                Cell::Integer(value) if self.is_plain(0.0) => self.push_number(value as f64),
+                Cell::Integer(value) if self.is_plain(0.0) && value.unsigned_abs() < EXACT => {
+                    self.push_number(value as f64)
+                }
                 cell => self.push(header, places[row], cell)?,
             }
         }
@@ -205,19 +209,21 @@ impl RawColumn {
     /// that it does not.
     #[inline]
     fn may_be_label(&self, cell: Cell<'_>, value: f64) -> bool {
-        let Cell::Text(text) = cell else {
-            return false;
+        let text = match cell {
+            Cell::Text(text) => text,
+            _ => return matches!(cell, Cell::Integer(value) if value.unsigned_abs() >= EXACT),
         };
         let has_room =
             |most| self.numerals < most || self.spellings.all.len() > self.numerals + self.dots;
         match text.as_bytes() {
             _ if value.abs() > LARGEST => true,
+            bytes if bytes.len() > 15 && bytes.iter().all(u8::is_ascii_digit) => true,
             [b'0', b'0'..=b'9', ..] => has_room(10_000),
             [.., b'.', b'1'..=b'9', b'0'] | [.., b',', _, _, _] => has_room(100),
             bytes => {
                 bytes.iter().all(u8::is_ascii_alphanumeric)
                     && value.fract() == 0.0
-                    && (bytes.len() > 15 || bytes.iter().any(u8::is_ascii_alphabetic))
+                    && bytes.iter().any(u8::is_ascii_alphabetic)
                     && has_room(10_000)
             }
         }
@@ -238,14 +244,21 @@ impl RawColumn {
         })
     }
 
+    /// Whether it may hold labels, but each cell so far is a numeral or missing.
+    pub fn has_only_numerals(&self) -> bool {
+        self.read_as == ReadAs::NumbersOrLabels
+            && self.spellings.all.len() == self.dots + self.numerals
+    }
+
+    /// For each row, its number or NaN.
+    pub fn row_numbers(&self) -> &[f64] {
+        &self.numbers
+    }
+
     /// Ends the reading, once the file's decimal mark is known. If the only texts are numerals and
     /// dots, they become numbers and missing cells.
     pub fn finish(&mut self, header: &Header, decimal: char) {
-        let texts = self.spellings.all.len();
-        if self.read_as == ReadAs::NumbersOrLabels
-            && texts > 0
-            && texts == self.dots + self.numerals
-        {
+        if self.has_only_numerals() && !self.spellings.all.is_empty() {
             let value = |text| number::parse(text, self.decimal).map_or(f64::NAN, |n| n.0 + 0.0);
             let values = Vec::from_iter(self.spellings.all.iter().map(|one| value(&one.text)));
             self.numbers = self.take_values(&values);

@@ -10,15 +10,34 @@ use super::{counts, matrix};
 use crate::column::{check_decimal_marks, decimal_mark};
 use crate::fault::{InputError, limits};
 use crate::formats::{Header, Table};
-use crate::schema::infer::{self, Roles, Survey};
+use crate::schema::infer::{self, Question, Remarks, Roles, Survey};
 use crate::schema::{ColumnKind, Converted, Role, Schema, Source, apply};
 
-pub fn assemble(table: Table, roles: &Roles, source: &Source) -> Result<Loaded, InputError> {
-    let (header, mut warnings) = (table.header.clone(), Vec::new());
+pub fn assemble(
+    table: Table,
+    roles: &Roles,
+    source: &Source,
+) -> Result<(Loaded, Vec<Question>), InputError> {
+    let (header, mut remarks) = (table.header.clone(), Remarks::default());
     let mut strays = Strays::new(&header);
-    RawTable::read(table, roles, source.decimal, &mut strays, &mut warnings)
-        .and_then(|raw| convert(&header, raw, roles, source, warnings))
-        .map_err(|error| strays.blame_header(&header, error))
+    let loaded = RawTable::read(
+        table,
+        roles,
+        source.decimal,
+        &mut strays,
+        &mut remarks.warnings,
+    )
+    .and_then(|raw| convert(&header, raw, roles, source, &mut remarks));
+    let mut questions = remarks.questions;
+    questions
+        .iter_mut()
+        .for_each(|one| one.error = strays.blame_header(&header, one.error.clone()));
+    match (loaded, questions.first()) {
+        (Ok(loaded), _) => Ok((loaded, questions)),
+        // A later fault may come of a column that could not be read.
+        (Err(_), Some(first)) if first.answers.len() == 1 => Err(first.error.clone()),
+        (Err(error), _) => Err(strays.blame_header(&header, error)),
+    }
 }
 
 fn convert(
@@ -26,13 +45,9 @@ fn convert(
     mut raw: RawTable,
     roles: &Roles,
     source: &Source,
-    mut warnings: Vec<InputError>,
+    remarks: &mut Remarks,
 ) -> Result<Loaded, InputError> {
     let mark = decimal_mark(header, raw.columns.iter().flatten(), source.decimal);
-    raw.columns
-        .iter_mut()
-        .flatten()
-        .for_each(|column| column.finish(header, mark));
     let mut schema = Schema::default();
     // The marks are judged after the features, some of whose numerals may prove to be labels, and
     // before the targets, whose ranks a misread number would confuse.
@@ -44,7 +59,7 @@ fn convert(
             let cells = raw.columns[at].as_mut();
             inferred.push((
                 at,
-                infer::infer_column(header, &roles.columns[at], cells, &mut warnings)?,
+                infer::infer_column(header, &roles.columns[at], cells, mark, remarks)?,
             ));
         }
         check_decimal_marks(header, raw.columns.iter().flatten(), source.decimal)?;
@@ -76,7 +91,9 @@ fn convert(
         match column.role {
             Role::Feature => features.push((column.frame_column(texts), values)),
             Role::Target(kind) => {
-                warnings.extend(infer::check_values(header, cells.index, column, &values)?);
+                remarks
+                    .warnings
+                    .extend(infer::check_values(header, cells.index, column, &values)?);
                 let (name, labels) = (column.name.clone(), column.labels.clone());
                 targets.push(Target {
                     name,
@@ -109,7 +126,7 @@ fn convert(
         roles,
         unused: &raw.columns,
     };
-    let findings = survey.run(&mut data, &mut schema, &mut warnings)?;
+    let recurring = survey.run(&mut data, &mut schema, remarks)?;
     let is_target = |index| {
         roles
             .columns
@@ -126,9 +143,9 @@ fn convert(
     let loaded = Loaded {
         data,
         schema,
-        findings,
+        recurring,
         subgroups,
-        warnings: warnings.iter().map(InputError::to_string).collect(),
+        warnings: remarks.warnings.iter().map(InputError::to_string).collect(),
     };
     match counts {
         Some(counts) => counts::write_out(header, checks.column(Role::Counts), loaded, &counts),

@@ -7,23 +7,41 @@ use rankbench_models::data::{Copies, Dataset, MAX_RANKS, synthetic};
 use super::assemble::assemble;
 use super::bundled;
 use super::loaded::Loaded;
-use crate::fault::{InputError, limits, quoted};
+use crate::fault::{InputError, counted, limits, quoted};
 use crate::formats;
 use crate::formats::{Header, Reading};
-use crate::schema::infer::{DeclaredKind, Roles, UsualTarget};
+use crate::schema::infer::{DeclaredKind, Question, Roles, UsualTarget};
 use crate::schema::{Origin, Role, Schema, Source, Synthetic};
 
+/// It stops at the first question that the spec leaves open.
 pub fn load(source: &Source) -> Result<Loaded, InputError> {
+    let (loaded, questions) = load_with_questions(source)?;
+    let Some(first) = questions.first() else {
+        return Ok(loaded);
+    };
+    let mut error = first.error.clone();
+    if let (Some(remedy), more @ 1..) = (&mut error.remedy, questions.len() - 1) {
+        *remedy += &format!(
+            ". `rankbench init` lists this and {}",
+            counted(more, "further question")
+        );
+    }
+    Err(error)
+}
+
+pub(super) fn load_with_questions(source: &Source) -> Result<(Loaded, Vec<Question>), InputError> {
     let reading = source.reading();
     let (mut table, usual, partitions) = match &source.origin {
         Origin::Synthetic(generator) => {
-            return generate(generator).map(|data| Loaded {
+            let data = generate(generator)?;
+            let loaded = Loaded {
                 schema: Schema::of_generated(&data),
                 data,
-                findings: Default::default(),
+                recurring: None,
                 subgroups: Vec::new(),
                 warnings: Vec::new(),
-            });
+            };
+            return Ok((loaded, Vec::new()));
         }
         Origin::Bundled(name) => {
             let (table, usual) = bundled::open(name)?;
@@ -46,7 +64,7 @@ pub fn load(source: &Source) -> Result<Loaded, InputError> {
     if table.header.is_sparse
         && let Some(weighted) = source.with_weights_beside()
     {
-        return load(&weighted);
+        return load_with_questions(&weighted);
     }
     let roles = Roles::new(&table.header, source, usual)?;
     if let Some(origin) = &source.test {
@@ -63,7 +81,7 @@ pub fn load(source: &Source) -> Result<Loaded, InputError> {
         check_targets(&table.header, &test.header, &roles)?;
         table = formats::with_test(table, test, &needed)?;
     }
-    let mut loaded = assemble(table, &roles, source)?;
+    let (mut loaded, questions) = assemble(table, &roles, source)?;
     loaded.data.given_splits = partitions.or(loaded.data.given_splits);
     // The cases of a table of counts are separate by definition.
     let by_counts = source.counts.as_ref().map(|_| Copies::Apart);
@@ -74,7 +92,7 @@ pub fn load(source: &Source) -> Result<Loaded, InputError> {
     loaded
         .data
         .find_copies(source.copies.or(by_counts).or(usual));
-    Ok(loaded)
+    Ok((loaded, questions))
 }
 
 /// A `test` file with every feature and no target holds rows to predict.

@@ -2,8 +2,8 @@
 
 use rankbench_models::data::{Dataset, Grouping};
 
+use crate::fault::InputError;
 use crate::schema::Schema;
-use crate::schema::infer::Findings;
 
 #[derive(Debug)]
 pub struct Loaded {
@@ -11,7 +11,8 @@ pub struct Loaded {
     pub schema: Schema,
     /// By each column under `by`. No learner sees them.
     pub subgroups: Vec<Grouping>,
-    pub findings: Findings,
+    /// A warning that holds only if the splits are drawn at random.
+    pub recurring: Option<InputError>,
     /// Each names the file and the place.
     pub warnings: Vec<String>,
 }

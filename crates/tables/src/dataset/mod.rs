@@ -15,6 +15,7 @@ mod proposal;
 mod raw_table;
 mod row_buffer;
 mod strays;
+mod summary_rows;
 
 pub use background::read_background;
 pub use bundled::{BUNDLED, bundled_names};

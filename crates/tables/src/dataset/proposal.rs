@@ -1,38 +1,36 @@
-//! How `init` proposes to read a table.
+//! How `init` proposes to read a table: every inference as a line, and every question left open.
 
 use std::path::Path;
 
-use rankbench_models::data::{Dataset, MAX_RANKS, TargetKind};
+use rankbench_models::data::{MAX_RANKS, TargetKind};
 
+use super::load::load_with_questions;
 use crate::column::{RawColumn, ReadAs};
-use crate::fault::InputError;
+use crate::fault::{InputError, yaml};
 use crate::formats::{self, Declared, Header, Reading};
 use crate::parse::codes::is_non_answer;
+use crate::parse::number;
 use crate::schema::infer::ranks::{
     Unranked, further_header, has_gains, order_texts, refuse_non_answers, refuse_outliers,
 };
-use crate::schema::infer::{Findings, distinct, is_unnamed, looks_real, proposed_order};
-use crate::schema::{Origin, Source};
+use crate::schema::infer::{Question, SpecLine, distinct, is_unnamed, looks_real, proposed_order};
+use crate::schema::{ColumnKind, DecidedBy, Origin, Role, Schema, Source};
 
 const PROPOSED_BINS: usize = 5;
-/// Text that stands less often than this among numbers is a typo, for `load` to refuse.
+/// Text that stands less often than this among numbers is a typo.
 const FEWEST_USES: usize = 3;
 
 pub struct Proposal {
-    /// It can be loaded, with a stand-in for the answer to any open `question`.
+    /// With the likeliest answer to each question about the target.
     pub source: Source,
-    /// Why each column in `source.drop` is there.
-    pub reasons_to_drop: Vec<&'static str>,
-    /// What only the user can say of the target, with the cause in words.
-    pub question: Option<(Unranked, String)>,
-    /// Its labels, less those that stand for no answer.
-    pub labels: Vec<String>,
+    pub lines: Vec<SpecLine>,
+    pub questions: Vec<Question>,
 }
 
 impl Proposal {
-    /// Reads the target, which must be settled before the table can be loaded.
+    /// It fails only if the file cannot be read, or lacks the target.
     pub fn new(path: &Path, target: &str, reading: &Reading) -> Result<Self, InputError> {
-        let table = formats::open(path, reading, &[target])?;
+        let table = formats::open_with_repeats(path, reading, &[target])?;
         let header = &table.header;
         let column = header.find(target, "for the target")?;
         let mut raw = RawColumn::new(header, column, ReadAs::Numbers, reading.decimal)?;
@@ -45,44 +43,60 @@ impl Proposal {
                 &batch.places,
             )
         })?;
-        let mut labels = raw.clone();
-        if distinct(raw.numbers()).len() <= 2 * MAX_RANKS {
-            labels.convert_to_labels(header);
-        }
-        let mut source = Source::new(Origin::File(path.to_owned()));
-        (source.encoding, source.sheet) = (reading.encoding.clone(), reading.sheet.clone());
-        (source.decimal, source.format, source.headerless) =
-            (reading.decimal, reading.format, reading.headerless);
-        source.targets = vec![(header.names[column].clone(), TargetKind::Ordinal)];
+        let source = Source {
+            targets: vec![(header.names[column].clone(), TargetKind::Ordinal)],
+            encoding: reading.encoding.clone(),
+            sheet: reading.sheet.clone(),
+            decimal: reading.decimal,
+            format: reading.format,
+            headerless: reading.headerless,
+            ..Source::new(Origin::File(path.to_owned()))
+        };
+        let (lines, questions) = Default::default();
         let mut proposal = Self {
             source,
-            reasons_to_drop: Vec::new(),
-            question: None,
-            labels: labels
-                .spellings
-                .sorted(header.declared[column].tells_case())
-                .labels,
+            lines,
+            questions,
         };
-        proposal.rank(header, &raw, raw.numbers().collect());
-        for (name, declared) in header.names.iter().zip(&header.declared) {
-            if matches!(declared, Declared::Unreadable(_)) && !is_unnamed(name) {
-                proposal.leave_out(name, "is neither numbers nor text");
-            }
+        proposal.rank(header, &raw);
+        for (index, name) in header
+            .names
+            .iter()
+            .enumerate()
+            .filter(|(_, name)| !is_unnamed(name))
+        {
+            let reason = match header.declared[index] {
+                Declared::Unreadable(_) => "it is neither numbers nor text",
+                _ if header.namesakes(index).nth(1) == Some(index) => {
+                    "several columns have this name; rename them to use them"
+                }
+                _ => continue,
+            };
+            proposal.source.drop.push(name.clone());
+            proposal.lines.push(SpecLine::new("drop", &[name], reason));
         }
+        proposal.survey();
         Ok(proposal)
     }
 
-    fn rank(&mut self, header: &Header, raw: &RawColumn, mut numbers: Vec<f64>) {
-        let declared = &header.declared[raw.index];
-        if let Err(unranked) = refuse_non_answers(&self.labels) {
-            self.take_for_missing(unranked.codes());
-            let codes = Vec::from_iter(
-                unranked
-                    .codes()
+    /// Settles the target, without which the table cannot be loaded.
+    fn rank(&mut self, header: &Header, raw: &RawColumn) {
+        let (declared, mut ranks) = (&header.declared[raw.index], distinct(raw.numbers()));
+        let mut labelled = raw.clone();
+        if ranks.len() <= 2 * MAX_RANKS {
+            labelled.convert_to_labels(header);
+        }
+        let mut labels = labelled.spellings.sorted(declared.tells_case()).labels;
+        if let Err(unranked) = refuse_non_answers(&labels) {
+            let codes = unranked.codes();
+            labels.retain(|label| !codes.contains(label));
+            ranks.retain(|&rank| {
+                !codes
                     .iter()
-                    .filter_map(|label| declared.code_of(label)),
-            );
-            numbers.retain(|number| !codes.contains(number));
+                    .any(|label| declared.code_of(label) == Some(rank))
+            });
+            let line = self.take_for_missing(codes, "no answer, and so no rank");
+            self.lines.push(line);
         }
         let texts = Vec::from_iter(
             raw.spellings
@@ -90,86 +104,170 @@ impl Proposal {
                 .iter()
                 .filter(|text| !is_non_answer(&text.text)),
         );
+        let error = |why: &Unranked| header.at_column(raw.index, why.cause(&labels));
+        let has_typos = !ranks.is_empty() && texts.iter().any(|text| text.count < FEWEST_USES);
         if matches!(declared, Declared::Ordered(_)) {
-            return;
+        } else if texts.is_empty() && looks_real(&ranks, raw.number_count) {
+            self.source.bins = Some(PROPOSED_BINS);
+            self.lines.push(SpecLine {
+                key: "bins",
+                items: vec![PROPOSED_BINS.to_string()],
+                reason: "the target is real-valued, so its quantiles make the ranks".into(),
+            });
         } else if texts.is_empty() {
-            let ranks = distinct(numbers.iter().copied());
-            if looks_real(&ranks, numbers.len()) {
-                self.source.bins = Some(PROPOSED_BINS);
-            } else if let Err(unranked) = refuse_outliers(&ranks, has_gains(header)) {
-                let labels = self.labels.clone();
-                self.take_for_missing(unranked.codes());
-                self.labels = labels;
-                self.ask(unranked);
+            if let Err(why) = refuse_outliers(&ranks, has_gains(header)) {
+                let missing =
+                    self.take_for_missing(why.codes(), "if these are codes for no answer");
+                let levels = SpecLine::new("levels", &labels, "if they are true ranks");
+                self.questions
+                    .push(Question::new(error(&why), vec![missing, levels]));
             }
-            return;
-        }
-        let has_typos = !numbers.is_empty() && texts.iter().any(|text| text.count < FEWEST_USES);
-        if has_typos
-            || further_header(&raw.spellings).is_some()
-            || !(2..=MAX_RANKS).contains(&self.labels.len())
+        } else if !has_typos
+            && further_header(&raw.spellings).is_none()
+            && (2..=MAX_RANKS).contains(&labels.len())
         {
-            return;
-        }
-        let order =
-            (order_texts(&self.labels).ok()).or_else(|| proposed_order(declared, &self.labels));
-        if order.is_none() && self.labels.len() > 2 {
-            self.ask(Unranked::NoOrder);
-        }
-        let levels = order.unwrap_or_else(|| self.labels.clone()).into_iter();
-        self.source.levels = vec![(None, levels.map(|label| vec![label]).collect())];
-    }
-
-    fn ask(&mut self, unranked: Unranked) {
-        let cause = unranked.cause(&self.labels);
-        self.question = Some((unranked, cause));
-    }
-
-    fn take_for_missing(&mut self, codes: &[String]) {
-        self.labels.retain(|label| !codes.contains(label));
-        match &mut self.source.missing[..] {
-            [(_, earlier)] => earlier.extend_from_slice(codes),
-            _ => {
-                self.source.missing = vec![(Some(self.source.targets[0].0.clone()), codes.to_vec())]
+            // Two labels rank alike either way round.
+            let known = order_texts(&labels)
+                .ok()
+                .or((labels.len() == 2).then(|| labels.clone()));
+            let order = known
+                .clone()
+                .or_else(|| proposed_order(declared, &labels))
+                .unwrap_or(labels.clone());
+            self.source.levels = vec![(
+                None,
+                order.iter().map(|label| vec![label.clone()]).collect(),
+            )];
+            match known {
+                Some(_) => self.lines.push(levels_line(&order)),
+                None => {
+                    let levels =
+                        SpecLine::new("levels", &order, "once they are in order, lowest first");
+                    self.questions
+                        .push(Question::new(error(&Unranked::NoOrder), vec![levels]));
+                }
             }
         }
     }
 
-    fn leave_out(&mut self, name: &str, reason: &'static str) {
-        self.source.drop.push(name.to_owned());
-        self.reasons_to_drop.push(reason);
+    fn take_for_missing(&mut self, codes: &[String], reason: &str) -> SpecLine {
+        let target = self.source.targets[0].0.clone();
+        // A map has a column only once, so an earlier line gives way.
+        self.source
+            .missing
+            .push((Some(target.clone()), codes.to_vec()));
+        let all = self
+            .source
+            .missing
+            .iter()
+            .flat_map(|(_, codes)| codes.clone());
+        self.lines.retain(|line| line.key != "missing");
+        SpecLine::missing(&[(target, all.collect())], reason)
     }
 
-    /// Writes down what the survey did, and does what it advised, once the table has been loaded.
-    pub fn adopt(&mut self, data: &Dataset, findings: &Findings) {
-        if let Some(repeated) = &findings.repeated {
-            let is_query = repeated.key == "query";
-            let role = if is_query {
-                &mut self.source.query
-            } else {
-                &mut self.source.group
+    /// Loads the table, and writes down what was inferred and asked.
+    fn survey(&mut self) {
+        let (loaded, questions) = match load_with_questions(&self.source) {
+            Ok(found) => found,
+            Err(error) => {
+                return self.questions.push(Question {
+                    error,
+                    answers: Vec::new(),
+                    is_clear_for: None,
+                });
+            }
+        };
+        let (clear, open): (Vec<_>, Vec<_>) = questions
+            .into_iter()
+            .partition(|one| one.is_clear_for.is_some());
+        let mut is_regrouped = false;
+        for question in clear {
+            let (column, answer) = (question.is_clear_for, &question.answers[0]);
+            let (role, reason) = match answer.key {
+                "group" => (
+                    &mut self.source.group,
+                    "its values repeat, so no split parts their rows",
+                ),
+                "query" => (
+                    &mut self.source.query,
+                    "rows are ranked within each of its values",
+                ),
+                "counts" => (
+                    &mut self.source.counts,
+                    "this is a cross table, so a row stands for that many cases",
+                ),
+                _ => (
+                    &mut self.source.weight,
+                    "it is named like weights; if it is a feature, list it under `keep`",
+                ),
             };
-            *role = Some(repeated.column.clone());
-        }
-        for (name, reason) in &findings.left_out {
-            if findings
-                .repeated
-                .as_ref()
-                .is_none_or(|other| other.column != *name)
-            {
-                self.leave_out(name, reason);
+            // A query's rows must agree on their weight, so that waits for the next round.
+            if role.is_none() && !is_regrouped {
+                is_regrouped = ["group", "query"].contains(&answer.key);
+                *role = column;
+                self.lines.push(SpecLine {
+                    reason: reason.into(),
+                    ..answer.clone()
+                });
             }
         }
-        for (column, cells) in data.frame.columns.iter().zip(data.frame.cells.columns()) {
-            if cells.iter().all(|cell| cell.is_nan()) {
-                self.leave_out(&column.name, "has no values");
-            }
+        // Once rows are grouped by their query, the user who asked may prove to hold several.
+        if is_regrouped {
+            return self.survey();
         }
-        match findings.weights.clone() {
-            Some(("counts", name)) => self.source.counts = Some(name),
-            // A query's rows must agree on their weight.
-            Some((_, name)) if self.source.query.is_none() => self.source.weight = Some(name),
-            _ => {}
-        }
+        self.questions.extend(open);
+        self.write_out(&loaded.schema);
     }
+
+    fn write_out(&mut self, schema: &Schema) {
+        for column in &schema.columns {
+            let (name, is_inferred) = ([&column.name], column.source == DecidedBy::Inference);
+            let are_numerals = || {
+                column
+                    .labels
+                    .iter()
+                    .all(|label| number::value(label).is_some())
+            };
+            self.lines.push(match (column.role, &column.kind) {
+                (Role::Target(_), ColumnKind::Ordered(_))
+                    if self.source.levels.is_empty() && !are_numerals() =>
+                {
+                    levels_line(&column.labels)
+                }
+                _ if !is_inferred => continue,
+                (Role::Unused, _) if let Some(reason) = &column.reason => {
+                    SpecLine::new("drop", &name, reason)
+                }
+                (_, ColumnKind::Empty) => SpecLine::new("drop", &name, "it has no values"),
+                (_, ColumnKind::Text) => SpecLine::new("text", &name, "it is read as words"),
+                (Role::Feature, ColumnKind::Category) if are_numerals() => {
+                    SpecLine::new("categorical", &name, "its numbers are codes")
+                }
+                (_, ColumnKind::Date(Some(format))) => SpecLine {
+                    key: "dates",
+                    items: vec![format!("{}: {}", yaml(&column.name), yaml(format))],
+                    reason: "only this order of day and month fits its cells".into(),
+                },
+                _ => continue,
+            });
+        }
+        // A line must not answer a question unasked, nor name a column that has since got a role.
+        let asked = self
+            .questions
+            .iter()
+            .flat_map(|one| &one.answers)
+            .flat_map(|line| &line.items);
+        let roles = [&self.source.weight, &self.source.counts]
+            .into_iter()
+            .flatten()
+            .map(|name| yaml(name));
+        let taken = Vec::from_iter(asked.cloned().chain(roles));
+        self.lines.retain(|line| {
+            !["text", "categorical"].contains(&line.key) || !taken.contains(&line.items[0])
+        });
+    }
+}
+
+fn levels_line(order: &[String]) -> SpecLine {
+    SpecLine::new("levels", order, "lowest first; every score depends on it")
 }

@@ -62,6 +62,7 @@ impl RawTable {
             raw.add(header, roles, &batch, strays)
         })?;
         warnings.extend(strays.finish(header)?);
+        super::summary_rows::check_values(header, raw.columns.iter().flatten(), &raw.places)?;
         if let Some(first) = raw.first_left_out {
             let rows = counted(raw.left_out.len(), "row");
             warnings.push(header.at_row(

@@ -10,7 +10,8 @@ use crate::column::{RawColumn, check_decimal_marks, decimal_mark};
 use crate::fault::{InputError, counted, limits, listed};
 use crate::formats::{Cells, Declared, Header};
 use crate::parse::Cell;
-use crate::schema::infer::{ColumnSpec, DeclaredKind, infer_column};
+use crate::parse::date::DateParts;
+use crate::schema::infer::{ColumnSpec, DeclaredKind, Remarks, date_format, infer_column};
 use crate::schema::{ColumnKind, ColumnSchema, Role, apply};
 
 /// What a row's prediction takes in memory, and a text besides its letters, more or less.
@@ -200,6 +201,20 @@ impl<'a> RowBuffer<'a> {
             self.depends_on_mark |=
                 schema.kind != ColumnKind::Text && raw.spellings.depend_on_decimal();
             raw.finish(header, mark);
+            // Training dates that were clear by themselves say nothing of these rows' order of day and month.
+            if schema.kind == ColumnKind::Date(None)
+                && raw
+                    .spellings
+                    .all
+                    .iter()
+                    .any(|one| DateParts::parse(&one.text).is_some_and(|parts| parts.is_open()))
+            {
+                let in_spec = |error: InputError| {
+                    error.remedy("write the dates with the year first, as in 2024-02-29")
+                };
+                schema.kind =
+                    ColumnKind::Date(date_format(header, raw, None, "").map_err(in_spec)?);
+            }
             let converted = apply(header, schema, raw)?;
             values[positions[0]] = converted.values;
             if let (Some(&at), Some(words)) = (positions.get(1), converted.words) {
@@ -268,7 +283,9 @@ impl<'a> RowBuffer<'a> {
             warnings.push(header.at_column(raw.index, cause));
         }
         if let Some((spec, raw)) = &mut self.query {
-            let schema = infer_column(header, spec, Some(raw), &mut warnings)?;
+            let (mark, mut remarks) = (self.assumed_mark.unwrap_or('.'), Remarks::default());
+            let schema = infer_column(header, spec, Some(raw), mark, &mut remarks)?;
+            warnings.extend(remarks.warnings);
             last.queries = Some(design::grouping(
                 &schema,
                 &apply(header, &schema, raw)?.values,

@@ -1,7 +1,8 @@
-//! Cells that are no part of the data: under no name, in a row of totals, or in a further header row.
+//! Cells that are no part of the data: under no name, in a row that is named like a summary, or in a further header row.
 
 use std::ops::Range;
 
+use super::summary_rows;
 use crate::fault::InputError;
 use crate::formats::{Cells, Header};
 use crate::parse::Cell;
@@ -15,8 +16,9 @@ pub struct Strays {
     unnamed: Vec<usize>,
     first_named: usize,
     row_labels: Option<usize>,
-    totals: usize,
-    last_if_total: Option<usize>,
+    rows: usize,
+    /// The first row that is named like a summary: how many went before, its place and its name.
+    summary: Option<(usize, usize, String)>,
     /// The places of the first rows, each with whether it holds a number.
     first_rows: Vec<(usize, bool)>,
 }
@@ -77,27 +79,25 @@ impl Strays {
                 return Err(value_without_name(header, places[row], column));
             }
         }
-        let is_total = |text: &str| {
-            let words = ["total", "totals", "grand total", "sum"];
-            words
-                .iter()
-                .any(|word| text.trim_end_matches(':').eq_ignore_ascii_case(word))
-        };
         for row in rows {
-            let first = Cells::first_filled(columns, row);
-            self.last_if_total =
-                matches!(first, Some(Cell::Text(text)) if is_total(text)).then_some(places[row]);
-            self.totals += usize::from(self.last_if_total.is_some());
+            if let (None, Some(Cell::Text(name))) =
+                (&self.summary, Cells::first_filled(columns, row))
+                && summary_rows::names_a_summary(name)
+            {
+                self.summary = Some((self.rows, places[row], name.to_owned()));
+            }
+            self.rows += 1;
         }
         Ok(())
     }
 
     /// The warnings.
     pub fn finish(&self, header: &Header) -> Result<Vec<InputError>, InputError> {
-        if let (Some(row), 1) = (self.last_if_total, self.totals) {
-            return Err(header
-                .at_row(row, "the last row holds totals, not an example")
-                .remedy("delete the row"));
+        // Further up, the word is a label like any other.
+        if let Some((above, place, name)) = &self.summary
+            && self.rows - above <= summary_rows::MOST_ROWS.min(above / 3).max(1)
+        {
+            return Err(summary_rows::named(header, *place, name));
         }
         let warning = |column| {
             let cause = "the column has no name, so it is taken for row labels and left out";

@@ -8,7 +8,10 @@ const NON_ANSWERS: &str = "dont know|do not know|dk|dk na|dk refused|not sure|un
     not answered|unanswered|nonresponse|refused|refusal|declined to answer|decline to answer|\
     prefer not to say|prefer not to answer|rather not say|not applicable|does not apply|\
     inapplicable|n a|not available|not asked|skipped|missing|not stated|not specified|unspecified|\
-    not reported|not recorded|not rated|unrated|nr|no data|not assessed|not ascertained";
+    not reported|not recorded|not rated|unrated|nr|no data|not assessed|not ascertained|\
+    weiß nicht|weiss nicht|keine angabe|k a|verweigert|trifft nicht zu|ne sait pas|je ne sais pas|nsp|\
+    sans réponse|sans opinion|refus|no sabe|no sé|no contesta|ns nc|no responde|non so|non sa|non risponde|\
+    não sabe|não sei|não respondeu|weet niet|geen antwoord|geen mening";
 
 /// Also "Don’t know / Refused", and "8. No answer".
 pub fn is_non_answer(label: &str) -> bool {
@@ -43,7 +46,7 @@ fn even_step(ranks: &[f64]) -> Option<f64> {
 }
 
 /// Such as 77, 97, 888 or 9999.
-fn is_code(value: f64) -> bool {
+pub fn is_code(value: f64) -> bool {
     let digits = value.to_string().into_bytes();
     matches!(&digits[..], [first @ b'6'..=b'9', middle @ .., b'6'..=b'9']
         if middle.iter().all(|digit| digit == first) && (*first == b'9' || digits.last() == Some(first)))
@@ -62,7 +65,7 @@ fn far_above(ranks: &[f64]) -> usize {
             || (are_digits
                 && apart != [7.0]
                 && even == Some(1.0)
-                && gap >= 3.0
+                && gap + count as f64 >= 4.0
                 && scale[0] <= 1.0
                 && scale.len() > count + 1)
             || (count == 1 && scale.len() >= 3 && even.is_some() && gap > 5.0 * span)
@@ -80,10 +83,13 @@ fn negative_codes(ranks: &[f64], has_gains: bool) -> usize {
     let step = (highest - first) / (scale.len() - 1) as f64;
     let last = negative[negative.len() - 1];
     let stand_apart = first - last > 2.0 * step && *first != -last;
+    let skips_zero = *first == 1.0 && negative.len() != scale.len();
     // A sample of -2 to 3 may merely lack its -3.
     let is_lopsided = (*lowest == -1.0 && *highest > 1.0) || (*lowest == -2.0 && *highest > 3.0);
+    let is_uneven =
+        negative.windows(2).any(|two| two[1] - two[0] > 2.0 * step) && *highest != -lowest;
     let are_whole = negative.iter().all(|code| code.fract() == 0.0);
-    match are_whole && (has_gains || stand_apart || is_lopsided) {
+    match are_whole && (has_gains || stand_apart || is_lopsided || is_uneven || skips_zero) {
         true => negative.len(),
         false => 0,
     }
@@ -107,6 +113,9 @@ mod tests {
             ("-1 1 2 3 998 999", "-1 998 999"),
             ("-9 -8 1 2 3", "-9 -8"),
             ("-99 -2 -1 0 1 2", "-99"),
+            ("-9 -8 -1 1 2 3 4 5 6 7", "-9 -8 -1"),
+            ("-3 -2 -1 1 2 3 4 5", "-3 -2 -1"),
+            ("1 2 3 4 5 7 8 9", "7 8 9"),
             ("-1 1", ""),
             ("-1 0 1", ""),
             ("-2 -1 1 2", ""),

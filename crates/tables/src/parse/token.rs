@@ -83,6 +83,36 @@ fn is_malformed(text: &str) -> bool {
         || date::read_iso(text).is_some()
 }
 
+/// The number of a worded point of a scale: "7 - Very much", "1 (never)", "Very much (7)".
+pub fn read_anchor(text: &str) -> Option<Token> {
+    let is_mark = |c: char| "-\u{2013}=:.()".contains(c);
+    let (numeral, words) = match text
+        .strip_suffix(')')
+        .and_then(|rest| rest.rsplit_once('('))
+    {
+        Some((words, numeral)) if numeral.parse::<i8>().is_ok() => (numeral, words),
+        _ => {
+            let end = text
+                .char_indices()
+                .skip(1)
+                .find(|(_, c)| !c.is_ascii_digit())?
+                .0;
+            let (numeral, rest) = text.split_at(end);
+            (numeral, rest.trim_start().strip_prefix(is_mark)?)
+        }
+    };
+    numeral.parse::<i8>().ok()?;
+    let is_worded = words.trim_start().starts_with(char::is_alphabetic)
+        && !words.contains(|c: char| c.is_ascii_digit());
+    let is_answer =
+        is_worded && !super::codes::is_non_answer(text) && date::read(text, None).is_none();
+    // A spreadsheet makes 7-Jan of 7-1.
+    let is_spaced = text.contains(' ') || words.len() > 4;
+    Amount::parse(numeral)
+        .filter(|_| is_answer && is_spaced)
+        .map(|amount| Token::Amount(amount.into()))
+}
+
 /// A numeral that no quantity is written as: 007 or 9E34.
 pub fn is_code(text: &str) -> bool {
     let bytes = text.as_bytes();

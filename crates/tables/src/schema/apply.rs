@@ -6,7 +6,7 @@ use crate::column::{Lookup, RawColumn, ReadAs, Spelling, too_large};
 use crate::fault::{InputError, quoted};
 use crate::formats::Header;
 use crate::parse::number::{self, LARGEST};
-use crate::parse::token::{Notation, Token, demote_other_units};
+use crate::parse::token::{Notation, Token, demote_other_units, read_anchor};
 use crate::parse::{Cell, bins, date};
 
 /// The last category of a column's words, where some are too rare to stand for themselves.
@@ -94,7 +94,8 @@ pub fn apply(
                 .collect()
         }
         ColumnKind::Amount { notation, words } => {
-            let (tokens, lookup) = (tokens(header, raw, notation)?, Lookup::of(&schema.labels));
+            let lookup = Lookup::of(&schema.labels);
+            let tokens = tokens(header, raw, notation, &lookup)?;
             let rare = lookup.position(RARE_WORDS, None);
             // The first category is that of the cells that hold a number.
             let category = |(spelling, token): (&Spelling, &Token)| match token {
@@ -111,8 +112,23 @@ pub fn apply(
     };
     converted.values = raw.take_values(&of_spelling);
     converted.texts = raw.take_texts();
-    if let ColumnKind::Binned(edges) = &schema.kind {
-        bins::rank(&mut converted.values, edges);
+    match &schema.kind {
+        ColumnKind::Binned(edges) => bins::rank(&mut converted.values, edges),
+        // A day that is listed as missing is so in any spelling, and at any time.
+        ColumnKind::Date(_) => {
+            for day in schema
+                .missing
+                .iter()
+                .filter_map(|code| date::read_iso(code))
+            {
+                let cells = converted
+                    .values
+                    .iter_mut()
+                    .filter(|value| value.floor() == day);
+                cells.for_each(|value| *value = f64::NAN);
+            }
+        }
+        _ => {}
     }
     Ok(converted)
 }
@@ -141,8 +157,17 @@ fn as_number(header: &Header, raw: &RawColumn, spelling: &Spelling) -> Result<f6
     }
 }
 
-fn tokens(header: &Header, raw: &RawColumn, notation: &Notation) -> Result<Vec<Token>, InputError> {
-    let mut tokens = Vec::from_iter(raw.spellings.all.iter().map(|one| Token::of(&one.text)));
+/// `words` are those that have a category of their own.
+fn tokens(
+    header: &Header,
+    raw: &RawColumn,
+    notation: &Notation,
+    words: &Lookup,
+) -> Result<Vec<Token>, InputError> {
+    let mut tokens = Vec::from_iter(raw.spellings.all.iter().map(|Spelling { text, .. }| {
+        let anchor = read_anchor(text).filter(|_| words.position(text, None).is_none());
+        anchor.unwrap_or_else(|| Token::of(text))
+    }));
     demote_other_units(&mut tokens, &notation.unit);
     // Whether a bare 0.5 is a half or 0.5%, nothing says.
     let needs_unit = notation.unit == "%";

@@ -38,6 +38,9 @@ impl ColumnSchema {
     pub fn note(&self) -> String {
         let mut parts = Vec::from_iter(self.reason.clone());
         match &self.kind {
+            ColumnKind::Unread if self.source == DecidedBy::Inference => {
+                parts.push("`keep` makes it a feature".into())
+            }
             ColumnKind::Amount { notation, words } => {
                 parts.extend((!notation.unit.is_empty()).then(|| format!("in {}", notation.unit)));
                 parts.extend(words.as_ref().map(|words| {

@@ -1,7 +1,6 @@
 //! Identifiers, leaks and weights among the features.
 
 use super::*;
-use crate::schema::infer::Findings;
 
 const ROWS: usize = 200;
 
@@ -27,8 +26,14 @@ fn table<T: std::fmt::Display>(name: &str, run: usize, cell: impl Fn(usize) -> T
     ))
 }
 
-fn findings(case: &Case) -> Findings {
-    case.load().unwrap().findings
+/// The message with which loading stops.
+#[track_caller]
+fn question(case: &Case) -> String {
+    case.load().expect_err("a question").to_string()
+}
+
+fn grade(row: usize) -> usize {
+    noise(row, 2) % 4
 }
 
 fn firm(number: usize) -> String {
@@ -50,7 +55,15 @@ fn identifiers_and_counters_are_no_features_unless_kept() {
         ("left", table("left", 1, |row| ROWS - row)),
         ("tube", table("tube", 1, |row| format!("S{row}"))),
     ] {
-        assert_eq!(findings(&case).left_out[0].0, name);
+        let schema = case.load().unwrap().schema;
+        assert_eq!(
+            schema
+                .with_role(crate::schema::Role::Unused)
+                .next()
+                .unwrap()
+                .name,
+            name
+        );
         let data = case.data();
         assert_eq!(data.frame.columns[0].name, "dose");
         assert!((0..ROWS).all(|row| data.frame.cells.row(row).to_vec() == [noise(row, 1) as f64]));
@@ -69,22 +82,15 @@ fn identifiers_and_counters_are_no_features_unless_kept() {
 
 #[test]
 fn an_identifier_that_repeats_is_known_by_its_name_or_by_its_rows() {
-    let repeated = |case: Case| findings(&case).repeated.map(|one| (one.key, one.column));
     let visits = || table("patient_id", 1, |row| row / 4);
-    assert_eq!(repeated(visits()), Some(("group", "patient_id".into())));
-    assert_eq!(repeated(table("qid", 1, |row| row / 4)).unwrap().0, "query");
-    assert!(repeated(table("id", 1, |row| row - usize::from(row % 25 == 1))).is_some());
-    assert!(repeated(table("firm", 4, |row| firm(row / 4))).is_some());
-    assert_eq!(repeated(table("family", 1, |row| row % 7)), None);
+    visits().fails(&["`group: patient_id`", "`categorical: [patient_id]`"]);
+    table("qid", 1, |row| row / 4).fails(&["`query: qid`"]);
+    table("id", 1, |row| row - usize::from(row % 25 == 1)).fails(&["`group: id`"]);
+    table("firm", 4, |row| firm(row / 4)).fails(&["`group: firm`"]);
+    table("family", 1, |row| row % 7).data();
     let names = || vec!["patient_id".to_owned()];
-    assert_eq!(
-        repeated(visits().with(|source| source.categorical = names())),
-        None
-    );
-    assert_eq!(
-        repeated(visits().with(|source| source.group = names().pop())),
-        None
-    );
+    visits().with(|source| source.categorical = names()).data();
+    visits().with(|source| source.group = names().pop()).data();
     visits()
         .with(|source| source.drop = names())
         .warns(&["`group: patient_id`"]);
@@ -101,19 +107,17 @@ fn an_identifier_that_repeats_is_known_by_its_name_or_by_its_rows() {
         };
         let rows = String::from_iter((0..ROWS).map(line));
         let case = Case::csv(format!("clinic,patient_id,visit,grade\n{rows}"));
-        repeated(case.with(|source| source.group = Some(group.into())))
+        case.with(|source| source.group = Some(group.into()))
     };
-    assert_eq!(nested("visit").unwrap().1, "patient_id");
-    assert_eq!(nested("clinic"), None);
+    nested("visit").fails(&["`group: patient_id`"]);
+    nested("clinic").data();
 
-    let unlike = findings(&table("firm", 1, |row| firm(row / 4)));
-    assert!(unlike.repeated.is_none());
+    let unlike = table("firm", 1, |row| firm(row / 4)).load().unwrap();
     mentions(&unlike.recurring.unwrap().to_string(), &["`group: firm`"]);
 }
 
 #[test]
 fn a_copy_of_the_target_is_named_in_any_units() {
-    let grade = |row| noise(row, 2) % 4;
     for case in [
         table("a", 1, |row| 100 - 10 * grade(row)),
         table("a", 1, |row| ["x", "b", "k", "c"][grade(row)]),
@@ -128,15 +132,126 @@ fn a_copy_of_the_target_is_named_in_any_units() {
 
 #[test]
 fn weights_are_told_from_the_weight_of_a_body() {
-    let key = |case: Case| findings(&case).weights.map(|found| found.0);
     let around = |mean: f64| move |row: usize| mean * (0.5 + (row % 5) as f64 / 4.0);
-    assert_eq!(
-        key(table("SurveyWeight", 1, around(3000.0))),
-        Some("weight")
+    table("SurveyWeight", 1, around(3000.0))
+        .fails(&["`weight: SurveyWeight`", "`keep: [SurveyWeight]`"]);
+    table("weight", 1, around(1.0)).fails(&["`weight: weight`"]);
+    table("weight", 1, around(70.0)).data();
+    table("count", 1, |row| noise(row, 3)).data();
+    Case::csv("Freq,sex,grade\n30,f,1\n12,f,2\n7,m,1\n21,m,2\n").fails(&["`counts: Freq`"]);
+}
+
+/// Under any other name, a column that predicts is read alike, or the run stops to ask.
+#[test]
+fn no_name_silently_decides_of_a_column_that_predicts() {
+    let income = |row| (10_000 * grade(row) + 37 * noise(row, 3) + row).to_string();
+    let search = |row| {
+        format!(
+            "{} model x{row}",
+            ["refund", "broken", "manual", "buy"][grade(row)]
+        )
+    };
+    let columns: [&dyn Fn(usize) -> String; 2] = [&income, &search];
+    for cell in columns {
+        let plain = table("plain", 1, cell).data();
+        for name in [
+            "household",
+            "query",
+            "customer_id",
+            "id_type",
+            "index",
+            "final_weight",
+            "n",
+            "year",
+        ] {
+            match table(name, 1, cell).load() {
+                Ok(loaded) => assert_eq!(loaded.data.frame.cells, plain.frame.cells, "{name}"),
+                Err(error) => mentions(&error.to_string(), &[&format!("`keep: [{name}]`")]),
+            }
+        }
+    }
+}
+
+#[test]
+fn a_counter_that_predicts_is_a_question_unless_its_name_says_that_it_counts() {
+    let sorted = |name: &str| {
+        let line = |row: usize| format!("{row},{},{}\n", noise(row, 1), row / 50);
+        Case::csv(format!(
+            "{name},dose,grade\n{}",
+            String::from_iter((0..ROWS).map(line))
+        ))
+    };
+    sorted("depth_cm").fails(&["`drop: [depth_cm]`", "`keep: [depth_cm]`"]);
+    assert_eq!(sorted("id").data().frame.columns.len(), 1);
+}
+
+#[test]
+fn the_numbers_of_an_identifier_are_codes_and_its_words_are_categories() {
+    let data = table("shop_id", 1, |row| row % 6).data();
+    assert_eq!(data.frame.columns[0].labels().unwrap().len(), 6);
+    table("type_id", 1, |row| 2 * grade(row) + row % 2).fails(&["`categorical: [type_id]`"]);
+    table("clinic_id", 1, |row| firm(2 * grade(row) + row % 2)).data();
+}
+
+#[test]
+fn a_code_among_the_values_is_a_question_where_it_changes_what_they_say() {
+    for code in ["99", "-9", "9", "-1", "999", "-999"] {
+        let answer = |row: usize| match row % 10 {
+            0 => code.to_owned(),
+            _ => (1 + grade(row) + noise(row, 3) % 2).to_string(),
+        };
+        let asked = question(&table("trust", 1, answer));
+        mentions(
+            &asked,
+            &[
+                &format!("`missing: {{trust: [\"{code}\"]}}`"),
+                "`keep: [trust]`",
+            ],
+        );
+        let coded = table("trust", 1, answer).with(|s| s.missing = vec![(None, vec![code.into()])]);
+        assert!(coded.data().frame.cells[(0, 0)].is_nan());
+    }
+    // The values of a scale around zero, and those that merely end in 99.
+    table("change", 1, |row| {
+        (grade(row) + noise(row, 3) % 3) as i32 - 1
+    })
+    .data();
+    table("age", 1, |row| 60 + 10 * grade(row) + noise(row, 3) % 10).data();
+
+    let end = |row: usize| match row % 20 {
+        0 => "31/12/9999".to_owned(),
+        _ => format!(
+            "{}/{}/2021",
+            1 + noise(row, 3) % 28,
+            1 + 3 * grade(row) + row % 3
+        ),
+    };
+    table("ends", 1, end).fails(&["`missing: {ends: [\"9999-12-31\"]}`"]);
+    let coded = table("ends", 1, end).with(|s| s.missing = vec![(None, vec!["9999-12-31".into()])]);
+    assert!(coded.data().frame.cells[(0, 0)].is_nan());
+}
+
+#[test]
+fn versions_are_a_question_and_worded_points_are_numbers() {
+    table("release", 1, |row| ["3.1", "3.9", "3.10"][row % 3])
+        .fails(&["'3.10'", "`categorical: [release]`"]);
+    table("price", 1, |row| ["3.15", "3.90", "3.10"][row % 3]).data();
+    let liking = table("liking", 1, |row| {
+        ["1 - Not at all", "2", "3", "Very much (4)"][row % 4]
+    })
+    .data();
+    assert_eq!(liking.frame.columns.len(), 2);
+    assert!((0..ROWS).all(|row| liking.frame.cells[(row, 0)] == (1 + row % 4) as f64));
+}
+
+#[test]
+fn rows_that_sum_up_the_table_are_refused_by_their_name_or_by_their_numbers() {
+    let rows = String::from_iter(
+        (0..20).map(|row| format!("{},{},{},{}\n", firm(row), row % 5, row % 2, row % 4)),
     );
-    assert_eq!(key(table("weight", 1, around(1.0))), Some("weight"));
-    assert_eq!(key(table("weight", 1, around(70.0))), None);
-    assert_eq!(key(table("count", 1, |row| noise(row, 3))), None);
-    let cross = "Freq,sex,grade\n30,f,1\n12,f,2\n7,m,1\n21,m,2\n";
-    assert_eq!(key(Case::csv(cross)), Some("counts"));
+    let with = |last: &str| Case::csv(format!("pupil,a,b,grade\n{rows}{last}"));
+    with("Mean,2,0.5,1\nSD,1.4,0.5,1\n").fails(&["line 22", "'Mean'"]);
+    with(",2,0.5,1.5\n").fails(&["line 22", "means"]);
+    with("all,40,10,30\n").fails(&["line 22", "totals"]);
+    with("Max,2,1,1\n").data();
 }

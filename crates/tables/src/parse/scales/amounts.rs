@@ -30,6 +30,7 @@ const UNITS: [(&str, &str, f64); 24] = [
     ("gb", "bytes", 1e9),
     ("tb", "bytes", 1e12),
 ];
+const CURRENCIES: [char; 5] = ['$', '€', '£', '¥', '₹'];
 const BELOW: &str = "under less fewer below < ≤";
 const ABOVE: &str = "over more above greater older higher > ≥";
 const FILLERS: &str = "to or and than up at least between from but about plus";
@@ -46,6 +47,16 @@ struct Amount<'a> {
 }
 
 pub fn order(labels: &[String]) -> Option<Vec<usize>> {
+    let currencies = labels.iter().flat_map(|label| label.matches(CURRENCIES));
+    if std::collections::HashSet::<_>::from_iter(currencies).len() > 1 {
+        return None;
+    }
+    // A minus may stand before the currency, and accountants write brackets for it.
+    let signed = |label: &String| match crate::parse::amount::Amount::owed(label) {
+        Some(owed) if label.contains(CURRENCIES) => owed.value('.').to_string(),
+        _ => label.replace(CURRENCIES, ""),
+    };
+    let labels = &Vec::from_iter(labels.iter().map(signed));
     // "m" is a million or a metre, whichever suits all the labels.
     let by = |units: &[_]| {
         by_amount(

@@ -43,6 +43,10 @@ mod tests {
             "Poor|Below average|Average|Above average|Good|Very good|Excellent",
             "no pain|mild pain|moderate pain|severe pain",
             "none|mild pain|severe pain",
+            "None|Very mild|Mild|Moderate|Severe|Very severe",
+            "minor|normal|major|critical",
+            "-$100|-$5|$0|$50",
+            "($100)|$50|$200",
             "Not at all important|Slightly important|Important|Very important",
             "not too happy|pretty happy|very happy",
             "one|two|three|ten",
@@ -76,6 +80,9 @@ mod tests {
     fn other_labels_have_no_order() {
         for labels in [
             "low|red",
+            "minor|normal|major",
+            "very small|small|very average",
+            "$5|€4|£6",
             "not good|great",
             "cold|small|good",
             "good|fair|serious|critical",

@@ -1,46 +1,55 @@
 //! Scales of words, such as those of agreement, frequency and severity.
+//!
+//! Each scale is listed whole. No rule composes words, since "very mild" lies below "mild" and
+//! "very severe" above "severe".
 
-use super::place::{by_place, is_among};
+use super::place::by_place;
 
-/// Steps from the lowest, with the ways to say each. `*` marks the middle, which a word such as
-/// "very" moves a step away from.
-const SCALES: [&str; 22] = [
-    "none,no,zero|lowest,minimal,minimum|low,lo,lower|*medium,med,mid,middle,moderate,average,normal,intermediate|high,hi,higher,upper|highest,critical,extreme,urgent,maximum",
-    "*none,no,absent,normal,healthy|minimal,trace,negligible|mild,minor,slight,light|moderate,medium|severe,major,serious,marked,heavy|critical,extreme,profound|fatal",
-    "*never,none of the time|almost never,hardly ever|rarely,seldom,a little of the time|occasionally|sometimes,some of the time|often,frequently|usually,most of the time|almost always|always,all of the time,all the time",
-    "*never|yearly,annually|quarterly|monthly|weekly|daily|hourly",
-    "worst|terrible,awful,horrible,unacceptable|bad,poor,unsatisfactory|mediocre|fair|*average,ok,okay,acceptable,neutral,satisfactory,adequate,medium|good|great|excellent|outstanding,exceptional,superb|best",
-    "disagree|*neutral,undecided|agree",
-    "dissatisfied,unsatisfied|*neutral|satisfied",
-    "unhappy,sad|*neutral|happy",
-    "unlikely|*neutral|likely",
-    "unimportant|*neutral|important",
-    "negative,neg|*neutral,neu|positive,pos",
-    "worse|*same,the same,about the same,unchanged,no change|better",
-    "tiny|small,short,weak,slow|*medium,average,moderate,normal|large,big,long,tall,strong,fast|huge",
-    "easy|*medium,moderate,normal,neutral|hard,difficult",
-    "cold|cool|*mild|warm|hot",
-    "*beginner,novice,basic|intermediate|advanced|expert",
-    "*bronze|silver|gold|platinum",
-    "*underweight|normal,normal weight|overweight|obese",
-    "*false,no,fail|maybe|true,yes,pass",
-    "*zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve",
-    "*i|ii|iii|iv|v|vi|vii|viii|ix|x",
-    // What is left of "very important" without the word that all labels share.
-    "*not at all|not|not very,not too,not so|slightly,a little,a bit|somewhat|moderately|fairly,pretty|quite,quite a bit||very,very much,a lot|extremely,completely",
+/// Steps from the lowest, with the ways to say each.
+const SCALES: [&str; 33] = [
+    "none,no,zero|lowest,minimal,minimum,extremely low|very low|low,lo,lower|below average,below normal,lower middle,medium low|medium,med,mid,middle,moderate,average,normal,intermediate|above average,above normal,upper middle,medium high|high,hi,higher,upper|very high|highest,critical,extreme,extremely high,urgent,maximum",
+    "none,no,absent,normal,healthy|minimal,trace,negligible,very mild|mild,slight,light|moderate,medium|moderately severe|severe,serious,marked,heavy|very severe|critical,extreme,extremely severe,profound|fatal",
+    "none,no,normal|negligible,insignificant|minor|moderate|major,serious,severe|critical,extreme,catastrophic|fatal",
+    // Bugzilla's. With the scale above, it leaves "normal" and "minor" alone in doubt.
+    "trivial|minor|normal|major|critical|blocker",
+    "never,none of the time|almost never,hardly ever,very rarely|rarely,seldom,a little of the time|occasionally|sometimes,some of the time|fairly often|often,frequently|very often,very frequently|always,all of the time,all the time",
+    "never,none of the time|almost never,hardly ever|rarely,seldom,a little of the time|occasionally|sometimes,some of the time|often,frequently|usually,most of the time|almost always|always,all of the time,all the time",
+    "never|yearly,annually|quarterly|monthly|weekly|daily|hourly",
+    "worst|terrible,awful,horrible,unacceptable,very bad,very poor|bad,poor,unsatisfactory|mediocre,below average|average,ok,okay,acceptable,neutral,satisfactory,adequate,medium,fair,neither good nor bad,neither good nor poor|above average|good|very good,great|excellent|outstanding,exceptional,superb|best",
+    "very bad,very poor|bad,poor|fair|average|good|very good|excellent",
+    "much worse|worse|somewhat worse,slightly worse,a little worse|same,the same,about the same,unchanged,no change|somewhat better,slightly better,a little better|better|much better",
+    "tiny,very small,extra small|small|medium,average,moderate,normal|large,big|very large,extra large,huge",
+    "very short|short|medium,average,normal|long,tall|very long,very tall",
+    "very weak|weak|medium,average,moderate,normal|strong|very strong",
+    "very slow|slow|medium,average,moderate,normal|fast|very fast",
+    "very easy|easy|somewhat easy|medium,moderate,normal,neutral,neither easy nor difficult|somewhat hard,somewhat difficult|hard,difficult|very hard,very difficult",
+    "very cold|cold|cool|mild,neutral|warm|hot|very hot",
+    "cold|cool|slightly cool|neutral|slightly warm|warm|hot",
+    "beginner,novice,basic|intermediate|advanced|expert",
+    "bronze|silver|gold|platinum",
+    "underweight|normal,normal weight|overweight|obese",
+    "false,no,fail|maybe|true,yes,pass",
+    "zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve",
+    "i|ii|iii|iv|v|vi|vii|viii|ix|x",
+    "not at all|a little,a little bit,a bit,slightly|somewhat,moderately|quite a bit|very much,a lot|extremely,completely",
+    // These have ~ for a word that the labels share, such as "important" or "happy".
+    "not at all ~,not ~ at all,not ~|not very ~,not too ~,not so ~|somewhat ~,fairly ~,pretty ~,quite ~,rather ~|very ~|extremely ~,completely ~",
+    "not at all ~,not ~ at all,not ~|slightly ~,a little ~,a bit ~|somewhat ~|moderately ~,fairly ~|quite ~|very ~|extremely ~,completely ~",
+    "not at all ~,not ~ at all,not ~|slightly ~,a little ~,a bit ~|somewhat ~,moderately ~,fairly ~|~|very ~|extremely ~,completely ~",
+    "not ~|~",
+    "none|few|many",
+    "none|some|most|all",
+    "none|partial|full,complete",
+    "low|medium|high|premium",
+    "decrease,decreased|same,unchanged,no change|increase,increased",
 ];
-/// Wider than any stress or shift, so that none carries a word past the next step.
-const STEP: i32 = 10;
-/// Away from the middle.
-const STRESSES: [(&str, i32); 4] = [
-    ("extremely completely totally", 4),
-    ("very strongly highly extra much", 3),
-    ("somewhat moderately fairly mostly rather", -2),
-    ("slightly", -3),
-];
-const SHIFTS: [(&str, i32); 2] = [("below lower", -4), ("above upper", 4)];
+/// The one scale of all pairs of opposites, with - for the lower word and + for the higher.
+const BIPOLAR: &str = "extremely -,completely -,totally -|very -,strongly -,highly -,- strongly|-|somewhat -,fairly -,rather -,moderately -,mostly -,tend to -,- somewhat|slightly -,- slightly,- a little|neutral,neu,undecided,neither,neither + nor -,neither - nor +,neither + or -|slightly +,+ slightly,+ a little|somewhat +,fairly +,rather +,moderately +,mostly +,tend to +,+ somewhat|+|very +,strongly +,highly +,+ strongly|extremely +,completely +,totally +";
+const OPPOSITES: &str = "disagree/agree dissatisfied/satisfied unsatisfied/satisfied unhappy/happy sad/happy \
+                         unlikely/likely unimportant/important negative/positive neg/pos disapprove/approve oppose/support";
 
-/// Words that the labels share, such as "pain" or "risk", say nothing of their order.
+/// Every listed scale that has all the labels must put them in the same order. Words that the
+/// labels share, such as "pain" or "risk", say nothing of it.
 pub fn order(labels: &[String]) -> Option<Vec<usize>> {
     let labels = Vec::from_iter(labels.iter().map(|label| {
         let words = label.split(|c: char| !c.is_alphanumeric());
@@ -53,49 +62,47 @@ pub fn order(labels: &[String]) -> Option<Vec<usize>> {
             .filter(|l| l.iter().any(|w| same(w, word)))
             .count()
     };
-    let without_words_of = |most: usize| {
-        let own = |words: &Vec<&str>| {
-            let own = words.iter().filter(|word| users(word) < most.max(2));
-            Vec::from_iter(own.copied()).join(" ")
+    let with_shared_as = |least: usize, mark: &str| {
+        let phrase = |words: &Vec<&str>| {
+            let marked = words.iter().map(|&word| {
+                if users(word) >= least.max(2) {
+                    mark
+                } else {
+                    word
+                }
+            });
+            let mut marked = Vec::from_iter(marked.filter(|word| !word.is_empty()));
+            marked.dedup();
+            marked.join(" ")
         };
-        let cores = Vec::from_iter(labels.iter().map(own));
-        // A label that lacks the shared words must be the zero, as in "none, mild pain".
-        let fits = |scale: &&str| most >= labels.len() || !scale.contains("||");
-        let on = |scale| by_place(cores.iter().map(|core| place(scale, core)));
-        SCALES.into_iter().filter(fits).find_map(on)
+        Vec::from_iter(labels.iter().map(phrase))
     };
+    let pairs = OPPOSITES
+        .split_whitespace()
+        .filter_map(|pair| pair.split_once('/'));
+    let bipolar =
+        Vec::from_iter(pairs.map(|(low, high)| BIPOLAR.replace('-', low).replace('+', high)));
+    // One label may lack the shared words, as in "none, mild pain".
     let count = labels.len();
-    [count + 1, count, count.saturating_sub(1)]
-        .into_iter()
-        .find_map(without_words_of)
-}
-
-fn place(scale: &str, label: &str) -> Option<i32> {
-    let middle = scale.split('|').position(|step| step.starts_with('*'))? as i32;
-    let step = |phrase: &str| {
-        let says = |step: &str| {
-            step.trim_start_matches('*')
-                .split(',')
-                .any(|way| way == phrase)
+    let forms = [
+        (count + 1, ""),
+        (count, "~"),
+        (count, ""),
+        (count.saturating_sub(1), ""),
+    ];
+    let orders = forms.into_iter().map(|(least, mark)| {
+        let phrases = with_shared_as(least, mark);
+        let scales = SCALES.into_iter().chain(bipolar.iter().map(String::as_str));
+        let place = |scale: &str, phrase: &str| {
+            scale
+                .split('|')
+                .position(|step| step.split(',').any(|way| way == phrase))
         };
-        Some(scale.split('|').position(says)? as i32 - middle)
-    };
-    let stressed = |(modifier, phrase): (&str, &str)| {
-        let by =
-            |table: &[(&str, i32)]| Some(table.iter().find(|row| is_among(row.0, modifier))?.1);
-        let step = step(phrase)?;
-        let stress = by(&STRESSES).map(|stress| stress * step.signum());
-        Some(STEP * step + stress.or(by(&SHIFTS))?)
-    };
-    let is_neither = middle > 0 && label.starts_with("neither");
-    (step(label).map(|step| STEP * step))
-        .or_else(|| stressed(label.split_once(' ')?))
-        .or_else(|| {
-            stressed(
-                label
-                    .rsplit_once(' ')
-                    .map(|(phrase, last)| (last, phrase))?,
-            )
-        })
-        .or(is_neither.then_some(0))
+        Vec::from_iter(
+            scales.filter_map(|scale| by_place(phrases.iter().map(|phrase| place(scale, phrase)))),
+        )
+    });
+    let mut orders = orders.into_iter().find(|orders| !orders.is_empty())?;
+    orders.dedup();
+    orders.pop().filter(|_| orders.is_empty())
 }

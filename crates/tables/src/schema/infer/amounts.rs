@@ -6,7 +6,7 @@ use rankbench_models::data::FEW_LABELS;
 
 use crate::column::RawColumn;
 use crate::parse::amount::Amount;
-use crate::parse::token::{Token, demote_other_units, is_code};
+use crate::parse::token::{Token, demote_other_units, is_code, read_anchor};
 
 const UNITS_OF_TIME: [&str; 6] = ["min", "h", "d", "wk", "mo", "yr"];
 
@@ -25,6 +25,15 @@ pub fn among_numbers(raw: &RawColumn) -> Option<Vec<Token>> {
         .iter()
         .map(|spelling| Token::of(&spelling.text))
         .collect();
+    // The ends and the middle of a scale may be worded. If every point is, they may be mere codes.
+    let anchors = Vec::from_iter(spellings.iter().map(|one| read_anchor(&one.text)));
+    let has_numerals =
+        raw.number_count > 0 || spellings.iter().any(|one| one.text.parse::<f64>().is_ok());
+    if has_numerals && anchors.iter().flatten().count() <= 3 {
+        for (token, anchor) in tokens.iter_mut().zip(anchors) {
+            *token = anchor.unwrap_or(std::mem::replace(token, Token::Word));
+        }
+    }
     // An unknown word is a unit only if every amount has it.
     let units: HashSet<_> = tokens
         .iter()

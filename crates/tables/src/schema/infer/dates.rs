@@ -37,6 +37,29 @@ pub fn holds_dates(raw: &RawColumn) -> bool {
     2 * days > all || (months > 0 && days + months == all)
 }
 
+/// That of times such as 20200131, if every cell is one. As numbers, they would have a gap of 70
+/// between two months.
+pub fn compact_format(raw: &RawColumn) -> Option<&'static str> {
+    let first = raw
+        .numbers()
+        .next()
+        .filter(|_| raw.spellings.all.is_empty())?;
+    let (format, year) = match first.to_string().len() {
+        8 => ("%Y%m%d", 1e4),
+        12 => ("%Y%m%d%H%M", 1e8),
+        14 => ("%Y%m%d%H%M%S", 1e10),
+        _ => return None,
+    };
+    let is_date = |time: f64| {
+        (1900.0..2100.0).contains(&(time / year))
+            && date::read(&time.to_string(), Some(format)).is_some()
+    };
+    super::target::distinct(raw.numbers())
+        .into_iter()
+        .all(is_date)
+        .then_some(format)
+}
+
 /// The format that the spec has `declared`, or else the one that fits every cell, if they need
 /// one. `if_meant` is the remedy for text that is no typo.
 pub fn format(

@@ -19,7 +19,7 @@ const FEWEST_SUBGROUP_ROWS: usize = 3;
 pub fn infer(
     header: &Header,
     spec: &ColumnSpec,
-    raw: &RawColumn,
+    raw: &mut RawColumn,
     schema: &mut ColumnSchema,
     warnings: &mut Vec<InputError>,
 ) -> Result<(), InputError> {
@@ -56,12 +56,15 @@ fn missing_cell(
     })
 }
 
-fn time(header: &Header, spec: &ColumnSpec, raw: &RawColumn) -> Result<ColumnKind, InputError> {
+fn time(header: &Header, spec: &ColumnSpec, raw: &mut RawColumn) -> Result<ColumnKind, InputError> {
     const FORMS: &str = "a time is a number or a date";
     raw.check_unmixed(header, FORMS)?;
     let mut spellings = raw.spellings.all.iter();
     if let Some(cell) = spellings.find(|one| crate::schema::apply::is_missing_date(one)) {
         return Err(missing_cell(header, Role::Time, raw, cell.first_row, ""));
+    } else if let Some(format) = dates::compact_format(raw) {
+        raw.convert_to_labels(header);
+        return Ok(ColumnKind::Date(Some(format.to_owned())));
     } else if raw.spellings.all.is_empty() {
         return Ok(spec.kind_of_numbers(header));
     }

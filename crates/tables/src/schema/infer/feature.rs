@@ -1,12 +1,14 @@
 //! Whether a feature holds numbers, dates, categories or texts.
 
-use rankbench_models::data::FEW_LABELS;
+use rankbench_models::data::{FEW_LABELS, LEAST_ROWS};
 
+use super::names::NameHint;
+use super::question::{Question, Remarks, SpecLine};
 use super::roles::{ColumnSpec, DeclaredKind};
 use super::texts::are_texts;
-use super::{amounts, dates, levels, warnings, words};
+use super::{amounts, dates, levels, target, warnings, words};
 use crate::column::{RawColumn, ReadAs};
-use crate::fault::{InputError, yaml};
+use crate::fault::{InputError, quoted, yaml};
 use crate::formats::{Declared, Header};
 use crate::parse::token::{Token, is_code};
 use crate::schema::{ColumnKind, ColumnSchema, DecidedBy, notation};
@@ -15,9 +17,21 @@ pub fn infer(
     header: &Header,
     spec: &ColumnSpec,
     raw: &mut RawColumn,
+    decimal: char,
     schema: &mut ColumnSchema,
-    found: &mut Vec<InputError>,
+    remarks: &mut Remarks,
 ) -> Result<(), InputError> {
+    let found = &mut remarks.warnings;
+    if spec.is_open && are_repeated_ids(&schema.name, raw) {
+        as_labels(header, raw);
+        (schema.kind, schema.labels) = (ColumnKind::Category, raw.spellings.sorted(true).labels);
+        schema.reason = Some("it is named like an identifier, so its numbers are codes".into());
+        return Ok(());
+    }
+    remarks
+        .questions
+        .extend(spec.is_open.then(|| versions(header, raw)).flatten());
+    raw.finish(header, decimal);
     let is_open = spec.declared == DeclaredKind::Open;
     let format = spec.declared.date_format();
     let are_bits = || raw.numbers().all(|value| value == 0.0 || value == 1.0);
@@ -69,6 +83,44 @@ pub fn infer(
         schema.source = DecidedBy::File;
     }
     Ok(())
+}
+
+fn are_repeated_ids(name: &str, raw: &RawColumn) -> bool {
+    let are_whole = || raw.has_only_numerals() && raw.numbers().all(|value| value.fract() == 0.0);
+    let cells = || raw.number_count + raw.text_count();
+    let values = || target::distinct(raw.numbers()).len() + raw.spellings.all.len();
+    NameHint::of(name) == NameHint::Identifier
+        && are_whole()
+        && cells() > 0
+        && 10 * values() <= 9 * cells()
+}
+
+/// Programs write numbers with a fixed count of decimals or without zeros at the end, so a few
+/// values in both styles, such as 3.9 and 3.10, may be versions.
+fn versions(header: &Header, raw: &RawColumn) -> Option<Question> {
+    let mut padded = raw.spellings.all.iter().filter(|_| raw.has_only_numerals());
+    let padded = padded.find(|one| {
+        one.count >= LEAST_ROWS && matches!(one.text.as_bytes(), [.., b'.', b'1'..=b'9', b'0'])
+    })?;
+    let whole = padded.text.parse::<f64>().ok()?.trunc();
+    let is_short = |value: &f64| {
+        value.trunc() == whole && matches!(value.to_string().as_bytes(), [.., b'.', _])
+    };
+    let values = Some(target::distinct(raw.numbers())).filter(|all| all.len() <= 2 * FEW_LABELS)?;
+    let short = values.into_iter().find(is_short)?;
+    let cause = format!(
+        "{} stands beside '{short}', as in versions, where 3.10 is not 3.1",
+        quoted(&padded.text)
+    );
+    let name = [&header.names[raw.index]];
+    let answers = vec![
+        SpecLine::new("categorical", &name, "if they are labels"),
+        SpecLine::new("keep", &name, "if they are numbers"),
+    ];
+    Some(Question::new(
+        header.at_cell(padded.first_row, raw.index, cause),
+        answers,
+    ))
 }
 
 fn as_labels(header: &Header, raw: &mut RawColumn) {

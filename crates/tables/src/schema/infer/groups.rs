@@ -4,58 +4,59 @@ use std::collections::HashMap;
 
 use rankbench_models::data::{Dataset, Grouping};
 
+use super::association::predicts;
 use super::identifiers::{Cardinality, IdentifierEvidence};
 use super::names::{NameHint, names_a_person, names_a_query};
+use super::question::{Question, SpecLine};
 use super::similarity::Similarity;
 use crate::fault::{InputError, listed, yaml, yaml_list};
 use crate::formats::Header;
+use crate::parse::number;
+use rankbench_models::data::FEW_LABELS;
 
 /// Names that stand in more rows than this, on average, are categories.
 const MOST_ROWS_A_NAME: usize = 20;
 
-/// An identifier with several rows to a value, which a split may part.
-#[derive(Clone, Debug)]
-pub struct Repeated {
-    pub column: String,
-    /// "group" or "query"
-    pub key: &'static str,
-    pub fault: InputError,
+pub fn repeated_cause(Cardinality { cells, values }: Cardinality) -> String {
+    format!(
+        "it is an identifier that repeats, with {values} values in {cells} rows, and a split that \
+         parts the rows of each flatters every score"
+    )
 }
 
-impl Repeated {
-    pub(super) fn new(header: &Header, column: usize, cardinality: Cardinality) -> Self {
-        let name = &header.names[column];
-        let key = if names_a_query(name) {
-            "query"
-        } else {
-            "group"
-        };
-        let cause = format!(
-            "it is an identifier that repeats, with {} values in {} rows, and a split that parts \
-             the rows of each flatters every score",
-            cardinality.values, cardinality.cells
-        );
-        let remedy = format!(
-            "add `{key}: {0}` to score on values that training has not seen; if new rows will have \
-             these same values, add `categorical: [{0}]`",
-            yaml(name)
-        );
-        Self {
-            column: name.clone(),
-            key,
-            fault: header.at_column(column, cause).remedy(remedy),
-        }
-    }
+struct Candidate {
+    /// Its position in the header.
+    index: usize,
+    cardinality: Cardinality,
+    /// Whether every row has a value, as those of a `group` must.
+    is_complete: bool,
+    /// Whether the rows of each value are nearly the same.
+    are_alike: bool,
 }
 
-/// Each with its column in the table.
 #[derive(Default)]
 pub struct Candidates {
-    pub sure: Vec<(usize, Cardinality)>,
+    sure: Vec<Candidate>,
+    /// Positions in the header.
     doubtful: Vec<usize>,
 }
 
 impl Candidates {
+    pub fn add(
+        &mut self,
+        index: usize,
+        cardinality: Cardinality,
+        is_complete: bool,
+        are_alike: bool,
+    ) {
+        self.sure.push(Candidate {
+            index,
+            cardinality,
+            is_complete,
+            are_alike,
+        });
+    }
+
     /// The feature `at` is the table's `column`.
     pub fn consider(
         &mut self,
@@ -70,10 +71,12 @@ impl Candidates {
             return;
         };
         let is_named = evidence.hint.names_units();
+        let is_complete = !data.frame.cells.column(at).iter().any(|cell| cell.is_nan());
         if let Some(groups) = data.split_groups() {
             let is_person = is_named && names_a_person(&data.frame.columns[at].name);
-            self.sure
-                .extend((is_person && spans(data, at, groups)).then_some((column, cardinality)));
+            if is_person && spans(data, at, groups) {
+                self.add(column, cardinality, is_complete, false);
+            }
             return;
         }
         let are_few = cardinality.cells <= MOST_ROWS_A_NAME * cardinality.values;
@@ -82,27 +85,64 @@ impl Candidates {
             alike.features.min(alike.target) > 0.5 || (are_few && alike.target > 0.98)
         };
         let may_be_units = are_few || evidence.is_numbered;
-        if is_named || (may_be_units && Similarity::within(data, at).is_some_and(are_alike)) {
-            self.sure.push((column, cardinality));
+        let are_alike = may_be_units && Similarity::within(data, at).is_some_and(are_alike);
+        // A few values with many rows each are categories, unless they are codes that matter.
+        let labels = data.frame.columns[at].labels().unwrap_or_default();
+        let are_codes =
+            || evidence.is_numbered || labels.iter().all(|label| number::value(label).is_some());
+        let may_be_groups =
+            || are_few || cardinality.values > FEW_LABELS || (are_codes() && predicts(data, at));
+        if are_alike || (is_named && may_be_groups()) {
+            self.add(column, cardinality, is_complete, are_alike);
         } else if may_be_units && 10 * cardinality.values <= 9 * cardinality.cells {
             self.doubtful.push(column);
         }
     }
 
     /// Of a visit and its patient, the patient holds the other together too.
-    pub fn repeated(&self, header: &Header) -> Option<Repeated> {
-        let rank = |&&(column, cardinality): &&(usize, Cardinality)| {
-            let name = &header.names[column];
+    pub fn question(&self, header: &Header) -> Option<Question> {
+        let rank = |candidate: &&Candidate| {
+            let name = &header.names[candidate.index];
             let is_named = NameHint::of(name) == NameHint::Identifier;
             (
                 !names_a_query(name),
                 !names_a_person(name),
                 !is_named,
-                cardinality.values,
+                candidate.cardinality.values,
             )
         };
-        let &(column, cardinality) = self.sure.iter().min_by_key(rank)?;
-        Some(Repeated::new(header, column, cardinality))
+        let best = self.sure.iter().min_by_key(rank)?;
+        let name = &header.names[best.index];
+        let key = if names_a_query(name) {
+            "query"
+        } else {
+            "group"
+        };
+        let mut answers = vec![
+            SpecLine::new(
+                key,
+                &[name],
+                "to score on values that training has not seen",
+            ),
+            SpecLine::new(
+                "categorical",
+                &[name],
+                "if new rows will have these same values",
+            ),
+        ];
+        if NameHint::of(name) == NameHint::Unit {
+            answers.push(SpecLine::new("keep", &[name], "if it is a measurement"));
+        }
+        // "household" may hold sizes, and "category_id" categories.
+        let is_unit = NameHint::of(name) == NameHint::Identifier
+            && (key == "query" || names_a_person(name) || name.eq_ignore_ascii_case("id"));
+        Some(Question {
+            is_clear_for: (best.is_complete && (is_unit || best.are_alike)).then(|| name.clone()),
+            ..Question::new(
+                header.at_column(best.index, repeated_cause(best.cardinality)),
+                answers,
+            )
+        })
     }
 
     pub fn recurring(&self, header: &Header) -> Option<InputError> {

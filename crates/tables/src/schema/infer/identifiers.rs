@@ -45,15 +45,15 @@ impl Cardinality {
 /// What a feature's name and cells say of it.
 pub struct IdentifierEvidence {
     pub hint: NameHint,
-    /// Why it is no feature, if it is none.
+    /// Why it seems to name the rows, if it does.
     pub names_rows: Option<&'static str>,
+    /// Whether both its name and its cells say so.
+    pub is_clear: bool,
     /// Unless its values cannot be those of an identifier.
     pub cardinality: Option<Cardinality>,
     /// Its labels are such as P017 or case-12.
     pub is_numbered: bool,
 }
-
-pub const COUNTS_ROWS: &str = "counts the rows";
 
 impl IdentifierEvidence {
     /// `cells` are in the order of the rows.
@@ -90,13 +90,20 @@ impl IdentifierEvidence {
             cardinality.values = cardinality.cells;
         }
         // Row numbers may have been shuffled since, but an index of prices is no row number.
-        let were_counted =
-            hint == NameHint::Counter && most - least < 2.0 * cardinality.cells as f64;
+        let is_dense = hint != NameHint::Unit
+            && (column.kind == Kind::Number || hint == NameHint::Counter)
+            && most - least < 2.0 * cardinality.cells as f64;
+        let were_counted = hint == NameHint::Counter && is_dense;
+        let is_word = |text: &String| !text.contains(' ');
+        let are_codes = hint == NameHint::Identifier
+            && column.labels().is_some_and(|all| all.iter().all(is_word));
         let is_unique = cardinality.is_mostly_unique() && (is_named || were_counted);
         Self {
             hint,
+            is_clear: (counts_rows && hint != NameHint::Other)
+                || (is_unique && (is_dense || are_codes)),
             names_rows: (is_unique.then_some("is an identifier"))
-                .or(counts_rows.then_some(COUNTS_ROWS)),
+                .or(counts_rows.then_some("counts the rows")),
             cardinality: (may_identify && (is_named || column.kind != Kind::Number))
                 .then_some(cardinality),
             is_numbered: numbering.is_some(),
@@ -115,7 +122,7 @@ fn counts_up(mut values: impl Iterator<Item = f64>, hint: NameHint) -> bool {
     values
         .try_fold((first, 1), next)
         .is_some_and(|(last, rows)| match hint {
-            NameHint::Counter => rows >= FEWEST_ROWS,
+            NameHint::Counter | NameHint::Identifier => rows >= FEWEST_ROWS,
             _ => rows >= 2 * FEWEST_ROWS && last - first < 1.5 * rows as f64,
         })
 }

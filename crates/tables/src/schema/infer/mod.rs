@@ -2,9 +2,11 @@
 //!
 //! `roles` reads what the spec and the file declare. `feature`, `target` and `design` then settle
 //! each column's kind from its cells. Last, `survey` looks at the columns together, for
-//! identifiers, groups and weights that nobody declared.
+//! identifiers, groups, weights and codes that nobody declared. What they cannot settle is a
+//! [`Question`].
 
 mod amounts;
+mod association;
 mod column;
 mod dates;
 mod design;
@@ -13,6 +15,8 @@ mod groups;
 mod identifiers;
 mod levels;
 mod names;
+mod placeholders;
+mod question;
 pub mod ranks;
 mod reference;
 mod roles;
@@ -25,9 +29,10 @@ mod weights;
 mod words;
 
 pub(crate) use column::infer_column;
-pub use groups::Repeated;
+pub(crate) use dates::format as date_format;
+pub(crate) use question::Remarks;
+pub use question::{Question, SpecLine};
 pub(crate) use reference::category_orders;
 pub(crate) use roles::{ColumnSpec, DeclaredKind, Roles, UsualTarget, is_unnamed};
-pub use survey::Findings;
 pub(crate) use survey::Survey;
 pub(crate) use target::{check_values, distinct, looks_real, proposed_order};

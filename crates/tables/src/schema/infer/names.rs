@@ -17,10 +17,10 @@ const COUNTERS: &str = "X X.1 X.2 ...1 ...2 index idx level_0 row rownames rownu
 /// These may rise by one from row to row and still be measurements.
 const CLOCKS: &str = "t time year yr month week day days hour minute second period quarter age";
 const QUERIES: &str = "qid query queryid srch search";
-/// The last word of a name for weights, and the first words that leave no doubt.
+/// The last word of a name for weights, the words that leave no doubt, and those that leave some.
 const WEIGHTS: &str = "weight weights wt wgt wght";
-const SAMPLINGS: &str = "survey svy sample sampling design final post poststrat raking raked \
-                         calibration analysis case row instance observation ipw iptw propensity";
+const SAMPLINGS: &str = "survey svy sampling design poststrat raking raked ipw iptw propensity";
+const SAMPLES: &str = "sample final post calibration analysis case row instance observation";
 /// As the large surveys and Stata call them.
 const KNOWN_WEIGHTS: &str = "pweight dweight anweight pspwght fnlwgt finalwt finalwgt perwt hhwt \
                              wtssall wtssps pwgtp wtmec2yr wtint2yr llcpwt ipw iptw sampwt";
@@ -68,9 +68,8 @@ impl NameHint {
         match Vec::from_iter(words.iter().map(String::as_str))[..] {
             // A small x is more often a variable.
             _ if is_among(COUNTERS, name) || is_among(COUNTERS, &fold(name)) => Self::Counter,
-            [.., "id" | "uuid" | "guid" | "identifier"] | ["id", _] | ["qid" | "mrn"] => {
-                Self::Identifier
-            }
+            [.., "id" | "uuid" | "guid" | "identifier"] | ["qid" | "mrn"] => Self::Identifier,
+            ["id", thing] if is_thing(thing) || is_among(NUMBERINGS, thing) => Self::Identifier,
             [word] if word.strip_suffix("id").is_some_and(is_thing) => Self::Identifier,
             [word] if is_among(UNITS, word) => Self::Unit,
             [unit, "name"] if is_among(UNITS, unit) => Self::Unit,
@@ -103,12 +102,26 @@ pub fn names_counts(name: &str) -> bool {
     words(name).iter().any(|word| is_among(COUNTS, word))
 }
 
-/// `None` if it names no weights, and else whether they can only be those of rows.
-pub fn names_weights(name: &str) -> Option<bool> {
-    let words = words(name);
-    let has = |choices| words.iter().any(|word| is_among(choices, word));
-    let is_sure = has(KNOWN_WEIGHTS) || (has(WEIGHTS) && has(SAMPLINGS));
-    (is_sure || has(WEIGHTS)).then_some(is_sure)
+#[derive(Clone, Copy, PartialEq)]
+pub enum WeightHint {
+    /// Such as "weight" or "birth_weight".
+    Plain,
+    /// Such as "final_weight" or "sample_weight", which may be those of rows or of things.
+    Ambiguous,
+    /// Such as "survey_weight" or "pweight".
+    Known,
+}
+
+impl WeightHint {
+    pub fn of(name: &str) -> Option<Self> {
+        let words = words(name);
+        let has = |choices| words.iter().any(|word| is_among(choices, word));
+        match has(WEIGHTS) {
+            is_weight if has(KNOWN_WEIGHTS) || (is_weight && has(SAMPLINGS)) => Some(Self::Known),
+            true if has(SAMPLES) => Some(Self::Ambiguous),
+            is_weight => is_weight.then_some(Self::Plain),
+        }
+    }
 }
 
 #[cfg(test)]
@@ -127,7 +140,7 @@ mod tests {
             (NameHint::Clock, "Year,age_in_days"),
             (
                 NameHint::Other,
-                "x,acid,valid,humid,name,idp,body_mass_index,paid",
+                "x,id_type,acid,valid,humid,name,idp,body_mass_index,paid",
             ),
         ] {
             for name in names.split(',') {

@@ -7,6 +7,7 @@ use super::names::NameHint;
 use crate::column::{RawColumn, ReadAs};
 use crate::fault::{InputError, fold, quoted};
 use crate::formats::{Declared, Header};
+use crate::parse::codes::is_non_answer;
 use crate::schema::{ColumnKind, DecidedBy, Level, Role, Source};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -202,7 +203,7 @@ impl Roles {
                     )
                 },
                 _ => ColumnSpec {
-                    is_open: is_open && key.is_none() && is_used[index].is_none(),
+                    is_open: is_open && key.is_none(),
                     ..ColumnSpec::new(index, Role::Feature, kind.clone())
                 },
             });
@@ -247,6 +248,21 @@ impl Roles {
         }
         for column in &mut columns {
             column.missing.clone_from(&missing[column.index]);
+            // Among a feature's numbers, a code that the file labels "Refused" is no number.
+            if let (
+                Role::Feature,
+                true,
+                Declared::Coded {
+                    labels,
+                    complete: false,
+                },
+            ) = (column.role, column.is_open, &header.declared[column.index])
+            {
+                let codes = labels.iter().filter(|(_, label)| is_non_answer(label));
+                column
+                    .missing
+                    .extend(codes.map(|(code, _)| code.to_string()));
+            }
         }
         Ok(Self { columns })
     }

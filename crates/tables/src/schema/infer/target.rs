@@ -9,6 +9,7 @@ use crate::column::RawColumn;
 use crate::fault::{InputError, counted, fold, listed, quoted, yaml};
 use crate::formats::{Declared, Header};
 use crate::parse::codes::is_non_answer;
+use crate::parse::token::read_anchor;
 use crate::parse::{Cell, bins};
 use crate::schema::{ColumnKind, ColumnSchema, DecidedBy, Level, Role};
 
@@ -181,6 +182,14 @@ fn order_numbers(header: &Header, raw: &RawColumn) -> Result<Vec<String>, InputE
 
 fn order_texts(header: &Header, raw: &RawColumn) -> Result<Vec<String>, InputError> {
     let labels = sorted_labels(header, raw);
+    // Such as "1 - Not at all", 2, 3, "4 - Very much".
+    if raw.number_count > 0 && labels.iter().all(|label| read_anchor(label).is_some()) {
+        let numerals = distinct(raw.numbers())
+            .into_iter()
+            .map(|rank| rank.to_string());
+        let all = Vec::from_iter(numerals.chain(labels));
+        return ranks::order_texts(&all).map_err(|why| refuse(header, raw, &why, &all));
+    }
     let if_meant = match labels.iter().all(|label| is_non_answer(label)) {
         true => format!(
             "if it stands for no answer, add {}",
