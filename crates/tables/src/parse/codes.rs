@@ -65,7 +65,7 @@ fn far_above(ranks: &[f64]) -> usize {
             || (are_digits
                 && apart != [7.0]
                 && even == Some(1.0)
-                && gap + count as f64 >= 4.0
+                && gap >= if count > 1 { 2.0 } else { 3.0 }
                 && scale[0] <= 1.0
                 && scale.len() > count + 1)
             || (count == 1 && scale.len() >= 3 && even.is_some() && gap > 5.0 * span)
@@ -116,6 +116,7 @@ mod tests {
             ("-9 -8 -1 1 2 3 4 5 6 7", "-9 -8 -1"),
             ("-3 -2 -1 1 2 3 4 5", "-3 -2 -1"),
             ("1 2 3 4 5 7 8 9", "7 8 9"),
+            ("1 2 3 4 5 6 7 8 9", ""),
             ("-1 1", ""),
             ("-1 0 1", ""),
             ("-2 -1 1 2", ""),

@@ -143,7 +143,12 @@ fn batches_add_up_to_the_whole_or_stop_where_a_late_row_changes_how_early_ones_a
                     Vec::from_iter(batch.others.iter().map(|other| &other.1[at]))
                 ));
             }
-            warnings = batch.warnings;
+            warnings = Vec::from_iter(
+                batch
+                    .warnings
+                    .iter()
+                    .map(|w| w.replace(batch.path.to_str().unwrap(), "")),
+            );
             Ok(())
         };
         read_batches(

@@ -44,7 +44,7 @@ mod tests {
             "no pain|mild pain|moderate pain|severe pain",
             "none|mild pain|severe pain",
             "None|Very mild|Mild|Moderate|Severe|Very severe",
-            "minor|normal|major|critical",
+            "minor|normal|major|blocker",
             "-$100|-$5|$0|$50",
             "($100)|$50|$200",
             "Not at all important|Slightly important|Important|Very important",

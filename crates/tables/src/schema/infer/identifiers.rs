@@ -89,19 +89,18 @@ impl IdentifierEvidence {
         if most >= EXACT && 2 * cardinality.values > cardinality.cells {
             cardinality.values = cardinality.cells;
         }
-        // Row numbers may have been shuffled since, but an index of prices is no row number.
-        let is_dense = hint != NameHint::Unit
-            && (column.kind == Kind::Number || hint == NameHint::Counter)
-            && most - least < 2.0 * cardinality.cells as f64;
-        let were_counted = hint == NameHint::Counter && is_dense;
         let is_word = |text: &String| !text.contains(' ');
-        let are_codes = hint == NameHint::Identifier
-            && column.labels().is_some_and(|all| all.iter().all(is_word));
+        // Row numbers may have been shuffled since, but an index of prices is no row number.
+        let are_codes = match column.labels() {
+            Some(labels) => labels.iter().all(is_word),
+            None => most - least < 2.0 * cardinality.cells as f64,
+        };
+        let were_counted = hint == NameHint::Counter && are_codes;
         let is_unique = cardinality.is_mostly_unique() && (is_named || were_counted);
         Self {
             hint,
             is_clear: (counts_rows && hint != NameHint::Other)
-                || (is_unique && (is_dense || are_codes)),
+                || (is_unique && are_codes && hint != NameHint::Unit),
             names_rows: (is_unique.then_some("is an identifier"))
                 .or(counts_rows.then_some("counts the rows")),
             cardinality: (may_identify && (is_named || column.kind != Kind::Number))
