@@ -40,7 +40,7 @@ fn the_spec_for_a_messy_table_runs_as_it_is() {
         &[
             "../data/my pupils.csv",
             "levels: [low, medium, high]",
-            "drop: [no]  # it is an identifier",
+            "- no  # it is an identifier",
         ],
     );
     assert!(!sandbox.read("specs/a.yaml").contains("rooms"));

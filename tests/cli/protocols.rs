@@ -161,7 +161,10 @@ fn a_protocol_that_cannot_be_met_is_refused_with_its_cause() {
 fn a_repeated_identifier_stops_only_where_the_split_is_ours_to_draw() {
     let sandbox = study("drop: [w]", "", "");
     sandbox.refuses("check s.yaml", &["'patient'", "`group: patient`"]);
-    sandbox.succeeds("fit s.yaml --method pom --out m.json");
+    sandbox.refuses(
+        "fit s.yaml --method pom --out m.json",
+        &["`categorical: [patient]`"],
+    );
     study("drop: [w]", "{time: day}", "").succeeds("check s.yaml");
     assert_eq!(
         study("group: patient", "", "")

@@ -186,7 +186,7 @@ fn gains_and_relevant_that_cannot_be_meant_are_refused() {
         hotels(&format!(", {keys}"), "methods: [{learner: pom}]").refuses("check s.yaml", &[cause]);
     }
     study(
-        "path: d.csv, target: label, relevant: 2",
+        "path: d.csv, target: label, relevant: 2, drop: [qid]",
         "methods: [{learner: pom}]",
     )
     .refuses("check s.yaml", &["under `query`"]);

@@ -44,9 +44,11 @@ impl Extremes {
             let stands_apart = |&count: &usize| match end[count..] {
                 [first, ref inner @ .., last] => {
                     let step = (last - first) / (inner.len() + 1) as f64;
-                    // Below values from 0 up, even -1 is no part of the scale.
+                    // Below values from 0 up, -1 and -2 may be codes. A longer run through 0 is a scale.
+                    let is_run =
+                        first == 0.0 && count > 2 && end[..count].is_sorted_by(|a, b| b - a <= 2.0);
                     let is_only_negative =
-                        sign > 0.0 && end[count - 1] < 0.0 && first >= 0.0 && last > 1.0;
+                        sign > 0.0 && end[count - 1] < 0.0 && first >= 0.0 && last > 1.0 && !is_run;
                     first - end[count - 1] > 2.5 * step || is_only_negative
                 }
                 _ => false,
@@ -139,11 +141,13 @@ fn changes_slope(data: &Dataset, cells: ArrayView1<f64>, codes: &[f64]) -> bool 
         };
         let ((without, error), (with, error_with)) =
             (slope(pairs(plain)), slope(pairs(rows.len())));
-        let is_lost =
-            without.abs() > 2.0 * error && (with - without).abs() > error.max(0.2 * without.abs());
-        let is_made_up = without.abs() < 2.0 * error
-            && with.abs() > 4.0 * error_with
-            && (with - without).abs() > error.min(0.5 * with.abs());
-        is_lost || is_made_up
+        // Codes so far out that they decide the slope need less evidence than those next to the scale.
+        let are_far = error_with < 0.5 * error;
+        let change = (with - without).abs();
+        let is_lost = without.abs() > 2.0 * error
+            && change > 0.2 * without.abs()
+            && change > if are_far { error } else { 3.0 * error };
+        let is_made_up = are_far && without.abs() <= 2.0 * error && with.abs() > 4.0 * error_with;
+        (is_lost && (are_far || 3 * coded.len() < data.rows())) || is_made_up
     })
 }
