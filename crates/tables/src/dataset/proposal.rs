@@ -126,14 +126,12 @@ impl Proposal {
             && further_header(&raw.spellings).is_none()
             && (2..=MAX_RANKS).contains(&labels.len())
         {
-            // Two labels rank alike either way round.
-            let known = order_texts(&labels)
-                .ok()
+            let listed = proposed_order(declared, &labels);
+            let known = (order_texts(&labels).ok())
+                .or(listed.clone().filter(|_| header.has_written_lists))
+                // Two labels rank alike either way round.
                 .or((labels.len() == 2).then(|| labels.clone()));
-            let order = known
-                .clone()
-                .or_else(|| proposed_order(declared, &labels))
-                .unwrap_or(labels.clone());
+            let order = known.clone().or(listed).unwrap_or(labels.clone());
             self.source.levels = vec![(
                 None,
                 order.iter().map(|label| vec![label.clone()]).collect(),

@@ -85,7 +85,7 @@ pub fn open(path: &Path, reading: &Reading) -> Result<Table, InputError> {
         }
     }
     let mut header = Header::new(path, names, Numbering::Lines, None);
-    header.declared = declared;
+    (header.declared, header.has_written_lists) = (declared, true);
     if !inputs.is_empty() {
         header.aside.fill(true);
         let used: Vec<_> = inputs

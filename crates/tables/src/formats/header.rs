@@ -42,6 +42,8 @@ pub struct Header {
     /// For each column, whether the file itself says that it is no feature.
     pub aside: Vec<bool>,
     pub is_headerless: bool,
+    /// Whether a person listed its categories, so that their order may be meant.
+    pub has_written_lists: bool,
     /// A row of empty cells may be a mere gap, as spreadsheets leave them.
     pub may_have_gaps: bool,
     /// It names only those features that are not 0.
@@ -77,6 +79,7 @@ impl Header {
             declared: vec![Declared::Nothing; names.len()],
             aside: vec![false; names.len()],
             is_headerless: false,
+            has_written_lists: false,
             may_have_gaps: false,
             is_sparse: false,
             indices: None,

@@ -128,6 +128,10 @@ fn changes_slope(data: &Dataset, cells: ArrayView1<f64>, codes: &[f64]) -> bool 
     let mut rows = sampled_rows(data.rows());
     // One far code is enough to flatten a slope, so none is left to the chance of a sample.
     let coded = Vec::from_iter((0..data.rows()).filter(|&row| codes.contains(&cells[row])));
+    // Where many rows have them, single digits are the scale itself.
+    if 3 * coded.len() > data.rows() && codes.iter().all(|code| code.abs() < 10.0) {
+        return false;
+    }
     let share = rows.len() as f64 / data.rows() as f64;
     rows.retain(|&row| !codes.contains(&cells[row]));
     let plain = rows.len();
@@ -148,6 +152,6 @@ fn changes_slope(data: &Dataset, cells: ArrayView1<f64>, codes: &[f64]) -> bool 
             && change > 0.2 * without.abs()
             && change > if are_far { error } else { 3.0 * error };
         let is_made_up = are_far && without.abs() <= 2.0 * error && with.abs() > 4.0 * error_with;
-        (is_lost && (are_far || 3 * coded.len() < data.rows())) || is_made_up
+        is_lost || is_made_up
     })
 }
