@@ -65,7 +65,12 @@ fn describe(out: &mut String, plan: &Plan) -> fmt::Result {
         )?;
         describe_schema(out, &variants[0], plan)?;
         for dataset in variants {
-            writeln!(out, "  splits       {}", describe_splits(dataset))?;
+            writeln!(
+                out,
+                "  {:8}  splits       {}",
+                "spec",
+                describe_splits(dataset)
+            )?;
         }
         writeln!(out)?;
     }
@@ -126,7 +131,7 @@ fn describe(out: &mut String, plan: &Plan) -> fmt::Result {
 }
 
 /// A line for each column, but one for all those of plain numbers, and for all that are unused
-/// for one reason. Each line ends in who decided it.
+/// for one reason. Each line starts with who decided it.
 fn describe_schema(out: &mut String, dataset: &PlannedDataset, plan: &Plan) -> fmt::Result {
     let (data, frame) = (&dataset.data, &dataset.data.frame);
     let options = plan
@@ -142,7 +147,7 @@ fn describe_schema(out: &mut String, dataset: &PlannedDataset, plan: &Plan) -> f
     }
     let (mut lines, mut lists) = (Vec::new(), BTreeMap::<_, Vec<String>>::new());
     let line = |heading: &str, text: String, source: DecidedBy| {
-        format!("  {heading:12} {text}  [{}]", source.name())
+        format!("  {:8}  {heading:12} {text}", source.name())
     };
     let with_note = |text: String, note: &str| {
         if note.is_empty() {
@@ -177,7 +182,7 @@ fn describe_schema(out: &mut String, dataset: &PlannedDataset, plan: &Plan) -> f
                     .iter()
                     .filter_map(|options| encode::describe(frame, at, options));
                 let ways = Vec::from_iter(BTreeSet::from_iter(ways)).join("; or as ");
-                lines.extend((!ways.is_empty()).then(|| format!("  {:12} encoded as {ways}", "")));
+                lines.extend((!ways.is_empty()).then(|| format!("  {:22} encoded as {ways}", "")));
             }
             Role::Unused => lists
                 .entry(("left out", *source, note))
