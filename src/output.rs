@@ -69,7 +69,8 @@ impl OutputOptions {
         origin: &Origin,
         reading: &Reading,
     ) -> Result<Vec<String>, InputError> {
-        let (background, warnings) = dataset::read_background(model, origin, reading)?;
+        let scores = |rows: &Frame| self.scores(model, model.predict_all(rows));
+        let (background, warnings) = dataset::read_background(model, &scores, origin, reading)?;
         self.background = Some(background);
         Ok(warnings)
     }
@@ -111,13 +112,18 @@ impl OutputOptions {
         let Some(background) = &self.background else {
             return Vec::new();
         };
-        let scores = |rows: &Frame| match self.sorts() {
-            true => vec![self.weighted_sums(model, &model.predict_all(rows))],
-            false => model.scores(rows),
-        };
+        let scores = |rows: &Frame| self.scores(model, model.predict_all(rows));
         let sets = model.conventions.by_source(&rows.columns);
         let all = background.contributions(rows, &scores).into_iter();
         all.map(|one| (one.base, one.of_sets(&sets))).collect()
+    }
+
+    /// What reasons are given for.
+    fn scores(&self, model: &Model, predictions: Vec<Prediction>) -> Vec<Vec<f64>> {
+        match self.sorts() {
+            true => vec![self.weighted_sums(model, &predictions)],
+            false => predictions.into_iter().map(|one| one.scores).collect(),
+        }
     }
 
     /// A model of queries adds the targets' expected gains. Any other adds a real value, the

@@ -25,6 +25,10 @@ pub struct Conventions {
     pub durations_in_seconds: bool,
     /// The column within whose values rows are ranked.
     pub query: Option<String>,
+    /// The column of the rows' weights.
+    pub weight: Option<String>,
+    /// The column that says how many cases each row stands for.
+    pub counts: Option<String>,
     /// The decimal mark, if the spec named it.
     pub decimal: Option<char>,
     /// For a table without a header, whether each of its columns is a target.

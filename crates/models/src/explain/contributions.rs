@@ -5,7 +5,7 @@ use ndarray::{Array2, Axis};
 use rayon::prelude::*;
 
 use super::game::{Game, MOST_ENUMERATED};
-use super::sample::{intern, sample};
+use super::sample::{Shares, distinct_rows, intern, select, thinned};
 use crate::control::cancel;
 use crate::data::{Conventions, Frame, Kind};
 use crate::math::{Purpose, Seed};
@@ -41,16 +41,49 @@ pub struct Background {
     sources: Vec<Vec<usize>>,
     /// One of those rows, and an order of the sources. Each row has equally many.
     comparisons: Vec<(usize, Vec<usize>)>,
+    /// For each score, its mean over the whole table.
+    bases: Vec<f64>,
+    /// For each score, the weights of the rows, by which they have that mean.
+    shares: Vec<Vec<f64>>,
 }
 
 impl Background {
-    /// A seeded sample of a table. `None` if that has no rows.
-    pub fn of(table: &Frame, conventions: &Conventions) -> Option<Self> {
+    /// The rows of a table at even quantiles of the first score. `None` if no row has weight.
+    pub fn of(
+        table: &Frame,
+        weights: Option<&[f64]>,
+        conventions: &Conventions,
+        scorer: &Scorer,
+    ) -> Option<Self> {
         let random = &mut Seed::default().stream(Purpose::Contributions);
-        let frame = sample(table, COMPARISONS, random);
+        let scores = scorer(table);
+        let all = distinct_rows(table, weights, &scores[0]);
+        let sample = thinned(&all, COMPARISONS);
+        let bases = Vec::from_iter(scores.iter().map(|scores| mean(&all, scores)));
+        let matched = Vec::from_iter(
+            scores
+                .iter()
+                .map(|scores| with_mean_of(&all, &sample, scores)),
+        );
+        let mut rows = Vec::new();
+        for &(row, _) in matched.iter().flatten() {
+            rows.extend((!rows.contains(&row)).then_some(row));
+        }
+        let share = |sample: &Shares, row: usize| {
+            sample
+                .iter()
+                .filter(|one| one.0 == row)
+                .map(|one| one.1)
+                .sum()
+        };
+        let shares = (matched
+            .iter()
+            .map(|sample| rows.iter().map(|&row| share(sample, row)).collect()))
+        .collect();
+        let frame = select(table, &rows);
         let sources = conventions.by_source(&frame.columns);
         let (rows, width) = (frame.rows(), sources.len());
-        let most = COMPARISONS.checked_div(rows)?;
+        let most = COMPARISONS.checked_div(rows)?.max(1);
         let repeats = if width <= MOST_ENUMERATED { 1 } else { most };
         let comparison = |at: usize| {
             let mut order = Vec::from_iter(0..width);
@@ -62,21 +95,23 @@ impl Background {
             frame,
             sources,
             comparisons,
+            bases,
+            shares,
         })
     }
 
-    pub fn rows(&self) -> &Frame {
-        &self.frame
+    pub fn bases(&self) -> &[f64] {
+        &self.bases
     }
 
     /// For each of the scorer's scores. `rows` has the background's columns, and what a row gets
     /// does not depend on the other rows.
     pub fn contributions(&self, rows: &Frame, scorer: &Scorer) -> Vec<Contributions> {
-        let blank = |scores: Vec<f64>| Contributions {
-            base: scores.iter().sum::<f64>() / scores.len() as f64,
+        let blank = |&base: &f64| Contributions {
+            base,
             parts: Array2::zeros(rows.cells.dim()),
         };
-        let mut all: Vec<_> = scorer(&self.frame).into_iter().map(blank).collect();
+        let mut all: Vec<_> = self.bases.iter().map(blank).collect();
         let count = all.len();
         let of_row = |mixed: &mut Frame, row: usize| {
             cancel::checkpoint();
@@ -138,13 +173,33 @@ impl Background {
         }
 
         let mut parts = Array2::zeros((count, sources.len()));
-        for (parts, scores) in parts.rows_mut().into_iter().zip(&scores) {
+        for ((parts, scores), shares) in parts.rows_mut().into_iter().zip(&scores).zip(&self.shares)
+        {
             let (parts, mut rest) = (parts.into_slice().expect("it is row-major"), &scores[..]);
-            for game in &games {
+            for (game, (other, _)) in games.iter().zip(&self.comparisons) {
                 let scores = rest.split_off(..game.coalitions());
-                game.share_out(scores.expect("each was scored"), parts);
+                game.share_out(scores.expect("each was scored"), shares[*other], parts);
             }
         }
-        parts / games.len() as f64
+        parts / (games.len() / cells.nrows()) as f64
     }
+}
+
+fn mean(rows: &Shares, scores: &[f64]) -> f64 {
+    rows.iter().map(|&(row, share)| share * scores[row]).sum()
+}
+
+/// Gives the row of the highest or the lowest score the small share that brings the sample's mean
+/// to that of `all`.
+fn with_mean_of(all: &Shares, sample: &Shares, scores: &[f64]) -> Shares {
+    let drawn = mean(sample, scores);
+    let gap = mean(all, scores) - drawn;
+    let beyond = |row: &usize| (scores[*row] - drawn) * gap.signum();
+    let farthest = (all.iter().map(|one| one.0)).max_by(|a, b| beyond(a).total_cmp(&beyond(b)));
+    let Some(row) = farthest.filter(|row| gap != 0.0 && beyond(row) > 0.0) else {
+        return sample.clone();
+    };
+    let share = (gap.abs() / beyond(&row)).min(1.0);
+    let others = sample.iter().map(|&(row, own)| (row, own * (1.0 - share)));
+    others.chain([(row, share)]).collect()
 }

@@ -3,11 +3,10 @@
 
 use std::cmp::Reverse;
 
-use ndarray::{Array1, Axis};
+use ndarray::{Array1, ArrayView1};
 
-use super::sample::sample;
-use crate::data::{Column, Frame, Kind};
-use crate::math::{Purpose, Seed};
+use super::sample::{at_even_quantiles, distinct_rows, select, thinned};
+use crate::data::{Column, Dataset, Frame, Kind};
 use crate::metrics::Prediction;
 use crate::model::Model;
 
@@ -19,8 +18,8 @@ const CELLS: usize = 9;
 const TEXTS_TRIED: usize = 40;
 /// How many of the words among a column's numbers are tried.
 const WORDS: usize = 3;
-/// A missing cell is tried too where one row in this many has it.
-const OFTEN: usize = 20;
+/// A missing cell is tried too where this share of the rows has it.
+const OFTEN: f64 = 0.05;
 
 pub struct Dependence {
     pub column: Column,
@@ -38,18 +37,20 @@ pub struct DependencePoint {
     score: f64,
 }
 
-/// For each of `sources`, as [`by_source`](crate::data::Conventions::by_source) gives them. The
-/// frame has the model's inputs, and some rows.
-pub fn dependence(model: &Model, frame: &Frame, sources: &[&[usize]]) -> Vec<Dependence> {
-    let rows = sample(
-        frame,
-        ROWS,
-        &mut Seed::default().stream(Purpose::Importance),
-    );
-    (sources.iter().map(|source| of_source(model, &rows, source))).collect()
+/// For each of `sources`, as [`by_source`](crate::data::Conventions::by_source) gives them. `data`
+/// has the model's inputs, and some rows with weight.
+pub fn dependence(model: &Model, data: &Dataset, sources: &[&[usize]]) -> Vec<Dependence> {
+    let scores = model.scores(&data.frame);
+    let all = distinct_rows(&data.frame, data.weights.as_deref(), &scores[0]);
+    let (rows, shares): (Vec<_>, Vec<_>) = thinned(&all, ROWS).into_iter().unzip();
+    let (rows, shares) = (select(&data.frame, &rows), Array1::from(shares));
+    (sources
+        .iter()
+        .map(|source| of_source(model, &rows, &shares, source)))
+    .collect()
 }
 
-fn of_source(model: &Model, rows: &Frame, source: &[usize]) -> Dependence {
+fn of_source(model: &Model, rows: &Frame, shares: &Array1<f64>, source: &[usize]) -> Dependence {
     let (column, mut changed) = (rows.columns[source[0]].clone(), rows.clone());
     let cell = |row: usize| rows.cells[(row, source[0])];
     // The first of a column's words says that the cell is a number.
@@ -64,15 +65,15 @@ fn of_source(model: &Model, rows: &Frame, source: &[usize]) -> Dependence {
         DependencePoint {
             cell: cell(row),
             word: word(row).and_then(spelled),
-            means: predictions.iter().map(means).collect(),
-            score: mean_score(&predictions[0]),
+            means: predictions.iter().map(|one| means(one, shares)).collect(),
+            score: mean_score(&predictions[0], shares),
         }
     };
     let plain = || (0..rows.rows()).filter(|&row| word(row).is_none());
-    let cells = sorted(plain().map(cell).filter(|cell| !cell.is_nan()));
+    let cells = tally(plain().map(|row| (cell(row), shares[row])));
     let tried = match column.kind {
-        Kind::Text(_) => commonest(&cells, TEXTS_TRIED),
-        _ if column.labels().is_some() => commonest(&cells, CELLS),
+        Kind::Text(_) => commonest(cells, TEXTS_TRIED),
+        _ if column.labels().is_some() => commonest(cells, CELLS),
         _ => quantiles(&cells),
     };
     let tried = tried
@@ -83,7 +84,8 @@ fn of_source(model: &Model, rows: &Frame, source: &[usize]) -> Dependence {
         points.sort_by(|a, b| a.score.total_cmp(&b.score));
         points = spanning(points);
     }
-    for one in commonest(&sorted((0..rows.rows()).filter_map(word)), WORDS) {
+    let words = (0..rows.rows()).filter_map(|row| Some((word(row)?, shares[row])));
+    for one in commonest(tally(words), WORDS) {
         points.extend(
             (0..rows.rows())
                 .find(|&row| word(row) == Some(one))
@@ -91,43 +93,48 @@ fn of_source(model: &Model, rows: &Frame, source: &[usize]) -> Dependence {
         );
     }
     let missing = Vec::from_iter(plain().filter(|&row| cell(row).is_nan()));
-    if missing.len() * OFTEN >= rows.rows() {
+    if rounded(missing.iter().map(|&row| shares[row]).sum()) >= rounded(OFTEN) {
         points.push(point(missing[0]));
     }
     Dependence { column, points }
 }
 
-fn sorted(cells: impl Iterator<Item = f64>) -> Vec<f64> {
-    let mut cells = Vec::from_iter(cells);
-    cells.sort_by(f64::total_cmp);
-    cells
+/// A share to nine places, so that rounding breaks no tie.
+fn rounded(share: f64) -> u64 {
+    (share * 1e9).round() as u64
 }
 
-fn mean_score(prediction: &Prediction) -> f64 {
-    prediction.scores.iter().sum::<f64>() / prediction.scores.len() as f64
+/// The distinct cells in ascending order, each with its share of the weight.
+fn tally(cells: impl Iterator<Item = (f64, f64)>) -> Vec<(f64, f64)> {
+    let mut cells = Vec::from_iter(cells.filter(|(cell, _)| !cell.is_nan()));
+    cells.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let runs = cells.chunk_by(|a, b| a.0 == b.0);
+    (runs.map(|run| (run[0].0, run.iter().map(|one| one.1).sum()))).collect()
 }
 
-fn means(prediction: &Prediction) -> Array1<f64> {
-    let probabilities = prediction.probabilities.as_ref();
-    let means = probabilities.and_then(|all| all.mean_axis(Axis(0)));
-    means.unwrap_or_else(|| Array1::from_elem(1, mean_score(prediction)))
+fn mean_score(prediction: &Prediction, shares: &Array1<f64>) -> f64 {
+    shares.dot(&ArrayView1::from(&prediction.scores))
 }
 
-fn commonest(sorted: &[f64], count: usize) -> Vec<f64> {
-    let mut runs: Vec<&[f64]> = sorted.chunk_by(|a, b| a == b).collect();
-    runs.sort_by_key(|run| Reverse(run.len()));
-    runs.iter().take(count).map(|run| run[0]).collect()
+fn means(prediction: &Prediction, shares: &Array1<f64>) -> Array1<f64> {
+    match &prediction.probabilities {
+        Some(all) => shares.dot(all),
+        None => Array1::from_elem(1, mean_score(prediction, shares)),
+    }
 }
 
-/// The middles of equal shares of the rows, or the distinct values where a few fill most shares.
-fn quantiles(sorted: &[f64]) -> Vec<f64> {
-    let mut distinct = sorted.to_vec();
-    distinct.dedup();
+fn commonest(mut tally: Vec<(f64, f64)>, count: usize) -> Vec<f64> {
+    tally.sort_by_key(|&(_, share)| Reverse(rounded(share)));
+    tally.iter().take(count).map(|one| one.0).collect()
+}
+
+/// The middles of equal shares of the weight, or the distinct values where a few fill most shares.
+fn quantiles(tally: &[(f64, f64)]) -> Vec<f64> {
+    let distinct = Vec::from_iter(tally.iter().map(|one| one.0));
     if distinct.len() <= CELLS {
         return distinct;
     }
-    let middle = |share: usize| sorted[(2 * share + 1) * sorted.len() / (2 * CELLS)];
-    let mut middles: Vec<f64> = (0..CELLS).map(middle).collect();
+    let mut middles = at_even_quantiles(tally, CELLS);
     middles.dedup();
     match middles.len() > CELLS / 2 {
         true => middles,

@@ -30,21 +30,22 @@ impl Game {
         players.filter_map(move |(place, &column)| is_member(place).then_some(column))
     }
 
-    /// Adds each player's value to its column of `parts`, given the score of each coalition.
-    pub fn share_out(&self, scores: &[f64], parts: &mut [f64]) {
+    /// Adds each player's value times `weight` to its column of `parts`, given the score of each coalition.
+    pub fn share_out(&self, scores: &[f64], weight: f64, parts: &mut [f64]) {
         let count = self.players.len();
         for (place, &column) in self.players.iter().enumerate() {
-            parts[column] += if self.is_exact {
-                let bit = 1 << place;
-                let gain = |others: usize| {
-                    chance(others.count_ones() as usize, count)
-                        * (scores[others | bit] - scores[others])
+            parts[column] += weight
+                * if self.is_exact {
+                    let bit = 1 << place;
+                    let gain = |others: usize| {
+                        chance(others.count_ones() as usize, count)
+                            * (scores[others | bit] - scores[others])
+                    };
+                    (0..scores.len()).filter(|c| c & bit == 0).map(gain).sum()
+                } else {
+                    let step = |from: usize| scores[(from + 1) % scores.len()] - scores[from];
+                    (step(place) - step(count + place)) / 2.0
                 };
-                (0..scores.len()).filter(|c| c & bit == 0).map(gain).sum()
-            } else {
-                let step = |from: usize| scores[(from + 1) % scores.len()] - scores[from];
-                (step(place) - step(count + place)) / 2.0
-            };
         }
     }
 }

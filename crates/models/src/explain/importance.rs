@@ -1,7 +1,10 @@
 //! Permutation importance: how much worse a model does when one column is shuffled.
 
+use std::cmp::Ordering;
+
 use rayon::prelude::*;
 
+use super::sample::{at_even_quantiles, sorted_rows};
 use crate::data::{Dataset, Frame, TargetKind};
 use crate::math::{Purpose, Seed};
 use crate::metrics::{self, Metric};
@@ -41,22 +44,27 @@ pub fn importance(model: &Model, data: &Dataset) -> Option<Importance> {
             1.0
         }
     };
-    let shuffles = (ROWS_PREDICTED / rows.len()).clamp(1, MOST_SHUFFLES);
+    let by_targets = |a: usize, b: usize| {
+        let orders = (data.targets.iter()).map(|one| one.values[a].total_cmp(&one.values[b]));
+        orders.fold(Ordering::Equal, Ordering::then)
+    };
+    let sorted = sorted_rows(&data.frame, data.weights.as_deref(), by_targets);
+    // A row gives its cell to others as often as its weight says.
+    let donors = at_even_quantiles(&sorted, sorted.len());
+    let shuffles = (ROWS_PREDICTED / sorted.len()).clamp(1, MOST_SHUFFLES);
     let of_column = |x: &mut Frame, set: &Vec<usize>| {
         let mut random = Seed {
             value: 1,
             split: set[0] as u64,
         }
         .stream(Purpose::Importance);
-        let mut order = rows.clone();
+        let mut order = donors.clone();
         let arrange = |x: &mut Frame, order: &[usize]| {
             for &column in set {
                 let cells = data.frame.cells.column(column);
-                x.cells
-                    .column_mut(column)
-                    .iter_mut()
-                    .zip(order)
-                    .for_each(|(cell, &row)| *cell = cells[row]);
+                for (&(row, _), &donor) in sorted.iter().zip(order) {
+                    x.cells[(row, column)] = cells[donor];
+                }
             }
         };
         let rise = |_| {
@@ -72,7 +80,7 @@ pub fn importance(model: &Model, data: &Dataset) -> Option<Importance> {
             )
         };
         let rises: Vec<f64> = (0..shuffles).filter_map(rise).collect();
-        arrange(x, &rows);
+        arrange(x, &Vec::from_iter(sorted.iter().map(|one| one.0)));
         rises
     };
     let own = model.conventions.by_source(&data.frame.columns);

@@ -12,7 +12,9 @@ fn explained(
     let scorer = |frame: &Frame| vec![frame.cells.rows().into_iter().map(score).collect()];
     let background = Background::of(
         &Frame::of_numbers(background.clone()),
+        None,
         &Conventions::default(),
+        &scorer,
     )
     .unwrap();
     (background.contributions(&Frame::of_numbers(rows.clone()), &scorer)).remove(0)
@@ -140,7 +142,9 @@ fn texts_are_compared_by_their_words_and_not_by_their_positions() {
     };
     let background = Background::of(
         &frame(&["unused", "a", "bbb"], array![[2.0], [1.0]]),
+        None,
         &Conventions::default(),
+        &length,
     );
     let rows = frame(&["ccccccc", "a", "dddd"], array![[0.0], [1.0], [2.0]]);
     let found = background.unwrap().contributions(&rows, &length).remove(0);
@@ -156,8 +160,13 @@ fn a_columns_numbers_and_its_words_are_one_player() {
         words: [("x2".to_owned(), "x0".to_owned())].into(),
         ..Conventions::default()
     };
-    let background = Background::of(&Frame::of_numbers(Array2::zeros((1, 3))), &conventions);
     let product = |frame: &Frame| vec![frame.cells.product_axis(Axis(1)).to_vec()];
+    let background = Background::of(
+        &Frame::of_numbers(Array2::zeros((1, 3))),
+        None,
+        &conventions,
+        &product,
+    );
     let row = Frame::of_numbers(Array2::ones((1, 3)));
     let found = background.unwrap().contributions(&row, &product).remove(0);
     assert_eq!(found.parts, array![[0.5, 0.5, 0.0]]);

@@ -1,6 +1,6 @@
 //! The table and the plots of how the leading columns move a model's predictions.
 
-use rankbench_models::data::{Column, Frame, Kind};
+use rankbench_models::data::{Column, Dataset, Kind};
 use rankbench_models::explain::{self, Dependence, DependencePoint};
 use rankbench_models::model::Model;
 use rankbench_tables::parse::date::spell as spell_date;
@@ -20,8 +20,8 @@ const SHOWN: usize = 6;
 const MICROSECONDS_A_DAY: f64 = 86_400e6;
 
 /// `leading` has the table's own columns, from the most important down. Each target gets a plot.
-pub fn dependence(model: &Model, frame: &Frame, leading: &[&[usize]]) -> (Section, File) {
-    let all = explain::dependence(model, frame, &leading[..leading.len().min(SHOWN)]);
+pub fn dependence(model: &Model, data: &Dataset, leading: &[&[usize]]) -> (Section, File) {
+    let all = explain::dependence(model, data, &leading[..leading.len().min(SHOWN)]);
     let (mut writer, mut plots) = (CsvWriter::new(&LAYOUT), Vec::new());
     for (at, target) in model.targets.iter().enumerate() {
         let segments = match model.has_probabilities(at) {

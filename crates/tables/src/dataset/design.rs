@@ -44,7 +44,8 @@ impl Design<'_> {
     ) -> Result<Option<Vec<f64>>, InputError> {
         let mut counts = None;
         for (column, values) in columns {
-            self.check_amounts(column.role, &values)?;
+            let index = self.column(column.role);
+            check_amounts(self.header, index, column.role, &values, self.places)?;
             match column.role {
                 Role::Task => data.tasks = Some(grouping(column, &values)),
                 Role::Group => data.groups = Some(grouping(column, &values)),
@@ -70,27 +71,6 @@ impl Design<'_> {
 
     pub fn column(&self, role: Role) -> usize {
         self.roles.index_of(role).expect("the role was read")
-    }
-
-    fn check_amounts(&self, role: Role, values: &[f64]) -> Result<(), InputError> {
-        for (&value, &row) in values.iter().zip(self.places) {
-            let (cause, remedy) = match role {
-                Role::Weight if value < 0.0 => (
-                    format!("the weight {value} is negative"),
-                    "write how many times the row counts: 0 or more",
-                ),
-                Role::Counts if value < 0.0 || value.fract() != 0.0 => (
-                    format!("'{value}' is not a count"),
-                    "write a whole number of cases; shares and survey weights go under `weight`",
-                ),
-                _ => continue,
-            };
-            return Err(self
-                .header
-                .at_cell(row, self.column(role), cause)
-                .remedy(remedy));
-        }
-        Ok(())
     }
 
     fn split(&self, is_tested: impl Fn(usize) -> bool) -> Split {
@@ -215,6 +195,31 @@ impl Design<'_> {
             )))
         })
     }
+}
+
+/// Refuses a weight or a count that is none. The `values` of the column stand at `places`.
+pub fn check_amounts(
+    header: &Header,
+    column: usize,
+    role: Role,
+    values: &[f64],
+    places: &[usize],
+) -> Result<(), InputError> {
+    for (&value, &row) in values.iter().zip(places) {
+        let (cause, remedy) = match role {
+            Role::Weight if value < 0.0 => (
+                format!("the weight {value} is negative"),
+                "write how many times the row counts: 0 or more",
+            ),
+            Role::Counts if value < 0.0 || value.fract() != 0.0 => (
+                format!("'{value}' is not a count"),
+                "write a whole number of cases; shares and survey weights go under `weight`",
+            ),
+            _ => continue,
+        };
+        return Err(header.at_cell(row, column, cause).remedy(remedy));
+    }
+    Ok(())
 }
 
 /// The first row of a group, and a later one with another value.

@@ -14,6 +14,7 @@ mod predict;
 mod proposal;
 mod raw_table;
 mod row_buffer;
+mod row_weights;
 mod strays;
 mod summary_rows;
 
@@ -21,7 +22,7 @@ pub use background::read_background;
 pub use bundled::{BUNDLED, bundled_names};
 pub use load::load;
 pub use loaded::Loaded;
-pub use new_rows::{read_batches, read_new_rows};
+pub use new_rows::{read_batches, read_new_rows, read_weighted_rows};
 pub use predict::{predict_in_batches, predict_table};
 pub use proposal::Proposal;
 pub use row_buffer::NewRows;

@@ -6,6 +6,7 @@ use rankbench_models::data::{Column, Conventions, Frame, Kind};
 use super::headerless;
 use super::raw_table::runs;
 use super::row_buffer::{NewRows, RowBuffer};
+use super::row_weights::RowWeights;
 use crate::fault::InputError;
 use crate::formats::{Batch, Cells, Declared, Header, Reading, indices, to_column};
 use crate::parse::Cell;
@@ -20,24 +21,25 @@ pub fn read_new_rows(
     conventions: &Conventions,
     reading: &Reading,
 ) -> Result<NewRows, InputError> {
-    let mut whole = as_they_are(origin, columns, conventions);
-    if whole.is_none() {
-        read_batches(
-            origin,
-            columns,
-            conventions,
-            reading,
-            usize::MAX,
-            &mut |rows| {
-                whole = Some(rows);
-                Ok(())
-            },
-        )?;
-    }
-    Ok(whole.expect("every table has a last batch"))
+    let read = || read_all(origin, columns, conventions, reading, false);
+    as_they_are(origin, columns, conventions).map_or_else(read, Ok)
 }
 
-/// The same, in batches of about `bytes` each. Only the last has queries.
+/// The same for rows that are averaged, and so obey the model's weight and counts where the table
+/// has those columns. Each row comes as often as its count says.
+pub fn read_weighted_rows(
+    origin: &Origin,
+    columns: &[Column],
+    conventions: &Conventions,
+    reading: &Reading,
+) -> Result<NewRows, InputError> {
+    match (&conventions.weight, &conventions.counts) {
+        (None, None) => read_new_rows(origin, columns, conventions, reading),
+        _ => read_all(origin, columns, conventions, reading, true),
+    }
+}
+
+/// As [`read_new_rows`], in batches of about `bytes` each. Only the last has queries.
 pub fn read_batches(
     origin: &Origin,
     columns: &[Column],
@@ -46,6 +48,39 @@ pub fn read_batches(
     bytes: usize,
     visit: &mut dyn FnMut(NewRows) -> Result<(), InputError>,
 ) -> Result<(), InputError> {
+    let last = read(origin, columns, conventions, reading, false, bytes, visit)?;
+    visit(last)
+}
+
+fn read_all(
+    origin: &Origin,
+    columns: &[Column],
+    conventions: &Conventions,
+    reading: &Reading,
+    is_weighted: bool,
+) -> Result<NewRows, InputError> {
+    let visit = &mut |_| unreachable!("one batch holds every row");
+    read(
+        origin,
+        columns,
+        conventions,
+        reading,
+        is_weighted,
+        usize::MAX,
+        visit,
+    )
+}
+
+/// Gives the last batch, and visits those before it.
+fn read(
+    origin: &Origin,
+    columns: &[Column],
+    conventions: &Conventions,
+    reading: &Reading,
+    is_weighted: bool,
+    bytes: usize,
+    visit: &mut dyn FnMut(NewRows) -> Result<(), InputError>,
+) -> Result<NewRows, InputError> {
     let own = columns
         .iter()
         .filter(|column| !conventions.words.contains_key(&column.name));
@@ -59,8 +94,11 @@ pub fn read_batches(
     let trained = conventions.indices.map(indices::Indices::from_kept);
     indices::check(header.indices, trained, &header.path)?;
     let mut buffer = RowBuffer::new(header, columns, conventions, reading.decimal)?;
+    if is_weighted {
+        buffer.weights = RowWeights::new(header, conventions, reading.decimal)?;
+    }
     let step = (bytes / 4 / buffer.row_bytes()).clamp(1, 4096);
-    let has_queries = buffer.query.is_some();
+    let needs_a_cell = buffer.query.is_some() || buffer.weights.raw_columns().next().is_some();
     let mut add = |cells: &[Cells<'_>], rows: std::ops::Range<usize>, places: &[usize]| {
         rows.clone().step_by(step).try_for_each(|start| {
             if buffer.bytes >= bytes {
@@ -69,7 +107,7 @@ pub fn read_batches(
             buffer.extend(cells, start..rows.end.min(start + step), places)
         })
     };
-    // Empty rows are answered, unless they are at the end or every row needs a query.
+    // Empty rows are answered, unless they are at the end or every row needs a query or a weight.
     let mut empty_rows = Vec::new();
     let empty = Vec::from_iter(header.names.iter().map(|_| Cells::Empty));
     (table.batches)(header, &vec![true; empty.len()], &mut |batch| {
@@ -84,7 +122,7 @@ pub fn read_batches(
             if is_empty {
                 empty_rows.extend(&batch.places[rows]);
                 continue;
-            } else if !has_queries {
+            } else if !needs_a_cell {
                 add(
                     &empty,
                     0..empty_rows.len(),
@@ -95,7 +133,7 @@ pub fn read_batches(
         }
         Ok(())
     })?;
-    visit(buffer.take_last(empty_rows.len(), conventions)?)
+    buffer.take_last(empty_rows.len(), conventions)
 }
 
 /// To the microsecond, which undoes the rounding of the division into days.
@@ -143,6 +181,7 @@ fn as_they_are(origin: &Origin, columns: &[Column], conventions: &Conventions) -
             }),
         },
         queries: None,
+        weights: None,
         others: Vec::new(),
         warnings: Vec::new(),
     })

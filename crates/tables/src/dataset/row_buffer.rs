@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use rankbench_models::data::{Column, Conventions, FEW_LABELS, Frame, Grouping, Kind};
 
+use super::row_weights::RowWeights;
 use super::strays::value_without_name;
 use super::{design, matrix};
 use crate::column::{RawColumn, check_decimal_marks, decimal_mark};
@@ -29,6 +30,8 @@ pub struct NewRows {
     pub frame: Frame,
     /// For a model of queries.
     pub queries: Option<Grouping>,
+    /// From [`read_weighted_rows`](super::read_weighted_rows), if the table has the model's weights.
+    pub weights: Option<Vec<f64>>,
     /// The name and the cells of each column that is not among the model's.
     pub others: Vec<(String, Vec<String>)>,
     /// Those of the whole table, with its last batch.
@@ -50,6 +53,7 @@ pub struct RowBuffer<'a> {
     decimal: Option<char>,
     inputs: Vec<Input>,
     pub query: Option<(ColumnSpec, RawColumn)>,
+    pub weights: RowWeights,
     /// The columns that are passed through, and their cells.
     others: Vec<(usize, Vec<String>)>,
     /// The columns without a name that the first batch left empty, and that are therefore left out.
@@ -113,6 +117,7 @@ impl<'a> RowBuffer<'a> {
             decimal,
             inputs,
             query,
+            weights: RowWeights::default(),
             others: others.map(|column| (column, Vec::new())).collect(),
             blank: Vec::new(),
             assumed_mark: None,
@@ -155,6 +160,7 @@ impl<'a> RowBuffer<'a> {
                 .map(|new| 2 * TEXT_BYTES + new.text.len())
                 .sum::<usize>();
         }
+        self.weights.extend(header, cells, rows.clone(), places)?;
         for (column, texts) in &mut self.others {
             for row in rows.clone() {
                 let text = shown(header, *column, cells[*column].get(row));
@@ -171,7 +177,8 @@ impl<'a> RowBuffer<'a> {
     }
 
     fn raw_columns(&self) -> impl Iterator<Item = &RawColumn> + Clone {
-        self.inputs.iter().map(|input| &input.raw)
+        let inputs = self.inputs.iter().map(|input| &input.raw);
+        inputs.chain(self.weights.raw_columns())
     }
 
     pub fn take(&mut self) -> Result<NewRows, InputError> {
@@ -250,6 +257,7 @@ impl<'a> RowBuffer<'a> {
             earlier: self.earlier - rows,
             frame: Frame { columns, cells },
             queries: None,
+            weights: None,
             others: others.collect(),
             warnings: Vec::new(),
         })
@@ -282,8 +290,9 @@ impl<'a> RowBuffer<'a> {
             );
             warnings.push(header.at_column(raw.index, cause));
         }
+        let mark = self.assumed_mark.unwrap_or('.');
         if let Some((spec, raw)) = &mut self.query {
-            let (mark, mut remarks) = (self.assumed_mark.unwrap_or('.'), Remarks::default());
+            let mut remarks = Remarks::default();
             let schema = infer_column(header, spec, Some(raw), mark, &mut remarks)?;
             warnings.extend(remarks.warnings);
             last.queries = Some(design::grouping(
@@ -297,6 +306,7 @@ impl<'a> RowBuffer<'a> {
             );
             warnings.push(header.error(cause));
         }
+        warnings.extend(self.weights.apply_to(&mut last, header, mark)?);
         last.warnings = warnings.iter().map(InputError::to_string).collect();
         Ok(last)
     }

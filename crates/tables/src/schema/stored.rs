@@ -49,6 +49,8 @@ impl Schema {
                 .extend((!column.missing.is_empty()).then(|| (name(), column.missing.clone())));
             match (&column.kind, column.role) {
                 (_, Role::Query) => all.query = Some(name()),
+                (_, Role::Weight) => all.weight = Some(name()),
+                (_, Role::Counts) => all.counts = Some(name()),
                 (_, role) if role.is_design() => {}
                 (ColumnKind::Amount { notation, words }, _) => {
                     all.units

@@ -38,6 +38,10 @@ stored! {
         #[serde(default)]
         durations_in_seconds: bool,
         query: Option<String>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        weight: Option<String>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        counts: Option<String>,
         decimal: Option<char>,
         headerless: Option<Vec<bool>>,
         #[serde(default)]

@@ -66,7 +66,7 @@ pub fn importance(
         warnings,
         ..show(all, &label)
     };
-    let (section, file) = dependence(model, &data.frame, &leading);
+    let (section, file) = dependence(model, &data, &leading);
     explanation.sections.push(section);
     explanation.csv_files.push(file);
     Ok(explanation)
@@ -86,7 +86,7 @@ fn read(
             false => Column::category(&target.name, target.labels.clone()),
         });
     let columns: Vec<Column> = features.iter().cloned().chain(targets).collect();
-    let table = dataset::read_new_rows(
+    let table = dataset::read_weighted_rows(
         &Origin::File(path.to_owned()),
         &columns,
         &model.conventions,
@@ -112,6 +112,7 @@ fn read(
         targets.collect(),
     );
     data.queries = table.queries;
+    data.weights = table.weights;
     data.costs.clone_from(&model.costs);
     Ok((data, table.warnings))
 }
