@@ -17,8 +17,8 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 90
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
       - uses: PyO3/maturin-action@v1
@@ -32,7 +32,7 @@ jobs:
           pip install dist/*.whl
           rankbench run experiments/voting.yaml --out "$RUNNER_TEMP/voting"
           python -c "import rankbench; rankbench.Auto().fit([[0], [1], [2], [3]] * 9, [0, 0, 1, 2] * 9)"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: wheel-${{ matrix.os }}
           path: dist

@@ -60,7 +60,7 @@ class Features:
 
     def spread(self, cells: NDArray[Any], names: Sequence[str]) -> pd.DataFrame:
         """A frame with these rows and columns, in which those that are not among `names` are 0."""
-        given = {name.lower(): name for name in self.names}
+        given = {name.strip().lower(): name for name in self.names}
         own = [name if name in self.names else given[name.lower()] for name in names]
         frame = pd.DataFrame(cells, _frames.index(self._cells), own)
         frame = frame.reindex(columns=self.names, fill_value=0.0)

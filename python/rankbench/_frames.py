@@ -68,6 +68,8 @@ def column(values: Any) -> pa.Array | pa.ChunkedArray:
         if str(values.dtype) in ("Object", "Int128", "UInt128"):
             return _of_objects(pd.Series(values.to_list(), dtype=object))
         values = values.to_arrow()
+    if isinstance(getattr(values, "dtype", None), pd.ArrowDtype):
+        values = pa.array(values)
     if isinstance(values, pa.Array | pa.ChunkedArray):
         if _is_readable(values.type):
             return values
@@ -110,7 +112,11 @@ def _of_objects(series: pd.Series) -> pa.Array | pa.ChunkedArray:
         if kind != "integer" or not (np.abs(numbers) >= EXACT_INTEGERS).any():
             return pa.array(numbers)
     if kind in ("datetime64", "datetime", "date"):
-        return pa.array(pd.to_datetime(series, utc=True))
+        times = series.to_numpy(object, na_value=None)
+        if not any(getattr(time, "tzinfo", None) for time in times):
+            return pa.array(pd.to_datetime(series))
+        # An Arrow column has one zone, and each of these may have its own.
+        return pa.array([time and time.isoformat() for time in times])
     if kind in ("timedelta64", "timedelta"):
         return pa.array(pd.to_timedelta(series))
     cells = series.to_numpy(object, na_value=None)
@@ -139,6 +145,12 @@ class _Unreadable(pa.ExtensionType):  # type: ignore[misc]
 
 def declared_order(values: Any) -> list[Any] | None:
     """The categories from the lowest up, if its type has an order."""
+    if is_frame(values) and len(names(values)) == 1:
+        values = values[names(values)[0]]
+    if isinstance(getattr(values, "dtype", None), pd.ArrowDtype):
+        values = pa.array(values)
+    if isinstance(values, pa.Array | pa.ChunkedArray):
+        values = values.to_pandas()
     dtype: Any = getattr(values, "dtype", None)
     is_ordered = getattr(dtype, "ordered", False) or is_of(dtype, "polars", "Enum")
     return list(dtype.categories) if is_ordered else None

@@ -127,5 +127,6 @@ class QueryRanker(Estimator):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
+        tags.estimator_type = "ranker"
         tags.target_tags.required = True
         return tags

@@ -1,9 +1,8 @@
 //! Ctrl-C ends a run at once, since the cache is whole at every moment, with one exception: a step
 //! that must not be left half done finishes first.
 
-use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use rankbench_study::outside;
@@ -14,7 +13,6 @@ use super::terminal;
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 static STEP: Mutex<()> = Mutex::new(());
-static TEMPORARY: OnceLock<PathBuf> = OnceLock::new();
 
 /// From now on, an interrupt prints `advice` before it ends the process.
 pub fn watch(advice: &'static str) -> std::io::Result<()> {
@@ -27,9 +25,6 @@ pub fn watch(advice: &'static str) -> std::io::Result<()> {
             std::thread::sleep(POLL_INTERVAL);
         }
         deferred(|| {
-            if let Some(file) = TEMPORARY.get() {
-                let _ = std::fs::remove_file(file);
-            }
             terminal::note(format_args!("\ninterrupted: {advice}"));
             // Dying of the signal, rather than exiting, also stops a shell loop around us.
             let signal = received.load(Ordering::Relaxed) as i32;
@@ -37,15 +32,6 @@ pub fn watch(advice: &'static str) -> std::io::Result<()> {
         })
     })?;
     Ok(())
-}
-
-/// The command's one temporary file, which an interrupt removes too.
-pub fn temporary_file() -> std::io::Result<tempfile::NamedTempFile> {
-    deferred(|| {
-        let file = tempfile::NamedTempFile::new()?;
-        TEMPORARY.get_or_init(|| file.path().to_owned());
-        Ok(file)
-    })
 }
 
 /// Runs `step` to its end even if an interrupt arrives meanwhile.

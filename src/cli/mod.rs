@@ -11,6 +11,7 @@ mod fit;
 mod init;
 mod init_entry;
 mod interrupt;
+mod piped;
 mod predict;
 mod progress;
 mod reading;

@@ -1,13 +1,13 @@
 //! `rankbench predict`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Context;
 use rankbench_tables::fault::InputError;
 use rankbench_tables::schema::Origin;
 use rankbench_tables::{dataset, model_file, write};
 
+use super::piped::TableFile;
 use super::reading::ReadingFlags;
 use super::{interrupt, terminal};
 use crate::output::{OutputOptions, OutputTable};
@@ -26,8 +26,8 @@ Examples:
 pub struct Args {
     /// The file that `fit` wrote
     model: PathBuf,
-    /// A table with the model's columns, in any order, or - for standard input; its other
-    /// columns are passed through
+    /// A table with the model's columns, in any order: a file, a pipe, or - for standard input. Its
+    /// other columns are passed through
     data: PathBuf,
     /// The CSV file to write [default: standard output]
     #[arg(long, value_name = "FILE")]
@@ -65,20 +65,16 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         write::spare_inputs(out, &Vec::from_iter(inputs.cloned()))?;
     }
     if let Some(path) = &args.why {
-        let warnings = options.read_background(&model, &Origin::File(path.clone()), &reading)?;
-        warnings.iter().for_each(terminal::warn);
+        let table = TableFile::new(path)?;
+        let warnings =
+            (options.read_background(&model, &Origin::File(table.path.clone()), &reading))
+                .map_err(|error| anyhow::anyhow!(table.as_given(&error)))?;
+        (warnings.iter()).for_each(|warning| terminal::warn(table.as_given(warning)));
     }
     interrupt::watch("no more predictions follow")?;
-    let piped = (args.data == Path::new("-"))
-        .then(keep_standard_input)
-        .transpose()?;
-    let path = piped.as_deref().unwrap_or(&args.data);
-    let as_given = |message: &dyn ToString| match piped {
-        Some(_) => (message.to_string()).replace(&path.display().to_string(), "standard input"),
-        None => message.to_string(),
-    };
+    let table = TableFile::new(&args.data)?;
     let mut spool = write::Spool::for_output(args.out.as_deref());
-    let origin = Origin::File(path.to_owned());
+    let origin = Origin::File(table.path.clone());
     dataset::predict_in_batches(
         &model,
         &origin,
@@ -88,12 +84,12 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             batch
                 .warnings
                 .iter()
-                .for_each(|warning| terminal::warn(as_given(warning)));
+                .for_each(|warning| terminal::warn(table.as_given(warning)));
             let output = OutputTable::new(&model, &batch, &predictions, &options);
             spool.add(&output.csv(batch.earlier == 0))
         },
     )
-    .map_err(|error| anyhow::anyhow!(as_given(&error)))?;
+    .map_err(|error| anyhow::anyhow!(table.as_given(&error)))?;
     let csv = spool.into_content()?;
     match &args.out {
         None => terminal::print_from(csv)?,
@@ -101,12 +97,4 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         Some(out) => interrupt::deferred(|| write::copy_to_output(out, csv))?,
     }
     Ok(ExitCode::SUCCESS)
-}
-
-/// The readers go through a table more than once, so it is kept in a file meanwhile.
-fn keep_standard_input() -> anyhow::Result<tempfile::TempPath> {
-    let file = interrupt::temporary_file().context("cannot make a temporary file")?;
-    let (mut file, path) = file.into_parts();
-    std::io::copy(&mut std::io::stdin().lock(), &mut file).context("cannot read standard input")?;
-    Ok(path)
 }

@@ -213,6 +213,50 @@ fn fitted_to_shares() -> Sandbox {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_named_pipe_is_read_and_piped_rows_never_have_a_name() {
+    use std::io::Write;
+    use std::process::{Command, Stdio};
+
+    let sandbox = fitted_to_shares();
+    let (header, row) = ("share,seen\n", "5%,02/03/2021\n");
+    sandbox.write("one.csv", format!("{header}{row}"));
+    let temporary = tempfile::tempdir().unwrap();
+    let start = |rows: usize| {
+        let mut predict = Command::new(env!("CARGO_BIN_EXE_rankbench"));
+        predict
+            .arg("predict")
+            .arg(sandbox.path("m.json"))
+            .arg("/dev/stdin");
+        predict.env("TMPDIR", temporary.path());
+        let mut child = predict
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let table = header.to_owned() + &row.repeat(rows);
+        child
+            .stdin
+            .as_mut()
+            .unwrap()
+            .write_all(table.as_bytes())
+            .unwrap();
+        child
+    };
+    let piped = start(1).wait_with_output().unwrap().stdout;
+    assert_eq!(
+        piped,
+        sandbox.succeeds("predict m.json one.csv").stdout.as_bytes()
+    );
+
+    // More than a pipe holds, so that it has begun to read.
+    let mut child = start(100_000);
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert_eq!(temporary.path().read_dir().unwrap().count(), 0);
+}
+
+#[test]
 fn a_long_table_is_predicted_as_its_rows_are_alone_or_not_at_all() {
     let sandbox = fitted_to_shares();
     sandbox.write("one.csv", "share,seen\n5%,02/03/2021\n");

@@ -210,3 +210,28 @@ def test_a_forked_child_reads_what_its_parent_has_read(pupils):
     # With one thread, polars' pool could hide the fault.
     threads = {**os.environ, "POLARS_MAX_THREADS": "2"}
     subprocess.run([sys.executable, "-c", FORK], check=True, env=threads)
+
+
+def test_the_order_of_y_holds_in_any_container():
+    order = [3, 1, 2]
+    y = pd.Series(pd.Categorical.from_codes(RANKS, order, ordered=True), name="y")
+    arrow = pa.chunked_array([pa.array(y)])
+    backed = pd.Series(pd.arrays.ArrowExtensionArray(arrow))
+    for labels in y.to_frame(), arrow, pa.table({"y": arrow}), backed:
+        model = BDMT(gamma=1, n_jobs=1).fit(SIZES[:, None], labels)
+        assert model.levels_.tolist() == order
+
+
+def test_a_time_has_the_hour_of_its_own_clock():
+    plain = pd.Timestamp("2024-01-01") + pd.to_timedelta(np.arange(90) * 32, unit="h")
+    zones = ["Asia/Kolkata", "America/Lima"] * 45
+    mixed = [time.tz_localize(zone) for time, zone in zip(plain, zones)]
+    model = Boost(bags=1, n_jobs=1).fit(pd.DataFrame({"at": plain}), RANKS)
+    for times in plain, plain.tz_localize("Europe/Paris"), mixed:
+        np.testing.assert_array_equal(model.predict(pd.DataFrame({"at": times})), RANKS)
+
+
+def test_why_keeps_a_name_with_spaces_around_it():
+    frame = pd.DataFrame({"size ": SIZES})
+    model = BDMT(gamma=1, n_jobs=1).fit(frame, RANKS)
+    assert list(model.why(frame[:2], frame)) == ["base", "size "]

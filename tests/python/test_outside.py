@@ -66,6 +66,44 @@ def test_a_regressor_scores_as_in_a_loop_over_our_splits(command, root):
     assert "scikit-learn" in Path("out/manifest.json").read_text()
 
 
+PIPELINES = """
+import sklearn
+from sklearn.linear_model import Ridge
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import SVC
+
+def pairwise():
+    return make_pipeline(SVC(decision_function_shape="ovo"))
+
+def routed():
+    sklearn.set_config(enable_metadata_routing=True)
+    return make_pipeline(Ridge().set_fit_request(sample_weight=True))
+"""
+
+
+def test_a_pipeline_scores_as_its_last_step(command):
+    Path("mine.py").write_text(PIPELINES)
+    rows = np.arange(90)
+    table = {"x": rows % 3 + rows * 7 % 13 / 4, "w": 1 + rows % 4 / 2, "y": rows % 3}
+    pd.DataFrame(table).to_csv("t.csv", index=False)
+    methods = [
+        {"python": "sklearn.svm.SVC", "params": {"decision_function_shape": "ovo"}},
+        {"python": "mine.py:pairwise"},
+        {"python": "sklearn.linear_model.Ridge"},
+        {"python": "mine.py:routed"},
+    ]
+    spec = {
+        "datasets": [{"path": "t.csv", "target": "y", "weight": "w"}],
+        "protocol": {"split": {"holdout": 0.3, "repeats": 1}},
+        "methods": methods,
+        "metrics": ["c-index"],
+    }
+    Path("spec.yaml").write_text(json.dumps(spec))
+    command("run", "spec.yaml", "--jobs", "1", "--out", "out")
+    bare, pairwise, ridge, routed = pd.read_csv("out/scores.csv").value
+    assert (pairwise, routed) == (bare, ridge)
+
+
 def test_a_random_method_is_seeded_and_may_print(command):
     write_spec(mine())
     for jobs in "12":

@@ -23,6 +23,9 @@ pub struct Conventions {
     pub bases: BTreeMap<String, Vec<String>>,
     /// Whether Parquet's and SPSS's durations are seconds, as in model files 1 and 2, and not days.
     pub durations_in_seconds: bool,
+    /// Whether tables are read as for model files 1 to 3, whose times are in UTC, and for which
+    /// Stata's months and SPSS's labelled strings are bare codes.
+    pub reads_as_format_3: bool,
     /// The column within whose values rows are ranked.
     pub query: Option<String>,
     /// The column of the rows' weights.

@@ -29,7 +29,7 @@ pub enum Kind {
     Number,
     /// A cell is a position in these labels.
     Category(Vec<String>),
-    /// A cell is the days since the start of 1970, in UTC.
+    /// A cell is the days since the start of 1970, on the time's own clock.
     Date,
     /// A cell is a position in these texts, which are read as words. Each frame has its own.
     Text(Vec<String>),

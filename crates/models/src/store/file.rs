@@ -17,7 +17,7 @@ const FORMAT: &str = "rankbench-model";
 
 /// Raise it whenever an older release would misread a new file. One that meets a field or a variant
 /// that it does not know asks for an upgrade by itself.
-pub const VERSION: u64 = 3;
+pub const VERSION: u64 = 4;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -64,18 +64,19 @@ pub(super) fn seal(content: impl Serialize, version: u64) -> serde_json::Result<
 
 /// Reads every version. Given a `Vec`, it frees that before it unpacks the arrays.
 pub fn from_bytes(bytes: impl AsRef<[u8]>) -> Result<Model, Unreadable> {
-    read(bytes.as_ref()).and_then(|Content { about, pipeline }| {
-        drop(bytes);
-        let model = pipeline.restore().and_then(|pipeline| about.with(pipeline));
-        model
-            .filter(Model::validate)
-            .ok_or_else(|| Unreadable::damaged("its parts do not fit each other"))
-    })
+    let version = version(bytes.as_ref())?;
+    let Content { about, pipeline } = read(bytes.as_ref(), version)?;
+    drop(bytes);
+    let mut model = (pipeline.restore().and_then(|pipeline| about.with(pipeline)))
+        .filter(Model::validate)
+        .ok_or_else(|| Unreadable::damaged("its parts do not fit each other"))?;
+    model.conventions.reads_as_format_3 |= version <= 3;
+    Ok(model)
 }
 
-fn read(bytes: &[u8]) -> Result<Content, Unreadable> {
+fn read(bytes: &[u8], version: u64) -> Result<Content, Unreadable> {
     let upgraded = |(about, pipeline)| Content { about, pipeline };
-    let content = match version(bytes)? {
+    let content = match version {
         1 => content(bytes).and_then(Version1::upgrade).map(upgraded),
         2 => content(bytes).and_then(Version2::upgrade).map(upgraded),
         _ => content(bytes),

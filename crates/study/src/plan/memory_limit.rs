@@ -40,13 +40,18 @@ impl MemoryLimits {
         let memory = ProcessRefreshKind::nothing().with_memory();
         system.refresh_processes_specifics(ProcessesToUpdate::Some(&[id]), false, memory);
         let process = system.process(id);
-        let group = process.and_then(sysinfo::Process::cgroup_limits);
+        // Docker on cgroup v1 mounts the container's group at the root, and not at its own path.
+        let groups = [
+            process.and_then(sysinfo::Process::cgroup_limits),
+            system.cgroup_limits(),
+        ];
+        let limits = groups.iter().flatten().map(|group| group.total_memory);
         #[cfg(unix)]
         let address_space = rlimit::Resource::AS.get_soft().unwrap_or(u64::MAX);
         #[cfg(not(unix))]
         let address_space = u64::MAX;
         Self {
-            memory: group.map_or(system.total_memory(), |group| group.total_memory) as f64,
+            memory: limits.fold(system.total_memory(), u64::min) as f64,
             address_space: address_space as f64,
             mapped: process.map_or(0, sysinfo::Process::virtual_memory) as f64,
         }

@@ -39,6 +39,7 @@ impl MissingValues {
     pub fn add_codes(&mut self, codes: &[String], declared: &Declared) {
         for code in codes.iter().map(|code| code.trim()) {
             self.texts.push(fold(code));
+            self.texts.extend(declared.text_code_of(code).map(fold));
             let value = number::value(code).or_else(|| declared.code_of(code));
             self.numbers.extend(value);
             if *declared == Declared::Single {
@@ -68,7 +69,7 @@ impl MissingValues {
         let value = match cell {
             Cell::Real(value) => value,
             Cell::Integer(value) => value as f64,
-            Cell::Flag(_) | Cell::Instant(_) => {
+            Cell::Flag(_) | Cell::Instant(..) => {
                 return self.texts.contains(&fold(&cell.spelling()));
             }
             Cell::Text(text) => match number::parse(text, decimal) {

@@ -10,8 +10,9 @@ use super::missing::MissingValues;
 use super::spellings::{Spellings, composed};
 use crate::fault::{InputError, counted, quoted, yaml};
 use crate::formats::{Cells, Declared, Header};
+use crate::parse::Cell;
+use crate::parse::date::Clock;
 use crate::parse::number::{self, Hint, LARGEST};
-use crate::parse::{Cell, date};
 
 /// From here on, neighbouring whole numbers are one `f64`.
 const EXACT: u64 = 1 << f64::MANTISSA_DIGITS;
@@ -45,6 +46,7 @@ pub struct RawColumn {
     pub missing: MissingValues,
     /// The decimal mark, if the spec names it.
     pub decimal: Option<char>,
+    pub clock: Clock,
     pub spellings: Spellings,
     /// How many cells are numbers.
     pub number_count: usize,
@@ -85,6 +87,7 @@ impl RawColumn {
             read_as,
             missing: MissingValues::new(read_as, declared),
             decimal,
+            clock: Clock::Local,
             spellings: Spellings::default(),
             number_count: 0,
             was_parsed: false,
@@ -162,8 +165,8 @@ impl RawColumn {
             return Ok(());
         }
         let number = match (self.read_as, cell) {
-            (ReadAs::Dates, Cell::Instant(time)) => {
-                self.push_number(date::days(time));
+            (ReadAs::Dates, Cell::Instant(time, offset)) => {
+                self.push_number(self.clock.days(time, offset));
                 return Ok(());
             }
             (ReadAs::Dates | ReadAs::Labels, _) => None,
@@ -232,6 +235,9 @@ impl RawColumn {
     /// The cell as a label: typed text as it is, a code by its name, and otherwise 3.0 as 3.
     pub fn label<'a>(&self, header: &'a Header, cell: Cell<'a>) -> Cow<'a, str> {
         composed(match (&header.declared[self.index], cell) {
+            (declared @ Declared::CodedText { .. }, _) => (declared
+                .label_of_text(&cell.spelling()))
+            .map_or_else(|| cell.spelling(), Cow::from),
             (declared, _) if declared.is_text() => cell.spelling(),
             (Declared::Single, Cell::Real(value)) if value.fract() != 0.0 => {
                 (value as f32).to_string().into()

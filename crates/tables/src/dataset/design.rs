@@ -101,7 +101,7 @@ impl Design<'_> {
         let lookup = Lookup::of(&sides.names);
         let mut is_tested = vec![false; sides.names.len()];
         for value in values.iter().map(|value| value.trim()) {
-            let named = || self.header.declared[column].label_of(value.parse().ok()?);
+            let named = || self.header.declared[column].label_of_text(value);
             let side = lookup
                 .position(named().unwrap_or(value), None)
                 .ok_or_else(|| {

@@ -87,6 +87,7 @@ fn read(
     let names: Vec<_> = own.map(|column| column.name.as_str()).collect();
     let reading = Reading {
         keeps_empty_rows: true,
+        as_format_3: conventions.reads_as_format_3,
         ..reading.clone()
     };
     let table = headerless::open(origin, &names, conventions, &reading)?;

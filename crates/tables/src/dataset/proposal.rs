@@ -106,7 +106,7 @@ impl Proposal {
         );
         let error = |why: &Unranked| header.at_column(raw.index, why.cause(&labels));
         let has_typos = !ranks.is_empty() && texts.iter().any(|text| text.count < FEWEST_USES);
-        if matches!(declared, Declared::Ordered(_)) {
+        if declared.order_of_texts().is_some() {
         } else if texts.is_empty() && looks_real(&ranks, raw.number_count) {
             self.source.bins = Some(PROPOSED_BINS);
             self.lines.push(SpecLine {

@@ -11,7 +11,7 @@ use crate::column::{RawColumn, check_decimal_marks, decimal_mark};
 use crate::fault::{InputError, counted, limits, listed};
 use crate::formats::{Cells, Declared, Header};
 use crate::parse::Cell;
-use crate::parse::date::DateParts;
+use crate::parse::date::{Clock, DateParts};
 use crate::schema::infer::{ColumnSpec, DeclaredKind, Remarks, date_format, infer_column};
 use crate::schema::{ColumnKind, ColumnSchema, Role, apply};
 
@@ -84,7 +84,10 @@ impl<'a> RowBuffer<'a> {
             if let (ColumnKind::Amount { notation, .. }, Some(mark)) = (&mut schema.kind, decimal) {
                 notation.decimal = mark;
             }
-            let raw = schema.raw_column(header, decimal)?;
+            let mut raw = schema.raw_column(header, decimal)?;
+            if conventions.reads_as_format_3 {
+                raw.clock = Clock::Utc;
+            }
             if !std::mem::replace(&mut is_other[raw.index], false) {
                 let cause = "the model needs two columns of this name, in different letter case";
                 let error = header.at_column(raw.index, cause);

@@ -125,7 +125,7 @@ pub fn open(path: &Path, reading: &Reading) -> Result<Table, InputError> {
                 cells.push(match format.as_deref().filter(|_| !cell.is_missing()) {
                     None => cell,
                     format => date::instant(value.trim(), format)
-                        .map(Cell::Instant)
+                        .map(|(time, offset)| Cell::Instant(time, offset))
                         .ok_or_else(|| {
                             let cause = format!(
                                 "{} is not a date in the attribute's format",

@@ -10,6 +10,7 @@ use polars_utils::float16::pf16;
 use super::batch::{Cells, downcast};
 use super::builder::{ColumnBuilder, from_array, nulls, to_column};
 use super::declared::Declared;
+use super::zone;
 use crate::parse::Cell;
 use crate::parse::date::{MICROSECONDS_A_DAY, midnight};
 
@@ -20,14 +21,10 @@ pub fn is_unnamed_index(field: &ArrowField) -> bool {
 
 /// What its type says about a column. `chunks` are those whose dictionaries list its categories.
 pub fn declared<'a>(field: &ArrowField, chunks: impl Iterator<Item = &'a dyn Array>) -> Declared {
-    let has_key = |prefix| {
-        let mut keys = field.metadata.iter().flat_map(|all| all.keys());
-        keys.any(|key| key.starts_with(prefix))
-    };
     match (&field.dtype, of_type(&field.dtype)) {
         // polars shares one dictionary among columns, so it says nothing of this one.
         (ArrowDataType::Dictionary(..), declared)
-            if has_key("_PL_CATEGORICAL")
+            if has_key(field, "_PL_CATEGORICAL")
                 || matches!(declared, Declared::Unreadable(_) | Declared::Date) =>
         {
             declared
@@ -43,7 +40,7 @@ pub fn declared<'a>(field: &ArrowField, chunks: impl Iterator<Item = &'a dyn Arr
                 let own = (0..column.len()).map(|row| cells.get(row).spelling().into_owned());
                 labels.extend(own.filter(|label| seen.insert(label.clone())));
             }
-            match is_ordered || has_key("_PL_ENUM") {
+            match is_ordered || has_key(field, "_PL_ENUM") {
                 true => Declared::Ordered(labels),
                 false => Declared::Categorical(labels),
             }
@@ -52,11 +49,19 @@ pub fn declared<'a>(field: &ArrowField, chunks: impl Iterator<Item = &'a dyn Arr
     }
 }
 
+pub fn has_key(field: &ArrowField, prefix: &str) -> bool {
+    let mut keys = field.metadata.iter().flat_map(|all| all.keys());
+    keys.any(|key| key.starts_with(prefix))
+}
+
 pub fn of_type(dtype: &ArrowDataType) -> Declared {
     use ArrowDataType::*;
     match dtype {
         Dictionary(_, values, _) => of_type(values),
         Utf8 | LargeUtf8 | Utf8View => Declared::Text,
+        Timestamp(_, Some(name)) if zone::find(Some(name)).is_none() => {
+            Declared::Unreadable(format!("Timestamp in the unknown zone {name}"))
+        }
         Date32 | Date64 | Timestamp(..) => Declared::Date,
         Float16 | Float32 => Declared::Single,
         Null | Boolean | Int8 | Int16 | Int32 | Int64 | UInt8 | UInt16 | UInt32 | UInt64
@@ -86,8 +91,8 @@ pub fn to_plain(array: &dyn Array) -> Column {
         TimeUnit::Nanosecond => MICROSECONDS_A_DAY * 1000,
     };
     let instant = |time: i64, unit| match unit {
-        TimeUnit::Nanosecond => Cell::Instant(time.div_euclid(1000)),
-        _ => Cell::Instant(time.saturating_mul(MICROSECONDS_A_DAY / ticks_a_day(unit))),
+        TimeUnit::Nanosecond => time.div_euclid(1000),
+        _ => time.saturating_mul(MICROSECONDS_A_DAY / ticks_a_day(unit)),
     };
     match *array.dtype() {
         Float64 | Int64 | Boolean | Utf8View => from_array(array.to_boxed()),
@@ -105,10 +110,16 @@ pub fn to_plain(array: &dyn Array) -> Column {
             let divisor = 10f64.powi(scale as i32);
             mapped(array, |value: i128| Cell::Real(value as f64 / divisor))
         }
-        Date32 => mapped(array, |days| Cell::Instant(midnight(days))),
-        Date64 => mapped(array, |time| instant(time, TimeUnit::Millisecond)),
-        // The instants are stored in UTC, whatever zone they are shown in.
-        Timestamp(unit, _) => mapped(array, |time| instant(time, unit)),
+        Date32 => mapped(array, |days| Cell::Instant(midnight(days), 0)),
+        Date64 => mapped(array, |time| {
+            Cell::Instant(instant(time, TimeUnit::Millisecond), 0)
+        }),
+        Timestamp(unit, ref name) if let Some(offset_at) = zone::find(name.as_deref()) => {
+            mapped(array, |time| {
+                let time = instant(time, unit);
+                Cell::Instant(time, offset_at(time))
+            })
+        }
         Duration(unit) => mapped(array, |span: i64| {
             Cell::Real(span as f64 / ticks_a_day(unit) as f64)
         }),

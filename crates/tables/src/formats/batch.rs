@@ -2,7 +2,7 @@
 
 use polars::prelude::{Column, DataFrame, DataType};
 use polars_arrow::array::{
-    Array, BooleanArray, Float64Array, Int64Array, StructArray, Utf8ViewArray,
+    Array, BooleanArray, Float64Array, Int32Array, Int64Array, StructArray, Utf8ViewArray,
 };
 
 use crate::parse::Cell;
@@ -43,8 +43,8 @@ pub enum Cells<'a> {
     Integer(&'a Int64Array),
     Flag(&'a BooleanArray),
     Text(&'a Utf8ViewArray),
-    /// Microseconds since the start of 1970, in UTC.
-    Instant(&'a Int64Array),
+    /// Microseconds since the start of 1970, in UTC, and any offsets of their own clocks.
+    Instant(&'a Int64Array, Option<&'a Int32Array>),
     /// A struct with a field for each type, as where a worksheet has words among its numbers.
     Mixed(Vec<Cells<'a>>),
 }
@@ -68,7 +68,11 @@ impl<'a> Cells<'a> {
             DataType::Int64 => Self::Integer(downcast(array)),
             DataType::Boolean => Self::Flag(downcast(array)),
             DataType::String => Self::Text(downcast(array)),
-            DataType::Datetime(..) => Self::Instant(downcast(array)),
+            DataType::Datetime(..) => Self::Instant(downcast(array), None),
+            DataType::Struct(fields) if fields[1].dtype() == &DataType::Int32 => {
+                let parts = downcast::<StructArray>(array).values();
+                Self::Instant(downcast(&*parts[0]), Some(downcast(&*parts[1])))
+            }
             DataType::Struct(fields) => {
                 let parts = fields.iter().zip(downcast::<StructArray>(array).values());
                 let cells = parts.map(|(field, part)| Self::of_array(field.dtype(), &**part));
@@ -88,7 +92,9 @@ impl<'a> Cells<'a> {
             Self::Integer(cells) => cells.get(row).map(Cell::Integer),
             Self::Flag(cells) => cells.get(row).map(Cell::Flag),
             Self::Text(cells) => cells.get(row).map(Cell::text),
-            Self::Instant(cells) => cells.get(row).map(Cell::Instant),
+            Self::Instant(cells, offsets) => cells
+                .get(row)
+                .map(|time| Cell::Instant(time, offsets.and_then(|all| all.get(row)).unwrap_or(0))),
             Self::Mixed(ref parts) => Self::first_filled(parts, row),
         };
         cell.unwrap_or(Cell::EMPTY)

@@ -16,6 +16,8 @@ pub struct ColumnBuilder {
     reals: Option<Box<MutablePrimitiveArray<f64>>>,
     integers: Option<Box<MutablePrimitiveArray<i64>>>,
     instants: Option<Box<MutablePrimitiveArray<i64>>>,
+    /// Of those instants that are not in UTC.
+    offsets: Option<Box<MutablePrimitiveArray<i32>>>,
     flags: Option<Box<MutableBooleanArray>>,
     texts: Option<Box<MutableBinaryViewArray<str>>>,
 }
@@ -45,7 +47,12 @@ impl ColumnBuilder {
             Cell::Text(text) => padded(&mut self.texts, row).push_value(text),
             Cell::Real(value) => padded(&mut self.reals, row).push_value(value),
             Cell::Integer(value) => padded(&mut self.integers, row).push_value(value),
-            Cell::Instant(time) => padded(&mut self.instants, row).push_value(time),
+            Cell::Instant(time, offset) => {
+                padded(&mut self.instants, row).push_value(time);
+                if offset != 0 {
+                    padded(&mut self.offsets, row).push_value(offset);
+                }
+            }
             Cell::Flag(flag) => padded(&mut self.flags, row).push_value(flag),
         }
     }
@@ -56,23 +63,33 @@ impl ColumnBuilder {
             let dtype = ArrowDataType::Timestamp(TimeUnit::Microsecond, None);
             **instants = std::mem::take(&mut **instants).to(dtype);
         }
+        let instants = [finished(self.instants, rows), finished(self.offsets, rows)];
         let parts = [
             finished(self.reals, rows),
             finished(self.integers, rows),
-            finished(self.instants, rows),
+            joined(instants, rows),
             finished(self.flags, rows),
             finished(self.texts, rows),
         ];
-        let mut parts = Vec::from_iter(parts.into_iter().flatten());
-        if parts.len() < 2 {
-            return parts.pop().map_or_else(|| nulls(rows), from_array);
-        }
-        let fields = parts.iter().enumerate().map(|(index, part)| {
-            ArrowField::new(index.to_string().into(), part.dtype().clone(), true)
-        });
-        let dtype = ArrowDataType::Struct(fields.collect());
-        from_array(StructArray::new(dtype, rows, parts, None).boxed())
+        joined(parts, rows).map_or_else(|| nulls(rows), from_array)
     }
+}
+
+/// The only one of the `parts`, or else a struct of them.
+fn joined<const N: usize>(
+    parts: [Option<Box<dyn Array>>; N],
+    rows: usize,
+) -> Option<Box<dyn Array>> {
+    let mut parts = Vec::from_iter(parts.into_iter().flatten());
+    if parts.len() < 2 {
+        return parts.pop();
+    }
+    let fields = parts
+        .iter()
+        .enumerate()
+        .map(|(index, part)| ArrowField::new(index.to_string().into(), part.dtype().clone(), true));
+    let dtype = ArrowDataType::Struct(fields.collect());
+    Some(StructArray::new(dtype, rows, parts, None).boxed())
 }
 
 pub fn to_column<'a>(cells: impl IntoIterator<Item = Cell<'a>>) -> Column {

@@ -94,9 +94,9 @@ fn recoded<'a>(
     };
     let Some(label) = label else { return cell };
     match training {
-        Declared::Coded { complete, .. } => match training.code_of(label) {
+        Declared::Coded { .. } => match training.code_of(label) {
             Some(code) => Cell::Real(code),
-            None if *complete => Cell::Text(label),
+            None if training.holds_labels() => Cell::Text(label),
             None => cell,
         },
         Declared::Nothing | Declared::Single | Declared::Duration

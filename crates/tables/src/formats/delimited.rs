@@ -8,7 +8,7 @@ use super::header_row::{SEARCHED_ROWS, used_width};
 use super::reading::Reading;
 use super::records::{Records, SEPARATORS, SPACES};
 use super::table::{Table, VisitRow, unnamed};
-use super::{further_header, header_row};
+use super::{further_header, header_row, spanning_header};
 use crate::fault::{InputError, counted, fold, quoted};
 use crate::parse::Cell;
 use crate::parse::number;
@@ -31,6 +31,8 @@ pub fn open(path: &Path, reading: &Reading, expected: &[&str]) -> Result<Table, 
             records.advance()?;
         }
         let (line, (names, below)) = (records.advance()?, (&rows[above], &rows[above + 1..]));
+        let joined = spanning_header::join(names, below);
+        let names = joined.as_ref().map_or(names, |(names, _)| names);
         let row_names = has_row_names(names, below).then(String::new);
         let all = row_names
             .into_iter()
@@ -48,7 +50,10 @@ pub fn open(path: &Path, reading: &Reading, expected: &[&str]) -> Result<Table, 
                 .remedy("add a header, or `header: false`, which names the columns c1, c2, ..."));
         }
         let mut header = Header::new(path, all.collect(), Numbering::Lines, line);
-        header.further = further_header::find(&header.names, below);
+        header.further = joined.map_or_else(
+            || further_header::find(&header.names, below),
+            |joined| joined.1,
+        );
         header
     };
     header.is_headerless = reading.headerless;

@@ -1,7 +1,7 @@
 //! Opening a file, and saying why that failed.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Read, Seek};
 use std::path::Path;
 
 use flate2::bufread::MultiGzDecoder;
@@ -18,7 +18,9 @@ pub fn open_file(path: &Path) -> Result<File, InputError> {
         return Err(InputError::new(path, "this is not a regular file")
             .remedy("name a table; a folder of train and test files goes under `partitions`"));
     }
-    File::open(path).map_err(|error| unreadable(path, &error))
+    // On macOS, all who open a /dev/fd/N share one position in the file.
+    let rewound = File::open(path).and_then(|mut file| file.rewind().map(|()| file));
+    rewound.map_err(|error| unreadable(path, &error))
 }
 
 /// Enough to tell its format.

@@ -14,6 +14,8 @@ const MOST: usize = 2;
 const FEWEST_ROWS: usize = 8;
 /// How rarely a column of numbers has a word in its first row.
 const WORD_AMONG_NUMBERS: f64 = 0.003;
+/// What SurveyMonkey puts under a question that has one column.
+pub const RESPONSES: [&str; 2] = ["Response", "Open-Ended Response"];
 
 /// `below` has the first rows under the `names`.
 pub fn find(names: &[String], below: &[Vec<String>]) -> Further {
@@ -48,10 +50,10 @@ pub fn find(names: &[String], below: &[Vec<String>]) -> Further {
 }
 
 /// A question, the name again, or what SurveyMonkey puts under a question.
-fn is_title(cell: &str, name: &str) -> bool {
+pub fn is_title(cell: &str, name: &str) -> bool {
     let letters = |text: &str| fold(text).replace(|c: char| !c.is_alphanumeric(), "");
     cell.ends_with(['?', '？', ':'])
-        || ["Response", "Open-Ended Response"].contains(&cell)
+        || RESPONSES.contains(&cell)
         || cell.split_whitespace().nth(4).is_some()
         || letters(cell) == letters(name)
 }

@@ -41,6 +41,8 @@ pub struct Header {
     pub semicolons: bool,
     /// For each column, whether the file itself says that it is no feature.
     pub aside: Vec<bool>,
+    /// The column by which the file says that its rows are weighted.
+    pub weight: Option<usize>,
     pub is_headerless: bool,
     /// Whether a person listed its categories, so that their order may be meant.
     pub has_written_lists: bool,
@@ -78,6 +80,7 @@ impl Header {
             path: path.to_owned(),
             declared: vec![Declared::Nothing; names.len()],
             aside: vec![false; names.len()],
+            weight: None,
             is_headerless: false,
             has_written_lists: false,
             may_have_gaps: false,

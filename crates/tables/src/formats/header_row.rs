@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use super::header::COMMENT;
+use super::spanning_header;
 use crate::fault::{fold, nearest};
 use crate::parse::number;
 
@@ -39,6 +40,9 @@ pub fn find(rows: &[Vec<String>], expected: &[&str]) -> Option<(usize, HeaderSco
     let first = expected.first();
     let expected: HashSet<_> = expected.iter().map(|name| fold(name.trim())).collect();
     let score = |(index, row): (usize, &Vec<String>)| {
+        let below = &rows[index + 1..];
+        let joined = spanning_header::join(row, below);
+        let row = joined.as_ref().map_or(row, |(names, _)| names);
         let names: HashSet<_> = row
             .iter()
             .filter(|n| !n.is_empty())
@@ -49,7 +53,6 @@ pub fn find(rows: &[Vec<String>], expected: &[&str]) -> Option<(usize, HeaderSco
                     .map_or(n.clone(), str::to_owned)
             })
             .collect();
-        let below = &rows[index + 1..];
         let fitting = below
             .iter()
             .filter(|other| other.len() == row.len() || used_width(other) == used_width(row));

@@ -10,6 +10,7 @@ use super::declared::Declared;
 use super::file::{first_bytes, unreadable};
 use super::header::{Header, Numbering};
 use super::parquet;
+use super::reading::Reading;
 use super::table::{Table, VisitBatch};
 use crate::fault::InputError;
 use crate::parse::Cell;
@@ -49,7 +50,7 @@ fn collect(
     Ok(())
 }
 
-pub fn open(folder: &Path) -> Result<Table, InputError> {
+pub fn open(folder: &Path, reading: &Reading) -> Result<Table, InputError> {
     let mut parts = Vec::new();
     collect(folder, 0, &[], &mut parts)?;
     let Some((first, keys)) = parts.first().cloned() else {
@@ -59,7 +60,7 @@ pub fn open(folder: &Path) -> Result<Table, InputError> {
         )
         .remedy("name a table; a folder of train and test files goes under `partitions`"));
     };
-    let own = parquet::open(&first)?.header;
+    let own = parquet::open(&first, reading)?.header;
     // Some writers keep the partition's columns in the files as well.
     let names_in = move |(file, keys): (&Header, &[(String, String)])| -> Vec<String> {
         let added = keys
@@ -71,10 +72,21 @@ pub fn open(folder: &Path) -> Result<Table, InputError> {
     let mut header = Header::new(folder, names_in((&own, &keys)), Numbering::Rows, None);
     header.declared[..own.names.len()].clone_from_slice(&own.declared);
     header.aside[..own.names.len()].copy_from_slice(&own.aside);
+    // Hive has its own mark for a null, so NA is a label. Keys that are all numbers are numbers.
+    for (name, value) in parts.iter().flat_map(|(_, keys)| keys) {
+        let mut added = own.names.len()..header.names.len();
+        if value != NO_VALUE
+            && Cell::text(value).number().is_none()
+            && let Some(column) = added.find(|&column| header.names[column] == *name)
+        {
+            header.declared[column] = Declared::Text;
+        }
+    }
+    let reading = reading.clone();
     let batches = move |header: &Header, is_needed: &[bool], visit: &mut VisitBatch<'_>| {
         let mut next = 1;
         for (path, keys) in &parts {
-            let file = parquet::open(path)?;
+            let file = parquet::open(path, &reading)?;
             let is_unreadable = |(own, other): (&Declared, &Declared)| {
                 own != other && matches!(own, Declared::Unreadable(_))
             };

@@ -5,7 +5,6 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::file::{empty, first_bytes, unpacked};
-use super::frame::NamedFrame;
 use super::reading::{Format, Reading};
 use super::table::Table;
 use super::{
@@ -33,7 +32,7 @@ pub fn open_with_repeats(
         );
     }
     if path.is_dir() {
-        return hive::open(path);
+        return hive::open(path, reading);
     }
     let start = first_bytes(path)?;
     let name = path.to_string_lossy().to_lowercase();
@@ -41,9 +40,6 @@ pub fn open_with_repeats(
         name.trim_end_matches(".gz")
             .rsplit_once('.')
             .is_some_and(|parts| parts.1 == wanted)
-    };
-    let whole = |format, read: &dyn Fn() -> Result<NamedFrame, InputError>| {
-        Ok(Arc::new(guard::guarded(path, format, read)??).open())
     };
     refuse_other_formats(path, &has_extension)?;
     match start.as_slice() {
@@ -73,13 +69,16 @@ pub fn open_with_repeats(
             Err(InputError::new(path, "only a workbook has sheets").remedy("remove `sheet`"))
         }
         _ if reading.format == Some(Format::Libsvm) => libsvm::open(path, reading, expected),
-        b"$FL2" | b"$FL3" => whole("an SPSS file", &|| spss::read(path)),
+        b"$FL2" | b"$FL3" => guard::guarded(path, "an SPSS file", || spss::open(path, reading))?,
         _ if start == b"<sta" || has_extension("dta") => {
-            whole("a Stata file", &|| stata::read(path, reading))
+            let frame = guard::guarded(path, "a Stata file", || stata::read(path, reading))??;
+            Ok(Arc::new(frame).open())
         }
         // PAR1 could also be the first name in a header.
-        b"PAR1" if !["csv", "tsv", "txt"].into_iter().any(has_extension) => parquet::open(path),
-        _ if has_extension("parquet") => parquet::open(path),
+        b"PAR1" if !["csv", "tsv", "txt"].into_iter().any(has_extension) => {
+            parquet::open(path, reading)
+        }
+        _ if has_extension("parquet") => parquet::open(path, reading),
         b"ARRO" if !["csv", "tsv", "txt"].into_iter().any(has_extension) => feather::open(path),
         _ if ["feather", "arrow"].into_iter().any(has_extension) => feather::open(path),
         _ if json_lines::starts_like_one(path, reading) => json_lines::open(path, reading),

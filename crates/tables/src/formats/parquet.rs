@@ -1,8 +1,13 @@
 //! Parquet files, a few row groups at a time.
 
 use std::path::Path;
+use std::sync::Arc;
 
-use polars::prelude::{ArrowField, ParallelStrategy, ParquetReader, SerReader};
+use polars::prelude::{ArrowDataType, ArrowSchema, ParallelStrategy, ParquetReader, SerReader};
+use polars_arrow::datatypes::TimeUnit;
+use polars_parquet::parquet::metadata::FileMetadata;
+use polars_parquet::parquet::schema::types::PhysicalType;
+use polars_parquet::write::schema_to_metadata_key;
 
 use super::batch::Batch;
 use super::builder::nulls;
@@ -10,6 +15,7 @@ use super::declared::Declared;
 use super::file::open_file;
 use super::header::{Header, Numbering};
 use super::parquet_notes::Notes;
+use super::reading::Reading;
 use super::table::{Table, VisitBatch};
 use super::{arrow, guard};
 use crate::fault::{InputError, limits};
@@ -17,7 +23,7 @@ use crate::fault::{InputError, limits};
 const FORMAT: &str = "Parquet";
 const BATCH_CELLS: usize = 1 << 20;
 
-pub fn open(path: &Path) -> Result<Table, InputError> {
+pub fn open(path: &Path, reading: &Reading) -> Result<Table, InputError> {
     let mut reader = ParquetReader::new(open_file(path)?);
     let schema = guard::with_polars(path, FORMAT, || reader.schema())?;
     let metadata = guard::with_polars(path, FORMAT, || reader.get_metadata().cloned())?;
@@ -32,15 +38,14 @@ pub fn open(path: &Path) -> Result<Table, InputError> {
         .collect();
     let mut header = Header::new(path, names, Numbering::Rows, None);
     let notes = Notes::new(path, &metadata);
-    let declare = |field: &&ArrowField| match arrow::of_type(&field.dtype) {
-        Declared::Text => notes.order(field).map_or(Declared::Text, Declared::Ordered),
-        other => other,
-    };
-    header.declared = guard::guarded(path, FORMAT, || fields.iter().map(declare).collect())?;
+    let declared = || fields.iter().map(|field| notes.declared(field)).collect();
+    header.declared = guard::guarded(path, FORMAT, declared)?;
     header.aside = fields
         .iter()
         .map(|field| arrow::is_index(&notes.pandas, field))
         .collect();
+    let widened = (!reading.as_format_3).then(|| with_wide_int96(&metadata, &schema));
+    let metadata = widened.flatten().map_or(metadata, Arc::new);
 
     let batches = move |header: &Header, is_needed: &[bool], visit: &mut VisitBatch<'_>| {
         let (path, width) = (header.path.as_path(), header.names.len());
@@ -95,5 +100,24 @@ pub fn open(path: &Path) -> Result<Table, InputError> {
     Ok(Table {
         header,
         batches: Box::new(batches),
+    })
+}
+
+/// polars reads Spark's INT96 timestamps as nanoseconds, which reach from 1677 to 2262 only, unless
+/// the file's Arrow schema says otherwise. This makes it say microseconds, if there are any.
+fn with_wide_int96(metadata: &FileMetadata, schema: &ArrowSchema) -> Option<FileMetadata> {
+    let mut widened = None;
+    for column in metadata.schema().columns() {
+        if column.descriptor.primitive_type.physical_type == PhysicalType::Int96
+            && let Some(field) =
+                (widened.get_or_insert_with(|| schema.clone())).get_mut(&column.path_in_schema[0])
+            && let ArrowDataType::Timestamp(unit, _) = &mut field.dtype
+        {
+            *unit = TimeUnit::Microsecond;
+        }
+    }
+    Some(FileMetadata {
+        key_value_metadata: Some(vec![schema_to_metadata_key(&widened?)]),
+        ..metadata.clone()
     })
 }

@@ -1,16 +1,22 @@
-//! What pandas and polars note in a Parquet file beyond its types: row labels, and orders.
+//! What writers note in a Parquet file beyond its types: row labels, categories and orders.
 
+use std::collections::HashSet;
 use std::io::{Cursor, Read, Seek, SeekFrom};
 use std::path::Path;
 
-use polars::prelude::ArrowField;
-use polars_parquet::parquet::metadata::FileMetadata;
+use polars::prelude::{ArrowDataType, ArrowField};
+use polars_parquet::parquet::metadata::{ColumnChunkMetadata, FileMetadata};
 use polars_parquet::parquet::read::{BasicDecompressor, PageReader};
-use rankbench_models::data::MAX_RANKS;
 use serde_json::Value;
 
-/// Room for a dictionary page of as many labels as a target may have.
-const DICTIONARY_BYTES: u64 = 1 << 16;
+use super::arrow;
+use super::declared::Declared;
+use super::file::open_file;
+
+/// Room for the largest dictionary page that writers make by default.
+const DICTIONARY_BYTES: u64 = 1 << 21;
+/// They store a column's categories as its dictionary. Others list values as they meet them.
+const KEEP_DICTIONARIES: [&str; 3] = ["parquet-cpp", "fastparquet", "nanoparquet"];
 
 pub struct Notes<'a> {
     path: &'a Path,
@@ -33,35 +39,57 @@ impl<'a> Notes<'a> {
         }
     }
 
-    /// The values of an ordered column of text, from the lowest.
-    pub fn order(&self, field: &ArrowField) -> Option<Vec<String>> {
-        if let Some(listed) = field
+    pub fn declared(&self, field: &ArrowField) -> Declared {
+        let of_polars = field
             .metadata
             .as_ref()
-            .and_then(|all| all.get("_PL_ENUM_VALUES2"))
-        {
-            return enum_values(listed);
+            .and_then(|all| all.get("_PL_ENUM_VALUES2"));
+        if let Some(order) = of_polars.and_then(|listed| enum_values(listed)) {
+            return Declared::Ordered(order);
         }
-        let mut columns = self.pandas["columns"].as_array()?.iter();
-        let notes =
-            &columns.find(|column| column["field_name"] == *field.name.as_str())?["metadata"];
-        let is_scale =
-            notes["ordered"] == true && notes["num_categories"].as_u64()? <= MAX_RANKS as u64;
-        let order = is_scale.then(|| self.dictionary(&field.name))??;
-        (notes["num_categories"] == order.len()).then_some(order)
+        match (arrow::of_type(&field.dtype), self.is_ordered(field)) {
+            (Declared::Text, Some(is_ordered)) if let Some(labels) = self.categories(field) => {
+                match is_ordered {
+                    true => Declared::Ordered(labels),
+                    false => Declared::Categorical(labels),
+                }
+            }
+            // Of numbers, the file keeps no list.
+            (Declared::Nothing, Some(false)) => Declared::Categorical(Vec::new()),
+            (declared, _) => declared,
+        }
     }
 
-    /// pandas leaves the order to the column's dictionary: each text follows its length.
-    fn dictionary(&self, name: &str) -> Option<Vec<String>> {
-        let column = self
-            .metadata
-            .row_groups
-            .first()?
-            .columns_under_root_iter(name)?
-            .next()?;
-        let (mut file, mut bytes) = (std::fs::File::open(self.path).ok()?, Vec::new());
-        file.seek(SeekFrom::Start(column.byte_range().start)).ok()?;
-        file.take(DICTIONARY_BYTES).read_to_end(&mut bytes).ok()?;
+    /// `None` unless the column holds categories.
+    fn is_ordered(&self, field: &ArrowField) -> Option<bool> {
+        if let ArrowDataType::Dictionary(.., is_ordered) = field.dtype {
+            return (!arrow::has_key(field, "_PL_CATEGORICAL")).then_some(is_ordered);
+        }
+        let mut columns = self.pandas["columns"].as_array()?.iter();
+        let column = columns.find(|column| column["field_name"] == *field.name.as_str())?;
+        column["metadata"]["ordered"].as_bool()
+    }
+
+    fn categories(&self, field: &ArrowField) -> Option<Vec<String>> {
+        let writer = self.metadata.created_by.as_ref()?;
+        KEEP_DICTIONARIES
+            .iter()
+            .find(|name| writer.contains(*name))?;
+        let (mut labels, mut seen) = (Vec::new(), HashSet::new());
+        for group in &self.metadata.row_groups {
+            let own = self.dictionary(group.columns_under_root_iter(&field.name)?.next()?)?;
+            labels.extend(own.into_iter().filter(|label| seen.insert(label.clone())));
+        }
+        Some(labels)
+    }
+
+    /// Each text follows its length.
+    fn dictionary(&self, column: &ColumnChunkMetadata) -> Option<Vec<String>> {
+        let (mut file, mut bytes) = (open_file(self.path).ok()?, Vec::new());
+        let range = column.byte_range();
+        file.seek(SeekFrom::Start(range.start)).ok()?;
+        let length = (range.end - range.start).min(DICTIONARY_BYTES);
+        file.take(length).read_to_end(&mut bytes).ok()?;
         let pages = PageReader::new(
             Cursor::new(bytes.into()),
             column,

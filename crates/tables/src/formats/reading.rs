@@ -21,4 +21,6 @@ pub struct Reading {
     pub earlier_queries: usize,
     /// A line of separators alone is a row of missing cells, and not a blank line.
     pub keeps_empty_rows: bool,
+    /// For a model file of format 1 to 3, which must get its cells as they were in training.
+    pub as_format_3: bool,
 }

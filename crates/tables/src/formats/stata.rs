@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use chrono::NaiveDate;
 use dta::stata::dta::dta_error::DtaError;
 use dta::stata::dta::dta_reader::DtaReader;
 use dta::stata::dta::long_string_table::LongStringTable;
@@ -19,7 +20,7 @@ use super::reading::Reading;
 use super::text::named_encoding;
 use crate::fault::{InputError, limits};
 use crate::parse::Cell;
-use crate::parse::date::MICROSECONDS_A_DAY;
+use crate::parse::date::{MICROSECONDS_A_DAY, midnight};
 
 /// Stata counts from 1960, which is this many microseconds before 1970.
 const EPOCH: f64 = 3653.0 * DAY;
@@ -77,7 +78,7 @@ pub fn read(path: &Path, reading: &Reading) -> Result<NamedFrame, InputError> {
         let column =
             |(variable, (numbers, texts)): (&Variable, (Vec<f64>, Vec<Option<String>>))| {
                 let (declared, cells) = if texts.is_empty() {
-                    typed(variable, numbers, &labels)
+                    typed(variable, numbers, &labels, reading)
                 } else {
                     let texts = texts.iter().map(|text| text.as_deref().unwrap_or_default());
                     (Declared::Text, to_column(texts.map(Cell::Text)))
@@ -101,24 +102,48 @@ fn number(value: &Value<'_>) -> Option<f64> {
     }
 }
 
-fn typed(variable: &Variable, numbers: Vec<f64>, labels: &ValueLabelTable) -> (Declared, Column) {
+/// The start of the period that is `count` after the first of 1960, with `in_a_year` in each year.
+fn start_of_period(count: f64, in_a_year: i32) -> Option<i64> {
+    let count = count.floor() as i32;
+    let year = count.div_euclid(in_a_year).checked_add(1960)?;
+    let earlier = count.rem_euclid(in_a_year) as u32;
+    let day = match in_a_year {
+        // The last week takes the days that are left.
+        52 => NaiveDate::from_yo_opt(year, 7 * earlier + 1),
+        _ => NaiveDate::from_ymd_opt(year, 12 / in_a_year as u32 * earlier + 1, 1),
+    };
+    Some(midnight(day?.to_epoch_days()))
+}
+
+fn typed(
+    variable: &Variable,
+    numbers: Vec<f64>,
+    labels: &ValueLabelTable,
+    reading: &Reading,
+) -> (Declared, Column) {
     let format = variable.format().trim_start_matches(['%', '-']);
-    let unit = match format.as_bytes() {
-        [b't', b'd', ..] | [b'd', ..] => Some(DAY),
-        [b't', b'c' | b'C', ..] => Some(1e3),
+    let instant: Option<fn(f64) -> Option<i64>> = match format.as_bytes() {
+        [b't', b'd', ..] | [b'd', ..] => Some(|days| Some((days * DAY - EPOCH) as i64)),
+        [b't', b'c' | b'C', ..] => Some(|time| Some((time * 1e3 - EPOCH) as i64)),
+        _ if reading.as_format_3 => None,
+        [b't', b'w', ..] => Some(|weeks| start_of_period(weeks, 52)),
+        [b't', b'm', ..] => Some(|months| start_of_period(months, 12)),
+        [b't', b'q', ..] => Some(|quarters| start_of_period(quarters, 4)),
+        [b't', b'h', ..] => Some(|halves| start_of_period(halves, 2)),
         _ => None,
     };
-    if let Some(unit) = unit {
-        let instant = |time: f64| match time.is_nan() {
+    if let Some(instant) = instant {
+        let cell = |time: f64| match time.is_nan() {
             true => Cell::EMPTY,
-            false => Cell::Instant((time * unit - EPOCH) as i64),
+            // What lies outside the calendar stays a number, which is refused as a date.
+            false => instant(time).map_or(Cell::Real(time), |time| Cell::Instant(time, 0)),
         };
-        return (Declared::Date, to_column(numbers.into_iter().map(instant)));
+        return (Declared::Date, to_column(numbers.into_iter().map(cell)));
     }
     let declared = if let Some(set) = labels.get(variable.value_label_name()) {
         let entries = set.entries().iter();
         let labels = entries.map(|entry| (entry.value().into(), entry.label().to_owned()));
-        Declared::coded(&numbers, labels)
+        Declared::coded(&numbers, labels, None)
     } else if variable.variable_type() == VariableType::Float {
         Declared::Single
     } else {

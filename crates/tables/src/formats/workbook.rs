@@ -1,8 +1,6 @@
 //! Excel workbooks, streamed cell by cell: one stray cell in a far corner must not cost a grid.
 
 use std::collections::HashMap;
-use std::fs::File;
-use std::io::BufReader;
 use std::ops::ControlFlow;
 use std::path::Path;
 
@@ -10,18 +8,22 @@ use calamine::{DataRef, ExcelDateTime, Reader, Xlsx, XlsxError};
 use chrono::NaiveDate;
 
 use super::delimited::wrong_length;
-use super::file::{empty, open_file};
-use super::further_header;
+use super::file::empty;
 use super::header::{Further, Header, Numbering};
-use super::header_row;
 use super::header_row::{HeaderScore, SEARCHED_ROWS};
 use super::reading::Reading;
 use super::table::{Table, VisitRow};
+use super::workbook_styles::{self, Archive};
+use super::{further_header, header_row, spanning_header};
 use crate::fault::{InputError, fold, listed, quoted, yaml};
 use crate::parse::Cell;
 use crate::parse::date::midnight;
 
-type Workbook = Xlsx<BufReader<File>>;
+struct Workbook {
+    sheets: Xlsx<Box<dyn Archive>>,
+    /// Model files 1 to 3 had times cut off at the second.
+    drops_milliseconds: bool,
+}
 
 const LAST_COLUMN: usize = 16_383;
 
@@ -33,7 +35,7 @@ enum Value {
 }
 
 impl Value {
-    fn new(data: &DataRef<'_>) -> Self {
+    fn new(data: &DataRef<'_>, drops_milliseconds: bool) -> Self {
         Self::Typed(match data {
             DataRef::Float(number) => Cell::Real(*number),
             DataRef::Bool(flag) => Cell::Flag(*flag),
@@ -41,7 +43,9 @@ impl Value {
             DataRef::DateTime(time) if time.is_duration() || time.as_f64() < 1.0 => {
                 Cell::Real(time.as_f64())
             }
-            DataRef::DateTime(time) if let Some(instant) = instant(time) => Cell::Instant(instant),
+            DataRef::DateTime(time) if let Some(instant) = instant(time, drops_milliseconds) => {
+                Cell::Instant(instant, 0)
+            }
             other => return Self::Text(calamine::Data::from(other.clone()).to_string()),
         })
     }
@@ -54,12 +58,13 @@ impl Value {
     }
 }
 
-/// To the second.
-fn instant(time: &ExcelDateTime) -> Option<i64> {
-    let (year, month, day, hour, minute, second, _) = time.to_ymd_hms_milli();
+/// A share of a day is seldom exact, so 22:00 may come as 21:59:59 and 1000 milliseconds.
+fn instant(time: &ExcelDateTime, drops_milliseconds: bool) -> Option<i64> {
+    let (year, month, day, hour, minute, second, milli) = time.to_ymd_hms_milli();
     let date = NaiveDate::from_ymd_opt(year.into(), month.into(), day.into())?;
     let seconds = 3600 * i64::from(hour) + 60 * i64::from(minute) + i64::from(second);
-    Some(midnight(date.to_epoch_days()) + seconds * 1_000_000)
+    let milli = if drops_milliseconds { 0 } else { milli.into() };
+    Some(midnight(date.to_epoch_days()) + seconds * 1_000_000 + milli * 1000)
 }
 
 /// Where one sheet's header would be.
@@ -72,8 +77,10 @@ struct Candidate {
 }
 
 pub fn open(path: &Path, reading: &Reading, expected: &[&str]) -> Result<Table, InputError> {
-    let mut workbook =
-        Xlsx::new(BufReader::new(open_file(path)?)).map_err(|error| damaged(path, &error))?;
+    let mut workbook = Workbook {
+        sheets: Xlsx::new(workbook_styles::open(path, reading)?).map_err(|e| damaged(path, &e))?,
+        drops_milliseconds: reading.as_format_3,
+    };
     let Candidate {
         sheet,
         row,
@@ -92,6 +99,7 @@ pub fn open(path: &Path, reading: &Reading, expected: &[&str]) -> Result<Table, 
     }
     // From the first cell of each merged range below the header, to its last row.
     let merged = workbook
+        .sheets
         .worksheet_merge_cells(&sheet)
         .transpose()
         .map_err(|e| damaged(path, &e))?;
@@ -146,7 +154,7 @@ fn choose_sheet(
     expected: &[&str],
 ) -> Result<Candidate, InputError> {
     let is_table = |sheet: &&calamine::Sheet| sheet.typ == calamine::SheetType::WorkSheet;
-    let all = workbook.sheets_metadata().iter().filter(is_table);
+    let all = workbook.sheets.sheets_metadata().iter().filter(is_table);
     let mut sheets: Vec<_> = all.map(|sheet| sheet.name.clone()).collect();
     if let Some(wanted) = &reading.sheet {
         let Some(sheet) = sheets
@@ -203,15 +211,18 @@ fn find_header(
             ControlFlow::Break(Ok(()))
         }
     })?;
-    Ok(
-        header_row::find(&rows, expected).map(|(index, score)| Candidate {
+    Ok(header_row::find(&rows, expected).map(|(index, score)| {
+        let (names, below) = (&rows[index], &rows[index + 1..]);
+        let (names, further) = spanning_header::join(names, below)
+            .unwrap_or_else(|| (names.clone(), further_header::find(names, below)));
+        Candidate {
             sheet,
             row: numbers[index],
-            further: further_header::find(&rows[index], &rows[index + 1..]),
-            names: rows.swap_remove(index),
+            names,
+            further,
             score,
-        }),
-    )
+        }
+    }))
 }
 
 type Step<'a> = dyn FnMut(usize, Vec<Cell<'_>>) -> ControlFlow<Result<(), InputError>> + 'a;
@@ -222,7 +233,7 @@ fn walk(
     sheet: &str,
     step: &mut Step<'_>,
 ) -> Result<Result<(), InputError>, XlsxError> {
-    let mut reader = workbook.worksheet_cells_reader(sheet)?;
+    let mut reader = workbook.sheets.worksheet_cells_reader(sheet)?;
     let (mut row, mut values) = (0, Vec::<Value>::new());
     loop {
         let cell = reader.next_cell()?;
@@ -240,7 +251,7 @@ fn walk(
         let Some(cell) = cell else { return Ok(Ok(())) };
         row = cell.get_position().0;
         let column = (cell.get_position().1 as usize).min(LAST_COLUMN);
-        let value = Value::new(cell.get_value());
+        let value = Value::new(cell.get_value(), workbook.drops_milliseconds);
         if !value.cell().is_empty() {
             values.resize(values.len().max(column + 1), Value::Text(String::new()));
             values[column] = value;

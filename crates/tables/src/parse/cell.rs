@@ -16,8 +16,8 @@ pub enum Cell<'a> {
     /// Kept apart because a long identifier does not survive as a real.
     Integer(i64),
     Flag(bool),
-    /// Microseconds since the start of 1970, in UTC.
-    Instant(i64),
+    /// Microseconds since the start of 1970, in UTC, and the seconds by which its own clock is ahead.
+    Instant(i64, i32),
 }
 
 impl<'a> Cell<'a> {
@@ -45,7 +45,7 @@ impl<'a> Cell<'a> {
                     && MISSING.contains(&text)
             }
             Self::Real(value) => value.is_nan(),
-            Self::Integer(_) | Self::Flag(_) | Self::Instant(_) => false,
+            Self::Integer(_) | Self::Flag(_) | Self::Instant(..) => false,
         }
     }
 
@@ -60,7 +60,7 @@ impl<'a> Cell<'a> {
             Self::Text(text) => number::value(text),
             Self::Real(value) => Some(value),
             Self::Integer(value) => Some(value as f64),
-            Self::Flag(_) | Self::Instant(_) => None,
+            Self::Flag(_) | Self::Instant(..) => None,
         }
     }
 
@@ -82,7 +82,9 @@ impl<'a> Cell<'a> {
             Self::Integer(value) => value.to_string().into(),
             Self::Flag(true) => "true".into(),
             Self::Flag(false) => "false".into(),
-            Self::Instant(time) => date::spell(time).unwrap_or_default().into(),
+            Self::Instant(time, offset) => date::spell_with_offset(time, offset)
+                .unwrap_or_default()
+                .into(),
         }
     }
 

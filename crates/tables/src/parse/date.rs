@@ -1,11 +1,12 @@
 //! Dates as people and programs write them: 2021-01-05T08:30:00+01:00, 05 Jan 2021, 23/01/2021.
 //!
-//! A date is one number, the days since the start of 1970 in UTC. Durations are in days too, so
-//! that one is the difference of two dates.
+//! A date is one number, the days since the start of 1970 on some [`Clock`]. Durations are in days
+//! too, so that one is the difference of two dates.
 
-use chrono::{DateTime, NaiveDate, NaiveTime};
+use chrono::{DateTime, Datelike, FixedOffset, NaiveDate, NaiveTime, Weekday};
 
 use super::date_format::{by_format, full_year};
+use super::time_of_day::{TimeOfDay, without_time};
 
 pub const MICROSECONDS_A_DAY: i64 = 86_400_000_000;
 const SECONDS_A_DAY: f64 = 86_400.0;
@@ -14,7 +15,7 @@ pub const DAY_FIRST: &str = "%d/%m/%Y";
 pub const MONTH_FIRST: &str = "%m/%d/%Y";
 pub const YEAR_FIRST: &str = "%y/%m/%d";
 
-const LONGEST: usize = 80;
+const LONGEST: usize = 100;
 /// In English, German, French, Spanish, Italian, Portuguese and Dutch. Three letters or more name one.
 const MONTHS: [&str; 12] = [
     "january januar jänner janvier enero gennaio janeiro januari",
@@ -30,10 +31,35 @@ const MONTHS: [&str; 12] = [
     "november novembre noviembre novembro",
     "december dezember décembre diciembre dicembre dezembro",
 ];
-/// As in mail (RFC 5322), and those of Europe.
-const ZONES: &str = "EST=-05 EDT=-04 CST=-06 CDT=-05 MST=-07 MDT=-06 PST=-08 PDT=-07 BST=+01 CET=+01 CEST=+02 EET=+02 EEST=+03";
 const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
 const FILLERS: &str = "st nd rd th er of de at t 年 月 日 년 월 일";
+
+/// How a time with an offset or a zone is read. One without is the same on both.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Clock {
+    /// As it is written, which gives its hour and its weekday.
+    Local,
+    /// As an instant, which orders the times of several zones.
+    Utc,
+}
+
+impl Clock {
+    /// The days of an instant in microseconds, whose own clock is `offset` seconds ahead of UTC.
+    pub fn days(self, instant: i64, offset: i32) -> f64 {
+        match self {
+            Self::Local => days(instant.saturating_add(i64::from(offset) * 1_000_000)),
+            Self::Utc => days(instant),
+        }
+    }
+
+    /// The days of a date in this `strftime` format, or in any form that is clear by itself or by
+    /// the format's order of day and month.
+    pub fn read(self, text: &str, format: Option<&str>) -> Option<f64> {
+        let stated = format.and_then(|format| by_format(text, format));
+        (stated.map(|(instant, offset)| self.days(instant, offset)))
+            .or_else(|| DateParts::parse(text)?.days_on(self, format))
+    }
+}
 
 /// Of an instant in microseconds. To the last bit, it is what [`read`] makes of its spelling.
 pub fn days(instant: i64) -> f64 {
@@ -56,11 +82,22 @@ pub fn spell(microseconds: i64) -> Option<String> {
     })
 }
 
-/// The days since 1970 of a date in this `strftime` format, or in any form that is clear by
-/// itself or by the format's order of day and month.
+/// The same on a clock that is `offset` seconds ahead of UTC.
+pub fn spell_with_offset(microseconds: i64, offset: i32) -> Option<String> {
+    if offset == 0 {
+        return spell(microseconds);
+    }
+    let instant = DateTime::from_timestamp_micros(microseconds)?;
+    let zone = FixedOffset::east_opt(offset)?;
+    Some(format!(
+        "{}{zone}",
+        instant.naive_utc().checked_add_offset(zone)?
+    ))
+}
+
+/// [`Clock::read`] in UTC.
 pub fn read(text: &str, format: Option<&str>) -> Option<f64> {
-    (format.and_then(|format| by_format(text, format)))
-        .or_else(|| DateParts::parse(text)?.days(format))
+    Clock::Utc.read(text, format)
 }
 
 /// The same for a whole date that starts with its year, as in ISO 8601.
@@ -70,10 +107,12 @@ pub fn read_iso(text: &str) -> Option<f64> {
     parts?.days(None)
 }
 
-/// The same as [`read`] in microseconds, to the millisecond.
-pub fn instant(text: &str, format: Option<&str>) -> Option<i64> {
-    let milliseconds = read(text, format)? * (MICROSECONDS_A_DAY / 1000) as f64;
-    (milliseconds.round() as i64).checked_mul(1000)
+/// The instant in microseconds, to the millisecond, and its offset in seconds.
+pub fn instant(text: &str, format: Option<&str>) -> Option<(i64, i32)> {
+    let utc = read(text, format)?;
+    let offset = (Clock::Local.read(text, format)? - utc) * SECONDS_A_DAY;
+    let milliseconds = (utc * (MICROSECONDS_A_DAY / 1000) as f64).round() as i64;
+    Some((milliseconds.checked_mul(1000)?, offset.round() as i32))
 }
 
 /// Whether a date in numbers is followed by what may be a time in a form of its own: 8h30, 083000.
@@ -91,7 +130,7 @@ pub struct DateParts {
     /// Each with its count of digits.
     numbers: Vec<(u32, usize)>,
     month: Option<u32>,
-    seconds: f64,
+    time: TimeOfDay,
 }
 
 impl DateParts {
@@ -99,12 +138,19 @@ impl DateParts {
         if text.len() > LONGEST || !text.contains(|c: char| c.is_ascii_digit()) {
             return None;
         }
-        let (date, seconds) = without_clock(text)?;
+        if let Some(numbers) = quarter(text).or_else(|| iso_week(text)) {
+            return Some(Self {
+                numbers,
+                month: None,
+                time: TimeOfDay::default(),
+            });
+        }
+        let (date, time) = without_time(text)?;
         let mut rest = date.as_str();
         let mut parts = Self {
             numbers: Vec::new(),
             month: None,
-            seconds,
+            time,
         };
         let marks: String = rest.matches(['/', '-', '.']).collect();
         let has_words = rest.contains(char::is_alphabetic);
@@ -173,8 +219,12 @@ impl DateParts {
         (self.numbers[0].0, self.numbers[self.numbers.len() - 1].0)
     }
 
-    /// In days since 1970. `format` gives the order of numbers that leave it open.
+    /// In days since 1970, in UTC. `format` gives the order of numbers that leave it open.
     pub fn days(&self, format: Option<&str>) -> Option<f64> {
+        self.days_on(Clock::Utc, format)
+    }
+
+    fn days_on(&self, clock: Clock, format: Option<&str>) -> Option<f64> {
         let place = |fields: &[&str]| {
             format.and_then(|format| fields.iter().find_map(|field| format.find(field)))
         };
@@ -202,87 +252,47 @@ impl DateParts {
             year.0 as i32
         };
         let day = NaiveDate::from_ymd_opt(year, month, day)?;
-        Some(f64::from(day.to_epoch_days()) + self.seconds / SECONDS_A_DAY)
+        Some(f64::from(day.to_epoch_days()) + self.time.seconds_on(clock) / SECONDS_A_DAY)
     }
 }
 
-/// The text without its time of day, and the seconds of that since midnight in UTC.
-fn without_clock(text: &str) -> Option<(String, f64)> {
-    let Some(colon) = text.find(':') else {
-        return Some((text.to_owned(), 0.0));
+/// The year and the first month of 2024Q2, 2024-Q2 or Q2 2024.
+fn quarter(text: &str) -> Option<Vec<(u32, usize)>> {
+    const MARKS: [char; 3] = ['-', ' ', '/'];
+    let (year, quarter) = match text.split_once(['Q', 'q'])? {
+        ("", rest) => rest
+            .split_once(MARKS)
+            .map(|(quarter, year)| (year, quarter))?,
+        (year, quarter) => (year.strip_suffix(MARKS).unwrap_or(year), quarter),
     };
-    let hour_at = text[..colon]
-        .trim_end_matches(|c: char| c.is_ascii_digit())
-        .len();
-    let (date, rest) = match colon - hour_at {
-        // As in SAS's 05JAN2021:08:30:00.
-        4 => (&text[..colon], &text[colon + 1..]),
-        _ => text.split_at(hour_at),
-    };
-    if let Some(seconds) = seconds_of(rest) {
-        return Some((date.to_owned(), seconds));
-    }
-    // As in Tue Jan 5 08:30:00 UTC 2021.
-    let is_year = |(_, last): &(&str, &str)| {
-        last.len() == 4 && last.bytes().all(|byte| byte.is_ascii_digit())
-    };
-    let (clock, year) = rest.rsplit_once(' ').filter(is_year).unwrap_or((rest, ""));
-    let clock = clock
-        .to_uppercase()
-        .replace(".M.", "M")
-        .replace("GMT", "")
-        .replace('\u{202f}', " ");
-    let zone = ZONES
-        .split(' ')
-        .filter_map(|zone| zone.split_once('='))
-        .find_map(|(name, offset)| Some((clock.strip_suffix(name)?.strip_suffix(' ')?, offset)));
-    let clock = zone.map_or(clock.clone(), |(time, offset)| format!("{time}{offset}"));
-    let half = ["AM", "PM"].iter().position(|half| clock.contains(half));
-    let hour: u32 = clock.split(':').next()?.parse().ok()?;
-    let shift = match half {
-        Some(_) if hour > 12 => return None,
-        Some(half) => 12.0 * (half as f64 - f64::from(hour == 12)),
-        None => 0.0,
-    };
-    let seconds = seconds_of(&clock.replace("AM", "").replace("PM", ""))?;
-    Some((format!("{date} {year}"), seconds + 3600.0 * shift))
+    let earlier = ["1", "2", "3", "4"]
+        .iter()
+        .position(|&one| one == quarter)?;
+    Some(vec![
+        (year_of_period(year)?, 4),
+        (3 * earlier as u32 + 1, 2),
+    ])
 }
 
-/// The seconds since midnight in UTC. A time without an offset is taken to be in UTC.
-fn seconds_of(text: &str) -> Option<f64> {
-    let text = text.trim_end_matches("UTC").trim_end_matches(['Z', ' ']);
-    let (time, offset) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
-    let (time, fraction) = time
-        .trim_end()
-        .split_once(['.', ','])
-        .unwrap_or((time, "0"));
-    let mut parts = time.trim_end().splitn(3, ':');
-    let (hour, minute) = (digits(parts.next()?, 2)?, digits(parts.next()?, 2)?);
-    let second = parts.next().map_or(Some(0), |part| digits(part, 2))?;
-    if hour > 24 || minute > 59 || second > 60 {
-        return None;
-    }
-    let fraction = f64::from(digits(fraction, 9)?) / 10f64.powi(fraction.len() as i32);
-    Some(f64::from(3600 * hour + 60 * minute + second) + fraction - ahead_of_utc(offset)?)
+/// The year, the month and the day of the Monday of 2024-W05.
+fn iso_week(text: &str) -> Option<Vec<(u32, usize)>> {
+    let (year, week) = text.split_once("-W").filter(|parts| parts.1.len() == 2)?;
+    let day = NaiveDate::from_isoywd_opt(
+        year_of_period(year)? as i32,
+        week.parse().ok()?,
+        Weekday::Mon,
+    )?;
+    Some(vec![
+        (day.year() as u32, 4),
+        (day.month(), 2),
+        (day.day(), 2),
+    ])
 }
 
-/// The seconds of an offset such as +01:00, -0530 or +02.
-fn ahead_of_utc(offset: &str) -> Option<f64> {
-    let Some((sign, rest)) = offset.split_at_checked(1) else {
-        return Some(0.0);
-    };
-    let (hours, minutes) = rest.split_at_checked(2)?;
-    let minutes = match minutes.trim_start_matches(':') {
-        "" => 0,
-        minutes => digits(minutes, 2)?,
-    };
-    let seconds = f64::from(3600 * digits(hours, 2)? + 60 * minutes);
-    Some(if sign == "-" { -seconds } else { seconds })
-}
-
-fn digits(text: &str, most: usize) -> Option<u32> {
-    let is_plain = text.len() <= most && text.bytes().all(|byte| byte.is_ascii_digit());
-    text.parse().ok().filter(|_| is_plain)
+/// Other numbers before a Q or a W are more likely to be codes.
+fn year_of_period(text: &str) -> Option<u32> {
+    let year = text.parse().ok().filter(|_| text.len() == 4);
+    year.filter(|year| (1800..2200).contains(year))
 }
 
 #[cfg(test)]
@@ -363,9 +373,45 @@ mod tests {
             ("20210105", Some("%Y%m%d"), "2021-01-05"),
             ("Jan-55", Some("%b-%y"), "1955-01-01"),
             ("2021 036 7h", Some("%Y %j %Hh"), "2021-02-05 07:00"),
+            ("2021/01/05 8:30:00 PM GMT+1", None, "2021-01-05 19:30"),
+            ("2021-01-05 08:30 UTC+5:30", None, "2021-01-05 03:00"),
+            ("2021-01-05 08:30 GMT\u{2212}10", None, "2021-01-05 18:30"),
+            (
+                "Tue Jan 05 2021 08:30:00 GMT+0100 (Central European Standard Time)",
+                None,
+                "2021-01-05 07:30",
+            ),
+            (
+                "2021-01-05T08:30+01:00[Europe/Paris]",
+                None,
+                "2021-01-05 07:30",
+            ),
+            ("2021-01-05 08:30:00 +0530 IST", None, "2021-01-05 03:00"),
+            ("2021-01-05 09:30 JST", None, "2021-01-05 00:30"),
+            ("2021Q2", None, "2021-04-01"),
+            ("Q4 2021", None, "2021-10-01"),
+            ("2020-W01", None, "2019-12-30"),
+            ("3/2021", Some("%q/%Y"), "2021-07-01"),
+            ("2021w05", Some("%Gw%V"), "2021-02-01"),
+            ("2021 05 3", Some("%Y %W %u"), "2021-02-03"),
+            ("2021 05", Some("%Y %U"), "2021-01-31"),
+            ("2021 00", Some("%Y %W"), "2021-01-01"),
             ("86400", Some("%s"), "1970-01-02"),
         ] {
             assert_eq!(read(text, format), Some(read_iso(iso).unwrap()), "{text}");
+        }
+    }
+
+    #[test]
+    fn the_local_clock_ignores_the_offset() {
+        let written = read_iso("2021-01-05 23:30");
+        for (text, format) in [
+            ("2021-01-05T23:30-08:00", None),
+            ("Jan 5, 2021 11:30 PM GMT+10", None),
+            ("2021 005 23.30 +0530", Some("%Y %j %H.%M %z")),
+        ] {
+            assert_eq!(Clock::Local.read(text, format), written, "{text}");
+            assert_ne!(Clock::Utc.read(text, format), written, "{text}");
         }
     }
 
@@ -381,6 +427,8 @@ mod tests {
             "3-5",
             "Room 5 2021",
             "1.2021",
+            "2021Q5",
+            "2021-W53",
         ] {
             assert_eq!(read(text, None), None, "{text}");
         }

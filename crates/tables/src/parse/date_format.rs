@@ -1,9 +1,7 @@
 //! Dates in a stated format, which is that of `strftime`.
 
-use chrono::Datelike;
 use chrono::format::{Item, Parsed, StrftimeItems};
-
-use super::date;
+use chrono::{Datelike, Weekday};
 
 /// A year of two digits lies in the hundred years from this one.
 pub const FIRST_SHORT_YEAR: i32 = 1940;
@@ -48,19 +46,30 @@ pub fn from_java(pattern: &str) -> Option<String> {
     Some(format)
 }
 
-/// The days since 1970 of a date in exactly this format.
-pub(super) fn by_format(text: &str, format: &str) -> Option<f64> {
+/// The instant of a date in exactly this format, in microseconds, and its offset in seconds.
+pub(super) fn by_format(text: &str, format: &str) -> Option<(i64, i32)> {
     let mut parsed = Parsed::new();
     chrono::format::parse(&mut parsed, text, StrftimeItems::new(format)).ok()?;
     if let Some(seconds) = parsed.timestamp() {
-        return Some(date::days(seconds.checked_mul(1_000_000)?));
+        return Some((seconds.checked_mul(1_000_000)?, 0));
     }
     if let (None, Some(short)) = (parsed.year(), parsed.year_mod_100()) {
         parsed.set_year(full_year(short).into()).ok()?;
     }
     // What the format leaves out is at its start. A field that is set refuses another value.
-    if parsed.ordinal().is_none() && parsed.isoweek().is_none() {
-        let _ = (parsed.set_month(1), parsed.set_day(1));
+    match (
+        parsed.isoweek(),
+        parsed.week_from_mon(),
+        parsed.week_from_sun(),
+    ) {
+        _ if parsed.ordinal().is_some() => {}
+        (Some(_), ..) | (_, Some(1..), _) => drop(parsed.set_weekday(Weekday::Mon)),
+        (.., Some(1..)) => drop(parsed.set_weekday(Weekday::Sun)),
+        (_, Some(0), _) | (.., Some(0)) if parsed.weekday().is_some() => {}
+        _ => {
+            let month = parsed.quarter().map_or(1, |quarter| 3 * quarter - 2);
+            let _ = (parsed.set_month(month.into()), parsed.set_day(1));
+        }
     }
     if parsed.hour_mod_12().is_none() {
         parsed.set_hour(0).ok()?;
@@ -70,8 +79,9 @@ pub(super) fn by_format(text: &str, format: &str) -> Option<f64> {
         .to_naive_datetime_with_offset(0)
         .ok()
         .filter(|time| time.year() >= 100)?;
-    let ahead = i64::from(parsed.offset().unwrap_or(0)) * 1_000_000;
-    Some(date::days(time.and_utc().timestamp_micros() - ahead))
+    let offset = parsed.offset().unwrap_or(0);
+    let instant = time.and_utc().timestamp_micros() - i64::from(offset) * 1_000_000;
+    Some((instant, offset))
 }
 
 /// Whether `strftime` knows each of its fields, and one of them gives the year.

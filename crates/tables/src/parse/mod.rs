@@ -8,6 +8,7 @@ pub mod date;
 pub mod date_format;
 pub mod number;
 pub(crate) mod scales;
+pub(crate) mod time_of_day;
 pub(crate) mod token;
 
 pub use cell::Cell;

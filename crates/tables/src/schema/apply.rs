@@ -5,9 +5,10 @@ use super::types::{ColumnKind, ColumnSchema, Level};
 use crate::column::{Lookup, RawColumn, ReadAs, Spelling, too_large};
 use crate::fault::{InputError, quoted};
 use crate::formats::Header;
+use crate::parse::date::{self, Clock};
 use crate::parse::number::{self, LARGEST};
 use crate::parse::token::{Notation, Token, demote_other_units, read_anchor};
-use crate::parse::{Cell, bins, date};
+use crate::parse::{Cell, bins};
 
 /// The last category of a column's words, where some are too rare to stand for themselves.
 pub(super) const RARE_WORDS: &str = "rare words";
@@ -73,7 +74,7 @@ pub fn apply(
         }
         ColumnKind::Date(format) => {
             let days = |spelling: &Spelling| {
-                let days = days_of(spelling, format.as_deref());
+                let days = days_of(spelling, format.as_deref(), raw.clock);
                 days.ok_or_else(|| raw.refuse(header, spelling, &a_date(format.as_deref())))
             };
             spellings.iter().map(days).collect::<Result<_, _>>()?
@@ -176,8 +177,10 @@ fn tokens(
 }
 
 /// NaN for a mark that is missing among dates, even in typed text.
-pub(super) fn days_of(spelling: &Spelling, format: Option<&str>) -> Option<f64> {
-    date::read(&spelling.text, format).or(is_missing_date(spelling).then_some(f64::NAN))
+pub(super) fn days_of(spelling: &Spelling, format: Option<&str>, clock: Clock) -> Option<f64> {
+    clock
+        .read(&spelling.text, format)
+        .or(is_missing_date(spelling).then_some(f64::NAN))
 }
 
 pub(super) fn is_missing_date(spelling: &Spelling) -> bool {

@@ -1,6 +1,7 @@
 //! Tests of `load` and `read_new_rows` from files to data sets.
 
 mod bundled;
+mod declarations;
 mod exports;
 mod faults;
 mod formats;
@@ -10,6 +11,7 @@ mod sources;
 mod spellings;
 mod survey;
 mod targets;
+mod times;
 
 use std::path::{Path, PathBuf};
 

@@ -49,14 +49,14 @@ fn cells(data: &Dataset) -> Vec<f64> {
 fn typed_cells_have_the_values_of_their_spelling_and_a_row_of_nulls_is_a_row() {
     let parquet = Case::fixture("kinds.parquet");
     let csv = Case::csv(
-        "span,at,price,sold,grade\n1.5,2024-02-29 12:00,0.1,true,1\n,,,,\n\n-1.5,2024-02-28,1.25,false,2\n",
+        "span,at,price,sold,grade\n1.5,2024-02-29 21:00+09,0.1,true,1\n,,,,\n\n-1.5,2024-02-28 09:00+09,1.25,false,2\n",
     );
     let data = parquet.warns(&["row 2", "the target is missing"]);
     assert_eq!(content(&data), content(&csv.data()));
     for case in [parquet, csv] {
         assert_eq!(
             new_cells(&data, &case.source.origin),
-            "[1.5, 19782.5, 0.1, 1.0, NaN, NaN, NaN, NaN, -1.5, 19781.0, 1.25, 0.0]"
+            "[1.5, 19782.875, 0.1, 1.0, NaN, NaN, NaN, NaN, -1.5, 19781.375, 1.25, 0.0]"
         );
     }
 }
@@ -107,7 +107,7 @@ fn value_labels_belong_to_their_own_file() {
         Column::new("a".into(), [0.0]),
         Column::new("grade".into(), [1.0]),
     ]);
-    coded.declared[0] = Declared::coded(&[0.0], [(0.0, "30".into())].into_iter());
+    coded.declared[0] = Declared::coded(&[0.0], [(0.0, "30".into())].into_iter(), None);
     let named_by_numbers = Origin::Frame(Arc::new(coded));
     let numbers = Case::csv("a,grade\n10,1\n20,2\n").with(|s| s.test = Some(named_by_numbers));
     assert_eq!(cells(&numbers.data()), [10.0, 20.0, 30.0]);

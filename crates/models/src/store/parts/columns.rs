@@ -37,6 +37,8 @@ stored! {
         bases: BTreeMap<String, Vec<String>>,
         #[serde(default)]
         durations_in_seconds: bool,
+        #[serde(default)]
+        reads_as_format_3: bool,
         query: Option<String>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         weight: Option<String>,

@@ -6,11 +6,15 @@ import functools
 import inspect
 import random
 import re
+import sys
 from collections.abc import Callable
 from typing import Any
 
-from .frames import frames, library_of, searched
+from .frames import frames, is_pipeline, library_of, searched
 from .message import Array, Arrays, Message, MethodError
+
+# Each takes the query of every row. LightGBM's `group` takes the sizes of the queries.
+QUERY_PARAMETERS = ("qid", "group_id", "queries")
 
 
 def fit(
@@ -35,7 +39,7 @@ def fit(
         more[weight_parameter(model)] = given["weight"][:, 0]
     if "group" in given and (name := groups_parameter(model)):
         more[name] = given["group"][:, 0].astype(np.int64)
-    if "query" in given and {"qid", "group", "group_id"} & set(takes):
+    if "query" in given and {*QUERY_PARAMETERS, "group"} & set(takes):
         # Rankers want each query's rows side by side.
         queries = given["query"][:, 0].astype(np.int64)
         order = np.argsort(queries, kind="stable")
@@ -62,14 +66,14 @@ def with_queries(model: Any, queries: Array, more: Arrays) -> Arrays:
         elif "group_weight" in takes:
             del more["sample_weight"]
             more["group_weight"] = np.repeat(means, sizes)
-    name = next((name for name in ("qid", "group_id") if name in takes), None)
+    name = next((name for name in QUERY_PARAMETERS if name in takes), None)
     return {**more, name or "group": queries if name else sizes}
 
 
 def weight_parameter(model: Any) -> str:
     """A pipeline wants to be told which step the weights are for."""
     model = searched(model)
-    if type(model).__name__ != "Pipeline":
+    if not is_pipeline(model) or routes_metadata():
         return "sample_weight"
     name, last = model.steps[-1]
     return f"{name}__{weight_parameter(last)}"
@@ -77,10 +81,10 @@ def weight_parameter(model: Any) -> str:
 
 def groups_parameter(model: Any) -> str | None:
     """A search such as GridSearchCV names no `groups`, and hands them on to its splitter."""
-    if type(model).__name__ == "Pipeline":
+    if is_pipeline(model):
         name, last = model.steps[-1]
         inner = groups_parameter(last)
-        return inner and f"{name}__{inner}"
+        return inner if routes_metadata() else inner and f"{name}__{inner}"
     takes = fit_parameters(model)
     open_ended = any(each.kind is each.VAR_KEYWORD for each in takes.values())
     has_splitter = hasattr(getattr(model, "cv", None), "split")
@@ -90,6 +94,12 @@ def groups_parameter(model: Any) -> str | None:
         if "groups" in takes or (open_ended and is_search and has_splitter)
         else None
     )
+
+
+def routes_metadata() -> bool:
+    """scikit-learn then hands each step what it asked for, and refuses a step's name."""
+    sklearn = sys.modules.get("sklearn")
+    return bool(sklearn and sklearn.get_config().get("enable_metadata_routing"))
 
 
 def fit_parameters(model: Any) -> dict[str, inspect.Parameter]:
@@ -111,6 +121,11 @@ def build(make: Callable[..., Any], params: Message, seed: int) -> Any:
         }
         if unset:
             model.set_params(**unset)
+        for part in (model, *model.get_params().values()):
+            # CatBoost ignores OMP_NUM_THREADS, and lists only the parameters that were given.
+            is_catboost = library_of(part) == "catboost" and searched(part) is part
+            if is_catboost and "thread_count" not in part.get_params():
+                part.set_params(thread_count=1)
     return model
 
 

@@ -26,6 +26,16 @@ def searched(model: Any) -> Any:
     return searched(getattr(model, "estimator", None)) if is_search else model
 
 
+def final_step(model: Any) -> Any:
+    """The estimator that predicts, within any searches and pipelines."""
+    model = searched(model)
+    return final_step(model.steps[-1][1]) if is_pipeline(model) else model
+
+
+def is_pipeline(model: Any) -> bool:
+    return type(model).__name__ == "Pipeline"
+
+
 def library_of(model: Any) -> str | None:
     modules = [f"{base.__module__}." for base in type(searched(model)).__mro__]
     for library, module in BOOSTERS.items():
@@ -99,7 +109,15 @@ def enable_categories(
     """Turns on the library's own handling of categories. Gives what is for `fit`."""
     params = model.get_params() if library else {}
     if library == "xgboost":
-        model.set_params(enable_categorical=True)
+        takes_none = (
+            params.get("tree_method") == "exact" or params.get("booster") == "gblinear"
+        )
+        if takes_none and len(train.select_dtypes("category").columns):
+            raise MethodError(
+                "XGBoost takes no categories with `tree_method: exact` or `booster: gblinear`",
+                "add `columns: prepared`",
+            )
+        model.set_params(enable_categorical=not takes_none)
     elif library == "histogram" and params["categorical_features"] == "warn":
         model.set_params(categorical_features="from_dtype")
     elif library == "catboost" and not {"cat_features", "text_features"} & set(params):

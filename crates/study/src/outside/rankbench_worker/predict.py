@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from .fit import fit
+from .fit import fit, parameters
+from .frames import final_step, library_of, searched
 from .message import Array, Arrays, Message, MethodError
 
 
@@ -32,7 +33,11 @@ def fit_and_predict(
         # XGBoost and mord refuse classes with gaps, which a fold without a rare rank has.
         (model, test), positions = fit(make, request, given, consecutive), present
 
-    output = np.asarray(model.predict(test))
+    # CatBoost predicts on every CPU, whatever it was fitted on.
+    is_catboost = library_of(model) == "catboost" and searched(model) is model
+    is_own = is_catboost and "thread_count" in parameters(type(model).predict)
+    threads = {"thread_count": 1} if is_own else {}
+    output = np.asarray(model.predict(test, **threads))
     if not labels or not is_classifier(model, output):
         return {"score": table(output, "predict")}
     classes = table(output, "predict")
@@ -40,7 +45,7 @@ def fit_and_predict(
         classes = positions[classes.astype(np.int64)].astype("<f8")
     result = {"prediction": classes}
     if hasattr(model, "predict_proba"):
-        probabilities = table(model.predict_proba(test), "predict_proba")
+        probabilities = table(model.predict_proba(test, **threads), "predict_proba")
         seen = getattr(model, "classes_", None)
         if len(positions) < labels or seen is None:
             seen = (
@@ -61,10 +66,15 @@ def fit_and_predict(
         # Margins between pairs of classes give no order.
         if (
             margins.shape[1] == 1
-            or getattr(model, "decision_function_shape", "") != "ovo"
+            or getattr(fitted_step(model), "decision_function_shape", "") != "ovo"
         ):
             result.update(score_of(margins, np.unique(y)))
     return result
+
+
+def fitted_step(model: Any) -> Any:
+    """A search may have chosen other settings than those that it was given."""
+    return final_step(getattr(model, "best_estimator_", model))
 
 
 def score_of(margins: Array, classes: Array) -> Arrays:

@@ -64,6 +64,8 @@ pub enum JobState {
     Queued,
     /// Every task waits, for this reason, until someone acts.
     Held(String),
+    /// Slurm does not know the account. 23.11 says so of sound jobs too, until it starts them.
+    InvalidAccount,
     /// No task can ever start, for this reason.
     Unschedulable(String),
 }
@@ -71,20 +73,22 @@ pub enum JobState {
 impl JobState {
     /// The reasons are those of squeue's manual.
     fn of(listing: &str, number: &str) -> Self {
-        const HOPELESS: [&str; 8] = [
+        const HOPELESS: [&str; 9] = [
             "DependencyNeverSatisfied",
             "PartitionTimeLimit",
             "PartitionNodeLimit",
             "PartitionConfig",
             "BadConstraints",
-            "InvalidAccount",
+            "QOSMin",
+            "MaxMemPerLimit",
             "InvalidQOS",
             "NotAllowed",
         ];
-        const HELD: [&str; 5] = [
+        const HELD: [&str; 6] = [
             "Held",
             "held",
             "JobHold",
+            "ReservationDeleted",
             "PartitionDown",
             "PartitionInactive",
         ];
@@ -110,6 +114,7 @@ impl JobState {
                 Self::Unschedulable(first.to_owned())
             }
             Some(&first) if reasons.iter().all(is_stuck) => Self::Held(first.to_owned()),
+            Some(_) if reasons.iter().all(|&one| one == "InvalidAccount") => Self::InvalidAccount,
             Some(_) => Self::Queued,
         }
     }
@@ -267,11 +272,18 @@ mod tests {
             status("7|JobHeldAdmin\n"),
             JobState::Held("JobHeldAdmin".into())
         );
-        let reason = "QOSMaxWallDurationPerJobLimit";
-        assert_eq!(
-            JobState::of(&format!("7|{reason}"), "7"),
-            JobState::Unschedulable(reason.into())
-        );
+        assert_eq!(status("7|InvalidAccount\n"), JobState::InvalidAccount);
+        for reason in [
+            "QOSMaxWallDurationPerJobLimit",
+            "QOSMinCpuNotSatisfied",
+            "QOSMinGRES",
+            "MaxMemPerLimit",
+        ] {
+            assert_eq!(
+                JobState::of(&format!("7|{reason}"), "7"),
+                JobState::Unschedulable(reason.into())
+            );
+        }
     }
 
     #[test]

@@ -29,6 +29,8 @@ const MAX_STALLED_ROUNDS: usize = 3;
 const POLL_INTERVALS: (Duration, Duration) = (Duration::from_millis(250), Duration::from_secs(30));
 /// How long `squeue` may keep failing, as when the controller restarts.
 const SQUEUE_TIMEOUT: Duration = Duration::from_secs(600);
+/// Many rounds of the backfill scheduler, which starts a job whose account only seems invalid.
+const ACCOUNT_PATIENCE: Duration = Duration::from_secs(300);
 
 pub enum SlurmOutcome {
     /// No job is missing.
@@ -184,7 +186,12 @@ fn wait(
                 JobState::Held(reason) => warn_once(format!(
                     "Slurm job {id} will not start by itself: {reason}; `scontrol release` frees a held job, and `scancel` stops it"
                 )),
-                JobState::Queued | JobState::Gone => {}
+                JobState::InvalidAccount if start.elapsed() > ACCOUNT_PATIENCE => {
+                    warn_once(format!(
+                        "Slurm job {id} still waits with InvalidAccount; if the account is wrong, stop it with `scancel`, and give another with --sbatch=--account=NAME"
+                    ))
+                }
+                JobState::InvalidAccount | JobState::Queued | JobState::Gone => {}
             }
         }
     }

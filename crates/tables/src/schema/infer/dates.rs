@@ -73,7 +73,7 @@ pub fn format(
         None => day_and_month_order(header, raw, if_meant)?,
     };
     let days = |spelling: &Spelling| {
-        days_of(spelling, format).ok_or_else(|| {
+        days_of(spelling, format, raw.clock).ok_or_else(|| {
             let cause = format!("{} is not {}", quoted(&spelling.text), a_date(format));
             header.at_cell(spelling.first_row, raw.index, cause).remedy(format!(
                 "correct the cell, or list it under `missing`; for dates in another form, add a \

@@ -75,7 +75,10 @@ pub fn infer(
     };
     let is_declared = match (&schema.kind, &header.declared[raw.index]) {
         (ColumnKind::Number, _) => !raw.was_parsed,
-        (ColumnKind::Category, Declared::Categorical(_) | Declared::Coded { .. }) => true,
+        (
+            ColumnKind::Category,
+            Declared::Categorical(_) | Declared::Coded { .. } | Declared::CodedText { .. },
+        ) => true,
         (ColumnKind::Date(_), declared) => *declared == Declared::Date,
         _ => false,
     };

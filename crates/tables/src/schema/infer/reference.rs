@@ -30,7 +30,7 @@ pub fn category_orders(
             return Err(fault(cause, format!("add `categorical: [{}]`", yaml(name))));
         };
         let lookup = Lookup::of(labels);
-        let by_code = || header.declared[at].label_of(value.parse().ok()?);
+        let by_code = || header.declared[at].label_of_text(value);
         let found = lookup
             .position(value, None)
             .or_else(|| lookup.position(by_code()?, None));
@@ -82,6 +82,10 @@ fn places(declared: &Declared) -> BTreeMap<&str, f64> {
                 .iter()
                 .map(|(code, label)| (&**label, *code))
                 .collect();
+        }
+        Declared::CodedText { labels, .. } => {
+            let names = labels.iter().map(|(_, label)| &**label);
+            return names.zip((0..).map(f64::from)).collect();
         }
         Declared::Categorical(labels) | Declared::Ordered(labels) => &labels[..],
         _ => &[],

@@ -6,8 +6,9 @@ use super::levels;
 use super::names::NameHint;
 use crate::column::{RawColumn, ReadAs};
 use crate::fault::{InputError, fold, quoted};
-use crate::formats::{Declared, Header};
+use crate::formats::{Declared, Header, Measure};
 use crate::parse::codes::is_non_answer;
+use crate::parse::date::Clock;
 use crate::schema::{ColumnKind, DecidedBy, Level, Role, Source};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -119,6 +120,9 @@ impl ColumnSpec {
             raw.missing.keep(levels.iter().flatten());
         }
         raw.missing.add_codes(&self.missing, in_file);
+        if self.role == Role::Time {
+            raw.clock = Clock::Utc;
+        }
         Ok(Some(raw))
     }
 
@@ -174,6 +178,7 @@ impl Roles {
         }
         let kinds = declared_kinds(&mut keys, source, &design)?;
         let is_used = used(&keys, source)?;
+        let weight = (header.weight).filter(|_| source.weight.is_none() && source.counts.is_none());
         let first = columns.len();
         for index in (0..width).filter(|&index| !is_unnamed(&header.names[index])) {
             let (key, kind) = (keys.of_column[index], &kinds[index]);
@@ -187,19 +192,25 @@ impl Roles {
             columns.push(match (key, &header.declared[index]) {
                 (Some("drop"), _) => unused(DecidedBy::Spec, "it is under `drop`"),
                 (Some(key), _) if !["ordered", "keep"].contains(&key) => continue,
-                _ if is_used[index] == Some(false) => ColumnSpec {
+                _ if is_used[index] == Some(false) && weight != Some(index) => ColumnSpec {
                     is_open: false,
                     ..unused(DecidedBy::Spec, "it is not under `use`")
                 },
+                (None, _) if weight == Some(index) && is_used[index] != Some(true) && is_open => {
+                    ColumnSpec {
+                        source: DecidedBy::File,
+                        ..ColumnSpec::new(index, Role::Weight, DeclaredKind::Open)
+                    }
+                }
                 (None, _) if header.aside[index] && is_open && is_used[index].is_none() => {
                     unused(DecidedBy::File, "the file does not list it as a feature")
                 }
-                (_, Declared::Ordered(labels)) if is_open => ColumnSpec {
+                (_, declared) if is_open && let Some(labels) = declared.order() => ColumnSpec {
                     source: DecidedBy::File,
                     ..ColumnSpec::new(
                         index,
                         Role::Feature,
-                        DeclaredKind::Ordered(levels::of_labels(labels)),
+                        DeclaredKind::Ordered(levels::of_labels(&labels)),
                     )
                 },
                 _ => ColumnSpec {
@@ -254,7 +265,7 @@ impl Roles {
                 true,
                 Declared::Coded {
                     labels,
-                    complete: false,
+                    measure: Measure::Scale,
                 },
             ) = (column.role, column.is_open, &header.declared[column.index])
             {
@@ -428,10 +439,10 @@ fn targets(
                     .filter(|usual| header.position(&usual.name) == Some(target.index));
                 if let Some(usual) = usual.filter(|usual| usual.declared != DeclaredKind::Open) {
                     declare(target, usual.declared.clone(), DecidedBy::File);
-                } else if let Declared::Ordered(labels) = &header.declared[target.index] {
+                } else if let Some(labels) = header.declared[target.index].order_of_texts() {
                     declare(
                         target,
-                        DeclaredKind::Ordered(levels::of_labels(labels)),
+                        DeclaredKind::Ordered(levels::of_labels(&labels)),
                         DecidedBy::File,
                     );
                 }
