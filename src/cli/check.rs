@@ -212,6 +212,7 @@ fn describe_schema(out: &mut String, dataset: &PlannedDataset, plan: &Plan) -> f
             _ => lines.push(text),
         }
     }
+    lines.extend((dataset.schema.copies()).map(|(text, source)| line("copies", text, source)));
     lines.iter().try_for_each(|line| writeln!(out, "{line}"))
 }
 

@@ -175,6 +175,46 @@ fn an_aliased_or_separating_column_is_named_and_has_empty_cells() {
 }
 
 #[test]
+fn words_among_numbers_keep_their_rows_and_counts_add_up() {
+    let sandbox = Sandbox::new();
+    let row = |i: usize| {
+        let smokes = match i % 10 {
+            0 => String::new(),
+            1..4 => "none".to_owned(),
+            _ => (i * 7 % 31).to_string(),
+        };
+        let y = if i < 195 {
+            (i * i / 7 % 3).to_string()
+        } else {
+            String::new()
+        };
+        format!("{smokes},3,{y}")
+    };
+    sandbox.write("d.csv", csv_of("smokes,n,y", 200, row));
+    let spec =
+        "{datasets: [{path: d.csv, target: y, counts: n}], methods: [{learner: pom, gamma: 0}]}";
+    sandbox.write("s.yaml", spec);
+    explain(&sandbox);
+    assert_eq!(
+        [about(&sandbox, "rows"), about(&sandbox, "left_out")],
+        ["525", "75"]
+    );
+}
+
+#[test]
+fn a_column_that_brants_test_skips_does_not_pass_it() {
+    let sandbox = Sandbox::new();
+    let row = |i: usize| {
+        let y = (i * 7 % 11 + i % 9) / 7;
+        format!("{},{},{y}", i * 7 % 11, u8::from(y > 0 && i < 90))
+    };
+    sandbox.write("d.csv", csv_of("dose,flag,y", 400, row));
+    let spec = "{datasets: [{path: d.csv, target: y}], methods: [{learner: pom, gamma: 0}]}";
+    sandbox.write("s.yaml", spec);
+    assert_mentions(&explain(&sandbox), &["not checked in full for flag"]);
+}
+
+#[test]
 fn mistakes_in_the_keys_are_refused() {
     for (method, parts) in [
         ("gamma: 0, free: [agee]", ["'agee'", "age, sex"]),

@@ -24,6 +24,8 @@ pub struct Regression {
     /// Each is named by the ranks on its sides: `low|mid`.
     pub thresholds: Vec<(String, Estimate)>,
     pub errors: StandardErrors,
+    /// Whether robust errors are the jackknife's, as some term rests on few clusters.
+    pub is_jackknife: bool,
     /// Only for a fit by maximum likelihood.
     pub sample: Option<FitStatistics>,
     /// Brant's test of all the terms that are not free.
@@ -63,6 +65,8 @@ pub struct Slope {
 pub struct Estimate {
     pub value: Option<f64>,
     pub error: Option<f64>,
+    /// The degrees of freedom of an error that rests on few clusters.
+    pub df: Option<f64>,
 }
 
 /// Which standard errors a model has, or why it has none.

@@ -2,24 +2,30 @@
 
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hasher};
+use std::sync::OnceLock;
 
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::dataset::Dataset;
+use super::frame::Kind;
 
-/// Equal rows are copies if there are this many times as many pairs as chance would give...
-const BEYOND_CHANCE: f64 = 100.0;
-/// ...or this many times, in a table with many distinct rows...
-const ABOVE_CHANCE: f64 = 3.0;
-/// ...and this share of the pairs has the same target too.
-const AGREEMENT: f64 = 0.9;
-/// With a smaller share of distinct rows, a table has few cells, and each must be learned.
-const MANY_DISTINCT: f64 = 0.2;
+/// A set with this share of the rows, and this many, is a common answer.
+const COMMON: (f64, usize) = (0.05, 10);
+/// Where independent columns would give a row this many twins, it is a cell that must be learned.
+const EXPECTED_TWINS: f64 = 2.0;
+/// The share of the rows that are taken for copies which chance may account for. It is large, since
+/// separate cases that stay together flatter no score.
+const FALSE_DISCOVERIES: f64 = 1.0 / 3.0;
+/// A column of numbers or texts with more values than this describes items, and not kinds of them.
+const MANY_VALUES: usize = 100;
+/// Distinct rows that it takes, for each time that a table is listed, to rule out coincidence.
+const ROWS_PER_LISTING: usize = 6;
 /// In a cross table, the same features stand in at least this many rows on average.
 const RECURRENCE: f64 = 1.5;
-/// The rows from which the chance of two equal cells is estimated.
-const SAMPLE: usize = 20_000;
+
+/// Rows with equal features, each after their hash.
+type EqualRows<'a> = &'a [(u64, usize)];
 
 /// Whether equal rows stay on one side of every split.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -29,24 +35,37 @@ pub enum Copies {
     Apart,
 }
 
+/// The rows that repeat an earlier row's features, by what splits do with them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct RepeatedRows {
+    pub together: usize,
+    pub apart: usize,
+}
+
 impl Dataset {
-    /// Sets [`copies`](Self::copies) as `declared`, or else infers it from the rows. Equal items of
-    /// queries are common, and are not copies.
-    pub fn find_copies(&mut self, declared: Option<Copies>) {
-        self.copies = None;
-        if declared == Some(Copies::Apart) || (declared.is_none() && self.queries.is_some()) {
-            return;
-        }
+    /// Sets [`copies`](Self::copies) as `declared`, or else judges each set of equal rows. Equal
+    /// items of queries are common, and are not copies.
+    pub fn find_copies(&mut self, declared: Option<Copies>) -> RepeatedRows {
         let order = self.by_features(None);
-        let sets: Vec<&[(u64, usize)]> = order.chunk_by(|a, b| a.0 == b.0).collect();
-        if sets.len() == self.rows() || (declared.is_none() && !self.are_copies(&sets)) {
-            return;
-        }
-        let mut first = vec![0; self.rows()];
-        for set in sets {
+        let sets: Vec<EqualRows> = order.chunk_by(|a, b| a.0 == b.0).collect();
+        let mut first = Vec::from_iter(0..self.rows());
+        let together = match declared.or(self.queries.as_ref().map(|_| Copies::Apart)) {
+            Some(Copies::Apart) => Vec::new(),
+            Some(Copies::Together) => sets.clone(),
+            None => {
+                let times = self.link_listings(&sets, &mut first);
+                self.beyond_chance(&sets, times)
+            }
+        };
+        for set in together {
             set.iter().for_each(|&(_, row)| first[row] = set[0].1);
         }
-        self.copies = Some(first);
+        let together = (0..self.rows()).filter(|&row| first[row] != row).count();
+        self.copies = (together > 0).then_some(first);
+        RepeatedRows {
+            together,
+            apart: self.rows() - sets.len() - together,
+        }
     }
 
     /// How many of a split's test rows have a copy among its training rows.
@@ -91,43 +110,99 @@ impl Dataset {
         hash(self.targets.iter().map(|target| target.values[row]))
     }
 
-    fn are_copies(&self, sets: &[&[(u64, usize)]]) -> bool {
-        let (mut equal, mut agreeing, mut times_listed) = (0.0, 0.0, 0);
-        for set in sets {
-            let mut targets = Vec::from_iter(set.iter().map(|&(_, row)| self.target_hash(row)));
-            targets.sort_unstable();
-            equal += pairs(set.len());
-            for same in targets.chunk_by(|a, b| a == b) {
-                agreeing += pairs(same.len());
-                times_listed = greatest_common_divisor(times_listed, same.len());
-            }
-        }
-        let has_many = sets.len() as f64 >= MANY_DISTINCT * self.rows() as f64;
-        let bar = if has_many {
-            ABOVE_CHANCE
-        } else {
-            BEYOND_CHANCE
+    /// How many times over the whole table is listed, which shows however coarse its columns are.
+    /// Points each row to the `first` of its listings.
+    fn link_listings(&self, sets: &[EqualRows], first: &mut [usize]) -> usize {
+        let common = |sets: &[EqualRows]| {
+            let sizes = sets.iter().map(|set| set.len());
+            sizes.fold(0, greatest_common_divisor)
         };
-        // A table that was listed twice over shows it however coarse its columns are.
-        (has_many && times_listed > 1)
-            || (agreeing >= AGREEMENT * equal && equal >= bar * self.pairs_by_chance())
+        if common(sets) <= 1 {
+            return 1;
+        }
+        let with_targets = |&(features, row): &(u64, usize)| {
+            (features.rotate_left(1) ^ self.target_hash(row), row)
+        };
+        let mut order = Vec::from_iter(sets.iter().copied().flatten().map(with_targets));
+        order.par_sort_unstable();
+        let wholly_equal = Vec::from_iter(order.chunk_by(|a, b| a.0 == b.0));
+        let times = common(&wholly_equal);
+        if wholly_equal.len() < ROWS_PER_LISTING * times {
+            return 1;
+        }
+        for set in wholly_equal {
+            let cases = set.len() / times;
+            (set.iter().zip(0..)).for_each(|(&(_, row), at)| first[row] = set[at % cases].1);
+        }
+        times
     }
 
-    /// The pairs of equal rows that independent columns would give.
-    fn pairs_by_chance(&self) -> f64 {
-        let rows = Vec::from_iter((0..self.rows()).step_by(self.rows().div_ceil(SAMPLE)));
-        let of_column = |column: usize| {
-            let cell = |&row: &usize| bits(self.frame.cells[(row, column)]);
-            let mut cells: Vec<u64> = rows.iter().map(cell).collect();
-            cells.sort_unstable();
-            let equal = cells.chunk_by(|a, b| a == b).map(|same| pairs(same.len()));
-            equal.sum::<f64>() / pairs(rows.len())
+    /// The sets that chance does not explain, in a table that is listed `times` over. Benjamini and
+    /// Hochberg's rule picks them, since a large table has some unlikely pairs by chance alone.
+    fn beyond_chance<'a>(&self, sets: &[EqualRows<'a>], times: usize) -> Vec<EqualRows<'a>> {
+        let rows = self.rows() / times;
+        let columns = Vec::from_iter(self.frame.columns.iter().map(|_| OnceLock::new()));
+        let p_value = |set: EqualRows| {
+            let size = set.len() / times;
+            let is_common = size as f64 >= COMMON.0 * rows as f64 && size >= COMMON.1;
+            (size > 1 && !is_common).then_some(())?;
+            let mut twins = (rows - 1) as f64;
+            for (at, column) in columns.iter().enumerate() {
+                let counts = column.get_or_init(|| ValueCounts::of(self, at));
+                let same = counts.of_cell(self.frame.cells[(set[0].1, at)]) / times;
+                // An item's own copies do not make its measurements likely.
+                let others = match counts.describes_items {
+                    true => same - size + 1,
+                    false => same - 1,
+                };
+                twins *= others as f64 / (rows - 1) as f64;
+                // No further column could change the verdict.
+                if twins * (rows as f64) < FALSE_DISCOVERIES {
+                    break;
+                }
+            }
+            // A geometric tail, which is wider than Poisson's, as columns are seldom independent.
+            (twins < EXPECTED_TWINS).then(|| (twins / (1.0 + twins)).powf((size - 1) as f64))
         };
-        let match_rates: Vec<f64> = (0..self.frame.columns.len())
-            .into_par_iter()
-            .map(of_column)
-            .collect();
-        pairs(self.rows()) * match_rates.iter().product::<f64>()
+        let tested = sets
+            .par_iter()
+            .filter_map(|&set| Some((p_value(set)?, set)));
+        let mut tested: Vec<(f64, EqualRows)> = tested.collect();
+        tested.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let (mut found, mut kept) = (0, 0);
+        for (at, (p, set)) in tested.iter().enumerate() {
+            found += set.len();
+            if p * self.rows() as f64 <= FALSE_DISCOVERIES * found as f64 {
+                kept = at + 1;
+            }
+        }
+        tested[..kept].iter().map(|one| one.1).collect()
+    }
+}
+
+/// How many rows have each value of a column.
+struct ValueCounts {
+    /// Ascending by the value's bits.
+    counts: Vec<(u64, usize)>,
+    describes_items: bool,
+}
+
+impl ValueCounts {
+    fn of(data: &Dataset, column: usize) -> Self {
+        let mut cells = Vec::from_iter(data.frame.cells.column(column).iter().map(|&c| bits(c)));
+        cells.sort_unstable();
+        let counts = cells.chunk_by(|a, b| a == b);
+        let counts = Vec::from_iter(counts.map(|same| (same[0], same.len())));
+        let is_category = matches!(data.frame.columns[column].kind, Kind::Category(_));
+        Self {
+            describes_items: !is_category && counts.len() > MANY_VALUES,
+            counts,
+        }
+    }
+
+    fn of_cell(&self, cell: f64) -> usize {
+        let at = self.counts.binary_search_by_key(&bits(cell), |one| one.0);
+        self.counts[at.expect("it is one of the column's cells")].1
     }
 }
 
@@ -144,10 +219,6 @@ fn hash(cells: impl Iterator<Item = f64>) -> u64 {
     let mut hasher = DefaultHasher::new();
     cells.for_each(|cell| hasher.write_u64(bits(cell)));
     hasher.finish()
-}
-
-fn pairs(count: usize) -> f64 {
-    count as f64 * (count as f64 - 1.0) / 2.0
 }
 
 fn greatest_common_divisor(a: usize, b: usize) -> usize {
@@ -189,9 +260,39 @@ mod tests {
     }
 
     #[test]
+    fn a_table_listed_twice_has_the_units_of_the_table() {
+        for (columns, levels) in [(2, 2), (3, 4), (6, 3), (4, 1000)] {
+            let once = found(noise(400, columns, levels, 0), None).unwrap_or((0..400).collect());
+            let twice = found(noise(400, columns, levels, 400), None).unwrap();
+            assert_eq!(twice, [&once[..], &once].concat());
+        }
+    }
+
+    #[test]
+    fn an_item_stays_together_whatever_its_raters_say() {
+        for (columns, levels) in [(1, 1_000_000), (2, 1000), (5, 5)] {
+            let rows = Vec::from_iter((0..200).flat_map(|item| vec![item; 3 + item % 4]));
+            let mut data = noise(200, columns, levels, 0).with_rows(&rows);
+            data.targets[0].values = noise(rows.len(), 1, 2, 0).targets.remove(0).values;
+            let first = found(data, None).unwrap();
+            let is_parted = |&at: &usize| rows[at] == rows[at - 1] && first[at] != first[at - 1];
+            assert_eq!((1..rows.len()).filter(is_parted).count(), 0, "{columns}");
+        }
+    }
+
+    #[test]
+    fn a_common_answer_is_separate_cases_beside_true_copies() {
+        let mut data = noise(600, 4, 1000, 30);
+        (data.frame.cells.slice_mut(ndarray::s![500..600, ..])).fill(0.0);
+        let (together, apart) = (30, 99);
+        assert_eq!(data.find_copies(None), RepeatedRows { together, apart });
+    }
+
+    #[test]
     fn cases_that_gave_the_same_answers_are_not() {
-        assert_eq!(found(noise(1000, 4, 4, 0), None), None);
-        assert_eq!(found(noise(400, 2, 2, 400), None), None);
+        for (columns, levels) in [(1, 30), (1, 2000), (2, 2), (4, 4), (6, 4), (7, 4)] {
+            assert_eq!(found(noise(1000, columns, levels, 0), None), None);
+        }
         let mut rule = noise(400, 3, 3, 0);
         rule.targets[0].values = rule.frame.cells.column(0).to_vec();
         assert_eq!(found(rule, None), None);

@@ -28,7 +28,7 @@ pub struct Dataset {
     pub times: Option<Vec<f64>>,
     /// How much time each split leaves out before its cut.
     pub gap: f64,
-    /// If some rows are copies, the first row that is equal to each. Splits keep them together.
+    /// If some rows are copies, the first row of the set that each is in. Splits keep them together.
     pub copies: Option<Vec<usize>>,
     /// With `weight:`, how many times each row counts: finite, not negative and not all 0.
     pub weights: Option<Vec<f64>>,
@@ -43,6 +43,8 @@ pub struct Dataset {
     pub conventions: Conventions,
     /// For each row of the file that was left out, how many rows were kept before it.
     pub left_out: Vec<usize>,
+    /// How many cases those rows stood for, which differs only with `counts`.
+    pub cases_left_out: usize,
     /// Where rows were repeated, the [`Self::file_row`] of each.
     pub file_rows: Vec<usize>,
 }
@@ -143,6 +145,7 @@ impl Dataset {
             true_subspace: None,
             conventions: Conventions::default(),
             left_out: Vec::new(),
+            cases_left_out: 0,
             file_rows: Vec::new(),
         }
     }

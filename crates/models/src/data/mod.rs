@@ -13,7 +13,7 @@ pub(crate) mod split;
 pub mod synthetic;
 
 pub use conventions::Conventions;
-pub use copies::Copies;
+pub use copies::{Copies, RepeatedRows};
 pub use costs::Costs;
 pub use dataset::{Dataset, Grouping, MAX_RANKS, Split, Target, TargetKind, TargetShape};
 pub use frame::{Column, FEW_LABELS, Frame, Kind, LEAST_ROWS, RARE};

@@ -24,6 +24,7 @@ impl Dataset {
             true_subspace: None,
             conventions: self.conventions.clone(),
             left_out: self.left_out.clone(),
+            cases_left_out: self.cases_left_out,
             file_rows: self.file_rows.clone(),
         }
     }

@@ -50,6 +50,10 @@ pub fn table(plan: &Plan) -> Table {
             Vec::from_iter(others).join("; "),
         ];
         table.rows.push(cells.map(Cell::new).into());
+        let copies = variants[0].schema.copies();
+        table.notes.extend(copies.map(|(text, source)| {
+            format!("In {}, {text} ({}).", variants[0].family, source.name())
+        }));
     }
     let note =
         "schema.csv has each column, and whether the spec, the file or an inference decided it.";

@@ -32,6 +32,7 @@ pub fn share_copies(entries: &[Entry<'_>], loaded: &mut [Vec<Loaded>]) {
             .filter(|p| width(p) > data.frame.columns.len())
         {
             loaded[entry][at].data.copies = loaded[other][there].data.copies.clone();
+            loaded[entry][at].schema.repeated_rows = loaded[other][there].schema.repeated_rows;
         }
     }
 }

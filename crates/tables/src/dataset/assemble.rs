@@ -111,7 +111,7 @@ fn convert(
     let cells = matrix::from_columns(&header.path, values, rows)?;
     let mut data = Dataset::new(Frame { columns, cells }, targets);
     limits::check_cells(&header.path, rows, data.prepared_width())?;
-    data.left_out = raw.left_out;
+    (data.left_out, data.cases_left_out) = (raw.left_out, raw.cases_left_out);
     let places = &raw.places;
     let checks = Design {
         header,

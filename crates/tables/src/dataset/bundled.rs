@@ -99,7 +99,11 @@ pub fn open(name: &str) -> Result<(Table, UsualTarget), InputError> {
     ))
 }
 
-/// The rows cannot tell for one set, whose repeated records differ in their label now and then.
-pub fn copies(name: &str) -> Option<Copies> {
-    (name == "maternal-risk").then_some(Copies::Together)
+/// Declared, so that published splits do not hang on the rule that infers it.
+pub fn copies(name: &str) -> Copies {
+    let repeats_records = ["maternal-risk", "wine-red", "wine-white"];
+    match (repeats_records.iter()).any(|set| set.eq_ignore_ascii_case(name)) {
+        true => Copies::Together,
+        false => Copies::Apart,
+    }
 }

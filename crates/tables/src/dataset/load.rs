@@ -11,7 +11,7 @@ use crate::fault::{InputError, counted, limits, quoted};
 use crate::formats;
 use crate::formats::{Header, Reading};
 use crate::schema::infer::{DeclaredKind, Question, Roles, UsualTarget};
-use crate::schema::{Origin, Role, Schema, Source, Synthetic};
+use crate::schema::{DecidedBy, Origin, Role, Schema, Source, Synthetic};
 
 /// It stops at the first question that the spec leaves open.
 pub fn load(source: &Source) -> Result<Loaded, InputError> {
@@ -86,12 +86,18 @@ pub(super) fn load_with_questions(source: &Source) -> Result<(Loaded, Vec<Questi
     // The cases of a table of counts are separate by definition.
     let by_counts = source.counts.as_ref().map(|_| Copies::Apart);
     let usual = match &source.origin {
-        Origin::Bundled(name) => bundled::copies(name),
+        Origin::Bundled(name) => Some(bundled::copies(name)),
         _ => None,
     };
-    loaded
-        .data
-        .find_copies(source.copies.or(by_counts).or(usual));
+    let by_spec = source.copies.or(by_counts);
+    let repeated = loaded.data.find_copies(by_spec.or(usual));
+    let decided_by = match (by_spec, usual) {
+        (Some(_), _) => DecidedBy::Spec,
+        (None, Some(_)) => DecidedBy::File,
+        (None, None) => DecidedBy::Inference,
+    };
+    loaded.schema.repeated_rows =
+        (repeated != Default::default()).then_some((repeated, decided_by));
     Ok((loaded, questions))
 }
 

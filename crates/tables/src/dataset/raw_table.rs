@@ -16,6 +16,8 @@ pub struct RawTable {
     pub places: Vec<usize>,
     /// For each row without a target, the number of rows kept before it.
     pub left_out: Vec<usize>,
+    /// Their number, or the sum of their `counts`.
+    pub cases_left_out: usize,
     first_left_out: Option<usize>,
 }
 
@@ -51,6 +53,7 @@ impl RawTable {
             columns: columns.collect::<Result<_, _>>()?,
             places: Vec::new(),
             left_out: Vec::new(),
+            cases_left_out: 0,
             first_left_out: None,
         };
         let mut is_needed = Vec::from_iter(header.names.iter().map(String::is_empty));
@@ -103,6 +106,12 @@ impl RawTable {
                 labelled.push(rows);
             } else {
                 self.first_left_out.get_or_insert(batch.places[rows.start]);
+                let cases = |row| match roles.index_of(Role::Counts) {
+                    Some(counts) => cells[counts].get(row).number().unwrap_or(0.0),
+                    None => 1.0,
+                };
+                let cases = rows.clone().map(cases).sum::<f64>() as u32;
+                self.cases_left_out += cases as usize;
                 self.left_out.extend(rows.map(|_| self.places.len()));
             }
         }

@@ -37,7 +37,10 @@ impl Schema {
             )
         });
         let columns = targets.chain(features).chain(queries).collect();
-        Self { columns }
+        Self {
+            columns,
+            ..Self::default()
+        }
     }
 
     /// Those that concern single columns.

@@ -10,6 +10,8 @@ pub type Level = Vec<String>;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Schema {
     pub columns: Vec<ColumnSchema>,
+    /// If some rows are equal in every feature.
+    pub repeated_rows: Option<(rankbench_models::data::RepeatedRows, DecidedBy)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -73,6 +75,19 @@ impl ColumnSchema {
 }
 
 impl Schema {
+    /// What splits do with equal rows, in a line, and who decided it.
+    pub fn copies(&self) -> Option<(String, DecidedBy)> {
+        let (repeated, decided_by) = self.repeated_rows?;
+        let parts = [
+            (repeated.together, "kept with it in every split"),
+            (repeated.apart, "taken as separate cases"),
+        ];
+        let parts = parts.into_iter().filter(|part| part.0 > 0);
+        let parts = Vec::from_iter(parts.map(|(rows, how)| format!("{rows} {how}")));
+        let text = format!("rows that equal an earlier one: {}", parts.join(", "));
+        Some((text, decided_by))
+    }
+
     pub fn with_role(&self, role: Role) -> impl Iterator<Item = &ColumnSchema> {
         self.columns
             .iter()

@@ -1,10 +1,12 @@
 //! A cumulative link model, and what was inferred about it. That is sums over all rows, and no row.
 
+use serde::{Deserialize, Serialize};
+
 use super::linear::Affine;
 use crate::contract::regression;
 use crate::store::packed::Packed;
 use crate::store::parts::ordinal::Cuts;
-use crate::store::stored::stored;
+use crate::store::stored::{Stored, stored};
 use crate::{learners, ordinal};
 
 stored! {
@@ -53,6 +55,8 @@ stored! {
         terms: Vec<Term>,
         thresholds: Vec<(String, Estimate)>,
         errors: StandardErrors,
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        is_jackknife: bool,
         sample: Option<FitStatistics>,
         assumption: Option<Wald>,
         cautions: Vec<String>,
@@ -70,11 +74,46 @@ stored! {
     }
 }
 
-stored! {
-    pub struct Slope for regression::Slope {
-        name: String,
-        estimates: Packed<Estimate>,
-        separately: Packed<Estimate>,
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Slope {
+    name: String,
+    /// Each value and its error.
+    estimates: Packed<(Option<f64>, Option<f64>)>,
+    separately: Packed<(Option<f64>, Option<f64>)>,
+    /// Of each of `estimates`, if any has few.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    df: Vec<Option<f64>>,
+}
+
+impl Stored<regression::Slope> for Slope {
+    fn of(slope: &regression::Slope) -> Self {
+        let pack = |all: &[regression::Estimate]| all.iter().map(|e| (e.value, e.error)).collect();
+        let df = slope.estimates.iter().map(|estimate| estimate.df);
+        let has_few = df.clone().any(|df| df.is_some());
+        Self {
+            name: slope.name.clone(),
+            estimates: pack(&slope.estimates),
+            separately: pack(&slope.separately),
+            df: df.filter(|_| has_few).collect(),
+        }
+    }
+
+    fn restore(self) -> Option<regression::Slope> {
+        let unpack = |packed: Packed<(Option<f64>, Option<f64>)>, df: &[Option<f64>]| {
+            let pairs = packed.unpack()?.into_iter().enumerate();
+            let estimates = pairs.map(|(at, (value, error))| Estimate {
+                value,
+                error,
+                df: df.get(at).copied().flatten(),
+            });
+            Vec::from_iter(estimates).restore()
+        };
+        Some(regression::Slope {
+            name: self.name,
+            estimates: unpack(self.estimates, &self.df)?,
+            separately: unpack(self.separately, &[])?,
+        })
     }
 }
 
@@ -82,6 +121,8 @@ stored! {
     pub struct Estimate for regression::Estimate {
         value: Option<f64>,
         error: Option<f64>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        df: Option<f64>,
     }
 }
 

@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use ndarray::{Array1, Array2, Axis, s};
 
-use super::covariance::{Clusters, Information};
+use super::clusters::Clusters;
+use super::information::Information;
 use super::likelihood::{BLOCK, Likelihood};
 use super::maximum_likelihood::minimise;
 use crate::contract::regression::{Estimate, Wald};
@@ -36,8 +37,8 @@ impl SeparateFits {
         side <= LONGEST_SIDE && (side * side) as f64 * all.x.nrows() as f64 <= MAX_PRODUCTS
     }
 
-    /// With `clusters`, the covariance is their sandwich.
-    pub fn of(all: &Likelihood, clusters: Option<&Clusters>) -> Option<Self> {
+    /// With `clusters`, the covariance is their sandwich. It is taken `design_effect` times.
+    pub fn of(all: &Likelihood, clusters: Option<&Clusters>, design_effect: f64) -> Option<Self> {
         let (width, side) = (all.x.ncols(), all.cuts * all.x.ncols());
         let sides = |cut| Vec::from_iter(all.ranks.iter().map(|&rank| usize::from(rank > cut)));
         let sides = Vec::from_iter((0..all.cuts).map(sides));
@@ -55,14 +56,11 @@ impl SeparateFits {
             let mut at = binary.start();
             let report = minimise(binary, &Array1::zeros(width), &mut at, 0.0);
             let information = Information::at(&binary, &at)?;
+            let own = cut * width..(cut + 1) * width;
+            (influences.slice_mut(s![own.clone(), own])).assign(&information.inverse());
             for (feature, unit) in Array2::eye(width).rows().into_iter().enumerate() {
-                let influence =
-                    (information.influence(unit)).filter(|_| report.status == Status::Converged);
-                slopes.push(influence.map(|influence| {
-                    let place = s![cut * width + feature, cut * width..(cut + 1) * width];
-                    influences.slice_mut(place).assign(&influence);
-                    at[feature]
-                }));
+                let is_known = report.status == Status::Converged && information.identifies(unit);
+                slopes.push(is_known.then_some(at[feature]));
             }
             fits.push((binary, at));
         }
@@ -78,9 +76,14 @@ impl SeparateFits {
         Some(Self {
             width,
             slopes,
-            covariance: product(half.view(), influences.t()),
+            covariance: product(half.view(), influences.t()) * design_effect,
             clusters: clusters.map_or(usize::MAX, Clusters::count),
         })
+    }
+
+    /// Leaves a feature out of the tests.
+    pub fn forget(&mut self, feature: usize) {
+        self.places(feature).for_each(|at| self.slopes[at] = None);
     }
 
     fn places(&self, feature: usize) -> impl Iterator<Item = usize> + use<> {
@@ -91,7 +94,9 @@ impl SeparateFits {
     pub fn estimates(&self, feature: usize, factor: f64) -> Vec<Estimate> {
         let estimate = |at: usize| Estimate {
             value: self.slopes[at].map(|slope| slope * factor),
-            error: Some(self.covariance[(at, at)].sqrt() * factor).filter(|e| e.is_normal()),
+            error: Some(self.covariance[(at, at)].sqrt() * factor)
+                .filter(|e| e.is_normal() && self.slopes[at].is_some()),
+            df: None,
         };
         self.places(feature).map(estimate).collect()
     }

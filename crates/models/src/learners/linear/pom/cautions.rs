@@ -4,10 +4,7 @@ use ndarray::Array1;
 
 use super::model_matrix::ModelMatrix;
 use crate::contract::Training;
-use crate::contract::regression::{Regression, StandardErrors};
-
-/// With fewer groups the sandwich is too small, by the usual rule of thumb.
-const FEW_GROUPS: usize = 30;
+use crate::contract::regression::{Estimate, Regression, StandardErrors};
 
 /// "'a'", "'a' and 'b'". A long list is cut short.
 pub fn quoted<'a>(names: impl IntoIterator<Item = &'a str>) -> Option<String> {
@@ -36,6 +33,7 @@ pub fn cautions(
     let padded = matrix
         .pseudo_rows
         .iter()
+        .filter(|one| one.is_between)
         .map(|one| &*columns[one.column].name);
     all.extend(quoted(padded).map(|names| {
         format!(
@@ -43,7 +41,28 @@ pub fn cautions(
              rank are tied together; merge the rank with a neighbour in `levels`"
         )
     }));
-    let (likelihood, rows) = (matrix.likelihood(), training.rows.len());
+    let sampled = match &regression.errors {
+        StandardErrors::Clustered {
+            column,
+            groups: 2..,
+        } => format!("groups of '{column}'"),
+        StandardErrors::Robust => "rows".to_owned(),
+        _ => return all,
+    };
+    let lacks_error = |one: &Estimate| one.value.is_some() && one.error.is_none();
+    let slopes = regression.terms.iter().flat_map(|term| &term.slopes);
+    let lacking = slopes.filter(|slope| slope.estimates.iter().any(lacks_error));
+    all.extend(quoted(lacking.map(|slope| &*slope.name)).map(|names| {
+        format!(
+            "no standard error for {names}: the estimate rests on one or two {sampled}, whose own \
+             differences cannot be told from it"
+        )
+    }));
+    all
+}
+
+pub fn crossing(matrix: &ModelMatrix, at: &Array1<f64>) -> Option<String> {
+    let (likelihood, rows) = (matrix.likelihood(), matrix.likelihood().ranks.len());
     let crosses = |&row: &usize| {
         (1..likelihood.cuts).any(|cut| {
             let [lower, upper] = likelihood.ends(at, row, [cut - 1, cut]);
@@ -51,21 +70,12 @@ pub fn cautions(
         })
     };
     let crossing = (0..rows).filter(crosses).count();
-    all.extend((crossing > 0).then(|| {
+    (crossing > 0).then(|| {
         format!(
             "the free slopes make the cumulative curves cross for {crossing} of {rows} training \
              rows, where predictions pool them; free fewer columns, or merge rare ranks"
         )
-    }));
-    if let StandardErrors::Clustered { column, groups } = &regression.errors {
-        all.extend((2..FEW_GROUPS).contains(groups).then(|| {
-            format!(
-                "'{column}' has only {groups} groups, and with under {FEW_GROUPS} cluster-robust \
-                 errors are too small; list it under `categorical` in place of `group`"
-            )
-        }));
-    }
-    all
+    })
 }
 
 fn without_estimates(

@@ -2,19 +2,29 @@
 
 use super::cautions::quoted;
 use crate::contract::{Training, Unsupported};
+use crate::data::Dataset;
+
+/// Whether a row lacks a cell of one of the table's own columns. A word among numbers, such as
+/// "none", leaves the number empty, and is an answer.
+fn is_missing(data: &Dataset, row: usize, positions: &[usize]) -> bool {
+    (positions.iter()).all(|&at| data.frame.cells[(row, at)].is_nan())
+        || matches!(positions, &[number, word] if data.frame.cells[(row, number)].is_nan()
+            && data.frame.cells[(row, word)] == 0.0)
+}
 
 /// The columns that some training row lacks, and their names. One with a single value, such as a
 /// box that is ticked or blank, would lose its other rows and say nothing about the rest.
-fn incomplete_columns(training: &Training) -> Option<(Vec<usize>, String)> {
-    let frame = &training.data.frame;
-    let has_missing = |&at: &usize| {
-        let cells = || training.rows.iter().map(|&row| frame.cells[(row, at)]);
-        let mut known = cells().filter(|cell| !cell.is_nan());
+fn incomplete_columns(training: &Training) -> Option<(Vec<Vec<usize>>, String)> {
+    let (data, frame) = (training.data, &training.data.frame);
+    let mut columns = data.conventions.by_source(&frame.columns);
+    columns.retain(|positions| {
+        let rows = || training.rows.iter();
+        let cells = rows().map(|&row| frame.cells[(row, positions[0])]);
+        let mut known = cells.filter(|cell| !cell.is_nan());
         let first = known.next();
-        cells().any(f64::is_nan) && known.any(|cell| Some(cell) != first)
-    };
-    let columns = Vec::from_iter((0..frame.columns.len()).filter(has_missing));
-    let names = quoted(columns.iter().map(|&at| &*frame.columns[at].name))?;
+        rows().any(|&row| is_missing(data, row, positions)) && known.any(|cell| Some(cell) != first)
+    });
+    let names = quoted(columns.iter().map(|own| &*frame.columns[own[0]].name))?;
     Some((columns, names))
 }
 
@@ -24,12 +34,7 @@ pub fn dropped(training: &Training) -> Result<(Vec<usize>, Option<String>), Unsu
     let Some((columns, names)) = incomplete_columns(training) else {
         return Ok((rows, None));
     };
-    let is_complete = |&row: &usize| {
-        columns
-            .iter()
-            .all(|&at| !data.frame.cells[(row, at)].is_nan())
-    };
-    rows.retain(is_complete);
+    rows.retain(|&row| !(columns.iter()).any(|positions| is_missing(data, row, positions)));
     let ranks = &data.targets[0].values;
     if rows.iter().all(|&row| ranks[row] == ranks[rows[0]]) {
         return Err(Unsupported::new(

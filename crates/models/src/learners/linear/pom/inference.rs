@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
-use ndarray::{Array1, Array2};
+use ndarray::Array1;
 
 use super::brant::SeparateFits;
 use super::cautions::cautions;
-use super::covariance::{Clusters, Information};
+use super::clusters::Clusters;
+use super::covariance::{Covariance, has_sound_sandwich};
 use super::formula::Product;
+use super::information::Information;
 use super::model_matrix::ModelMatrix;
 use super::names::{round_step, threshold_names};
 use crate::contract::Training;
@@ -22,9 +24,7 @@ struct Inference<'a> {
     at: &'a Array1<f64>,
     /// `None` under a penalty.
     information: Option<Information>,
-    /// For robust errors.
-    meat: Option<Array2<f64>>,
-    has_errors: bool,
+    covariance: Option<Covariance>,
     separate: Option<SeparateFits>,
     /// A step for each column.
     steps: Vec<f64>,
@@ -46,19 +46,33 @@ pub fn regression(
             .as_ref()
             .is_none_or(|clusters| clusters.count() > 1);
     let is_testable = has_errors && all.cuts > 1 && SeparateFits::are_affordable(&all);
-    let inference = Inference {
+    let information = (errors != StandardErrors::Penalised)
+        .then(|| Information::at(&matrix.for_inference(), at))
+        .flatten();
+    // Groups say by themselves what was sampled.
+    let copies = (data.copies.as_ref()).filter(|_| has_errors && data.split_groups().is_none());
+    let design_effect = copies.map_or(1.0, |first| {
+        Clusters::new(training.rows.iter().map(|&row| first[row])).design_effect(&all, at)
+    });
+    let covariance = (information.as_ref().filter(|_| has_errors)).map(|information| {
+        let mut covariance = match &clusters {
+            Some(clusters) => Covariance::robust(&all, at, &information.inverse(), clusters),
+            None => Covariance::plain(information.inverse()),
+        };
+        covariance.matrix *= design_effect;
+        covariance
+    });
+    let mut inference = Inference {
         data,
         matrix,
         at,
-        information: (errors != StandardErrors::Penalised)
-            .then(|| Information::at(&matrix.with_pseudo_rows(), at))
-            .flatten(),
-        meat: (clusters.as_ref().filter(|_| has_errors))
-            .map(|clusters| clusters.meat(all.size(), |row, out| all.add_score(at, row, out))),
-        has_errors,
-        separate: (is_testable.then(|| SeparateFits::of(&all, clusters.as_ref()))).flatten(),
+        information,
+        covariance,
+        separate: None,
         steps: steps(matrix),
     };
+    inference.separate =
+        (is_testable.then(|| inference.brant(clusters.as_ref(), design_effect))).flatten();
     let loss = |row: usize| all.weights[row] * all.interval(at, row, all.ranks[row]).loss;
     let slopes = |feature: usize| if feature < all.own { all.cuts } else { 1 };
     let fitted = (0..all.x.ncols()).filter(|&feature| matrix.factors[feature] > 0.0);
@@ -72,16 +86,25 @@ pub fn regression(
             .map(|(name, cut)| (name, inference.threshold(cut))))
         .collect(),
         errors,
+        is_jackknife: (inference.covariance.as_ref()).is_some_and(|one| one.is_jackknife),
         sample: is_likelihood.then(|| FitStatistics {
             rows: training.rows.len(),
-            left_out: incomplete + data.left_out.len(),
+            left_out: incomplete + data.cases_left_out,
             log_likelihood: -(0..training.rows.len()).map(loss).sum::<f64>(),
             parameters: fitted.map(slopes).sum(),
         }),
-        assumption: (inference.separate).and_then(|fits| fits.test(all.own..all.x.ncols())),
+        assumption: (inference.separate.as_ref())
+            .and_then(|fits| fits.test(all.own..all.x.ncols())),
         cautions: Vec::new(),
     };
     regression.cautions = cautions(training, matrix, at, &regression);
+    regression.cautions.extend((design_effect > 1.0).then(|| {
+        format!(
+            "copies of a row count as one case, which makes the standard errors {:.2} times as \
+             large; if they are separate cases, add `copies: apart`",
+            design_effect.sqrt()
+        )
+    }));
     regression
 }
 
@@ -124,18 +147,34 @@ impl Inference<'_> {
     /// Of the sum of the parameters by `contrast`, times `factor`.
     fn estimate(&self, contrast: &Array1<f64>, factor: f64) -> Estimate {
         let value = Some(factor * contrast.dot(self.at)).filter(|v| v.is_finite() && factor > 0.0);
-        let Some(information) = &self.information else {
-            return Estimate { value, error: None };
-        };
-        let Some(influence) = information.influence(contrast.view()) else {
+        if (self.information.as_ref()).is_some_and(|one| !one.identifies(contrast.view())) {
             return Estimate::default();
-        };
-        let variance = match &self.meat {
-            Some(meat) => influence.dot(&meat.dot(&influence)),
-            None => influence.dot(contrast),
-        };
-        let error = Some(factor * variance.sqrt()).filter(|e| e.is_normal() && self.has_errors);
-        Estimate { value, error }
+        }
+        let error = (self.covariance.as_ref()).and_then(|one| one.error(contrast.view()));
+        let error = error.filter(|(error, _)| (factor * error).is_normal());
+        Estimate {
+            value,
+            error: error.map(|(error, _)| factor * error),
+            df: error.and_then(|(_, df)| df),
+        }
+    }
+
+    fn slope(&self, feature: usize, cut: usize) -> Estimate {
+        let mut contrast = Array1::zeros(self.at.len());
+        contrast[self.matrix.likelihood().position(feature, cut)] = 1.0;
+        self.estimate(&contrast, self.matrix.factors[feature])
+    }
+
+    /// The fits of Brant's test, without the slopes that rest on too few clusters for a sandwich.
+    fn brant(&self, clusters: Option<&Clusters>, design_effect: f64) -> Option<SeparateFits> {
+        let all = self.matrix.likelihood();
+        let mut fits = SeparateFits::of(&all, clusters, design_effect)?;
+        for feature in all.own..all.x.ncols() {
+            if !has_sound_sandwich(self.slope(feature, 0)) {
+                fits.forget(feature);
+            }
+        }
+        Some(fits)
     }
 
     /// Where every column is 0 or at its base.
@@ -163,15 +202,10 @@ impl Inference<'_> {
         let separate = self.separate.as_ref().filter(|_| !product.is_free);
         let slope = |(feature, name): (usize, Vec<&str>)| {
             let factor = self.matrix.factors[feature];
-            let estimate = |cut| {
-                let mut contrast = Array1::zeros(self.at.len());
-                contrast[all.position(feature, cut)] = 1.0;
-                self.estimate(&contrast, factor)
-            };
             let count = if product.is_free { all.cuts } else { 1 };
             Slope {
                 name: name.join(":"),
-                estimates: (0..count).map(estimate).collect(),
+                estimates: (0..count).map(|cut| self.slope(feature, cut)).collect(),
                 separately: separate.map_or(Vec::new(), |fits| fits.estimates(feature, factor)),
             }
         };

@@ -6,7 +6,7 @@ use super::design::Design;
 use super::formula::ModelFormula;
 use super::model_matrix::ModelMatrix;
 use super::predictor::Cumulative;
-use super::{incomplete, inference, maximum_likelihood, penalised_coefficients};
+use super::{cautions, incomplete, inference, maximum_likelihood, penalised_coefficients};
 use crate::contract::regression::{Regression, StandardErrors};
 use crate::contract::{
     Complexity, Context, Fit, FitError, Key, Learner, ModelView, Size, Training, Unsupported,
@@ -134,9 +134,15 @@ impl Pom {
         if is_raw && whole.test_rows.is_empty() {
             let not_likelihood = (self.is_penalised().then_some(StandardErrors::Penalised))
                 .or(balanced.then_some(StandardErrors::Balanced));
+            let crossing = cautions::crossing(&matrix, &at);
+            let (inferred, all) = (matrix.for_inference(), matrix.with_pseudo_rows());
+            if !self.is_penalised() && inferred.ranks.len() < all.ranks.len() {
+                maximum_likelihood::minimise(inferred, &penalties, &mut at, penalised.tol);
+            }
             let incomplete = whole.rows.len() - rows.len();
             let mut regression =
                 inference::regression(training, &matrix, &at, not_likelihood, incomplete);
+            regression.cautions.extend(crossing);
             // Its sample counts the rows that were left out, and not those that were filled.
             let filled = warnings.first().filter(|_| self.fills).cloned();
             warnings.extend_from_slice(&regression.cautions);

@@ -77,6 +77,23 @@ impl Likelihood<'_> {
         cuts.map(|cut| (cut < self.cuts).then(|| end(cut)))
     }
 
+    /// How fast the lower and the upper ends of `rows` fall along each column of `directions`.
+    pub fn ends_along(&self, rows: &[usize], directions: ArrayView2<f64>) -> [Array2<f64>; 2] {
+        let x = self.x.select(Axis(0), rows);
+        let (own, shared) = x.view().split_at(Axis(1), self.own);
+        let both = product(shared, directions.slice(s![self.cuts * self.own.., ..]));
+        [1, 0].map(|below| {
+            let mut ends = both.clone();
+            for ((mut end, own), &row) in ends.rows_mut().into_iter().zip(own.rows()).zip(rows) {
+                let cut = self.ranks[row].wrapping_sub(below);
+                for (feature, &cell) in own.iter().enumerate().filter(|_| cut < self.cuts) {
+                    end.scaled_add(cell, &directions.row(self.position(feature, cut)));
+                }
+            }
+            ends
+        })
+    }
+
     /// Of a row, if it had this rank.
     pub fn interval(&self, at: &Array1<f64>, row: usize, rank: usize) -> Interval {
         (self.link).interval(self.ends(at, row, [rank.wrapping_sub(1), rank]))
@@ -99,12 +116,13 @@ impl Likelihood<'_> {
 
     /// Adds a row's part in the gradient.
     pub fn add_score(&self, at: &Array1<f64>, row: usize, out: ArrayViewMut1<f64>) {
-        self.add_slopes(row, &self.interval(at, row, self.ranks[row]), out);
+        self.add_slopes(row, self.interval(at, row, self.ranks[row]).slopes, out);
     }
 
-    fn add_slopes(&self, row: usize, interval: &Interval, mut out: ArrayViewMut1<f64>) {
+    /// Adds the gradient of a loss that has these `slopes` in the row's ends.
+    pub fn add_slopes(&self, row: usize, slopes: [f64; 2], mut out: ArrayViewMut1<f64>) {
         for part in self.parts(self.ranks[row]) {
-            let slope = -self.weights[row] * interval.slopes[part.ends].iter().sum::<f64>();
+            let slope = -self.weights[row] * slopes[part.ends].iter().sum::<f64>();
             let features = self.x.slice(s![row, part.features]);
             (out.slice_mut(s![part.parameters])).scaled_add(slope, &features);
         }
@@ -130,7 +148,7 @@ impl Likelihood<'_> {
                     self.weights[row],
                 );
                 loss += weight * interval.loss;
-                self.add_slopes(row, &interval, all.gradient.view_mut());
+                self.add_slopes(row, interval.slopes, all.gradient.view_mut());
                 let is_active =
                     (interval.slopes).map(|slope| slope.abs() * weight.min(1.0) >= min_slope);
                 let curvature = |a: usize, b: usize| match is_active[a] && is_active[b] {

@@ -2,11 +2,13 @@
 
 mod brant;
 mod cautions;
+mod clusters;
 mod covariance;
 mod design;
 mod formula;
 mod incomplete;
 mod inference;
+mod information;
 mod learner;
 mod likelihood;
 mod maximum_likelihood;

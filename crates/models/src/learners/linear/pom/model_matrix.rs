@@ -24,6 +24,8 @@ pub struct PseudoRow {
     pub row: usize,
     /// A position among the present ranks.
     pub rank: usize,
+    /// Whether the category has rows of both a lower and a higher rank.
+    pub is_between: bool,
 }
 
 pub struct ModelMatrix {
@@ -96,6 +98,13 @@ impl ModelMatrix {
     /// What the fit minimises.
     pub fn with_pseudo_rows(&self) -> Likelihood<'_> {
         self.first(self.x.nrows())
+    }
+
+    /// Without the pseudo-rows beyond a category's own ranks, which would hold a separating slope
+    /// at a value that says nothing of the data.
+    pub fn for_inference(&self) -> Likelihood<'_> {
+        let beyond = self.pseudo_rows.iter().filter(|one| !one.is_between);
+        self.first(self.x.nrows() - beyond.count())
     }
 
     /// Of the real rows.
@@ -205,9 +214,15 @@ fn pseudo_rows(training: &Training, design: &Design, ranked: &RankedRows) -> Vec
             for (row, has) in seen.into_values() {
                 let absent = (1..ranks - 1).filter(|&rank| !has[rank]);
                 let column = product.columns[0];
-                pseudo_rows.extend(absent.map(|rank| PseudoRow { column, row, rank }));
+                pseudo_rows.extend(absent.map(|rank| PseudoRow {
+                    column,
+                    row,
+                    rank,
+                    is_between: has[..rank].contains(&true) && has[rank..].contains(&true),
+                }));
             }
         }
     }
+    pseudo_rows.sort_by_key(|one| !one.is_between);
     pseudo_rows
 }

@@ -28,7 +28,7 @@ pub fn regression(model: ModelView) -> Option<Regression> {
     let mut weights = map.weights.column(0).into_iter().skip(skipped);
     let known = |value: f64| Estimate {
         value: Some(value),
-        error: None,
+        ..Estimate::default()
     };
     let slope = |name: String, value: f64| Slope {
         name,
@@ -88,6 +88,7 @@ pub fn regression(model: ModelView) -> Option<Regression> {
             (true, true) => StandardErrors::Balanced,
             (true, false) => StandardErrors::Unrecorded,
         },
+        is_jackknife: false,
         sample: None,
         assumption: None,
         cautions: Vec::new(),

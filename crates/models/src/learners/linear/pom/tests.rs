@@ -227,3 +227,59 @@ fn a_penalty_means_the_same_with_and_without_free_columns() {
         assert!((a / b - 1.0).abs() < 1e-5, "{a} {b}");
     }
 }
+
+#[test]
+fn a_table_listed_again_keeps_its_errors() {
+    let error = |times: usize, is_coarse: bool| {
+        let mut data = independent(&mut Random::new(4));
+        (data.frame.cells).mapv_inplace(|cell| if is_coarse { cell.signum() } else { cell });
+        let mut data = data.with_rows(&Vec::from_iter((0..800 * times).map(|row| row % 800)));
+        data.find_copies(None);
+        let fitted = regression(&data, &unpenalised("logit"));
+        fitted.terms[0].slopes[0].estimates[0].error.unwrap()
+    };
+    for (times, is_coarse) in [(2, true), (4, false)] {
+        assert!((error(times, is_coarse) / error(1, is_coarse) - 1.0).abs() < 1e-6);
+    }
+}
+
+#[test]
+fn a_term_in_few_groups_is_not_too_sure() {
+    // R: qt(0.975, c(2, 4, 8, 19)). Each stands for the degrees of freedom up to its own.
+    let quantile = |df: Option<f64>| match df.unwrap_or(f64::INFINITY) {
+        ..=2.0 => 4.303,
+        ..=4.0 => 2.776,
+        ..=8.0 => 2.306,
+        ..=19.0 => 2.093,
+        _ => 1.96,
+    };
+    for treated in [1, 2, 3, 6] {
+        let estimate = |seed| {
+            let mut data = clustered(&mut Random::new(seed));
+            (data.groups.iter_mut()).for_each(|all| all.of_row.iter_mut().for_each(|g| *g /= 5));
+            let code = |row: usize, _| if row / 20 < treated { 2 } else { row % 2 };
+            let fitted = regression(&with_category(data, code), &unpenalised("probit"));
+            fitted.terms[2].slopes[1].estimates[0]
+        };
+        let all: Vec<_> = (0..100).into_par_iter().map(estimate).collect();
+        let tested = all
+            .iter()
+            .filter_map(|e| Some(e.value? / e.error? / quantile(e.df)));
+        let (count, rejected) = (
+            tested.clone().count(),
+            tested.filter(|z| z.abs() > 1.0).count(),
+        );
+        println!("{treated} groups: {count} tested, {rejected} rejected");
+        assert!(rejected <= 8 && (treated > 1 || count == 0) && (treated < 3 || count > 90));
+    }
+}
+
+#[test]
+fn a_free_slope_beyond_a_categorys_ranks_has_no_estimate() {
+    let code = |row: usize, rank: f64| row % if rank >= 2.0 { 3 } else { 2 };
+    let data = with_category(independent(&mut Random::new(5)), code);
+    let free = unpenalised("logit").with("free", Value::Columns(vec!["x2".into()]));
+    let fitted = regression(&data, &free);
+    let known = (fitted.terms[2].slopes[1].estimates.iter()).map(|one| one.value.is_some());
+    assert_eq!(Vec::from_iter(known), [false, false, true]);
+}

@@ -5,7 +5,7 @@ use rankbench_tables::fault::yaml_list;
 use statrs::distribution::{ChiSquared, ContinuousCDF, FisherSnedecor};
 
 use super::effect::{has_odds, p_figure};
-use crate::draw::table::{Cell, Table};
+use crate::draw::table::{Cell, NONE, Table};
 use crate::stats::{ALPHA, holm};
 use crate::text::listed;
 
@@ -32,6 +32,15 @@ fn tested(regression: &Regression) -> impl Iterator<Item = (&Term, Wald)> {
 pub fn tests(regression: &Regression) -> impl Iterator<Item = (&str, Wald)> {
     let each = tested(regression).map(|(term, test)| (&*term.name, test));
     each.chain(regression.assumption.map(|test| ("all", test)))
+}
+
+/// The terms that are held to one slope, and that the test covers in part or not at all.
+fn unchecked(regression: &Regression) -> impl Iterator<Item = &Term> {
+    regression.terms.iter().filter(|term| {
+        let fitted = (term.slopes.iter()).filter(|slope| slope.estimates[0].value.is_some());
+        let differences = fitted.count() * (regression.thresholds.len() - 1);
+        !term.is_free && term.assumption.map_or(0, |test| test.df) < differences
+    })
 }
 
 /// The terms that fail after Holm's correction, so that many columns raise no more false alarms.
@@ -62,6 +71,14 @@ pub fn table(regression: &Regression) -> Option<Table> {
     let header = ["Term", "Chi-squared", "df", "p"];
     let mut table = Table::new("assumption".to_owned(), caption, header, 1);
     (table.rows).extend(tested(regression).map(|(term, test)| row((&term.name, test))));
+    let skipped = unchecked(regression).filter(|term| term.assumption.is_none());
+    let skipped = skipped.map(|term| {
+        [&*term.name, NONE, NONE, "not tested"]
+            .map(Cell::new)
+            .into()
+    });
+    let has_tests = !table.rows.is_empty();
+    table.rows.extend(skipped);
     (table.footer).extend(regression.assumption.map(|test| row(("All", test))));
     if let StandardErrors::Clustered { groups, .. } = regression.errors {
         let note = format!(
@@ -69,7 +86,7 @@ pub fn table(regression: &Regression) -> Option<Table> {
         );
         table.notes.push(note);
     }
-    (!table.rows.is_empty()).then_some(table)
+    has_tests.then_some(table)
 }
 
 /// `None` where the model makes no such assumption, or has no errors to test it by.
@@ -91,7 +108,7 @@ pub fn verdict(regression: &Regression) -> Option<String> {
         let equals = if p.starts_with('0') { "= " } else { "" };
         let p = p.replace('<', "< ").replace('>', "> ");
         format!(
-            " of all terms: chi-squared {:.1} on {} df, p {equals}{p}",
+            " of the terms together: chi-squared {:.1} on {} df, p {equals}{p}",
             test.chi2, test.df
         )
     });
@@ -99,12 +116,24 @@ pub fn verdict(regression: &Regression) -> Option<String> {
     let fails_as_a_whole = regression
         .assumption
         .is_some_and(|all| p(regression, all) < ALPHA);
+    let unchecked = listed(unchecked(regression).map(|term| &term.name));
+    let (scope, gap) = match unchecked.is_empty() {
+        true => ("", String::new()),
+        false => (
+            " where it could be tested",
+            format!(
+                "It is not checked in full for {unchecked}, as some threshold has too few rows or groups on one side. "
+            ),
+        ),
+    };
     let how = match (failing.is_empty(), fails_as_a_whole) {
         (true, false) => {
             let name = name(regression);
-            return Some(format!(
-                "Nothing speaks against {name} (Brant's test{evidence})."
-            ));
+            return Some(
+                format!("Nothing speaks against {name}{scope} (Brant's test{evidence}). {gap}")
+                    .trim_end()
+                    .to_owned(),
+            );
         }
         (true, true) => {
             failing.push(worst.0);
@@ -122,7 +151,7 @@ pub fn verdict(regression: &Regression) -> Option<String> {
     );
     Some(format!(
         "The assumption of {} fails {how} {} (Brant's test{evidence}), so one figure hides how the \
-         effect differs between thresholds. To get one for each, add to the method: free: {}",
+         effect differs between thresholds. {gap}To get one for each, add to the method: free: {}",
         name(regression),
         listed(failing.iter().map(|term| &term.name)),
         yaml_list(&free)

@@ -1,9 +1,11 @@
-//! What follows from an estimate and its standard error, by Wald's normal approximation.
+//! What follows from an estimate and its standard error, by Wald's approximation: the normal
+//! distribution, or Student's where the error rests on few clusters.
 
 use std::f64::consts::SQRT_2;
 
 use rankbench_models::contract::regression::{Estimate, Regression, Slope, Term};
 use rankbench_models::ordinal::Link;
+use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use crate::stats;
 use crate::text::{exact, on_scale, short};
@@ -16,12 +18,21 @@ pub fn z(estimate: Estimate) -> Option<f64> {
 }
 
 pub fn p(estimate: Estimate) -> Option<f64> {
-    Some(statrs::function::erf::erfc(z(estimate)?.abs() / SQRT_2))
+    let size = z(estimate)?.abs();
+    Some(match student(estimate) {
+        Some(student) => 2.0 * student.sf(size),
+        None => statrs::function::erf::erfc(size / SQRT_2),
+    })
+}
+
+fn student(estimate: Estimate) -> Option<StudentsT> {
+    StudentsT::new(0.0, 1.0, estimate.df?).ok()
 }
 
 /// For a change of `step`, with its 95% interval.
 pub fn interval(estimate: Estimate, step: f64) -> Option<stats::Estimate> {
-    let margin = estimate.error.map(|error| Z * error * step);
+    let quantile = student(estimate).map_or(Z, |student| student.inverse_cdf(0.975));
+    let margin = estimate.error.map(|error| quantile * error * step);
     Some(stats::Estimate::around(estimate.value? * step, margin))
 }
 

@@ -43,6 +43,8 @@ impl<'a> StrongestEffect<'a> {
 
 pub fn all(regression: &Regression, target: &NamedTarget) -> Vec<String> {
     let mut leads = Vec::from_iter(regression.terms.iter().filter_map(StrongestEffect::of));
+    // An estimate without an error, among others that have one, shows nothing.
+    leads.retain(|lead| lead.estimate.error.is_some() || regression.sample.is_none());
     leads.sort_by(|a, b| b.strength.total_cmp(&a.strength));
     // Opposite effects at the two ends can cancel in the one estimate.
     let failing = assumption::failing(regression);
@@ -91,7 +93,7 @@ pub fn all(regression: &Regression, target: &NamedTarget) -> Vec<String> {
     if let StandardErrors::Penalised | StandardErrors::Balanced | StandardErrors::Unrecorded =
         regression.errors
     {
-        findings.push(table::errors(&regression.errors));
+        findings.push(table::errors(regression));
     }
     findings
 }

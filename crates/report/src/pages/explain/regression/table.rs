@@ -5,6 +5,7 @@ use rankbench_tables::fault::counted;
 
 use super::effect::{effect, effect_figure, figure, has_odds, labelled, p, p_figure, z};
 use crate::draw::table::{Cell, NONE, Table};
+use crate::text::listed;
 
 const HEADER: [&str; 7] = [
     "Term",
@@ -101,7 +102,12 @@ fn notes(regression: &Regression) -> Vec<String> {
             sample.aic()
         )
     }));
-    notes.push(errors(&regression.errors));
+    notes.push(errors(regression));
+    let slopes = (regression.terms.iter()).flat_map(|term| labelled(regression, term));
+    let few = listed(slopes.filter_map(|(name, one)| Some(format!("{name} ({:.1} df)", one.df?))));
+    notes.extend((!few.is_empty()).then(|| {
+        format!("Intervals and p-values are Student's where few clusters carry a term: {few}.")
+    }));
     notes.extend(regression.cautions.iter().map(|caution| {
         let mut letters = caution.chars();
         let first = letters.next().into_iter().flat_map(char::to_uppercase);
@@ -111,14 +117,18 @@ fn notes(regression: &Regression) -> Vec<String> {
 }
 
 /// Which standard errors these are, or why there are none.
-pub fn errors(errors: &StandardErrors) -> String {
+pub fn errors(regression: &Regression) -> String {
     let none = "There are no standard errors or p-values";
-    match errors {
+    let method = match regression.is_jackknife {
+        true => "jackknife",
+        false => "sandwich",
+    };
+    match &regression.errors {
         StandardErrors::Plain => {
             "Plain standard errors, from the observed information; Wald intervals.".into()
         }
         StandardErrors::Robust => {
-            "Robust (sandwich) standard errors, for sampling weights; Wald intervals.".into()
+            format!("Robust ({method}) standard errors, for sampling weights; Wald intervals.")
         }
         StandardErrors::Clustered {
             column,
@@ -128,7 +138,7 @@ pub fn errors(errors: &StandardErrors) -> String {
         }
         StandardErrors::Clustered { column, groups } => {
             format!(
-                "Cluster-robust standard errors, over {groups} groups of {column}; Wald intervals."
+                "Cluster-robust ({method}) standard errors, over {groups} groups of {column}; Wald intervals."
             )
         }
         StandardErrors::Penalised => format!(
