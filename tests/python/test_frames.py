@@ -129,10 +129,8 @@ ALIKE = {
         pd.Series(TIMES),
         pd.Series(TIMES, dtype=object),
         pd.Series(TIMES).astype("datetime64[s]"),
-        pd.Series(TIMES).dt.tz_localize("UTC").dt.tz_convert("Asia/Tokyo"),
-        pl.Series(pd.Series(TIMES))
-        .dt.replace_time_zone("UTC")
-        .dt.convert_time_zone("Asia/Tokyo"),
+        pd.Series(TIMES).dt.tz_localize("Asia/Tokyo"),
+        pl.Series(pd.Series(TIMES)).dt.replace_time_zone("Asia/Tokyo"),
         pd.Series(DAYS),
         pl.Series(DAYS),
         pa.array(DAYS, pa.date64()),
@@ -223,12 +221,14 @@ def test_the_order_of_y_holds_in_any_container():
 
 
 def test_a_time_has_the_hour_of_its_own_clock():
-    plain = pd.Timestamp("2024-01-01") + pd.to_timedelta(np.arange(90) * 32, unit="h")
-    zones = ["Asia/Kolkata", "America/Lima"] * 45
+    ranks = np.arange(600) % 3
+    plain = pd.Timestamp("2024-01-01") + pd.to_timedelta(np.arange(600) * 8, unit="h")
+    zones = ["Asia/Kolkata", "America/Lima"] * 300
     mixed = [time.tz_localize(zone) for time, zone in zip(plain, zones)]
-    model = Boost(bags=1, n_jobs=1).fit(pd.DataFrame({"at": plain}), RANKS)
+    model = Boost(bags=1, rounds=30, learning_rate=0.3, n_jobs=1)
+    model.fit(pd.DataFrame({"at": plain}), ranks)
     for times in plain, plain.tz_localize("Europe/Paris"), mixed:
-        np.testing.assert_array_equal(model.predict(pd.DataFrame({"at": times})), RANKS)
+        np.testing.assert_array_equal(model.predict(pd.DataFrame({"at": times})), ranks)
 
 
 def test_why_keeps_a_name_with_spaces_around_it():

@@ -81,7 +81,11 @@ pub fn open_with_repeats(
         _ if has_extension("parquet") => parquet::open(path, reading),
         b"ARRO" if !["csv", "tsv", "txt"].into_iter().any(has_extension) => feather::open(path),
         _ if ["feather", "arrow"].into_iter().any(has_extension) => feather::open(path),
-        _ if json_lines::starts_like_one(path, reading) => json_lines::open(path, reading),
+        _ if ["jsonl", "ndjson"].into_iter().any(has_extension)
+            || json_lines::starts_like_one(path, reading) =>
+        {
+            json_lines::open(path, reading)
+        }
         _ if has_extension("arff") || arff::starts_like_one(path, reading) => {
             arff::open(path, reading)
         }

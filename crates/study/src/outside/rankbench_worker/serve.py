@@ -6,6 +6,7 @@ whose shapes it lists. worker.rs is the other end.
 
 from __future__ import annotations
 
+import contextlib
 import faulthandler
 import functools
 import importlib
@@ -16,7 +17,8 @@ import os
 import sys
 import traceback
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import IO, Any
 
@@ -26,6 +28,8 @@ from .provenance import DISTRIBUTIONS, provenance
 
 HANDSHAKE = b"\nrankbench worker\n"
 OLDEST_PYTHON = (3, 10)
+# What each module left of scikit-learn's configuration, once it was imported.
+CONFIGURATIONS: dict[str, Message] = {}
 
 
 def main() -> None:
@@ -39,7 +43,9 @@ def main() -> None:
         for name, shape in request["shapes"].items():
             blocks[name] = bytearray(8 * shape[0] * shape[1])
             requests.readinto(blocks[name])  # type: ignore[attr-defined]
-        reply, arrays = serve(request, blocks)
+        estimator = request["estimator"]
+        with own_configuration(estimator["file"] or estimator["module"]):
+            reply, arrays = serve(request, blocks)
         reply["shapes"] = {name: array.shape for name, array in arrays.items()}
         replies.write(json.dumps(reply).encode() + b"\n")
         replies.writelines(array.tobytes() for array in arrays.values())
@@ -60,6 +66,20 @@ def take_pipes() -> tuple[IO[bytes], IO[bytes]]:
         # A forked helper that kept them open would hide a crash of this process.
         os.register_at_fork(after_in_child=lambda: silence(pipes))
     return open(pipes[0], "rb"), open(pipes[1], "wb")
+
+
+@contextlib.contextmanager
+def own_configuration(module: str) -> Iterator[None]:
+    """Methods share a worker, so one's `sklearn.set_config` must not reach the next."""
+    if module in CONFIGURATIONS:
+        sys.modules["sklearn"].set_config(**CONFIGURATIONS[module])
+    yield
+    sklearn = sys.modules.get("sklearn")
+    if sklearn and hasattr(sklearn, "set_config"):
+        CONFIGURATIONS.setdefault(module, sklearn.get_config())
+        # A new thread has the defaults.
+        with ThreadPoolExecutor(1) as thread:
+            sklearn.set_config(**thread.submit(sklearn.get_config).result())
 
 
 def serve(request: Message, blocks: dict[str, bytearray]) -> tuple[Message, Arrays]:
