@@ -23,12 +23,13 @@ impl Extremes {
     #[inline]
     fn add(&mut self, value: f64) {
         for (end, value) in self.0.iter_mut().zip([value, -value]) {
-            if (end.len() < KEPT && !value.is_nan()) || end.last().is_some_and(|&last| value < last)
-            {
-                if let Err(place) = end.binary_search_by(|other| other.total_cmp(&value)) {
-                    end.insert(place, value);
-                    end.truncate(KEPT);
-                }
+            let is_outer = match end.last() {
+                Some(&last) if end.len() == KEPT => value < last,
+                _ => !value.is_nan(),
+            };
+            if is_outer && let Err(place) = end.binary_search_by(|other| other.total_cmp(&value)) {
+                end.insert(place, value);
+                end.truncate(KEPT);
             }
         }
     }
