@@ -53,7 +53,7 @@ pub trait Learner: Any + Debug + Send + Sync {
             (Some(_), _) => EncodingMode::Smooth,
             (None, Complexity::Combined) => EncodingMode::Both,
             (None, Complexity::Flexible) => EncodingMode::Trees,
-            (None, _) => EncodingMode::Original,
+            (None, _) => EncodingMode::Underived,
         };
         EncoderOptions {
             mode,

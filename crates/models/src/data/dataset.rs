@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::conventions::Conventions;
 use super::costs::Costs;
-use super::frame::{Column, FEW_LABELS, Frame, LEAST_ROWS};
+use super::frame::{Column, Frame};
 use super::relevance::Relevance;
 
 /// One-against-one makes 4,950 tasks of this many ranks. Labels that are really measurements must
@@ -114,16 +114,6 @@ pub struct Grouping {
     pub names: Vec<String>,
     /// For each row, a position in `names`.
     pub of_row: Vec<usize>,
-}
-
-impl Grouping {
-    /// For each name, whether too few of `rows` have it for a saved model to hold it.
-    pub fn are_rare(&self, rows: &[usize]) -> Vec<bool> {
-        let mut counts = vec![0; self.names.len()];
-        rows.iter().for_each(|&row| counts[self.of_row[row]] += 1);
-        let is_rare = |count| self.names.len() > FEW_LABELS && count < LEAST_ROWS;
-        counts.into_iter().map(is_rare).collect()
-    }
 }
 
 impl Dataset {

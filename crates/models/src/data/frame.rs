@@ -2,9 +2,9 @@
 
 use ndarray::Array2;
 
-/// A column of more labels than this is high-cardinality: it is encoded, and gets no indicators.
+/// A column of more labels than this is high-cardinality: it gets target encodings.
 pub const FEW_LABELS: usize = 20;
-/// A model holds a cell or a word of a high-cardinality column only if this many rows had it.
+/// A model holds a label or a word only if this many separate rows or groups had it.
 pub const LEAST_ROWS: usize = 3;
 /// What it calls the others.
 pub const RARE: &str = "(rare)";

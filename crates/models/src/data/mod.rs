@@ -10,6 +10,7 @@ mod frame;
 pub mod relevance;
 mod reshape;
 pub(crate) mod split;
+mod support;
 pub mod synthetic;
 
 pub use conventions::Conventions;
@@ -19,3 +20,4 @@ pub use dataset::{Dataset, Grouping, MAX_RANKS, Split, Target, TargetKind, Targe
 pub use frame::{Column, FEW_LABELS, Frame, Kind, LEAST_ROWS, RARE};
 pub use relevance::Relevance;
 pub use split::{Splitter, cap_training_rows, holdouts, repeated_folds};
+pub(crate) use support::{MinSupport, Support};

@@ -1,6 +1,6 @@
 //! A data set with other rows or other features.
 
-use ndarray::Axis;
+use ndarray::{Array2, Axis};
 
 use super::dataset::{Dataset, Split};
 use super::frame::Frame;
@@ -26,6 +26,15 @@ impl Dataset {
             left_out: self.left_out.clone(),
             cases_left_out: self.cases_left_out,
             file_rows: self.file_rows.clone(),
+        }
+    }
+
+    /// What splitting needs, for folds over rows where groups or times leave none. Copies stay tied.
+    pub(crate) fn without_groups_or_times(&self) -> Self {
+        let no_features = Frame::of_numbers(Array2::zeros((self.rows(), 0)));
+        Self {
+            copies: self.copies.clone(),
+            ..Self::new(no_features, self.targets.clone())
         }
     }
 

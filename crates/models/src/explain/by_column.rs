@@ -2,6 +2,7 @@
 
 use ndarray::{Array2, ArrayView2};
 
+use crate::data::Kind;
 use crate::model::Model;
 
 /// `matrix` has a row for each feature. A number, a small category or a flag keeps its row. The
@@ -10,11 +11,19 @@ use crate::model::Model;
 pub fn by_column(model: &Model, matrix: ArrayView2<f64>) -> Option<(Vec<String>, Array2<f64>)> {
     let encoders = &model.pipeline.encoders;
     let preprocessor = model.pipeline.inputs.preprocessor()?;
-    let mut names = preprocessor.names(&encoders.columns(&model.columns))?;
-    let widths = preprocessor.scaling.widths().take(model.columns.len());
-    names.truncate(widths.sum());
-    let mut shared: Vec<Vec<usize>> = (0..names.len()).map(|feature| vec![feature]).collect();
-    let mut next = names.len();
+    let features = preprocessor.names(&encoders.columns(&model.columns))?;
+    let (mut names, mut shared, mut next) = (Vec::new(), Vec::<Vec<usize>>::new(), 0);
+    for (column, width) in model.columns.iter().zip(preprocessor.scaling.widths()) {
+        let own = next..next + width;
+        if matches!(column.kind, Kind::Text(_)) && width > 0 {
+            names.push(column.name.clone());
+            shared.push(own.collect());
+        } else {
+            names.extend_from_slice(&features[own.clone()]);
+            shared.extend(own.map(|feature| vec![feature]));
+        }
+        next += width;
+    }
     let widths = preprocessor.scaling.widths().skip(model.columns.len());
     for (owner, width) in encoders.owners().zip(widths) {
         let name = &model.columns[owner?].name;

@@ -70,7 +70,7 @@ impl Model {
         pipeline: Pipeline,
     ) -> Self {
         let named = |tasks: &Grouping| {
-            let names = tasks.names.iter().zip(tasks.are_rare(rows));
+            let names = tasks.names.iter().zip(data.rare_tasks(rows));
             let names = names.map(|(name, is_rare)| if is_rare { RARE } else { name }.to_owned());
             Column::category(&tasks.column, names.collect())
         };
@@ -80,6 +80,12 @@ impl Model {
             labels: target.labels.clone(),
             typed: None,
         });
+        let mut conventions = data.conventions.clone();
+        for (at, column) in data.frame.columns.iter().enumerate() {
+            if let Some(order) = conventions.bases.get_mut(&column.name) {
+                order.retain(|label| pipeline.encoders.holds_label(at, label));
+            }
+        }
         Self {
             dataset: String::new(),
             method: String::new(),
@@ -89,7 +95,7 @@ impl Model {
                 .stored_columns(&data.frame.columns, &data.conventions),
             task: tasks.map(named),
             targets: targets.collect(),
-            conventions: data.conventions.clone(),
+            conventions,
             standard_errors: Vec::new(),
             costs: data.costs.clone(),
             relevance: data.relevance.clone(),

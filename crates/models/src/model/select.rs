@@ -92,7 +92,7 @@ pub(crate) fn select(
             ..refit.pipeline(data, grid[chosen].decision())
         };
         let trained = Trained {
-            model: Model::new(data, context.rows, &methods[method][chosen], pipeline),
+            model: Model::new(data, rows, &methods[method][chosen], pipeline),
             chosen,
             report: refit.fit.report,
             notes: refit.fit.notes,

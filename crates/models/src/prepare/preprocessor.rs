@@ -19,6 +19,8 @@ pub struct Preprocessing {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Preprocessor {
     pub(crate) scaling: Scaling,
+    /// The columns in which a missing category takes the mean, ascending.
+    pub(crate) imputed: Vec<usize>,
     pub(crate) kernel: Option<Nystrom>,
 }
 
@@ -33,6 +35,7 @@ impl Preprocessor {
     ) -> Option<Self> {
         let scaling = Scaling::fit(data, rows, preprocessing.standardize);
         let mut preprocessor = Self {
+            imputed: scaling.complete_categories(rows.len()),
             scaling,
             kernel: None,
         };
@@ -53,10 +56,10 @@ impl Preprocessor {
     /// Writes the features of one row of the row-major `x`.
     pub fn fill(&self, x: ArrayView2<f64>, row: usize, out: &mut [f64]) {
         match &self.kernel {
-            None => self.scaling.fill(cells(x, row), out),
+            None => self.scaling.fill(cells(x, row), &self.imputed, out),
             Some(kernel) => {
                 let mut scaled = vec![0.0; self.scaling.width()];
-                self.scaling.fill(cells(x, row), &mut scaled);
+                self.scaling.fill(cells(x, row), &self.imputed, &mut scaled);
                 kernel.fill(&mut scaled, out);
             }
         }

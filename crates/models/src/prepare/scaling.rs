@@ -5,6 +5,9 @@ use crate::data::{Column, Dataset, FEW_LABELS};
 
 /// A column gets a flag for its missing cells if so many rows have one, and so many do not.
 const FLAGGED_ROWS: f64 = 10.0;
+/// In a high-cardinality column, a label gets an indicator if it has this share of the rows. So the
+/// indicators fade out as the labels grow in number.
+const LEAST_SHARE: f64 = 1.0 / (1.5 * FEW_LABELS as f64);
 
 /// What becomes of each column of the data, as learned from training rows.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,8 +24,8 @@ pub enum Encoding {
         flag: Scale,
     },
     /// A feature for each category of the training rows. Unseen ones get none, or test rows would
-    /// change the number of features. A high-cardinality column gets none either: its derived
-    /// columns represent it.
+    /// change the number of features. Of a high-cardinality column only the common ones get one: its
+    /// derived columns represent the rest.
     Indicators(Vec<(usize, Scale)>),
 }
 
@@ -69,13 +72,14 @@ impl Scaling {
                 };
             }
             let seen = shares
-                .into_iter()
+                .iter()
+                .copied()
                 .enumerate()
                 .filter(|&(_, share)| share > 0.0);
             let mut indicators: Vec<_> =
                 seen.map(|(category, p)| (category, of_share(p))).collect();
             if indicators.len() > FEW_LABELS {
-                indicators.clear();
+                indicators.retain(|&(category, _)| shares[category] >= LEAST_SHARE);
             }
             Encoding::Indicators(indicators)
         };
@@ -102,9 +106,23 @@ impl Scaling {
         })
     }
 
-    pub fn fill(&self, row: &[f64], out: &mut [f64]) {
+    /// The standardised columns of categories in which too few of so many `rows` set no indicator
+    /// for a learner to know what that means.
+    pub fn complete_categories(&self, rows: usize) -> Vec<usize> {
+        let is_complete = |&at: &usize| match &self.0[at] {
+            Encoding::Indicators(indicators) => {
+                let share: f64 = indicators.iter().map(|(_, scale)| scale.centre).sum();
+                share > 0.0 && ((1.0 - share) * rows as f64).round() < FLAGGED_ROWS
+            }
+            _ => false,
+        };
+        (0..self.0.len()).filter(is_complete).collect()
+    }
+
+    /// In the `imputed` columns, a missing category takes the mean of each indicator.
+    pub fn fill(&self, row: &[f64], imputed: &[usize], out: &mut [f64]) {
         let mut next = 0;
-        for (encoding, &cell) in self.0.iter().zip(row) {
+        for (at, (encoding, &cell)) in self.0.iter().zip(row).enumerate() {
             match encoding {
                 Encoding::Number { mean, scale } => {
                     out[next] = scale.apply(if cell.is_nan() { *mean } else { cell });
@@ -114,6 +132,12 @@ impl Scaling {
                     out[next] = scale.apply(if cell.is_nan() { *mean } else { cell });
                     out[next + 1] = flag.apply(f64::from(cell.is_nan()));
                     next += 2;
+                }
+                Encoding::Indicators(all)
+                    if cell.is_nan() && imputed.binary_search(&at).is_ok() =>
+                {
+                    out[next..next + all.len()].fill(0.0);
+                    next += all.len();
                 }
                 Encoding::Indicators(indicators) => {
                     for &(category, scale) in indicators {

@@ -52,13 +52,14 @@ fn units_do_not_matter() {
 }
 
 #[test]
-fn an_unseen_or_missing_category_is_all_zeros() {
+fn an_unseen_category_is_all_zeros_and_a_missing_one_is_the_mean() {
     let mut data = table(array![[0.], [2.], [1.], [NAN]]);
     data.frame.columns[0].kind =
         crate::data::Kind::Category(vec!["a".into(), "b".into(), "c".into()]);
     let indicators = array![[1., 0.], [0., 1.], [0., 0.], [0., 0.]];
     assert_eq!(prepared(&data, 2, false, None), indicators);
-    assert_eq!(prepared(&data, 2, true, None), indicators * 2. - 1.);
+    let standardised = array![[1., -1.], [-1., 1.], [-1., -1.], [0., 0.]];
+    assert_eq!(prepared(&data, 2, true, None), standardised);
 }
 
 #[test]

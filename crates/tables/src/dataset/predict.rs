@@ -5,7 +5,7 @@ use rankbench_models::model::Model;
 
 use super::new_rows::{read_batches, read_new_rows};
 use super::row_buffer::NewRows;
-use crate::fault::{InputError, limits};
+use crate::fault::{InputError, limits, listed};
 use crate::formats::Reading;
 use crate::schema::Origin;
 
@@ -18,7 +18,8 @@ pub fn predict_table(
     origin: &Origin,
     reading: &Reading,
 ) -> Result<(NewRows, Vec<Prediction>), InputError> {
-    let table = read_new_rows(origin, &model.inputs(), &model.conventions, reading)?;
+    let mut table = read_new_rows(origin, &model.inputs(), &model.conventions, reading)?;
+    table.warnings.extend(unknown_columns(model, &table));
     let predictions = predict(model, &table)?;
     Ok((table, predictions))
 }
@@ -41,13 +42,18 @@ pub fn predict_in_batches(
         .iter()
         .map(|target| 3 + target.labels.len())
         .sum();
+    let mut unknown = None;
     read_batches(
         origin,
         &model.inputs(),
         &model.conventions,
         reading,
         bytes,
-        &mut |batch| {
+        &mut |mut batch| {
+            if unknown.is_none() {
+                unknown = unknown_columns(model, &batch);
+                batch.warnings.extend(unknown.clone());
+            }
             if is_whole {
                 let rows = batch.frame.rows();
                 let passed = batch
@@ -65,6 +71,19 @@ pub fn predict_in_batches(
             visit(batch, predictions)
         },
     )
+}
+
+/// A warning, if most cells of some high-cardinality or text columns say nothing to the model.
+fn unknown_columns(model: &Model, table: &NewRows) -> Option<String> {
+    let columns = model.pipeline.encoders.unknown_columns(&table.frame);
+    let names = Vec::from_iter(columns.iter().map(|&at| &model.columns[at].name));
+    (!names.is_empty()).then(|| {
+        let cause = format!("the model does not know most cells of {}", listed(&names));
+        let warning = InputError::new(&table.path, cause);
+        warning
+            .remedy("check that they are written as in the training data")
+            .to_string()
+    })
 }
 
 fn predict(model: &Model, table: &NewRows) -> Result<Vec<Prediction>, InputError> {

@@ -34,7 +34,7 @@ pub struct NewRows {
     pub weights: Option<Vec<f64>>,
     /// The name and the cells of each column that is not among the model's.
     pub others: Vec<(String, Vec<String>)>,
-    /// Those of the whole table, with its last batch.
+    /// Each is given once, and most with the last batch.
     pub warnings: Vec<String>,
 }
 

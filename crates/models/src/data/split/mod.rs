@@ -14,6 +14,7 @@ mod tests;
 mod timeline;
 mod units;
 
+pub(crate) use linked_rows::linked_rows;
 use rayon::prelude::*;
 pub use splitter::Splitter;
 

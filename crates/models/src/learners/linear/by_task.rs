@@ -54,7 +54,7 @@ pub fn fit(solve: PathProblem, training: &Training) -> Vec<Result<Fit, FitError>
     );
 
     // The weights of a task of one or two rows would give those rows away.
-    let mut hidden = given.map_or(Vec::new(), |tasks| tasks.are_rare(training.rows));
+    let mut hidden = training.data.rare_tasks(training.rows);
     (hidden.iter_mut()).for_each(|is_hidden| *is_hidden &= training.test_rows.is_empty());
     solve.along_path(&tasks, |map| match given {
         Some(_) => (

@@ -10,6 +10,7 @@ use super::search::{MemberSearch, TIME_MARGIN};
 use super::weights::left_out;
 use crate::contract::{Fit, FitError, Member, MemberWeight, Notes, OutOfFold, Training};
 use crate::data::{Split, Splitter, TargetKind};
+use crate::learners::relative_to;
 use crate::math::Purpose;
 
 #[derive(Clone, Debug, Serialize)]
@@ -26,7 +27,12 @@ pub struct Stack {
 pub fn fit(stack: &Stack, training: &Training) -> Result<Fit, FitError> {
     training.needs_values()?;
     let (data, mut warnings, mut members) = (training.data, Vec::new(), Vec::new());
-    for member in &stack.members {
+    let mean_weight = data.mean_weight(training.rows);
+    let scaled = Vec::from_iter(stack.members.iter().map(|member| Member {
+        name: member.name.clone(),
+        candidates: relative_to(&member.candidates, mean_weight),
+    }));
+    for member in &scaled {
         match member.check(data) {
             Ok(()) => members.push(MemberFits::new(member)),
             Err(fault) => warnings.push(left_out(&member.name, &fault)),
@@ -35,8 +41,14 @@ pub fn fit(stack: &Stack, training: &Training) -> Result<Fit, FitError> {
     let random = &mut training.seed.stream(Purpose::Bags);
     let mut folds = Splitter::new(data, training.rows).folds(stack.bags, random);
     let count = folds.len();
-    // One row or group cannot be split, so the members are judged on what they learned from.
-    folds.extend((count == 0).then(|| training.split(training.rows)));
+    if count == 0 {
+        // Folds over the rows of one group or time can weigh the members, but not calibrate them.
+        let untied = data.without_groups_or_times();
+        folds = Splitter::new(&untied, training.rows).folds(stack.bags, random);
+    }
+    let planned = folds.len();
+    // One row cannot be split, so the members are judged on what they learned from.
+    folds.extend((planned == 0).then(|| training.split(training.rows)));
     // The last fold first, since with a time split it has the most training rows.
     folds.reverse();
     folds.truncate(stack.fitted_bags.unwrap_or(usize::MAX));
@@ -66,7 +78,7 @@ pub fn fit(stack: &Stack, training: &Training) -> Result<Fit, FitError> {
     }
     let out_of_fold = (count > 0).then(|| out_of_fold(&chosen, &folds[..search.done]));
     // No time fold trains on the latest rows, and only all folds together use every row equally.
-    if data.times.is_some() || search.done < count {
+    if (data.times.is_some() && count > 0) || search.done < planned {
         refit_on_all_rows(&mut chosen, training)?;
     }
     let ranks = |at: usize| (data.targets[at].kind != TargetKind::Real).then(|| training.ranks(at));

@@ -31,7 +31,7 @@ fn push(data: &mut Dataset, name: &str, kind: Kind, cells: Vec<f64>) {
     });
 }
 
-fn push_labels(
+pub fn push_labels(
     data: &mut Dataset,
     name: &str,
     kind: fn(Vec<String>) -> Kind,
@@ -44,7 +44,22 @@ fn push_labels(
     push(data, name, kind(labels), positions);
 }
 
-fn words(count: usize, random: &mut Random) -> String {
+pub fn grouped(data: &Dataset, group: impl Fn(usize) -> usize) -> Dataset {
+    let of_row = Vec::from_iter((0..data.rows()).map(group));
+    let groups = Grouping {
+        column: "group".into(),
+        names: (0..=*of_row.iter().max().unwrap())
+            .map(|name| name.to_string())
+            .collect(),
+        of_row,
+    };
+    Dataset {
+        groups: Some(groups),
+        ..data.clone()
+    }
+}
+
+pub fn words(count: usize, random: &mut Random) -> String {
     let word = |_| format!("w{}", random.below(300));
     Vec::from_iter((0..count).map(word)).join(" ")
 }
@@ -137,11 +152,9 @@ fn random_names_and_words_cost_under_three_percent() {
                 row
             }
         };
-        plain.groups = has_groups.then(|| Grouping {
-            column: "patient".into(),
-            names: (0..rows).map(|name| name.to_string()).collect(),
-            of_row: (0..rows).map(group).collect(),
-        });
+        if has_groups {
+            plain = grouped(&plain, group);
+        }
         plain.times = has_times.then(|| (0..rows).map(|row| row as f64).collect());
         let mut noisy = plain.clone();
         let names = Vec::from_iter((0..rows).map(|_| words(2, random)));
@@ -169,12 +182,7 @@ fn random_names_and_words_cost_under_three_percent() {
 
 #[test]
 fn no_encoding_of_a_training_row_depends_on_its_group_or_on_later_targets() {
-    let mut data = reviews(800);
-    data.groups = Some(Grouping {
-        column: "buyer".into(),
-        names: (0..200).map(|name| name.to_string()).collect(),
-        of_row: (0..800).map(|row| row / 4).collect(),
-    });
+    let mut data = grouped(&reviews(800), |row| row / 4);
     let rows = all_rows(&data);
     let seen = |data: &Dataset, name: &str| {
         let (_, table) = Encoders::fit_transform(
@@ -273,6 +281,96 @@ fn no_model_file_holds_a_training_row_or_a_rare_cell() {
 }
 
 #[test]
+fn no_model_file_holds_what_only_one_group_has_unless_it_is_a_common_category() {
+    // Five rows for each patient, and 60 for the first.
+    let patient = |row: usize| row.saturating_sub(55) / 5;
+    let mut data = grouped(&examples::noisy_ranks(200, 2, 3), patient);
+    push_labels(&mut data, "note", Kind::Text, |row| {
+        format!("secret{} is ill", patient(row))
+    });
+    push_labels(&mut data, "ward", Kind::Category, |row| {
+        match patient(row) {
+            0 => "the first ward".into(),
+            1 | 2 => "a secret ward".into(),
+            _ => "the second ward".into(),
+        }
+    });
+    let order = Vec::from_iter(
+        data.frame.columns[3]
+            .labels()
+            .unwrap()
+            .iter()
+            .rev()
+            .cloned(),
+    );
+    data.conventions.bases.insert("ward".into(), order);
+    for learner in every_learner() {
+        let model = saved(&data, &all_rows(&data), &learner);
+        let text = String::from_utf8(store::to_bytes(&model).unwrap()).unwrap();
+        assert!(
+            !text.contains("secret1") && !text.contains("secret0"),
+            "{learner:?}"
+        );
+        assert!(
+            !text.contains("secret ward") && text.contains("first ward"),
+            "{learner:?}"
+        );
+    }
+    data.tasks = data.groups.clone();
+    assert!(
+        data.rare_tasks(&all_rows(&data))
+            .into_iter()
+            .all(|is_rare| is_rare)
+    );
+}
+
+#[test]
+fn a_bound_among_numbers_keeps_the_constraint_and_a_word_is_still_learned() {
+    let random = &mut Random::new(1);
+    let rooms = Vec::from_iter((0..700).map(|row| row % 7));
+    let heights = [0, 1, 2, 3, 4, 0, 5];
+    let ranks = Vec::from_iter(
+        rooms
+            .iter()
+            .map(|&at| (heights[at] + random.below(2)) as f64),
+    );
+    let numbers = [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, f64::NAN];
+    let x = Array2::from_shape_fn((700, 1), |(row, _)| numbers[rooms[row]]);
+    let mut data = examples::dataset(x, TargetKind::Ordinal, &ranks);
+    let labels = ["a number", "5+", "many"].map(String::from).into();
+    let cells = rooms.iter().map(|at| at.saturating_sub(4) as f64).collect();
+    push(&mut data, "x0 (words)", Kind::Category(labels), cells);
+    data.conventions
+        .words
+        .insert("x0 (words)".into(), "x0".into());
+    let rule = crate::contract::Params::default().with([("x0".to_owned(), Value::from("up"))]);
+    for learner in every_learner()
+        .iter()
+        .filter(|one| one.value("monotone").is_some())
+    {
+        let learner = learner.with("monotone", crate::contract::Value::Params(rule.clone()));
+        let model = saved(&data, &all_rows(&data), &learner);
+        let loaded = store::from_bytes(store::to_bytes(&model).unwrap()).unwrap();
+        let scores = &loaded.scores(&data.frame)[0][..7];
+        assert!(scores.is_sorted(), "{learner:?} {scores:?}");
+    }
+}
+
+#[test]
+fn columns_whose_cells_are_mostly_new_are_found() {
+    let mut data = reviews(300);
+    let encoders = saved(&data, &all_rows(&data), &settings("pom"))
+        .pipeline
+        .encoders;
+    assert!(encoders.unknown_columns(&data.frame).is_empty());
+    for column in &mut data.frame.columns[2..4] {
+        let count = column.labels().unwrap().len();
+        column.kind = Kind::Text((0..count).map(|at| format!("autre-x{at}")).collect());
+    }
+    assert_eq!(encoders.unknown_columns(&data.frame), [2, 3]);
+}
+
+#[test]
 fn a_saved_model_finds_labels_by_their_spelling_in_any_batch() {
     let data = reviews(700);
     let (rows, new) = (Vec::from_iter(0..400), Vec::from_iter(400..700));
@@ -299,7 +397,7 @@ fn a_saved_model_finds_labels_by_their_spelling_in_any_batch() {
     let model = saved(&data, &rows, &settings("mtl-feat"));
     let (names, _) =
         crate::explain::by_column(&model, model.linear().unwrap().task_weights()).unwrap();
-    assert_eq!(names, ["x0", "x1", "day", "shop", "review"]);
+    assert_eq!(names, ["x0", "x1", "shop", "day", "review"]);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The learners as `selection` drives them, and the means for their own tests to do the same.
 
 mod conformance;
+mod laws;
 mod messy;
 mod optima;
 mod predictions;

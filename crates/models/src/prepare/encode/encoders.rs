@@ -24,12 +24,18 @@ pub enum ColumnTransform {
         low: f64,
         high: f64,
     },
-    /// All the labels of the training rows. Any other is missing.
+    /// The labels of a small category. Any other is missing.
     Closed(Lexicon),
     /// The labels that are common enough, if any. Derived columns represent the others.
     Common(Lexicon),
     /// The labels that a model may hold. The others make one more category.
     Pooled(Lexicon),
+    /// The words among the monotone column `numbers`. A bound such as "5+" has its number there, and
+    /// is missing here, where it could break the constraint.
+    WithoutNumber {
+        numbers: usize,
+        known: Lexicon,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -40,6 +46,8 @@ pub struct Derived {
     pub aspect: String,
     /// The lookups' weights are added to it.
     pub formula: Option<Formula>,
+    /// It replaces 0, the value of a row without terms, which may be far from any training row's.
+    pub imputed: Option<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -53,14 +61,19 @@ impl ColumnTransform {
     fn known(&self) -> Option<&Lexicon> {
         match self {
             Self::Clipped { .. } => None,
-            Self::Closed(known) | Self::Common(known) | Self::Pooled(known) => Some(known),
+            Self::Closed(known)
+            | Self::Common(known)
+            | Self::Pooled(known)
+            | Self::WithoutNumber { known, .. } => Some(known),
         }
     }
 
     /// Whether this column's cells are already positions in the known labels.
     fn is_aligned(&self, column: &Column) -> bool {
-        self.known()
-            .is_some_and(|known| column.labels() == Some(known.texts()))
+        !matches!(self, Self::WithoutNumber { .. })
+            && self
+                .known()
+                .is_some_and(|known| column.labels() == Some(known.texts()))
     }
 
     fn value(&self, frame: &Frame, row: usize, column: usize) -> f64 {
@@ -69,9 +82,13 @@ impl ColumnTransform {
                 return frame.cells[(row, column)].clamp(*low, *high);
             }
             (_, None) => None,
-            (Self::Closed(known) | Self::Common(known), Some(label)) => {
-                known.position_of_label(label)
+            (Self::WithoutNumber { numbers, .. }, _) if !frame.cells[(row, *numbers)].is_nan() => {
+                None
             }
+            (
+                Self::Closed(known) | Self::Common(known) | Self::WithoutNumber { known, .. },
+                Some(label),
+            ) => known.position_of_label(label),
             (Self::Pooled(known), Some(label)) => known
                 .position_of_label(label)
                 .or(Some(known.count() as u32)),
@@ -85,27 +102,38 @@ impl Encoders {
     /// column whose labels it does not all hold is text, of which each frame has its own.
     pub fn stored_columns(&self, columns: &[Column], conventions: &Conventions) -> Vec<Column> {
         let mut stored_columns = self.with_kinds(columns, |transform| match transform {
-            ColumnTransform::Clipped { .. } => None,
-            ColumnTransform::Closed(known) => Some(Kind::Category(known.texts().to_vec())),
             ColumnTransform::Common(_) | ColumnTransform::Pooled(_) => Some(Kind::Text(Vec::new())),
+            _ => Some(Kind::Category(transform.known()?.texts().to_vec())),
         });
         // The words among a column's numbers are listed, so that a typing error is not taken for
-        // one.
-        for (at, transform) in &self.transforms {
+        // one. The first label is that of the numbers, however few there are.
+        for (at, _) in &self.transforms {
             if conventions.words.contains_key(&columns[*at].name) {
-                let looked_up = self.lookups.iter().find_map(|lookup| match &lookup.source {
-                    Source::Labels { column, known } if column == at => Some(known),
-                    _ => None,
-                });
-                let known = looked_up
-                    .filter(|_| matches!(transform, ColumnTransform::Common(_)))
-                    .or(transform.known());
-                let labels = known.into_iter().flat_map(Lexicon::texts);
-                stored_columns[*at].kind =
-                    Kind::Category(labels.filter(|label| !label.is_empty()).cloned().collect());
+                let labels = columns[*at].labels().unwrap_or_default().iter().enumerate();
+                let held =
+                    labels.filter(|(code, label)| *code == 0 || self.holds_label(*at, label));
+                stored_columns[*at].kind = Kind::Category(held.map(|one| one.1.clone()).collect());
             }
         }
         stored_columns
+    }
+
+    /// The lists of one column's labels that they hold.
+    pub(super) fn labels_of(&self, column: usize) -> impl Iterator<Item = &Lexicon> {
+        let own = self.transforms.binary_search_by_key(&column, |one| one.0);
+        let looked_up = self
+            .lookups
+            .iter()
+            .filter_map(move |one| match &one.source {
+                Source::Labels { column: at, known } if *at == column => Some(known),
+                _ => None,
+            });
+        let own = own.ok().and_then(|at| self.transforms[at].1.known());
+        own.into_iter().chain(looked_up)
+    }
+
+    pub(crate) fn holds_label(&self, column: usize, label: &str) -> bool {
+        (self.labels_of(column)).any(|known| known.position(label).is_some())
     }
 
     /// The columns that the learner sees, for a table with these.
@@ -203,6 +231,13 @@ impl Encoders {
                 }
             });
         }
+        self.impute(derived);
+    }
+
+    pub(super) fn impute(&self, derived: &mut [f64]) {
+        for (value, how) in derived.iter_mut().zip(&self.derived) {
+            *value = how.imputed.filter(|_| *value == 0.0).unwrap_or(*value);
+        }
     }
 
     /// Whether a value that was read from a file fits these columns.
@@ -212,6 +247,9 @@ impl Encoders {
             columns.get(*at).map(Column::labels),
         ) {
             (ColumnTransform::Clipped { low, high }, Some(None)) => low <= high,
+            (ColumnTransform::WithoutNumber { numbers, .. }, Some(Some(_))) => {
+                *numbers < columns.len()
+            }
             (_, Some(Some(_))) => transform.known().is_some(),
             _ => false,
         };

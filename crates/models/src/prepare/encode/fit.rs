@@ -1,6 +1,7 @@
 //! Fits the encoders, and gives the table that a learner trains on.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
 
 use ndarray::Array2;
 use rayon::prelude::*;
@@ -15,8 +16,9 @@ use super::source::Source;
 use super::target_encoding::{EncodedFeatures, TargetEncoding};
 use super::term_matrix::{TermMatrix, Texts};
 use crate::control::Progress;
-use crate::data::{Dataset, Frame, LEAST_ROWS};
+use crate::data::{Dataset, Frame, MinSupport};
 use crate::math::{Purpose, Seed};
+use crate::trees::MAX_BINS;
 
 impl Encoders {
     /// Fits to `rows` alone, and returns the encoded table. In it `rows` are cross-fitted, as by
@@ -34,28 +36,42 @@ impl Encoders {
             return (Self::default(), Cow::Borrowed(data));
         }
         let frame = &data.frame;
+        let rule = &MinSupport::new(data, rows);
         let plans: Vec<_> = (0..frame.columns.len())
-            .map(|column| ColumnPlan::of(frame, rows, column))
+            .map(|column| ColumnPlan::of(frame, rows, column, rule))
             .collect();
         let ranges = if options.clips {
             ranges(frame, rows)
         } else {
             Vec::new()
         };
-        let is_free =
-            |&(column, _): &(usize, &ColumnPlan)| options.derives_from(&frame.columns[column]);
+        let monotone_source = |column: usize| {
+            let name = options.monotone_source(&frame.columns[column], &data.conventions)?;
+            frame.columns.iter().position(|other| other.name == *name)
+        };
+        let is_free = |&(column, _): &(usize, &ColumnPlan)| {
+            options.derives_from(&frame.columns[column]) && monotone_source(column).is_none()
+        };
         let free: Vec<_> = plans.iter().enumerate().filter(is_free).collect();
         let mut encoders = Self::default();
         let values = encoders.take_weights(derive_features(
             data,
             rows,
             &free,
+            rule,
             options.mode,
             seed,
             progress,
         ));
         let transform = |(at, plan): (usize, _)| {
-            Some((at, column_transform(&plan, ranges.get(at), options.mode)?))
+            let transform = match (&plan, monotone_source(at)) {
+                (ColumnPlan::Few(texts) | ColumnPlan::Many(texts, _), Some(numbers)) => {
+                    let known = lexicon(texts.allowed(rule));
+                    ColumnTransform::WithoutNumber { numbers, known }
+                }
+                _ => column_transform(&plan, ranges.get(at), rule, options.mode)?,
+            };
+            Some((at, transform))
         };
         encoders.transforms = plans
             .into_iter()
@@ -72,7 +88,7 @@ impl Encoders {
     /// Stores the weights of the features, and returns each derived column's values on the training
     /// rows.
     fn take_weights(&mut self, encoded: EncodedFeatures) -> Vec<Vec<f32>> {
-        let lookup = |(block, _): (TermMatrix, f32)| Lookup {
+        let lookup = |(block, _): (TermMatrix, _)| Lookup {
             source: block.source,
             weights: Vec::new(),
         };
@@ -110,6 +126,7 @@ impl Encoders {
             for (out, values) in out[frame.columns.len()..].iter_mut().zip(values) {
                 *out += values.get(place).map_or(0.0, |&value| f64::from(value));
             }
+            self.impute(&mut out[frame.columns.len()..]);
         }
         Frame { columns, cells }
     }
@@ -118,25 +135,37 @@ impl Encoders {
 fn column_transform(
     plan: &ColumnPlan,
     range: Option<&(f64, f64)>,
+    rule: &MinSupport,
     mode: EncodingMode,
 ) -> Option<ColumnTransform> {
     match plan {
         ColumnPlan::Number | ColumnPlan::Date(_) => {
             range.and_then(|&(least, most)| clipped(least, most))
         }
-        ColumnPlan::Few(texts) => Some(ColumnTransform::Closed(Lexicon::new(
-            texts.with_min_rows(1),
-        ))),
+        ColumnPlan::Few(texts) if mode == EncodingMode::Original => {
+            Some(ColumnTransform::Closed(lexicon(texts.all.iter().copied())))
+        }
+        ColumnPlan::Few(texts) => Some(ColumnTransform::Closed(lexicon(texts.allowed(rule)))),
         ColumnPlan::Many(texts, _) if mode == EncodingMode::Original => {
-            let known = Lexicon::new(texts.with_min_rows(LEAST_ROWS));
+            let known = lexicon(texts.allowed(rule));
             Some(if known.count() == texts.all.len() {
                 ColumnTransform::Closed(known)
             } else {
                 ColumnTransform::Pooled(known)
             })
         }
-        ColumnPlan::Many(..) => Some(ColumnTransform::Common(Lexicon::default())),
+        // A label's own effect may be nil, and yet change that of another column.
+        ColumnPlan::Many(texts, _) => {
+            let mut common = Vec::from_iter(texts.allowed(rule));
+            common.sort_by_key(|&(_, rows)| Reverse(rows));
+            common.truncate(MAX_BINS);
+            Some(ColumnTransform::Common(lexicon(common.into_iter())))
+        }
     }
+}
+
+fn lexicon<'a, T>(labels: impl Iterator<Item = (&'a str, T)>) -> Lexicon {
+    Lexicon::new(labels.map(|(label, _)| label.to_owned()).collect())
 }
 
 /// The minimum and the maximum of each column.
@@ -163,6 +192,7 @@ fn derive_features(
     data: &Dataset,
     rows: &[usize],
     plans: &[(usize, &ColumnPlan)],
+    rule: &MinSupport,
     mode: EncodingMode,
     seed: Seed,
     progress: &Progress,
@@ -172,23 +202,23 @@ fn derive_features(
     for (column, plan) in plans {
         match plan {
             ColumnPlan::Date(cycles) => dates.push((*column, &cycles[..])),
-            ColumnPlan::Many(texts, units) => many.push((texts, units)),
-            ColumnPlan::Number | ColumnPlan::Few(_) => {}
+            ColumnPlan::Many(texts, units) if texts.vary() => many.push((texts, units)),
+            _ => {}
         }
     }
-    let cross_fit = (!many.is_empty()).then(|| CrossFit::new(data, rows, seed, progress));
+    let cross_fit = (!many.is_empty()).then(|| CrossFit::new(data, rows, rule, seed, progress));
     let mut all = EncodedFeatures::default();
     if let Some(cross_fit) = cross_fit.flatten()
-        && let plain = plain_sources(frame, rows, plans)
+        && let plain = plain_sources(frame, rows, plans, rule)
         && let Some((encoding, plain)) = TargetEncoding::new(data, rows, plain, mode, cross_fit)
     {
         let by_column = many.par_iter().map(|&(texts, units)| {
             let mut encoded = EncodedFeatures::default();
-            let indicators = TermMatrix::indicators(labels(texts), frame, rows);
+            let indicators = TermMatrix::indicators(labels(texts, rule), frame, rows);
             encoding.encode_labels(texts.column, indicators, &mut encoded);
             if !units.is_empty() && !encoding.cross_fit.is_past_deadline() {
                 let random = &mut seed.stream(Purpose::Encoders);
-                encoding.encode_words(texts, units, random, &mut encoded);
+                encoding.encode_words(texts, units, rule, random, &mut encoded);
             }
             (texts.column, encoded)
         });
@@ -199,18 +229,21 @@ fn derive_features(
 }
 
 /// The labels that a model may hold, and the missing cell as one more.
-fn labels(texts: &Texts) -> Source {
-    let mut known = texts.with_min_rows(LEAST_ROWS);
-    known.retain(|label| !label.is_empty());
-    known.push(String::new());
+fn labels(texts: &Texts, rule: &MinSupport) -> Source {
+    let known = texts.allowed(rule).filter(|(label, _)| !label.is_empty());
     Source::Labels {
         column: texts.column,
-        known: Lexicon::new(known),
+        known: lexicon(known.chain([("", 0)])),
     }
 }
 
 /// Numbers, dates and small categories, as the joint regression reads them.
-fn plain_sources(frame: &Frame, rows: &[usize], plans: &[(usize, &ColumnPlan)]) -> Vec<Source> {
+fn plain_sources(
+    frame: &Frame,
+    rows: &[usize],
+    plans: &[(usize, &ColumnPlan)],
+    rule: &MinSupport,
+) -> Vec<Source> {
     let count = (rows.len().isqrt() / 6).clamp(3, 32);
     let bins = |formula, count| Source::bins(formula, frame, rows, count);
     let mut sources = Vec::new();
@@ -227,7 +260,7 @@ fn plain_sources(frame: &Frame, rows: &[usize], plans: &[(usize, &ColumnPlan)]) 
             }
             ColumnPlan::Few(texts) => sources.push(Source::Labels {
                 column,
-                known: Lexicon::new(texts.with_min_rows(1)),
+                known: lexicon(texts.allowed(rule)),
             }),
             ColumnPlan::Many(..) => {}
         }

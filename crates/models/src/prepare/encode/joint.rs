@@ -30,14 +30,17 @@ impl TargetEncoding {
         cross_fit: CrossFit,
     ) -> Option<(Self, Vec<TermMatrix>)> {
         let targets = EncodingTarget::all(data, rows);
-        let first = targets.first()?;
+        let primaries = || targets.iter().filter(|target| target.role == Role::Primary);
         let block = |source| TermMatrix::indicators(source, &data.frame, rows);
         let mut plain: Vec<_> = plain.into_iter().map(|source| (0.0, source)).collect();
         if plain.len() > MOST_PLAIN {
             plain.par_iter_mut().for_each(|(z_score, source)| {
                 let block = block(source.clone());
-                let means = scores(&[&block], &[shrunk_means(&block, first, &cross_fit)]);
-                *z_score = cross_fit.z_score(&cross_fit.out_of_fold(&means), &first.values);
+                let of_target = |target: &EncodingTarget| {
+                    let means = scores(&[&block], &[shrunk_means(&block, target, &cross_fit)]);
+                    cross_fit.z_score(&cross_fit.out_of_fold(&means), &target.values)
+                };
+                *z_score = primaries().map(of_target).fold(f64::MIN, f64::max);
             });
             plain.sort_by(|a, b| b.0.total_cmp(&a.0));
             plain.truncate(MOST_PLAIN);
@@ -53,8 +56,7 @@ impl TargetEncoding {
                 &cross_fit.out_of_fold(&scores(&ridge.blocks, &ridge.fit(target, &cross_fit))),
             ),
         };
-        let primaries = targets.iter().filter(|target| target.role == Role::Primary);
-        let residuals: Vec<_> = primaries.map(left).collect();
+        let residuals: Vec<_> = primaries().map(left).collect();
         let encoding = Self {
             mode,
             cross_fit,
@@ -86,15 +88,12 @@ impl TargetEncoding {
         if spans.is_empty() {
             return all;
         }
-        all.blocks
-            .extend(plain.into_iter().map(|block| (block, PLAIN_PENALTY)));
-        let (blocks, penalties) = all
-            .blocks
-            .iter()
-            .map(|(block, penalty)| (block, *penalty))
-            .unzip();
-        let ridge = Ridge { blocks, penalties }.tuned(&self.targets[0], &self.cross_fit);
-        let features = |target: &&EncodingTarget| {
+        let with_penalties = |block| (block, vec![PLAIN_PENALTY; self.residuals.len()]);
+        all.blocks.extend(plain.into_iter().map(with_penalties));
+        let features = |at: usize| {
+            let (target, blocks) = (&self.targets[at], all.blocks.iter());
+            let (blocks, penalties) = blocks.map(|(block, all)| (block, all[at])).unzip();
+            let ridge = Ridge { blocks, penalties }.tuned(target, &self.cross_fit);
             let (weights, name) = (ridge.fit(target, &self.cross_fit), &target.name);
             let part = |(column, span): &(usize, Range<usize>)| {
                 let (blocks, weights) = (&ridge.blocks[span.clone()], &weights[span.clone()]);
@@ -120,10 +119,10 @@ impl TargetEncoding {
             }
             features
         };
-        let is_primary = |target: &&EncodingTarget| target.role == Role::Primary;
-        let primaries: Vec<_> = self.targets.iter().filter(is_primary).collect();
-        let joint: Vec<_> = primaries.par_iter().flat_map_iter(features).collect();
+        let primaries = (0..self.residuals.len()).into_par_iter();
+        let joint: Vec<_> = primaries.flat_map_iter(features).collect();
         all.features.extend(joint);
+        all.features.retain(Feature::varies);
         all
     }
 }

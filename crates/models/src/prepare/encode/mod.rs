@@ -19,7 +19,10 @@ mod source;
 mod target_encoding;
 mod targets;
 mod term_matrix;
+#[cfg(test)]
+mod tests;
 mod topics;
+mod unknown;
 mod vocabulary;
 mod words;
 

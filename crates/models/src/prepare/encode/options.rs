@@ -1,6 +1,6 @@
 //! The options of the encoders, which each learner chooses.
 
-use crate::data::Column;
+use crate::data::{Column, Conventions};
 
 /// Fits with equal options share their encoders.
 #[derive(Clone, Debug, PartialEq)]
@@ -16,8 +16,11 @@ pub struct EncoderOptions {
 pub enum EncodingMode {
     /// The table as it is, for an external method that encodes it itself.
     Raw,
-    /// The user's own columns, since their coefficients are to be read.
+    /// The user's own columns, since their coefficients are to be read. It alone keeps the rare
+    /// labels of a small category, whose names a table of coefficients prints.
     Original,
+    /// The user's own columns without rare labels, for a learner that has no use for more.
+    Underived,
     /// For weighted sums and networks. Each derived column belongs to one of the user's.
     Smooth,
     Trees,
@@ -26,6 +29,15 @@ pub enum EncodingMode {
 }
 
 impl EncoderOptions {
+    /// If `column` has the words and bounds of a monotone column, that column's name.
+    pub(super) fn monotone_source<'a>(
+        &self,
+        column: &Column,
+        conventions: &'a Conventions,
+    ) -> Option<&'a String> {
+        (conventions.words.get(&column.name)).filter(|source| self.monotone.contains(source))
+    }
+
     pub(super) fn derives_from(&self, column: &Column) -> bool {
         self.mode.derives() && !self.monotone.contains(&column.name)
     }

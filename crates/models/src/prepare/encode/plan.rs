@@ -6,10 +6,8 @@ use super::options::{EncoderOptions, EncodingMode};
 use super::target_encoding::Feature;
 use super::term_matrix::Texts;
 use super::words::{Unit, Words};
-use crate::data::{FEW_LABELS, Frame, Kind, LEAST_ROWS};
+use crate::data::{FEW_LABELS, Frame, Kind, MinSupport};
 
-/// With fewer rows, a date is its time alone.
-const CALENDAR_ROWS: usize = 300;
 /// A part of the calendar says more than the time does once its cycle has come round this often.
 const LEAST_CYCLES: f64 = 1.5;
 /// Cells that are shorter than this on average are read as runs of letters too.
@@ -26,12 +24,12 @@ pub enum ColumnPlan<'a> {
 }
 
 impl<'a> ColumnPlan<'a> {
-    pub fn of(frame: &'a Frame, rows: &[usize], column: usize) -> Self {
+    pub fn of(frame: &'a Frame, rows: &[usize], column: usize, rule: &MinSupport) -> Self {
         let kind = &frame.columns[column].kind;
         let is_text = matches!(kind, Kind::Text(_));
-        match Texts::of(frame, rows, column) {
-            Some(texts) if is_text || is_many_valued(&texts) => {
-                let units = units(&texts, is_text);
+        match Texts::of(frame, rows, column, rule) {
+            Some(texts) if is_text || texts.all.len() > FEW_LABELS => {
+                let units = units(&texts, is_text, rule);
                 Self::Many(texts, units)
             }
             Some(texts) => Self::Few(texts),
@@ -41,15 +39,8 @@ impl<'a> ColumnPlan<'a> {
     }
 }
 
-fn is_many_valued(texts: &Texts) -> bool {
-    /// From this many distinct labels on, a column in which all are rare is an identifier.
-    const NAMES: usize = 8;
-    let count = texts.all.len();
-    count > FEW_LABELS || (count >= NAMES && texts.all.iter().all(|&(_, rows)| rows < LEAST_ROWS))
-}
-
 /// Labels are read as text where they have several words, or are often too rare to stand for themselves.
-fn units(texts: &Texts, is_text: bool) -> Vec<Unit> {
+fn units(texts: &Texts, is_text: bool, rule: &MinSupport) -> Vec<Unit> {
     let sample = texts
         .all
         .iter()
@@ -60,7 +51,13 @@ fn units(texts: &Texts, is_text: bool) -> Vec<Unit> {
     let rare: usize = texts
         .all
         .iter()
-        .map(|&(_, rows)| if rows < LEAST_ROWS { rows } else { 0 })
+        .map(|(_, support)| {
+            if rule.allows(support) {
+                0
+            } else {
+                support.rows
+            }
+        })
         .sum();
     let is_textual =
         share(&|text| Words::of(text).count() > 1) > 0.3 || 5 * rare > texts.of_row.len();
@@ -85,10 +82,7 @@ fn cycles(frame: &Frame, rows: &[usize], column: usize) -> Vec<Cycle> {
         let first = parts.next();
         span >= LEAST_CYCLES * cycle.days() && parts.any(|part| Some(part) != first)
     };
-    let all = Cycle::ALL
-        .into_iter()
-        .filter(|_| rows.len() >= CALENDAR_ROWS);
-    all.filter(counts).collect()
+    Cycle::ALL.into_iter().filter(counts).collect()
 }
 
 /// The columns that follow from dates, of which each is given with its cycles.
@@ -144,7 +138,8 @@ pub fn calendar(dates: &[(usize, &[Cycle])], frame: &Frame, mode: EncodingMode) 
 /// Describes how a column is encoded under these options. `None` if it passes as it is.
 pub fn describe(frame: &Frame, column: usize, options: &EncoderOptions) -> Option<String> {
     let derives = options.derives_from(&frame.columns[column]);
-    match ColumnPlan::of(frame, &Vec::from_iter(0..frame.rows()), column) {
+    let rule = MinSupport::of_rows(frame.rows());
+    match ColumnPlan::of(frame, &Vec::from_iter(0..frame.rows()), column, &rule) {
         ColumnPlan::Number | ColumnPlan::Few(_) => None,
         _ if options.mode == EncodingMode::Raw => None,
         ColumnPlan::Date(cycles) => {

@@ -10,11 +10,16 @@ use super::targets::{EncodingTarget, Role};
 use super::term_matrix::{TermMatrix, Texts, scores};
 use super::topics::topics;
 use super::words::Unit;
-use crate::math::Random;
-use crate::math::{F32_LANES, Lanes};
+use crate::data::MinSupport;
+use crate::math::{F32_LANES, Lanes, Random};
 
 /// Where the tuning of the words' penalty starts.
 const WORD_PENALTY: f32 = 2.0;
+/// A block's penalty in the joint regression is divided by its reliability, or at least by this.
+const LEAST_RELIABILITY: f32 = 0.05;
+/// A topic with this share of the texts' variance needs no effect of its own: it may change another
+/// column's.
+const MAJOR_TOPIC: f32 = 0.04;
 
 /// A derived column: its weights for `transform`, and its values for `fit_transform`.
 pub struct Feature {
@@ -34,11 +39,11 @@ pub struct TargetEncoding {
     pub residuals: Vec<EncodingTarget>,
 }
 
-/// The term matrices of a column that predict a target, and the features made of them.
+/// The term matrices of a column, and the features made of them.
 #[derive(Default)]
 pub struct EncodedFeatures {
-    /// Each with its penalty in a ridge regression.
-    pub blocks: Vec<(TermMatrix, f32)>,
+    /// Each with its ridge penalty for each primary target.
+    pub blocks: Vec<(TermMatrix, Vec<f32>)>,
     pub features: Vec<Feature>,
 }
 
@@ -49,10 +54,24 @@ impl Feature {
                 column,
                 aspect,
                 formula: Some(formula),
+                imputed: None,
             },
             weights: Vec::new(),
             values: Vec::new(),
         }
+    }
+
+    /// Whether it can tell two training rows apart.
+    pub fn varies(&self) -> bool {
+        self.derived.formula.is_some() || self.values.iter().any(|value| value.is_normal())
+    }
+
+    /// A row without terms is to take the mean of those `values` that are not 0.
+    fn imputing(mut self, values: &[f32]) -> Self {
+        let known = values.iter().filter(|value| value.is_normal());
+        let sum: f64 = known.clone().copied().map(f64::from).sum();
+        self.derived.imputed = Some(sum / known.count().max(1) as f64);
+        self
     }
 
     /// From one lane of the weights of some blocks, of which the first is at `start`.
@@ -70,6 +89,7 @@ impl Feature {
                 column,
                 aspect,
                 formula: None,
+                imputed: None,
             },
             weights: (start..).zip(weights.iter().map(pick)).collect(),
             values,
@@ -90,28 +110,19 @@ impl TargetEncoding {
         Feature::of_lane(column, aspect, start, weights, ALL_ROWS, values)
     }
 
-    pub fn predicts(&self, feature: &Feature, target: &EncodingTarget) -> bool {
-        target.is_predicted_by(&feature.values, &self.cross_fit)
-    }
-
     /// Whether values that were computed without the target are correlated with it.
     fn is_correlated(&self, values: &[f32]) -> bool {
         let opposite: Vec<f32> = values.iter().map(|value| -value).collect();
-        let all = self.targets.iter().take(1).chain(&self.residuals);
-        all.into_iter().any(|one| {
+        self.primaries().flat_map(<[_; 2]>::from).any(|one| {
             [values, &opposite]
                 .iter()
-                .any(|values| one.is_predicted_by(values, &self.cross_fit))
+                .any(|values| one.reliability(values, &self.cross_fit) > 0.0)
         })
     }
 
-    /// The encoding targets that get a regression.
-    pub fn regression_targets(&self) -> impl Iterator<Item = &EncodingTarget> {
-        self.targets.iter().filter(|target| match target.role {
-            Role::Primary => true,
-            Role::Spread => self.mode.serves_trees() && !self.cross_fit.is_past_deadline(),
-            Role::Threshold => false,
-        })
+    /// Each primary target, with its residual.
+    pub fn primaries(&self) -> impl Iterator<Item = (&EncodingTarget, &EncodingTarget)> {
+        self.targets.iter().zip(&self.residuals)
     }
 
     /// Each label's means and count.
@@ -121,28 +132,31 @@ impl TargetEncoding {
             self.cross_fitted(Some(column), aspect, start, &[&labels], &[weights])
         };
         let mean = |target: &EncodingTarget| {
-            let mean = feature(
-                format!("mean {}", target.name),
-                shrunk_means(&labels, target, cross_fit),
-            );
-            self.predicts(&mean, target).then_some(mean)
+            let weights = shrunk_means(&labels, target, cross_fit);
+            let mean = feature(format!("mean {}", target.name), weights);
+            (target.reliability(&mean.values, cross_fit), mean)
         };
-        let wanted = self
-            .targets
-            .iter()
-            .filter(|target| target.role != Role::Spread);
-        let mut features: Vec<_> = wanted.filter_map(mean).collect();
-        let has_effect =
-            !features.is_empty() || self.residuals.iter().any(|left| mean(left).is_some());
+        let wanted = self.targets.iter().filter(|one| one.role != Role::Spread);
+        let means = Vec::from_iter(wanted.map(mean));
+        let (mut penalties, mut has_effect) = (Vec::new(), means.iter().any(|one| one.0 > 0.0));
+        for (residual, (reliability, _)) in self.residuals.iter().zip(&means) {
+            let reliability = reliability.max(mean(residual).0);
+            has_effect |= reliability > 0.0;
+            let prior = prior_rows(&labels, residual, cross_fit);
+            penalties.push(prior / reliability.max(LEAST_RELIABILITY));
+        }
+        let means = means.into_iter().filter(|one| one.0 > 0.0);
+        encoded.features.extend(means.map(|one| one.1));
         let count = feature("count".into(), log_counts(&labels, cross_fit));
         if (has_effect && self.mode.serves_trees()) || self.is_correlated(&count.values) {
-            features.push(count);
+            // Where some training rows have a rare label, a count of 0 has been learned.
+            let values = count.values.clone();
+            encoded.features.push(match values.contains(&0.0) {
+                true => count,
+                false => count.imputing(&values),
+            });
         }
-        if has_effect || !features.is_empty() {
-            let penalty = prior_rows(&labels, &self.residuals[0], cross_fit);
-            encoded.features.extend(features);
-            encoded.blocks.push((labels, penalty));
-        }
+        encoded.blocks.push((labels, penalties));
     }
 
     /// The scores, the topics and the length of a column's texts.
@@ -150,72 +164,75 @@ impl TargetEncoding {
         &self,
         texts: &Texts,
         units: &[Unit],
+        rule: &MinSupport,
         random: &mut Random,
         encoded: &mut EncodedFeatures,
     ) {
-        let (start, column) = (encoded.blocks.len(), Some(texts.column));
+        let (start, column, cross_fit) =
+            (encoded.blocks.len(), Some(texts.column), &self.cross_fit);
         let length = |text: &Option<u32>| {
             (text.map_or(0, |at| texts.all[at as usize].0.len()) as f32).ln_1p()
         };
-        if self.is_correlated(&Vec::from_iter(texts.of_row.iter().map(length))) {
-            encoded.features.push(Feature::formula(
-                column,
-                "length".into(),
-                Formula::Length(texts.column),
-            ));
+        let lengths = Vec::from_iter(texts.of_row.iter().map(length));
+        if self.is_correlated(&lengths) {
+            let length = Feature::formula(column, "length".into(), Formula::Length(texts.column));
+            encoded.features.push(length.imputing(&lengths));
         }
-        let mut blocks: Vec<_> = units
-            .iter()
-            .map(|&unit| TermMatrix::words(unit, texts))
-            .collect();
-        blocks.retain(|block| block.width() > 0);
-        if blocks.is_empty() {
+        let block = |&unit: &Unit| TermMatrix::words(unit, texts, rule);
+        let owned = Vec::from_iter(units.iter().map(block).filter(|one| one.width() > 0));
+        if owned.is_empty() {
             return;
         }
-        let ridge = Ridge {
-            blocks: blocks.iter().collect(),
-            penalties: vec![WORD_PENALTY; blocks.len()],
+        let (blocks, mut penalties) = (Vec::from_iter(&owned), Vec::new());
+        let mut ridge = Ridge {
+            blocks: blocks.clone(),
+            penalties: Vec::new(),
         };
-        let ridge = ridge.tuned(&self.targets[0], &self.cross_fit);
-        let score = |(at, target): (usize, &EncodingTarget)| {
-            let weights = ridge.fit(target, &self.cross_fit);
-            let score = self.cross_fitted(
-                column,
+        let mut has_effect = false;
+        let has_spread = self.mode.serves_trees() && !cross_fit.is_past_deadline();
+        for (at, target) in self.targets.iter().enumerate() {
+            match target.role {
+                Role::Primary => {
+                    ridge.penalties = vec![WORD_PENALTY; blocks.len()];
+                    ridge = ridge.tuned(target, cross_fit);
+                }
+                Role::Spread if has_spread => {}
+                Role::Spread | Role::Threshold => continue,
+            }
+            let (aspect, weights) = (
                 format!("{} by words", target.name),
-                start,
-                &ridge.blocks,
-                &weights,
+                ridge.fit(target, cross_fit),
             );
-            let mut references = [target].into_iter().chain(self.residuals.get(at));
-            references
-                .any(|reference| self.predicts(&score, reference))
-                .then_some(score)
-        };
-        let mut features: Vec<_> = self
-            .regression_targets()
-            .enumerate()
-            .filter_map(score)
-            .collect();
-        if features.is_empty() {
-            return;
+            let score = self.cross_fitted(column, aspect, start, &blocks, &weights);
+            let references = [target].into_iter().chain(self.residuals.get(at));
+            let reliability = references
+                .map(|reference| reference.reliability(&score.values, cross_fit))
+                .fold(0.0, f32::max);
+            encoded
+                .features
+                .extend((reliability > 0.0).then_some(score));
+            has_effect |= reliability > 0.0;
+            if target.role == Role::Primary {
+                penalties.push(ridge.penalties[0] / reliability.max(LEAST_RELIABILITY));
+            }
         }
-        if self.mode.serves_trees() && !self.cross_fit.is_past_deadline() {
-            let directions = topics(&ridge.blocks, random);
-            let scores = scores(&ridge.blocks, &directions);
-            features.extend((0..F32_LANES).map(|lane| {
-                let values = scores.iter().map(|score| score.0[lane]).collect();
-                Feature::of_lane(
-                    column,
-                    format!("topic {}", lane + 1),
-                    start,
-                    &directions,
-                    lane,
-                    values,
-                )
-            }));
+        if self.mode.serves_trees() && !cross_fit.is_past_deadline() {
+            let directions = topics(&blocks, random);
+            let scores = scores(&blocks, &directions);
+            let rows = Lanes::splat(scores.len() as f32);
+            let means = Lanes::total(scores.iter().copied()).over(rows);
+            let variances = Lanes::dot(&scores, &scores).over(rows) - means * means;
+            // Each block gives a text a vector of unit length.
+            let is_major = |lane: usize| variances.0[lane] >= MAJOR_TOPIC * blocks.len() as f32;
+            for lane in (0..F32_LANES).filter(|&lane| has_effect || is_major(lane)) {
+                let values = Vec::from_iter(scores.iter().map(|score| score.0[lane]));
+                let aspect = format!("topic {}", lane + 1);
+                let topic =
+                    Feature::of_lane(column, aspect, start, &directions, lane, values.clone());
+                encoded.features.push(topic.imputing(&values));
+            }
         }
-        let penalties = ridge.penalties;
-        encoded.features.extend(features);
-        encoded.blocks.extend(blocks.into_iter().zip(penalties));
+        let with_penalties = |block| (block, penalties.clone());
+        encoded.blocks.extend(owned.into_iter().map(with_penalties));
     }
 }

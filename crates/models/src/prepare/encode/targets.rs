@@ -3,13 +3,11 @@
 use std::cmp::Reverse;
 
 use super::cross_fit::CrossFit;
-use crate::data::{Dataset, Target, TargetKind};
+use crate::data::{Dataset, FEW_LABELS, Target, TargetKind};
 use crate::math::Lanes;
 
-/// At most this many targets and classes get columns of their own.
-const MAX_TARGETS: usize = 8;
-/// Noise exceeds this about one time in thirty, since folds share their rows.
-const MIN_Z_SCORE: f64 = 2.5;
+/// Scores within this many standard errors of no association are shrunk to nothing.
+const NOISE_Z_SCORE: f64 = 2.5;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -40,7 +38,6 @@ impl EncodingTarget {
         if data.targets.len() > 1 {
             all.retain(|target| target.role == Role::Primary);
         }
-        all.truncate(MAX_TARGETS);
         all
     }
 
@@ -75,7 +72,7 @@ impl EncodingTarget {
                     f64::from(class == run[0])
                 })
             };
-            return runs.iter().take(MAX_TARGETS).filter_map(of_class).collect();
+            return runs.iter().take(FEW_LABELS).filter_map(of_class).collect();
         }
         let quantile = |share: f64| sorted[(share * (sorted.len() - 1) as f64).round() as usize];
         // One far value must not decide the weights of its row's terms.
@@ -137,9 +134,10 @@ impl EncodingTarget {
         }
     }
 
-    /// Whether out-of-fold scores predict it better than chance.
-    pub fn is_predicted_by(&self, scores: &[f32], cross_fit: &CrossFit) -> bool {
-        cross_fit.z_score(scores, &self.values) > MIN_Z_SCORE
+    /// The positive-part James-Stein factor of out-of-fold scores: from 0 for noise up to 1.
+    pub fn reliability(&self, scores: &[f32], cross_fit: &CrossFit) -> f32 {
+        let z_score = cross_fit.z_score(scores, &self.values).max(NOISE_Z_SCORE);
+        (1.0 - (NOISE_Z_SCORE / z_score).powi(2)) as f32
     }
 }
 

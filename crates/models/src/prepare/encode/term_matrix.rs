@@ -5,7 +5,7 @@ use sprs::prod::{mul_acc_mat_vec_csc, mul_acc_mat_vec_csr};
 use super::source::Source;
 use super::vocabulary::{Sparse, Vocabulary};
 use super::words::Unit;
-use crate::data::Frame;
+use crate::data::{Frame, MinSupport, Support};
 use crate::math::Lanes;
 
 /// A sparse matrix in two steps, from a row to its value and from a value to its terms, so that a
@@ -21,29 +21,26 @@ pub struct TermMatrix {
 /// The distinct texts of some rows of a column.
 pub struct Texts<'a> {
     pub column: usize,
-    /// In the order of the column's labels, each with its number of rows.
-    pub all: Vec<(&'a str, usize)>,
+    /// In the order of the column's labels, each with its support.
+    pub all: Vec<(&'a str, Support)>,
     /// A position in `all`, unless the cell is missing.
     pub of_row: Vec<Option<u32>>,
 }
 
 impl<'a> Texts<'a> {
     /// `None` for a column of quantities.
-    pub fn of(frame: &'a Frame, rows: &[usize], column: usize) -> Option<Self> {
+    pub fn of(frame: &'a Frame, rows: &[usize], column: usize, rule: &MinSupport) -> Option<Self> {
         let labels = frame.columns[column].labels()?;
         let cells = rows.iter().map(|&row| frame.cells[(row, column)]);
         let mut of_row: Vec<_> = cells
             .map(|cell| (!cell.is_nan()).then_some(cell as u32))
             .collect();
-        let mut counts = vec![0; labels.len()];
-        of_row
-            .iter()
-            .flatten()
-            .for_each(|&label| counts[label as usize] += 1);
+        let values = of_row.iter().map(|label| label.map(|at| at as usize));
+        let supports = rule.count(labels.len(), values);
         let (mut all, mut positions) = (Vec::new(), Vec::with_capacity(labels.len()));
-        for (label, count) in labels.iter().zip(counts) {
+        for (label, support) in labels.iter().zip(supports) {
             positions.push(all.len() as u32);
-            all.extend((count > 0).then_some((label.as_str(), count)));
+            all.extend((support.rows > 0).then_some((label.as_str(), support)));
         }
         of_row
             .iter_mut()
@@ -56,10 +53,16 @@ impl<'a> Texts<'a> {
         })
     }
 
-    /// The texts that at least so many rows have.
-    pub fn with_min_rows(&self, least: usize) -> Vec<String> {
-        let common = self.all.iter().filter(|(_, rows)| *rows >= least);
-        common.map(|(text, _)| (*text).to_owned()).collect()
+    /// The texts that a model may hold, each with its number of rows.
+    pub fn allowed(&self, rule: &MinSupport) -> impl Iterator<Item = (&'a str, usize)> {
+        let all = self.all.iter();
+        all.filter(|(_, support)| rule.allows_label(support, self.all.len()))
+            .map(|(text, support)| (*text, support.rows))
+    }
+
+    /// Whether some two rows differ.
+    pub fn vary(&self) -> bool {
+        self.of_row.iter().any(|text| *text != self.of_row[0])
     }
 }
 
@@ -76,8 +79,8 @@ impl TermMatrix {
         }
     }
 
-    pub fn words(unit: Unit, texts: &Texts) -> Self {
-        let vocabulary = Vocabulary::fit(unit, &texts.all);
+    pub fn words(unit: Unit, texts: &Texts, rule: &MinSupport) -> Self {
+        let vocabulary = Vocabulary::fit(unit, &texts.all, rule);
         Self {
             of_row: texts.of_row.clone(),
             terms: Some(vocabulary.matrix(&texts.all)),

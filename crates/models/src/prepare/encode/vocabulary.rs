@@ -7,7 +7,7 @@ use sprs::CsMatI;
 use super::lexicon::Lexicon;
 use super::words::{Unit, Words};
 use crate::control::cancel::checkpoint;
-use crate::data::LEAST_ROWS;
+use crate::data::{MinSupport, Support};
 
 /// The commonest terms are kept.
 const MOST_TERMS: usize = 100_000;
@@ -28,28 +28,26 @@ pub struct Vocabulary {
 }
 
 impl Vocabulary {
-    /// `texts` are distinct, and each comes with the number of rows that have it.
-    pub fn fit(unit: Unit, texts: &[(&str, usize)]) -> Self {
+    /// `texts` are distinct, and each comes with its support.
+    pub fn fit(unit: Unit, texts: &[(&str, Support)], rule: &MinSupport) -> Self {
         let bytes: usize = texts.iter().map(|(text, _)| text.len()).sum();
         let sample = texts.iter().step_by(bytes.div_ceil(SAMPLED_BYTES).max(1));
-        let sample: Vec<_> = sample
-            .map(|&(text, rows)| (Words::of(text), rows))
-            .collect();
-        // Each term's rows, and the last text that had it.
-        let mut counts: FxHashMap<&str, (usize, usize)> = FxHashMap::default();
-        for (at, (words, rows)) in sample.iter().enumerate() {
+        let sample = Vec::from_iter(sample.map(|(text, support)| (Words::of(text), support)));
+        // Each term's support, and the last text that had it.
+        let mut counts: FxHashMap<&str, (Support, usize)> = FxHashMap::default();
+        for (at, (words, support)) in sample.iter().enumerate() {
             words.terms(unit, |term| {
-                let (count, last) = counts.entry(term).or_insert((*rows, at));
-                if *last != at {
-                    (*count, *last) = (*count + rows, at);
+                let (so_far, last) = counts.entry(term).or_insert((**support, at));
+                if std::mem::replace(last, at) != at {
+                    so_far.merge(support);
                 }
             });
         }
-        let common = counts.into_iter().map(|(term, (rows, _))| (term, rows));
-        let mut common: Vec<_> = common.filter(|&(_, rows)| rows >= LEAST_ROWS).collect();
+        let common = counts.into_iter().filter(|(_, (all, _))| rule.allows(all));
+        let mut common = Vec::from_iter(common.map(|(term, (all, _))| (term, all.rows)));
         common.sort_unstable_by(|a, b| b.1.cmp(&a.1).then(a.0.cmp(b.0)));
         common.truncate(MOST_TERMS);
-        let all: usize = sample.iter().map(|(_, rows)| rows).sum();
+        let all: usize = sample.iter().map(|(_, support)| support.rows).sum();
         let idf = |&(_, rows): &(&str, usize)| 1.0 + ((1 + all) as f32 / (1 + rows) as f32).ln();
         Self {
             unit,
@@ -77,7 +75,7 @@ impl Vocabulary {
         vector
     }
 
-    pub fn matrix(&self, texts: &[(&str, usize)]) -> Sparse {
+    pub fn matrix(&self, texts: &[(&str, Support)]) -> Sparse {
         let (mut starts, mut terms, mut values) = (vec![0], Vec::new(), Vec::new());
         for batch in texts.chunks(BATCH) {
             checkpoint();

@@ -23,6 +23,7 @@ stored! {
         Closed(known: Lexicon),
         Common(known: Lexicon),
         Pooled(known: Lexicon),
+        WithoutNumber { numbers: usize, known: Lexicon },
     }
 }
 
@@ -31,6 +32,8 @@ stored! {
         column: Option<usize>,
         aspect: String,
         formula: Option<Formula>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        imputed: Option<f64>,
     }
 }
 

@@ -11,6 +11,8 @@ stored! {
 stored! {
     pub struct Preprocessor for prepare::Preprocessor {
         scaling: Scaling,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        imputed: Vec<usize>,
         kernel: Option<Nystrom>,
     }
 }

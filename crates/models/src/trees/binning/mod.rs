@@ -7,7 +7,7 @@ mod columns;
 mod features;
 
 pub use binned::BinnedData;
-pub use bins::{Bins, MISSING};
+pub use bins::{Bins, MAX_BINS, MISSING};
 pub use bundle::{BUNDLE, Bundle, PerFeature};
 pub use columns::BinnedColumns;
 pub use features::{Features, Table};

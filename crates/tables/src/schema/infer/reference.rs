@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use rankbench_models::data::{FEW_LABELS, Frame, Kind, LEAST_ROWS};
+use rankbench_models::data::{Frame, Kind};
 
 use crate::column::Lookup;
 use crate::fault::{InputError, listed, quoted, yaml};
@@ -41,7 +41,7 @@ pub fn category_orders(
         chosen.insert(name, found);
     }
     let mut bases = BTreeMap::new();
-    for (column, cells) in frame.columns.iter().zip(frame.cells.columns()) {
+    for column in &frame.columns {
         let (Kind::Category(labels), Some(at)) = (&column.kind, header.position(&column.name))
         else {
             continue;
@@ -59,13 +59,6 @@ pub fn category_orders(
         let mut order = Vec::from_iter(0..labels.len());
         order.sort_by(|&a, &b| place(a).total_cmp(&place(b)));
         order.sort_by_key(|&code| Some(code) != base);
-        // A model keeps the order, so it may list no rare label.
-        if labels.len() > FEW_LABELS {
-            let mut counts = vec![0; labels.len()];
-            let known = cells.iter().filter(|cell| !cell.is_nan());
-            known.for_each(|&cell| counts[cell as usize] += 1);
-            order.retain(|&code| counts[code] >= LEAST_ROWS);
-        }
         if !order.is_sorted() {
             let order = order.into_iter().map(|code| labels[code].clone());
             bases.insert(column.name.clone(), order.collect());
