@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""What a saved model costs: its size, loading and predicting, beside LightGBM's, and peak memory."""
+"""What a saved model costs: its size, loading, predicting and reasons, beside LightGBM's, and peak memory."""
 
 import subprocess
 import sys
@@ -100,6 +100,37 @@ def serving(bench: Bench) -> None:
         row(name, f"{first:.4g}", f"{second:.4g}", f"{second / first:.2f}")
 
 
+def time_reasons(x: Array, y: Array) -> list[float]:
+    """Milliseconds for each of 200 new rows, with the training rows as the background."""
+    x, new, y = x[200:], x[:200], y[200:]
+    ours = rankbench.Boost(n_jobs=1, random_state=0).fit(x, y)
+    settings = {
+        "learning_rate": 0.05,
+        "bagging_fraction": 0.8,
+        "bagging_freq": 1,
+        "num_threads": 1,
+        "verbose": -1,
+    }
+    bags = [
+        lightgbm.train(settings | {"seed": seed}, lightgbm.Dataset(x, y), 300)
+        for seed in range(5)
+    ]
+    actions: list[Callable[[], object]] = [
+        lambda: ours.why(new, x),
+        lambda: [bag.predict(new, pred_contrib=True, num_threads=1) for bag in bags],
+    ]
+    return [milliseconds(action, 1) / len(new) for action in actions]
+
+
+def reasons(bench: Bench) -> None:
+    """`why` beside LightGBM's TreeSHAP on five bags of 300 trees, on one thread."""
+    header("Columns", "Ranks", "`Boost`, ms a row", "LightGBM", "LightGBM over `Boost`")
+    for columns, ranks in (8, 5), (20, 10), (45, 5):
+        ours, theirs = time_reasons(*table(10_200, columns, ranks))
+        figures = (f"{figure:.1f}" for figure in (ours, theirs, theirs / ours))
+        row(str(columns), str(ranks), *figures)
+
+
 def load_and_save(model: Path) -> int:
     """The bytes that this adds to the peak of a Python process. For Linux."""
     done = subprocess.run(
@@ -141,4 +172,4 @@ def memory(bench: Bench) -> None:
 
 
 if __name__ == "__main__":
-    run_parts(ArgumentParser(description=__doc__), [serving, memory])
+    run_parts(ArgumentParser(description=__doc__), [serving, reasons, memory])

@@ -69,7 +69,7 @@ impl OutputOptions {
         origin: &Origin,
         reading: &Reading,
     ) -> Result<Vec<String>, InputError> {
-        let scores = |rows: &Frame| self.scores(model, model.predict_all(rows));
+        let scores = |predictions| self.scores(model, predictions);
         let (background, warnings) = dataset::read_background(model, &scores, origin, reading)?;
         self.background = Some(background);
         Ok(warnings)
@@ -112,10 +112,9 @@ impl OutputOptions {
         let Some(background) = &self.background else {
             return Vec::new();
         };
-        let scores = |rows: &Frame| self.scores(model, model.predict_all(rows));
-        let sets = model.conventions.by_source(&rows.columns);
-        let all = background.contributions(rows, &scores).into_iter();
-        all.map(|one| (one.base, one.of_sets(&sets))).collect()
+        let scores = |predictions| self.scores(model, predictions);
+        let all = background.contributions(model, &scores, rows);
+        background.bases().iter().copied().zip(all).collect()
     }
 
     /// What reasons are given for.

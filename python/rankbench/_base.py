@@ -130,8 +130,10 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     def why(self, X: Any, background: Any) -> pd.DataFrame:
         """`base`, and each column's part in a row's `ranking_score`, which they add up to.
 
-        The parts are Shapley values against up to 100 rows of `background`, such as the training
-        data, whose mean score is `base`. With several targets the names start with `TARGET:`.
+        The parts are Shapley values against `background`, such as the training data, whose mean
+        score is `base`. Its rows count by the columns that are named as the `sample_weight` and
+        `counts` of `fit` were, or else "weight" and "counts". With several targets the names start
+        with `TARGET:`.
         """
         features, table = self._table(X)
         scores, messages = self._fitted.why(

@@ -1,6 +1,6 @@
 //! What `explain` says of any learner, and of `pom`.
 
-use crate::support::{Sandbox, csv_of, number};
+use crate::support::{Sandbox, csv_of, number, rows};
 
 #[test]
 fn poms_coefficients_and_standard_errors_are_those_of_polr() {
@@ -161,5 +161,78 @@ fn weights_count_in_any_unit_and_the_base_is_the_weighted_mean_score() {
             "explain m.json --data bad.csv --out out",
             &["bad.csv", cause],
         );
+    }
+}
+
+/// Shapley's formula on `predict`'s own scores of every mixed row.
+#[test]
+fn reasons_are_shapley_values_for_each_kind_of_learner_and_column() {
+    const NAMES: [&str; 7] = ["x", "kind", "shop", "note", "opened", "closed", "z"];
+    let cells = |i: usize| {
+        let mood = ["fine", "poor"][i / 3 % 2];
+        [
+            if i % 9 == 4 {
+                String::new()
+            } else {
+                (i * 7 % 23).to_string()
+            },
+            ["a", "b", "c"][i % 3].to_owned(),
+            format!("shop{}", i % 26),
+            format!("it was {mood} on visit w{} with w{}", i % 17, i % 13),
+            format!("2020-{:02}-{}", 1 + i % 5, 10 + i % 19),
+            format!("2021-{:02}-{}", 1 + i % 11, 10 + i % 17),
+            (i % 8).to_string(),
+        ]
+    };
+    let rank = |i: usize| {
+        (i * 7 % 23 / 8 + i % 3 + 2 * (i % 26 % 2) + i / 3 % 2 + i % 11 / 4 + i % 8 / 4) / 3
+    };
+    let (sandbox, header, others) = (Sandbox::new(), NAMES.join(","), [4, 57]);
+    let row = |i: usize| format!("{},{}", cells(i).join(","), rank(i));
+    sandbox.write("d.csv", csv_of(&format!("{header},y"), 260, row));
+    sandbox.write("one.csv", csv_of(&header, 1, |_| cells(119).join(",")));
+    sandbox.write(
+        "others.csv",
+        csv_of(&header, 2, |at| cells(others[at]).join(",")),
+    );
+    let mixed = |at: usize| {
+        let cell = |column: usize| cells([others[at / 128], 119][at >> column & 1])[column].clone();
+        Vec::from_iter((0..7).map(cell)).join(",")
+    };
+    sandbox.write("mixed.csv", csv_of(&header, 256, mixed));
+    let factorial = |n: u32| f64::from((1..=n).product::<u32>());
+    for method in [
+        "boost, rounds: 12, bags: 2",
+        "mtl-feat, gamma: 1",
+        "pom, gamma: 1",
+        "ridge, gamma: 1, kernel: rbf",
+        "stack, members: [{learner: ridge, gamma: 1}, {learner: forest, rounds: 4}]",
+    ] {
+        let data = "{path: d.csv, target: y, text: [note]}";
+        sandbox.write(
+            "s.yaml",
+            format!("{{datasets: [{data}], methods: [{{learner: {method}}}]}}"),
+        );
+        sandbox.succeeds("fit s.yaml --out m.json");
+        let scores = rows(&sandbox.succeeds("predict m.json mixed.csv").stdout);
+        let found = rows(
+            &sandbox
+                .succeeds("predict m.json one.csv --why others.csv")
+                .stdout,
+        );
+        for (column, name) in NAMES.iter().enumerate() {
+            let gain = |at: usize| {
+                let before = (at % 128).count_ones();
+                let rise =
+                    number(&scores[at | 1 << column], "score") - number(&scores[at], "score");
+                rise * factorial(before) * factorial(6 - before) / factorial(7) / 2.0
+            };
+            let expected = (0..256).filter(|at| at >> column & 1 == 0).map(gain).sum();
+            let found = number(&found[0], &format!("why:{name}"));
+            assert!(
+                are_close(&[found], &[expected]),
+                "{method}, {name}: {found} for {expected}"
+            );
+        }
     }
 }

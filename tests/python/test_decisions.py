@@ -154,3 +154,15 @@ def test_a_run_gives_its_subgroups_and_takes_a_reference(pupils):
     error = (rows.truth.map(LEVELS.index) - rows.prediction.map(LEVELS.index)).abs()
     found = result.subgroups.query("method == 'pom' and value == '7'")
     assert found["mean"].item() == pytest.approx(error.mean())
+
+
+def test_reasons_obey_the_weights_in_the_background():
+    random = np.random.default_rng(0)
+    X = pd.DataFrame({"x": random.normal(size=150)})
+    y, weights = np.digitize(X.x + random.normal(size=150), [-1, 1]), np.exp(X.x)
+    model = Boost(rounds=5, bags=1).fit(X, y, weights.rename("w"))
+    base = model.why(X[:1], X.assign(w=weights)).base[0]
+    assert base == pytest.approx(np.average(model.ranking_score(X), weights=weights))
+    with pytest.warns(UserWarning, match="all rows weigh the same"):
+        base = model.why(X[:1], X).base[0]
+    assert base == pytest.approx(model.ranking_score(X).mean())

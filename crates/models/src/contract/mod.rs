@@ -17,6 +17,7 @@ mod settings;
 mod size;
 mod training;
 mod value;
+mod walk;
 
 pub use batches::BATCH_ROWS;
 pub use domain::{AUTO, Domain, Range, SIZES};
@@ -32,3 +33,4 @@ pub use regression::ModelView;
 pub use settings::Setting;
 pub use size::Size;
 pub use training::{Fit, MemberWeight, Notes, RankedRows, Training};
+pub use walk::{Change, Walk, WalkBatch};

@@ -4,6 +4,7 @@ use ndarray::ArrayView2;
 
 use super::batches::by_batches;
 use super::predictor::{ModelShape, RowBatch, SharedPredictor};
+use super::walk::{Walk, WalkBatch};
 use crate::data::{Column, Dataset, Frame, MAX_RANKS, TargetKind, TargetShape};
 use crate::decide::{DecideOptions, Decision};
 use crate::metrics::Prediction;
@@ -62,12 +63,45 @@ impl Pipeline {
             tasks,
             targets: &self.targets,
         };
-        let options = DecideOptions {
+        self.predictor.decide(batch, self.decide_options())
+    }
+
+    /// A prediction of every row of some walks through encoded cells. `tasks` has the task of each
+    /// row, or is empty if the model reads none.
+    pub fn predict_walks(&self, walks: &[Walk], tasks: &[usize]) -> Vec<Prediction> {
+        let batch = WalkBatch {
+            walks,
+            tasks,
+            targets: &self.targets,
+        };
+        let Some(walks) = &self.inputs.of_walks(walks) else {
+            return batch.by_rows(|x, rows| {
+                self.predict_features(self.inputs.of_all(x).view(), tasks, rows)
+            });
+        };
+        let batch = WalkBatch { walks, ..batch };
+        match self.predictor.predict_walks(batch) {
+            Some(all) => (all.into_iter().zip(&self.targets))
+                .map(|(raw, &target)| raw.decide(target, self.decide_options()))
+                .collect(),
+            None => batch.by_rows(|x, rows| self.predict_features(x.view(), tasks, rows)),
+        }
+    }
+
+    /// Marks the encoded columns that can change a prediction.
+    pub fn mark_read(&self, is_read: &mut [bool]) {
+        match self.inputs.preprocessor() {
+            Some(_) => is_read.fill(true),
+            None => self.predictor.mark_read(is_read),
+        }
+    }
+
+    fn decide_options(&self) -> DecideOptions<'_> {
+        DecideOptions {
             decision: &self.decision,
             probabilities: true,
             scores_by_gain: self.scores_by_gain,
-        };
-        self.predictor.decide(batch, options)
+        }
     }
 
     /// Whether a model that was read from a file can predict rows with these columns and tasks.

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use ndarray::{ArrayView2, s};
 
 use super::batches::by_batches;
+use super::walk::WalkBatch;
 use crate::data::{Column, TargetShape};
 use crate::decide::{DecideOptions, RawPrediction};
 use crate::metrics::Prediction;
@@ -16,6 +17,17 @@ use crate::metrics::Prediction;
 pub trait Predictor: Comparable + Debug + Send + Sync {
     /// A raw prediction for each target. That of a row must not depend on the other rows.
     fn predict(&self, batch: RowBatch) -> Vec<RawPrediction<'_>>;
+
+    /// The same for the rows of walks, if it can follow their changes. Otherwise they are written
+    /// out for [`predict`](Self::predict).
+    fn predict_walks(&self, _batch: WalkBatch) -> Option<Vec<RawPrediction<'_>>> {
+        None
+    }
+
+    /// Marks the features that can change a prediction.
+    fn mark_read(&self, is_read: &mut [bool]) {
+        is_read.fill(true);
+    }
 
     /// Whether a value that was read from a file can predict for this shape without a panic.
     fn validate(&self, shape: ModelShape) -> bool;

@@ -1,45 +1,35 @@
 //! Each column's part in a row's score: its Shapley value, where a column that is left out takes
 //! its cell from a background row. Only predictions are needed, so it serves every learner.
 
-use ndarray::{Array2, Axis};
+use ndarray::{Array2, Array3};
 use rayon::prelude::*;
 
-use super::game::{Game, MOST_ENUMERATED};
-use super::sample::{Shares, distinct_rows, intern, select, thinned};
+use super::game::{Game, Route, play};
+use super::mixer::{Mixer, row_of};
+use super::sample::{Shares, at_even_quantiles, balanced, distinct_rows, select};
 use crate::control::cancel;
-use crate::data::{Conventions, Frame, Kind};
+use crate::data::Frame;
 use crate::math::{Purpose, Seed};
+use crate::metrics::Prediction;
+use crate::model::Model;
 
-/// The most background rows, and about how many permutations a row of a wide table gets.
-const COMPARISONS: usize = 100;
-/// Mixed rows are predicted this many cells at a time, so that a wide table needs little memory.
-const CELLS_AT_ONCE: usize = 1 << 18;
+/// A table of up to so many distinct rows is compared with whole, in about as many permutations.
+const WHOLE: usize = 100;
+/// Of a larger one, a row is taken from each of so many equal shares of the scores.
+const STRATA: usize = 20;
+/// How many rows each of those is chosen from.
+const CANDIDATES: usize = 20;
 
-/// Gives some scores, such as one for each target, of each row of a frame.
-pub type Scorer<'a> = dyn Fn(&Frame) -> Vec<Vec<f64>> + Sync + 'a;
+/// Gives some scores of each row, at most one for each target, from the targets' predictions.
+pub type Scorer<'a> = dyn Fn(Vec<Prediction>) -> Vec<Vec<f64>> + Sync + 'a;
 
-/// The contributions to one score. With `base`, those of a row add up to its score.
-pub struct Contributions {
-    /// The mean score of the background rows.
-    pub base: f64,
-    /// Rows by the frame's columns. Of those that were read from one source, the first has its part.
-    pub parts: Array2<f64>,
-}
-
-impl Contributions {
-    /// Rows by the table's own columns, as [`Conventions::by_source`] gives them.
-    pub fn of_sets(&self, sources: &[Vec<usize>]) -> Array2<f64> {
-        let firsts = Vec::from_iter(sources.iter().map(|source| source[0]));
-        self.parts.select(Axis(1), &firsts)
-    }
-}
-
-/// The rows that others are compared with.
+/// The rows that others are compared with, for one model and one scorer.
 pub struct Background {
-    frame: Frame,
-    /// For each of the table's own columns, those of the frame that were read from it.
-    sources: Vec<Vec<usize>>,
-    /// One of those rows, and an order of the sources. Each row has equally many.
+    mixer: Mixer,
+    /// As the mixer encodes them.
+    rows: Array2<f64>,
+    route: Route,
+    /// One of the rows, and an order of the columns that the model reads. Each row has equally many.
     comparisons: Vec<(usize, Vec<usize>)>,
     /// For each score, its mean over the whole table.
     bases: Vec<f64>,
@@ -48,17 +38,20 @@ pub struct Background {
 }
 
 impl Background {
-    /// The rows of a table at even quantiles of the first score. `None` if no row has weight.
+    /// A table, or a sample of it. `None` if no row has weight.
     pub fn of(
+        model: &Model,
+        scorer: &Scorer,
         table: &Frame,
         weights: Option<&[f64]>,
-        conventions: &Conventions,
-        scorer: &Scorer,
     ) -> Option<Self> {
-        let random = &mut Seed::default().stream(Purpose::Contributions);
-        let scores = scorer(table);
+        let scores = scorer(model.predict_all(table));
         let all = distinct_rows(table, weights, &scores[0]);
-        let sample = thinned(&all, COMPARISONS);
+        let (mixer, is_sample) = (Mixer::new(model), all.len() > WHOLE);
+        let sample = match is_sample {
+            true => balanced_sample(model, scorer, &mixer, table, &all),
+            false => all.clone(),
+        };
         let bases = Vec::from_iter(scores.iter().map(|scores| mean(&all, scores)));
         let matched = Vec::from_iter(
             scores
@@ -80,109 +73,112 @@ impl Background {
             .iter()
             .map(|sample| rows.iter().map(|&row| share(sample, row)).collect()))
         .collect();
-        let frame = select(table, &rows);
-        let sources = conventions.by_source(&frame.columns);
-        let (rows, width) = (frame.rows(), sources.len());
-        let most = COMPARISONS.checked_div(rows)?.max(1);
-        let repeats = if width <= MOST_ENUMERATED { 1 } else { most };
-        let comparison = |at: usize| {
-            let mut order = Vec::from_iter(0..width);
-            random.shuffle(&mut order);
-            (at % rows, order)
+
+        let mut order = mixer.read_sources();
+        let route = Route::new(order.len(), is_sample);
+        let most = WHOLE.checked_div(rows.len())?.max(1);
+        let repeats = if is_sample || route == Route::Exact {
+            1
+        } else {
+            most
         };
-        let comparisons = (0..rows * repeats).map(comparison).collect();
+        let random = &mut Seed::default().stream(Purpose::Contributions);
+        let comparison = |at: usize| {
+            random.shuffle(&mut order);
+            (at % rows.len(), order.clone())
+        };
         Some(Self {
-            frame,
-            sources,
-            comparisons,
+            comparisons: (0..rows.len() * repeats).map(comparison).collect(),
+            rows: mixer.encode(model, &select(table, &rows)),
+            mixer,
+            route,
             bases,
             shares,
         })
     }
 
+    /// For each score, its mean over the table.
     pub fn bases(&self) -> &[f64] {
         &self.bases
     }
 
-    /// For each of the scorer's scores. `rows` has the background's columns, and what a row gets
-    /// does not depend on the other rows.
-    pub fn contributions(&self, rows: &Frame, scorer: &Scorer) -> Vec<Contributions> {
-        let blank = |&base: &f64| Contributions {
-            base,
-            parts: Array2::zeros(rows.cells.dim()),
-        };
-        let mut all: Vec<_> = self.bases.iter().map(blank).collect();
-        let count = all.len();
-        let of_row = |mixed: &mut Frame, row: usize| {
+    /// For each score, `rows` by the table's own columns. With the base, a row's parts add up to its
+    /// score. `rows` has the model's inputs, and what a row gets does not depend on the others.
+    pub fn contributions(&self, model: &Model, scorer: &Scorer, rows: &Frame) -> Vec<Array2<f64>> {
+        let encoded = self.mixer.encode(model, rows);
+        let of_row = |row: usize| {
             cancel::checkpoint();
-            let own = self.recode(rows, row, mixed);
-            self.parts(&own, mixed, scorer, count)
+            self.parts(model, scorer, row_of(&encoded, row))
         };
-        let each = (0..rows.rows()).into_par_iter();
-        let each: Vec<_> = each.map_init(|| self.frame.clone(), of_row).collect();
-        for (row, parts) in each.iter().enumerate() {
-            for (score, parts) in all.iter_mut().zip(parts.rows()) {
-                for (source, &part) in self.sources.iter().zip(parts) {
-                    score.parts[(row, source[0])] = part;
-                }
-            }
-        }
-        all
+        let each: Vec<_> = (0..rows.rows()).into_par_iter().map(of_row).collect();
+        let shape = (rows.rows(), self.mixer.sources());
+        let of_score =
+            |score: usize| Array2::from_shape_fn(shape, |(row, at)| each[row][score][at]);
+        (0..self.bases.len()).map(of_score).collect()
     }
 
-    /// A row's cells as `mixed` codes them, which is left with the background's texts and the row's.
-    fn recode(&self, rows: &Frame, row: usize, mixed: &mut Frame) -> Vec<f64> {
-        let mut cells = rows.cells.row(row).to_vec();
-        for (at, cell) in cells.iter_mut().enumerate().filter(|(_, c)| !c.is_nan()) {
-            let kinds = (&rows.columns[at].kind, &mut mixed.columns[at].kind);
-            if let (Kind::Text(own), Kind::Text(texts)) = kinds {
-                texts.truncate(self.frame.columns[at].labels().map_or(0, <[_]>::len));
-                *cell = intern(texts, &own[*cell as usize]);
-            }
-        }
-        cells
-    }
-
-    /// `count` scores by sources.
-    fn parts(&self, own: &[f64], mixed: &mut Frame, scorer: &Scorer, count: usize) -> Array2<f64> {
-        let (width, cells, sources) = (own.len(), &self.frame.cells, &self.sources);
+    /// For each score, the part of each column in that of an encoded row.
+    fn parts(&self, model: &Model, scorer: &Scorer, own: &[f64]) -> Vec<Vec<f64>> {
         let game = |(other, order): &(usize, Vec<usize>)| {
-            let differs = |&at: &usize| own[at].to_bits() != cells[(*other, at)].to_bits();
-            Game {
-                players: (order
-                    .iter()
-                    .copied()
-                    .filter(|&at| sources[at].iter().any(differs)))
-                .collect(),
-                is_exact: sources.len() <= MOST_ENUMERATED,
-            }
+            Game::new(
+                &self.mixer,
+                own,
+                row_of(&self.rows, *other),
+                order,
+                self.route,
+            )
         };
-        let games: Vec<Game> = self.comparisons.iter().map(game).collect();
-        let coalitions = |(at, game): (usize, &Game)| (0..game.coalitions()).map(move |c| (at, c));
-        let coalitions: Vec<_> = games.iter().enumerate().flat_map(coalitions).collect();
-
-        let mut scores = vec![Vec::new(); count];
-        for some in coalitions.chunks(CELLS_AT_ONCE.div_ceil(width.max(1))) {
-            mixed.cells = Array2::zeros((some.len(), width));
-            for (mut row, &(at, coalition)) in mixed.cells.rows_mut().into_iter().zip(some) {
-                row.assign(&cells.row(self.comparisons[at].0));
-                let columns = games[at].members(coalition).flat_map(|at| &sources[at]);
-                columns.for_each(|&column| row[column] = own[column]);
-            }
-            (scores.iter_mut().zip(scorer(mixed))).for_each(|(all, some)| all.extend(some));
-        }
-
-        let mut parts = Array2::zeros((count, sources.len()));
-        for ((parts, scores), shares) in parts.rows_mut().into_iter().zip(&scores).zip(&self.shares)
-        {
-            let (parts, mut rest) = (parts.into_slice().expect("it is row-major"), &scores[..]);
-            for (game, (other, _)) in games.iter().zip(&self.comparisons) {
-                let scores = rest.split_off(..game.coalitions());
-                game.share_out(scores.expect("each was scored"), shares[*other], parts);
-            }
-        }
-        parts / (games.len() / cells.nrows()) as f64
+        let games = Vec::from_iter(self.comparisons.iter().map(game));
+        let repeats = (games.len() / self.rows.nrows()) as f64;
+        let mut parts = vec![vec![0.0; self.mixer.sources()]; self.bases.len()];
+        play(
+            model,
+            scorer,
+            &self.mixer,
+            &games,
+            |game, score, column, value| {
+                parts[score][column] +=
+                    value * self.shares[score][self.comparisons[game].0] / repeats;
+            },
+        );
+        parts
     }
+}
+
+/// A row from each stratum of `all`, such that each column has about its mean effect in them. That
+/// error of a sample would be in every row's parts. A column's effect is its part against the
+/// rows at the lower and the upper quartile.
+fn balanced_sample(
+    model: &Model,
+    scorer: &Scorer,
+    mixer: &Mixer,
+    table: &Frame,
+    all: &Shares,
+) -> Shares {
+    let candidates = at_even_quantiles(all, STRATA * CANDIDATES);
+    let (encoded, order) = (
+        mixer.encode(model, &select(table, &candidates)),
+        mixer.read_sources(),
+    );
+    let count = candidates.len();
+    let shape = (count, model.targets.len(), 2 * mixer.sources());
+    let mut effects = Array3::zeros(shape);
+    for (side, quartile) in [count / 4, 3 * count / 4].into_iter().enumerate() {
+        let other = row_of(&encoded, quartile);
+        let game = |at| Game::new(mixer, row_of(&encoded, at), other, &order, Route::BothWays);
+        let games = Vec::from_iter((0..count).map(game));
+        play(
+            model,
+            scorer,
+            mixer,
+            &games,
+            |game, score, column, value| effects[(game, score, 2 * column + side)] = value,
+        );
+    }
+    let chosen = balanced(effects, CANDIDATES).into_iter();
+    chosen
+        .map(|at| (candidates[at], 1.0 / STRATA as f64))
+        .collect()
 }
 
 fn mean(rows: &Shares, scores: &[f64]) -> f64 {

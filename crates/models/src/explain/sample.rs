@@ -3,7 +3,7 @@
 
 use std::cmp::Ordering;
 
-use ndarray::Axis;
+use ndarray::{Array1, Array3, Axis};
 
 use crate::data::{Column, Frame, Kind};
 
@@ -80,6 +80,37 @@ pub(super) fn thinned(rows: &Shares, most: usize) -> Shares {
     merged(&drawn, |a, b| a == b)
 }
 
+/// One of each `stratum` consecutive rows, such that their mean is near that of all rows, by
+/// coordinate descent. `effects` is rows by scores by columns, and each score counts alike.
+pub(super) fn balanced(mut effects: Array3<f64>, stratum: usize) -> Vec<usize> {
+    const PASSES: usize = 4;
+    effects -= &effects.mean_axis(Axis(0)).expect("there are rows");
+    for mut score in effects.axis_iter_mut(Axis(1)) {
+        score /= score.pow2().sum().sqrt().max(f64::MIN_POSITIVE);
+    }
+    let (rows, scores, columns) = effects.dim();
+    let effects = effects.into_shape_with_order((rows, scores * columns));
+    let effects = effects.expect("it is row-major");
+    let mut chosen = Vec::from_iter((stratum / 2..rows).step_by(stratum));
+    let mut error: Array1<f64> = effects.select(Axis(0), &chosen).sum_axis(Axis(0));
+    for _ in 0..PASSES {
+        for (at, chosen) in chosen.iter_mut().enumerate() {
+            error -= &effects.row(*chosen);
+            let with = |row: usize| {
+                let own = effects.row(row);
+                (row, own.dot(&own) + 2.0 * own.dot(&error))
+            };
+            let best = (at * stratum..)
+                .take(stratum)
+                .map(with)
+                .min_by(|a, b| a.1.total_cmp(&b.1));
+            *chosen = best.expect("a stratum has rows").0;
+            error += &effects.row(*chosen);
+        }
+    }
+    chosen
+}
+
 /// These rows, with no texts but their own.
 pub(super) fn select(frame: &Frame, rows: &[usize]) -> Frame {
     let mut cells = frame.cells.select(Axis(0), rows);
@@ -105,7 +136,7 @@ pub(super) fn select(frame: &Frame, rows: &[usize]) -> Frame {
 }
 
 /// The position of `text` among `texts`, which gain it if it is new.
-pub(super) fn intern(texts: &mut Vec<String>, text: &str) -> f64 {
+fn intern(texts: &mut Vec<String>, text: &str) -> f64 {
     let position = texts.iter().position(|other| other == text);
     texts.extend(position.is_none().then(|| text.to_owned()));
     position.unwrap_or(texts.len() - 1) as f64

@@ -107,7 +107,10 @@ impl Model {
     /// A prediction of `rows` for each target. `frame` has the model's [`columns`](Self::columns).
     /// `tasks` has the task of each of its rows, or is empty if the model reads none.
     pub fn predict(&self, frame: &Frame, tasks: &[usize], rows: &[usize]) -> Vec<Prediction> {
-        let mut predictions = self.pipeline.predict_frame(frame, tasks, rows);
+        self.with_costs_and_gains(self.pipeline.predict_frame(frame, tasks, rows))
+    }
+
+    pub(crate) fn with_costs_and_gains(&self, mut predictions: Vec<Prediction>) -> Vec<Prediction> {
         choose_cheapest(&mut predictions, self.costs.as_ref());
         score_by_given_gains(&mut predictions, &self.relevance);
         predictions
@@ -133,19 +136,20 @@ impl Model {
             return self.predict(frame, &[], &rows);
         }
         let (cells, tasks) = frame.cells.view().split_at(Axis(1), self.columns.len());
-        let unknown = self.tasks().len();
-        let task = |&cell: &f64| {
-            if cell.is_nan() {
-                unknown
-            } else {
-                cell as usize
-            }
-        };
+        let task = |&cell: &f64| self.task_of(cell);
         let features = Frame {
             columns: frame.columns[..self.columns.len()].to_vec(),
             cells: cells.as_standard_layout().into_owned(),
         };
         self.predict(&features, &Vec::from_iter(tasks.iter().map(task)), &rows)
+    }
+
+    /// The task that a cell of the task column stands for. The last is that of unknown ones.
+    pub(crate) fn task_of(&self, cell: f64) -> usize {
+        match cell.is_nan() {
+            true => self.tasks().len(),
+            false => cell as usize,
+        }
     }
 
     /// For each target, what the rows of such a frame are ranked by.

@@ -10,6 +10,7 @@ mod scaling;
 mod summary;
 #[cfg(test)]
 mod tests;
+mod walks;
 
 pub use affine::Affine;
 pub use inputs::Inputs;

@@ -122,29 +122,41 @@ impl Scaling {
     /// In the `imputed` columns, a missing category takes the mean of each indicator.
     pub fn fill(&self, row: &[f64], imputed: &[usize], out: &mut [f64]) {
         let mut next = 0;
-        for (at, (encoding, &cell)) in self.0.iter().zip(row).enumerate() {
-            match encoding {
-                Encoding::Number { mean, scale } => {
-                    out[next] = scale.apply(if cell.is_nan() { *mean } else { cell });
-                    next += 1;
+        for (column, &cell) in row.iter().enumerate() {
+            next += self.fill_column(column, cell, imputed, &mut out[next..]);
+        }
+    }
+
+    /// Writes one column's features at the start of `out`, and gives their number.
+    #[inline(always)]
+    pub fn fill_column(
+        &self,
+        column: usize,
+        cell: f64,
+        imputed: &[usize],
+        out: &mut [f64],
+    ) -> usize {
+        match &self.0[column] {
+            Encoding::Number { mean, scale } => {
+                out[0] = scale.apply(if cell.is_nan() { *mean } else { cell });
+                1
+            }
+            Encoding::Flagged { mean, scale, flag } => {
+                out[0] = scale.apply(if cell.is_nan() { *mean } else { cell });
+                out[1] = flag.apply(f64::from(cell.is_nan()));
+                2
+            }
+            Encoding::Indicators(all)
+                if cell.is_nan() && imputed.binary_search(&column).is_ok() =>
+            {
+                out[..all.len()].fill(0.0);
+                all.len()
+            }
+            Encoding::Indicators(indicators) => {
+                for (out, &(category, scale)) in out.iter_mut().zip(indicators) {
+                    *out = scale.apply(f64::from(cell == category as f64));
                 }
-                Encoding::Flagged { mean, scale, flag } => {
-                    out[next] = scale.apply(if cell.is_nan() { *mean } else { cell });
-                    out[next + 1] = flag.apply(f64::from(cell.is_nan()));
-                    next += 2;
-                }
-                Encoding::Indicators(all)
-                    if cell.is_nan() && imputed.binary_search(&at).is_ok() =>
-                {
-                    out[next..next + all.len()].fill(0.0);
-                    next += all.len();
-                }
-                Encoding::Indicators(indicators) => {
-                    for &(category, scale) in indicators {
-                        out[next] = scale.apply(f64::from(cell == category as f64));
-                        next += 1;
-                    }
-                }
+                indicators.len()
             }
         }
     }

@@ -20,13 +20,13 @@ pub fn read_background(
     conventions.query = None;
     let table = read_weighted_rows(origin, &model.inputs(), &conventions, reading)?;
     let refusal = |cause, remedy| InputError::new(&table.path, cause).remedy(remedy);
-    let background = Background::of(&table.frame, table.weights.as_deref(), &conventions, scorer)
+    let background = Background::of(model, scorer, &table.frame, table.weights.as_deref())
         .ok_or_else(|| {
-        refusal(
-            "there are no rows to compare with",
-            "give usual rows, such as the training data",
-        )
-    })?;
+            refusal(
+                "there are no rows to compare with",
+                "give usual rows, such as the training data",
+            )
+        })?;
     match background.bases().iter().all(|base| base.is_finite()) {
         true => Ok((background, table.warnings)),
         false => Err(refusal(

@@ -2,7 +2,7 @@
 
 use ndarray::{Array2, ArrayView2, s};
 
-use crate::contract::{Fit, FitError, ModelShape, Predictor, RowBatch, Training};
+use crate::contract::{Fit, FitError, ModelShape, Predictor, RowBatch, Training, WalkBatch};
 use crate::data::{Target, TargetKind, TargetShape};
 use crate::decide::RawPrediction;
 use crate::neural::TargetScale;
@@ -118,14 +118,17 @@ impl Trees {
             .map(|one| one.outcome().outputs())
             .sum()
     }
-}
 
-impl Predictor for Trees {
-    fn predict(&self, batch: RowBatch) -> Vec<RawPrediction<'_>> {
-        let (mut outputs, mut end) = (Array2::zeros((batch.x.nrows(), self.outputs())), 0);
+    /// From the mean of the outputs that `predict` gives for each bag.
+    fn average(
+        &self,
+        rows: usize,
+        predict: impl Fn(&Ensemble) -> Array2<f64>,
+    ) -> Vec<RawPrediction<'_>> {
+        let (mut outputs, mut end) = (Array2::zeros((rows, self.outputs())), 0);
         for bags in &self.groups {
             let mut own = outputs.slice_mut(s![.., end..end + bags[0].outputs()]);
-            bags.iter().for_each(|bag| own += &bag.predict(batch.x));
+            bags.iter().for_each(|bag| own += &predict(bag));
             own /= bags.len() as f64;
             end += own.ncols();
         }
@@ -133,6 +136,27 @@ impl Predictor for Trees {
         pairs
             .map(|(readout, means)| RawPrediction::from_means(readout.ranks(), means))
             .collect()
+    }
+}
+
+impl Predictor for Trees {
+    fn predict(&self, batch: RowBatch) -> Vec<RawPrediction<'_>> {
+        self.average(batch.x.nrows(), |bag| bag.predict(batch.x))
+    }
+
+    fn predict_walks(&self, batch: WalkBatch) -> Option<Vec<RawPrediction<'_>>> {
+        let starts = batch.starts();
+        Some(self.average(batch.rows(), |bag| {
+            bag.predict_walks(batch.walks, starts.view())
+        }))
+    }
+
+    fn mark_read(&self, is_read: &mut [bool]) {
+        for bag in self.groups.iter().flatten() {
+            let splits = bag.trees.iter().flat_map(|(tree, _)| tree.preorder());
+            (splits.flatten())
+                .for_each(|(feature, _)| is_read[bag.features.0[feature as usize].0] = true);
+        }
     }
 
     fn validate(&self, shape: ModelShape) -> bool {

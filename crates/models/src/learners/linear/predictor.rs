@@ -1,8 +1,8 @@
 //! The predictor of every learner that is linear in the features.
 
-use ndarray::{Array2, ArrayView2, s};
+use ndarray::{Array1, Array2, ArrayView2, Axis, s};
 
-use crate::contract::{Fit, FitError, ModelShape, Predictor, RowBatch};
+use crate::contract::{Fit, FitError, ModelShape, Predictor, RowBatch, WalkBatch};
 use crate::control::{FitReport, Status};
 use crate::data::TargetShape;
 use crate::decide::RawPrediction;
@@ -51,24 +51,33 @@ impl Linear {
     }
 }
 
+impl Readout {
+    /// `margins` are outputs by rows, and of a model of tasks only the row's own output.
+    fn of(&self, margins: Array2<f64>) -> RawPrediction<'_> {
+        let only = |margins: Array2<f64>| margins.into_raw_vec_and_offset().0;
+        match self {
+            Self::Votes(code_matrix) => RawPrediction::Margins(code_matrix, margins),
+            Self::Softmax(ranks) => RawPrediction::Classes(ranks, by_softmax(ranks, margins)),
+            Self::Cuts(cuts) => RawPrediction::Scores(cuts, only(margins)),
+            Self::Number | Self::OwnNumber => RawPrediction::Numbers(only(margins)),
+            Self::OwnSign => RawPrediction::LogOdds(only(margins)),
+        }
+    }
+}
+
 impl Predictor for Linear {
     fn predict(&self, batch: RowBatch) -> Vec<RawPrediction<'_>> {
-        let x = batch.x;
-        let only_output = || self.map.apply(x).into_raw_vec_and_offset().0;
-        let own_output = || {
+        let margins = if self.reads_tasks() {
             let tasks: Vec<usize> = batch.rows.iter().map(|&row| batch.tasks[row]).collect();
-            self.map.apply_own(x, &tasks)
+            Array1::from(self.map.apply_own(batch.x, &tasks)).insert_axis(Axis(0))
+        } else {
+            self.map.apply(batch.x)
         };
-        vec![match &self.readout {
-            Readout::Votes(code_matrix) => RawPrediction::Margins(code_matrix, self.map.apply(x)),
-            Readout::Softmax(ranks) => {
-                RawPrediction::Classes(ranks, by_softmax(ranks, self.map.apply(x)))
-            }
-            Readout::Cuts(cuts) => RawPrediction::Scores(cuts, only_output()),
-            Readout::Number => RawPrediction::Numbers(only_output()),
-            Readout::OwnNumber => RawPrediction::Numbers(own_output()),
-            Readout::OwnSign => RawPrediction::LogOdds(own_output()),
-        }]
+        vec![self.readout.of(margins)]
+    }
+
+    fn predict_walks(&self, batch: WalkBatch) -> Option<Vec<RawPrediction<'_>>> {
+        (!self.reads_tasks()).then(|| vec![self.readout.of(self.map.apply_to_walks(batch))])
     }
 
     fn validate(&self, shape: ModelShape) -> bool {

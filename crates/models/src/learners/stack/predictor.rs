@@ -2,7 +2,7 @@
 
 use ndarray::{Array2, ArrayView2};
 
-use crate::contract::{ModelShape, Pipeline, Predictor, RowBatch};
+use crate::contract::{ModelShape, Pipeline, Predictor, RowBatch, WalkBatch};
 use crate::data::{Column, TargetKind, TargetShape};
 use crate::decide::RawPrediction;
 use crate::metrics::Prediction;
@@ -43,20 +43,24 @@ pub fn means(prediction: &Prediction, calibrator: Option<&Pipeline>, labels: usi
         .unwrap_or_else(|| Array2::from_shape_fn((rows, labels.max(1)), certain))
 }
 
-impl Predictor for Stacked {
-    fn predict(&self, batch: RowBatch) -> Vec<RawPrediction<'_>> {
-        let positions = Vec::from_iter(0..batch.rows.len());
-        let zeros = |target: &TargetShape| Array2::zeros((positions.len(), target.labels.max(1)));
-        let mut sums: Vec<Array2<f64>> = batch.targets.iter().map(zeros).collect();
+impl Stacked {
+    /// The weighted mean of what `predict` gives for each model.
+    fn average(
+        &self,
+        rows: usize,
+        targets: &[TargetShape],
+        predict: impl Fn(&Pipeline) -> Vec<Prediction>,
+    ) -> Vec<RawPrediction<'_>> {
+        let zeros = |target: &TargetShape| Array2::zeros((rows, target.labels.max(1)));
+        let mut sums: Vec<Array2<f64>> = targets.iter().map(zeros).collect();
         for part in &self.parts {
             for model in &part.models {
-                let x = model.inputs.matrix(batch.x, &positions);
-                let predictions = model.predict_features(x.view(), batch.tasks, batch.rows);
+                let predictions = predict(model);
                 for (at, (sum, prediction)) in sums.iter_mut().zip(&predictions).enumerate() {
                     let means = means(
                         prediction,
                         part.calibrators[at].as_ref(),
-                        batch.targets[at].labels,
+                        targets[at].labels,
                     );
                     sum.scaled_add(part.weights[at] / part.models.len() as f64, &means);
                 }
@@ -65,6 +69,26 @@ impl Predictor for Stacked {
         (self.ranks.iter().zip(sums))
             .map(|(ranks, sum)| RawPrediction::from_means(ranks.as_ref(), sum))
             .collect()
+    }
+}
+
+impl Predictor for Stacked {
+    fn predict(&self, batch: RowBatch) -> Vec<RawPrediction<'_>> {
+        let positions = Vec::from_iter(0..batch.rows.len());
+        self.average(positions.len(), batch.targets, |model| {
+            let x = model.inputs.matrix(batch.x, &positions);
+            model.predict_features(x.view(), batch.tasks, batch.rows)
+        })
+    }
+
+    fn predict_walks(&self, batch: WalkBatch) -> Option<Vec<RawPrediction<'_>>> {
+        let predict = |model: &Pipeline| model.predict_walks(batch.walks, batch.tasks);
+        Some(self.average(batch.rows(), batch.targets, predict))
+    }
+
+    fn mark_read(&self, is_read: &mut [bool]) {
+        let models = self.parts.iter().flat_map(|part| &part.models);
+        models.for_each(|model| model.mark_read(is_read));
     }
 
     fn validate(&self, shape: ModelShape) -> bool {

@@ -57,6 +57,13 @@ pub struct Lookup {
     pub weights: Vec<(usize, Vec<f32>)>,
 }
 
+impl Derived {
+    /// Its value, given the sum of its formula and its weights.
+    pub fn value_of(&self, sum: f64) -> f64 {
+        self.imputed.filter(|_| sum == 0.0).unwrap_or(sum)
+    }
+}
+
 impl ColumnTransform {
     fn known(&self) -> Option<&Lexicon> {
         match self {
@@ -236,7 +243,7 @@ impl Encoders {
 
     pub(super) fn impute(&self, derived: &mut [f64]) {
         for (value, how) in derived.iter_mut().zip(&self.derived) {
-            *value = how.imputed.filter(|_| *value == 0.0).unwrap_or(*value);
+            *value = how.value_of(*value);
         }
     }
 

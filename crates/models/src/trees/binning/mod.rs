@@ -5,9 +5,11 @@ mod bins;
 mod bundle;
 mod columns;
 mod features;
+mod runs;
 
 pub use binned::BinnedData;
 pub use bins::{Bins, MAX_BINS, MISSING};
 pub use bundle::{BUNDLE, Bundle, PerFeature};
 pub use columns::BinnedColumns;
 pub use features::{Features, Table};
+pub use runs::{BinnedRuns, RUN, RunCodes};

@@ -83,9 +83,14 @@ impl Ensemble {
     /// Rows by outputs: the probabilities of lying above each threshold or of each class, and the
     /// standardised numbers.
     pub fn predict(&self, x: ArrayView2<f64>) -> Array2<f64> {
-        let (rows, outputs) = (x.nrows(), self.start.len());
+        let rows = x.nrows();
         let columns = BinnedColumns::new(&self.features, x, &Vec::from_iter(0..rows));
-        let sums = self.sums(&columns, rows);
+        self.link(&self.sums(&columns, rows))
+    }
+
+    /// The same, from rows by the sums of their steps.
+    pub(super) fn link(&self, sums: &[i64]) -> Array2<f64> {
+        let (rows, outputs) = (sums.len() / self.outputs(), self.outputs());
         let output = |(row, at)| self.start[at] + self.unit * sums[row * outputs + at] as f64;
         let mut all = Array2::from_shape_fn((rows, outputs), output);
         for row in all.rows_mut() {

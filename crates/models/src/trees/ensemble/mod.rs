@@ -7,6 +7,7 @@ mod fitted;
 mod forest;
 mod shortlist;
 mod steps;
+mod walks;
 
 pub use boosting::{Boosting, CutStrategy, EarlyStopping};
 pub use builder::Problem;

@@ -8,6 +8,7 @@ mod neighbours;
 mod partition;
 mod random_cuts;
 mod routing;
+mod run_routing;
 mod scan;
 mod split;
 mod sums;
@@ -15,4 +16,5 @@ mod tree;
 
 pub use grower::{Grower, TreeParams};
 pub use neighbours::neighbours;
+pub use run_routing::RunRouter;
 pub use tree::{BinSet, SplitRule, Tree};

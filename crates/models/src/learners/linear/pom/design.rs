@@ -7,6 +7,7 @@ use ndarray::{Array2, ArrayView1, ArrayView2};
 
 use super::formula::Product;
 use super::names::in_order;
+use crate::contract::{Walk, WalkBatch};
 use crate::data::{Column, Dataset};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -141,11 +142,7 @@ impl Design {
         spans.retain(|(_, span)| !span.is_empty());
         let fill = |cells: ArrayView1<f64>, out: &mut [f64]| {
             for (product, span) in &spans {
-                let (out, mut width) = (&mut out[span.clone()], 1);
-                for &at in &product.columns {
-                    self.codings[at].expand(cells[at], out, width);
-                    width *= self.codings[at].width();
-                }
+                self.fill(product, cells, &mut out[span.clone()]);
             }
         };
         let mut x = Array2::ones((rows.len(), self.width()));
@@ -153,6 +150,36 @@ impl Design {
             fill(cells.row(row), out.into_slice().expect("a row is whole"));
         }
         x
+    }
+
+    /// The same walks through the features.
+    pub fn of_walks(&self, batch: WalkBatch) -> Vec<Walk> {
+        let mut of_column = vec![Vec::new(); self.codings.len()];
+        for (product, span) in self.spans().into_iter().filter(|one| !one.1.is_empty()) {
+            (product.columns.iter()).for_each(|&at| of_column[at].push((product, span.clone())));
+        }
+        let starts = self.matrix(batch.starts().view(), &Vec::from_iter(0..batch.walks.len()));
+        let mut values = vec![0.0; starts.ncols()];
+        let of_walk = |(walk, start): (&Walk, ArrayView1<f64>)| {
+            walk.map(start.to_vec(), |cells, column, derived| {
+                for (product, span) in &of_column[column] {
+                    let values = &mut values[span.clone()];
+                    self.fill(product, cells.into(), values);
+                    derived.extend(span.clone().zip(values.iter().copied()));
+                }
+            })
+        };
+        batch.walks.iter().zip(starts.rows()).map(of_walk).collect()
+    }
+
+    /// Writes the features of a product that has some.
+    fn fill(&self, product: &Product, cells: ArrayView1<f64>, out: &mut [f64]) {
+        let mut width = 1;
+        out[0] = 1.0;
+        for &at in &product.columns {
+            self.codings[at].expand(cells[at], out, width);
+            width *= self.codings[at].width();
+        }
     }
 
     /// What each of a column's features is called: `age`, or `sex=f`. The base comes first.

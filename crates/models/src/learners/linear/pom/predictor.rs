@@ -4,7 +4,7 @@ use ndarray::Array2;
 
 use super::design::Design;
 use crate::contract::regression::Regression;
-use crate::contract::{ModelShape, Predictor, RowBatch};
+use crate::contract::{ModelShape, Predictor, RowBatch, WalkBatch};
 use crate::decide::RawPrediction;
 use crate::ordinal::{CodeMatrix, Cuts, Decomposition, Link};
 use crate::prepare::Affine;
@@ -20,20 +20,19 @@ pub struct Cumulative {
     pub regression: Option<Regression>,
 }
 
-impl Predictor for Cumulative {
-    fn predict(&self, batch: RowBatch) -> Vec<RawPrediction<'_>> {
+impl Cumulative {
+    /// `scores` are the map's outputs by rows.
+    fn read_out(&self, scores: Array2<f64>) -> Vec<RawPrediction<'_>> {
         let Cuts {
             ranks, thresholds, ..
         } = &self.cuts;
-        let rows = Vec::from_iter(0..batch.x.nrows());
-        let scores = self.map.apply(self.design.matrix(batch.x, &rows).view());
         if self.cuts.log_odds && scores.nrows() == 1 {
             return vec![RawPrediction::Scores(
                 &self.cuts,
                 scores.into_iter().collect(),
             )];
         }
-        let above = Array2::from_shape_fn((thresholds.len(), rows.len()), |(cut, row)| {
+        let above = Array2::from_shape_fn((thresholds.len(), scores.ncols()), |(cut, row)| {
             let score = scores[(cut % scores.nrows(), row)];
             self.link.ln_above(thresholds[cut] - score).exp()
         });
@@ -43,6 +42,18 @@ impl Predictor for Cumulative {
             ranks,
             code_matrix.probabilities(&above),
         )]
+    }
+}
+
+impl Predictor for Cumulative {
+    fn predict(&self, batch: RowBatch) -> Vec<RawPrediction<'_>> {
+        let rows = Vec::from_iter(0..batch.x.nrows());
+        self.read_out(self.map.apply(self.design.matrix(batch.x, &rows).view()))
+    }
+
+    fn predict_walks(&self, batch: WalkBatch) -> Option<Vec<RawPrediction<'_>>> {
+        let walks = &self.design.of_walks(batch);
+        Some(self.read_out(self.map.apply_to_walks(WalkBatch { walks, ..batch })))
     }
 
     fn validate(&self, shape: ModelShape) -> bool {
