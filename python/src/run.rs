@@ -7,8 +7,9 @@ use std::time::Instant;
 use pyo3::prelude::*;
 use rankbench::experiment::{self, Experiment, RunOptions, RunOutcome, UNSAVED};
 use rankbench::progress::ProgressTracker;
-use rankbench_study::plan;
 use rankbench_study::runner::{Cache, RunEvent};
+use rankbench_study::spec::read_text;
+use rankbench_study::{fetch, plan};
 
 use crate::frames::PyTable;
 use crate::host::tracked;
@@ -46,10 +47,11 @@ pub fn run(
     let frames = frames.collect::<PyResult<Vec<_>>>()?;
     let tracker = Mutex::new(ProgressTracker::of_run());
     tracked(python, threads, &tracker, || {
-        let (mut plan, warnings) = match text {
-            Some(text) => plan::load_text(&path, &text, &frames, seed)?,
-            None => plan::load(&path, seed)?,
-        };
+        let text = text.map_or_else(|| read_text(&path), Ok)?;
+        for pending in fetch::pending(&path, &text, &frames)? {
+            pending.fetch(&|_, _| {})?;
+        }
+        let (mut plan, warnings) = plan::load_text(&path, &text, &frames, seed)?;
         let reference = experiment::reference(&plan, reference.as_deref(), &path)?;
         plan.find_code(&path)?;
         let experiment = Experiment::new(plan, warnings, out, reference)?;

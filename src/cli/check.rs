@@ -35,6 +35,12 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     for spec in &args.specs {
+        if super::fetch::preview(spec)? {
+            terminal::note(
+                "the data, and all that depends on it, can be checked once a run has fetched it",
+            );
+            continue;
+        }
         let (plan, warnings) = plan::preview(spec)?;
         let mut text = String::new();
         describe(&mut text, &plan)?;
@@ -83,7 +89,7 @@ fn describe(out: &mut String, plan: &Plan) -> fmt::Result {
     for method in &plan.methods {
         let settings = method.settings().map(|(key, values)| match &values[..] {
             [value] => format!("{key}={value}"),
-            _ => format!("{key}=tuned({})", values.join(", ")),
+            _ => format!("{key}=tuned({})", method.tuned_over(key, &values)),
         });
         let settings: Vec<String> = settings.collect();
         writeln!(out, "  {:width$}  {}", method.name, settings.join(" "))?;
@@ -93,7 +99,7 @@ fn describe(out: &mut String, plan: &Plan) -> fmt::Result {
     }
     let grids = plan.methods.iter().map(|method| method.candidates.len());
     if let Some(largest) = grids.max().filter(|&size| size > 1) {
-        let (folds, mut metric) = (plan.tune_folds, plan.tune_metric.clone());
+        let (rows, mut metric) = (plan.tuning_rows(), plan.tune_metric.clone());
         let mut targets = plan
             .datasets
             .iter()
@@ -103,7 +109,14 @@ fn describe(out: &mut String, plan: &Plan) -> fmt::Result {
         }
         writeln!(
             out,
-            "tuning: up to {largest} candidates, by {metric} on {folds} inner folds"
+            "tuning: up to {largest} candidates, by {metric} on {rows}"
+        )?;
+    }
+    if plan.seeds > 1 {
+        writeln!(
+            out,
+            "seeds: {} for each method that uses randomness",
+            plan.seeds
         )?;
     }
     writeln!(out, "metrics: {}", plan.metrics.join(", "))?;
@@ -260,8 +273,15 @@ fn describe_splits(dataset: &PlannedDataset) -> String {
     let splits = &dataset.splits;
     let train = range(splits.iter().map(|split| split.train.len()).collect());
     let test = range(splits.iter().map(|split| split.test.len()).collect());
+    let validation = match dataset.validation.is_empty() {
+        true => String::new(),
+        false => format!(
+            ", {} validation",
+            range(dataset.validation.iter().map(Vec::len).collect())
+        ),
+    };
     format!(
-        "{}, of {train} training and {test} test rows",
+        "{}, of {train} training{validation} and {test} test rows",
         splits.len() * dataset.repeats
     )
 }

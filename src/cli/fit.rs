@@ -56,6 +56,7 @@ fn seconds(text: &str) -> Result<f64, &'static str> {
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let progress = progress::start(args.time_limit);
     threads::start(args.jobs)?;
+    super::fetch::data_of(&args.spec)?;
     let (plan, warnings) = plan::load_to_fit(&args.spec, args.seed)?;
     let names = plan.datasets.iter().map(|dataset| dataset.name.as_str());
     let dataset = &plan.datasets[pick(&args.spec, "dataset", names.collect(), args.dataset)?];
@@ -130,8 +131,8 @@ fn describe(plan: &Plan, method: &Method, trained: &Trained) -> String {
         .map(|(key, values)| format!(" {key}={}", values[0]));
     text += &format!("  settings  {}\n", settings.collect::<String>());
     if !trained.inner_scores.is_empty() {
-        let (count, folds) = (method.candidates.len(), plan.tune_folds);
-        text += &format!("  tuning     the best of {count} candidates on {folds} inner folds\n");
+        let (count, rows) = (method.candidates.len(), plan.tuning_rows());
+        text += &format!("  tuning     the best of {count} candidates on {rows}\n");
     }
     if let Some(objective) = trained.report.objective {
         let gap = trained.report.gap.map(|gap| format!(", gap {gap:.1e}"));

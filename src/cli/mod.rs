@@ -7,6 +7,7 @@ mod completions;
 mod datasets;
 mod diff;
 mod explain;
+mod fetch;
 mod fit;
 mod init;
 mod init_entry;

@@ -178,6 +178,7 @@ fn open_cache(args: &Args) -> Result<Option<Cache>, InputError> {
 fn load(args: &Args) -> Result<Vec<Experiment>, InputError> {
     let mut plans: Vec<(Plan, Vec<String>, Option<usize>)> = Vec::new();
     for spec in &args.specs {
+        super::fetch::data_of(spec)?;
         let (mut plan, warnings) = plan::load(spec, args.seed)?;
         let reference = experiment::reference(&plan, args.reference.as_deref(), spec)?;
         plan.find_code(spec)?;

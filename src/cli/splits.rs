@@ -12,7 +12,7 @@ Examples:
   rankbench splits grades.yaml > splits.csv
 
 The columns are dataset,split,row,role. A row is counted from 1 among the file's data rows, and its
-role is train or test. A row that a split does not use is not listed.";
+role is train, validation or test. A row that a split does not use is not listed.";
 
 /// Print the rows that each split trains and tests on, as CSV
 #[derive(clap::Args)]
@@ -26,6 +26,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    super::fetch::data_of(&args.spec)?;
     let (plan, warnings) = plan::load(&args.spec, args.seed)?;
     warnings.iter().for_each(terminal::warn);
     rankbench_report::splits(&plan).try_for_each(terminal::print)?;

@@ -174,3 +174,40 @@ fn check_and_fit_run_nothing_and_a_missing_program_stops_the_run_at_once() {
     sandbox.refuses("run s.yaml", &["no-such-program"]);
     assert!(cache_entries(&sandbox).is_empty());
 }
+
+#[test]
+fn a_joint_program_gets_all_targets_and_the_tasks_in_one_fit() {
+    let sandbox = Sandbox::new();
+    let row = |i: usize| {
+        format!(
+            "{},t{},{},{}",
+            i * 7 % 31,
+            i % 2,
+            i % 2,
+            ["0", "2.5", "", "2.5"][i % 4]
+        )
+    };
+    sandbox.write("d.csv", csv_of("x,school,a,b", 40, row));
+    let spec = "datasets: [{path: d.csv, targets: {a: ordinal, b: real}, task: school}]\n\
+                protocol: {split: {folds: 2}}\nmetrics: [mae]\nmethods: [{command: [sh, m.sh], joint: true}]";
+    sandbox.write("s.yaml", spec);
+    let script = r#"head -1 "$1" >>headers
+awk -F, 'NR == 1 { print "prediction:b,prediction:a" } NR > 1 { print 2.5 * $2 "," $2 }' "$2" >"$3""#;
+    sandbox.write("m.sh", script);
+    let said = sandbox.succeeds("run s.yaml --out out").stderr;
+    assert!(!said.contains("once for each target"));
+    assert_eq!(sandbox.read("headers"), "x,task,y:a,y:b\n".repeat(2));
+    assert!((sandbox.table("out/scores.csv").iter()).all(|row| number(row, "value") == 0.0));
+
+    sandbox.write("m.sh", SIGN);
+    assert_mentions(
+        &sandbox.exits(1, "run s.yaml --out out").stderr,
+        &["no column 'prediction:a'"],
+    );
+    sandbox.write("s.yaml", spec.replace("joint: true", "joint: false"));
+    sandbox.succeeds("run s.yaml --out out");
+    assert_mentions(
+        &sandbox.read("out/report.html"),
+        &["fitted once for each target"],
+    );
+}

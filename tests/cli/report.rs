@@ -136,7 +136,14 @@ fn the_manifest_lists_what_was_written() {
         .iter()
         .map(|name| name.as_str().unwrap());
     let mut listed: Vec<std::path::PathBuf> = listed
-        .chain(["manifest.json", "timings.csv", "timings.html"])
+        .chain([
+            "manifest.json",
+            "timings.csv",
+            "timings.html",
+            "timings.md",
+            "timings.tex",
+        ])
+        .chain(["timings.pdf", "timings.png", "timings.svg"])
         .map(Into::into)
         .collect();
     listed.sort();

@@ -2,7 +2,7 @@
 
 use std::os::unix::fs::PermissionsExt;
 
-use crate::support::{Output, Sandbox, assert_mentions};
+use crate::support::{Output, Sandbox, assert_mentions, results};
 
 const TIMEOUT: &str = "echo 'error: Socket timed out on send/recv operation' >&2; exit 1";
 
@@ -93,4 +93,18 @@ fn shards_run_a_copy_of_the_program_which_a_rebuild_cannot_change() {
     assert!(files.values().any(|file| *file == bytes));
     let script = files.values().find(|file| file.starts_with(b"#!")).unwrap();
     assert!(!String::from_utf8_lossy(script).contains(program));
+}
+
+#[test]
+fn shards_give_the_bytes_of_a_local_search() {
+    // It runs both tasks of the array before it answers.
+    let sbatch = "for script; do :; done\n\
+        for task in 0 1; do SLURM_ARRAY_TASK_ID=$task /bin/sh \"$script\" >>log 2>&1; done; echo 7";
+    let sandbox = cluster(sbatch, "");
+    sandbox.write("trial.yaml", crate::search::SPEC);
+    sandbox.write("d.csv", crate::search::table());
+    run(&sandbox, 0, "--shards 2 --seed 5 --out far");
+    assert_mentions(&sandbox.read("log"), &["shard 0: jobs", "shard 1: jobs"]);
+    sandbox.succeeds("run trial.yaml --no-cache --seed 5 --out near");
+    assert!(results(&sandbox, "far") == results(&sandbox, "near"));
 }

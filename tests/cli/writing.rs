@@ -41,6 +41,10 @@ fn a_file_of_the_users_stops_the_command_before_anything_changes() {
 #[test]
 fn a_folder_of_ours_does_not_make_the_users_files_in_it_ours() {
     let sandbox = released();
+    sandbox.write("run/timings.tex", "mine");
+    sandbox.refuses(&format!("{RUN} run"), &["timings.tex"]);
+    fs::remove_file(sandbox.path("run/timings.tex")).unwrap();
+
     sandbox.write("run/tables/scores-qwk.md", "mine");
     let spec = sandbox.read("trial.yaml");
     sandbox.write("trial.yaml", spec.replace("[mae]", "[mae, qwk]"));

@@ -256,3 +256,77 @@ def test_a_search_gets_the_groups_and_ranks_by_its_decision_function():
     # The rare rank is never predicted, so only the margins can order the rows.
     frame = pd.DataFrame({"x": x, "site": np.arange(400) // 10, "y": (x > 1.2) * 1})
     assert mean_score({"python": "search.py:make"}, "c-index", frame, group="site") == 1
+
+
+JOINT = """
+import numpy as np
+
+class Means:
+    def __init__(self, columns=2):
+        self.columns = columns
+
+    def fit(self, x, y, tasks):
+        assert y.shape == (len(x), 2) and np.isnan(y[:, 1]).any()
+        self.means = np.array([np.nanmean(y[tasks == t], axis=0) for t in range(3)])
+        return self
+
+    def predict(self, x, tasks):
+        return self.means[tasks, : self.columns]
+
+class Threshold:
+    def fit(self, x, y):
+        return self
+
+    def predict(self, x):
+        return np.zeros(len(x), int)
+
+    def predict_projection(self, x):
+        return x[:, 0]
+"""
+
+
+def test_a_joint_method_gets_all_targets_and_the_tasks(command):
+    Path("joint.py").write_text(JOINT)
+    school = np.arange(60) % 3
+    gaps = np.where(np.arange(60) % 7, 0, np.nan)
+    x = np.random.default_rng(1).normal(size=60)
+    columns = {"x": x, "school": school, "a": school, "b": 2.5 * school + gaps}
+    pd.DataFrame(columns).to_csv("d.csv", index=False)
+    targets = {"a": "ordinal", "b": "real"}
+    method = {"python": "joint.py:Means", "joint": True}
+    spec = {
+        "datasets": [{"path": "d.csv", "targets": targets, "task": "school"}],
+        "protocol": {"split": {"folds": 2}},
+        "metrics": ["mae"],
+    }
+    Path("spec.yaml").write_text(json.dumps({**spec, "methods": [method]}))
+    command("run", "spec.yaml", "--out", "out")
+    assert list(pd.read_csv("out/scores.csv").value) == [0] * 4
+    assert (pd.read_csv("out/timings.csv").predict_seconds > 0).all()
+
+    narrow = {**method, "params": {"columns": 1}}
+    Path("spec.yaml").write_text(json.dumps({**spec, "methods": [narrow]}))
+    (failure,) = rankbench.run("spec.yaml").failures
+    assert "shape (30, 1)" in failure and "shape (30, 2)" in failure
+
+
+def test_a_projection_is_the_score(command):
+    Path("joint.py").write_text(JOINT)
+    x = np.random.default_rng(1).normal(size=60)
+    pd.DataFrame({"x": x, "y": np.digitize(x, [-0.5, 0.5])}).to_csv(
+        "d.csv", index=False
+    )
+    spec = {
+        "datasets": [{"path": "d.csv", "target": "y"}],
+        "methods": [{"python": "joint.py:Threshold"}],
+        "metrics": ["c-index"],
+    }
+    Path("spec.yaml").write_text(json.dumps(spec))
+    command("run", "spec.yaml", "--out", "out")
+    assert set(pd.read_csv("out/scores.csv").value) == {1}
+
+
+def test_the_example_of_a_joint_method_runs(root):
+    result = rankbench.run(root / "examples/outside/joint.yaml")
+    assert not result.failures
+    assert set(result.table("trials").setting) == {"ridge", "sharing", "alpha"}

@@ -3,6 +3,8 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use super::stopwatch::Stopwatch;
+
 /// Progress nests. Each part stands for a share of its parent, and counts as done once it is
 /// dropped, so the whole advances even if a learner reports nothing.
 pub struct Progress<'a> {
@@ -10,6 +12,8 @@ pub struct Progress<'a> {
     share: f64,
     done: Mutex<f64>,
     deadline: Option<Instant>,
+    /// That of the job, if it is timed.
+    pub stopwatch: Option<&'a Stopwatch>,
 }
 
 impl Progress<'static> {
@@ -20,6 +24,7 @@ impl Progress<'static> {
             share: 1.0,
             done: Mutex::new(0.0),
             deadline,
+            stopwatch: None,
         }
     }
 }
@@ -32,6 +37,7 @@ impl Progress<'_> {
             share,
             done: Mutex::new(0.0),
             deadline: self.deadline,
+            stopwatch: self.stopwatch,
         }
     }
 

@@ -107,6 +107,15 @@ pub struct Split {
     pub test: Vec<usize>,
 }
 
+impl Split {
+    /// Those of the first `rows` rows that are on neither side.
+    pub fn unused(&self, rows: usize) -> Vec<usize> {
+        let lacks = |side: &[usize], row: &usize| side.binary_search(row).is_err();
+        let is_unused = |row: &usize| lacks(&self.train, row) && lacks(&self.test, row);
+        (0..rows).filter(is_unused).collect()
+    }
+}
+
 /// The rows, sorted into the values of a column.
 #[derive(Clone, Debug)]
 pub struct Grouping {

@@ -22,6 +22,8 @@ pub enum Purpose {
     Calibration = 12,
     Contributions = 13,
     Encoders = 14,
+    Search = 21,
+    Seeds = 22,
 }
 
 /// The spec's seed and the split's index: all that a fit's randomness may depend on.
@@ -34,6 +36,13 @@ pub struct Seed {
 impl Seed {
     /// The value where a user names none.
     pub const DEFAULT: u64 = 1;
+
+    /// For the fit with this number among several of one split. The first has this seed itself.
+    pub fn of_fit(self, number: usize) -> Self {
+        let mut values = self.stream(Purpose::Seeds);
+        let value = (0..number).fold(self.value, |_, _| values.next_u64());
+        Self { value, ..self }
+    }
 
     pub fn stream(self, purpose: Purpose) -> Random {
         let mut random = Random::new(self.value);

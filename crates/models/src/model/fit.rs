@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use super::calibrate::{self, Calibrate};
 use super::named::Model;
-use super::select::{FitContext, Trained, select};
+use super::select::{Choice, FitContext, Selected, Trained, fit_chosen, select};
 use crate::contract::{FitError, Settings};
 use crate::control::Status;
 
@@ -15,20 +15,41 @@ pub fn fit(
     methods: &[&[Settings]],
     calibrate: Calibrate,
 ) -> Vec<Result<Trained, FitError>> {
+    calibrated(context, methods, calibrate, |context| {
+        select(context, methods)
+    })
+}
+
+/// The same, for methods that [`tune`](super::tune) has made these `choices` for.
+pub fn refit(
+    context: FitContext,
+    methods: &[&[Settings]],
+    choices: Vec<Choice>,
+    calibrate: Calibrate,
+) -> Vec<Result<Trained, FitError>> {
+    let choices = choices.into_iter().map(Ok).collect();
+    calibrated(context, methods, calibrate, |context| {
+        fit_chosen(context, methods, choices, 1.0)
+    })
+}
+
+fn calibrated(
+    context: FitContext,
+    methods: &[&[Settings]],
+    calibrate: Calibrate,
+    select: impl FnOnce(FitContext) -> Vec<Selected>,
+) -> Vec<Result<Trained, FitError>> {
     let (start, share) = (Instant::now(), calibrate.share_of_work(context, methods));
-    let all = select(
-        FitContext {
-            progress: &context.progress.part(1.0 - share),
-            ..context
-        },
-        methods,
-    );
+    let all = select(FitContext {
+        progress: &context.progress.part(1.0 - share),
+        ..context
+    });
     let (took, progress) = (start.elapsed(), &context.progress.part(share));
     let context = FitContext {
         progress,
         ..context
     };
-    let finish = |(selected, candidates): (Result<(Trained, _), FitError>, &&[Settings])| {
+    let finish = |(selected, candidates): (Selected, &&[Settings])| {
         let (mut trained, own_folds) = selected?;
         let ranged = trained.check_probabilities(context, calibrate)?;
         let tested = match own_folds {

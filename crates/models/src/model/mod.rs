@@ -13,9 +13,11 @@ mod select;
 mod tests;
 
 pub use calibrate::Calibrate;
-pub use fit::fit;
+pub use fit::{fit, refit};
 pub use named::{Model, NamedTarget, TypedLabels};
-pub use record::{Record, evaluate};
+pub use record::Record;
+#[cfg(test)]
+pub(crate) use record::evaluate;
 #[cfg(test)]
 pub(crate) use select::select;
-pub use select::{FitContext, Trained};
+pub use select::{Choice, FitContext, Trained, tune};

@@ -3,17 +3,13 @@
 use ndarray::{Array1, Array2, Axis};
 use serde::{Deserialize, Serialize};
 
-use super::calibrate::Calibrate;
-use super::fit::fit;
 use super::named::Model;
-use super::select::{FitContext, Trained};
-use crate::contract::{FitError, Notes, Settings};
-use crate::control::{FitReport, Progress};
-use crate::data::{Dataset, Split};
+use super::select::Trained;
+use crate::contract::Notes;
+use crate::control::FitReport;
+use crate::data::Dataset;
 use crate::learners::LearnedFeatures;
-use crate::math::Seed;
 use crate::metrics::{Calibrations, Prediction};
-use crate::selection::Tuning;
 
 /// Keeps the predictions, so that a new metric or plot refits nothing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,38 +27,53 @@ pub struct Record {
     pub notes: Notes,
     /// The leading learned features, if the data set has a true subspace to compare them with.
     pub subspace: Option<Array2<f64>>,
+    /// The fits of the chosen candidate under each further seed.
+    #[serde(default)]
+    pub reseeded: Vec<Record>,
+}
+
+impl Record {
+    /// Predicts the test `rows`.
+    pub fn new(trained: Trained, data: &Dataset, rows: &[usize]) -> Self {
+        Self {
+            predictions: predictions(&trained.model, data, rows),
+            subspace: (data.true_subspace.as_ref())
+                .and_then(|truth| subspace(&trained.model, truth.ncols())),
+            chosen: trained.chosen,
+            inner_scores: trained.inner_scores,
+            unconverged_inner_fits: trained.unconverged_inner_fits,
+            fit: trained.report,
+            notes: trained.notes,
+            reseeded: Vec::new(),
+        }
+    }
+
+    /// The fit under each seed, this one first.
+    pub fn by_seed(&self) -> impl Iterator<Item = &Self> + Clone {
+        std::iter::once(self).chain(&self.reseeded)
+    }
 }
 
 /// Fits each method to a split's training rows, and predicts its test rows.
+#[cfg(test)]
 pub fn evaluate(
     data: &Dataset,
-    split: &Split,
-    methods: &[&[Settings]],
-    tuning: Tuning,
-    seed: Seed,
-    calibrate: Calibrate,
-) -> Vec<Result<Record, FitError>> {
-    let test = |trained: Trained| Record {
-        predictions: predictions(&trained.model, data, &split.test),
-        subspace: (data.true_subspace.as_ref())
-            .and_then(|truth| subspace(&trained.model, truth.ncols())),
-        chosen: trained.chosen,
-        inner_scores: trained.inner_scores,
-        unconverged_inner_fits: trained.unconverged_inner_fits,
-        fit: trained.report,
-        notes: trained.notes,
-    };
-    let context = FitContext {
+    split: &crate::data::Split,
+    methods: &[&[crate::contract::Settings]],
+    tuning: crate::selection::Tuning,
+    seed: crate::math::Seed,
+    calibrate: super::Calibrate,
+) -> Vec<Result<Record, crate::contract::FitError>> {
+    let context = super::FitContext {
         data,
         rows: &split.train,
         test_rows: &split.test,
         tuning,
         seed,
-        progress: &Progress::new(None),
+        progress: &crate::control::Progress::new(None),
     };
-    fit(context, methods, calibrate)
-        .into_iter()
-        .map(|one| one.map(test))
+    let all = super::fit(context, methods, calibrate).into_iter();
+    all.map(|one| Ok(Record::new(one?, data, &split.test)))
         .collect()
 }
 

@@ -36,76 +36,115 @@ pub struct Trained {
     pub unconverged_inner_fits: usize,
 }
 
-/// As [`fit`](super::fit), but uncalibrated, and with the learner's own out-of-fold predictions.
-pub(crate) fn select(
+/// What tuning found for one method.
+#[derive(Clone, Debug)]
+pub struct Choice {
+    /// A position among the method's candidates.
+    pub chosen: usize,
+    /// The mean inner-fold score of each candidate. Empty without tuning.
+    pub inner_scores: Vec<Option<f64>>,
+    pub unconverged_inner_fits: usize,
+}
+
+impl FitContext<'_> {
+    fn weighted_rows(&self) -> Vec<usize> {
+        let rows = self.rows.iter().copied();
+        rows.filter(|&row| self.data.weight(row) > 0.0).collect()
+    }
+}
+
+/// Chooses among each method's candidates: by their scores on the `validation` rows, or without
+/// any, on inner folds.
+pub fn tune(
     context: FitContext,
     methods: &[&[Settings]],
-) -> Vec<Result<(Trained, Option<OutOfFold>), FitError>> {
-    let (data, seed, progress) = (context.data, context.seed, context.progress);
-    let rows = &Vec::from_iter(
-        context
-            .rows
-            .iter()
-            .copied()
-            .filter(|&row| data.weight(row) > 0.0),
-    );
+    validation: &[usize],
+) -> Vec<Result<Choice, FitError>> {
+    let (data, rows) = (context.data, &context.weighted_rows());
     if rows.is_empty() {
         return vec![Err(FitError::NoRows); methods.len()];
     }
     let unit = data.mean_weight(rows);
     let scaled = Vec::from_iter(methods.iter().map(|grid| learners::relative_to(grid, unit)));
     let grids = &Vec::from_iter(scaled.iter().map(Vec::as_slice));
-    // Together, k inner folds train on k - 1 times the rows.
-    let tuned = grids.iter().map(|grid| grid.len()).filter(|&len| len > 1);
-    let inner_fits = (tuned.sum::<usize>() * (context.tuning.folds - 1)) as f64;
-    let share = inner_fits / (inner_fits + grids.len() as f64);
     let criterion = &Criterion::new(data, context.tuning.metric);
     let inner = InnerFolds {
         data,
         methods: grids,
         criterion,
-        seed,
+        validation,
+        seed: context.seed,
     };
-    let scores = inner.run(
-        rows,
-        context.tuning.folds,
-        &progress.part(share).with_time_share(share),
-    );
-
-    let mut refits = Refits {
-        context: FitContext { rows, ..context },
-        encoded: None,
-        done: Vec::new(),
-    };
-    let finish = |(method, scores): (usize, Vec<CandidateScore>)| {
-        let grid = grids[method];
-        let inner_scores = Vec::from_iter(scores.iter().map(|one| one.score));
+    let choose = |(grid, scores): (&&[Settings], Vec<CandidateScore>)| {
+        let mut inner_scores = Vec::from_iter(scores.iter().map(|one| one.score));
         let eligible = Vec::from_iter((0..grid.len()).filter(|&at| scores[at].error.is_none()));
         let Some(chosen) = criterion.choose(grid, &inner_scores, &eligible) else {
             let error = scores.into_iter().find_map(|one| one.error);
             return Err(error.expect("a method has a candidate, and so it has failed"));
         };
-        let (encoders, refit) = refits.get(&grid[chosen], (1.0 - share) / grids.len() as f64)?;
+        inner_scores.retain(|_| grid.len() > 1);
+        Ok(Choice {
+            chosen,
+            inner_scores,
+            unconverged_inner_fits: scores.iter().map(|one| one.unconverged).sum(),
+        })
+    };
+    let scores = inner.run(rows, context.tuning.folds, context.progress);
+    grids.iter().zip(scores).map(choose).collect()
+}
+
+pub(crate) type Selected = Result<(Trained, Option<OutOfFold>), FitError>;
+
+/// As [`fit`](super::fit), but uncalibrated, and with the learner's own out-of-fold predictions.
+pub(crate) fn select(context: FitContext, methods: &[&[Settings]]) -> Vec<Selected> {
+    // Together, k inner folds train on k - 1 times the rows.
+    let tuned = methods.iter().map(|grid| grid.len()).filter(|&len| len > 1);
+    let inner_fits = (tuned.sum::<usize>() * (context.tuning.folds - 1)) as f64;
+    let share = inner_fits / (inner_fits + methods.len() as f64);
+    let choices = tune(
+        FitContext {
+            progress: &context.progress.part(share).with_time_share(share),
+            ..context
+        },
+        methods,
+        &[],
+    );
+    fit_chosen(context, methods, choices, 1.0 - share)
+}
+
+/// The second half of [`select`], which counts as this `share` of the progress.
+pub(super) fn fit_chosen(
+    context: FitContext,
+    methods: &[&[Settings]],
+    choices: Vec<Result<Choice, FitError>>,
+    share: f64,
+) -> Vec<Selected> {
+    let (data, rows) = (context.data, &context.weighted_rows());
+    let mut refits = Refits {
+        context: FitContext { rows, ..context },
+        encoded: None,
+        done: Vec::new(),
+    };
+    let finish = |(choice, candidates): (Result<Choice, FitError>, &&[Settings])| {
+        let choice = choice?;
+        let scaled = &learners::relative_to(candidates, data.mean_weight(rows))[choice.chosen];
+        let (encoders, refit) = refits.get(scaled, share / methods.len() as f64)?;
         let pipeline = Pipeline {
             encoders,
             scores_by_gain: data.queries.is_some(),
-            ..refit.pipeline(data, grid[chosen].decision())
+            ..refit.pipeline(data, scaled.decision())
         };
         let trained = Trained {
-            model: Model::new(data, rows, &methods[method][chosen], pipeline),
-            chosen,
+            model: Model::new(data, rows, &candidates[choice.chosen], pipeline),
+            chosen: choice.chosen,
             report: refit.fit.report,
             notes: refit.fit.notes,
-            inner_scores: if grid.len() > 1 {
-                inner_scores
-            } else {
-                Vec::new()
-            },
-            unconverged_inner_fits: scores.iter().map(|one| one.unconverged).sum(),
+            inner_scores: choice.inner_scores,
+            unconverged_inner_fits: choice.unconverged_inner_fits,
         };
         Ok((trained, refit.fit.out_of_fold))
     };
-    scores.into_iter().enumerate().map(finish).collect()
+    choices.into_iter().zip(methods).map(finish).collect()
 }
 
 type Refit = Result<(Encoders, FoldFit), FitError>;

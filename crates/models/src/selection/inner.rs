@@ -65,6 +65,8 @@ pub struct InnerFolds<'a> {
     pub data: &'a Dataset,
     pub methods: &'a [&'a [Settings]],
     pub criterion: &'a Criterion<'a>,
+    /// If there are any, they are the test rows of the only fold.
+    pub validation: &'a [usize],
     pub seed: Seed,
 }
 
@@ -79,6 +81,9 @@ impl InnerFolds<'_> {
         let paths = shared_paths(self.methods);
         let folds = if paths.is_empty() {
             Vec::new()
+        } else if !self.validation.is_empty() {
+            let (train, test) = (rows.to_vec(), self.validation.to_vec());
+            vec![Split { train, test }]
         } else {
             let random = &mut self.seed.stream(Purpose::InnerFolds);
             Splitter::new(self.data, rows).folds(folds, random)

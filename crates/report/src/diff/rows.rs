@@ -72,10 +72,15 @@ impl KeyedRows {
         for record in reader.into_records() {
             let record = record.map_err(unreadable)?;
             let position = record.position().cloned();
-            let key = keys
-                .iter()
-                .map(|&column| unshield(&record[column]).to_owned())
-                .collect();
+            let mut key = Vec::from_iter(keys.iter().map(|&at| unshield(&record[at]).to_owned()));
+            // Only with several seeds do the files of single fits have this column.
+            let split = layout.columns.iter().position(|&name| name == "split");
+            if let (Some(split), Some(seed)) = (split, rows.position("seed"))
+                && !keys.contains(&seed)
+                && &record[seed] != "0"
+            {
+                key[split] += &format!(" (seed {})", &record[seed]);
+            }
             if let Some(first) = rows.by_key.insert(key, record) {
                 let line = first.position().map_or(1, csv::Position::line);
                 return Err(damaged(
@@ -166,7 +171,12 @@ pub fn changes(
             }
         }
     }
-    let holds_scores = [csv_file::SCORES.file, csv_file::SUMMARY.file].contains(&layout.file);
+    let holds_scores = [
+        csv_file::SCORES.file,
+        csv_file::SUMMARY.file,
+        csv_file::SEEDS.file,
+    ]
+    .contains(&layout.file);
     let is_figure = |column: &&String| {
         !layout.columns[..layout.keys].contains(&column.as_str())
             && !PROSE.contains(&column.as_str())

@@ -14,8 +14,8 @@ use crate::stats::Estimate;
 pub struct MethodCost {
     /// Lower is simpler.
     pub complexity: usize,
-    /// Relative to the other methods.
-    pub work: f64,
+    /// Relative to the other methods. Nothing is known of that of an outside method.
+    pub work: Option<f64>,
 }
 
 /// The tests that the verdicts are based on.

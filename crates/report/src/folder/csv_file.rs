@@ -25,6 +25,8 @@ mod layouts {
     pub const SCORES: CsvLayout = CsvLayout { file: "scores.csv", keys: 4, columns: &["dataset", "method", "split", "metric", "value"] };
     pub const FITS: CsvLayout = CsvLayout { file: "fits.csv", keys: 3, columns: &["dataset", "method", "split", "gamma", "objective", "gap", "iterations", "status"] };
     pub const CHOICES: CsvLayout = CsvLayout { file: "choices.csv", keys: 4, columns: &["dataset", "method", "split", "setting", "value"] };
+    pub const TRIALS: CsvLayout = CsvLayout { file: "trials.csv", keys: 5, columns: &["dataset", "method", "split", "trial", "setting", "value", "score"] };
+    pub const SEEDS: CsvLayout = CsvLayout { file: "seeds.csv", keys: 5, columns: &["dataset", "method", "split", "seed", "metric", "value"] };
     pub const WEIGHTS: CsvLayout = CsvLayout { file: "weights.csv", keys: 4, columns: &["dataset", "method", "split", "target", "sigma", "weight"] };
     pub const MEMBERS: CsvLayout = CsvLayout { file: "members.csv", keys: 5, columns: &["dataset", "method", "split", "target", "member", "weight"] };
     pub const RANKS: CsvLayout = CsvLayout { file: "ranks.csv", keys: 2, columns: &["metric", "method", "mean_rank", "datasets", "critical_difference"] };
@@ -35,7 +37,7 @@ mod layouts {
     pub const TRADEOFF: CsvLayout = CsvLayout { file: "tradeoff.csv", keys: 4, columns: &["dataset", "method", "blend", "metric", "mean", "sd", "pareto"] };
     pub const SUBGROUPS: CsvLayout = CsvLayout { file: "subgroups.csv", keys: 5, columns: &["dataset", "method", "column", "value", "metric", "rows", "mean", "low", "high"] };
     pub const SCHEMA: CsvLayout = CsvLayout { file: "schema.csv", keys: 3, columns: &["dataset", "column", "role", "kind", "source", "note"] };
-    pub const TIMINGS: CsvLayout = CsvLayout { file: "timings.csv", keys: 3, columns: &["dataset", "method", "split", "seconds"] };
+    pub const TIMINGS: CsvLayout = CsvLayout { file: "timings.csv", keys: 3, columns: &["dataset", "method", "split", "seconds", "tune_seconds", "fit_seconds", "predict_seconds"] };
 
     pub const IMPORTANCE: CsvLayout = CsvLayout { file: "importance.csv", keys: 1, columns: &["column", "importance"] };
     pub const COEFFICIENTS: CsvLayout = CsvLayout { file: "coefficients.csv", keys: 1, columns: &["term", "estimate", "se", "z", "p", "low", "high"] };
@@ -44,7 +46,7 @@ mod layouts {
     pub const ODDS_RATIOS: CsvLayout = CsvLayout { file: "odds-ratios.csv", keys: 1, columns: &["term", "odds_ratio", "low", "high"] };
 
     /// What `diff` compares, in the order in which a reader wants to hear of changes.
-    pub const REPRODUCIBLE: [&CsvLayout; 15] = [&SCHEMA, &CLAIMS, &SUMMARY, &RANKS, &TESTS, &EFFECTS, &BAYES, &ABLATION, &TRADEOFF, &SUBGROUPS, &SCORES, &FITS, &CHOICES, &WEIGHTS, &MEMBERS];
+    pub const REPRODUCIBLE: [&CsvLayout; 17] = [&SCHEMA, &CLAIMS, &SUMMARY, &RANKS, &TESTS, &EFFECTS, &BAYES, &ABLATION, &TRADEOFF, &SUBGROUPS, &SCORES, &FITS, &CHOICES, &TRIALS, &SEEDS, &WEIGHTS, &MEMBERS];
 }
 pub use layouts::*;
 
@@ -102,8 +104,15 @@ pub struct CsvWriter {
 
 impl CsvWriter {
     pub fn new(layout: &CsvLayout) -> Self {
+        Self::of_fits(layout, false)
+    }
+
+    /// For a file of single fits. With several seeds, the column `seed` follows `split`.
+    pub fn of_fits(layout: &CsvLayout, has_seeds: bool) -> Self {
+        let with_seed = |&name| [Some(name), (has_seeds && name == "split").then_some("seed")];
+        let columns = layout.columns.iter().flat_map(with_seed).flatten();
         let mut writer = csv::Writer::from_writer(Vec::new());
-        writer.write_record(layout.columns).expect(IN_MEMORY);
+        writer.write_record(columns).expect(IN_MEMORY);
         Self {
             file: layout.file,
             writer,

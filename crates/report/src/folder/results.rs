@@ -87,7 +87,13 @@ impl ResultFolder {
             };
             return refuse(&self.path, cause);
         }
-        let unlisted = wanted.iter().filter(|n| n.starts_with(UNLISTED_PREFIX));
+        // In a folder from before processor times, a table or a plot of the times is the user's own.
+        let timings = std::fs::read_to_string(self.path.join("timings.csv")).unwrap_or_default();
+        let has_all = (timings.lines().next()).is_some_and(|header| header.contains("fit_seconds"));
+        let unlisted = wanted.iter().filter(|&&name| match has_all {
+            true => name.starts_with(UNLISTED_PREFIX),
+            false => matches!(name, "timings.csv" | "timings.html"),
+        });
         files.extend(unlisted.map(|&name| name.to_owned()));
         Ok(files)
     }

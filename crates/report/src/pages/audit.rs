@@ -14,7 +14,11 @@ use crate::folder::csv_file::{csv_bytes, number_cell};
 pub fn splits(plan: &Plan) -> impl Iterator<Item = Vec<u8>> {
     let parts = plan.datasets.iter().flat_map(|dataset| {
         dataset.splits.iter().enumerate().map(|(index, split)| {
-            let sides = [(&split.train, "train"), (&split.test, "test")];
+            let sides = [
+                (&split.train[..], "train"),
+                (dataset.validation_rows(index), "validation"),
+                (&split.test, "test"),
+            ];
             let mut rows = Vec::from_iter(
                 sides
                     .iter()
@@ -51,19 +55,25 @@ pub fn test_predictions(plan: &Plan, outcomes: &[EvaluationResult]) -> File {
         "dataset",
         "method",
         "split",
+        "seed",
         "row",
         "target",
         "truth",
         "prediction",
         "score",
     ];
-    let header = (header.into_iter().map(Cow::from))
-        .chain(labels.iter().map(|label| format!("p:{label}").into()));
+    let header = header
+        .into_iter()
+        .filter(|&name| name != "seed" || plan.seeds > 1);
+    let header =
+        (header.map(Cow::from)).chain(labels.iter().map(|label| format!("p:{label}").into()));
     let (mut bytes, measured) = (csv_bytes([header]), plan.measured());
     for outcomes in outcomes.chunks(rayon::current_num_threads()) {
         let parts: Vec<Vec<u8>> = outcomes
             .par_iter()
-            .map(|outcome| rows_of(plan, outcome, &measured, &labels))
+            .flat_map_iter(|outcome| {
+                (0..plan.seeds).map(|seed| rows_of(plan, outcome, seed, &measured, &labels))
+            })
             .collect();
         parts.iter().for_each(|part| bytes.extend(part));
     }
@@ -73,10 +83,14 @@ pub fn test_predictions(plan: &Plan, outcomes: &[EvaluationResult]) -> File {
 fn rows_of(
     plan: &Plan,
     outcome: &EvaluationResult,
+    seed: usize,
     measured: &[TargetMetric],
     labels: &[&String],
 ) -> Vec<u8> {
-    let Some(record) = outcome.record() else {
+    let Some(record) = outcome
+        .record()
+        .and_then(|record| record.by_seed().nth(seed))
+    else {
         return Vec::new();
     };
     let dataset = &plan.datasets[outcome.dataset];
@@ -93,7 +107,7 @@ fn rows_of(
         let first = measured
             .iter()
             .find(|m| m.targets[outcome.dataset] == Some(t));
-        let scored = first.and_then(|first| outcome.prediction(plan, first.metric, t));
+        let scored = first.and_then(|first| outcome.prediction(plan, first.metric, t, seed));
         scored.unwrap_or(Cow::Borrowed(&record.predictions[t]))
     };
     let predictions = &Vec::from_iter((0..targets.len()).map(of_target));
@@ -105,6 +119,9 @@ fn rows_of(
             shield(&dataset.name),
             shield(&plan.methods[outcome.method].name),
             outcome.split.to_string().into(),
+        ];
+        let seed = (plan.seeds > 1).then(|| seed.to_string().into());
+        let cells = [
             dataset.data.file_row(row).to_string().into(),
             shield(&target.name),
             spell(target, target.values[row]),
@@ -120,7 +137,11 @@ fn rows_of(
                     .map(|(all, label)| all[(i, label)]),
             )
         };
-        start.into_iter().chain(columns[t].iter().map(probability))
+        start
+            .into_iter()
+            .chain(seed)
+            .chain(cells)
+            .chain(columns[t].iter().map(probability))
     }))
 }
 

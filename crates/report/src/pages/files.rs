@@ -149,17 +149,13 @@ fn rank_rows(analysis: &Analysis, ranks: &mut CsvWriter, tests: &mut CsvWriter) 
     }
 }
 
-/// `fits.csv` and `timings.csv`, and where they have rows, `choices.csv`, `weights.csv` and
-/// `members.csv`.
+/// `fits.csv`, and where they have rows, `choices.csv`, `weights.csv` and `members.csv`.
 pub fn fits(run: Run) -> Vec<File> {
-    let [mut fits, mut timings, mut choices, mut weights, mut members] = [
-        &csv_file::FITS,
-        &csv_file::TIMINGS,
-        &csv_file::CHOICES,
-        &csv_file::WEIGHTS,
-        &csv_file::MEMBERS,
-    ]
-    .map(CsvWriter::new);
+    let has_seeds = run.plan.seeds > 1;
+    let [mut fits, mut weights, mut members] =
+        [&csv_file::FITS, &csv_file::WEIGHTS, &csv_file::MEMBERS]
+            .map(|layout| CsvWriter::of_fits(layout, has_seeds));
+    let mut choices = CsvWriter::new(&csv_file::CHOICES);
     let tuned: Vec<Vec<&str>> = run
         .plan
         .methods
@@ -172,49 +168,51 @@ pub fn fits(run: Run) -> Vec<File> {
             Text(&run.plan.methods[outcome.method].name),
             CsvValue::count(outcome.split),
         ];
-        timings.row(&job, &[Number(outcome.seconds)]);
+        let under = |seed: usize| {
+            let seed = has_seeds.then(|| CsvValue::count(seed));
+            Vec::from_iter(job.into_iter().chain(seed))
+        };
         let Ok(record) = &outcome.result else {
             let none = Number(None);
-            fits.row(&job, &[none, none, none, none, Text("failed")]);
+            fits.row(&under(0), &[none, none, none, none, Text("failed")]);
             continue;
         };
         let chosen = &run.plan.methods[outcome.method].candidates[record.chosen];
-        let fit = &record.fit;
-        let status = match fit.status {
-            Status::Converged => "converged",
-            Status::MaxIterations => "max-iterations",
-            Status::Failed => "failed",
-        };
-        fits.row(
-            &job,
-            &[
-                Number(chosen.gamma()),
-                Number(fit.objective),
-                Number(fit.gap),
-                CsvValue::count(fit.iterations),
-                Text(status),
-            ],
-        );
         for &key in &tuned[outcome.method] {
             choices.row(&job, &[Text(key), Text(&choice(chosen, key))]);
         }
-        for one in &record.notes.members {
-            let target = &run.plan.datasets[outcome.dataset].data.targets[one.target];
-            let weight = CsvValue::of(one.weight);
-            members.row(&job, &[Text(&target.name), Text(&one.member), weight]);
-        }
-        for one in &record.notes.histories {
-            let weight = CsvValue::of(one.weight);
-            weights.row(&job, &[Text(&one.target), Number(one.sigma), weight]);
+        for (seed, record) in record.by_seed().enumerate() {
+            let (job, fit) = (under(seed), &record.fit);
+            let status = match fit.status {
+                Status::Converged => "converged",
+                Status::MaxIterations => "max-iterations",
+                Status::Failed => "failed",
+            };
+            fits.row(
+                &job,
+                &[
+                    Number(chosen.gamma()),
+                    Number(fit.objective),
+                    Number(fit.gap),
+                    CsvValue::count(fit.iterations),
+                    Text(status),
+                ],
+            );
+            for one in &record.notes.members {
+                let target = &run.plan.datasets[outcome.dataset].data.targets[one.target];
+                let weight = CsvValue::of(one.weight);
+                members.row(&job, &[Text(&target.name), Text(&one.member), weight]);
+            }
+            for one in &record.notes.histories {
+                let weight = CsvValue::of(one.weight);
+                weights.row(&job, &[Text(&one.target), Number(one.sigma), weight]);
+            }
         }
     }
     let optional = [choices, weights, members]
         .into_iter()
         .filter_map(CsvWriter::finish_unless_empty);
-    [fits.finish(), timings.finish()]
-        .into_iter()
-        .chain(optional)
-        .collect()
+    [fits.finish()].into_iter().chain(optional).collect()
 }
 
 /// The settings in which candidates differ, but for gamma, which `fits.csv` has.

@@ -12,6 +12,8 @@ mod page;
 mod plots;
 pub mod render;
 mod schema;
+mod search;
+mod seeds;
 mod subgroups;
 mod tables;
 mod timings;

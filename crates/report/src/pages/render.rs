@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use rankbench_study::plan::{Method, Plan, Reporting};
-use rankbench_study::runner;
 use rankbench_study::runner::EvaluationResult;
+use rankbench_study::{outside, runner};
 use rankbench_tables::fault::counted;
 use rankbench_tables::write::File;
 use rayon::prelude::*;
@@ -22,6 +22,8 @@ use crate::pages::files;
 use crate::pages::manifest;
 use crate::pages::page::{Page, Section};
 use crate::pages::plots;
+use crate::pages::search;
+use crate::pages::seeds;
 use crate::pages::subgroups;
 use crate::pages::tables;
 use crate::pages::timings;
@@ -69,12 +71,14 @@ pub fn render(
     terminal += &conclusions(&answers, &findings);
     let (fronts, tradeoff) = tradeoff::report(run).unzip();
     sections.splice(0..0, fronts.into_iter().chain(by_subgroup));
+    sections.push(seeds::section(plan, &leading));
     sections.push(Section::of_plots("Errors", plots::of_errors(run, &leading)));
     sections.push(claim_figures(&findings));
     sections.push(Section {
         title: "Data, methods and fitting".to_owned(),
         tables: [super::schema::table(plan), tables::settings(plan)]
             .into_iter()
+            .chain(search::budgets(plan))
             .chain(tables::decompositions(plan))
             .collect(),
         plots: plots::of_fits(run),
@@ -84,6 +88,7 @@ pub fn render(
         Vec::from_iter(runner::non_convergence(plan, outcomes)),
         runner::notes(plan, outcomes),
         runner::grid_edges(plan, outcomes),
+        runner::range_ends(plan, outcomes),
         Vec::from_iter(scores::small_test_sets(plan)),
         left_out(&analyses),
     ]
@@ -105,10 +110,12 @@ pub fn render(
             csv_files.extend(files::statistics(&analyses));
             csv_files.push(super::schema::file(plan));
             csv_files.extend(files::fits(run));
+            csv_files.extend(search::file(run));
+            csv_files.extend(seeds::file(plan, &scores));
             csv_files.extend(files::claims(&findings));
             csv_files.extend(ablation::file(&analyses));
             csv_files.extend(tradeoff.into_iter().chain(subgroups));
-            csv_files.push(timings::page(run, &leading));
+            csv_files.extend(timings::files(run, &leading));
             csv_files
         },
     );
@@ -124,9 +131,11 @@ pub fn render(
 fn costs(plan: &Plan) -> Vec<MethodCost> {
     let method_cost = |method: &Method| MethodCost {
         complexity: method.complexity() as usize,
-        work: (plan.datasets.iter())
-            .map(|d| method.cost(&d.data, d.most_training_rows(), plan.tune_folds))
-            .sum(),
+        work: (!outside::is_within(&method.candidates)).then(|| {
+            (plan.datasets.iter())
+                .map(|d| method.cost(&d.data, d.most_training_rows(), plan.tune_folds))
+                .sum()
+        }),
     };
     plan.methods.iter().map(method_cost).collect()
 }

@@ -7,6 +7,7 @@ use rankbench_models::metrics;
 use rankbench_models::metrics::Metric;
 use rankbench_tables::fault::counted;
 
+use super::run::BySeed;
 use crate::stats;
 use crate::stats::{Estimate, PairedT, ROUNDING};
 use crate::text::file_stem;
@@ -50,6 +51,8 @@ pub struct Measure {
     pub rope: f64,
     /// By data set, method and split. A data set without this measure has no splits.
     pub values: Vec<Vec<Vec<Option<f64>>>>,
+    /// What those are the means of. Empty for other tools' scores, and for figures of fits and fronts.
+    pub by_seed: BySeed,
     /// By data set, the most that rounding adds to a value. Where this is empty, it is guessed.
     pub noise: Vec<f64>,
     /// For the data sets whose one value is tested by the bootstrap.

@@ -6,7 +6,7 @@ use rankbench_study::plan::{FIT_COLUMNS, Plan, PlannedDataset, TargetMetric};
 
 use super::bootstrap::Bootstrap;
 use super::measure::{DatasetInfo, Measure, Scores, has_unit, slug};
-use super::run::Run;
+use super::run::{Run, mean_over_seeds, means_over_seeds};
 use super::{blends, pooled};
 use crate::stats::ROUNDING;
 
@@ -52,11 +52,11 @@ fn measure(run: Run, measured: &TargetMetric) -> Measure {
         lower_is_better: metric.lower_is_better,
         cap: metric.coverage().filter(|_| !metric.lower_is_better),
         rope: plan.reporting.rope(&measured.name),
-        values: run.tabulate(&|outcome, record| {
+        by_seed: run.by_seed(&|outcome, seed, record| {
             let dataset = &plan.datasets[outcome.dataset];
             let target = measured.targets[outcome.dataset]?;
             let (data, split) = (&dataset.data, &dataset.splits[outcome.split]);
-            let prediction = outcome.prediction(plan, metric, target)?;
+            let prediction = outcome.prediction(plan, metric, target, seed)?;
             (metric.score(data, target, &split.test, &prediction))
                 .or_else(|| metric.score_subspace(data, record.subspace.as_ref()?.view()))
         }),
@@ -65,7 +65,7 @@ fn measure(run: Run, measured: &TargetMetric) -> Measure {
     };
     for (d, dataset) in plan.datasets.iter().enumerate() {
         let Some(target) = measured.targets[d] else {
-            measure.values[d].iter_mut().for_each(Vec::clear);
+            measure.by_seed[d].iter_mut().for_each(Vec::clear);
             continue;
         };
         let column = &dataset.data.targets[target];
@@ -77,13 +77,19 @@ fn measure(run: Run, measured: &TargetMetric) -> Measure {
             && (dataset.fixed_test || pooled::is_needed(dataset, metric, target))
         {
             let rows = pooled::rows(dataset);
-            let predictions: Vec<_> = (0..plan.methods.len())
-                .map(|m| pooled::prediction(run, d, m, metric, target))
-                .collect();
-            let score =
-                |data: &_, m: usize| metric.score(data, target, &rows, predictions[m].as_ref()?);
-            measure.values[d] = (0..plan.methods.len())
-                .map(|m| vec![score(&dataset.data, m)])
+            let of_method = |m: usize| {
+                // If tuning chose a candidate without randomness on some split, only the first seed is whole.
+                let under = |seed| pooled::prediction(run, d, m, metric, target, seed);
+                Vec::from_iter((0..plan.seeds).map_while(under))
+            };
+            let predictions = Vec::from_iter((0..plan.methods.len()).map(of_method));
+            let scores = |data: &_, m: usize| {
+                let all = predictions[m].iter();
+                Vec::from_iter(all.map(|one| metric.score(data, target, &rows, one)))
+            };
+            let score = |data: &_, m: usize| mean_over_seeds(&scores(data, m));
+            measure.by_seed[d] = (0..plan.methods.len())
+                .map(|m| vec![scores(&dataset.data, m)])
                 .collect();
             let bootstrap = Bootstrap::new(&dataset.data, &rows, plan.seed);
             measure
@@ -91,6 +97,7 @@ fn measure(run: Run, measured: &TargetMetric) -> Measure {
                 .insert(d, bootstrap.resample(plan.methods.len(), 1, &score));
         }
     }
+    measure.values = means_over_seeds(&measure.by_seed);
     measure
 }
 

@@ -33,9 +33,11 @@ pub fn prediction(
     method: usize,
     metric: &Metric,
     target: usize,
+    seed: usize,
 ) -> Option<Prediction> {
     let outcomes = run.outcomes_of(dataset, method).iter();
-    let parts = Vec::from_iter(outcomes.filter_map(|one| one.prediction(run.plan, metric, target)));
+    let parts =
+        Vec::from_iter(outcomes.filter_map(|one| one.prediction(run.plan, metric, target, seed)));
     let joined = |part: fn(&Prediction) -> &Vec<f64>| {
         parts.iter().flat_map(|one| part(one)).copied().collect()
     };

@@ -15,6 +15,7 @@ mod ranks;
 mod resampled;
 #[cfg(test)]
 mod simulation;
+mod variance;
 mod wilcoxon;
 
 pub use bayes::{Posterior, bayesian_signed_rank};
@@ -25,6 +26,7 @@ pub use jackknife::{SamplingError, effective_size};
 pub use nemenyi::Nemenyi;
 pub use ranks::{ROUNDING, differences, equalise, ranks};
 pub use resampled::PairedT;
+pub use variance::VarianceComponents;
 pub use wilcoxon::{Wilcoxon, fewest_pairs};
 
 #[cfg(test)]

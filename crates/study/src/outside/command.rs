@@ -5,12 +5,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use rankbench_models::metrics::Prediction;
-
 use super::error::OutsideError;
+use super::output;
 use super::process::Process;
 use super::provenance::{Provenance, SourceFile};
-use super::request::{FitRequest, Runner};
+use super::request::{FitRequest, Fitted, Runner};
 use super::scratch::Scratch;
 use super::tables;
 
@@ -96,9 +95,13 @@ impl Program {
 
     fn write(folder: &Path, request: &FitRequest) -> io::Result<()> {
         let [train, test, _, params] = FILES.map(|name| folder.join(name));
-        let header = tables::header(request.columns.names());
-        tables::write(&train, &header, &request.train, Some(&request.y))?;
-        tables::write(&test, &header, &request.test, None)?;
+        let header = tables::header(request);
+        let y = tables::target_names(request)
+            .into_iter()
+            .zip(request.y.columns());
+        let y = Vec::from_iter(y.map(|(name, values)| (name, values.to_vec())));
+        tables::write(&train, &header, &request.train, &y)?;
+        tables::write(&test, &header, &request.test, &[])?;
         std::fs::write(params, serde_json::to_vec(request.params)?)
     }
 }
@@ -112,7 +115,7 @@ impl Runner for Program {
         &self.sources
     }
 
-    fn fit_predict(&self, request: &FitRequest) -> Result<Prediction, OutsideError> {
+    fn fit_predict(&self, request: &FitRequest) -> Result<Fitted, OutsideError> {
         let scratch = Scratch::new()
             .and_then(|scratch| Self::write(scratch.path(), request).map(|()| scratch))
             .map_err(|error| {
@@ -136,15 +139,22 @@ impl Runner for Program {
         self.script
             .iter()
             .try_for_each(SourceFile::check_unchanged)?;
-        let prediction = match ending {
-            Ok(Ok(status)) if status.success() => tables::read(&paths[2], request.labels)
-                .and_then(|output| output.check(request.test.x.nrows(), request.labels)),
+        let predictions = match ending {
+            Ok(Ok(status)) if status.success() => {
+                tables::read(&paths[2], request).and_then(|mut all| {
+                    output::check_all(request, |target| Ok(std::mem::take(&mut all[target])))
+                })
+            }
             Ok(Ok(status)) => Err(OutsideError::new(format!("{name} failed ({status})"))),
             Ok(Err(error)) => Err(OutsideError::new(format!(
                 "cannot wait for {name}: {error}"
             ))),
             Err(_) => Err(OutsideError::timeout(request.timeout.unwrap_or_default())),
         };
-        prediction.map_err(|error| error.with_output_of(&process))
+        Ok(Fitted {
+            predictions: predictions.map_err(|error| error.with_output_of(&process))?,
+            time: None,
+            warning: None,
+        })
     }
 }

@@ -9,6 +9,7 @@ use rankbench_models::contract::{
     Context, Domain, ExternalCode, Fit, FitError, Key, Learner, Params, Range, Size, Training,
     Unsupported, Value, register, requirements,
 };
+use rankbench_models::control::Lap;
 use rankbench_models::data::Dataset;
 use rankbench_models::decide::Decision;
 use rankbench_models::prepare::Preprocessing;
@@ -20,7 +21,7 @@ use super::error::OutsideError;
 use super::process::lock;
 use super::provenance::SourceFile;
 use super::python::ImportPath;
-use super::request::{FitRequest, Runner};
+use super::request::{FitRequest, Fitted, Runner};
 use super::response::FitResponse;
 
 register!(|context| Outside::new(OutsideKind::Python, context));
@@ -65,6 +66,8 @@ pub struct Outside {
     timeout: Option<f64>,
     standardize: bool,
     balanced: bool,
+    /// One fit gets all targets, and the tasks.
+    pub(super) joint: bool,
     #[serde(skip)]
     pub(super) found: FoundCode,
 }
@@ -94,6 +97,7 @@ impl Outside {
             timeout: None,
             standardize: context.standardize,
             balanced: false,
+            joint: false,
             found: FoundCode::default(),
         }
     }
@@ -134,6 +138,18 @@ impl Outside {
                 .into_iter()
                 .chain(self.dependencies()),
         )
+    }
+
+    fn timed_fit(&self, training: &Training, request: &FitRequest) -> Result<Fitted, OutsideError> {
+        let runner = self.found.runner.get().expect("a run finds the code first");
+        let Some(stopwatch) = training.progress.stopwatch else {
+            return runner.fit_predict(request);
+        };
+        stopwatch.outside(|| {
+            let fitted = runner.fit_predict(request);
+            let time = fitted.as_ref().ok().and_then(|fitted| fitted.time);
+            (fitted, time.unwrap_or(Lap::UNKNOWN))
+        })
     }
 
     fn files_of<'a>(&self, names: impl Iterator<Item = &'a str>) -> Vec<SourceFile> {
@@ -180,6 +196,7 @@ impl Learner for Outside {
                 }
             }),
             Key::flag("balanced", &mut self.balanced),
+            Key::flag("joint", &mut self.joint),
             Key::flag("standardize", &mut self.standardize),
             Key::new(
                 "depends",
@@ -221,7 +238,15 @@ impl Learner for Outside {
     }
 
     fn check(&self, data: &Dataset) -> Result<(), Unsupported> {
+        if self.joint && self.balanced && data.targets.len() > 1 {
+            let cause = "`balanced` weighs the rows for one target, and a `joint` fit has several";
+            return Err(Unsupported::new(cause, "remove `balanced`"));
+        }
         requirements::can_balance(self.balanced, data)
+    }
+
+    fn uses_tasks(&self) -> bool {
+        self.joint
     }
 
     fn encoder_options(&self) -> EncoderOptions {
@@ -237,24 +262,33 @@ impl Learner for Outside {
         })
     }
 
-    /// Each target is learned by itself.
+    /// Unless it is joint, each target is learned by itself.
     fn fit(&self, training: &Training) -> Result<Fit, FitError> {
-        let runner = self.found.runner.get().expect("a run finds the code first");
-        let timeout = self.timeout.map(Duration::from_secs_f64);
-        let predict = |target| {
-            let request =
-                FitRequest::new(training, target, self.balanced, self.params.map(), timeout)?;
-            (runner.fit_predict(&request)).map_err(|error| FitError::Outside(error.to_string()))
-        };
-        let predictions = (0..training.data.targets.len()).map(predict);
-        let predictions = predictions.collect::<Result<_, _>>()?;
+        let failed = |error: OutsideError| FitError::Outside(error.to_string());
+        let (params, timeout) = (self.params.map(), self.timeout.map(Duration::from_secs_f64));
+        let count = training.data.targets.len();
+        let at_once = if self.joint { count } else { 1 };
+        let (mut predictions, mut warnings) = (Vec::new(), Vec::new());
+        for first in (0..count).step_by(at_once) {
+            let targets = first..first + at_once;
+            let request = FitRequest::new(
+                training,
+                targets,
+                self.joint,
+                self.balanced,
+                params,
+                timeout,
+            )?;
+            let fitted = self.timed_fit(training, &request).map_err(failed)?;
+            predictions.extend(fitted.predictions);
+            warnings.extend(fitted.warning);
+        }
         (self.files_of(self.dependencies()).iter())
             .try_for_each(SourceFile::check_unchanged)
-            .map_err(|error| FitError::Outside(error.to_string()))?;
-        Ok(Fit::direct(FitResponse::new(
-            training.test_rows,
-            predictions,
-        )))
+            .map_err(failed)?;
+        let mut fit = Fit::direct(FitResponse::new(training.test_rows, predictions));
+        fit.notes.warnings = warnings;
+        Ok(fit)
     }
 
     fn decision(&self) -> Decision {

@@ -36,6 +36,11 @@ pub fn is_within(candidates: &[Settings]) -> bool {
     within(candidates).next().is_some()
 }
 
+/// Whether one of them is fitted once for each target.
+pub fn fits_targets_apart(candidates: &[Settings]) -> bool {
+    within(candidates).any(|learner| !learner.joint)
+}
+
 /// Whether all that decides their predictions is known, so that those may serve a later run.
 pub fn may_be_cached(candidates: &[Settings]) -> bool {
     within(candidates).all(Outside::may_be_cached)

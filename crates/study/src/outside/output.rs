@@ -1,11 +1,13 @@
 //! An outside method's output, and the checks that make a prediction of it.
 
 use ndarray::Array2;
+use rankbench_models::data::Target;
 use rankbench_models::metrics::Prediction;
 use rankbench_models::ordinal::distribution::expectation;
-use rankbench_tables::fault::counted;
+use rankbench_tables::fault::{counted, quoted};
 
 use super::error::OutsideError;
+use super::request::FitRequest;
 
 /// How far from 1 a row of probabilities may sum: enough for a few that were printed to two places.
 const SUM_TOLERANCE: f64 = 0.025;
@@ -65,6 +67,23 @@ impl RawOutput {
             ..Prediction::default()
         })
     }
+}
+
+/// The predictions of a request's targets, whose outputs `output` gives by their positions.
+pub fn check_all(
+    request: &FitRequest,
+    mut output: impl FnMut(usize) -> Result<RawOutput, OutsideError>,
+) -> Result<Vec<Prediction>, OutsideError> {
+    let check = |(at, target): (usize, &Target)| {
+        let checked = output(at)?.check(request.test.x.nrows(), target.labels.len());
+        checked.map_err(|mut error| {
+            if request.joint {
+                error.cause += &format!(" (target {})", quoted(&target.name));
+            }
+            error
+        })
+    };
+    request.targets.iter().enumerate().map(check).collect()
 }
 
 fn check_length(what: &str, given: usize, rows: usize) -> Result<(), OutsideError> {

@@ -7,16 +7,16 @@ use std::time::Duration;
 
 use ndarray::{ArrayView2, Axis, aview1};
 use rankbench_models::contract::ExternalCode;
+use rankbench_models::control::Lap;
 use rankbench_models::data::{Column, Kind};
-use rankbench_models::metrics::Prediction;
 use serde::Serialize;
 use serde_json::json;
 
 use super::error::OutsideError;
-use super::output::RawOutput;
+use super::output::{self, RawOutput};
 use super::process::lock;
 use super::provenance::{Provenance, SourceFile};
-use super::request::{FitRequest, RequestColumns, Runner};
+use super::request::{FitRequest, Fitted, RequestColumns, Runner};
 use super::worker::{Reply, Worker};
 
 const VARIABLE: &str = "RANKBENCH_PYTHON";
@@ -200,20 +200,22 @@ impl Estimator {
         })
     }
 
-    fn fit(&self, worker: &mut Worker, request: &FitRequest) -> Result<Prediction, OutsideError> {
+    fn fit(&self, worker: &mut Worker, request: &FitRequest) -> Result<Fitted, OutsideError> {
         fn column(values: &[f64]) -> ArrayView2<'_, f64> {
             aview1(values).insert_axis(Axis(1))
         }
         let FitRequest { train, test, .. } = request;
         let mut arrays = vec![
             ("x", train.x.view()),
-            ("y", column(&request.y)),
+            ("y", request.y.view()),
             ("test", test.x.view()),
         ];
         let roles = [
             ("weight", &train.weights),
             ("group", &train.groups),
             ("query", &train.queries),
+            ("task", &train.tasks),
+            ("test_task", &test.tasks),
         ];
         for (name, values) in roles {
             arrays.extend(values.as_deref().map(|values| (name, column(values))));
@@ -223,15 +225,23 @@ impl Estimator {
             "estimator": self.import,
             "params": request.params,
             "seed": request.seed,
-            "labels": request.labels,
+            "labels": Vec::from_iter(request.targets.iter().map(|target| target.labels.len())),
+            "joint": request.joint,
             "columns": match request.columns {
                 RequestColumns::Prepared(_) => None,
                 RequestColumns::Raw(columns) => Some(Vec::from_iter(columns.iter().map(describe))),
             },
         });
-        let reply = worker.request(message, &arrays, request.timeout, OutsideError::timeout)?;
-        (raw_output(reply).and_then(|output| output.check(test.x.nrows(), request.labels)))
-            .map_err(|error| worker.with_stderr(error))
+        let mut reply = worker.request(message, &arrays, request.timeout, OutsideError::timeout)?;
+        let predictions = output::check_all(request, |target| raw_output(&mut reply, target));
+        Ok(Fitted {
+            predictions: predictions.map_err(|error| worker.with_stderr(error))?,
+            time: reply.seconds.map(|[fitting, predicting]| Lap {
+                seconds: fitting + predicting,
+                predicting,
+            }),
+            warning: reply.warning,
+        })
     }
 }
 
@@ -245,19 +255,20 @@ fn describe(column: &Column) -> serde_json::Value {
     json!({"name": column.name, "kind": kind, "labels": column.labels()})
 }
 
-fn raw_output(mut reply: Reply) -> Result<RawOutput, OutsideError> {
+fn raw_output(reply: &mut Reply, target: usize) -> Result<RawOutput, OutsideError> {
+    let mut take = |name: &str| reply.arrays.remove(&format!("{name}:{target}"));
     let mut column = |name| {
         let one = |array: ndarray::Array2<f64>| match array.ncols() {
             1 => Ok(array.into_iter().collect()),
             columns => Err(OutsideError::new(format!("predict gave {columns} columns"))
                 .remedy("return one number for each row")),
         };
-        reply.arrays.remove(name).map(one).transpose()
+        take(name).map(one).transpose()
     };
     Ok(RawOutput {
         predictions: column("prediction")?,
         scores: column("score")?,
-        probabilities: reply.arrays.remove("probabilities"),
+        probabilities: take("probabilities"),
     })
 }
 
@@ -270,7 +281,7 @@ impl Runner for Estimator {
         &self.sources
     }
 
-    fn fit_predict(&self, request: &FitRequest) -> Result<Prediction, OutsideError> {
+    fn fit_predict(&self, request: &FitRequest) -> Result<Fitted, OutsideError> {
         self.pool.with_worker(&self.import, |worker, is_new| {
             if is_new {
                 let unchanged = self

@@ -1,10 +1,12 @@
-//! What an outside method is given: rows to learn one target from, and rows to predict.
+//! What an outside method is given: rows to learn from, and rows to predict.
 
+use std::ops::Range;
 use std::time::Duration;
 
 use ndarray::Array2;
 use rankbench_models::contract::{FitError, Training};
-use rankbench_models::data::Column;
+use rankbench_models::control::Lap;
+use rankbench_models::data::{Column, Target};
 use rankbench_models::math::Purpose;
 use rankbench_models::metrics::Prediction;
 use rankbench_models::prepare::Preprocessor;
@@ -16,10 +18,11 @@ use super::provenance::{Provenance, SourceFile};
 pub struct FitRequest<'a> {
     pub columns: RequestColumns<'a>,
     pub train: RequestRows,
-    /// For each training row, a position among the labels, or the real value.
-    pub y: Vec<f64>,
-    /// How many labels the target has; 0 for a real one.
-    pub labels: usize,
+    pub targets: &'a [Target],
+    /// Training rows by targets: a position among the labels, the real value, or NaN.
+    pub y: Array2<f64>,
+    /// The method takes all targets in one fit, and the rows' tasks.
+    pub joint: bool,
     pub test: RequestRows,
     pub params: &'a Map<String, Value>,
     /// Below 2^31, so that every language takes it for an integer.
@@ -48,31 +51,32 @@ pub struct RequestRows {
     pub weights: Option<Vec<f64>>,
     pub groups: Option<Vec<f64>>,
     pub queries: Option<Vec<f64>>,
+    pub tasks: Option<Vec<f64>>,
 }
 
 impl<'a> FitRequest<'a> {
-    /// Rows that lack the target are left out. With `balanced`, each label's rows weigh the same in all.
+    /// Rows that lack all of `targets` are left out. With `balanced`, each label's rows weigh the same in all.
     pub fn new(
         training: &Training<'a>,
-        target: usize,
+        targets: Range<usize>,
+        joint: bool,
         balanced: bool,
         params: &'a Map<String, Value>,
         timeout: Option<Duration>,
     ) -> Result<Self, FitError> {
         training.needs_values()?;
         let data = training.data;
-        let (values, labels) = (
-            &data.targets[target].values,
-            data.targets[target].labels.len(),
-        );
+        let (target, targets) = (targets.start, &data.targets[targets]);
         let mut known = training.rows.to_vec();
-        known.retain(|&row| !values[row].is_nan());
+        known.retain(|&row| targets.iter().any(|target| !target.values[row].is_nan()));
         let (mut train, mut test) = (
-            RequestRows::of(training, &known),
-            RequestRows::of(training, training.test_rows),
+            RequestRows::of(training, &known, joint),
+            RequestRows::of(training, training.test_rows, joint),
         );
-        let y: Vec<f64> = known.iter().map(|&row| values[row]).collect();
-        if balanced && labels > 0 {
+        let shape = (known.len(), targets.len());
+        let y = Array2::from_shape_fn(shape, |(row, at)| targets[at].values[known[row]]);
+        if balanced && !targets[0].labels.is_empty() {
+            let values = &targets[0].values;
             let ranks = training.ranks(target);
             let (index_of, factors) = (ranks.index_of(), ranks.balanced_weights());
             let weight = |&row: &usize| data.weight(row) * factors[index_of[values[row] as usize]];
@@ -90,8 +94,9 @@ impl<'a> FitRequest<'a> {
                 None => RequestColumns::Raw(&data.frame.columns),
             },
             train,
+            targets,
             y,
-            labels,
+            joint,
             test,
             params,
             seed: (training.seed.stream(Purpose::Outside).next_u64() >> 33) as u32,
@@ -101,7 +106,7 @@ impl<'a> FitRequest<'a> {
 }
 
 impl RequestRows {
-    fn of(training: &Training, rows: &[usize]) -> Self {
+    fn of(training: &Training, rows: &[usize], joint: bool) -> Self {
         let data = training.data;
         let numbers = |of_row: &[usize]| rows.iter().map(|&row| of_row[row] as f64).collect();
         Self {
@@ -109,13 +114,23 @@ impl RequestRows {
             weights: (data.weights.as_ref()).map(|all| rows.iter().map(|&row| all[row]).collect()),
             groups: data.split_groups().map(|groups| numbers(&groups.of_row)),
             queries: (data.queries.as_ref()).map(|queries| numbers(&queries.of_row)),
+            tasks: (data.tasks.as_ref().filter(|_| joint)).map(|tasks| numbers(&tasks.of_row)),
         }
     }
+}
+
+/// What one fit gives.
+pub struct Fitted {
+    /// One for each of the request's targets.
+    pub predictions: Vec<Prediction>,
+    /// The processor time of the method's own process, if that is known.
+    pub time: Option<Lap>,
+    pub warning: Option<String>,
 }
 
 /// An outside method whose code has been found.
 pub trait Runner: Send + Sync {
     fn provenance(&self) -> Provenance;
     fn sources(&self) -> &[SourceFile];
-    fn fit_predict(&self, request: &FitRequest) -> Result<Prediction, OutsideError>;
+    fn fit_predict(&self, request: &FitRequest) -> Result<Fitted, OutsideError>;
 }

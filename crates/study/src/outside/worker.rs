@@ -21,8 +21,15 @@ macro_rules! modules {
 }
 
 /// Each imports only those before it.
-const MODULES: [(&str, &str); 6] =
-    modules!("message", "provenance", "frames", "fit", "predict", "serve");
+const MODULES: [(&str, &str); 7] = modules!(
+    "message",
+    "provenance",
+    "frames",
+    "fit",
+    "joint",
+    "predict",
+    "serve"
+);
 /// The current folder leaves the path, or a stray random.py there would break every import.
 const BOOTSTRAP: &str = "\
 import sys
@@ -55,6 +62,9 @@ struct Pipes {
 pub struct Reply {
     error: Option<String>,
     remedy: Option<String>,
+    pub warning: Option<String>,
+    /// Of processor time, for fitting and for predicting.
+    pub seconds: Option<[f64; 2]>,
     pub versions: BTreeMap<String, String>,
     pub files: BTreeMap<String, PathBuf>,
     /// The arrays follow in this order.

@@ -11,7 +11,7 @@ use rankbench_tables::schema::{Origin, Source, Synthetic};
 use super::hash::content_hash;
 use super::memory::MemoryBudget;
 use super::planned::PlannedDataset;
-use super::{leaks, memory};
+use super::{leaks, memory, split_file};
 use crate::spec::{Entry, MAX_EVALUATIONS, Scheme, costs, relevance};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -71,12 +71,22 @@ impl Planner {
     ) -> Result<Vec<PlannedDataset>, InputError> {
         let (scheme, sizes) = (&entry.sampling.scheme, &entry.sampling.train_size);
         let mut family = Vec::new();
-        for (&bins, loaded) in entry.bins.values.iter().zip(loaded) {
+        for (&bins, mut loaded) in entry.bins.values.iter().zip(loaded) {
+            let mut validation = given_splits(entry, bins, &mut loaded.data)?;
             let (data, subgroups) = (Arc::new(loaded.data), Arc::from(loaded.subgroups));
             let (hash, schema) = (content_hash(&data), Arc::new(loaded.schema));
             self.admit(entry, &data)?;
             let (drawn, repeats) = self.to_draw(scheme, data.rows());
-            let whole = drawn.splits(&data, self.seed);
+            let mut whole = drawn.splits(&data, self.seed);
+            if let Some(first) = entry.first {
+                if first > whole.len() {
+                    let splits = counted(whole.len(), "split");
+                    let cause = format!("`first` is {first}, and '{}' has {splits}", entry.name);
+                    return Err(entry.node.error(cause).remedy("lower it, or remove it"));
+                }
+                whole.truncate(first);
+                validation.truncate(first);
+            }
             self.warnings.extend(leaks::check(entry, &data, &whole)?);
             for &size in &sizes.values {
                 let mut splits = whole.clone();
@@ -97,10 +107,12 @@ impl Planner {
                     subgroups: Arc::clone(&subgroups),
                     hash: hash.clone(),
                     splits,
+                    validation: validation.clone(),
                     repeats,
                     table: entry.source.origin.clone(),
                     schema: Arc::clone(&schema),
-                    fixed_test: scheme.is_fixed_test(),
+                    fixed_test: scheme.is_fixed_test()
+                        || matches!(scheme, Scheme::File(_)) && whole.len() == 1,
                 };
                 let rows = planned.most_training_rows();
                 if sizes.listed && size.is_some_and(|size| size > rows) {
@@ -135,6 +147,12 @@ impl Planner {
         entry: &Entry<'_>,
         bins: Option<usize>,
     ) -> Result<dataset::Loaded, InputError> {
+        if let Some(download) = entry.download.as_ref().filter(|one| !one.path().is_file()) {
+            let error = entry
+                .node
+                .error(format!("{} has not been fetched", download.url));
+            return Err(error.remedy("`rankbench run` fetches it"));
+        }
         let generated = match entry.source.origin {
             Origin::Synthetic(Synthetic::Subspace {
                 rows,
@@ -249,6 +267,37 @@ impl Planner {
         let what = format!("with '{}', the data and the results", entry.name);
         self.budget.check(bytes, entry.node, &what, remedy)
     }
+}
+
+/// Reads a file of splits into `data`. Gives the validation rows of each split, if there are any.
+fn given_splits(
+    entry: &Entry<'_>,
+    bins: Option<usize>,
+    data: &mut Dataset,
+) -> Result<Vec<Vec<usize>>, InputError> {
+    if let Scheme::File(path) = &entry.sampling.scheme {
+        let sweep = Vec::from_iter(bins.map(|bins| ("bins".to_owned(), bins)));
+        let names = [&*swept_name(&entry.name, &sweep), &*entry.name];
+        let (splits, validation) = split_file::read(path, names, data)?;
+        data.given_splits = Some(splits);
+        return Ok(validation);
+    }
+    let source = &entry.source;
+    let has_validation = source.validation.is_some() || !source.validation_values.is_empty();
+    let splits = data
+        .given_splits
+        .iter()
+        .flatten()
+        .filter(|_| has_validation);
+    let validation = Vec::from_iter(splits.map(|split| split.unused(data.rows())));
+    if validation.iter().any(Vec::is_empty) {
+        let cause = format!("'{}' has no validation row with a target", entry.name);
+        return Err(entry
+            .node
+            .error(cause)
+            .remedy("add some, or remove `validation`"));
+    }
+    Ok(validation)
 }
 
 fn swept_name(family: &str, sweep: &[(String, usize)]) -> String {

@@ -59,7 +59,7 @@ pub fn check(
                 ))),
             }
         }
-        Scheme::Column(..) | Scheme::TestFile | Scheme::Partitions => {
+        Scheme::Column { .. } | Scheme::File(_) | Scheme::TestFile | Scheme::Partitions => {
             let seen = |split: &Split| data.seen_in_training(&split.train, &split.test);
             let seen: usize = splits.iter().map(seen).sum();
             let tested = counted(

@@ -18,8 +18,8 @@ use super::planned::Plan;
 use super::{memory_limit, queries, scoring, suitability};
 use crate::spec;
 use crate::spec::{
-    Entry, Fields, Home, Method, Node, Protocol, Reporting, methods, naming, read_text, sources,
-    top_level,
+    Budget, Download, Entry, Fields, Home, Method, Node, Protocol, Reporting, methods, naming,
+    read_text, sources, top_level,
 };
 
 /// Reads a spec and its data. `seed` replaces the spec's. Gives the plan and its warnings.
@@ -63,6 +63,32 @@ pub fn load_for_shard(spec: &Path, seed: u64) -> Result<Plan, InputError> {
     Ok(plan)
 }
 
+/// The spec's data sets that have a `url`, each with its line. It opens no file of data, but first
+/// finds the mistakes that need none, which are better known before a long download.
+pub fn downloads(
+    spec: &Path,
+    text: &str,
+    frames: &[Arc<NamedFrame>],
+) -> Result<Vec<(Download, String)>, InputError> {
+    let root = spec::parse(spec, text)?;
+    let fields = top_level(&root)?;
+    let protocol = Protocol::read(fields.get("protocol"))?;
+    let folder = root.folder();
+    let read = |listed| sources::read(listed, Home { folder, frames }, &protocol.sampling);
+    let entries = fields.read("datasets", read)?.unwrap_or_default();
+    let with_line = |entry: &Entry<'_>| Some((entry.download.clone()?, entry.node.place()));
+    let downloads = Vec::from_iter(entries.iter().filter_map(with_line));
+    if let Some(listed) = fields.get("methods").filter(|_| !downloads.is_empty()) {
+        let (trials, seed) = (protocol.trials, Seed::DEFAULT);
+        methods::expand(
+            listed,
+            context(&entries, &protocol),
+            Budget { trials, seed },
+        )?;
+    }
+    Ok(downloads)
+}
+
 pub(super) fn plan(
     spec: &Path,
     text: &str,
@@ -98,14 +124,19 @@ fn plan_for(
         contract::DEFAULT
     );
     let listed = fields.require("methods", &example)?;
-    let drafts = methods::expand(listed, context(&entries, &protocol))?;
+    let trials = protocol.trials;
+    let drafts = methods::expand(
+        listed,
+        context(&entries, &protocol),
+        Budget { trials, seed },
+    )?;
     let methods = naming::name(&drafts)?;
     for node in fields.get("metrics").map_or(&[][..], Node::items) {
         spec::metric(node)?;
     }
 
     let tuned = methods.iter().any(|method| method.candidates.len() > 1);
-    let mut planner = Planner::new(purpose, seed, methods.len(), memory_limit);
+    let mut planner = Planner::new(purpose, seed, methods.len() * protocol.seeds, memory_limit);
     let (mut datasets, mut names) = (Vec::new(), BTreeSet::new());
     for (entry, loaded) in entries.iter().zip(planner.load_all(&entries)?) {
         let family = planner.family(entry, loaded)?;
@@ -130,11 +161,12 @@ fn plan_for(
         )?;
     }
     (planner.warnings).extend(suitability::ignored_tasks(&methods, &datasets));
+    (planner.warnings).extend(suitability::separate_targets(&methods, &datasets));
     let tune_metric = scoring::tuning_metric(&protocol, &datasets)?;
     let metrics = scoring::metrics(fields, &datasets)?;
     (planner.warnings).extend(queries::notes(&metrics, &datasets));
 
-    let resolved = json!({
+    let mut resolved = json!({
         "name": name,
         "description": description.map(str::trim),
         "seed": seed,
@@ -143,7 +175,13 @@ fn plan_for(
         "methods": methods.iter().map(resolved_method).collect::<Vec<_>>(),
         "metrics": metrics,
     });
-    let files = entries.iter().flat_map(|entry| entry.source.files());
+    if let Some(trials) = trials {
+        resolved["tune"]["trials"] = json!(trials);
+    }
+    if protocol.seeds > 1 {
+        resolved["seeds"] = json!(protocol.seeds);
+    }
+    let files = entries.iter().flat_map(Entry::files);
     let mut plan = Plan {
         name,
         description: description.map(|text| text.trim().to_owned()),
@@ -153,6 +191,7 @@ fn plan_for(
         metrics,
         tune_folds: protocol.tune_folds,
         tune_metric: tune_metric.to_owned(),
+        seeds: protocol.seeds,
         resolved,
         inputs: files.chain([spec.to_owned()]).collect(),
         blends: None,
@@ -217,6 +256,9 @@ fn resolved_method(method: &Method) -> serde_json::Value {
     for (key, values) in method.settings() {
         match &values[..] {
             [value] => resolved[key] = typed(value),
+            values if method.ranges.iter().any(|range| range.key == key) => {
+                resolved["tune"][key] = json!(method.tuned_over(key, values));
+            }
             values => resolved["tune"][key] = values.iter().map(typed).collect(),
         }
     }

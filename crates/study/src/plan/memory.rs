@@ -80,7 +80,12 @@ impl MemoryEstimate {
             needs.data += of_table(data.rows(), splits.len() * dataset.repeats);
             let tested: usize = splits.iter().map(|split| split.test.len()).sum();
             needs.results += dataset.repeats as f64
-                * of_results(data, splits.len(), tested as f64, plan.methods.len());
+                * of_results(
+                    data,
+                    splits.len(),
+                    tested as f64,
+                    plan.methods.len() * plan.seeds,
+                );
             let rows = dataset.most_training_rows();
             let fits = plan.methods.iter().map(|method| method.memory(data, rows));
             needs.job = fits.fold(needs.job, f64::max);

@@ -11,13 +11,14 @@ mod memory_limit;
 mod planned;
 mod queries;
 mod scoring;
+mod split_file;
 mod suitability;
 #[cfg(test)]
 mod tests;
 mod variants;
 
 pub use blend::{Blends, FRONT};
-pub use load::{load, load_for_shard, load_text, load_to_fit, preview};
+pub use load::{downloads, load, load_for_shard, load_text, load_to_fit, preview};
 pub use measured::{FIT_COLUMNS, TargetMetric};
 pub use planned::{Plan, PlannedDataset};
 

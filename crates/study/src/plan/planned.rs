@@ -24,6 +24,8 @@ pub struct Plan {
     pub metrics: Vec<String>,
     pub tune_folds: usize,
     pub tune_metric: String,
+    /// How often a method that uses randomness is fitted on each split.
+    pub seeds: usize,
     /// The resolved spec, for the manifest. It holds no absolute path.
     pub resolved: serde_json::Value,
     /// The spec and its data files, which results must never replace.
@@ -46,6 +48,8 @@ pub struct PlannedDataset {
     /// Of the content, in hexadecimal.
     pub hash: String,
     pub splits: Vec<Split>,
+    /// For each split, the rows that tuning scores on. Empty where inner folds tune.
+    pub validation: Vec<Vec<usize>>,
     /// How many splits of a run each of those stands for. It is 1 in a plan that is run.
     pub repeats: usize,
     /// Equal for data sets that read the same table.
@@ -60,6 +64,21 @@ impl Plan {
         Tuning {
             folds: self.tune_folds,
             metric: metrics::find(&self.tune_metric).expect("a plan names known metrics"),
+        }
+    }
+
+    /// What the candidates are scored on, in words.
+    pub fn tuning_rows(&self) -> String {
+        let folds = format!("{} inner folds", self.tune_folds);
+        match self
+            .datasets
+            .iter()
+            .filter(|d| !d.validation.is_empty())
+            .count()
+        {
+            0 => folds,
+            all if all == self.datasets.len() => "the validation rows".to_owned(),
+            _ => format!("the validation rows, or without any on {folds}"),
         }
     }
 
@@ -87,6 +106,10 @@ impl Plan {
 }
 
 impl PlannedDataset {
+    pub fn validation_rows(&self, split: usize) -> &[usize] {
+        self.validation.get(split).map_or(&[], Vec::as_slice)
+    }
+
     pub fn most_training_rows(&self) -> usize {
         let sizes = self.splits.iter().map(|split| split.train.len());
         sizes.max().unwrap_or(0)

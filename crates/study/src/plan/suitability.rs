@@ -8,6 +8,7 @@ use rankbench_tables::fault::InputError;
 
 use super::memory::MemoryBudget;
 use super::planned::PlannedDataset;
+use crate::outside;
 use crate::spec::{Method, UnnamedMethod, suggest};
 
 pub fn check_method(
@@ -55,8 +56,8 @@ pub fn check_method(
             }
         }
         let fewest = dataset.splits.iter().map(|split| split.train.len()).min();
-        if let Some(rows) = fewest.filter(|&rows| method.candidates.len() > 1 && rows < tune_folds)
-        {
+        let has_folds = method.candidates.len() > 1 && dataset.validation.is_empty();
+        if let Some(rows) = fewest.filter(|&rows| has_folds && rows < tune_folds) {
             let cause = format!("cannot tune {pair} by {tune_folds} folds of {rows} training rows");
             let remedy =
                 "use fewer folds or more training rows, or fix the tuned keys (`gamma: 1`)";
@@ -77,10 +78,32 @@ pub fn ignored_tasks(methods: &[Method], datasets: &[PlannedDataset]) -> Option<
     let column = &datasets.iter().find_map(|d| d.data.tasks.as_ref())?.column;
     let ignores = |method: &&Method| method.candidates.iter().any(|one| !one.uses_tasks());
     let names: Vec<&str> = methods.iter().filter(ignores).map(|m| &*m.name).collect();
+    let is_outside = |method: &Method| outside::fits_targets_apart(&method.candidates);
+    let joint = methods
+        .iter()
+        .any(is_outside)
+        .then_some("; an outside method gets the tasks with `joint: true`");
     (!names.is_empty()).then(|| {
         format!(
             "`task` has no effect on {}: one model is fitted to all rows, without '{column}'\n  \
-             help: with `categorical: [{column}]` in place of `task`, the column is a feature",
+             help: with `categorical: [{column}]` in place of `task`, the column is a feature{}",
+            names.join(", "),
+            joint.unwrap_or_default()
+        )
+    })
+}
+
+/// One warning for all the outside methods that learn several targets one by one.
+pub fn separate_targets(methods: &[Method], datasets: &[PlannedDataset]) -> Option<String> {
+    datasets.iter().find(|d| d.data.targets.len() > 1)?;
+    let apart = methods
+        .iter()
+        .filter(|m| outside::fits_targets_apart(&m.candidates));
+    let names = Vec::from_iter(apart.map(|method| &*method.name));
+    (!names.is_empty()).then(|| {
+        format!(
+            "the outside code of {} is fitted once for each target, so its scores are those of single-task learning\n  \
+             help: with `joint: true`, one fit gets all targets",
             names.join(", ")
         )
     })

@@ -12,12 +12,14 @@ use rankbench_tables::fault::InputError;
 use rankbench_tables::write::write_atomically;
 use serde::{Deserialize, Serialize};
 
-pub const FOLDER: &str = ".rankbench";
+use super::outcome::Seconds;
+use crate::spec::CACHE_FOLDER;
+
 /// Changes with the source of everything that decides a record or its layout; see each `build.rs`.
 const NUMERICS: &str = rankbench_models::REVISION;
 const OUTSIDE: &str = env!("OUTSIDE_REVISION");
 /// Raise it when `CacheEntry` changes.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct CacheKey([u8; blake3::OUT_LEN]);
@@ -44,7 +46,7 @@ impl fmt::Display for CacheKey {
 }
 
 /// A record and the seconds that it took.
-pub type CacheEntry = (Record, f64);
+pub type CacheEntry = (Record, Seconds);
 
 pub struct Cache {
     root: PathBuf,
@@ -66,7 +68,7 @@ impl Cache {
 
     /// Writes nothing until it is given a record.
     pub(super) fn within(parent: &Path) -> Self {
-        let root = parent.join(FOLDER);
+        let root = parent.join(CACHE_FOLDER);
         Self {
             records: root.join("cache").join(NUMERICS),
             root,
@@ -109,7 +111,7 @@ impl Cache {
         whole.then(|| postcard::from_bytes(content).ok())?
     }
 
-    pub fn put(&self, key: CacheKey, record: &Record, seconds: f64) -> Result<(), InputError> {
+    pub fn put(&self, key: CacheKey, record: &Record, seconds: Seconds) -> Result<(), InputError> {
         let content = postcard::to_stdvec(&(record, seconds)).expect("records are plain data");
         let checksum = blake3::keyed_hash(&key.0, &content);
         write_atomically(

@@ -62,7 +62,7 @@ pub fn evaluations(plan: &Plan) -> Vec<Evaluation> {
     let method_key = |method: &Method| {
         let tuning = (method.candidates.len() > 1).then_some((plan.tune_folds, &plan.tune_metric));
         let code = outside::provenance(&method.candidates);
-        CacheKey::of(&(&method.candidates, tuning, code))
+        CacheKey::of(&(&method.candidates, tuning, plan.seeds, code))
     };
     let methods: Vec<CacheKey> = plan.methods.iter().map(method_key).collect();
     let mut evaluations = Vec::new();
@@ -76,7 +76,10 @@ pub fn evaluations(plan: &Plan) -> Vec<Evaluation> {
             plan.measures_ranges(),
         );
         let splits: Vec<CacheKey> = (planned.splits.par_iter().enumerate())
-            .map(|(index, s)| CacheKey::of(&(data, &s.train, &s.test, seed(plan, index))))
+            .map(|(index, split)| {
+                let rows = (&split.train, planned.validation_rows(index), &split.test);
+                CacheKey::of(&(data, rows, seed(plan, index)))
+            })
             .collect();
         for (method, method_key) in methods.iter().enumerate() {
             evaluations.extend(
@@ -121,8 +124,11 @@ pub fn jobs(plan: &Plan, evaluations: impl IntoIterator<Item = Evaluation>) -> V
         } = evaluations[0];
         let planned = &plan.datasets[dataset];
         let rows = planned.splits[split].train.len();
-        let cost = *(costs.entry((dataset, method, rows)))
-            .or_insert_with(|| plan.methods[method].cost(&planned.data, rows, plan.tune_folds));
+        let cost = *(costs.entry((dataset, method, rows))).or_insert_with(|| {
+            let method = &plan.methods[method];
+            let refit = method.cost(&planned.data, rows, 1) * (plan.seeds - 1) as f64;
+            method.cost(&planned.data, rows, plan.tune_folds) + refit
+        });
         Job { evaluations, cost }
     };
     let mut jobs: Vec<Job> = groups.into_values().map(job).collect();

@@ -5,20 +5,20 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, Once, PoisonError};
 use std::time::Instant;
 
-use rankbench_models::model;
-use rankbench_models::model::{Calibrate, Record};
+use rankbench_models::model::Record;
 
 use super::cache::{Cache, CacheKey};
+use super::evaluate::evaluate;
 use super::event::{Observer, RunEvent};
-use super::job;
 use super::job::{Job, Workload};
+use super::outcome::Seconds;
 use super::state::RunState;
 use super::time_left::{TimeLeft, each_method_first};
 use crate::plan::Plan;
 use crate::plan::memory::MemoryEstimate;
 
 /// Is handed each evaluation as soon as it ends: its key, its result and its seconds.
-pub(super) type Sink<'a> = &'a (dyn Fn(CacheKey, Result<Record, String>, f64) + Sync);
+pub(super) type Sink<'a> = &'a (dyn Fn(CacheKey, Result<Record, String>, Seconds) + Sync);
 
 /// Computes the missing jobs. A cache that cannot be written costs only a warning.
 pub fn run(state: &mut RunState<'_>, cache: Option<&Cache>, observer: Observer<'_>) {
@@ -69,33 +69,22 @@ pub(super) fn execute(
         {
             rankbench_models::control::cancel::checkpoint();
             let (start, count) = (Instant::now(), job.evaluations.len());
-            let results = catch_panic(count, || fit(plan, job));
-            let seconds = start.elapsed().as_secs_f64() / count as f64;
+            let mut seconds = Seconds::default();
+            let results = catch_panic(count, || {
+                let results = evaluate(plan, job, &mut seconds).into_iter();
+                results
+                    .map(|one| one.map_err(|error| error.to_string()))
+                    .collect()
+            });
+            seconds.wall = start.elapsed().as_secs_f64();
             for (evaluation, result) in job.evaluations.iter().zip(results) {
-                sink(evaluation.key, result, seconds);
+                sink(evaluation.key, result, seconds.divided_by(count));
             }
             observer(RunEvent::Advanced(Workload::of(std::slice::from_ref(job))));
             let mut time_left = time_left.lock().unwrap_or_else(PoisonError::into_inner);
-            observer(RunEvent::Left(time_left.after(job, seconds * count as f64)));
+            observer(RunEvent::Left(time_left.after(job, seconds.wall)));
         }
     });
-}
-
-fn fit(plan: &Plan, job: &Job) -> Vec<Result<Record, String>> {
-    let first = job.evaluations[0];
-    let dataset = &plan.datasets[first.dataset];
-    let grids: Vec<&[_]> = (job.evaluations.iter())
-        .map(|evaluation| &plan.methods[evaluation.method].candidates[..])
-        .collect();
-    let (split, seed) = (&dataset.splits[first.split], job::seed(plan, first.split));
-    let calibrate = match plan.measures_ranges() {
-        true => Calibrate::Always,
-        false => Calibrate::Never,
-    };
-    model::evaluate(&dataset.data, split, &grids, plan.tuning(), seed, calibrate)
-        .into_iter()
-        .map(|result| result.map_err(|error| error.to_string()))
-        .collect()
 }
 
 /// A panic fails the `count` evaluations of its own job and no others.

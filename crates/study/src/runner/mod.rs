@@ -1,6 +1,7 @@
 //! Local and Slurm execution, the cache and progress events.
 
 mod cache;
+mod evaluate;
 mod event;
 mod job;
 pub mod local;
@@ -14,7 +15,7 @@ mod warnings;
 pub use cache::Cache;
 pub use event::{Observer, RunEvent};
 pub use job::Workload;
-pub use outcome::EvaluationResult;
+pub use outcome::{EvaluationResult, Seconds};
 pub use state::RunState;
 pub use train::{train, training_rows};
-pub use warnings::{failures, grid_edges, non_convergence, notes};
+pub use warnings::{failures, grid_edges, non_convergence, notes, range_ends};

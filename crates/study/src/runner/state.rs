@@ -8,12 +8,12 @@ use rayon::prelude::*;
 use super::cache::{Cache, CacheKey};
 use super::job;
 use super::job::{Evaluation, Job};
-use super::outcome::EvaluationResult;
+use super::outcome::{EvaluationResult, Seconds};
 use crate::outside;
 use crate::plan::Plan;
 
 /// A record or why there is none, and the seconds that it took, in this run or an earlier one.
-pub type Finished = (Result<Record, String>, Option<f64>);
+pub type Finished = (Result<Record, String>, Option<Seconds>);
 
 pub struct RunState<'a> {
     pub plan: &'a Plan,

@@ -33,15 +33,41 @@ pub fn train(
         true => Calibrate::Always,
         false => Calibrate::IfCheap,
     };
-    let mut trained = model::fit(context, &[&method.candidates], calibrate).remove(0)?;
+    let mut trained = match dataset.validation_rows(0) {
+        [] => model::fit(context, &[&method.candidates], calibrate).remove(0)?,
+        validation => fit_validated(context, method, validation, calibrate)?,
+    };
     trained.model.dataset.clone_from(&dataset.name);
     trained.model.method.clone_from(&method.name);
     Ok(trained)
 }
 
-/// All rows, but for test rows that came with the data: those stay fit for testing the model.
+fn fit_validated(
+    context: FitContext,
+    method: &Method,
+    validation: &[usize],
+    calibrate: Calibrate,
+) -> Result<Trained, FitError> {
+    let share = 1.0 - 1.0 / method.candidates.len() as f64;
+    let tuning = context.progress.part(share).with_time_share(share);
+    let first = FitContext {
+        progress: &tuning,
+        ..context
+    };
+    let choice = model::tune(first, &[&method.candidates], validation).remove(0)?;
+    drop(tuning);
+    let rest = FitContext {
+        progress: &context.progress.part(1.0 - share),
+        ..context
+    };
+    model::refit(rest, &[&method.candidates], vec![choice], calibrate).remove(0)
+}
+
+/// All rows, but for test and validation rows that came with the data: those stay fit for their jobs.
 pub fn training_rows(dataset: &PlannedDataset) -> Vec<usize> {
-    let is_held_out = dataset.fixed_test || matches!(dataset.table, Origin::Partitions(_));
+    let is_held_out = dataset.fixed_test
+        || !dataset.validation.is_empty()
+        || matches!(dataset.table, Origin::Partitions(_));
     match dataset.data.given_splits.as_deref() {
         Some([first, ..]) if is_held_out => first.train.clone(),
         _ => (0..dataset.data.rows()).collect(),

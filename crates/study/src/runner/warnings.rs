@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rankbench_models::contract::Value;
 use rankbench_models::control::Status;
+use rankbench_models::model::Record;
 use rankbench_tables::fault::counted;
 
 use super::outcome::EvaluationResult;
@@ -39,11 +40,8 @@ pub fn failures(plan: &Plan, outcomes: &[EvaluationResult]) -> Vec<String> {
 pub fn notes(plan: &Plan, outcomes: &[EvaluationResult]) -> Vec<String> {
     let mut by_text: BTreeMap<&str, Vec<&EvaluationResult>> = BTreeMap::new();
     for outcome in outcomes {
-        for text in outcome
-            .result
-            .iter()
-            .flat_map(|record| &record.notes.warnings)
-        {
+        let fits = outcome.result.iter().flat_map(Record::by_seed);
+        for text in fits.flat_map(|record| &record.notes.warnings) {
             by_text.entry(text).or_default().push(outcome);
         }
     }
@@ -74,7 +72,12 @@ pub fn grid_edges(plan: &Plan, outcomes: &[EvaluationResult]) -> Vec<String> {
                 own.iter().all(|value| grid.contains(value)) && own.len() == grid.len()
             };
             let is_own = keys.iter().any(|own| own.name == key && is_own(own.grid));
-            if is_own || grid.len() < FEWEST || splits.len() < FEWEST {
+            let mut ranges = plan.methods[splits[0].method].ranges.iter();
+            if is_own
+                || ranges.any(|range| range.name() == key)
+                || grid.len() < FEWEST
+                || splits.len() < FEWEST
+            {
                 continue;
             }
             for (edge, word) in [(grid[0], "least"), (grid[grid.len() - 1], "greatest")] {
@@ -100,6 +103,39 @@ pub fn grid_edges(plan: &Plan, outcomes: &[EvaluationResult]) -> Vec<String> {
     by_edge.iter().take(NAMED).map(message).collect()
 }
 
+/// The same for a search that keeps choosing from one end of a range.
+pub fn range_ends(plan: &Plan, outcomes: &[EvaluationResult]) -> Vec<String> {
+    /// The share of a range that counts as its end.
+    const END: f64 = 0.1;
+    let mut by_end: BTreeMap<String, Vec<&EvaluationResult>> = BTreeMap::new();
+    let grids: Vec<_> = plan.methods.iter().map(Method::tuned_numbers).collect();
+    for splits in outcomes.chunk_by(|a, b| (a.dataset, a.method) == (b.dataset, b.method)) {
+        let method = splits[0].method;
+        for range in &plan.methods[method].ranges {
+            let Some(values) = grids[method].get(range.name()) else {
+                continue;
+            };
+            let chosen = splits.iter().filter_map(|one| values[one.record()?.chosen]);
+            let shares = Vec::from_iter(chosen.map(|value| range.share(value)));
+            for (side, word) in ["low", "high"].into_iter().enumerate() {
+                let is_at_end = |share: &&f64| (**share - side as f64).abs() <= END;
+                let count = shares.iter().filter(is_at_end).count();
+                if range.can_extend[side] && 4 * count >= 3 * splits.len() {
+                    let end = format!("`{}` at the {word} end of its range, {range}", range.name());
+                    by_end.entry(end).or_default().push(&splits[0]);
+                }
+            }
+        }
+    }
+    let message = |(end, fits): (&String, &Vec<&EvaluationResult>)| {
+        format!(
+            "the search found the best {end}, on at least three quarters of the splits ({}); extend the range under `tune`",
+            places(plan, fits)
+        )
+    };
+    by_end.iter().take(NAMED).map(message).collect()
+}
+
 pub fn non_convergence(plan: &Plan, outcomes: &[EvaluationResult]) -> Option<String> {
     let (mut affected, mut final_fits, mut inner_fits) = (Vec::new(), 0, 0);
     let mut remedies = BTreeSet::new();
@@ -107,10 +143,11 @@ pub fn non_convergence(plan: &Plan, outcomes: &[EvaluationResult]) -> Option<Str
         let Ok(record) = &outcome.result else {
             continue;
         };
-        let stopped = record.fit.status == Status::MaxIterations;
-        if stopped || record.unconverged_inner_fits > 0 {
+        let has_stopped = |one: &&Record| one.fit.status == Status::MaxIterations;
+        let stopped = record.by_seed().filter(has_stopped).count();
+        if stopped > 0 || record.unconverged_inner_fits > 0 {
             affected.push(outcome);
-            final_fits += usize::from(stopped);
+            final_fits += stopped;
             inner_fits += record.unconverged_inner_fits;
             // An inner fit may have been any candidate's.
             let candidates = match record.unconverged_inner_fits {
@@ -120,7 +157,8 @@ pub fn non_convergence(plan: &Plan, outcomes: &[EvaluationResult]) -> Option<Str
             remedies.extend(candidates.iter().map(|settings| settings.advice()));
         }
     }
-    let total = outcomes.len();
+    let records = outcomes.iter().flat_map(|one| &one.result);
+    let total = outcomes.len() + records.map(|one| one.reseeded.len()).sum::<usize>();
     let fits = match (final_fits, inner_fits) {
         (0, 0) => return None,
         (0, _) => format!("{inner_fits} fits in inner folds"),

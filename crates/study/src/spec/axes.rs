@@ -6,12 +6,21 @@ use rankbench_tables::fault::InputError;
 
 use super::keys;
 use super::keys::LEARNER;
+use super::range::{self, SearchRange};
+use super::search::Budget;
 use super::yaml::Node;
+
+/// A range stands for this many values.
+const RANGE_STEPS: usize = 1 << 30;
 
 /// A key of an entry, with the values listed for it.
 #[derive(Clone)]
 pub struct GridAxis<'a> {
     pub name: &'a str,
+    /// Under `tune`, each entry of `params` is an axis.
+    pub param: Option<&'a str>,
+    /// In place of `values`.
+    pub range: Option<SearchRange>,
     /// `None` for a learner's default grid.
     pub written: Option<&'a Node>,
     /// For each of the entry's learners, the values as it reads them: none if it lacks the key.
@@ -25,10 +34,11 @@ pub type GridPoint<'a> = Vec<(&'a GridAxis<'a>, usize)>;
 pub struct Learners {
     pub defaults: Vec<Settings>,
     context: Context,
+    budget: Budget,
     members: ReadMembers,
 }
 
-type ReadMembers = fn(&Node, Context) -> Result<Value, InputError>;
+type ReadMembers = fn(&Node, Context, Budget) -> Result<Value, InputError>;
 
 impl Learners {
     /// `grids` are the maps under `tune`.
@@ -36,6 +46,7 @@ impl Learners {
         entry: &Node,
         grids: &[Node],
         context: Context,
+        budget: Budget,
         members: ReadMembers,
     ) -> Result<Self, InputError> {
         let all = contract::all(context);
@@ -60,6 +71,7 @@ impl Learners {
         Ok(Self {
             defaults,
             context,
+            budget,
             members,
         })
     }
@@ -69,28 +81,59 @@ impl Learners {
         let (known, mut axes) = (keys::names(), Vec::new());
         for (key, node) in map.entries()? {
             let name = key.text()?;
-            let read = |learner: &Settings| {
-                let domain = match name {
-                    LEARNER => Some(Domain::Word(
-                        self.defaults.iter().map(|d| d.name()).collect(),
-                    )),
-                    _ => keys::find(learner, name).map(|key| key.domain),
-                };
-                domain.map_or(Ok(Vec::new()), |d| {
-                    keys::read(node, name, &d, is_tuned, &|list| {
-                        (self.members)(list, self.context)
-                    })
-                })
-            };
-            if known.contains(&name) && !node.is_null() {
-                axes.push(GridAxis {
-                    name,
-                    written: Some(key),
-                    values: self.defaults.iter().map(read).collect::<Result<_, _>>()?,
-                });
+            if !known.contains(&name) || node.is_null() {
+                continue;
+            }
+            match (name, is_tuned) {
+                ("params", true) => {
+                    for (param, node) in node.entries()? {
+                        axes.push(self.axis(key, Some(param.text()?), node, true)?);
+                    }
+                }
+                _ => axes.push(self.axis(key, None, node, is_tuned)?),
             }
         }
         Ok(axes)
+    }
+
+    fn axis<'a>(
+        &self,
+        key: &'a Node,
+        param: Option<&'a str>,
+        node: &Node,
+        is_tuned: bool,
+    ) -> Result<GridAxis<'a>, InputError> {
+        let name = key.text()?;
+        let domain = |learner: &Settings| match name {
+            LEARNER => Some(Domain::Word(
+                self.defaults.iter().map(|d| d.name()).collect(),
+            )),
+            _ => keys::find(learner, name).map(|key| key.domain),
+        };
+        let domains = Vec::from_iter(self.defaults.iter().filter_map(domain));
+        let is_range = match param {
+            Some(_) => SearchRange::is_written_in(node),
+            None => node.entries().is_ok() && domains.iter().any(range::is_numeric),
+        };
+        if is_range && !is_tuned {
+            SearchRange::read(node, name, None, &domains)?;
+            let error = node.error(format!("'{name}' has a range, which only a search can use"));
+            return Err(error.remedy(format!("move it under `tune`: `tune: {{{name}: ...}}`")));
+        }
+        let members = |list: &Node| (self.members)(list, self.context, self.budget);
+        let read = |learner: &Settings| match (domain(learner).filter(|_| !is_range), param) {
+            (None, _) => Ok(Vec::new()),
+            (Some(_), Some(param)) => keys::tuned_param(param, node),
+            (Some(domain), None) => keys::read(node, name, &domain, &members),
+        };
+        let range = is_range.then(|| SearchRange::read(node, name, param, &domains));
+        Ok(GridAxis {
+            name,
+            param,
+            range: range.transpose()?,
+            written: Some(key),
+            values: self.defaults.iter().map(read).collect::<Result<_, _>>()?,
+        })
     }
 
     /// The grids that the learners tune over unless told otherwise.
@@ -107,6 +150,8 @@ impl Learners {
             let values = |learner| grid(learner).iter().copied().map(Value::Number).collect();
             GridAxis {
                 name,
+                param: None,
+                range: None,
                 written: None,
                 values: self.defaults.iter().map(values).collect(),
             }
@@ -122,11 +167,21 @@ impl Learners {
             None => choice.iter().any(|(axis, _)| axis.name == learner.name()),
         };
         let learner = self.defaults.iter().position(is_named).unwrap_or(0);
-        let values = choice.iter().filter_map(|(axis, at)| {
-            let own = &axis.values[learner];
-            Some((axis.name, own.get(*at).or(own.last())?))
-        });
-        self.defaults[learner].with_all(&values.collect::<Vec<_>>())
+        let defaults = &self.defaults[learner];
+        let value = |&(axis, at): &(&GridAxis, usize)| match &axis.range {
+            Some(range) => {
+                let share = (at as f64 + 0.5) / RANGE_STEPS as f64;
+                Some(range.value(share, &keys::find(defaults, axis.name)?.domain))
+            }
+            None => axis.values[learner]
+                .get(at)
+                .or(axis.values[learner].last())
+                .cloned(),
+        };
+        let values = Vec::from_iter(choice.iter().map(value));
+        let named = choice.iter().zip(&values);
+        let named = named.filter_map(|((axis, _), value)| Some((axis.name, value.as_ref()?)));
+        defaults.with_all(&Vec::from_iter(named))
     }
 }
 
@@ -136,8 +191,11 @@ fn is_chosen_by_its_key(learner: &Settings) -> bool {
 }
 
 impl GridAxis<'_> {
-    fn len(&self) -> usize {
-        self.values.iter().map(Vec::len).fold(1, usize::max)
+    pub fn len(&self) -> usize {
+        match self.range {
+            Some(_) => RANGE_STEPS,
+            None => self.values.iter().map(Vec::len).fold(1, usize::max),
+        }
     }
 }
 

@@ -55,7 +55,7 @@ pub fn top_level(root: &Node) -> Result<Fields<'_>, InputError> {
     for (key, _) in entries {
         let name = key.text()?;
         let home = match name {
-            "split" | "train_size" | "tune" | "standardize" => "`protocol:`",
+            "split" | "train_size" | "tune" | "seeds" | "standardize" => "`protocol:`",
             _ if keys::names().contains(&name) => "an entry of `methods:`",
             _ => continue,
         };

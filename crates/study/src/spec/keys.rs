@@ -82,15 +82,8 @@ pub fn profile(candidates: &[Settings]) -> Vec<(&'static str, Vec<String>)> {
 pub type ReadOne<'a> = &'a dyn Fn(&Node) -> Result<Value, InputError>;
 type KeyValues = Result<Vec<Value>, InputError>;
 
-/// The values that `node` lists for the key `name`. `is_tuned` says that it stands under `tune`, and
-/// `members` reads a list of methods.
-pub fn read(
-    node: &Node,
-    name: &str,
-    domain: &Domain,
-    is_tuned: bool,
-    members: ReadOne,
-) -> KeyValues {
+/// The values that `node` lists for the key `name`. `members` reads a list of methods.
+pub fn read(node: &Node, name: &str, domain: &Domain, members: ReadOne) -> KeyValues {
     let each = |read: ReadOne| -> KeyValues { node.some_items()?.iter().map(read).collect() };
     // Where one value is a list, it takes a list of lists to make several.
     let each_list = |read: ReadOne| match has_lists(node) {
@@ -118,7 +111,7 @@ pub fn read(
         Domain::Members => each_list(members),
         Domain::Name => each(&code),
         Domain::Words => each_list(&code),
-        Domain::Params => params(node, is_tuned),
+        Domain::Params => params(node).map(|one| vec![one]),
     }
 }
 
@@ -142,28 +135,22 @@ fn code(node: &Node) -> Result<Value, InputError> {
     }))
 }
 
-/// Under `tune`, every combination of the lists. Elsewhere a list is a plain value.
-fn params(node: &Node, is_tuned: bool) -> KeyValues {
-    let mut all = vec![Params::default()];
-    for (name, values) in node.entries()? {
-        let values = match is_tuned && !values.is_null() {
-            true => values.some_items()?,
-            false => std::slice::from_ref(values),
-        };
-        if all.len() * values.len() > MAX_CANDIDATES {
-            let cause = format!("these lists make over {MAX_CANDIDATES} combinations");
-            return Err(node.error(cause).remedy("list fewer values"));
-        }
-        let pair = |value: &Node| Ok((name.text()?.to_owned(), value.to_json()?));
-        let pairs: Vec<_> = values.iter().map(pair).collect::<Result<_, InputError>>()?;
-        let extend = |map: Params| {
-            pairs
-                .iter()
-                .map(move |pair| map.clone().with([pair.clone()]))
-        };
-        all = all.into_iter().flat_map(extend).collect();
-    }
-    Ok(all.into_iter().map(Value::Params).collect())
+/// Outside `tune`, a list is a plain value.
+fn params(node: &Node) -> Result<Value, InputError> {
+    let pair = |(name, value): &(Node, Node)| Ok((name.text()?.to_owned(), value.to_json()?));
+    let pairs = node.entries()?.iter().map(pair);
+    let pairs: Vec<_> = pairs.collect::<Result<_, InputError>>()?;
+    Ok(Value::Params(Params::default().with(pairs)))
+}
+
+/// The values that `node` lists for one entry of `params` under `tune`.
+pub fn tuned_param(name: &str, node: &Node) -> KeyValues {
+    let values = match node.is_null() {
+        true => std::slice::from_ref(node),
+        false => node.some_items()?,
+    };
+    let params = |json| Value::Params(Params::default().with([(name.to_owned(), json)]));
+    values.iter().map(|one| one.to_json().map(params)).collect()
 }
 
 pub fn has_lists(node: &Node) -> bool {

@@ -8,7 +8,8 @@ pub const MAX_CANDIDATES: usize = 10_000;
 pub const MAX_SETTINGS: usize = 100_000;
 /// On each of `repeats` and `folds`.
 pub const MAX_SPLITS: usize = 100_000;
-/// Methods times the splits of all data sets.
+pub const MAX_SEEDS: usize = 1_000;
+/// Methods times seeds times the splits of all data sets.
 pub const MAX_EVALUATIONS: usize = 1_000_000;
 /// On counts such as `bins`, `landmarks`, `epochs` and a layer's size.
 pub const MAX_SIZE: usize = 1_000_000;

@@ -6,14 +6,19 @@ use rankbench_models::contract;
 use rankbench_models::contract::{Context, Member, Settings, Value};
 use rankbench_tables::fault::InputError;
 
-use super::axes::{GridAxis, GridPoint, Learners, choices, combinations};
+use super::axes::{GridAxis, Learners, choices, combinations};
 use super::keys;
 use super::keys::LEARNER;
 use super::limits::{MAX_CANDIDATES, MAX_METHODS, MAX_SETTINGS};
 use super::naming::{self, UnnamedMethod};
+use super::search::{Budget, Space};
 use super::yaml::{Fields, Node};
 
-pub fn expand<'a>(list: &'a Node, context: Context) -> Result<Vec<UnnamedMethod<'a>>, InputError> {
+pub fn expand<'a>(
+    list: &'a Node,
+    context: Context,
+    budget: Budget,
+) -> Result<Vec<UnnamedMethod<'a>>, InputError> {
     let (mut drafts, mut seen, mut total) = (Vec::new(), BTreeSet::new(), 0);
     for (position, entry) in list.some_items()?.iter().enumerate() {
         if let Some(text) = entry.scalar() {
@@ -24,14 +29,15 @@ pub fn expand<'a>(list: &'a Node, context: Context) -> Result<Vec<UnnamedMethod<
         let name = fields.read("name", Node::text)?;
         let tuned = fields.read("tune", Node::some_items)?.unwrap_or_default();
         tuned.iter().try_for_each(|map| check_grid(map, fields))?;
-        let learners = Learners::named_in(entry, tuned, context, members)?;
+        let learners = Learners::named_in(entry, tuned, context, budget, members)?;
         let compared = learners.axes(entry, false)?;
         let grids = grids(&learners, tuned, &compared)?;
-        let sizes = grids.iter().map(|grid| combinations(grid));
-        let (count, size) = (
-            combinations(&compared),
-            sizes.fold(0, usize::saturating_add),
-        );
+        let space = Space {
+            learners: &learners,
+            grids: &grids,
+            budget,
+        };
+        let (count, size) = (combinations(&compared), space.size());
         total = count.saturating_mul(size).saturating_add(total);
         let all_methods = count.saturating_add(drafts.len());
         for (amount, limit, what) in [
@@ -46,7 +52,7 @@ pub fn expand<'a>(list: &'a Node, context: Context) -> Result<Vec<UnnamedMethod<
             }
         }
         let methods: Vec<Vec<Settings>> = choices(&compared)
-            .map(|choice| candidates(&learners, &choice, &grids))
+            .map(|choice| space.candidates(&choice))
             .collect();
         for axis in compared.iter().chain(grids.iter().flatten()) {
             refuse_if_unused(axis, &methods)?;
@@ -54,10 +60,14 @@ pub fn expand<'a>(list: &'a Node, context: Context) -> Result<Vec<UnnamedMethod<
         refuse_if_invalid(entry, &methods)?;
         for candidates in methods {
             if seen.insert((name, identity(&candidates))) {
+                let ranges = space.ranges_of(&candidates);
+                let has_budget = budget.trials.is_some() || !ranges.is_empty();
                 drafts.push(UnnamedMethod {
                     entry,
                     position,
                     name,
+                    is_searched: has_budget && candidates.len() > 1,
+                    ranges,
                     candidates,
                 });
             }
@@ -66,8 +76,8 @@ pub fn expand<'a>(list: &'a Node, context: Context) -> Result<Vec<UnnamedMethod<
     Ok(drafts)
 }
 
-fn members(list: &Node, context: Context) -> Result<Value, InputError> {
-    let methods = naming::name(&expand(list, context)?)?;
+fn members(list: &Node, context: Context, budget: Budget) -> Result<Value, InputError> {
+    let methods = naming::name(&expand(list, context, budget)?)?;
     let members = methods.into_iter().map(|method| Member {
         name: method.name,
         candidates: method.candidates,
@@ -111,9 +121,11 @@ fn check_grid(map: &Node, entry: Fields<'_>) -> Result<(), InputError> {
     })?;
     for (key, values) in grid {
         let name = key.text()?;
-        if matches!(name, "folds" | "metric") {
+        if matches!(name, "folds" | "metric" | "trials") {
             let error = key.error(format!("'{name}' is not a key of a method"));
-            return Err(error.remedy("move it to `protocol: {tune: {folds: 3, metric: mae}}`"));
+            return Err(
+                error.remedy("move it to `protocol: {tune: {folds: 3, metric: mae, trials: 20}}`")
+            );
         }
         key.choice("key", &keys::names())?;
         match (name, entry.get(name)) {
@@ -135,18 +147,6 @@ fn refuse_if_fixed(tuned: &Node, fixed: Fields<'_>) -> Result<(), InputError> {
         let cause = format!("'{name}' is tuned here but set on {}", fixed.place());
         Err(tuned.error(cause).remedy("remove one of the two"))
     })
-}
-
-fn candidates<'a>(
-    learners: &Learners,
-    fixed: &GridPoint<'a>,
-    grids: &'a [Vec<GridAxis<'a>>],
-) -> Vec<Settings> {
-    let mut seen = BTreeSet::new();
-    (grids.iter().flat_map(|grid| choices(grid)))
-        .map(|tuned| learners.settings(&[fixed.as_slice(), &tuned].concat()))
-        .filter(|settings| seen.insert(identity(std::slice::from_ref(settings))))
-        .collect()
 }
 
 fn refuse_if_unused(axis: &GridAxis<'_>, methods: &[Vec<Settings>]) -> Result<(), InputError> {

@@ -9,6 +9,7 @@ use rankbench_tables::fault::InputError;
 use super::keys;
 use super::keys::LEARNER;
 use super::method::Method;
+use super::range::SearchRange;
 use super::yaml::Node;
 
 const SEPARATOR: &str = "/";
@@ -37,10 +38,24 @@ pub struct UnnamedMethod<'a> {
     pub position: usize,
     pub name: Option<&'a str>,
     pub candidates: Vec<Settings>,
+    pub ranges: Vec<SearchRange>,
+    pub is_searched: bool,
+}
+
+/// A range counts by its ends, so that no name depends on what was drawn from it.
+fn profile(draft: &UnnamedMethod<'_>) -> Profile {
+    let mut profile = Profile::from_iter(keys::profile(&draft.candidates));
+    for (key, values) in &mut profile {
+        let ranges = draft.ranges.iter().filter(|range| range.key == *key);
+        let ends = Vec::from_iter(ranges.flat_map(|range| range.ends.map(|end| end.to_string())));
+        if !ends.is_empty() {
+            *values = ends;
+        }
+    }
+    profile
 }
 
 pub fn name(drafts: &[UnnamedMethod<'_>]) -> Result<Vec<Method>, InputError> {
-    let profile = |draft: &UnnamedMethod<'_>| Profile::from_iter(keys::profile(&draft.candidates));
     let profiles: Vec<Profile> = drafts.iter().map(profile).collect();
 
     // An entry with a name is told apart within itself; all the others, from each other.
@@ -71,6 +86,8 @@ pub fn name(drafts: &[UnnamedMethod<'_>]) -> Result<Vec<Method>, InputError> {
             .map(|(key, value)| (key.to_owned(), value))
             .collect(),
         candidates: draft.candidates.clone(),
+        ranges: draft.ranges.clone(),
+        is_searched: draft.is_searched,
     });
     Ok(methods.collect())
 }

@@ -1,5 +1,7 @@
 //! Reads `protocol:` and `metrics:`: how the rows are split, tuned on and scored.
 
+use std::path::PathBuf;
+
 use rankbench_models::data;
 use rankbench_models::data::{Dataset, Split};
 use rankbench_models::metrics::{self, Metric};
@@ -7,7 +9,7 @@ use rankbench_models::selection::Tuning;
 use rankbench_tables::fault::InputError;
 use serde_json::json;
 
-use super::limits::{MAX_ROWS, MAX_SPLITS};
+use super::limits::{MAX_CANDIDATES, MAX_ROWS, MAX_SEEDS, MAX_SPLITS};
 use super::yaml::{Fields, Node};
 
 const DEFAULT_HOLDOUT: f64 = 0.3;
@@ -17,9 +19,11 @@ const DEFAULT_HOLDOUT_REPEATS: usize = 20;
 pub struct Protocol<'a> {
     pub sampling: Sampling<'a>,
     pub tune_folds: usize,
+    pub trials: Option<usize>,
     pub tune_metric: &'static str,
     /// Where the tuning metric was chosen, if it was.
     pub tune_metric_node: Option<&'a Node>,
+    pub seeds: usize,
     pub standardize: bool,
 }
 
@@ -41,8 +45,14 @@ pub enum Scheme {
         folds: usize,
         repeats: usize,
     },
-    /// With values, one split that tests on them; with none, a fold for each value.
-    Column(String, Vec<String>),
+    /// With `test` values, one split that tests on them; with none, a fold for each value.
+    Column {
+        name: String,
+        test: Vec<String>,
+        validation: Vec<String>,
+    },
+    /// The table that `rankbench splits` prints.
+    File(PathBuf),
     Time {
         column: String,
         folds: usize,
@@ -75,15 +85,23 @@ impl<'a> Protocol<'a> {
             tune_folds: Tuning::default().folds,
             tune_metric: Tuning::default().metric.name,
             tune_metric_node: None,
+            trials: None,
+            seeds: 1,
             standardize: true,
         };
         let Some(node) = node.filter(|node| !node.items().is_empty()) else {
             return Ok(protocol);
         };
-        let fields = node.fields(&["split", "train_size", "tune", "standardize"])?;
+        let fields = node.fields(&["split", "train_size", "tune", "seeds", "standardize"])?;
+        protocol.seeds = fields
+            .read("seeds", |node| node.count(1..=MAX_SEEDS))?
+            .unwrap_or(1);
         protocol.sampling = protocol.sampling.changed_by(fields)?;
         protocol.standardize = fields.read("standardize", Node::flag)?.unwrap_or(true);
-        if let Some(tune) = fields.read("tune", |node| node.fields(&["folds", "metric"]))? {
+        if let Some(tune) =
+            fields.read("tune", |node| node.fields(&["folds", "metric", "trials"]))?
+        {
+            protocol.trials = tune.read("trials", |node| node.count(1..=MAX_CANDIDATES))?;
             if let Some(folds) = tune.get("folds") {
                 protocol.tune_folds = folds.count(2..=MAX_SPLITS)?;
             }
@@ -114,21 +132,35 @@ impl Scheme {
     fn read(node: &Node) -> Result<Self, InputError> {
         const FORMS: &str = "write one of `{holdout: 0.3, repeats: 20}`, `{folds: 10, repeats: 1}`, \
                              `{column: NAME}`, `{column: NAME, test: VALUE}`, \
-                             `{time: NAME, folds: 5}` and `none`";
+                             `{time: NAME, folds: 5}`, `{file: splits.csv}` and `none`";
         if node.scalar() == Some("none") {
             return Ok(Self::None);
         }
         node.entries().map_err(|error| error.remedy(FORMS))?;
         let fields = node.fields(&[
-            "holdout", "folds", "column", "test", "time", "gap", "repeats",
+            "holdout",
+            "folds",
+            "column",
+            "test",
+            "time",
+            "gap",
+            "repeats",
+            "validation",
+            "file",
         ])?;
+        if let Some(file) = fields.read("file", Node::text)? {
+            let mixed = |_| node.error("this mixes two ways to split").remedy(FORMS);
+            node.fields(&["file"]).map_err(mixed)?;
+            return Ok(Self::File(node.folder().join(file)));
+        }
         let repeats = fields.read("repeats", |node| node.count(1..=MAX_SPLITS))?;
         let holdout = fields.read("holdout", |node| {
             let wanted = "the share of rows to test on, above 0 and below 1";
             node.number_where(wanted, |share| share > 0.0 && share < 1.0)
         })?;
         let folds = fields.read("folds", |node| node.count(2..=MAX_SPLITS))?;
-        let tested = fields.read("test", |node| super::columns::texts(node.some_items()?))?;
+        let values = |key| fields.read(key, |node| super::columns::texts(node.some_items()?));
+        let (tested, validation) = (values("test")?, values("validation")?);
         let (column, time) = (
             fields.read("column", Node::text)?,
             fields.read("time", Node::text)?,
@@ -140,9 +172,14 @@ impl Scheme {
             _ if gap.is_some() && time.is_none() => Err(node
                 .error("`gap` is a length of time, and this split has no `time`")
                 .remedy("write it as `{time: COLUMN, folds: 5, gap: 7}`")),
-            (None, None, Some(column), None) if repeats.is_none() => {
-                Ok(Self::Column(column.to_owned(), tested.unwrap_or_default()))
-            }
+            _ if validation.is_some() && tested.is_none() => Err(node
+                .error("`validation` needs a split with fixed `test` rows")
+                .remedy("write it as `{column: NAME, test: A, validation: B}`")),
+            (None, None, Some(column), None) if repeats.is_none() => Ok(Self::Column {
+                name: column.to_owned(),
+                test: tested.unwrap_or_default(),
+                validation: validation.unwrap_or_default(),
+            }),
             _ if tested.is_some() && column.is_none() => Err(node
                 .error("`test` needs the `column` that holds this value")
                 .remedy("add it; a file of test rows goes under the data set's own key `test`")),
@@ -166,7 +203,7 @@ impl Scheme {
     /// Whether it is one split that the user fixed, whose test rows are all the evidence there is.
     pub fn is_fixed_test(&self) -> bool {
         matches!(self, Self::TestFile)
-            || matches!(self, Self::Column(_, tested) if !tested.is_empty())
+            || matches!(self, Self::Column { test, .. } if !test.is_empty())
     }
 
     /// The fewest folds that the rows must allow.
@@ -183,7 +220,7 @@ impl Scheme {
         match *self {
             Self::Holdout { repeats, .. } => repeats,
             Self::Folds { folds, repeats } => folds * repeats,
-            Self::Column(..) | Self::TestFile | Self::Partitions => {
+            Self::Column { .. } | Self::File(_) | Self::TestFile | Self::Partitions => {
                 data.given_splits.iter().flatten().count()
             }
             Self::Time { folds, .. } => folds,
@@ -196,7 +233,11 @@ impl Scheme {
         let rounds = match *self {
             Self::Holdout { fraction, repeats } => fraction * repeats as f64,
             Self::Folds { repeats, .. } => repeats as f64,
-            Self::Column(..)
+            Self::File(_) => {
+                let splits = data.given_splits.iter().flatten();
+                return splits.map(|split| split.test.len() as f64).sum();
+            }
+            Self::Column { .. }
             | Self::TestFile
             | Self::Partitions
             | Self::Time { .. }
@@ -209,7 +250,7 @@ impl Scheme {
         match *self {
             Self::Holdout { fraction, repeats } => data::holdouts(data, fraction, repeats, seed),
             Self::Folds { folds, repeats } => data::repeated_folds(data, folds, repeats, seed),
-            Self::Column(..) | Self::TestFile | Self::Partitions => {
+            Self::Column { .. } | Self::File(_) | Self::TestFile | Self::Partitions => {
                 data.given_splits.clone().unwrap_or_default()
             }
             Self::Time { folds, .. } => data::repeated_folds(data, folds, 1, seed),
@@ -224,8 +265,22 @@ impl Scheme {
         match self {
             Self::Holdout { fraction, repeats } => json!({"holdout": fraction, "repeats": repeats}),
             Self::Folds { folds, repeats } => json!({"folds": folds, "repeats": repeats}),
-            Self::Column(name, tested) if tested.is_empty() => json!({"column": name}),
-            Self::Column(name, tested) => json!({"column": name, "test": tested}),
+            Self::Column {
+                name,
+                test,
+                validation,
+            } => {
+                let mut resolved = json!({"column": name});
+                for (key, values) in [("test", test), ("validation", validation)] {
+                    if !values.is_empty() {
+                        resolved[key] = json!(values);
+                    }
+                }
+                resolved
+            }
+            Self::File(path) => {
+                json!({"file": path.file_name().map(|name| name.to_string_lossy())})
+            }
             Self::Time {
                 column,
                 folds,

@@ -1,6 +1,6 @@
 //! Reads the entries of `datasets:`, without opening any file.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rankbench_models::data::{Costs, MAX_RANKS};
@@ -10,13 +10,22 @@ use rankbench_tables::formats::NamedFrame;
 use rankbench_tables::schema::{Origin, Source, Synthetic};
 use serde_json::json;
 
-use super::limits::{MAX_ROWS, MAX_SIZE};
+use super::download::Download;
+use super::limits::{MAX_ROWS, MAX_SIZE, MAX_SPLITS};
 use super::protocol::{Sampling, Scheme, Sweep};
 use super::yaml::{Node, Value};
 use super::{columns, costs};
 
-const ORIGINS: [&str; 5] = ["path", "frame", "bundled", "partitions", "synthetic"];
-const ANY_ORIGIN: [&str; 6] = ["name", "split", "train_size", "costs", "gains", "relevant"];
+const ORIGINS: [&str; 6] = ["path", "url", "frame", "bundled", "partitions", "synthetic"];
+const ANY_ORIGIN: [&str; 7] = [
+    "name",
+    "split",
+    "first",
+    "train_size",
+    "costs",
+    "gains",
+    "relevant",
+];
 const COLUMN_KEYS: &[&str] = &[
     "target",
     "targets",
@@ -40,7 +49,15 @@ const COLUMN_KEYS: &[&str] = &[
     "copies",
     "by",
 ];
-const FILE_KEYS: [&str; 6] = ["test", "header", "format", "encoding", "sheet", "decimal"];
+const FILE_KEYS: [&str; 7] = [
+    "test",
+    "validation",
+    "header",
+    "format",
+    "encoding",
+    "sheet",
+    "decimal",
+];
 const SHOP_KEYS: [&str; 4] = ["rows", "seed", "query_size", "conflict"];
 const SUBSPACE_KEYS: [&str; 6] = ["rows", "seed", "features", "dimensions", "ranks", "noise"];
 /// One entry: a family of data sets, with a member for each point of its sweeps.
@@ -49,8 +66,12 @@ pub struct Entry<'a> {
     pub name: String,
     /// Without `bins`, which is swept.
     pub source: Source,
+    /// With `url`, how the file of `source` gets there.
+    pub download: Option<Download>,
     pub bins: Sweep,
     pub sampling: Sampling<'a>,
+    /// How many of the splits that come with the data are used, if not all.
+    pub first: Option<usize>,
     /// With the place where they are given.
     pub costs: Option<(Costs, &'a Node)>,
     /// The origin as the manifest gives it.
@@ -105,17 +126,25 @@ impl<'a> Entry<'a> {
         protocol: &Sampling<'a>,
     ) -> Result<Self, InputError> {
         let text = value.text()?;
-        let path = Path::new(text);
+        let download = (origin == "url")
+            .then(|| Download::read(node, value))
+            .transpose()?;
+        let path = Path::new(download.as_ref().map_or(text, |one| &one.file_name));
         let or_text = |name: Option<&std::ffi::OsStr>| {
             name.map_or(text.into(), |name| name.to_string_lossy().into_owned())
         };
         let (name, parsed) = match origin {
-            "path" => {
-                let unpacked = Path::new(text.strip_suffix(".gz").unwrap_or(text));
-                (
-                    or_text(unpacked.file_stem()),
-                    Origin::File(home.folder.join(path)),
-                )
+            "path" | "url" => {
+                let is_packed = path.extension().is_some_and(|ending| ending == "gz");
+                let unpacked = if is_packed {
+                    path.with_extension("")
+                } else {
+                    path.to_owned()
+                };
+                let file = download
+                    .as_ref()
+                    .map_or_else(|| home.folder.join(path), Download::path);
+                (or_text(unpacked.file_stem()), Origin::File(file))
             }
             "frame" => (
                 text.to_owned(),
@@ -142,8 +171,10 @@ impl<'a> Entry<'a> {
             node,
             name,
             source: Source::new(parsed),
+            download,
             bins: Sweep::read(None, 0)?,
             sampling: protocol.clone(),
+            first: None,
             costs: None,
             origin: json!({origin: shown}),
         };
@@ -157,6 +188,7 @@ impl<'a> Entry<'a> {
             &ANY_ORIGIN,
             COLUMN_KEYS,
             &FILE_KEYS,
+            &["sha256"],
             &SUBSPACE_KEYS,
             &SHOP_KEYS,
         ];
@@ -166,9 +198,8 @@ impl<'a> Entry<'a> {
             .filter_map(|&key| Some((key, fields.get(key)?)));
         let (Some((origin, value)), None) = (given.next(), given.next()) else {
             let error = node.error("a data set needs exactly one origin");
-            return Err(
-                error.remedy("give it one of `path`, `bundled`, `partitions` and `synthetic`")
-            );
+            return Err(error
+                .remedy("give it one of `path`, `url`, `bundled`, `partitions` and `synthetic`"));
         };
         let mut entry = Self::new(node, origin, value, home, protocol)?;
         entry.refuse_unused_keys(origin)?;
@@ -179,25 +210,56 @@ impl<'a> Entry<'a> {
         entry.sampling = protocol.changed_by(fields)?;
         entry.costs = fields.read("costs", |node| Ok((costs::read(node)?, node)))?;
         columns::read(fields, &mut entry.source)?;
-        if matches!(origin, "path" | "frame") && entry.source.targets.is_empty() {
+        if matches!(origin, "path" | "url" | "frame") && entry.source.targets.is_empty() {
             fields.require("target", "COLUMN")?;
         }
-        if let Some(test) = fields.read("test", Node::text)? {
-            if let Some(split) = fields.key("split") {
-                return Err(split
-                    .error("the `test` file is the split")
-                    .remedy("remove `split` or `test`"));
+        if let (Some(_), Some(split)) = (fields.get("test"), fields.key("split")) {
+            return Err(split
+                .error("the `test` file is the split")
+                .remedy("remove `split` or `test`"));
+        }
+        if let (None, Some(validation)) = (fields.get("test"), fields.key("validation")) {
+            return Err(validation
+                .error("a `validation` file needs a `test` file")
+                .remedy("add `test`, or remove this, and inner folds will tune"));
+        }
+        let source = &mut entry.source;
+        for (key, table) in [
+            ("test", &mut source.test),
+            ("validation", &mut source.validation),
+        ] {
+            if let Some(path) = fields.read(key, Node::text)? {
+                let file = || Origin::File(home.folder.join(path));
+                *table = Some(home.frame(path).unwrap_or_else(file));
+                let name = Path::new(path).file_name();
+                entry.origin[key] = json!(name.map(|name| name.to_string_lossy()));
             }
-            let file = || Origin::File(home.folder.join(test));
-            entry.source.test = Some(home.frame(test).unwrap_or_else(file));
-            entry.origin["test"] = json!(
-                Path::new(test)
-                    .file_name()
-                    .map(|name| name.to_string_lossy())
-            );
         }
         entry.settle_splits();
+        entry.first = fields.read("first", |node| entry.read_first(node))?;
         Ok(entry)
+    }
+
+    fn read_first(&self, node: &Node) -> Result<usize, InputError> {
+        match &self.sampling.scheme {
+            scheme @ (Scheme::Partitions | Scheme::File(_) | Scheme::Column { .. })
+                if !scheme.is_fixed_test() =>
+            {
+                node.count(1..=MAX_SPLITS)
+            }
+            _ => Err(node
+                .error("`first` takes some of the splits that come with the data")
+                .remedy("remove it; for fewer drawn splits, lower `repeats` or `folds`")),
+        }
+    }
+
+    /// The files that it reads.
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+        let splits = match &self.sampling.scheme {
+            Scheme::File(path) => Some(path.clone()),
+            _ => None,
+        };
+        self.source.files().chain(splits)
     }
 
     fn settle_splits(&mut self) {
@@ -207,21 +269,33 @@ impl<'a> Entry<'a> {
         } else if source.test.is_some() {
             self.sampling.scheme = Scheme::TestFile;
         }
-        (source.split_column, source.test_values, source.time) = match self.sampling.scheme.clone()
-        {
-            Scheme::Column(name, tested) => (Some(name), tested, None),
-            Scheme::Time { column, .. } => (None, Vec::new(), Some(column)),
-            _ => Default::default(),
-        };
+        (source.split_column, source.time) = (None, None);
+        (source.test_values, source.validation_values) = Default::default();
+        match self.sampling.scheme.clone() {
+            Scheme::Column {
+                name,
+                test,
+                validation,
+            } => {
+                source.split_column = Some(name);
+                (source.test_values, source.validation_values) = (test, validation);
+            }
+            Scheme::Time { column, .. } => source.time = Some(column),
+            _ => {}
+        }
     }
 
     fn refuse_unused_keys(&self, origin: &str) -> Result<(), InputError> {
         let takes = match &self.source.origin {
+            Origin::File(_) if self.download.is_some() => {
+                [&ANY_ORIGIN[..], COLUMN_KEYS, &FILE_KEYS, &["sha256"]].concat()
+            }
             Origin::File(_) => [&ANY_ORIGIN[..], COLUMN_KEYS, &FILE_KEYS].concat(),
-            Origin::Frame(_) => [&ANY_ORIGIN[..], COLUMN_KEYS, &["test"]].concat(),
+            Origin::Frame(_) => [&ANY_ORIGIN[..], COLUMN_KEYS, &["test", "validation"]].concat(),
             Origin::Bundled(_) => [&ANY_ORIGIN[..], COLUMN_KEYS].concat(),
             Origin::Partitions(_) => vec![
                 "name",
+                "first",
                 "train_size",
                 "levels",
                 "bins",
@@ -258,6 +332,7 @@ impl<'a> Entry<'a> {
         let levels = source.levels.iter();
         let levels = levels.map(|(target, ranks)| json!({"target": target, "ranks": ranks}));
         let rest = json!({
+            "sha256": self.download.as_ref().map(|one| &one.sha256),
             "targets": targets.collect::<serde_json::Value>(),
             "levels": levels.collect::<serde_json::Value>(),
             "use": source.used,
@@ -283,6 +358,7 @@ impl<'a> Entry<'a> {
             "sheet": source.sheet,
             "decimal": source.decimal,
             "split": self.sampling.scheme.resolved(),
+            "first": self.first,
         });
         let maps = [&self.origin, &rest].map(|map| map.as_object().cloned());
         let unset = [json!(null), json!([]), json!({})];

@@ -57,7 +57,7 @@ impl Design<'_> {
                     let folds = grouping(column, &values);
                     data.given_splits = Some(match source.test_values.as_slice() {
                         [] => self.folds(&folds)?,
-                        values => vec![self.fixed_test(&folds, values)?],
+                        _ => vec![self.fixed_test(&folds, source)?],
                     });
                 }
             }
@@ -96,31 +96,53 @@ impl Design<'_> {
         Ok((0..count).map(split).collect())
     }
 
-    fn fixed_test(&self, sides: &Grouping, values: &[String]) -> Result<Split, InputError> {
+    fn fixed_test(&self, sides: &Grouping, source: &Source) -> Result<Split, InputError> {
+        let refuse = |cause: &str| self.header.at_column(self.column(Role::Split), cause);
+        let is_tested = self.named(sides, "test", &source.test_values)?;
+        let validates = self.named(sides, "validation", &source.validation_values)?;
+        if is_tested.iter().zip(&validates).any(|(a, b)| *a && *b) {
+            let error = refuse("one value is named under both `test` and `validation`");
+            return Err(error.remedy("give the validation rows a value of their own"));
+        }
+        let mut split = self.split(|row| is_tested[sides.of_row[row]]);
+        split.train.retain(|&row| !validates[sides.of_row[row]]);
+        if split.train.is_empty() {
+            let more = validates.contains(&true).then_some(" or `validation`");
+            let more = more.unwrap_or_default();
+            let cause =
+                format!("every row has the `test`{more} value, which leaves none to train on");
+            return Err(refuse(&cause).remedy("give the training rows another value"));
+        }
+        Ok(split)
+    }
+
+    /// For each of the `sides`, whether it is among the `values` under `key`.
+    fn named(
+        &self,
+        sides: &Grouping,
+        key: &str,
+        values: &[String],
+    ) -> Result<Vec<bool>, InputError> {
         let column = self.column(Role::Split);
         let lookup = Lookup::of(&sides.names);
-        let mut is_tested = vec![false; sides.names.len()];
+        let mut is_named = vec![false; sides.names.len()];
         for value in values.iter().map(|value| value.trim()) {
             let named = || self.header.declared[column].label_of_text(value);
             let side = lookup
                 .position(named().unwrap_or(value), None)
                 .ok_or_else(|| {
-                    let cause = format!("no row has the `test` value {}", quoted(value));
+                    let cause = format!("no row has the `{key}` value {}", quoted(value));
                     let error = self.header.at_column(column, cause);
                     error.remedy(format!("its values are {}", listed(&sides.names)))
                 })?;
-            is_tested[side] = true;
+            is_named[side] = true;
         }
-        if !is_tested.contains(&false) {
-            let cause = "every row has the `test` value, which leaves none to train on";
-            let error = self.header.at_column(column, cause);
-            return Err(error.remedy("give the training rows another value"));
-        }
-        Ok(self.split(|row| is_tested[sides.of_row[row]]))
+        Ok(is_named)
     }
 
     fn test_file(&self) -> Result<Split, InputError> {
-        let split = self.split(|row| self.header.is_in_test_file(self.places[row]));
+        let mut split = self.split(|row| self.header.is_in_test_file(self.places[row]));
+        (split.test).retain(|&row| !self.header.is_in_validation_file(self.places[row]));
         let side = match (split.train.is_empty(), split.test.is_empty()) {
             (true, _) => "this file",
             (_, true) => "the `test` file",
@@ -187,8 +209,13 @@ impl Design<'_> {
         for (index, split) in splits.iter().enumerate() {
             split.test.iter().for_each(|&r| tested_in[r] = Some(index));
         }
-        varies_within(groups, |row| tested_in[row]).map_or(Ok(()), |rows| {
-            let fault = "is parted by the split, with both training and test rows";
+        let is_trained = |row: usize| splits[0].train.binary_search(&row).is_ok();
+        varies_within(groups, |row| (tested_in[row], is_trained(row))).map_or(Ok(()), |rows| {
+            let validates = |row: usize| tested_in[row].is_none() && !is_trained(row);
+            let fault = match validates(rows.0) || validates(rows.1) {
+                true => "is parted by the split, with both validation and other rows",
+                false => "is parted by the split, with both training and test rows",
+            };
             Err(refuse(role, groups, rows, fault).remedy(format!(
                 "put all rows of a {} on one side, or rename it if these are two",
                 role.noun()

@@ -77,8 +77,17 @@ pub(super) fn load_with_questions(source: &Source) -> Result<(Loaded, Vec<Questi
             earlier_queries: table.header.counted_queries,
             ..reading
         };
-        let test = origin.open(&reading, &names)?;
+        let mut test = origin.open(&reading, &names)?;
         check_targets(&table.header, &test.header, &roles)?;
+        if let Some(origin) = &source.validation {
+            let reading = Reading {
+                earlier_queries: reading.earlier_queries + test.header.counted_queries,
+                ..reading
+            };
+            let find = |name: &&str| test.header.find(name, "to match the training file's");
+            let needed = names.iter().map(find).collect::<Result<Vec<_>, _>>()?;
+            test = formats::with_test(test, origin.open(&reading, &names)?, &needed)?;
+        }
         table = formats::with_test(table, test, &needed)?;
     }
     let (mut loaded, questions) = assemble(table, &roles, source)?;

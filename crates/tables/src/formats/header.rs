@@ -135,6 +135,11 @@ impl Header {
         row >= CONTINUED
     }
 
+    /// Such a file continues the test file.
+    pub fn is_in_validation_file(&self, row: usize) -> bool {
+        row >= 2 * CONTINUED
+    }
+
     pub fn is_sparse_feature(&self, column: usize) -> bool {
         self.is_sparse && self.names[column].starts_with('f')
     }

@@ -85,6 +85,8 @@ pub struct Source {
     pub split_column: Option<String>,
     /// The values of that column that are tested on. With none, each is in turn.
     pub test_values: Vec<String>,
+    /// Those whose rows are neither trained nor tested on.
+    pub validation_values: Vec<String>,
     pub group: Option<String>,
     pub query: Option<String>,
     pub weight: Option<String>,
@@ -98,6 +100,8 @@ pub struct Source {
     pub time: Option<String>,
     /// A second table, of the test rows.
     pub test: Option<Origin>,
+    /// A third, whose rows are on neither side of the split.
+    pub validation: Option<Origin>,
     pub headerless: bool,
     pub format: Option<Format>,
     pub encoding: Option<String>,
@@ -127,6 +131,7 @@ impl Source {
             task: None,
             split_column: None,
             test_values: Vec::new(),
+            validation_values: Vec::new(),
             group: None,
             query: None,
             weight: None,
@@ -135,6 +140,7 @@ impl Source {
             by: Vec::new(),
             time: None,
             test: None,
+            validation: None,
             headerless: false,
             format: None,
             encoding: None,
@@ -187,7 +193,10 @@ impl Source {
 
     /// For LIBSVM files, if LightGBM's weights lie beside one and the spec says nothing of weights.
     pub(crate) fn with_weights_beside(&self) -> Option<Self> {
-        let mut origins = [&self.origin].into_iter().chain(&self.test);
+        let mut origins = [&self.origin]
+            .into_iter()
+            .chain(&self.test)
+            .chain(&self.validation);
         let has_weights = origins.any(
             |origin| matches!(origin, Origin::File(path) if sidecars::weight_file(path).exists()),
         );
@@ -200,7 +209,10 @@ impl Source {
 
     /// The files that it reads.
     pub fn files(&self) -> impl Iterator<Item = PathBuf> {
-        let origins = [&self.origin].into_iter().chain(&self.test);
+        let origins = [&self.origin]
+            .into_iter()
+            .chain(&self.test)
+            .chain(&self.validation);
         origins.flat_map(|origin| match origin {
             Origin::File(path) => vec![
                 path.clone(),

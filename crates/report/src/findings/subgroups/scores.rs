@@ -65,7 +65,7 @@ impl<'a> SubgroupAnalysis<'a> {
         let (plan, planned) = (run.plan, &run.plan.datasets[dataset]);
         let methods = 0..plan.methods.len();
         let predictions = Vec::from_iter(
-            methods.map(|m| pooled_prediction(run, dataset, m, measured[0].metric, target)),
+            methods.map(|m| pooled_prediction(run, dataset, m, measured[0].metric, target, 0)),
         );
         let metrics = Vec::from_iter(measured.iter().map(|measured| measured.metric));
         let subgroup = |column, value, rows, whole: Option<&Subgroup>| {

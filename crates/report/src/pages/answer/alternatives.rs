@@ -74,7 +74,8 @@ fn cost(board: &Leaderboard, comparison: &Comparison) -> String {
     let worst =
         (comparison.lead.interval).filter(|&(_, high)| high > comparison.lead.value.max(0.0));
     let worst = worst.map(|(_, high)| format!(" (at most {}, by its 95% interval)", short(high)));
-    let ratio = board.costs[board.choice].work / board.costs[comparison.method].work;
+    let [own, other] = [board.choice, comparison.method].map(|m| board.costs[m].work);
+    let ratio = own.zip(other).map_or(1.0, |(own, other)| own / other);
     let work = match ratio {
         1000.0.. => ", for next to no computation".to_owned(),
         NOTABLE_WORK.. => format!(", for roughly 1/{} of the computation", one_digit(ratio)),

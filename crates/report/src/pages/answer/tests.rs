@@ -42,7 +42,7 @@ fn answer_with(
     };
     let costs = [0, 1, 2].map(|complexity| MethodCost {
         complexity,
-        work: 6f64.powi(complexity as i32),
+        work: Some(6f64.powi(complexity as i32)),
     });
     let analysis = Analysis::new(&scores, &scores.measures[0]);
     let answer = Answer::new(&Leaderboard::new(&analysis, &costs).unwrap(), &[]);

@@ -1,7 +1,7 @@
 //! The plots of tuning and of the solver.
 
 use rankbench_models::contract::Settings;
-use rankbench_models::metrics;
+use rankbench_models::metrics::{self, Metric};
 
 use crate::draw::{Axis, LinePanel, Lines, MOST_PANELS, Plot, Series, Ticks};
 use crate::scores::Run;
@@ -61,20 +61,62 @@ fn lines(
     })
 }
 
-pub fn gamma_path(run: Run) -> Option<Plot> {
-    let metric = metrics::find(&run.plan.tune_metric)?;
+/// The tuning metric, unless a loss stands in for it because it does not suit the target.
+fn inner_metric(run: Run, dataset: usize) -> Option<&'static Metric> {
+    let data = &run.plan.datasets[dataset].data;
+    let metric = metrics::find(&run.plan.tune_metric);
+    metric.filter(|metric| data.targets.len() == 1 && metric.applies(data, 0))
+}
+
+/// What turns an inner score into a loss.
+fn inner_sign(run: Run, dataset: usize) -> f64 {
+    match inner_metric(run, dataset) {
+        Some(metric) if !metric.lower_is_better => -1.0,
+        _ => 1.0,
+    }
+}
+
+fn inner_axis(run: Run, datasets: &[usize]) -> Axis {
+    let metrics: Option<Vec<_>> = datasets.iter().map(|&d| inner_metric(run, d)).collect();
+    let metric = metrics.and_then(|all| all.first().copied());
+    let score = metric.map_or("Tuning score", |metric| metric.title);
+    Axis::linear(format!("{score} on the inner folds"))
+}
+
+pub fn best_by_trial(run: Run) -> Option<Plot> {
     let datasets = shown_datasets(run, MOST_PANELS);
-    // Where the metric does not suit the target, a loss stands in for it.
-    let uses_metric = |d: usize| {
-        let data = &run.plan.datasets[d].data;
-        data.targets.len() == 1 && metric.applies(data, 0)
-    };
     let line = |d: usize, m: usize| {
-        let sign = if uses_metric(d) && !metric.lower_is_better {
-            -1.0
-        } else {
-            1.0
+        let (method, sign) = (&run.plan.methods[m], inner_sign(run, d));
+        let records = Vec::from_iter(run.records(d, m).filter(|_| method.is_searched));
+        let mut least = vec![f64::NAN; records.len()];
+        let point = |trial: usize| {
+            for (least, record) in least.iter_mut().zip(&records) {
+                *least = least.min(sign * record.inner_scores[trial].unwrap_or(f64::NAN));
+            }
+            let mean = stats::mean(&least).filter(|mean| mean.is_finite())?;
+            Some((trial as f64 + 1.0, sign * mean))
         };
+        (0..method.candidates.len()).filter_map(point).collect()
+    };
+    let x = Axis {
+        ticks: Ticks::Whole,
+        ..Axis::linear("Trials")
+    };
+    let chart = lines(run, &datasets, x, inner_axis(run, &datasets), &line)?;
+    let caption = "The best inner score after each number of trials, averaged over the splits. A line that has not \
+                   levelled off asks for more trials. These scores are optimistic, since they made the choice.";
+    Some(Plot::new("trials", caption, chart))
+}
+
+pub fn gamma_path(run: Run) -> Option<Plot> {
+    let datasets = shown_datasets(run, MOST_PANELS);
+    let line = |d: usize, m: usize| {
+        // Where each gamma was drawn with other values of the other keys, there is no path.
+        let method = &run.plan.methods[m];
+        if method.is_searched && method.tuned_values().len() > 1 {
+            return Vec::new();
+        }
+        let sign = inner_sign(run, d);
         let mut points: Vec<(f64, f64)> = (run.plan.methods[m].candidates.iter().enumerate())
             .filter_map(|(c, candidate)| {
                 let scores: Vec<f64> = run
@@ -94,16 +136,11 @@ pub fn gamma_path(run: Run) -> Option<Plot> {
         points.dedup_by_key(|(gamma, _)| *gamma);
         points
     };
-    let score = if datasets.iter().all(|&d| uses_metric(d)) {
-        metric.title
-    } else {
-        "Tuning score"
-    };
     let chart = lines(
         run,
         &datasets,
         Axis::log("gamma"),
-        Axis::linear(format!("{score} on the inner folds")),
+        inner_axis(run, &datasets),
         &line,
     )?;
     let caption = "The gamma path: the score on the inner folds, averaged over the splits, at the best of any other \

@@ -34,6 +34,7 @@ pub fn of_scores(analysis: &Analysis, leading: bool, traits: &[&[(String, String
 /// The plots of how the models were fitted.
 pub fn of_fits(run: Run) -> Vec<Plot> {
     let mut plots = Vec::new();
+    plots.extend(fitting::best_by_trial(run));
     plots.extend(fitting::gamma_path(run));
     plots.extend(fitting::convergence(run));
     plots.extend(training::sigmas(run));

@@ -5,9 +5,10 @@ use super::results::shown_datasets;
 use crate::draw::{Axis, LinePanel, Lines, Plot, Series};
 use crate::findings::analysis::Analysis;
 
-/// `seconds` gives the mean time of a split, by data set and method.
+/// `seconds` gives the mean time of a split, by data set and method. `kind` says which time it is.
 pub fn against_time(
     analysis: &Analysis,
+    kind: &str,
     seconds: &dyn Fn(usize, usize) -> Option<f64>,
 ) -> Option<Plot> {
     let (scores, measure) = (analysis.scores, analysis.measure);
@@ -22,7 +23,7 @@ pub fn against_time(
         }
     };
     let chart = Lines {
-        x: Axis::log("Seconds for a split"),
+        x: Axis::log(format!("Seconds of {kind} time for a split")),
         y: Axis::linear(measure.heading()),
         legend: methods.iter().map(|&m| scores.methods[m].clone()).collect(),
         panels: datasets.iter().map(panel).collect(),
@@ -34,9 +35,10 @@ pub fn against_time(
         "top"
     };
     let caption = format!(
-        "Mean {} against mean time. The {corner} left is best.{}{fewer}",
+        "Mean {} against mean {kind} time. The {corner} left is best.{}{fewer}",
         measure.title,
         outliers::note(analysis, &methods)
     );
-    (!methods.is_empty()).then(|| Plot::new(format!("time-{}", measure.slug), caption, chart))
+    (!methods.is_empty())
+        .then(|| Plot::new(format!("{kind}-time-{}", measure.slug), caption, chart))
 }

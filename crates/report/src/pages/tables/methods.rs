@@ -10,7 +10,7 @@ pub fn settings(plan: &Plan) -> Table {
     for method in &plan.methods {
         let settings = method.settings().map(|(key, values)| match &values[..] {
             [value] => format!("{key}: {value}"),
-            _ => format!("{key}: tuned over {}", values.join(", ")),
+            _ => format!("{key}: tuned over {}", method.tuned_over(key, &values)),
         });
         let settings = settings.collect::<Vec<_>>().join("; ");
         table
@@ -23,8 +23,10 @@ pub fn settings(plan: &Plan) -> Table {
         .any(|method| method.candidates.len() > 1)
     {
         table.notes.push(format!(
-            "Tuning chose by {} on {} inner folds of the training rows. choices.csv has each choice.",
-            plan.tune_metric, plan.tune_folds
+            "Tuning chose by {} on {}. choices.csv has each choice.",
+            plan.tune_metric,
+            plan.tuning_rows()
+                .replace("folds", "folds of the training rows")
         ));
     }
     table

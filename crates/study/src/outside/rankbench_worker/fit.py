@@ -39,18 +39,28 @@ def fit(
         more[weight_parameter(model)] = given["weight"][:, 0]
     if "group" in given and (name := groups_parameter(model)):
         more[name] = given["group"][:, 0].astype(np.int64)
+    if request["joint"] and "tasks" in takes:
+        more["tasks"] = tasks(given, "task")
     if "query" in given and {*QUERY_PARAMETERS, "group"} & set(takes):
         # Rankers want each query's rows side by side.
         queries = given["query"][:, 0].astype(np.int64)
         order = np.argsort(queries, kind="stable")
         x, y = x[order], y[order]
-        more = {name: values[order] for name, values in more.items()}
+        more = {
+            name: None if values is None else values[order]
+            for name, values in more.items()
+        }
         more = with_queries(model, queries[order], more)
     if request["columns"] is not None:
         x, test, fit_params = frames(model, request["columns"], x, test)
         more.update(fit_params)
     model.fit(x, y, **more)
     return model, test
+
+
+def tasks(given: Arrays, name: str) -> Array | None:
+    """Each row's task as a position, or None if the data has no tasks."""
+    return given[name][:, 0].astype("int64") if name in given else None
 
 
 def with_queries(model: Any, queries: Array, more: Arrays) -> Arrays:

@@ -2,36 +2,76 @@
 
 from __future__ import annotations
 
+import os
+import time
 from collections.abc import Callable
 from typing import Any
 
 from .fit import fit, parameters
 from .frames import final_step, library_of, searched
+from .joint import predict_jointly, takes_tasks
 from .message import Array, Arrays, Message, MethodError
 
 
 def fit_and_predict(
     make: Callable[..., Any], request: Message, blocks: dict[str, bytearray]
-) -> Arrays:
+) -> tuple[Message, Arrays]:
     import numpy as np
 
     given = {
         name: np.frombuffer(block, "<f8").reshape(request["shapes"][name])
         for name, block in blocks.items()
     }
-    y, labels = given["y"][:, 0], request["labels"]
+    reply: Message = {}
+    start = processor_seconds()
+    if request["joint"]:
+        model, test = fit(make, request, given, given["y"])
+        fitted = processor_seconds()
+        outputs = predict_jointly(model, test, given, request["labels"])
+        if "task" in given and not takes_tasks(model):
+            reply["warning"] = (
+                "`task` had no effect, since fit and predict have no parameter `tasks`"
+            )
+    else:
+        model, test, positions = fit_one_target(make, request, given)
+        fitted = processor_seconds()
+        y, labels = given["y"][:, 0], request["labels"][0]
+        outputs = [predict(model, test, y, labels, positions)]
+    reply["seconds"] = [fitted - start, processor_seconds() - fitted]
+    return reply, {
+        f"{name}:{target}": array
+        for target, output in enumerate(outputs)
+        for name, array in output.items()
+    }
+
+
+def processor_seconds() -> float:
+    """Of all threads, and of the child processes that have ended."""
+    times = os.times()
+    return time.process_time() + times.children_user + times.children_system
+
+
+def fit_one_target(
+    make: Callable[..., Any], request: Message, given: Arrays
+) -> tuple[Any, Any, Array]:
+    """The estimator, the test rows, and the label that each of its classes stands for."""
+    import numpy as np
+
+    y, labels = given["y"][:, 0], request["labels"][0]
     if labels:
         y = y.astype(np.int64)
-    # The label that each class of the estimator stands for.
-    positions = np.arange(labels)
     try:
-        model, test = fit(make, request, given, y)
+        return *fit(make, request, given, y), np.arange(labels)
     except ValueError:
         present, consecutive = np.unique(y, return_inverse=True)
         if not labels or present[-1] + 1 == len(present):
             raise
         # XGBoost and mord refuse classes with gaps, which a fold without a rare rank has.
-        (model, test), positions = fit(make, request, given, consecutive), present
+        return *fit(make, request, given, consecutive), present
+
+
+def predict(model: Any, test: Any, y: Array, labels: int, positions: Array) -> Arrays:
+    import numpy as np
 
     # CatBoost predicts on every CPU, whatever it was fitted on.
     is_catboost = library_of(model) == "catboost" and searched(model) is model
@@ -61,7 +101,10 @@ def fit_and_predict(
             )
         result["probabilities"] = np.zeros((len(probabilities), labels), "<f8")
         result["probabilities"][:, np.asarray(seen, np.int64)] = probabilities
-    elif hasattr(model, "decision_function"):
+    if hasattr(model, "predict_projection"):
+        # skordinal's threshold models have their latent score here.
+        result["score"] = table(model.predict_projection(test), "predict_projection")
+    elif "probabilities" not in result and hasattr(model, "decision_function"):
         margins = table(model.decision_function(test), "decision_function")
         # Margins between pairs of classes give no order.
         if (

@@ -91,7 +91,7 @@ def serve(request: Message, blocks: dict[str, bytearray]) -> tuple[Message, Arra
             return {}, {}
         # Forgets which warnings were shown, so that a fit prints the same in any worker.
         with warnings.catch_warnings():
-            return {}, fit_and_predict(make, request, blocks)
+            return fit_and_predict(make, request, blocks)
     except MethodError as error:
         return {"error": error.args[0], "remedy": error.args[1]}, {}
     except BaseException as error:  # noqa: BLE001 (sys.exit in a method is a failure too)
