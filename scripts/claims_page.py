@@ -16,6 +16,7 @@ VERDICTS = ["supported", "contradicted", "inconclusive"]
 # What each experiment puts to the test, in the order of the page. Others follow by name.
 QUESTIONS = {
     "oao": "Thesis: learning the binary tasks jointly beats learning them one by one",
+    "equal-search": "The same, when both sides get an equal search",
     "decomposition": "Thesis: one-against-one gains the most from it",
     "learning-curve": "Thesis: the gain is largest when each task has few rows",
     "ranks": "The same, with more ranks in place of fewer rows",
