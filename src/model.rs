@@ -76,6 +76,7 @@ impl FitOptions {
 pub struct PredictOptions {
     score: Vec<(String, f64)>,
     coverage: Option<f64>,
+    each_rank: bool,
     background: Option<DataFrame>,
 }
 
@@ -90,6 +91,13 @@ impl PredictOptions {
     /// Adds `low` and `high`: a range that holds the truth for this share of new rows, such as 0.9.
     pub fn coverage(mut self, share: f64) -> Self {
         self.coverage = Some(share);
+        self
+    }
+
+    /// Makes the range hold the truth for the [`coverage`](Self::coverage) share of the rows of
+    /// every true rank, rare ones too.
+    pub fn each_rank(mut self) -> Self {
+        self.each_rank = true;
         self
     }
 
@@ -205,7 +213,8 @@ impl Model {
         options: &PredictOptions,
     ) -> Result<Predictions, Error> {
         let (model, reading) = (&self.fitted, &Reading::default());
-        let mut wanted = OutputOptions::new(model, &options.score, options.coverage)?;
+        let mut wanted =
+            OutputOptions::new(model, &options.score, options.coverage, options.each_rank)?;
         let mut warnings = Vec::new();
         if let Some(background) = &options.background {
             let origin = Origin::Frame(named("background", background)?);

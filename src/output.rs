@@ -16,13 +16,15 @@ use rankbench_tables::formats::Reading;
 use rankbench_tables::schema::Origin;
 use rankbench_tables::write::shield;
 
-/// `--score`, `--coverage` and `--why`, checked against a model.
+/// `--score`, `--coverage`, `--each-rank` and `--why`, checked against a model.
 #[derive(Default)]
 pub struct OutputOptions {
     /// Targets' positions, each with its weight.
     weights: Vec<(usize, f64)>,
     /// From [`Model::limits`], or empty for no ranges.
     limits: Vec<Option<f64>>,
+    /// From [`Model::limits_by_rank`], in their place, or empty.
+    rank_limits: Vec<Vec<f64>>,
     background: Option<Background>,
 }
 
@@ -54,8 +56,18 @@ impl OutputOptions {
         model: &Model,
         score: &[(String, f64)],
         coverage: Option<f64>,
+        each_rank: bool,
     ) -> Result<Self, Unsupported> {
+        let rank_limits = match (each_rank, coverage) {
+            (false, _) => Vec::new(),
+            (true, Some(share)) => model.limits_by_rank(share)?,
+            (true, None) => Err(Unsupported::new(
+                "ranges for each rank need a coverage",
+                "give one too, such as 0.9",
+            ))?,
+        };
         Ok(Self {
+            rank_limits,
             weights: target_weights(model, score)?,
             limits: coverage.map_or(Ok(Vec::new()), |share| model.limits(share))?,
             background: None,
@@ -97,7 +109,9 @@ impl OutputOptions {
         let Some(&Some(limit)) = self.limits.get(target) else {
             return Vec::new();
         };
-        let ends = (0..prediction.values.len()).map(|row| prediction.range(row, limit));
+        let by_rank = self.rank_limits.get(target).map_or(&[][..], Vec::as_slice);
+        let limit = |rank: usize| by_rank.get(rank).copied().unwrap_or(limit);
+        let ends = (0..prediction.values.len()).map(|row| prediction.range_by_rank(row, limit));
         let (lows, highs) = ends.map(|[low, high]| (low, high)).unzip();
         let suffix = self.suffix(model, target);
         vec![

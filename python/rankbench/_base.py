@@ -1,7 +1,7 @@
 """What all estimators share: from scikit-learn's conventions to a spec, and back."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from typing import Any, ClassVar, Self
 
@@ -9,11 +9,17 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator
-from sklearn.utils import Tags, check_consistent_length, check_random_state
+from sklearn.utils import (
+    Tags,
+    check_consistent_length,
+    check_random_state,
+    column_or_1d,
+)
 from sklearn.utils.validation import check_is_fitted
 
 from . import _frames, _labels, _native
 from ._features import Features, are_numbered
+from ._pages import Evaluation, Explanation
 
 # Every other parameter is a key of the method.
 DATA_KEYS = (
@@ -114,11 +120,16 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         columns = [_labelled(values, levels) for (values, _, _), levels in pairs]
         return columns[0] if len(columns) == 1 else np.array(columns, dtype=object).T
 
-    def predict_range(self, X: Any, coverage: float = 0.9) -> pd.DataFrame:
-        """`low` and `high`: a range that holds the truth for that share of new rows."""
+    def predict_range(
+        self, X: Any, coverage: float = 0.9, each_rank: bool = False
+    ) -> pd.DataFrame:
+        """`low` and `high`: a range that holds the truth for that share of new rows.
+
+        With `each_rank` it does so among the rows of every true rank, rare ones too.
+        """
         _, table = self._table(X)
         ends, messages = self._fitted.ranges(
-            table, coverage, _frames.threads(self.n_jobs)
+            table, coverage, each_rank, _frames.threads(self.n_jobs)
         )
         _frames.warn(messages)
         columns = {
@@ -126,6 +137,87 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             for target, name, values in ends
         }
         return pd.DataFrame(columns, index=_frames.index(X))
+
+    def predict_frame(
+        self,
+        X: Any,
+        score: Mapping[str, float] | None = None,
+        *,
+        coverage: float | None = None,
+        each_rank: bool = False,
+        why: Any = None,
+        queries: ArrayLike | None = None,
+    ) -> pd.DataFrame:
+        """All that `rankbench predict` writes: the columns of `X` that the model does not read,
+        then `prediction`, `score` and `p:LABEL`.
+
+        `score` sorts the rows by a weighted sum of the targets, as in `{"bought": 1, "clicks": 0.1}`.
+        `coverage` adds a range, and `why`, which has the background rows, the reasons.
+        """
+        features, table = self._table(X, queries)
+        columns, order, messages = self._fitted.output(
+            (table, features.rows),
+            list((score or {}).items()),
+            (coverage, each_rank),
+            None if why is None else self._table(why, name="why")[1],
+            _frames.threads(self.n_jobs),
+        )
+        _frames.warn(messages)
+        cells = {}
+        for name, passed, target, are_places, values in columns:
+            if passed is not None:
+                is_given = queries is not None and passed == self._query
+                own = np.asarray(queries) if is_given else features.column(passed)
+            elif target is not None:
+                own = _labelled(values, self._all_levels[target])
+            else:
+                own = np.frombuffer(values).astype(np.int64 if are_places else float)
+            if own is not None:
+                cells[name] = own[order]
+        index = features.index
+        return pd.DataFrame(cells, None if index is None else index[order])
+
+    def evaluate(
+        self,
+        X: Any,
+        y: Any = None,
+        by: str | Sequence[str] = (),
+        *,
+        sample_weight: ArrayLike | None = None,
+        queries: ArrayLike | None = None,
+    ) -> Evaluation:
+        """The model card of new rows, as `rankbench evaluate` writes it.
+
+        `y` has their targets, unless `X` does. Without any, only the drift is measured. `by` names
+        columns of `X` whose values are each scored by themselves too.
+        """
+        table = self._labelled_table(X, y, sample_weight, queries)
+        files, text, messages = self._fitted.evaluate(
+            table,
+            [by] if isinstance(by, str) else list(by),
+            _frames.threads(self.n_jobs),
+        )
+        _frames.warn(messages)
+        return Evaluation(dict(files), text)
+
+    def explain(
+        self,
+        X: Any = None,
+        y: Any = None,
+        *,
+        sample_weight: ArrayLike | None = None,
+        queries: ArrayLike | None = None,
+    ) -> Explanation:
+        """What the model has learned and, given labelled rows, which columns it relies on."""
+        check_is_fitted(self)
+        table = (
+            None if X is None else self._labelled_table(X, y, sample_weight, queries)
+        )
+        files, text, messages = self._fitted.explain(
+            table, _frames.threads(self.n_jobs)
+        )
+        _frames.warn(messages)
+        return Explanation(dict(files), text)
 
     def why(self, X: Any, background: Any) -> pd.DataFrame:
         """`base`, and each column's part in a row's `ranking_score`, which they add up to.
@@ -239,8 +331,33 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         _frames.warn([f"{cause}; its columns are taken by position"])
         return known
 
+    def _labelled_table(
+        self, X: Any, y: Any, weights: ArrayLike | None, queries: ArrayLike | None
+    ) -> _frames.Table:
+        """New rows, with their targets and weights under the names that the model knows."""
+        check_is_fitted(self)
+        targets, roles = self._targets(), {}
+        if y is not None and len(targets) == 1:
+            roles[targets[0]] = y if isinstance(y, pd.Series) else column_or_1d(y)
+        elif y is not None:
+            if not _frames.is_frame(y) or not set(_frames.names(y)) <= set(targets):
+                raise ValueError(f"y must be a frame with columns among {targets}")
+            roles = {name: y[name] for name in _frames.names(y)}
+        if weights is not None:
+            name = json.loads(self._fitted.describe())["weight"]
+            if name is None:
+                raise ValueError(
+                    "this model was fitted without weights, so it takes none"
+                )
+            roles[name] = weights
+        return self._table(X, queries, roles=roles)[1]
+
     def _table(
-        self, X: Any, queries: ArrayLike | None = None, name: str = "X"
+        self,
+        X: Any,
+        queries: ArrayLike | None = None,
+        name: str = "X",
+        roles: Mapping[str, Any] | None = None,
     ) -> tuple[Features, _frames.Table]:
         """New rows, with their columns under the names that the model knows."""
         # That check takes as long as predicting a row.
@@ -252,7 +369,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             raise ValueError(
                 "this model was fitted without queries; give them to `fit` too"
             )
-        roles = {}
+        roles = dict(roles or {})
         if queries is not None:
             roles[self._query] = queries
         elif self._query is not None and self._query not in features.names:

@@ -1,7 +1,5 @@
 """Experiments, from a spec's file or from a dict."""
 
-import html
-import io
 from collections.abc import Mapping
 from os import PathLike
 from typing import Any
@@ -9,35 +7,23 @@ from typing import Any
 import pandas as pd
 
 from . import _frames, _native
+from ._pages import Page
 
 Path = str | PathLike[str]
-NAMES = ("dataset", "method", "metric", "claim", "target", "blend", "a", "b", "column")
 
 
-class Result:
+class Result(Page):
     """What a run found. A notebook shows its report, and `print` its tables and verdicts.
 
     `files` maps the name of each file of a result folder to its bytes, and `failures` has a
     message for each cause of a failed fit.
     """
 
-    def __init__(self, files: dict[str, bytes], text: str, failures: list[str]) -> None:
-        self.files = files
-        self.failures = failures
-        self._text = text
+    _page = "report.html"
 
-    def table(self, name: str) -> pd.DataFrame:
-        """The file NAME.csv, such as "tests", "fits" or "predictions"."""
-        if f"{name}.csv" not in self.files:
-            known = ", ".join(file[:-4] for file in self.files if file.endswith(".csv"))
-            raise ValueError(f"this run wrote no table '{name}'; it has {known}")
-        texts = (*NAMES, "value") if name == "subgroups" else NAMES
-        return pd.read_csv(
-            io.BytesIO(self.files[f"{name}.csv"]),
-            dtype=dict.fromkeys(texts, str),
-            keep_default_na=False,
-            na_values=[""],
-        )
+    def __init__(self, files: dict[str, bytes], text: str, failures: list[str]) -> None:
+        super().__init__(files, text)
+        self.failures = failures
 
     @property
     def summary(self) -> pd.DataFrame:
@@ -60,13 +46,6 @@ class Result:
         if "claims.csv" not in self.files:
             return pd.DataFrame(columns=["claim", "verdict"])
         return self.table("claims")
-
-    def __repr__(self) -> str:
-        return self._text
-
-    def _repr_html_(self) -> str:
-        page = html.escape(self.files["report.html"].decode())
-        return f'<iframe srcdoc="{page}" style="width: 100%; height: 45rem; border: 0"></iframe>'
 
 
 def run(

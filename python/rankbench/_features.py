@@ -22,9 +22,19 @@ def are_numbered(names: Sequence[str]) -> bool:
 
 
 class Features:
-    """A frame or an array. A plain array of numbers never passes through pandas."""
+    """A frame, an array, or dicts. A plain array of numbers never passes through pandas."""
 
     def __init__(self, X: Any, estimator: object) -> None:
+        if isinstance(X, Mapping) and all(map(pd.api.types.is_scalar, X.values())):
+            X = [X]
+        if isinstance(X, list | tuple) and X and isinstance(X[0], Mapping):
+            if not all(isinstance(row, Mapping) for row in X):
+                raise ValueError(
+                    "some rows are dicts and some are not; give each as a dict"
+                )
+            X = pd.DataFrame(list(X))
+        elif isinstance(X, Mapping):
+            X = pd.DataFrame(dict(X))
         if not _frames.is_frame(X) and not _frames.is_matrix(X):
             X = check_array(X, dtype=None, ensure_all_finite=False, estimator=estimator)
             has_text = X.dtype.kind in "OU" and any(isinstance(c, str) for c in X.flat)
@@ -57,6 +67,22 @@ class Features:
                 f"{name} has the shape {values.shape}, and X has {self.rows} rows"
             )
         return _frames.column(values)
+
+    @property
+    def index(self) -> pd.Index | None:
+        return _frames.index(self._cells)
+
+    def column(self, name: str) -> Any:
+        """The cells of one of `names`, in their own type. `None` if there is none."""
+        names = [own.strip() for own in self.names]
+        if name not in names:
+            return None
+        at, cells = names.index(name), self._cells
+        if isinstance(cells, np.ndarray):
+            return cells[:, at]
+        if isinstance(cells, pd.DataFrame):
+            return cells.iloc[:, at].array
+        return cells[_frames.names(cells)[at]].to_pandas().array
 
     def spread(self, cells: NDArray[Any], names: Sequence[str]) -> pd.DataFrame:
         """A frame with these rows and columns, in which those that are not among `names` are 0."""

@@ -8,6 +8,8 @@ DEFAULT_FOR_QUERIES: str
 
 _Path: TypeAlias = str | PathLike[str]
 _Prediction: TypeAlias = tuple[bytes, bytes, bytes | None]
+_Column: TypeAlias = tuple[str, str | None, int | None, bool, bytes]
+_Page: TypeAlias = tuple[list[tuple[str, bytes]], str, list[str]]
 
 class Fitted:
     def __init__(self, file: bytes) -> None: ...
@@ -18,11 +20,21 @@ class Fitted:
         self, table: Table, rows: int, threads: int
     ) -> tuple[list[_Prediction], list[int], list[str]]: ...
     def ranges(
-        self, table: Table, coverage: float, threads: int
+        self, table: Table, coverage: float, each_rank: bool, threads: int
     ) -> tuple[list[tuple[int, str, bytes]], list[str]]: ...
     def why(
         self, table: Table, background: Table, threads: int
     ) -> tuple[list[tuple[float, bytes]], list[str]]: ...
+    def output(
+        self,
+        table: tuple[Table, int],
+        score: list[tuple[str, float]],
+        ranges: tuple[float | None, bool],
+        background: Table | None,
+        threads: int,
+    ) -> tuple[list[_Column], list[int], list[str]]: ...
+    def evaluate(self, table: Table, by: list[str], threads: int) -> _Page: ...
+    def explain(self, table: Table | None, threads: int) -> _Page: ...
 
 def order_texts(
     labels: list[str], are_ordered: bool

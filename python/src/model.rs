@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use rankbench::experiment;
-use rankbench::output::{self, OutputOptions};
+use rankbench::output::{self, OutputCells, OutputOptions, OutputTable};
 use rankbench::progress::{self, ProgressTracker};
 use rankbench_models::model::{Model, NamedTarget, TypedLabels};
 use rankbench_models::{contract, store};
@@ -24,6 +24,11 @@ type PredictionBytes = (Vec<u8>, Vec<u8>, Option<Vec<u8>>);
 type RangeColumn = (usize, String, Vec<u8>);
 /// The base, and the parts as rows by the model's columns.
 type ContributionBytes = (f64, Vec<u8>);
+/// Its name; the input's column that it passes through; the target among whose labels its cells
+/// are positions; whether they are places; and its cells.
+type FrameColumn = (String, Option<String>, Option<usize>, bool, Vec<u8>);
+/// The files, the text for a terminal, and the warnings.
+type PageFiles = (Vec<(String, Vec<u8>)>, String, Vec<String>);
 
 fn bytes<'a>(values: impl IntoIterator<Item = &'a f64>) -> Vec<u8> {
     values
@@ -61,7 +66,7 @@ impl PyModel {
         };
         let targets = Vec::from_iter(model.targets.iter().map(target));
         let query = &model.conventions.query;
-        json!({"columns": columns, "targets": targets, "query": query, "costs": model.costs, "settings": model.settings})
+        json!({"columns": columns, "targets": targets, "query": query, "weight": model.conventions.weight, "costs": model.costs, "settings": model.settings})
             .to_string()
     }
 
@@ -117,11 +122,12 @@ impl PyModel {
         python: Python,
         table: PyTable,
         coverage: f64,
+        each_rank: bool,
         threads: usize,
     ) -> PyResult<(Vec<RangeColumn>, Vec<String>)> {
         let origin = Origin::Frame(table.frame()?);
         detached(python, threads, || {
-            let options = OutputOptions::new(&self.0, &[], Some(coverage))?;
+            let options = OutputOptions::new(&self.0, &[], Some(coverage), each_rank)?;
             let (table, predictions) = predict_table(&self.0, &origin, &Reading::default())?;
             let ends = predictions.iter().enumerate().flat_map(|(at, prediction)| {
                 let columns = options.range(&self.0, at, prediction).into_iter();
@@ -148,6 +154,87 @@ impl PyModel {
             let all = options.contributions(model, &table.frame).into_iter();
             let all = all.map(|(base, parts)| (base, bytes(&parts)));
             Ok((all.collect(), [table.warnings, warnings].concat()))
+        })
+    }
+
+    /// The columns of the command's output; the input's rows in its order; and the warnings.
+    /// `table` comes with its number of rows, and `ranges` is `coverage` and `each_rank`.
+    fn output(
+        &self,
+        python: Python,
+        table: (PyTable, usize),
+        score: Vec<(String, f64)>,
+        ranges: (Option<f64>, bool),
+        background: Option<PyTable>,
+        threads: usize,
+    ) -> PyResult<(Vec<FrameColumn>, Vec<usize>, Vec<String>)> {
+        let ((table, rows), (coverage, each_rank)) = (table, ranges);
+        let origin = Origin::Frame(table.frame()?);
+        let background = background
+            .map(PyTable::frame)
+            .transpose()?
+            .map(Origin::Frame);
+        let (model, reading) = (&self.0, &Reading::default());
+        let work = || {
+            let mut options = OutputOptions::new(model, &score, coverage, each_rank)?;
+            let mut warnings = match &background {
+                Some(background) => options.read_background(model, background, reading)?,
+                None => Vec::new(),
+            };
+            let (table, predictions) = predict_table(model, &origin, reading)?;
+            let output = OutputTable::new(model, &table, &predictions, &options);
+            let columns = output.columns.into_iter().map(|column| match column.cells {
+                OutputCells::Passed(own, _) => {
+                    (column.name, Some(own.to_owned()), None, false, Vec::new())
+                }
+                OutputCells::Labels(labels, positions) => {
+                    let mut targets = model.targets.iter();
+                    let target = targets.position(|one| std::ptr::eq(&one.labels[..], labels));
+                    (column.name, None, target, false, bytes(&positions))
+                }
+                OutputCells::Numbers(numbers) => (column.name, None, None, false, bytes(&numbers)),
+                OutputCells::Places(places) => {
+                    let places = Vec::from_iter(places.into_iter().map(|place| place as f64));
+                    (column.name, None, None, true, bytes(&places))
+                }
+            });
+            warnings.extend_from_slice(&table.warnings);
+            Ok((columns.collect(), output.order, warnings))
+        };
+        match rows <= contract::BATCH_ROWS && background.is_none() {
+            true => on_this_thread(python, work),
+            false => detached(python, threads, work),
+        }
+    }
+
+    fn evaluate(
+        &self,
+        python: Python,
+        table: PyTable,
+        by: Vec<String>,
+        threads: usize,
+    ) -> PyResult<PageFiles> {
+        let origin = Origin::Frame(table.frame()?);
+        detached(python, threads, || {
+            let card = rankbench_report::evaluate(&self.0, &origin, &Reading::default(), &by)?;
+            Ok((card.files, card.terminal, card.warnings))
+        })
+    }
+
+    fn explain(
+        &self,
+        python: Python,
+        table: Option<PyTable>,
+        threads: usize,
+    ) -> PyResult<PageFiles> {
+        let origin = table.map(PyTable::frame).transpose()?.map(Origin::Frame);
+        detached(python, threads, || {
+            let measure =
+                |origin| rankbench_report::importance(&self.0, origin, &Reading::default());
+            let measured = origin.as_ref().map(measure).transpose()?;
+            let explanation = rankbench_report::explain(&self.0, measured);
+            let (text, warnings) = (explanation.text(), explanation.warnings.clone());
+            Ok((explanation.files(&self.0), text, warnings))
         })
     }
 }

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use rankbench_report::folder;
 use rankbench_tables::model_file;
+use rankbench_tables::schema::Origin;
 
 use super::reading::ReadingFlags;
 use super::terminal;
@@ -33,8 +34,9 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let model = model_file::load_model(&args.model)?;
-    let measured = (args.data.as_ref())
-        .map(|data| rankbench_report::importance(&model, data, &args.flags.reading()));
+    let measured = (args.data.as_ref()).map(|data| {
+        rankbench_report::importance(&model, &Origin::File(data.clone()), &args.flags.reading())
+    });
     let explanation = rankbench_report::explain(&model, measured.transpose()?);
     let (text, warnings) = (explanation.text(), explanation.warnings.clone());
     let inputs: Vec<PathBuf> = args.data.into_iter().chain([args.model]).collect();

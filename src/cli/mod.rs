@@ -6,6 +6,7 @@ mod compare;
 mod completions;
 mod datasets;
 mod diff;
+mod evaluate;
 mod explain;
 mod fetch;
 mod fit;
@@ -61,6 +62,7 @@ enum Command {
     Splits(splits::Args),
     Fit(fit::Args),
     Predict(predict::Args),
+    Evaluate(evaluate::Args),
     Explain(explain::Args),
     Completions(completions::Args),
     #[command(hide = true)]
@@ -93,6 +95,7 @@ pub fn with_arguments(arguments: Vec<OsString>) -> ExitCode {
         Command::Splits(args) => splits::run(args),
         Command::Fit(args) => fit::run(args),
         Command::Predict(args) => predict::run(args),
+        Command::Evaluate(args) => evaluate::run(args),
         Command::Explain(args) => explain::run(args),
         Command::Completions(args) => completions::run(args),
     };

@@ -17,6 +17,7 @@ Examples:
   rankbench predict grades.json applicants.csv
   rankbench predict grades.json applicants.xlsx --out predictions.csv
   rankbench predict grades.json applicants.csv --coverage 0.9 --why pupils.csv
+  rankbench predict grades.json applicants.csv --coverage 0.9 --each-rank
   rankbench predict shop.json items.csv --score bought=1,clicks=0.1
   zcat applicants.csv.gz | rankbench predict grades.json -";
 
@@ -39,6 +40,9 @@ pub struct Args {
     /// Add `low` and `high`: a range that holds the truth for this share of new rows, such as 0.9
     #[arg(long, value_name = "SHARE", allow_negative_numbers = true)]
     coverage: Option<f64>,
+    /// Make the range hold the truth for that share of the rows of every true rank, rare ones too
+    #[arg(long, requires = "coverage")]
+    each_rank: bool,
     /// Add `why:base` and `why:COLUMN`, which add up to `score`. FILE has the rows to compare
     /// with, such as the training data
     #[arg(long, value_name = "FILE")]
@@ -58,7 +62,7 @@ fn weight(text: &str) -> Result<(String, f64), String> {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (model, reading) = (model_file::load_model(&args.model)?, args.flags.reading());
-    let mut options = OutputOptions::new(&model, &args.score, args.coverage)
+    let mut options = OutputOptions::new(&model, &args.score, args.coverage, args.each_rank)
         .map_err(|fault| InputError::new(&args.model, fault.cause).remedy(fault.remedy))?;
     if let Some(out) = &args.out {
         let inputs = [&args.model, &args.data].into_iter().chain(&args.why);

@@ -136,3 +136,46 @@ fn the_estimators_have_the_defaults_of_a_spec() {
         }
     }
 }
+
+#[test]
+fn ranges_for_each_rank_are_those_of_the_command() {
+    let (frame, sandbox) = pupils();
+    let keys = "{target: grade, levels: [low, mid, top], use: [track]}";
+    let model = Model::fit(&frame, keys, "{learner: pom, gamma: 1}").unwrap();
+    model.save(sandbox.path("m.json")).unwrap();
+    let printed = rows(
+        &sandbox
+            .succeeds("predict m.json pupils.csv --coverage 0.5 --each-rank")
+            .stdout,
+    );
+    let ends = |options: &PredictOptions| {
+        let frame = model.predict_with(&frame, options).unwrap().frame;
+        let cell = |name, row| {
+            frame
+                .column(name)
+                .unwrap()
+                .str()
+                .unwrap()
+                .get(row)
+                .unwrap()
+                .to_owned()
+        };
+        Vec::from_iter((0..ROWS).map(|row| ["low", "high"].map(|name| cell(name, row))))
+    };
+    let options = PredictOptions::default().coverage(0.5);
+    let each = ends(&options.clone().each_rank());
+    assert_eq!(
+        each,
+        Vec::from_iter(
+            printed
+                .iter()
+                .map(|row| ["low", "high"].map(|name| row[name].clone()))
+        )
+    );
+    assert_ne!(each, ends(&options));
+    assert!(
+        model
+            .predict_with(&frame, &PredictOptions::default().each_rank())
+            .is_err()
+    );
+}

@@ -5,6 +5,7 @@ mod claims;
 mod compare;
 mod decisions;
 mod diff;
+mod evaluate;
 mod explain;
 mod fetch;
 mod given_splits;

@@ -161,3 +161,36 @@ fn a_column_that_makes_no_subgroups_is_refused() {
         sandbox.refuses("check s.yaml", &parts);
     }
 }
+
+#[test]
+fn a_finding_that_a_wider_search_leaves_in_doubt_is_still_named() {
+    let sandbox = Sandbox::new();
+    // The majority is wrong for 30% of the rows in the north, and for 20% of the others.
+    let row = |i: usize| {
+        let (is_north, step) = (i.is_multiple_of(2), i / 2);
+        let grade = usize::from(step % 10 < 2 + usize::from(is_north));
+        format!(
+            "{},{},w{},{grade}",
+            scatter(i, 12.9898),
+            ["south", "north"][usize::from(is_north)],
+            step / 10
+        )
+    };
+    sandbox.write("t.csv", csv_of("dose,region,ward,grade", ROWS, row));
+    let page = |by: &str| {
+        let data = format!("{{path: t.csv, target: grade, use: [dose], by: [{by}]}}");
+        let rest = "protocol: {split: {folds: 3}}, metrics: [mae], methods: [{learner: majority}]";
+        sandbox.write("s.yaml", format!("{{datasets: [{data}], {rest}}}"));
+        sandbox.succeeds("run s.yaml --out out");
+        sandbox.read("out/report.html")
+    };
+    assert_mentions(&page("region"), &["serves worst is region = north"]);
+    assert_mentions(
+        &page("region, ward"),
+        &[
+            "does worse on the subgroup region = north",
+            "a search of 32 subgroups",
+            "cannot rule out",
+        ],
+    );
+}

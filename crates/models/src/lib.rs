@@ -5,6 +5,7 @@ pub mod control;
 pub mod convex;
 pub mod data;
 pub mod decide;
+pub mod drift;
 pub mod explain;
 pub mod learners;
 pub mod math;

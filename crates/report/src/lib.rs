@@ -13,6 +13,7 @@ mod stats;
 mod text;
 
 pub use pages::audit::{splits, test_predictions};
+pub use pages::card::{ModelCard, PAGE as CARD_PAGE, evaluate};
 pub use pages::compare::{CompareOptions, compare, find_reference};
 pub use pages::explain::{Explanation, Summary, explain, importance, summary};
 pub use pages::render::{Report, render};

@@ -4,4 +4,5 @@ pub mod fetch;
 pub mod outside;
 pub mod plan;
 pub mod runner;
+pub mod saved;
 pub mod spec;

@@ -18,6 +18,8 @@ pub struct Calibration {
     pub rows: usize,
     /// A coverage, and the score that gives it. Both ascend.
     pub quantiles: Vec<(f64, f64)>,
+    /// The same within each true rank. Empty for a real target, and in an older model.
+    pub by_rank: Vec<Calibration>,
 }
 
 impl Calibration {
@@ -47,7 +49,11 @@ impl Calibration {
             rest = lower;
         }
         quantiles.reverse();
-        Self { rows, quantiles }
+        Self {
+            rows,
+            quantiles,
+            by_rank: Vec::new(),
+        }
     }
 
     /// The score that this share of new rows stays within. `None` if too few rows were scored.
@@ -56,6 +62,16 @@ impl Calibration {
         let (to, high) = *self.quantiles.get(above)?;
         let (from, low) = (above.checked_sub(1)).map_or((0.0, 0.0), |at| self.quantiles[at]);
         Some(low + (high - low) * ((coverage - from) / (to - from)).min(1.0))
+    }
+
+    /// For each rank, the score that this share of its new rows stays within. A rank may have few
+    /// rows, so its coverage is raised by one standard error. With too few, it has no limit.
+    pub fn limits_by_rank(&self, coverage: f64) -> Vec<f64> {
+        let limit = |rank: &Self| {
+            let error = (coverage * (1.0 - coverage) / rank.rows as f64).sqrt();
+            rank.limit(coverage + error).unwrap_or(f64::INFINITY)
+        };
+        self.by_rank.iter().map(limit).collect()
     }
 
     /// The highest coverage that has a limit, or 0.
@@ -71,10 +87,12 @@ impl Calibration {
     }
 
     /// Whether a value that was read from a file gives ranges that are the right way round.
-    pub fn validate(&self) -> bool {
+    pub fn validate(&self, labels: usize) -> bool {
         let mut all = self.quantiles.iter();
         self.quantiles.is_sorted_by(|a, b| a.0 <= b.0)
             && all.all(|&(coverage, score)| (0.0..=1.0).contains(&coverage) && score >= 0.0)
+            && [0, labels].contains(&self.by_rank.len())
+            && self.by_rank.iter().all(|rank| rank.validate(0))
     }
 }
 

@@ -20,4 +20,4 @@ pub use calibration::{Calibration, Calibrations};
 pub use gain::{QueryCounts, RelevanceKind, first_negative_gain, score_by_given_gains};
 pub use metric::Metric;
 pub use prediction::Prediction;
-pub use table::{ALL, DEFAULT_FOR_QUERIES, defaults, find, loss_for};
+pub use table::{ALL, DEFAULT_FOR_QUERIES, defaults, find, loss_for, of_saved_model};

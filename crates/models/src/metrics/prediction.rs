@@ -1,6 +1,6 @@
 //! A model's predictions for one target.
 
-use ndarray::{Array2, ArrayViewMut2, Axis};
+use ndarray::{Array2, ArrayViewMut2, Axis, concatenate};
 use serde::{Deserialize, Serialize};
 
 use super::calibration::Calibrations;
@@ -27,6 +27,23 @@ impl Prediction {
             scores: pick(&self.scores),
             probabilities: (self.probabilities.as_ref()).map(|all| all.select(Axis(0), positions)),
             calibrations: self.calibrations.select(positions),
+        }
+    }
+
+    /// One after another.
+    pub fn joined(parts: &[&Self]) -> Self {
+        let joined = |part: fn(&Self) -> &Vec<f64>| {
+            parts.iter().flat_map(|one| part(one)).copied().collect()
+        };
+        let probabilities: Option<Vec<_>> = parts
+            .iter()
+            .map(|part| Some(part.probabilities.as_ref()?.view()))
+            .collect();
+        Self {
+            values: joined(|part| &part.values),
+            scores: joined(|part| &part.scores),
+            probabilities: probabilities.and_then(|all| concatenate(Axis(0), &all).ok()),
+            calibrations: Calibrations::joined(parts.iter().map(|part| &part.calibrations)),
         }
     }
 

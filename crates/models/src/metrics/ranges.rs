@@ -21,10 +21,17 @@ impl Prediction {
     /// The lowest and the highest rank or value that scores at most `limit`. The median and the
     /// prediction are within it whatever the limit.
     pub fn range(&self, row: usize, limit: f64) -> [f64; 2] {
+        self.range_by_rank(row, |_| limit)
+    }
+
+    /// The same with a limit for each rank. A real value takes the first.
+    pub fn range_by_rank(&self, row: usize, limit: impl Fn(usize) -> f64) -> [f64; 2] {
         let Some(scores) = self.rank_scores(row) else {
+            let limit = limit(0);
             return [self.values[row] - limit, self.values[row] + limit];
         };
-        let within = (scores.enumerate()).filter(|&(_, score)| score <= limit.max(CENTRAL));
+        let within =
+            (scores.enumerate()).filter(|&(rank, score)| score <= limit(rank).max(CENTRAL));
         let widened =
             |[low, high]: [f64; 2], (rank, _)| [low.min(rank as f64), high.max(rank as f64)];
         within.fold([self.values[row]; 2], widened)

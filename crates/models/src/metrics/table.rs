@@ -141,6 +141,21 @@ pub fn defaults(data: &Dataset) -> Vec<&'static Metric> {
     .collect()
 }
 
+/// What a saved model is judged by, in training and on new rows. The first leads.
+pub fn of_saved_model(data: &Dataset, target: usize) -> Vec<&'static Metric> {
+    let mut all = defaults(data);
+    let further = ["rps", "r2", "coverage@0.9", "width@0.9"].into_iter();
+    for metric in further.filter_map(find) {
+        all.extend((!all.contains(&metric)).then_some(metric));
+    }
+    // Among several targets, an ordinal one brings MAE and MZE along.
+    let is_borrowed = |metric: &Metric| {
+        matches!(metric.name, "mae" | "mze") && data.targets[target].kind != Ordinal
+    };
+    all.retain(|metric| metric.applies(data, target) && !is_borrowed(metric));
+    all
+}
+
 /// What tunes a target that the spec's tuning metric does not suit.
 pub fn loss_for(kind: TargetKind) -> &'static Metric {
     let name = match kind {

@@ -57,7 +57,7 @@ pub(super) fn decided(model: &Model, context: FitContext, own: OutOfFold) -> Tes
     let options = DecideOptions {
         decision: &model.pipeline.decision,
         probabilities: true,
-        scores_by_gain: false,
+        scores_by_gain: model.pipeline.scores_by_gain,
     };
     let decide = |(at, means): (usize, Array2<f64>)| {
         let (shape, values) = (model.pipeline.targets[at], &data.targets[at].values);
@@ -112,13 +112,13 @@ pub(super) fn on_folds(
     model: &mut Model,
     data: &Dataset,
     targets: &[usize],
-    mut tested: Vec<Tested>,
+    tested: &mut [Tested],
 ) {
-    for (_, predictions) in &mut tested {
+    for (_, predictions) in &mut *tested {
         choose_cheapest(predictions, model.costs.as_ref());
     }
     for &target in targets {
-        model.calibrations[target] = Some(calibration(data, target, &tested));
+        model.calibrations[target] = Some(calibration(data, target, tested));
     }
 }
 
@@ -132,9 +132,18 @@ fn calibration(data: &Dataset, target: usize, tested: &[Tested]) -> Calibration 
             .filter(|(_, row)| !truths[**row].is_nan());
         scored.extend(known.map(|(at, &row)| {
             let score = predictions[target].nonconformity(at, truths[row]);
-            (score, data.weight(row))
+            (truths[row], (score, data.weight(row)))
         }));
     }
-    scored.retain(|&(score, weight)| score.is_finite() && weight > 0.0);
-    Calibration::of(scored)
+    scored.retain(|&(_, (score, weight))| score.is_finite() && weight > 0.0);
+    let of_rank = |rank: usize| {
+        let own = scored.iter().filter(|row| row.0 == rank as f64);
+        Calibration::of(own.map(|row| row.1).collect())
+    };
+    Calibration {
+        by_rank: (0..data.targets[target].labels.len())
+            .map(of_rank)
+            .collect(),
+        ..Calibration::of(scored.iter().map(|row| row.1).collect())
+    }
 }

@@ -5,6 +5,7 @@ use std::time::Instant;
 use super::calibrate::{self, Calibrate};
 use super::named::Model;
 use super::select::{Choice, FitContext, Selected, Trained, fit_chosen, select};
+use super::summary::TrainingSummary;
 use crate::contract::{FitError, Settings};
 use crate::control::Status;
 
@@ -52,16 +53,21 @@ fn calibrated(
     let finish = |(selected, candidates): (Selected, &&[Settings])| {
         let (mut trained, own_folds) = selected?;
         let ranged = trained.check_probabilities(context, calibrate)?;
-        let tested = match own_folds {
-            _ if ranged.is_empty() => None,
+        let is_saved = context.test_rows.is_empty() && calibrate != Calibrate::Never;
+        let mut tested = match own_folds {
+            _ if ranged.is_empty() && !is_saved => None,
             Some(own) => Some(vec![calibrate::decided(&trained.model, context, own)]),
             None if calibrate.may_refit(context, candidates) => {
                 calibrate::cross_validated(context, &candidates[trained.chosen], took)
             }
             None => None,
         };
-        if let Some(tested) = tested {
+        if let Some(tested) = &mut tested {
             calibrate::on_folds(&mut trained.model, context.data, &ranged, tested);
+        }
+        if is_saved {
+            let tested = tested.as_deref().unwrap_or_default();
+            trained.model.training = Some(TrainingSummary::new(&trained.model, context, tested));
         }
         Ok(trained)
     };

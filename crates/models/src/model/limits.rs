@@ -1,7 +1,7 @@
 //! From a coverage to the limits of a model's ranges, or the reason that it has none.
 
 use super::calibrate::Calibrate;
-use super::named::Model;
+use super::named::{Model, NamedTarget};
 use crate::contract::{OutOfFold, Unsupported};
 use crate::data::TargetKind;
 use crate::metrics::Calibration;
@@ -28,6 +28,32 @@ impl Model {
         }
         let limit = |at: usize| shapes[at].is_ordered().then(|| self.limit(at, coverage));
         (0..shapes.len()).map(|at| limit(at).transpose()).collect()
+    }
+
+    /// For each target, a limit for each of its ranks, so that this share of the new rows of every
+    /// true rank lies within. A target without ranks has none.
+    pub fn limits_by_rank(&self, coverage: f64) -> Result<Vec<Vec<f64>>, Unsupported> {
+        self.limits(coverage)?;
+        let calibrated = self.calibrations.iter().zip(&self.targets);
+        if !(calibrated.clone()).any(|(one, target)| one.is_some() && !target.labels.is_empty()) {
+            return Err(Unsupported::new(
+                format!(
+                    "'{}' is a real target, which has no ranks to cover",
+                    self.targets[0].name
+                ),
+                "ask for the coverage alone, or fit it with `bins`",
+            ));
+        }
+        let limits = |(calibration, target): (&Option<Calibration>, &NamedTarget)| match calibration
+        {
+            Some(one) if one.by_rank.len() != target.labels.len() => Err(Unsupported::new(
+                "the model is too old to hold a calibration for each rank",
+                "fit it again with this release",
+            )),
+            Some(one) => Ok(one.limits_by_rank(coverage)),
+            None => Ok(Vec::new()),
+        };
+        calibrated.map(limits).collect()
     }
 
     fn limit(&self, target: usize, coverage: f64) -> Result<f64, Unsupported> {

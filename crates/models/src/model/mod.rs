@@ -9,6 +9,7 @@ mod limits;
 mod named;
 mod record;
 mod select;
+mod summary;
 #[cfg(test)]
 mod tests;
 
@@ -21,3 +22,4 @@ pub(crate) use record::evaluate;
 #[cfg(test)]
 pub(crate) use select::select;
 pub use select::{Choice, FitContext, Trained, tune};
+pub use summary::{TargetSummary, TrainingSummary};

@@ -3,11 +3,12 @@
 use ndarray::{Array2, Axis};
 use serde_json::{Map, Value};
 
+use super::summary::TrainingSummary;
 use crate::contract::{Pipeline, Settings};
 use crate::data::{Column, Conventions, Costs, Dataset, Frame, Grouping, RARE, Relevance};
 use crate::decide::choose_cheapest;
 use crate::learners::{Linear, Readout};
-use crate::metrics::{Calibration, Prediction, score_by_given_gains};
+use crate::metrics::{Calibration, Calibrations, Prediction, score_by_given_gains};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Model {
@@ -29,6 +30,8 @@ pub struct Model {
     pub relevance: Vec<Relevance>,
     /// For each target, if it has ranges. Empty in a model from before there were any.
     pub calibrations: Vec<Option<Calibration>>,
+    /// `None` in an older model, and in one that is not to be saved.
+    pub training: Option<TrainingSummary>,
     pub pipeline: Pipeline,
 }
 
@@ -100,6 +103,7 @@ impl Model {
             costs: data.costs.clone(),
             relevance: data.relevance.clone(),
             calibrations: vec![None; data.targets.len()],
+            training: None,
             pipeline,
         }
     }
@@ -152,6 +156,21 @@ impl Model {
         }
     }
 
+    /// The same with its calibrations, from which metrics take ranges of any coverage.
+    pub fn predict_to_score(&self, frame: &Frame) -> Vec<Prediction> {
+        self.calibrated(self.predict_all(frame))
+    }
+
+    pub(super) fn calibrated(&self, mut predictions: Vec<Prediction>) -> Vec<Prediction> {
+        for (prediction, calibration) in predictions.iter_mut().zip(&self.calibrations) {
+            if let Some(calibration) = calibration {
+                let rows = prediction.values.len();
+                prediction.calibrations = Calibrations::one(calibration.clone(), rows);
+            }
+        }
+        predictions
+    }
+
     /// For each target, what the rows of such a frame are ranked by.
     pub fn scores(&self, frame: &Frame) -> Vec<Vec<f64>> {
         let predictions = self.predict_all(frame).into_iter();
@@ -190,15 +209,13 @@ impl Model {
                 let mut shapes = self.pipeline.targets.iter();
                 shapes.all(|shape| shape.labels == 0 || shape.accepts_costs(costs))
             })
-            && self
-                .calibrations
-                .iter()
-                .flatten()
-                .all(Calibration::validate)
+            && (self.calibrations.iter().zip(&self.targets))
+                .all(|(one, target)| one.iter().all(|one| one.validate(target.labels.len())))
             && (self.relevance.iter().zip(&self.targets))
                 .all(|(given, target)| given.validate(target.labels.len()))
             && reads_tasks == self.task.is_some()
             && reads_tasks != self.tasks().is_empty()
             && self.pipeline.validate(&self.columns, self.tasks().len())
+            && self.training.iter().all(|summary| summary.validate(self))
     }
 }

@@ -9,7 +9,7 @@ use crate::contract::Notes;
 use crate::control::FitReport;
 use crate::data::Dataset;
 use crate::learners::LearnedFeatures;
-use crate::metrics::{Calibrations, Prediction};
+use crate::metrics::Prediction;
 
 /// Keeps the predictions, so that a new metric or plot refits nothing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,8 +35,11 @@ pub struct Record {
 impl Record {
     /// Predicts the test `rows`.
     pub fn new(trained: Trained, data: &Dataset, rows: &[usize]) -> Self {
+        let predictions = trained
+            .model
+            .predict(&data.frame, data.task_of_rows(), rows);
         Self {
-            predictions: predictions(&trained.model, data, rows),
+            predictions: trained.model.calibrated(predictions),
             subspace: (data.true_subspace.as_ref())
                 .and_then(|truth| subspace(&trained.model, truth.ncols())),
             chosen: trained.chosen,
@@ -44,6 +47,20 @@ impl Record {
             unconverged_inner_fits: trained.unconverged_inner_fits,
             fit: trained.report,
             notes: trained.notes,
+            reseeded: Vec::new(),
+        }
+    }
+
+    /// Of a model that was not fitted here.
+    pub fn without_fit(predictions: Vec<Prediction>) -> Self {
+        Self {
+            chosen: 0,
+            inner_scores: Vec::new(),
+            unconverged_inner_fits: 0,
+            fit: FitReport::DIRECT,
+            predictions,
+            notes: Notes::default(),
+            subspace: None,
             reseeded: Vec::new(),
         }
     }
@@ -75,17 +92,6 @@ pub fn evaluate(
     let all = super::fit(context, methods, calibrate).into_iter();
     all.map(|one| Ok(Record::new(one?, data, &split.test)))
         .collect()
-}
-
-/// With the model's calibrations, from which ranges of any coverage follow.
-fn predictions(model: &Model, data: &Dataset, rows: &[usize]) -> Vec<Prediction> {
-    let mut predictions = model.predict(&data.frame, data.task_of_rows(), rows);
-    for (prediction, calibration) in predictions.iter_mut().zip(&model.calibrations) {
-        if let Some(calibration) = calibration {
-            prediction.calibrations = Calibrations::one(calibration.clone(), rows.len());
-        }
-    }
-    predictions
 }
 
 /// An orthonormal basis, in the data's own units, of the leading learned features.

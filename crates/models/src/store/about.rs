@@ -7,6 +7,7 @@ use super::packed::Packed;
 use super::parts::columns::{Column, Conventions};
 use super::parts::decision::{Calibration, Costs, Relevance};
 use super::parts::targets::NamedTarget;
+use super::parts::training::TrainingSummary;
 use super::stored::Stored;
 use crate::contract::Pipeline;
 use crate::model::Model;
@@ -30,6 +31,8 @@ pub struct About {
     relevance: Vec<Relevance>,
     #[serde(default)]
     calibrations: Vec<Option<Calibration>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    training: Option<TrainingSummary>,
 }
 
 impl About {
@@ -46,6 +49,7 @@ impl About {
             costs: Stored::of(&model.costs),
             relevance: Stored::of(&model.relevance),
             calibrations: Stored::of(&model.calibrations),
+            training: Stored::of(&model.training),
         }
     }
 
@@ -62,6 +66,7 @@ impl About {
             costs: self.costs.restore()?,
             relevance: self.relevance.restore()?,
             calibrations: self.calibrations.restore()?,
+            training: self.training.restore()?,
             pipeline,
         })
     }

@@ -11,7 +11,7 @@ mod objective;
 #[cfg(test)]
 mod tests;
 
-pub use binning::{Bins, Features, MAX_BINS, Table};
+pub use binning::{Bins, Features, MAX_BINS, Table, edge};
 pub use ensemble::{Boosting, CutStrategy, EarlyStopping, Ensemble, Forest, Problem};
 pub use grow::TreeParams;
 pub use grow::{BinSet, SplitRule, Tree};

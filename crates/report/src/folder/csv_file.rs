@@ -1,4 +1,4 @@
-//! The CSV files of a result folder and of `explain`: their columns, and how a cell is written.
+//! The CSV files of a result folder, `evaluate` and `explain`: their columns, and how a cell is written.
 
 use std::borrow::Cow;
 
@@ -38,6 +38,9 @@ mod layouts {
     pub const SUBGROUPS: CsvLayout = CsvLayout { file: "subgroups.csv", keys: 5, columns: &["dataset", "method", "column", "value", "metric", "rows", "mean", "low", "high"] };
     pub const SCHEMA: CsvLayout = CsvLayout { file: "schema.csv", keys: 3, columns: &["dataset", "column", "role", "kind", "source", "note"] };
     pub const TIMINGS: CsvLayout = CsvLayout { file: "timings.csv", keys: 3, columns: &["dataset", "method", "split", "seconds", "tune_seconds", "fit_seconds", "predict_seconds"] };
+
+    pub const METRICS: CsvLayout = CsvLayout { file: "metrics.csv", keys: 1, columns: &["metric", "value", "low", "high", "expected"] };
+    pub const DRIFT: CsvLayout = CsvLayout { file: "drift.csv", keys: 1, columns: &["column", "psi", "unseen", "missing", "outside"] };
 
     pub const IMPORTANCE: CsvLayout = CsvLayout { file: "importance.csv", keys: 1, columns: &["column", "importance"] };
     pub const COEFFICIENTS: CsvLayout = CsvLayout { file: "coefficients.csv", keys: 1, columns: &["term", "estimate", "se", "z", "p", "low", "high"] };

@@ -1,4 +1,4 @@
-//! The folder of `explain`.
+//! The folders of `explain` and `evaluate`.
 //!
 //! It may be any folder, and names such as `features.csv` are likely to be taken. So its record
 //! holds checksums, and a file is ours only while it is as we wrote it.
@@ -11,7 +11,6 @@ use rankbench_tables::fault::InputError;
 use rankbench_tables::write::{File, Folder, Record, is_inside};
 use serde::{Deserialize, Serialize};
 
-const RECORD: &str = "explain-manifest.json";
 const FORMAT: &str = "rankbench-explanation";
 const VERSION: u64 = 1;
 
@@ -31,15 +30,29 @@ pub fn write_explanation(
     files: &[File],
     inputs: &[PathBuf],
 ) -> Result<(), InputError> {
+    write(path, "explain-manifest.json", files, inputs)
+}
+
+/// The same for a model card, which may share a folder with an explanation.
+pub fn write_evaluation(path: &Path, files: &[File], inputs: &[PathBuf]) -> Result<(), InputError> {
+    write(path, "evaluate-manifest.json", files, inputs)
+}
+
+fn write(
+    path: &Path,
+    record: &'static str,
+    files: &[File],
+    inputs: &[PathBuf],
+) -> Result<(), InputError> {
     let folder = Folder::lock(path)?;
-    let recorded = recorded(path);
-    folder.check_free(RECORD, recorded.is_some(), inputs)?;
+    let recorded = recorded(path, record);
+    folder.check_free(record, recorded.is_some(), inputs)?;
     let on_disk = |name: &str| Some(checksum(name, &read(path, name)?));
     let mut old: BTreeSet<FileChecksum> = recorded.unwrap_or_default();
     old.retain(|listed| on_disk(&listed.0).as_ref() == Some(listed));
     let new: BTreeSet<FileChecksum> = files.iter().map(|(n, bytes)| checksum(n, bytes)).collect();
     let record = Record {
-        name: RECORD,
+        name: record,
         interim: record_of(&old | &new),
         last: record_of(new),
     };
@@ -58,8 +71,8 @@ fn read(folder: &Path, name: &str) -> Option<Vec<u8>> {
     (is_inside(name) && path.is_file()).then(|| fs::read(path).ok())?
 }
 
-fn recorded(folder: &Path) -> Option<BTreeSet<FileChecksum>> {
-    let written: ExplanationManifest = serde_json::from_slice(&read(folder, RECORD)?).ok()?;
+fn recorded(folder: &Path, record: &str) -> Option<BTreeSet<FileChecksum>> {
+    let written: ExplanationManifest = serde_json::from_slice(&read(folder, record)?).ok()?;
     (written.format == FORMAT && written.format_version == VERSION).then_some(written.files)
 }
 

@@ -5,5 +5,5 @@ mod explanation;
 pub mod manifest;
 mod results;
 
-pub use explanation::write_explanation;
+pub use explanation::{write_evaluation, write_explanation};
 pub use results::ResultFolder;

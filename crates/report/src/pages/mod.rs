@@ -3,6 +3,7 @@
 mod ablation;
 mod answer;
 pub mod audit;
+pub mod card;
 pub mod compare;
 mod dependence;
 pub mod explain;

@@ -67,6 +67,9 @@ pub fn render(
     let costs = costs(plan);
     let boards = answer::leaderboards(&leading, &costs);
     let mut answers = Vec::from_iter(boards.iter().map(|board| Answer::new(board, &findings)));
+    for answer in &mut answers {
+        (answer.sentences).extend(plan.caveats().map(|text| printable(&(text + "."))));
+    }
     let (by_subgroup, subgroups) = subgroups::report(run, &boards, &mut answers).unzip();
     terminal += &conclusions(&answers, &findings);
     let (fronts, tradeoff) = tradeoff::report(run).unzip();

@@ -2,8 +2,7 @@
 //!
 //! On one row AMAE and RMSE are both the MAE, kappa is 0 or undefined, and there is no pair to order.
 
-use ndarray::{Axis, concatenate};
-use rankbench_models::metrics::{Calibrations, Metric, Prediction};
+use rankbench_models::metrics::{Metric, Prediction};
 use rankbench_study::plan::{Plan, PlannedDataset};
 
 use super::run::Run;
@@ -38,19 +37,8 @@ pub fn prediction(
     let outcomes = run.outcomes_of(dataset, method).iter();
     let parts =
         Vec::from_iter(outcomes.filter_map(|one| one.prediction(run.plan, metric, target, seed)));
-    let joined = |part: fn(&Prediction) -> &Vec<f64>| {
-        parts.iter().flat_map(|one| part(one)).copied().collect()
-    };
-    let probabilities: Option<Vec<_>> = parts
-        .iter()
-        .map(|part| Some(part.probabilities.as_ref()?.view()))
-        .collect();
-    (parts.len() == run.plan.datasets[dataset].splits.len()).then(|| Prediction {
-        values: joined(|part| &part.values),
-        scores: joined(|part| &part.scores),
-        probabilities: probabilities.and_then(|all| concatenate(Axis(0), &all).ok()),
-        calibrations: Calibrations::joined(parts.iter().map(|part| &part.calibrations)),
-    })
+    let parts = Vec::from_iter(parts.iter().map(|part| &**part));
+    (parts.len() == run.plan.datasets[dataset].splits.len()).then(|| Prediction::joined(&parts))
 }
 
 /// Says which metrics were pooled, since `scores.csv` then has one value for all the splits.

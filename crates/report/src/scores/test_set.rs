@@ -37,6 +37,16 @@ impl PooledTestSet {
             units,
         }
     }
+
+    /// Every row, tested once.
+    pub fn of_all(data: &Dataset) -> Self {
+        let origins = Vec::from_iter(0..data.rows());
+        Self {
+            data: without_features(data, &origins),
+            units: units(data, &origins),
+            origins,
+        }
+    }
 }
 
 /// All that a metric reads of these rows.

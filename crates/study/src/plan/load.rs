@@ -15,7 +15,7 @@ use serde_json::json;
 use super::blend::Blends;
 use super::datasets::{Planner, Purpose};
 use super::planned::Plan;
-use super::{memory_limit, queries, scoring, suitability};
+use super::{memory_limit, queries, saved_models, scoring, suitability};
 use crate::spec;
 use crate::spec::{
     Budget, Download, Entry, Fields, Home, Method, Node, Protocol, Reporting, methods, naming,
@@ -194,9 +194,11 @@ fn plan_for(
         seeds: protocol.seeds,
         resolved,
         inputs: files.chain([spec.to_owned()]).collect(),
+        saved: Default::default(),
         blends: None,
         reporting: Reporting::default(),
     };
+    (planner.warnings).extend(saved_models::read(&mut plan, purpose, &drafts, &entries)?);
     let data = Vec::from_iter(plan.datasets.iter().map(|dataset| &*dataset.data));
     plan.blends = fields.read("blend", |node| Blends::read(node, &data, &plan.metrics))?;
     plan.reporting = Reporting::read(fields, &plan.outline())?;

@@ -10,6 +10,7 @@ pub mod memory;
 mod memory_limit;
 mod planned;
 mod queries;
+mod saved_models;
 mod scoring;
 mod split_file;
 mod suitability;

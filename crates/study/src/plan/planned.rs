@@ -11,6 +11,7 @@ use rankbench_tables::schema::{Origin, Schema};
 
 use super::blend::Blends;
 use crate::outside;
+use crate::saved::{CAVEAT, SavedModels};
 use crate::spec::{Method, Reporting};
 
 #[derive(Debug)]
@@ -30,6 +31,7 @@ pub struct Plan {
     pub resolved: serde_json::Value,
     /// The spec and its data files, which results must never replace.
     pub inputs: Vec<PathBuf>,
+    pub saved: SavedModels,
     pub blends: Option<Blends>,
     pub reporting: Reporting,
 }
@@ -86,6 +88,13 @@ impl Plan {
     pub fn measures_ranges(&self) -> bool {
         let mut all = self.metrics.iter().filter_map(|name| metrics::find(name));
         all.any(|metric| metric.coverage().is_some())
+    }
+
+    /// What a reader must know of each method that is a saved model.
+    pub fn caveats(&self) -> impl Iterator<Item = String> {
+        let is_saved = |&at: &usize| self.saved.hashes(at, 0).is_some();
+        let saved = (0..self.methods.len()).filter(is_saved);
+        saved.map(|at| format!("{} {CAVEAT}", self.methods[at].name))
     }
 
     /// Readies the outside methods, which runs their code. `spec` is named in an error.

@@ -5,7 +5,7 @@ use rankbench_models::control::{Progress, Stopwatch};
 use rankbench_models::data::Dataset;
 use rankbench_models::model::{self, Calibrate, Choice, FitContext, Record};
 
-use super::job::{self, Job};
+use super::job::{self, Evaluation, Job};
 use super::outcome::Seconds;
 use crate::plan::Plan;
 
@@ -17,6 +17,11 @@ pub fn evaluate(plan: &Plan, job: &Job, seconds: &mut Seconds) -> Vec<Result<Rec
     let first = job.evaluations[0];
     let dataset = &plan.datasets[first.dataset];
     let (data, split) = (&*dataset.data, &dataset.splits[first.split]);
+    let of_saved = |one: &Evaluation| plan.saved.record(one.method, one.dataset, &split.test);
+    if let Some(records) = job.evaluations.iter().map(of_saved).collect() {
+        seconds.predict += stopwatch.lap().seconds;
+        return records;
+    }
     let context = FitContext {
         data,
         rows: &split.train,

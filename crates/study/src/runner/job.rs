@@ -81,7 +81,9 @@ pub fn evaluations(plan: &Plan) -> Vec<Evaluation> {
                 CacheKey::of(&(data, rows, seed(plan, index)))
             })
             .collect();
-        for (method, method_key) in methods.iter().enumerate() {
+        for (method, own) in methods.iter().enumerate() {
+            let saved = plan.saved.hashes(method, dataset);
+            let method_key = &saved.map_or(*own, CacheKey::of);
             evaluations.extend(
                 splits
                     .iter()

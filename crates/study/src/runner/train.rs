@@ -6,8 +6,8 @@ use rankbench_models::model::{self, Calibrate, FitContext, Trained};
 use rankbench_tables::schema::Origin;
 
 use super::job;
-use crate::outside;
 use crate::plan::{Method, Plan, PlannedDataset};
+use crate::{outside, saved};
 
 pub fn train(
     plan: &Plan,
@@ -19,6 +19,14 @@ pub fn train(
         let name = &method.name;
         let cause = format!("'{name}' runs outside code, which a model file never holds");
         let remedy = "save that model with its own tools; `rankbench run` can still compare it";
+        return Err(Unsupported::new(cause, remedy).into());
+    }
+    if saved::is_within(&method.candidates) {
+        let cause = format!(
+            "'{}' is a saved model, which is never fitted again",
+            method.name
+        );
+        let remedy = "choose another method; `rankbench evaluate` judges a saved model";
         return Err(Unsupported::new(cause, remedy).into());
     }
     let context = FitContext {

@@ -16,7 +16,7 @@ const SEPARATOR: &str = "/";
 const TUNED: &str = "tuned";
 
 /// Keys whose values say by themselves what they are: `oao`, where others need `tol=1e-3`.
-const SELF_EVIDENT: [&str; 9] = [
+const SELF_EVIDENT: [&str; 10] = [
     "decomposition",
     LEARNER,
     "loss",
@@ -26,6 +26,7 @@ const SELF_EVIDENT: [&str; 9] = [
     "voting",
     "python",
     "command",
+    "model",
 ];
 
 /// The values that a method gives each key that it uses: several if the key is tuned.

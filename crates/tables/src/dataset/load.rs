@@ -9,9 +9,12 @@ use super::bundled;
 use super::loaded::Loaded;
 use crate::fault::{InputError, counted, limits, quoted};
 use crate::formats;
-use crate::formats::{Header, Reading};
+use crate::formats::{Header, Reading, Table};
 use crate::schema::infer::{DeclaredKind, Question, Roles, UsualTarget};
 use crate::schema::{DecidedBy, Origin, Role, Schema, Source, Synthetic};
+
+/// The last column of a folder of partitions, whose files have no header.
+pub(super) const PARTITIONS_TARGET: &str = "label";
 
 /// It stops at the first question that the spec leaves open.
 pub fn load(source: &Source) -> Result<Loaded, InputError> {
@@ -31,7 +34,7 @@ pub fn load(source: &Source) -> Result<Loaded, InputError> {
 
 pub(super) fn load_with_questions(source: &Source) -> Result<(Loaded, Vec<Question>), InputError> {
     let reading = source.reading();
-    let (mut table, usual, partitions) = match &source.origin {
+    let (table, usual, partitions) = match &source.origin {
         Origin::Synthetic(generator) => {
             let data = generate(generator)?;
             let loaded = Loaded {
@@ -54,7 +57,7 @@ pub(super) fn load_with_questions(source: &Source) -> Result<(Loaded, Vec<Questi
         ),
         Origin::Partitions(folder) => {
             let usual = UsualTarget {
-                name: "label".to_owned(),
+                name: PARTITIONS_TARGET.to_owned(),
                 declared: DeclaredKind::Open,
             };
             let (table, splits) = formats::partitions(folder, &reading, &usual.name)?;
@@ -67,29 +70,8 @@ pub(super) fn load_with_questions(source: &Source) -> Result<(Loaded, Vec<Questi
         return load_with_questions(&weighted);
     }
     let roles = Roles::new(&table.header, source, usual)?;
-    if let Some(origin) = &source.test {
-        let needed = roles.used();
-        let names: Vec<&str> = needed
-            .iter()
-            .map(|&column| &*table.header.names[column])
-            .collect();
-        let reading = Reading {
-            earlier_queries: table.header.counted_queries,
-            ..reading
-        };
-        let mut test = origin.open(&reading, &names)?;
-        check_targets(&table.header, &test.header, &roles)?;
-        if let Some(origin) = &source.validation {
-            let reading = Reading {
-                earlier_queries: reading.earlier_queries + test.header.counted_queries,
-                ..reading
-            };
-            let find = |name: &&str| test.header.find(name, "to match the training file's");
-            let needed = names.iter().map(find).collect::<Result<Vec<_>, _>>()?;
-            test = formats::with_test(test, origin.open(&reading, &names)?, &needed)?;
-        }
-        table = formats::with_test(table, test, &needed)?;
-    }
+    let check = |train: &Header, test: &Header| check_targets(train, test, &roles);
+    let table = with_held_out(table, source, reading, &roles.used(), &check)?;
     let (mut loaded, questions) = assemble(table, &roles, source)?;
     loaded.data.given_splits = partitions.or(loaded.data.given_splits);
     // The cases of a table of counts are separate by definition.
@@ -108,6 +90,37 @@ pub(super) fn load_with_questions(source: &Source) -> Result<(Loaded, Vec<Questi
     loaded.schema.repeated_rows =
         (repeated != Default::default()).then_some((repeated, decided_by));
     Ok((loaded, questions))
+}
+
+/// `table`, and then the source's `test` and `validation` tables, which must have the `needed`
+/// columns. `check` is given the headers of the first two.
+pub(super) fn with_held_out(
+    table: Table,
+    source: &Source,
+    reading: Reading,
+    needed: &[usize],
+    check: &dyn Fn(&Header, &Header) -> Result<(), InputError>,
+) -> Result<Table, InputError> {
+    let Some(origin) = &source.test else {
+        return Ok(table);
+    };
+    let names = Vec::from_iter(needed.iter().map(|&column| &*table.header.names[column]));
+    let reading = Reading {
+        earlier_queries: table.header.counted_queries,
+        ..reading
+    };
+    let mut test = origin.open(&reading, &names)?;
+    check(&table.header, &test.header)?;
+    if let Some(origin) = &source.validation {
+        let reading = Reading {
+            earlier_queries: reading.earlier_queries + test.header.counted_queries,
+            ..reading
+        };
+        let find = |name: &&str| test.header.find(name, "to match the training file's");
+        let needed = names.iter().map(find).collect::<Result<Vec<_>, _>>()?;
+        test = formats::with_test(test, origin.open(&reading, &names)?, &needed)?;
+    }
+    formats::with_test(table, test, needed)
 }
 
 /// A `test` file with every feature and no target holds rows to predict.

@@ -5,7 +5,9 @@ mod background;
 mod bundled;
 mod counts;
 mod design;
+mod for_model;
 mod headerless;
+mod labelled;
 mod load;
 mod loaded;
 mod matrix;
@@ -20,6 +22,8 @@ mod summary_rows;
 
 pub use background::read_background;
 pub use bundled::{BUNDLED, bundled_names};
+pub use for_model::{RowsForModel, read_for_model};
+pub use labelled::{LabelledRows, read_labelled, read_subgroups};
 pub use load::load;
 pub use loaded::Loaded;
 pub use new_rows::{read_batches, read_new_rows, read_weighted_rows};

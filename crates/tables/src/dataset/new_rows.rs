@@ -112,11 +112,7 @@ fn read(
     let mut empty_rows = Vec::new();
     let empty = Vec::from_iter(header.names.iter().map(|_| Cells::Empty));
     (table.batches)(header, &vec![true; empty.len()], &mut |batch| {
-        let batch = if conventions.durations_in_seconds {
-            in_seconds(header, batch)
-        } else {
-            batch
-        };
+        let batch = with_durations_as_trained(header, batch, conventions);
         let cells = batch.columns();
         let is_empty = |row| header.may_have_gaps && Cells::first_filled(&cells, row).is_none();
         for (is_empty, rows) in runs(batch.rows(), is_empty) {
@@ -137,9 +133,17 @@ fn read(
     buffer.take_last(empty_rows.len(), conventions)
 }
 
-/// To the microsecond, which undoes the rounding of the division into days.
-fn in_seconds(header: &Header, batch: Batch) -> Batch {
+/// An older model takes seconds, to the microsecond, which undoes the rounding of the division
+/// into days.
+pub(super) fn with_durations_as_trained(
+    header: &Header,
+    batch: Batch,
+    conventions: &Conventions,
+) -> Batch {
     const SECONDS_A_DAY: f64 = 86_400.0;
+    if !conventions.durations_in_seconds {
+        return batch;
+    }
     let seconds = |cell| match cell {
         Cell::Real(days) => Cell::Real((days * SECONDS_A_DAY * 1e6).round() / 1e6),
         other => other,
@@ -174,6 +178,7 @@ fn as_they_are(origin: &Origin, columns: &[Column], conventions: &Conventions) -
     fits.then(|| NewRows {
         path: table.name.as_str().into(),
         earlier: 0,
+        is_last: true,
         frame: Frame {
             columns: columns.to_vec(),
             // Adding zero turns -0 into 0.
@@ -181,6 +186,7 @@ fn as_they_are(origin: &Origin, columns: &[Column], conventions: &Conventions) -
                 cells[row * shape.1 + column] + 0.0
             }),
         },
+        unseen: Default::default(),
         queries: None,
         weights: None,
         others: Vec::new(),

@@ -1,11 +1,14 @@
 //! A saved model's predictions for the rows of a table.
 
+use std::path::Path;
+
+use rankbench_models::drift::{ColumnDrift, DriftCounts, FEWEST_ROWS};
 use rankbench_models::metrics::Prediction;
 use rankbench_models::model::Model;
 
 use super::new_rows::{read_batches, read_new_rows};
 use super::row_buffer::NewRows;
-use crate::fault::{InputError, limits, listed};
+use crate::fault::{InputError, limits, quoted};
 use crate::formats::Reading;
 use crate::schema::Origin;
 
@@ -19,7 +22,11 @@ pub fn predict_table(
     reading: &Reading,
 ) -> Result<(NewRows, Vec<Prediction>), InputError> {
     let mut table = read_new_rows(origin, &model.inputs(), &model.conventions, reading)?;
-    table.warnings.extend(unknown_columns(model, &table));
+    if table.frame.rows() >= FEWEST_ROWS {
+        let mut counts = model.drift_counts();
+        counts.add(&table.frame, |at| table.unseen_count(at));
+        table.warnings.extend(drift_warning(&counts, &table.path));
+    }
     let predictions = predict(model, &table)?;
     Ok((table, predictions))
 }
@@ -42,7 +49,7 @@ pub fn predict_in_batches(
         .iter()
         .map(|target| 3 + target.labels.len())
         .sum();
-    let mut unknown = None;
+    let mut counts = model.drift_counts();
     read_batches(
         origin,
         &model.inputs(),
@@ -50,9 +57,9 @@ pub fn predict_in_batches(
         reading,
         bytes,
         &mut |mut batch| {
-            if unknown.is_none() {
-                unknown = unknown_columns(model, &batch);
-                batch.warnings.extend(unknown.clone());
+            counts.add(&batch.frame, |at| batch.unseen_count(at));
+            if batch.is_last {
+                batch.warnings.extend(drift_warning(&counts, &batch.path));
             }
             if is_whole {
                 let rows = batch.frame.rows();
@@ -73,25 +80,33 @@ pub fn predict_in_batches(
     )
 }
 
-/// A warning, if most cells of some high-cardinality or text columns say nothing to the model.
-fn unknown_columns(model: &Model, table: &NewRows) -> Option<String> {
-    let columns = model.pipeline.encoders.unknown_columns(&table.frame);
-    let names = Vec::from_iter(columns.iter().map(|&at| &model.columns[at].name));
-    (!names.is_empty()).then(|| {
-        let cause = format!("the model does not know most cells of {}", listed(&names));
-        let warning = InputError::new(&table.path, cause);
-        warning
-            .remedy("check that they are written as in the training data")
-            .to_string()
-    })
+/// One line on the columns that the model relies on, and that have plainly moved.
+fn drift_warning(counts: &DriftCounts, path: &Path) -> Option<String> {
+    const NAMED: usize = 3;
+    let mut moved = counts.drift();
+    moved.retain(ColumnDrift::is_alarming);
+    let describe =
+        |one: &ColumnDrift| format!("{} has moved ({})", quoted(&one.name), one.change());
+    let mut parts = Vec::from_iter(moved.iter().take(NAMED).map(describe));
+    parts.extend((moved.len() > NAMED).then(|| format!("and {} more", moved.len() - NAMED)));
+    let cause = format!("{}; `evaluate` tells more", parts.join(", "));
+    (!moved.is_empty()).then(|| InputError::new(path, cause).to_string())
 }
 
 fn predict(model: &Model, table: &NewRows) -> Result<Vec<Prediction>, InputError> {
-    let predictions = model.predict_all(&table.frame);
+    finite(model.predict_all(&table.frame), &table.path, table.earlier)
+}
+
+/// Refuses a score that overflows. So many rows of the file came `earlier`.
+pub(super) fn finite(
+    predictions: Vec<Prediction>,
+    path: &Path,
+    earlier: usize,
+) -> Result<Vec<Prediction>, InputError> {
     let overflows = |&row: &usize| predictions.iter().any(|one| !one.scores[row].is_finite());
-    match (0..table.frame.rows()).find(overflows) {
-        Some(row) => Err(InputError::new(&table.path, "the model's score overflows")
-            .at(format!("data row {}", table.earlier + row + 1))
+    match (0..predictions[0].scores.len()).find(overflows) {
+        Some(row) => Err(InputError::new(path, "the model's score overflows")
+            .at(format!("data row {}", earlier + row + 1))
             .remedy("check that row for huge numbers")),
         None => Ok(predictions),
     }

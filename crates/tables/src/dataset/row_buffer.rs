@@ -1,5 +1,6 @@
 //! New rows, gathered until they are converted to a model's columns.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use rankbench_models::data::{Column, Conventions, FEW_LABELS, Frame, Grouping, Kind};
@@ -8,7 +9,7 @@ use super::row_weights::RowWeights;
 use super::strays::value_without_name;
 use super::{design, matrix};
 use crate::column::{RawColumn, check_decimal_marks, decimal_mark};
-use crate::fault::{InputError, counted, limits, listed};
+use crate::fault::{InputError, counted, limits, listed, quoted};
 use crate::formats::{Cells, Declared, Header};
 use crate::parse::Cell;
 use crate::parse::date::{Clock, DateParts};
@@ -26,8 +27,11 @@ pub struct NewRows {
     pub path: std::path::PathBuf,
     /// How many rows went before.
     pub earlier: usize,
+    pub is_last: bool,
     /// Rows by the model's columns, coded as in a data set. An unseen category is NaN.
     pub frame: Frame,
+    /// By the position of their column, where it has any.
+    pub unseen: BTreeMap<usize, UnseenCells>,
     /// For a model of queries.
     pub queries: Option<Grouping>,
     /// From [`read_weighted_rows`](super::read_weighted_rows), if the table has the model's weights.
@@ -36,6 +40,25 @@ pub struct NewRows {
     pub others: Vec<(String, Vec<String>)>,
     /// Each is given once, and most with the last batch.
     pub warnings: Vec<String>,
+}
+
+/// The cells of a column whose label the model lacks.
+pub struct UnseenCells {
+    /// For each row, whether it has one.
+    pub rows: Vec<bool>,
+    /// Names the first, and its place.
+    pub first: InputError,
+}
+
+impl NewRows {
+    pub fn unseen_count(&self, column: usize) -> usize {
+        let rows = self
+            .unseen
+            .get(&column)
+            .into_iter()
+            .flat_map(|one| &one.rows);
+        rows.filter(|&&is_unseen| is_unseen).count()
+    }
 }
 
 /// One of the table's columns that the model reads.
@@ -132,6 +155,10 @@ impl<'a> RowBuffer<'a> {
         })
     }
 
+    pub fn pass_nothing_through(&mut self) {
+        self.others.clear();
+    }
+
     /// What a row takes, besides its texts.
     pub fn row_bytes(&self) -> usize {
         ROW_BYTES + 8 * self.columns.len()
@@ -201,6 +228,7 @@ impl<'a> RowBuffer<'a> {
         }
         let (mut columns, mut values) =
             (self.columns.to_vec(), vec![Vec::new(); self.columns.len()]);
+        let mut unseen_cells = BTreeMap::new();
         for Input {
             schema,
             raw,
@@ -233,6 +261,17 @@ impl<'a> RowBuffer<'a> {
             if let Kind::Text(texts) = &mut columns[positions[0]].kind {
                 *texts = converted.texts;
             }
+            if let (Some(first), true) = (
+                converted.unseen.first(),
+                converted.is_unseen.contains(&true),
+            ) {
+                let cause = format!("the model has not seen {}", quoted(&first.text));
+                let (rows, first) = (
+                    converted.is_unseen,
+                    header.at_cell(first.first_row, raw.index, cause),
+                );
+                unseen_cells.insert(positions[0], UnseenCells { rows, first });
+            }
             // Among many categories, new ones are to be expected.
             if schema.kind != ColumnKind::Category || schema.labels.len() <= FEW_LABELS {
                 for new in converted.unseen {
@@ -258,7 +297,9 @@ impl<'a> RowBuffer<'a> {
         Ok(NewRows {
             path: header.path.clone(),
             earlier: self.earlier - rows,
+            is_last: false,
             frame: Frame { columns, cells },
+            unseen: unseen_cells,
             queries: None,
             weights: None,
             others: others.collect(),
@@ -275,6 +316,7 @@ impl<'a> RowBuffer<'a> {
         let header = self.header;
         check_decimal_marks(header, self.raw_columns(), self.decimal)?;
         let mut last = self.take()?;
+        last.is_last = true;
         let mut warnings = Vec::from_iter(header.skipped_rows());
         warnings.extend(
             (left_out > 0)

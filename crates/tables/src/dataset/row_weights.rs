@@ -110,5 +110,6 @@ fn repeat(table: &mut NewRows, rows: &[usize]) {
     table.frame.cells = cells.as_standard_layout().into_owned();
     (table.weights.iter_mut()).for_each(|weights| pick(weights, rows));
     (table.queries.iter_mut()).for_each(|queries| pick(&mut queries.of_row, rows));
+    (table.unseen.values_mut()).for_each(|unseen| pick(&mut unseen.rows, rows));
     (table.others.iter_mut()).for_each(|(_, cells)| pick(cells, rows));
 }

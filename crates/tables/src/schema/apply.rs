@@ -23,6 +23,8 @@ pub struct Converted {
     pub texts: Vec<String>,
     /// The labels that the schema lacks, whose cells count as missing.
     pub unseen: Vec<Spelling>,
+    /// For each row of a column of labels, whether it has one of those. Empty if none has.
+    pub is_unseen: Vec<bool>,
 }
 
 impl ColumnSchema {
@@ -111,6 +113,11 @@ pub fn apply(
             tokens.iter().map(|token| token.value(notation)).collect()
         }
     };
+    if !converted.unseen.is_empty() && converted.words.is_none() {
+        let flags = Vec::from_iter(of_spelling.iter().map(|value| f64::from(value.is_nan())));
+        let of_rows = raw.map_rows(|_| 0.0, &flags).into_iter();
+        converted.is_unseen = of_rows.map(|flag| flag == 1.0).collect();
+    }
     converted.values = raw.take_values(&of_spelling);
     converted.texts = raw.take_texts();
     match &schema.kind {

@@ -359,15 +359,19 @@ fn a_bound_among_numbers_keeps_the_constraint_and_a_word_is_still_learned() {
 #[test]
 fn columns_whose_cells_are_mostly_new_are_found() {
     let mut data = reviews(300);
-    let encoders = saved(&data, &all_rows(&data), &settings("pom"))
-        .pipeline
-        .encoders;
-    assert!(encoders.unknown_columns(&data.frame).is_empty());
+    let model = saved(&data, &all_rows(&data), &settings("pom"));
+    let moved = |frame: &crate::data::Frame| {
+        let mut counts = model.drift_counts();
+        counts.add(frame, |_| 0);
+        let drift = counts.drift().into_iter();
+        Vec::from_iter(drift.filter(|one| one.is_alarming()).map(|one| one.at))
+    };
+    assert!(moved(&data.frame).is_empty());
     for column in &mut data.frame.columns[2..4] {
         let count = column.labels().unwrap().len();
         column.kind = Kind::Text((0..count).map(|at| format!("autre-x{at}")).collect());
     }
-    assert_eq!(encoders.unknown_columns(&data.frame), [2, 3]);
+    assert_eq!(moved(&data.frame), [2, 3]);
 }
 
 #[test]

@@ -30,6 +30,8 @@ stored! {
     pub struct Calibration for metrics::Calibration {
         rows: usize,
         quantiles: Packed<(f64, f64)>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        by_rank: Vec<Calibration>,
     }
 }
 

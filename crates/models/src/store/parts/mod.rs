@@ -8,4 +8,5 @@ pub mod inputs;
 pub mod network;
 pub mod ordinal;
 pub mod targets;
+pub mod training;
 pub mod tree;

@@ -105,7 +105,7 @@ fn place<const N: usize>(edges: &[f64], cells: [f64; N]) -> [u8; N] {
 
 /// The roundest binary fraction near the middle of a gap, if any number lies in it. The middle
 /// itself would give away each of the two cells to whoever knows the other.
-fn edge(below: f64, above: f64) -> Option<f64> {
+pub fn edge(below: f64, above: f64) -> Option<f64> {
     const EXPONENT: u64 = 0x7FF << 52;
     let (middle, half) = (below.midpoint(above), above.midpoint(-below));
     let step = f64::from_bits(half.to_bits() & EXPONENT);

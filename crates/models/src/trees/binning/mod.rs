@@ -8,7 +8,7 @@ mod features;
 mod runs;
 
 pub use binned::BinnedData;
-pub use bins::{Bins, MAX_BINS, MISSING};
+pub use bins::{Bins, MAX_BINS, MISSING, edge};
 pub use bundle::{BUNDLE, Bundle, PerFeature};
 pub use columns::BinnedColumns;
 pub use features::{Features, Table};

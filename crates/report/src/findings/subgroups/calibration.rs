@@ -38,7 +38,7 @@ impl EventCalibration {
 
 impl SubgroupAnalysis<'_> {
     pub fn events(&self) -> Vec<Event> {
-        let target = &self.planned.data.targets[self.target()];
+        let target = &self.data().targets[self.target()];
         let (name, count) = (&target.name, target.labels.len());
         let event = |(at, label): (usize, &String)| match target.kind {
             TargetKind::Ordinal => (at + 1 < count).then(|| Event {

@@ -7,4 +7,4 @@ mod scores;
 
 pub use calibration::{Event, EventCalibration};
 pub use disparities::Disparity;
-pub use scores::{Subgroup, SubgroupAnalysis};
+pub use scores::{Subgroup, SubgroupAnalysis, SubgroupScore};

@@ -1,7 +1,8 @@
 //! Every metric of every method on each subgroup, over the test rows of all splits.
 
+use rankbench_models::data::{Dataset, Grouping};
 use rankbench_models::metrics::{Metric, Prediction};
-use rankbench_study::plan::{PlannedDataset, TargetMetric};
+use rankbench_study::plan::TargetMetric;
 use rayon::prelude::*;
 
 use super::rows::SubgroupRows;
@@ -10,8 +11,8 @@ use crate::stats::{Estimate, SamplingError};
 
 /// The subgroups of one target of one data set.
 pub struct SubgroupAnalysis<'a> {
-    pub dataset: usize,
-    pub planned: &'a PlannedDataset,
+    /// What tells it from the others on its page.
+    pub name: &'a str,
     pub measured: Vec<&'a TargetMetric>,
     /// Of all tested rows, by method. A method with a failed split has none.
     pub predictions: Vec<Option<Prediction>>,
@@ -34,23 +35,25 @@ pub struct Subgroup<'a> {
 #[derive(Clone, Copy)]
 pub struct SubgroupScore {
     pub estimate: Estimate,
-    pub(super) error: Option<SamplingError>,
+    pub error: Option<SamplingError>,
 }
 
 impl<'a> SubgroupAnalysis<'a> {
-    /// One for each measured target. `tested` has those of the plan's data sets that have subgroups.
+    /// One for each measured target, with the position of its data set. `tested` has those of the
+    /// plan's data sets that have subgroups.
     pub fn all(
         run: Run<'a>,
         measured: &'a [TargetMetric],
         tested: &'a [(usize, PooledTestSet)],
-    ) -> Vec<Self> {
+    ) -> Vec<(usize, Self)> {
         let targets = (tested.iter())
             .flat_map(|(d, one)| (0..one.data.targets.len()).map(move |t| (*d, one, t)));
         let analysis = |(dataset, tested, target)| {
             let applies =
                 |m: &&TargetMetric| m.targets[dataset] == Some(target) && m.metric.scores_rows();
             let measured = Vec::from_iter(measured.iter().filter(applies));
-            (!measured.is_empty()).then(|| Self::new(run, dataset, measured, tested, target))
+            (!measured.is_empty())
+                .then(|| (dataset, Self::new(run, dataset, measured, tested, target)))
         };
         targets.filter_map(analysis).collect()
     }
@@ -67,13 +70,27 @@ impl<'a> SubgroupAnalysis<'a> {
         let predictions = Vec::from_iter(
             methods.map(|m| pooled_prediction(run, dataset, m, measured[0].metric, target, 0)),
         );
+        let (name, by) = (&planned.name, &planned.subgroups);
+        Self::of_predictions(name, tested, target, by, measured, predictions, plan.seed)
+    }
+
+    /// `predictions` has one of all `tested` rows for each method, and `by` groups their origins.
+    pub fn of_predictions(
+        name: &'a str,
+        tested: &'a PooledTestSet,
+        target: usize,
+        by: &'a [Grouping],
+        measured: Vec<&'a TargetMetric>,
+        predictions: Vec<Option<Prediction>>,
+        seed: u64,
+    ) -> Self {
         let metrics = Vec::from_iter(measured.iter().map(|measured| measured.metric));
         let subgroup = |column, value, rows, whole: Option<&Subgroup>| {
             let sample = SubgroupRows::new(tested, target, rows);
             let of_method = |(m, prediction): (usize, &Option<Prediction>)| {
                 let scores = prediction
                     .as_ref()
-                    .map(|one| sample.score(&metrics, one, plan.seed));
+                    .map(|one| sample.score(&metrics, one, seed));
                 let with_interval = |at: usize| {
                     let usual = whole.and_then(|whole| whole.scores[m][at]?.error);
                     Some(SubgroupScore::new(
@@ -94,7 +111,7 @@ impl<'a> SubgroupAnalysis<'a> {
         };
         let whole = subgroup("", "", (0..tested.origins.len()).collect(), None);
         let mut members = Vec::new();
-        for by in planned.subgroups.iter() {
+        for by in by {
             let first = members.len();
             members.extend(
                 by.names
@@ -108,13 +125,17 @@ impl<'a> SubgroupAnalysis<'a> {
         let one = |(column, value, rows)| subgroup(column, value, rows, Some(&whole));
         let subgroups = members.into_par_iter().map(one).collect();
         Self {
-            dataset,
-            planned,
+            name,
             measured,
             predictions,
             whole,
             subgroups,
         }
+    }
+
+    /// The tested rows.
+    pub fn data(&self) -> &Dataset {
+        &self.whole.sample.tested.data
     }
 
     pub fn target(&self) -> usize {

@@ -1,12 +1,9 @@
 //! The table and the plot of permutation importance.
 
-use std::path::Path;
-
-use ndarray::Axis;
-use rankbench_models::data::{Column, Dataset, Frame, Target};
+use rankbench_models::data::Column;
 use rankbench_models::explain::{self, Importance};
 use rankbench_models::model::Model;
-use rankbench_tables::dataset;
+use rankbench_tables::dataset::{self, LabelledRows};
 use rankbench_tables::fault::InputError;
 use rankbench_tables::formats::Reading;
 use rankbench_tables::schema::Origin;
@@ -24,13 +21,20 @@ use crate::text::{listed, short};
 
 const SHOWN: usize = 30;
 
-/// `path` is a table with the model's columns and its targets.
+/// `origin` is a table with the model's columns and its targets.
 pub fn importance(
     model: &Model,
-    path: &Path,
+    origin: &Origin,
     reading: &Reading,
 ) -> Result<Explanation, InputError> {
-    let (data, warnings) = read(model, path, reading)?;
+    let LabelledRows {
+        data,
+        warnings,
+        path,
+        absent_target,
+        ..
+    } = dataset::read_labelled(model, origin, reading)?;
+    absent_target.map_or(Ok(()), Err)?;
     let Importance { metrics, rises } = explain::importance(model, &data).ok_or_else(|| {
         InputError::new(
             path,
@@ -70,51 +74,6 @@ pub fn importance(
     explanation.sections.push(section);
     explanation.csv_files.push(file);
     Ok(explanation)
-}
-
-fn read(
-    model: &Model,
-    path: &Path,
-    reading: &Reading,
-) -> Result<(Dataset, Vec<String>), InputError> {
-    let features = model.inputs();
-    let targets = model
-        .targets
-        .iter()
-        .map(|target| match target.labels.is_empty() {
-            true => Column::number(&target.name),
-            false => Column::category(&target.name, target.labels.clone()),
-        });
-    let columns: Vec<Column> = features.iter().cloned().chain(targets).collect();
-    let table = dataset::read_weighted_rows(
-        &Origin::File(path.to_owned()),
-        &columns,
-        &model.conventions,
-        reading,
-    )?;
-    let (x, truths) = table.frame.cells.view().split_at(Axis(1), features.len());
-    let targets = (model
-        .targets
-        .iter()
-        .zip(&model.pipeline.targets)
-        .zip(truths.columns()))
-    .map(|((target, shape), values)| Target {
-        name: target.name.clone(),
-        kind: shape.kind,
-        labels: target.labels.clone(),
-        values: values.to_vec(),
-    });
-    let mut data = Dataset::new(
-        Frame {
-            columns: table.frame.columns[..features.len()].to_vec(),
-            cells: x.as_standard_layout().into_owned(),
-        },
-        targets.collect(),
-    );
-    data.queries = table.queries;
-    data.weights = table.weights;
-    data.costs.clone_from(&model.costs);
-    Ok((data, table.warnings))
 }
 
 /// `all` are in descending order. A column counts as used if its importance exceeds its standard

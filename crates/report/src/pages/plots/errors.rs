@@ -1,7 +1,8 @@
 //! Where the errors fall, pooled over the test rows of all splits: confusion and calibration.
 
 use ndarray::{Array2, ArrayView1};
-use rankbench_models::data::{Target, TargetKind};
+use rankbench_models::data::{Dataset, Target, TargetKind};
+use rankbench_models::metrics::Prediction;
 
 use super::fitting::shown_datasets;
 use super::results::truncate_datasets;
@@ -236,6 +237,29 @@ fn by_threshold(run: Run, places: &[LabelledTarget]) -> Option<Plot> {
     }];
     (*kind == TargetKind::Ordinal && labels.len() > 2)
         .then(|| Plot::new("calibration-thresholds", caption, curves(legend, panels)))
+}
+
+/// The calibration curve of one prediction of all rows.
+pub fn reliability_of(data: &Dataset, target: usize, prediction: &Prediction) -> Option<Lines> {
+    let (column, probabilities) = (&data.targets[target], prediction.probabilities.as_ref()?);
+    let known = (0..data.rows()).filter(|&row| !column.values[row].is_nan());
+    let rows = known.map(|row| TestRow {
+        truth: column.values[row] as usize,
+        weight: data.weight(row),
+        predicted: prediction.values[row] as usize,
+        probabilities: Some(probabilities.row(row)),
+    });
+    let series = vec![
+        diagonal(),
+        Series::new(0, reliability(column.kind, None, rows)),
+    ];
+    Some(curves(
+        Vec::new(),
+        vec![LinePanel {
+            title: String::new(),
+            series,
+        }],
+    ))
 }
 
 fn diagonal() -> Series {

@@ -10,7 +10,7 @@ mod sweeps;
 mod timing;
 mod training;
 
-pub use errors::of_errors;
+pub use errors::{of_errors, reliability_of};
 pub use timing::against_time;
 
 use crate::draw::Plot;

@@ -30,12 +30,11 @@ pub fn report(run: Run, boards: &[Leaderboard], answers: &mut [Answer]) -> Optio
     analyses.first()?;
     let mut section = Section::of_plots("Subgroups", Vec::new());
     // Of a sweep, only the last.
-    let is_last = |analysis: &&SubgroupAnalysis| {
-        (plan.datasets.get(analysis.dataset + 1))
-            .is_none_or(|next| next.family != analysis.planned.family)
+    let is_last = |&&(at, _): &&(usize, SubgroupAnalysis)| {
+        (plan.datasets.get(at + 1)).is_none_or(|next| next.family != plan.datasets[at].family)
     };
     let shown = Vec::from_iter(analyses.iter().filter(is_last).take(MOST_ANALYSES));
-    for (number, analysis) in shown.iter().enumerate() {
+    for (number, (_, analysis)) in shown.iter().enumerate() {
         let target = analysis.measured[0]
             .name
             .split_once(':')
@@ -54,30 +53,49 @@ pub fn report(run: Run, boards: &[Leaderboard], answers: &mut [Answer]) -> Optio
         ) else {
             continue;
         };
-        section.tables.push(scores::table(&view));
-        section.plots.push(scores::plot(&view));
-        let mut sentences = Vec::from_iter(scores::sentence(&view));
-        if let Some(found) = calibration::CalibrationView::new(&view) {
-            section.tables.push(found.table());
-            section.plots.push(found.plot());
-            sentences.extend(found.sentence());
-        }
-        (answers[at].sentences).extend(sentences.iter().map(|text| printable(text)));
+        answers[at].sentences.extend(show(&view, &mut section));
     }
-    Some((section, file(run, &analyses)))
+    let methods = Vec::from_iter(plan.methods.iter().map(|method| &*method.name));
+    let named = analyses.iter().map(|(_, one)| (one.name, one));
+    Some((section, file(&methods, named)))
 }
 
-fn file(run: Run, analyses: &[SubgroupAnalysis]) -> File {
+/// Adds a saved model's tables and plots to `section`, and gives its sentences.
+pub fn of_one_model(
+    analysis: &SubgroupAnalysis,
+    number: Option<usize>,
+    section: &mut Section,
+) -> Vec<String> {
+    show(&SubgroupView::of_one_model(analysis, number), section)
+}
+
+fn show(view: &SubgroupView, section: &mut Section) -> Vec<String> {
+    section.tables.push(scores::table(view));
+    section.plots.push(scores::plot(view));
+    let mut sentences = scores::sentences(view);
+    if let Some(found) = calibration::CalibrationView::new(view) {
+        section.tables.push(found.table());
+        section.plots.push(found.plot());
+        sentences.extend(found.sentence());
+    }
+    sentences.iter().map(|text| printable(text)).collect()
+}
+
+/// Each analysis comes with the name of its data set.
+pub fn file<'a>(
+    methods: &[&str],
+    analyses: impl Iterator<Item = (&'a str, &'a SubgroupAnalysis<'a>)>,
+) -> File {
     let mut writer = CsvWriter::new(&csv_file::SUBGROUPS);
-    for analysis in analyses {
-        for (m, method) in run.plan.methods.iter().enumerate() {
+    for (dataset, analysis) in analyses {
+        for (m, &method) in methods.iter().enumerate() {
             for subgroup in &analysis.subgroups {
                 for (measured, score) in analysis.measured.iter().zip(&subgroup.scores[m]) {
                     let [mean, low, high] =
                         csv_file::CsvValue::of_estimate(score.map(|one| one.estimate));
                     let keys = [
-                        &*analysis.planned.name,
-                        &method.name,
+                        dataset,
+                        method,
                         subgroup.column,
                         subgroup.value,
                         &measured.name,

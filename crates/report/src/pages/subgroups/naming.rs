@@ -36,6 +36,15 @@ impl<'a> SubgroupView<'a> {
         })
     }
 
+    /// Of an analysis of one saved model.
+    pub fn of_one_model(analysis: &'a SubgroupAnalysis, number: Option<usize>) -> Self {
+        Self {
+            analysis,
+            methods: vec![(0, "the model")],
+            number,
+        }
+    }
+
     pub fn stem(&self, stem: &str) -> String {
         self.number
             .map_or(stem.to_owned(), |number| format!("{stem}-{number}"))
@@ -43,9 +52,7 @@ impl<'a> SubgroupView<'a> {
 
     /// " of wine", where there are several.
     pub fn place(&self) -> String {
-        let name = self
-            .number
-            .map(|_| format!(" of {}", self.analysis.planned.name));
+        let name = self.number.map(|_| format!(" of {}", self.analysis.name));
         name.unwrap_or_default()
     }
 

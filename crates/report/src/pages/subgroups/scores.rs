@@ -6,7 +6,7 @@ use super::naming::{SubgroupView, first_few, name};
 use crate::draw::table::{Cell, NONE, Table, WORSE};
 use crate::draw::{Intervals, Plot};
 use crate::findings::subgroups::{Disparity, Subgroup};
-use crate::text::{file_stem, on_scale, range, short};
+use crate::text::{file_stem, listed, on_scale, range, short};
 
 const MOST_ROWS: usize = 30;
 const MOST_COLUMNS: usize = 4;
@@ -36,7 +36,7 @@ pub fn table(view: &SubgroupView) -> Table {
     let caption = format!(
         "{} of {} on each subgroup{}, with its 95% interval.{fewer}",
         analysis.measured[0].metric.title,
-        analysis.planned.data.targets[analysis.target()].name,
+        analysis.data().targets[analysis.target()].name,
         view.place()
     );
     let header = ["Subgroup", "Rows"]
@@ -73,8 +73,8 @@ pub fn table(view: &SubgroupView) -> Table {
     table.rows = subgroups.into_iter().map(row).collect();
     table.footer.push(row(&analysis.whole));
     table.notes.push(format!(
-        "{WORSE} Worse than the other subgroups of its column (p < 0.05, allowing for the number of subgroups). The test rows of all \
-         splits are pooled, and a row that was tested several times counts once in the interval. subgroups.csv has every metric, method and subgroup."
+        "{WORSE} Worse than the other subgroups of its column (p < 0.05, allowing for the number of subgroups). A row \
+         that was tested several times counts once in the interval. subgroups.csv has every metric, method and subgroup."
     ));
     table
 }
@@ -111,10 +111,11 @@ pub fn plot(view: &SubgroupView) -> Plot {
     Plot::new(stem(view), caption, chart)
 }
 
-/// For the first screen.
-pub fn sentence(view: &SubgroupView) -> Option<String> {
-    let ((m, method), title) = (view.methods[0], view.analysis.measured[0].metric.title);
-    let (gaps, place) = (view.analysis.disparities(m), view.place());
+/// For the first screen: what was found, and what could not be told.
+pub fn sentences(view: &SubgroupView) -> Vec<String> {
+    let (analysis, (m, method), place) = (view.analysis, view.methods[0], view.place());
+    let (gaps, title) = (analysis.disparities(m), analysis.measured[0].metric.title);
+    let tested = analysis.subgroups.iter().filter(|one| one.rows > 0).count();
     let describe = |gap: &Disparity| {
         format!(
             "{} ({} on {}, against {} for the others)",
@@ -124,14 +125,36 @@ pub fn sentence(view: &SubgroupView) -> Option<String> {
             short(gap.others)
         )
     };
-    let clear = Vec::from_iter(gaps.iter().filter(|gap| gap.is_clear));
-    let named = first_few(clear.iter().map(|gap| describe(gap)));
-    Some(match clear.len() {
-        0 => format!(
-            "By {title}, {method} serves no subgroup{place} clearly worse than the others. The nearest to it is {}.",
-            describe(gaps.first()?)
-        ),
-        1 => format!("By {title}, the subgroup{place} that {method} serves worst is {named}."),
-        _ => format!("By {title}, the subgroups{place} that {method} serves worst are {named}."),
-    })
+    let named = |gaps: &[&Disparity]| first_few(gaps.iter().map(|gap| describe(gap)));
+    let found = gaps.iter().filter(|gap| gap.is_clear_alone);
+    let (clear, doubtful): (Vec<_>, Vec<_>) = found.partition(|gap| gap.is_clear);
+    let mut sentences = Vec::from_iter(match (clear.len(), &doubtful[..]) {
+        (0, []) => gaps.first().map(|gap| {
+            format!(
+                "By {title}, chance can explain how {method} differs between the subgroups{place}. The nearest to a finding is {}.",
+                describe(gap)
+            )
+        }),
+        (0, _) => None,
+        (1, _) => Some(format!("By {title}, the subgroup{place} that {method} serves worst is {}.", named(&clear))),
+        _ => Some(format!("By {title}, the subgroups{place} that {method} serves worst are {}.", named(&clear))),
+    });
+    sentences.extend((!doubtful.is_empty()).then(|| {
+        format!(
+            "By {title}, {method} {}does worse on the subgroup{}{place} {}. Taken alone that is significant, but a search of {tested} \
+             subgroups can find it by chance, so it takes new rows to confirm.",
+            if clear.is_empty() { "" } else { "also " },
+            if doubtful.len() > 1 { "s" } else { "" },
+            named(&doubtful)
+        )
+    }));
+    let undecided = analysis.undecided(m);
+    sentences.extend((!undecided.is_empty()).then(|| {
+        format!(
+            "For {} of the {tested} subgroups{place}, these rows cannot rule out an error a quarter above that of the others: {}.",
+            undecided.len(),
+            listed(undecided.iter().map(|one| name(one)))
+        )
+    }));
+    sentences
 }

@@ -11,7 +11,7 @@ use crate::parse::Cell;
 use crate::schema::{ColumnKind, ColumnSchema, Role};
 
 /// Room for every country. Each subgroup is scored hundreds of times for its intervals.
-const MOST_SUBGROUPS: usize = 300;
+pub const MOST_SUBGROUPS: usize = 300;
 /// Of more values than this, each must have some rows on average, or they are measurements.
 const FEW_SUBGROUPS: usize = 20;
 const FEWEST_SUBGROUP_ROWS: usize = 3;

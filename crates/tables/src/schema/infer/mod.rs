@@ -30,6 +30,7 @@ mod words;
 
 pub(crate) use column::infer_column;
 pub(crate) use dates::format as date_format;
+pub(crate) use design::MOST_SUBGROUPS;
 pub(crate) use question::Remarks;
 pub use question::{Question, SpecLine};
 pub(crate) use reference::category_orders;
