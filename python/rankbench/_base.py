@@ -25,6 +25,7 @@ from ._pages import Evaluation, Explanation
 DATA_KEYS = (
     "keep",
     "categorical",
+    "missing",
     "text",
     "dates",
     "copies",

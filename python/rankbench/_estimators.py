@@ -44,6 +44,7 @@ class Auto(Model):
         levels: Sequence[Any] | None = None,
         keep: Sequence[str] | None = None,
         categorical: Sequence[str] | None = None,
+        missing: Sequence[object] | Mapping[str, Sequence[object]] | None = None,
         text: Sequence[str] | None = None,
         dates: Mapping[str, str] | None = None,
         copies: str | None = None,
@@ -59,6 +60,7 @@ class Auto(Model):
         self.levels = levels
         self.keep = keep
         self.categorical = categorical
+        self.missing = missing
         self.text = text
         self.dates = dates
         self.copies = copies
@@ -97,6 +99,7 @@ class Boost(Model):
         levels: Sequence[Any] | None = None,
         keep: Sequence[str] | None = None,
         categorical: Sequence[str] | None = None,
+        missing: Sequence[object] | Mapping[str, Sequence[object]] | None = None,
         text: Sequence[str] | None = None,
         dates: Mapping[str, str] | None = None,
         copies: str | None = None,
@@ -122,6 +125,7 @@ class Boost(Model):
         self.levels = levels
         self.keep = keep
         self.categorical = categorical
+        self.missing = missing
         self.text = text
         self.dates = dates
         self.copies = copies
@@ -164,6 +168,7 @@ class BDMT(Model):
         levels: Sequence[Any] | None = None,
         keep: Sequence[str] | None = None,
         categorical: Sequence[str] | None = None,
+        missing: Sequence[object] | Mapping[str, Sequence[object]] | None = None,
         text: Sequence[str] | None = None,
         dates: Mapping[str, str] | None = None,
         copies: str | None = None,
@@ -190,6 +195,7 @@ class BDMT(Model):
         self.levels = levels
         self.keep = keep
         self.categorical = categorical
+        self.missing = missing
         self.text = text
         self.dates = dates
         self.copies = copies

@@ -45,6 +45,7 @@ class QueryRanker(Estimator):
         levels: Sequence[Any] | None = None,
         keep: Sequence[str] | None = None,
         categorical: Sequence[str] | None = None,
+        missing: Sequence[object] | Mapping[str, Sequence[object]] | None = None,
         text: Sequence[str] | None = None,
         dates: Mapping[str, str] | None = None,
         copies: str | None = None,
@@ -69,6 +70,7 @@ class QueryRanker(Estimator):
         self.levels = levels
         self.keep = keep
         self.categorical = categorical
+        self.missing = missing
         self.text = text
         self.dates = dates
         self.copies = copies

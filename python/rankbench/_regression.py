@@ -79,6 +79,7 @@ class OrdinalRegression(Model):
         levels: Sequence[Any] | None = None,
         keep: Sequence[str] | None = None,
         categorical: Sequence[str] | None = None,
+        missing: Sequence[object] | Mapping[str, Sequence[object]] | None = None,
         dates: Mapping[str, str] | None = None,
         n_jobs: int | None = None,
     ) -> None:
@@ -91,6 +92,7 @@ class OrdinalRegression(Model):
         self.levels = levels
         self.keep = keep
         self.categorical = categorical
+        self.missing = missing
         self.dates = dates
         self.n_jobs = n_jobs
 

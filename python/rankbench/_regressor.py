@@ -26,6 +26,7 @@ class Regressor(RegressorMixin, Estimator):  # type: ignore[misc]
         monotone: Mapping[str, str] | None = None,
         keep: Sequence[str] | None = None,
         categorical: Sequence[str] | None = None,
+        missing: Sequence[object] | Mapping[str, Sequence[object]] | None = None,
         text: Sequence[str] | None = None,
         dates: Mapping[str, str] | None = None,
         copies: str | None = None,
@@ -36,6 +37,7 @@ class Regressor(RegressorMixin, Estimator):  # type: ignore[misc]
         self.monotone = monotone
         self.keep = keep
         self.categorical = categorical
+        self.missing = missing
         self.text = text
         self.dates = dates
         self.copies = copies

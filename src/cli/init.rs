@@ -60,7 +60,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     let mut table = None;
     if let Some((data, target)) = args.data.as_deref().zip(args.target.as_deref()) {
-        let proposal = Proposal::new(data, target, &args.flags.reading()).map_err(with_flags)?;
+        let proposal = Proposal::new(data, target, &args.flags.reading())?;
         announce(&proposal);
         table = Some((proposal, path_from(&spec, data)?));
     }
@@ -121,15 +121,6 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         length.unwrap_or_default()
     ))?;
     Ok(ExitCode::SUCCESS)
-}
-
-/// Remedies speak of a spec's keys, and there is no spec yet.
-fn with_flags(mut error: InputError) -> InputError {
-    for key in ["encoding", "sheet", "decimal"] {
-        let as_flag = |remedy: String| remedy.replace(&format!("`{key}: "), &format!("`--{key} "));
-        error.remedy = error.remedy.map(as_flag);
-    }
-    error
 }
 
 fn announce(proposal: &Proposal) {

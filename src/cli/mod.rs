@@ -84,7 +84,12 @@ pub fn main() -> ExitCode {
 
 /// The first argument is the program's name.
 pub fn with_arguments(arguments: Vec<OsString>) -> ExitCode {
-    let result = match Cli::parse_from(arguments).command {
+    let command = Cli::parse_from(arguments).command;
+    let has_no_spec = matches!(
+        command,
+        Command::Init(_) | Command::Predict(_) | Command::Evaluate(_) | Command::Explain(_)
+    );
+    let result = match command {
         Command::Init(args) => init::run(args),
         Command::Diff(args) => diff::run(args),
         Command::Compare(args) => compare::run(args),
@@ -100,7 +105,15 @@ pub fn with_arguments(arguments: Vec<OsString>) -> ExitCode {
         Command::Completions(args) => completions::run(args),
     };
     result.unwrap_or_else(|error| {
-        terminal::note(format_args!("error: {error:#}"));
+        let mut message = format!("error: {error:#}");
+        // The readers' remedies name a spec's keys.
+        for key in ["encoding", "sheet", "decimal"]
+            .into_iter()
+            .filter(|_| has_no_spec)
+        {
+            message = message.replace(&format!("`{key}: "), &format!("`--{key} "));
+        }
+        terminal::note(message);
         ExitCode::from(BAD_INPUT)
     })
 }

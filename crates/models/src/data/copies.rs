@@ -46,7 +46,7 @@ impl Dataset {
     /// Sets [`copies`](Self::copies) as `declared`, or else judges each set of equal rows. Equal
     /// items of queries are common, and are not copies.
     pub fn find_copies(&mut self, declared: Option<Copies>) -> RepeatedRows {
-        let order = self.by_features(None);
+        let order = self.by_features(self.row_stamp());
         let sets: Vec<EqualRows> = order.chunk_by(|a, b| a.0 == b.0).collect();
         let mut first = Vec::from_iter(0..self.rows());
         let together = match declared.or(self.queries.as_ref().map(|_| Copies::Apart)) {
@@ -87,6 +87,14 @@ impl Dataset {
             .map(|&(features, row)| (features, self.target_hash(row)));
         rows.len() as f64 >= RECURRENCE * distinct as f64
             && cells.collect::<HashSet<_>>().len() == rows.len()
+    }
+
+    /// A date that rises with every row, as the time of an export does, would tell all copies apart.
+    fn row_stamp(&self) -> Option<usize> {
+        let (columns, cells) = (&self.frame.columns, &self.frame.cells);
+        let rises = |at: usize| cells.column(at).iter().is_sorted_by(|a, b| a < b);
+        (0..columns.len())
+            .find(|&at| columns.len() > 1 && columns[at].kind == Kind::Date && rises(at))
     }
 
     /// Each row with a hash of its features and task, sorted. Two rows in 2^64 would be taken for

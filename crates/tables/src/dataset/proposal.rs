@@ -9,7 +9,7 @@ use crate::column::{RawColumn, ReadAs};
 use crate::fault::{InputError, yaml};
 use crate::formats::{self, Declared, Header, Reading};
 use crate::parse::codes::is_non_answer;
-use crate::parse::number;
+use crate::parse::{Cell, number};
 use crate::schema::infer::ranks::{
     Unranked, further_header, has_gains, order_texts, refuse_non_answers, refuse_outliers,
 };
@@ -118,7 +118,9 @@ impl Proposal {
             if let Err(why) = refuse_outliers(&ranks, has_gains(header)) {
                 let missing =
                     self.take_for_missing(why.codes(), "if these are codes for no answer");
-                let levels = SpecLine::new("levels", &labels, "if they are true ranks");
+                let label = |&rank: &f64| raw.label(header, Cell::Real(rank)).into_owned();
+                let order = Vec::from_iter(ranks.iter().map(label));
+                let levels = SpecLine::new("levels", &order, "if they are true ranks");
                 self.questions
                     .push(Question::new(error(&why), vec![missing, levels]));
             }
@@ -218,6 +220,11 @@ impl Proposal {
     }
 
     fn write_out(&mut self, schema: &Schema) {
+        let is_asked = self
+            .questions
+            .iter()
+            .flat_map(|one| &one.answers)
+            .any(|line| line.key == "levels");
         for column in &schema.columns {
             let (name, is_inferred) = ([&column.name], column.source == DecidedBy::Inference);
             let are_numerals = || {
@@ -228,7 +235,7 @@ impl Proposal {
             };
             self.lines.push(match (column.role, &column.kind) {
                 (Role::Target(_), ColumnKind::Ordered(_))
-                    if self.source.levels.is_empty() && !are_numerals() =>
+                    if !is_asked && self.source.levels.is_empty() && !are_numerals() =>
                 {
                     levels_line(&column.labels)
                 }

@@ -13,9 +13,9 @@ const FEWEST_COLUMNS: usize = 3;
 const FEWEST_ROWS: usize = 10;
 
 pub fn names_a_summary(text: &str) -> bool {
-    text.len() < 24 && text.starts_with(char::is_alphabetic) && {
+    text.len() < 32 && text.starts_with(char::is_alphabetic) && {
         let text = fold(text).replace(['.', ':'], "");
-        WORDS.split('|').any(|word| word == text)
+        WORDS.split('|').any(|word| word == text) || text.starts_with("total (")
     }
 }
 
@@ -30,7 +30,7 @@ pub fn named(header: &Header, place: usize, name: &str) -> InputError {
 const REMEDY: &str =
     "delete the rows that sum up the table; if this is an example, move it further up";
 
-/// Refuses a last row whose numbers are all the sums, or all the means, of the rows above it.
+/// Refuses a last row whose numbers are the sums or the means of the rows above it.
 pub fn check_values<'a>(
     header: &Header,
     columns: impl Iterator<Item = &'a RawColumn>,
@@ -40,15 +40,18 @@ pub fn check_values<'a>(
     // For each of the last rows, how many of its numbers are sums and means, and how many it has.
     let mut counts = vec![[0; 3]; places.len().saturating_sub(first)];
     for column in columns.filter(|column| column.number_count > FEWEST_ROWS) {
-        let (mut rows, mut sum, mut is_whole) = (0.0, 0.0, true);
+        let (mut rows, mut sum, mut is_whole, mut largest) = (0.0, 0.0, true, 0f64);
         let cells = column.row_numbers().iter().enumerate();
         for (row, &value) in cells.filter(|(_, value)| !value.is_nan()) {
             if row >= first && value != 0.0 {
                 let [sums, means, numbers] = &mut counts[row - first];
-                *sums += usize::from((value - sum).abs() <= 1e-9 * sum.abs());
+                *sums += usize::from(
+                    (value - sum).abs() <= 1e-9 * sum.abs() && value.abs() > 2.0 * largest,
+                );
                 *means += usize::from(is_rounded(sum / rows, value, is_whole));
                 *numbers += 1;
             }
+            largest = largest.max(value.abs());
             (rows, sum, is_whole) = (
                 rows + 1.0,
                 sum + value,
@@ -57,7 +60,7 @@ pub fn check_values<'a>(
         }
     }
     let is_summary = |&[sums, means, numbers]: &[usize; 3]| {
-        numbers >= FEWEST_COLUMNS && sums.max(means) == numbers
+        sums >= 2 || (means >= FEWEST_COLUMNS && means + 1 >= numbers)
     };
     match counts.iter().position(is_summary) {
         Some(row) => {

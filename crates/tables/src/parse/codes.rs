@@ -4,7 +4,7 @@
 use crate::fault::fold;
 
 const NON_ANSWERS: &str = "dont know|do not know|dk|dk na|dk refused|not sure|unsure|no opinion|\
-    no idea|cant say|cannot say|cant choose|cant remember|unknown|not known|no answer|no response|\
+    no idea|cant say|cannot say|cant choose|cannot choose|cant remember|unknown|not known|no answer|no response|\
     not answered|unanswered|nonresponse|refused|refusal|declined to answer|decline to answer|\
     prefer not to say|prefer not to answer|rather not say|not applicable|does not apply|\
     inapplicable|n a|not available|not asked|skipped|missing|not stated|not specified|unspecified|\

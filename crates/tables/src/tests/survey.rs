@@ -255,3 +255,40 @@ fn rows_that_sum_up_the_table_are_refused_by_their_name_or_by_their_numbers() {
     with("all,40,10,30\n").fails(&["line 22", "totals"]);
     with("Max,2,1,1\n").data();
 }
+
+#[test]
+fn the_cells_alone_can_show_panels_cross_tables_postcodes_and_zeros_for_no_answer() {
+    let csv = |header: &str, rows: usize, line: &dyn Fn(usize) -> String| {
+        Case::csv(format!(
+            "{header}\n{}",
+            String::from_iter((0..rows).map(|row| line(row) + "\n"))
+        ))
+    };
+    let person = |row: usize| 1_000_000 + 1000 * noise(row / 5, 4) + row / 5;
+    let panel = |row| {
+        format!(
+            "{},{},{}",
+            person(row),
+            noise(row, 1),
+            grade(row / 5) + row % 2
+        )
+    };
+    csv("xwave,dose,grade", ROWS, &panel).fails(&["`group: xwave`"]);
+    let cell = |row: usize| format!("{},{},{},{}", row / 6, row / 3 % 2, noise(row, 1), row % 3);
+    csv("dose,sex,patients,grade", 24, &cell).fails(&["`counts: patients`"]);
+    let data = table("PLZ", 1, |row| ["01234", "10115", "80331"][row % 3]).data();
+    assert_eq!(
+        data.frame.columns[0].labels().unwrap(),
+        ["01234", "10115", "80331"]
+    );
+    let level = |row| 180 + 15 * grade(row) + noise(row, 3) % 20;
+    table("chol", 1, |row| if row % 8 == 0 { 0 } else { level(row) })
+        .fails(&["`missing: {chol: [\"0\"]}`"]);
+    table("visits", 1, |row| grade(row) + noise(row, 3) % 3).data();
+}
+
+#[test]
+fn the_time_of_an_export_does_not_hide_copies() {
+    let stamp = |row: usize| format!("2024-05-01 00:{:02}:{:02}", row / 60, row % 60);
+    assert!(table("loaded_at", 2, stamp).data().copies.is_some());
+}

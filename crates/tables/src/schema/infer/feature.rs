@@ -7,7 +7,7 @@ use super::question::{Question, Remarks, SpecLine};
 use super::roles::{ColumnSpec, DeclaredKind};
 use super::texts::are_texts;
 use super::{amounts, dates, levels, target, warnings, words};
-use crate::column::{RawColumn, ReadAs};
+use crate::column::{RawColumn, ReadAs, Spelling};
 use crate::fault::{InputError, quoted, yaml};
 use crate::formats::{Declared, Header};
 use crate::parse::token::{Token, is_code};
@@ -22,10 +22,11 @@ pub fn infer(
     remarks: &mut Remarks,
 ) -> Result<(), InputError> {
     let found = &mut remarks.warnings;
-    if spec.is_open && are_repeated_ids(&schema.name, raw) {
+    if spec.is_open && are_repeated_codes(&schema.name, raw) {
         as_labels(header, raw);
         (schema.kind, schema.labels) = (ColumnKind::Category, raw.spellings.sorted(true).labels);
-        schema.reason = Some("it is named like an identifier, so its numbers are codes".into());
+        schema.reason =
+            Some("its name or its leading zeros show that its numbers are codes".into());
         return Ok(());
     }
     remarks
@@ -88,11 +89,14 @@ pub fn infer(
     Ok(())
 }
 
-fn are_repeated_ids(name: &str, raw: &RawColumn) -> bool {
+fn are_repeated_codes(name: &str, raw: &RawColumn) -> bool {
     let are_whole = || raw.has_only_numerals() && raw.numbers().all(|value| value.fract() == 0.0);
     let cells = || raw.number_count + raw.text_count();
     let values = || target::distinct(raw.numbers()).len() + raw.spellings.all.len();
-    NameHint::of(name) == NameHint::Identifier
+    // Postcodes, and not times of day such as 0830.
+    let is_padded =
+        |one: &Spelling| one.text.len() >= 5 && one.text.starts_with('0') && is_code(&one.text);
+    (NameHint::of(name) == NameHint::Identifier || raw.spellings.all.iter().any(is_padded))
         && are_whole()
         && cells() > 0
         && 10 * values() <= 9 * cells()

@@ -92,7 +92,12 @@ impl Candidates {
             || evidence.is_numbered || labels.iter().all(|label| number::value(label).is_some());
         let may_be_groups =
             || are_few || cardinality.values > FEW_LABELS || (are_codes() && predicts(data, at));
-        if are_alike || (is_named && may_be_groups()) {
+        if are_alike
+            || (is_named && may_be_groups())
+            || (evidence.is_panel
+                && are_few
+                && Similarity::within(data, at).is_some_and(|alike| alike.target > 0.2))
+        {
             self.add(column, cardinality, is_complete, are_alike);
         } else if may_be_units && 10 * cardinality.values <= 9 * cardinality.cells {
             self.doubtful.push(column);
@@ -130,7 +135,7 @@ impl Candidates {
                 "if new rows will have these same values",
             ),
         ];
-        if NameHint::of(name) == NameHint::Unit {
+        if NameHint::of(name) != NameHint::Identifier {
             answers.push(SpecLine::new("keep", &[name], "if it is a measurement"));
         }
         // "household" may hold sizes, and "category_id" categories.

@@ -53,6 +53,8 @@ pub struct IdentifierEvidence {
     pub cardinality: Option<Cardinality>,
     /// Its labels are such as P017 or case-12.
     pub is_numbered: bool,
+    /// Its cells alone suggest the people of a panel.
+    pub is_panel: bool,
 }
 
 impl IdentifierEvidence {
@@ -72,9 +74,11 @@ impl IdentifierEvidence {
             (_, Some(numbers)) => counts_up(cells.clone().map(|at| numbers[at as usize]), hint),
             _ => false,
         };
+        let is_panel =
+            column.kind == Kind::Number && hint == NameHint::Other && are_panel_ids(cells.clone());
         let may_identify = match &column.kind {
             Kind::Number => {
-                (is_named || hint == NameHint::Counter)
+                (is_named || hint == NameHint::Counter || is_panel)
                     && cells.clone().all(|cell| cell.fract() == 0.0)
             }
             Kind::Category(_) => true,
@@ -103,11 +107,28 @@ impl IdentifierEvidence {
                 || (is_unique && are_codes && hint != NameHint::Unit),
             names_rows: (is_unique.then_some("is an identifier"))
                 .or(counts_rows.then_some("counts the rows")),
-            cardinality: (may_identify && (is_named || column.kind != Kind::Number))
+            cardinality: (may_identify && (is_named || is_panel || column.kind != Kind::Number))
                 .then_some(cardinality),
             is_numbered: numbering.is_some(),
+            is_panel,
         }
     }
+}
+
+/// Long whole numbers, each of which stands in one run of several rows.
+fn are_panel_ids(values: impl Iterator<Item = f64>) -> bool {
+    const SMALLEST: f64 = 1e5;
+    let (mut seen, mut last, mut rows) = (FxHashSet::default(), f64::NAN, 0);
+    for value in values {
+        if value < SMALLEST
+            || value.fract() != 0.0
+            || (value != last && !seen.insert(value.to_bits()))
+        {
+            return false;
+        }
+        (last, rows) = (value, rows + 1);
+    }
+    rows >= 2 * seen.len() && !seen.is_empty()
 }
 
 /// Rows may have been deleted since they were numbered.

@@ -18,7 +18,7 @@ const COUNTERS: &str = "X X.1 X.2 ...1 ...2 index idx level_0 row rownames rownu
 const CLOCKS: &str = "t time year yr month week day days hour minute second period quarter age";
 const QUERIES: &str = "qid query queryid srch search";
 /// The last word of a name for weights, the words that leave no doubt, and those that leave some.
-const WEIGHTS: &str = "weight weights wt wgt wght";
+const WEIGHTS: &str = "weight weights wt wgt wght xw lw";
 const SAMPLINGS: &str = "survey svy sampling design poststrat raking raked ipw iptw propensity";
 const SAMPLES: &str = "sample final post calibration analysis case row instance observation";
 /// As the large surveys and Stata call them.
@@ -68,7 +68,8 @@ impl NameHint {
         match Vec::from_iter(words.iter().map(String::as_str))[..] {
             // A small x is more often a variable.
             _ if is_among(COUNTERS, name) || is_among(COUNTERS, &fold(name)) => Self::Counter,
-            [.., "id" | "uuid" | "guid" | "identifier"] | ["qid" | "mrn"] => Self::Identifier,
+            [.., "id" | "uuid" | "guid" | "identifier"]
+            | ["qid" | "mrn" | "pidp" | "idno" | "respid"] => Self::Identifier,
             ["id", thing] if is_thing(thing) || is_among(NUMBERINGS, thing) => Self::Identifier,
             [word] if word.strip_suffix("id").is_some_and(is_thing) => Self::Identifier,
             [word] if is_among(UNITS, word) => Self::Unit,

@@ -41,7 +41,7 @@ impl Extremes {
             let candidates = end
                 .iter()
                 .take(MOST_CODES)
-                .take_while(|&&value| may_be_code(sign * value));
+                .take_while(|&&value| may_be_code(sign * value) && (value != 0.0 || end[0] == 0.0));
             let stands_apart = |&count: &usize| match end[count..] {
                 [first, ref inner @ .., last] => {
                     let step = (last - first) / (inner.len() + 1) as f64;
@@ -58,7 +58,7 @@ impl Extremes {
                 .rev()
                 .find(stands_apart)
                 .unwrap_or(0);
-            codes.extend(end[..count].iter().map(|value| sign * value));
+            codes.extend(end[..count].iter().map(|value| sign * value + 0.0));
         }
         codes.sort_by(f64::total_cmp);
         codes.dedup();
@@ -118,7 +118,8 @@ pub fn question(header: &Header, data: &Dataset, features: &[(usize, usize)]) ->
 fn may_be_code(value: f64, declared: &Declared) -> bool {
     let is_digit =
         |digits: std::ops::RangeInclusive<f64>| value.fract() == 0.0 && digits.contains(&value);
-    is_code(value.abs())
+    value == 0.0
+        || is_code(value.abs())
         || is_digit(-9.0..=-1.0)
         || is_digit(8.0..=9.0)
         || declared.label_of(value).is_some()
@@ -132,6 +133,22 @@ fn changes_slope(data: &Dataset, cells: ArrayView1<f64>, codes: &[f64]) -> bool 
     // Where many rows have them, single digits are the scale itself.
     if 3 * coded.len() > data.rows() && codes.iter().all(|code| code.abs() < 10.0) {
         return false;
+    }
+    // A true 0 is common, so it is in doubt only far below the others, as a weight of 0 kg is.
+    let is_zero = codes == [0.0];
+    if is_zero {
+        let others = Vec::from_iter(
+            rows.iter()
+                .map(|&row| cells[row])
+                .filter(|&value| value != 0.0 && !value.is_nan()),
+        );
+        let others = ndarray::aview1(&others);
+        if others
+            .mean()
+            .is_none_or(|mean| mean < 3.0 * others.std(0.0))
+        {
+            return false;
+        }
     }
     let share = rows.len() as f64 / data.rows() as f64;
     rows.retain(|&row| !codes.contains(&cells[row]));
@@ -153,6 +170,9 @@ fn changes_slope(data: &Dataset, cells: ArrayView1<f64>, codes: &[f64]) -> bool 
             && change > 0.2 * without.abs()
             && change > if are_far { error } else { 3.0 * error };
         let is_made_up = are_far && without.abs() <= 2.0 * error && with.abs() > 4.0 * error_with;
-        is_lost || is_made_up
+        match is_zero {
+            true => is_lost && without.abs() > 4.0 * error && with / without < 0.5,
+            false => is_lost || is_made_up,
+        }
     })
 }
