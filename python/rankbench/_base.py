@@ -1,5 +1,6 @@
 """What all estimators share: from scikit-learn's conventions to a spec, and back."""
 
+import inspect
 import json
 from collections.abc import Mapping, Sequence
 from os import PathLike
@@ -47,6 +48,12 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     time_limit: float | None = None
     random_state: Any = None
     n_jobs: int | None = None
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A pickle of an earlier release gets the default of each newer parameter."""
+        parameters = inspect.signature(type(self)).parameters.values()
+        defaults = {p.name: p.default for p in parameters if p.default is not p.empty}
+        super().__setstate__(defaults | state)
 
     def fit(
         self,

@@ -148,6 +148,7 @@ def test_a_pickle_of_the_third_format_predicts_what_it_did(root):
     new = pd.read_parquet(models / "new-frame.parquet")
     expected = pd.read_csv(models / "estimator.csv")
     pickled = pickle.loads((models / "estimator.pickle").read_bytes())
+    assert pickled.get_params()["missing"] is None
     for model in pickled, rankbench.load(models / "python.json"):
         assert list(model.predict(new)) == list(expected.prediction)
         np.testing.assert_allclose(

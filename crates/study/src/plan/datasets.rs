@@ -73,8 +73,7 @@ impl Planner {
         let mut family = Vec::new();
         for (&bins, mut loaded) in entry.bins.values.iter().zip(loaded) {
             let mut validation = given_splits(entry, bins, &mut loaded.data)?;
-            let (data, subgroups) = (Arc::new(loaded.data), Arc::from(loaded.subgroups));
-            let (hash, schema) = (content_hash(&data), Arc::new(loaded.schema));
+            let mut data = loaded.data;
             self.admit(entry, &data)?;
             let (drawn, repeats) = self.to_draw(scheme, data.rows());
             let mut whole = drawn.splits(&data, self.seed);
@@ -88,6 +87,11 @@ impl Planner {
                 validation.truncate(first);
             }
             self.warnings.extend(leaks::check(entry, &data, &whole)?);
+            if self.purpose != Purpose::Fit && entry.source.copies.is_none() {
+                leaks::follow_given_splits(&mut data);
+            }
+            let (data, subgroups) = (Arc::new(data), Arc::from(loaded.subgroups));
+            let (hash, schema) = (content_hash(&data), Arc::new(loaded.schema));
             for &size in &sizes.values {
                 let mut splits = whole.clone();
                 if let Some(size) = size {

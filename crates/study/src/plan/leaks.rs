@@ -78,6 +78,22 @@ pub fn check(
     }
 }
 
+/// Inner folds stand in for the test rows. So if the user's own split parts the copies, as a random
+/// one would, they do too. Otherwise methods would be tuned for another task than they are scored on.
+pub fn follow_given_splits(data: &mut Dataset) {
+    let (Some(first), Some(splits)) = (&data.copies, &data.given_splits) else {
+        return;
+    };
+    let mut sizes = vec![0; first.len()];
+    first.iter().for_each(|&row| sizes[row] += 1);
+    let tested = splits.iter().flat_map(|split| &split.test);
+    let with_copies = tested.filter(|&&row| sizes[first[row]] > 1).count();
+    let seen = |split: &Split| data.seen_in_training(&split.train, &split.test);
+    if 2 * splits.iter().map(seen).sum::<usize>() > with_copies {
+        data.copies = None;
+    }
+}
+
 /// Between the months 202012 and 202101 lie 89 as numbers, so a `gap` would not be what it says.
 pub fn check_gap(entry: &Entry<'_>, loaded: &Loaded) -> Result<(), InputError> {
     let mut columns = loaded.schema.with_role(Role::Time);
