@@ -111,9 +111,11 @@ impl Learners {
             _ => keys::find(learner, name).map(|key| key.domain),
         };
         let domains = Vec::from_iter(self.defaults.iter().filter_map(domain));
-        let is_range = match param {
-            Some(_) => SearchRange::is_written_in(node),
-            None => node.entries().is_ok() && domains.iter().any(range::is_numeric),
+        let is_numeric = domains.iter().any(range::is_numeric);
+        // Under `tune`, any map in place of a number is a range, so that a misspelt scale is named.
+        let is_range = match SearchRange::is_written_in(node) {
+            true => is_numeric || param.is_some(),
+            false => is_numeric && is_tuned && node.entries().is_ok(),
         };
         if is_range && !is_tuned {
             SearchRange::read(node, name, None, &domains)?;
