@@ -364,14 +364,15 @@ fn columns_whose_cells_are_mostly_new_are_found() {
         let mut counts = model.drift_counts();
         counts.add(frame, |_| 0);
         let drift = counts.drift().into_iter();
-        Vec::from_iter(drift.filter(|one| one.is_alarming()).map(|one| one.at))
+        let alarming = drift.filter(|one| one.is_alarming());
+        std::collections::BTreeSet::from_iter(alarming.map(|one| one.at))
     };
     assert!(moved(&data.frame).is_empty());
     for column in &mut data.frame.columns[2..4] {
         let count = column.labels().unwrap().len();
         column.kind = Kind::Text((0..count).map(|at| format!("autre-x{at}")).collect());
     }
-    assert_eq!(moved(&data.frame), [2, 3]);
+    assert_eq!(moved(&data.frame), std::collections::BTreeSet::from([2, 3]));
 }
 
 #[test]
