@@ -102,7 +102,7 @@ fn evaluate_agrees_with_predict_and_is_quiet_on_rows_like_the_training_rows() {
     assert_mentions(
         &sandbox.read("out/evaluation.html"),
         &[
-            "800 rows of old",
+            "800 rows of the data set old",
             "Coverage by rank",
             "y &gt; a",
             "region = north",
