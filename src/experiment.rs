@@ -95,7 +95,7 @@ impl Experiment {
     /// Fits what the cache lacks, and reports on all of it.
     pub fn run(&self, options: &RunOptions, observer: Observer) -> Result<RunOutcome, SlurmError> {
         let (plan, cache) = (&self.plan, options.cache);
-        let mut state = self.resume(cache, observer);
+        let mut state = resume(plan, cache, observer);
         match cache.zip(options.slurm.as_ref()) {
             Some((cache, slurm)) => match slurm::run(&mut state, cache, slurm, observer)? {
                 SlurmOutcome::Complete => {}
@@ -123,22 +123,25 @@ impl Experiment {
             |folder: &ResultFolder| folder.replace(&report.manifest, &report.files).map(drop);
         self.folder.iter().try_for_each(replace)
     }
+}
 
-    /// Takes what the cache has, and says what is left.
-    fn resume(&self, cache: Option<&Cache>, observer: Observer) -> RunState<'_> {
-        let plan = &self.plan;
-        let mut state = RunState::new(plan);
-        let all = state.missing_jobs().len();
-        cache.iter().for_each(|cache| state.restore(cache));
-        let missing = state.missing_jobs().len();
-        observer(RunEvent::Note(format!(
-            "{}: {}, {}, {} ({} cached, {missing} to fit)",
-            plan.name,
-            counted(plan.datasets.len(), "data set"),
-            counted(plan.methods.len(), "method"),
-            counted(all, "job"),
-            all - missing,
-        )));
-        state
-    }
+/// Takes what the cache has, and says what is left.
+pub(crate) fn resume<'a>(
+    plan: &'a Plan,
+    cache: Option<&Cache>,
+    observer: Observer,
+) -> RunState<'a> {
+    let mut state = RunState::new(plan);
+    let all = state.missing_jobs().len();
+    cache.iter().for_each(|cache| state.restore(cache));
+    let missing = state.missing_jobs().len();
+    observer(RunEvent::Note(format!(
+        "{}: {}, {}, {} ({} cached, {missing} to fit)",
+        plan.name,
+        counted(plan.datasets.len(), "data set"),
+        counted(plan.methods.len(), "method"),
+        counted(all, "job"),
+        all - missing,
+    )));
+    state
 }

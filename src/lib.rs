@@ -44,6 +44,9 @@ pub mod output;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod progress;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod study;
 
 pub use error::Error;
 pub use estimators::{Auto, AutoParams, Boost, BoostParams, Ranker, RankerParams, Sharing};

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from ._estimators import BDMT, Auto, Boost, Model, QueryRanker, Regressor, load
     from ._experiments import Result, run
     from ._regression import OrdinalRegression
+    from ._studies import Verification, pack, verify
 
 __all__ = [
     "BDMT",
@@ -19,9 +20,12 @@ __all__ = [
     "QueryRanker",
     "Regressor",
     "Result",
+    "Verification",
     "__version__",
     "load",
+    "pack",
     "run",
+    "verify",
 ]
 
 
@@ -30,6 +34,8 @@ def __getattr__(name: str) -> object:
     if name not in __all__:
         raise AttributeError(f"module 'rankbench' has no attribute '{name}'")
     module = "._experiments" if name in ("Result", "run") else "._estimators"
+    if name in ("Verification", "pack", "verify"):
+        module = "._studies"
     return getattr(import_module(module, __name__), name)
 
 

@@ -65,14 +65,18 @@ def run(
     only if `out` is given. Finished fits are kept under `cache`/.rankbench, unless that is None.
     With `reference`, each method is tested against the one of that name, in place of all pairs.
     """
-    if seed is not None and not 0 <= seed < 2**64:
-        raise ValueError(f"the seed must be a whole number of 0 or more, not {seed}")
+    check_seed(seed)
     source = _with_named_frames(spec) if isinstance(spec, Mapping) else spec
     files, text, messages, failures = _native.run(
         source, out, seed, cache, predictions, reference, _frames.threads(n_jobs)
     )
     _frames.warn(messages + failures)
     return Result(dict(files), text, failures)
+
+
+def check_seed(seed: int | None) -> None:
+    if seed is not None and not 0 <= seed < 2**64:
+        raise ValueError(f"the seed must be a whole number of 0 or more, not {seed}")
 
 
 def _with_named_frames(

@@ -60,4 +60,16 @@ def run(
     reference: str | None,
     threads: int,
 ) -> tuple[list[tuple[str, bytes]], str, list[str], list[str]]: ...
+def pack(
+    spec: _Path,
+    out: _Path,
+    without_data: bool,
+    seed: int | None,
+    cache: _Path | None,
+    reference: str | None,
+    threads: int,
+) -> tuple[list[str], list[str]]: ...
+def verify(
+    path: _Path, refit: bool, threads: int
+) -> tuple[dict[str, str], set[str], set[str], str]: ...
 def command(arguments: list[str]) -> int: ...

@@ -6,6 +6,7 @@ mod labels;
 mod model;
 mod queries;
 mod run;
+mod study;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -46,5 +47,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(model::fit, module)?)?;
     module.add_function(wrap_pyfunction!(model::load, module)?)?;
     module.add_function(wrap_pyfunction!(run::run, module)?)?;
+    module.add_function(wrap_pyfunction!(study::pack, module)?)?;
+    module.add_function(wrap_pyfunction!(study::verify, module)?)?;
     module.add_function(wrap_pyfunction!(command, module)?)
 }

@@ -1,15 +1,17 @@
 //! Experiments.
 
-use std::path::PathBuf;
-use std::sync::{Mutex, mpsc};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, mpsc};
 use std::time::Instant;
 
 use pyo3::prelude::*;
+use rankbench::Error;
 use rankbench::experiment::{self, Experiment, RunOptions, RunOutcome, UNSAVED};
 use rankbench::progress::ProgressTracker;
-use rankbench_study::runner::{Cache, RunEvent};
+use rankbench_study::runner::{Cache, Observer, RunEvent};
 use rankbench_study::spec::read_text;
 use rankbench_study::{fetch, plan};
+use rankbench_tables::formats::NamedFrame;
 
 use crate::frames::PyTable;
 use crate::host::tracked;
@@ -45,12 +47,9 @@ pub fn run(
     };
     let frames = tables.into_iter().map(PyTable::frame);
     let frames = frames.collect::<PyResult<Vec<_>>>()?;
-    let tracker = Mutex::new(ProgressTracker::of_run());
-    tracked(python, threads, &tracker, || {
+    let ((notices, report, failures), warnings) = observed(python, threads, |observer| {
         let text = text.map_or_else(|| read_text(&path), Ok)?;
-        for pending in fetch::pending(&path, &text, &frames)? {
-            pending.fetch(&|_, _| {})?;
-        }
+        fetch_data(&path, &text, &frames)?;
         let (mut plan, warnings) = plan::load_text(&path, &text, &frames, seed)?;
         let reference = experiment::reference(&plan, reference.as_deref(), &path)?;
         plan.find_code(&path)?;
@@ -61,25 +60,36 @@ pub fn run(
             slurm: None,
             predictions,
         };
-        let (sender, received) = mpsc::channel();
-        let run = experiment.run(&options, &|event| {
-            tracker
-                .lock()
-                .iter_mut()
-                .for_each(|tracker| tracker.see(&event, Instant::now()));
-            if let RunEvent::Warning(warning) = event {
-                drop(sender.send(warning));
-            }
-        });
-        let Ok(RunOutcome::Finished(report, failures)) = run else {
+        let Ok(RunOutcome::Finished(report, failures)) = experiment.run(&options, observer) else {
             unreachable!("only Slurm leaves a run unfinished");
         };
         experiment.publish(&report)?;
-        let warnings = experiment
-            .warnings
-            .into_iter()
-            .chain(received.try_iter())
-            .chain(report.warnings);
-        Ok((report.files, report.terminal, warnings.collect(), failures))
-    })
+        Ok((experiment.warnings, report, failures))
+    })?;
+    let warnings = [notices, warnings, report.warnings].concat();
+    Ok((report.files, report.terminal, warnings, failures))
+}
+
+pub fn fetch_data(spec: &Path, text: &str, frames: &[Arc<NamedFrame>]) -> Result<(), Error> {
+    for pending in fetch::pending(spec, text, frames)? {
+        pending.fetch(&|_, _| {})?;
+    }
+    Ok(())
+}
+
+/// Shows the progress of `work`, and gives its warnings too.
+pub fn observed<T: Send>(
+    python: Python,
+    threads: usize,
+    work: impl FnOnce(Observer) -> Result<T, Error> + Send,
+) -> PyResult<(T, Vec<String>)> {
+    let (tracker, (sender, warnings)) = (Mutex::new(ProgressTracker::of_run()), mpsc::channel());
+    let observer = |event: RunEvent| {
+        (tracker.lock().iter_mut()).for_each(|tracker| tracker.see(&event, Instant::now()));
+        if let RunEvent::Warning(warning) = event {
+            drop(sender.send(warning));
+        }
+    };
+    let result = tracked(python, threads, &tracker, || work(&observer))?;
+    Ok((result, warnings.try_iter().collect()))
 }

@@ -14,6 +14,7 @@ Examples:
   rankbench diff HEAD results/oao           A folder against its last commit
   rankbench diff main results --markdown    Every experiment in it, for a pull request
   rankbench diff v1.0:results/oao trial     Another path in a revision
+  rankbench diff results rerun --across-machines
   rankbench diff old new --abs gap=1e-5 --rel objective=1e-5 --ignore iterations
 
 Two numbers agree if they differ by at most ABS plus REL times the larger. A NAME is a column or a
@@ -38,6 +39,9 @@ pub struct Args {
     /// Do not compare these, separated by commas
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     ignore: Vec<String>,
+    /// Also allow what another processor's rounding changes, in networks too
+    #[arg(long)]
+    across_machines: bool,
     /// Write Markdown
     #[arg(long)]
     markdown: bool,
@@ -66,6 +70,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         absolute: args.abs,
         relative: args.rel,
         ignored: args.ignore,
+        across_machines: args.across_machines,
     };
     let changes = diff::between(&args.old, &args.new, &tolerances)?;
     terminal::print(if args.markdown {

@@ -13,6 +13,7 @@ mod fit;
 mod init;
 mod init_entry;
 mod interrupt;
+mod pack;
 mod piped;
 mod predict;
 mod progress;
@@ -22,6 +23,7 @@ mod shard;
 mod splits;
 mod terminal;
 mod threads;
+mod verify;
 
 use std::ffi::OsString;
 use std::panic;
@@ -39,6 +41,7 @@ Examples:
   rankbench init grades.csv --target grade   Write a spec for your own data
   rankbench check grades.yaml                See how it is read and what it will run
   rankbench run grades.yaml                  Run it, and write results/grades
+  rankbench pack grades.yaml -o study.zip    Write one file that a reviewer can verify
   rankbench diff results/old results/grades  See which numbers moved
 
 Exit status: 0 success; 1 a difference was found or a job failed; 2 bad input.";
@@ -60,6 +63,8 @@ enum Command {
     Run(run::Args),
     Check(check::Args),
     Splits(splits::Args),
+    Pack(pack::Args),
+    Verify(verify::Args),
     Fit(fit::Args),
     Predict(predict::Args),
     Evaluate(evaluate::Args),
@@ -98,6 +103,8 @@ pub fn with_arguments(arguments: Vec<OsString>) -> ExitCode {
         Command::Check(args) => check::run(args),
         Command::Shard(args) => shard::run(args),
         Command::Splits(args) => splits::run(args),
+        Command::Pack(args) => pack::run(args),
+        Command::Verify(args) => verify::run(args),
         Command::Fit(args) => fit::run(args),
         Command::Predict(args) => predict::run(args),
         Command::Evaluate(args) => evaluate::run(args),

@@ -296,3 +296,41 @@ fn what_cannot_be_compared_is_refused() {
     sandbox.refuses("diff old .", &["a folder of them"]);
     sandbox.refuses("diff old new --abs -1", &["0 or more"]);
 }
+
+#[test]
+fn across_machines_allows_a_network_its_spread_and_a_solver_its_tolerance() {
+    let sandbox = Sandbox::new();
+    let manifest = r#"{"program": "rankbench", "format_version": 1, "spec": {"methods": [
+        {"name": "net", "learner": "network"}, {"name": "network", "learner": "pom", "tol": "auto"}]}}"#;
+    let write = |folder: &str, [net, mean, mae, rps, p]: [f64; 5], verdict: &str| {
+        let file = |name: &str, text: String| sandbox.write(&format!("{folder}/{name}"), text);
+        file("manifest.json", manifest.to_owned());
+        let rows = format!("d,net,0,mae,{net}\nd,network,0,mae,{mae}\nd,network,0,rps,{rps}");
+        file(
+            "scores.csv",
+            format!("dataset,method,split,metric,value\n{rows}\n"),
+        );
+        file(
+            "summary.csv",
+            format!("dataset,method,metric,mean,sd,n\nd,net,mae,{mean},0.04,4\n"),
+        );
+        file(
+            "tests.csv",
+            format!("metric,dataset,test,a,b,p\nmae,d,corrected-t,net,network,{p}\n"),
+        );
+        file("claims.csv", format!("claim,verdict\nIt wins.,{verdict}\n"));
+    };
+    let (old, near) = ([0.5, 0.5, 0.6, 0.3, 0.01], [0.53, 0.515, 0.6, 0.3002, 0.02]);
+    write("old", old, "supported");
+    write("new", near, "supported");
+    sandbox.exits(1, "diff old new");
+    sandbox.succeeds("diff old new --across-machines");
+    for (at, far) in [0.55, 0.53, 0.6001, 0.301].into_iter().enumerate() {
+        let mut figures = near;
+        figures[at] = far;
+        write("new", figures, "supported");
+        sandbox.exits(1, "diff old new --across-machines");
+    }
+    write("new", old, "inconclusive");
+    sandbox.exits(1, "diff old new --across-machines");
+}

@@ -121,3 +121,15 @@ fn a_broken_or_wrong_download_leaves_nothing() {
         assert_eq!(sandbox.files(".rankbench").len(), 1, "only .gitignore");
     }
 }
+
+#[test]
+fn a_packed_study_holds_the_fetched_file_and_verifies_without_the_server() {
+    let (server, sandbox, reviewer) = (Server::start(), Sandbox::new(), Sandbox::new());
+    let pack = format!("pack --out {}", reviewer.path("study.zip").display());
+    server.exits(&sandbox, 0, &pack, "d.csv", SHA256);
+    assert_mentions(
+        &reviewer.succeeds("verify study.zip --refit").stdout,
+        &["d.csv"],
+    );
+    assert_eq!(server.requests(), 1);
+}

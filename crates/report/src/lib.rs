@@ -1,12 +1,13 @@
 //! From records to findings, tables, plots and pages.
 //!
 //! Each module imports only from those before it: `stats`, `text`, `folder`, `scores`,
-//! `findings`, `draw`, `pages`, `diff`.
+//! `findings`, `draw`, `pages`, `diff`, `pack`.
 
 pub mod diff;
 mod draw;
 mod findings;
 pub mod folder;
+pub mod pack;
 mod pages;
 mod scores;
 mod stats;

@@ -20,7 +20,12 @@ pub fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
 
 /// An interval as a table's cell: "0.004 to 0.021".
 pub fn range(estimate: Estimate, scale: f64) -> String {
-    let ends = |(low, high)| format!("{} to {}", on_scale(low, scale), on_scale(high, scale));
+    range_of(estimate, |end| on_scale(end, scale))
+}
+
+/// The same, with each end written by `figure`.
+pub fn range_of(estimate: Estimate, figure: impl Fn(f64) -> String) -> String {
+    let ends = |(low, high)| format!("{} to {}", figure(low), figure(high));
     estimate.interval.map_or("–".to_owned(), ends)
 }
 
@@ -78,7 +83,12 @@ pub fn on_scale(value: f64, scale: f64) -> String {
     } else {
         (3.0 - magnitude).clamp(0.0, 3.0)
     };
-    let text = format!("{value:.*}", decimals as usize);
+    with_decimals(value, decimals as usize)
+}
+
+/// What rounds to 0 has no sign.
+pub fn with_decimals(value: f64, decimals: usize) -> String {
+    let text = format!("{value:.decimals$}");
     match text.strip_prefix('-') {
         Some(zero) if zero.parse() == Ok(0.0) => zero.to_owned(),
         _ => text,

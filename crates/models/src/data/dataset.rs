@@ -101,7 +101,7 @@ impl TargetShape {
 }
 
 /// Row indices, each list ascending.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Split {
     pub train: Vec<usize>,
     pub test: Vec<usize>,

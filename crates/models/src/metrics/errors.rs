@@ -23,6 +23,19 @@ pub fn accuracy(sample: &ScoredRows) -> f64 {
     sample.mean(sample.pairs().map(|(y, p)| f64::from(y == p)))
 }
 
+pub fn within_one(sample: &ScoredRows) -> f64 {
+    sample.mean(sample.pairs().map(|(y, p)| f64::from((y - p).abs() <= 1.0)))
+}
+
+pub fn balanced_accuracy(sample: &ScoredRows) -> f64 {
+    let recalls = recalls(sample);
+    recalls.iter().sum::<f64>() / recalls.len() as f64
+}
+
+pub fn min_sensitivity(sample: &ScoredRows) -> f64 {
+    recalls(sample).into_iter().fold(1.0, f64::min)
+}
+
 pub fn amae(sample: &ScoredRows) -> f64 {
     let errors = mae_by_rank(sample);
     errors.iter().sum::<f64>() / errors.len() as f64
@@ -32,16 +45,24 @@ pub fn mmae(sample: &ScoredRows) -> f64 {
     mae_by_rank(sample).into_iter().fold(0.0, f64::max)
 }
 
-/// For the ranks that occur in the truth.
 fn mae_by_rank(sample: &ScoredRows) -> Vec<f64> {
+    mean_by_label(sample, |y, p| (y - p).abs())
+}
+
+fn recalls(sample: &ScoredRows) -> Vec<f64> {
+    mean_by_label(sample, |y, p| f64::from(y == p))
+}
+
+/// For the labels that occur in the truth.
+fn mean_by_label(sample: &ScoredRows, term: fn(f64, f64) -> f64) -> Vec<f64> {
     let mut totals = vec![(0.0, 0.0); sample.labels];
     for (row, (y, p)) in sample.pairs().enumerate() {
-        let (error, count) = &mut totals[y as usize];
-        *error += sample.weight(row) * (y - p).abs();
+        let (sum, count) = &mut totals[y as usize];
+        *sum += sample.weight(row) * term(y, p);
         *count += sample.weight(row);
     }
     let present = totals.into_iter().filter(|&(_, count)| count > 0.0);
-    present.map(|(error, count)| error / count).collect()
+    present.map(|(sum, count)| sum / count).collect()
 }
 
 /// With quadratic weights, the disagreement expected by chance follows from the means and

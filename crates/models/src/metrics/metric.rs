@@ -8,6 +8,7 @@ use super::queries::{Item, QueryScore};
 use super::sample::ScoredRows;
 use super::{gain, queries};
 use crate::data::{Costs, Dataset, TargetKind, TargetShape};
+use crate::ordinal::distribution::expectation;
 
 #[derive(Debug)]
 pub struct Metric {
@@ -28,6 +29,8 @@ pub struct Metric {
 pub(super) enum Definition {
     /// The predicted values or the ranking scores.
     Predictions(fn(&ScoredRows) -> f64),
+    /// Each row's expected position, which without probabilities is the predicted one.
+    Expected(fn(&ScoredRows) -> f64),
     /// The predicted labels, and the data set's costs.
     Costed(fn(&ScoredRows, &Costs) -> f64),
     /// Each row's lowest and highest value, in ranges of this coverage.
@@ -132,7 +135,7 @@ impl Metric {
     pub fn needs_probabilities(&self) -> bool {
         matches!(
             self.formula,
-            Definition::Probabilities(_) | Definition::Separation(..)
+            Definition::Probabilities(_) | Definition::Separation(..) | Definition::Expected(_)
         )
     }
 
@@ -176,6 +179,14 @@ impl Metric {
         };
         let value = match self.formula {
             Definition::Predictions(formula) => formula(&sample),
+            Definition::Expected(formula) => match &prediction.probabilities {
+                Some(all) => {
+                    let rows = all.rows().into_iter();
+                    let values = &Vec::from_iter(rows.map(|row| expectation(row.iter().copied())));
+                    formula(&ScoredRows { values, ..sample })
+                }
+                None => formula(&sample),
+            },
             Definition::Costed(formula) => formula(&sample, data.costs.as_ref()?),
             Definition::Ranges(formula, coverage) => {
                 formula(&sample, &prediction.ranges(coverage)?)

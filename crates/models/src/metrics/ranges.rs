@@ -54,7 +54,7 @@ impl Prediction {
     }
 
     /// Of every row, by its own model's calibration.
-    pub(super) fn ranges(&self, coverage: f64) -> Option<Vec<[f64; 2]>> {
+    pub fn ranges(&self, coverage: f64) -> Option<Vec<[f64; 2]>> {
         let limits = self.calibrations.limits(coverage)?.into_iter().enumerate();
         Some(limits.map(|(row, limit)| self.range(row, limit)).collect())
     }

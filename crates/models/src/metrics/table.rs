@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::gain::RelevanceKind::{Gain, Relevance};
 use super::metric::Definition::{
-    Costed, Predictions, Probabilities, Queries, Ranges, Separation, Subspace,
+    Costed, Expected, Predictions, Probabilities, Queries, Ranges, Separation, Subspace,
 };
 use super::metric::{Definition, Metric};
 use super::{errors, ordering, probabilistic, queries, ranges, subspace};
@@ -26,11 +26,15 @@ pub static ALL: &[Metric] = &[
     loss("mae", "MAE", &[Ordinal, Real], Predictions(errors::mae)).mean(),
     loss("mze", "MZE", &[Ordinal, Class], Predictions(errors::mze)).mean(),
     gain("accuracy", "Accuracy", &[Ordinal, Class], Predictions(errors::accuracy)).mean(),
+    gain("within-one", "Accuracy within one rank", &[Ordinal], Predictions(errors::within_one)).mean(),
+    gain("balanced-accuracy", "Balanced accuracy", &[Ordinal, Class], Predictions(errors::balanced_accuracy)),
+    gain("min-sensitivity", "Minimum sensitivity", &[Ordinal, Class], Predictions(errors::min_sensitivity)),
     loss("amae", "AMAE", &[Ordinal], Predictions(errors::amae)),
     loss("mmae", "MMAE", &[Ordinal], Predictions(errors::mmae)),
     gain("qwk", "Quadratic weighted kappa", &[Ordinal], Predictions(errors::qwk)),
     loss("rps", "Ranked probability score", &[Ordinal], Probabilities(probabilistic::rps)).mean(),
     loss("rank-log-loss", "Log loss of the ranks", &[Ordinal], Probabilities(probabilistic::log_loss)).mean(),
+    loss("rank-rmse", "RMSE of the expected rank", &[Ordinal], Expected(errors::rmse)),
     gain("c-index", "C-index", &[Ordinal], Predictions(ordering::c_index)),
     gain("m-auc", "Mean pairwise AUC", &[Ordinal], Predictions(ordering::m_auc)),
     gain("kendall", "Kendall's tau-b", &[Ordinal, Real], Predictions(ordering::kendall)),

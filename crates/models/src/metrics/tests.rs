@@ -42,6 +42,10 @@ fn ordinal_metrics_match_scikit_learn_and_scipy() {
         ("accuracy", 0.5),
         ("amae", (1. / 3. + 1. + 0.5 + 1.5) / 4.),
         ("mmae", 1.5),
+        ("within-one", 0.8),
+        ("balanced-accuracy", 0.5),
+        ("min-sensitivity", 1. / 3.),
+        ("rank-rmse", 1.6f64.sqrt()),
         ("qwk", 0.6680497925311204),
         ("kendall", 0.487821357664942),
         ("spearman", 0.6254756254759383),
@@ -50,6 +54,16 @@ fn ordinal_metrics_match_scikit_learn_and_scipy() {
     ];
     let prediction = predicted(&values, &SCORES);
     assert_scores(&data(Ordinal, &TRUTH), &prediction, &expected);
+}
+
+#[test]
+fn rank_rmse_scores_the_expected_position() {
+    let prediction = Prediction {
+        probabilities: Some(array![[0.5, 0.5, 0.], [0.25, 0.5, 0.25], [0.5, 0., 0.5]]),
+        ..predicted(&[0., 1., 2.], &[0.; 3])
+    };
+    let expected = [("rank-rmse", (1.25f64 / 3.).sqrt())];
+    assert_scores(&data(Ordinal, &[0., 1., 2.]), &prediction, &expected);
 }
 
 #[test]

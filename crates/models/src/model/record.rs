@@ -12,6 +12,8 @@ use crate::learners::LearnedFeatures;
 use crate::metrics::Prediction;
 
 /// Keeps the predictions, so that a new metric or plot refits nothing.
+///
+/// Packed studies store it by its fields' names, so a new field takes `#[serde(default)]`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Record {
     /// A position among the method's candidates.

@@ -130,6 +130,7 @@ impl<'a> Criterion<'a> {
 fn fallback(metric: &'static Metric) -> &'static Metric {
     let name = match metric.name {
         _ if !metric.needs_probabilities() => return metric,
+        "rank-rmse" => return metric,
         "rps" | "rank-log-loss" => "mae",
         "auc" => "accuracy",
         _ => "mze",

@@ -1,6 +1,7 @@
 //! What changed between two sets of results.
 
 mod git;
+mod machines;
 mod output;
 mod provenance;
 mod rows;
@@ -10,13 +11,14 @@ mod tolerances;
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use machines::Allowances;
 use provenance::differences;
 use rankbench_tables::fault::InputError;
 use rows::{Change, KeyedRows};
 use snapshot::Snapshot;
 pub use tolerances::Tolerances;
 
-use crate::folder::csv_file::REPRODUCIBLE;
+use crate::folder::csv_file::{REPRODUCIBLE, SUMMARY};
 use crate::folder::manifest;
 use crate::folder::manifest::Manifest;
 
@@ -42,6 +44,10 @@ struct FileChanges {
 impl Changes {
     pub fn is_empty(&self) -> bool {
         self.files.is_empty()
+    }
+
+    pub fn file_names(&self) -> impl Iterator<Item = &str> {
+        self.files.iter().map(|file| &*file.name)
     }
 }
 
@@ -70,6 +76,13 @@ pub fn between(old: &Path, new: &Path, tolerances: &Tolerances) -> Result<Change
                     .map(|note| format!("{folder}{}: {note}", manifest::FILE)),
             );
         }
+        let allowances = tolerances.across_machines.then(|| {
+            let summary = sides[0].file(&format!("{folder}{}", SUMMARY.file));
+            let summary = summary.map(|(path, bytes)| KeyedRows::parse(&path, bytes, &SUMMARY));
+            let summary = summary.transpose()?.unwrap_or_default();
+            Ok::<_, InputError>(Allowances::new(manifests[0].as_ref(), &summary))
+        });
+        let allowances = allowances.transpose()?;
         for layout in REPRODUCIBLE
             .into_iter()
             .filter(|layout| !tolerances.ignores(layout.file))
@@ -122,6 +135,7 @@ pub fn between(old: &Path, new: &Path, tolerances: &Tolerances) -> Result<Change
                 &new.unwrap_or_default(),
                 layout,
                 tolerances,
+                allowances.as_ref(),
             );
             (file.changes, changes.compared) = (found, changes.compared + compared);
             if !file.faults.is_empty() || !file.changes.is_empty() {

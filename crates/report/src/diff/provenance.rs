@@ -22,5 +22,10 @@ pub fn differences(old: &Manifest, new: &Manifest) -> Vec<String> {
             ));
         }
     }
+    for (method, was) in &old.method_files {
+        if new.method_files.get(method).is_some_and(|is| is != was) {
+            notes.push(format!("the files of the method {method:?} differ."));
+        }
+    }
     notes
 }

@@ -6,6 +6,7 @@ use std::path::Path;
 use rankbench_tables::fault::InputError;
 use rankbench_tables::write::unshield;
 
+use super::machines::Allowances;
 use super::tolerances::{Tolerances, number};
 use crate::folder::csv_file;
 use crate::folder::csv_file::CsvLayout;
@@ -96,7 +97,11 @@ impl KeyedRows {
         self.columns.iter().position(|name| name == column)
     }
 
-    fn cell<'a>(&self, row: &'a csv::StringRecord, column: &str) -> Option<&'a str> {
+    pub fn rows(&self) -> impl Iterator<Item = (&Vec<String>, &csv::StringRecord)> {
+        self.by_key.iter()
+    }
+
+    pub fn cell<'a>(&self, row: &'a csv::StringRecord, column: &str) -> Option<&'a str> {
         self.position(column)
             .map(|position| unshield(&row[position]))
     }
@@ -144,6 +149,7 @@ pub fn changes(
     new: &KeyedRows,
     layout: &CsvLayout,
     tolerances: &Tolerances,
+    allowances: Option<&Allowances>,
 ) -> (Vec<Change>, usize) {
     let (mut changes, mut compared) = (Vec::new(), 0);
     let mut add = |key: &[String], kind, column: &str, [old, new]: [&str; 2]| {
@@ -200,7 +206,11 @@ pub fn changes(
                 }
                 _ => (
                     ChangeKind::Changed,
-                    verdict_only || tolerances.agree(was, is, &[&metric[..], &[column]].concat()),
+                    verdict_only
+                        || tolerances.agree(was, is, &[&metric[..], &[column]].concat())
+                        || allowances.is_some_and(|allowances| {
+                            allowances.allow(layout.file, |name| old.cell(before, name), column, is)
+                        }),
                 ),
             };
             if !agree {

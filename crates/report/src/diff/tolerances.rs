@@ -13,11 +13,14 @@ const DEFAULT_ABSOLUTE: f64 = 1e-9;
 const DEFAULT_RELATIVE: f64 = 1e-6;
 
 /// A name is that of a column or of a metric; `None` is for all the others. The last entry wins.
+#[derive(Default)]
 pub struct Tolerances {
     pub absolute: Vec<(Option<String>, f64)>,
     pub relative: Vec<(Option<String>, f64)>,
     /// These may be files too.
     pub ignored: Vec<String>,
+    /// Whether to allow for another processor as well.
+    pub across_machines: bool,
 }
 
 impl Tolerances {

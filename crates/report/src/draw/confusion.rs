@@ -13,7 +13,7 @@ use super::style::{GREY, diverging};
 use super::svg::{Drawn, Svg};
 
 const WIDEST_PANEL: i32 = 870;
-const WIDEST_LABEL: i32 = 160;
+const WIDEST_LABEL: i32 = 270;
 /// A smaller cell has no room for its number, and shows its colour alone.
 const NUMBERED_CELL: i32 = 45;
 

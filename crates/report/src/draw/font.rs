@@ -2,6 +2,7 @@
 //!
 //! Text is measured here, because plotters without system fonts only counts its bytes.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use ab_glyph::{Font, FontRef};
@@ -67,8 +68,50 @@ pub fn shorten(text: &str, size: i32, room: i32) -> String {
         .unwrap_or_default()
 }
 
+/// The same for several, which stay distinct. Those that the cut would make equal lose the start
+/// that they share, and if that is not enough, all are numbered.
+pub fn shorten_all(texts: &[&String], size: i32, room: i32) -> Vec<String> {
+    let usual = Vec::from_iter(texts.iter().map(|text| shorten(text, size, room)));
+    let without_shared_start = |(text, cut): (&&String, &String)| {
+        let alike = (texts.iter().zip(&usual)).filter(|other| other.1 == cut && other.0 != text);
+        let shared = alike.map(|(other, _)| {
+            let pairs = text.chars().zip(other.chars());
+            pairs.take_while(|(a, b)| a == b).count()
+        });
+        match shared.min() {
+            Some(shared) => {
+                let rest = String::from_iter(text.chars().skip(shared));
+                shorten(&format!("…{rest}"), size, room)
+            }
+            None => cut.clone(),
+        }
+    };
+    let labels = Vec::from_iter(texts.iter().zip(&usual).map(without_shared_start));
+    if BTreeSet::from_iter(&labels).len() == BTreeSet::from_iter(texts).len() {
+        return labels;
+    }
+    let numbered = |(text, place)| shorten(&format!("{place}: {text}"), size, room);
+    texts.iter().zip(1usize..).map(numbered).collect()
+}
+
 /// Lines no wider than `room`.
 pub fn wrap(text: &str, size: i32, room: i32) -> Vec<String> {
     let lines = wrap_to(text, &|line| width(line, size) <= room);
     lines.iter().map(|line| shorten(line, size, room)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shortened_labels_stay_distinct() {
+        let scale = ["strongly disagree", "disagree", "agree", "strongly agree"].map(String::from);
+        let labels = shorten_all(&scale.each_ref(), SMALL, 160);
+        assert_eq!(labels, ["…disagree", "disagree", "agree", "…agree"]);
+        let long =
+            [11, 12, 21, 22].map(|n| format!("{0}{1}{0}{2}{0}", "x".repeat(20), n / 10, n % 10));
+        let labels = shorten_all(&long.each_ref(), SMALL, 160);
+        assert_eq!(BTreeSet::from_iter(&labels).len(), 4, "{labels:?}");
+    }
 }

@@ -132,8 +132,8 @@ impl Scale {
 
     /// Category `i` spans `i..i + 1`, from the left. Its name is cut to `room` pixels.
     pub fn columns<'a>(names: impl IntoIterator<Item = &'a String>, size: i32, room: i32) -> Self {
-        let tick = |(i, name): (usize, &String)| (i as f64 + 0.5, font::shorten(name, size, room));
-        let ticks = Vec::from_iter(names.into_iter().enumerate().map(tick));
+        let labels = font::shorten_all(&Vec::from_iter(names), size, room).into_iter();
+        let ticks = Vec::from_iter(labels.enumerate().map(|(i, label)| (i as f64 + 0.5, label)));
         Self {
             range: 0.0..ticks.len().max(1) as f64,
             log: false,

@@ -10,7 +10,7 @@ use crate::stats::Estimate;
 
 /// A method's complexity and estimated computation. Neither is a measured time, so that the
 /// answer is the same in every run.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub struct MethodCost {
     /// Lower is simpler.
     pub complexity: usize,

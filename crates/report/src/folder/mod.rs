@@ -7,3 +7,4 @@ mod results;
 
 pub use explanation::{write_evaluation, write_explanation};
 pub use results::ResultFolder;
+pub(crate) use results::manifest_of;

@@ -21,6 +21,16 @@ pub struct ResultFolder {
     inputs: Vec<PathBuf>,
 }
 
+/// The content of `manifest.json`, with the list of `files`.
+pub(crate) fn manifest_of(manifest: &Manifest, files: &[File]) -> Vec<u8> {
+    let names = files.iter().map(|(name, _)| name.clone());
+    let finished = Manifest {
+        files: names.filter(|n| !n.starts_with(UNLISTED_PREFIX)).collect(),
+        ..manifest.clone()
+    };
+    finished.to_bytes()
+}
+
 impl ResultFolder {
     /// Makes the folder, so that one that will not do is found before anything is fitted.
     /// None of `inputs` will be replaced or removed.
@@ -54,14 +64,10 @@ impl ResultFolder {
         let names: Vec<&str> = files.iter().map(|(name, _)| name.as_str()).collect();
         let ours = self.ours(&names)?;
         let new = || names.iter().map(|&name| name.to_owned());
-        let finished = Manifest {
-            files: new().filter(|n| !n.starts_with(UNLISTED_PREFIX)).collect(),
-            ..manifest.clone()
-        };
         let record = Record {
             name: manifest::FILE,
             interim: manifest::unfinished(self.command, new().chain(ours.clone()).collect()),
-            last: finished.to_bytes(),
+            last: manifest_of(manifest, files),
         };
         folder.replace(files, &record, &ours, &self.inputs)
     }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use rankbench_models::data::Target;
+use rankbench_models::metrics;
 use rankbench_study::plan::{Plan, TargetMetric};
 use rankbench_study::runner::EvaluationResult;
 use rankbench_tables::write::{File, shield};
@@ -39,7 +40,8 @@ pub fn splits(plan: &Plan) -> impl Iterator<Item = Vec<u8>> {
     std::iter::once(b"dataset,split,row,role\n".to_vec()).chain(parts)
 }
 
-/// `predictions.csv`. It has a column of probabilities for each label of any target.
+/// `predictions.csv`. It has a column of probabilities for each label of any target, and the
+/// ends of the ranges that the metrics measure.
 pub fn test_predictions(plan: &Plan, outcomes: &[EvaluationResult]) -> File {
     let mut labels: Vec<&String> = Vec::new();
     for target in plan
@@ -67,6 +69,8 @@ pub fn test_predictions(plan: &Plan, outcomes: &[EvaluationResult]) -> File {
         .filter(|&name| name != "seed" || plan.seeds > 1);
     let header =
         (header.map(Cow::from)).chain(labels.iter().map(|label| format!("p:{label}").into()));
+    let ends = |coverage| ["low", "high"].map(|end| Cow::from(format!("{end}@{coverage}")));
+    let header = header.chain(coverages(plan).into_iter().flat_map(ends));
     let (mut bytes, measured) = (csv_bytes([header]), plan.measured());
     for outcomes in outcomes.chunks(rayon::current_num_threads()) {
         let parts: Vec<Vec<u8>> = outcomes
@@ -78,6 +82,14 @@ pub fn test_predictions(plan: &Plan, outcomes: &[EvaluationResult]) -> File {
         parts.iter().for_each(|part| bytes.extend(part));
     }
     ("predictions.csv".to_owned(), bytes)
+}
+
+fn coverages(plan: &Plan) -> Vec<f64> {
+    let metrics = plan.metrics.iter().filter_map(|name| metrics::find(name));
+    let mut coverages = Vec::from_iter(metrics.filter_map(|metric| metric.coverage()));
+    coverages.sort_by(f64::total_cmp);
+    coverages.dedup();
+    coverages
 }
 
 fn rows_of(
@@ -111,6 +123,20 @@ fn rows_of(
         scored.unwrap_or(Cow::Borrowed(&record.predictions[t]))
     };
     let predictions = &Vec::from_iter((0..targets.len()).map(of_target));
+    let (coverages, indices) = (coverages(plan), 0..targets.len());
+    let ranges = &Vec::from_iter(indices.map(|t| {
+        let of_target = measured
+            .iter()
+            .filter(|m| m.targets[outcome.dataset] == Some(t));
+        let of_coverage = |&coverage: &f64| {
+            let metric = of_target
+                .clone()
+                .find(|m| m.metric.coverage() == Some(coverage))?
+                .metric;
+            outcome.prediction(plan, metric, t, seed)?.ranges(coverage)
+        };
+        Vec::from_iter(coverages.iter().map(of_coverage))
+    }));
     let rows = split.test.iter().enumerate();
     let cells = rows.flat_map(|(i, &row)| (0..targets.len()).map(move |t| (i, row, t)));
     csv_bytes(cells.map(|(i, row, t)| {
@@ -142,6 +168,10 @@ fn rows_of(
             .chain(seed)
             .chain(cells)
             .chain(columns[t].iter().map(probability))
+            .chain(ranges[t].iter().flat_map(move |all| {
+                let ends = all.as_ref().map_or([f64::NAN; 2], |all| all[i]);
+                ends.map(|end| spell(target, end))
+            }))
     }))
 }
 

@@ -9,13 +9,10 @@ use rankbench_study::spec::{OutlinedDataset, OutlinedMethod, OutlinedMetric, Pla
 use rankbench_tables::fault::InputError;
 use serde_json::json;
 
-use crate::findings::verdicts;
 use crate::folder::manifest::Command;
-use crate::pages::answer::{self, Answer};
-use crate::pages::files;
 use crate::pages::manifest;
-use crate::pages::page::Page;
-use crate::pages::render::{self, Report};
+use crate::pages::of_scores::ScoreRecord;
+use crate::pages::render::Report;
 use crate::scores::table::ScoreTables;
 use crate::scores::{DatasetInfo, Measure, Scores, slug};
 use crate::text::listed;
@@ -63,32 +60,20 @@ pub fn compare(mut read: ScoreTables, options: &CompareOptions) -> Result<Report
     if let Some(path) = options.claims {
         reporting = reporting.with_file(path, &outline(&scores))?;
     }
+    scores.tables = reporting.tables.clone();
     for measure in &mut scores.measures {
         measure.rope = reporting.rope(&measure.name);
         measure.equalise_rounding();
     }
-    let analyses = render::analyse(&scores);
-    warnings.extend(render::left_out(&analyses));
-    let findings = verdicts::judge(&reporting.claims, &scores, &[]);
-    let boards = answer::leaderboards(&render::leading(&analyses), &[]);
-    let answers = Vec::from_iter(boards.iter().map(|board| Answer::new(board, &findings)));
-    let (mut sections, mut terminal) = render::sections(&analyses, &reporting, &[]);
-    terminal += &render::conclusions(&answers, &findings);
-    sections.push(render::claim_figures(&findings));
-    let page = Page {
-        title: title.clone(),
-        size: render::size(&scores),
-        description: None,
-        answers,
-        ranking_plot: answer::ranking_plot(&boards),
-        findings: &findings,
-        warnings: &warnings,
-        sections,
+    let record = ScoreRecord {
+        outline: outline(&scores),
+        scores,
+        fits: Vec::new(),
+        costs: Vec::new(),
+        warnings,
     };
-    let mut files = page.files();
-    files.push(files::summary(&scores));
-    files.extend(files::statistics(&analyses));
-    files.extend(files::claims(&findings));
+    let (files, terminal, warnings) = record.render(&title, &reporting);
+    let scores = record.scores;
     let each = |value: fn(&Measure) -> serde_json::Value| match &scores.measures[..] {
         [only] => value(only),
         all => all.iter().map(value).collect(),
@@ -150,6 +135,7 @@ fn arrange(
         methods: read.methods,
         measures,
         reference,
+        ..Scores::default()
     })
 }
 

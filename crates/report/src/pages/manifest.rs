@@ -30,6 +30,15 @@ pub fn of_run(plan: &Plan, scores: &Scores) -> Manifest {
             .flat_map(|method| outside::provenance(&method.candidates))
             .flat_map(|code| code.versions)
             .collect(),
+        method_files: (plan.methods.iter())
+            .map(|method| {
+                (
+                    method.name.clone(),
+                    outside::file_hashes(&method.candidates),
+                )
+            })
+            .filter(|(_, files)| !files.is_empty())
+            .collect(),
         ..of(Command::Run, settings)
     }
 }
@@ -42,6 +51,7 @@ pub fn of(command: Command, settings: Value) -> Manifest {
         settings,
         datasets: Vec::new(),
         packages: BTreeMap::new(),
+        method_files: BTreeMap::new(),
         known_files: REPRODUCIBLE.iter().map(|l| l.file.to_owned()).collect(),
         files: BTreeSet::new(),
     }

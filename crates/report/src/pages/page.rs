@@ -1,6 +1,7 @@
 //! A report as a list of sections, and the files that show it: tables, plots and `report.html`.
 
 use minijinja::{Environment, Value, context};
+use rankbench_study::spec::TableWidth;
 use rankbench_tables::write::File;
 use rayon::prelude::*;
 
@@ -23,6 +24,7 @@ pub struct Page<'a> {
     pub findings: &'a [Finding<'a>],
     pub warnings: &'a [String],
     pub sections: Vec<Section>,
+    pub table_width: TableWidth,
 }
 
 pub struct Section {
@@ -53,7 +55,7 @@ impl Page<'_> {
         let tables = self.sections.iter().flat_map(|section| &section.tables);
         let tables = rankings.chain(tables).chain(&claims);
         let mut files = vec![(name.to_owned(), self.html(true).into_bytes())];
-        files.extend(tables.flat_map(|table| table.files(&self.title)));
+        files.extend(tables.flat_map(|table| table.files(&self.title, self.table_width)));
         let plots = self.sections.iter().flat_map(|section| &section.plots);
         let plots = Vec::from_iter(plots.chain(&self.ranking_plot));
         let each_a_job = plots.into_par_iter().with_max_len(1);

@@ -105,6 +105,7 @@ pub fn render(
         findings: &findings,
         warnings: &[&runner::failures(plan, outcomes), notices, &warnings].concat(),
         sections,
+        table_width: plan.reporting.tables.width,
     };
     let (mut files, csv_files) = rayon::join(
         || page.files(),
@@ -131,7 +132,7 @@ pub fn render(
     }
 }
 
-fn costs(plan: &Plan) -> Vec<MethodCost> {
+pub(super) fn costs(plan: &Plan) -> Vec<MethodCost> {
     let method_cost = |method: &Method| MethodCost {
         complexity: method.complexity() as usize,
         work: (!outside::is_within(&method.candidates)).then(|| {

@@ -37,8 +37,10 @@ pub fn files(run: Run, leading: &[&Analysis]) -> Vec<File> {
         PROCESSOR,
         processor_table(run),
     );
-    let for_papers = (processor.tables[0].files(&run.plan.name).into_iter())
-        .chain(processor.plots.iter().take(1).flat_map(|plot| plot.files()));
+    let for_papers = (processor.tables[0]
+        .files(&run.plan.name, run.plan.reporting.tables.width)
+        .into_iter())
+    .chain(processor.plots.iter().take(1).flat_map(|plot| plot.files()));
     let mut files = Vec::from_iter(for_papers.map(|(name, bytes)| {
         let extension = name.rsplit('.').next().unwrap_or_default();
         (format!("{STEM}.{extension}"), bytes)

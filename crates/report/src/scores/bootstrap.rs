@@ -64,7 +64,8 @@ impl<'a> Bootstrap<'a> {
                 (Some(_), _) => "groups",
                 (None, Some(_)) => "queries",
                 (None, None) => "rows",
-            },
+            }
+            .to_owned(),
             values: (0..methods)
                 .map(|m| by_draw.iter().map(|draw| draw[m]).collect())
                 .collect(),

@@ -5,24 +5,31 @@ use std::collections::BTreeMap;
 use rankbench_models::data::TargetKind;
 use rankbench_models::metrics;
 use rankbench_models::metrics::Metric;
+use rankbench_study::spec::TableOptions;
 use rankbench_tables::fault::counted;
+use serde::{Deserialize, Serialize};
 
 use super::run::BySeed;
 use crate::stats;
 use crate::stats::{Estimate, PairedT, ROUNDING};
-use crate::text::file_stem;
+use crate::text::{file_stem, listed, on_scale, with_decimals};
 
-#[derive(Debug, Default)]
+/// A study without its data stores these, so no field here or within may change its name.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Scores {
     pub datasets: Vec<DatasetInfo>,
     pub methods: Vec<String>,
     pub measures: Vec<Measure>,
     /// The method that each other is tested against, in place of all pairs.
     pub reference: Option<usize>,
+    #[serde(skip)]
+    pub tables: TableOptions,
 }
 
 /// What the statistics need to know of a data set.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct DatasetInfo {
     pub name: String,
     /// The name without the sweep.
@@ -38,7 +45,8 @@ pub struct DatasetInfo {
 }
 
 /// One metric on one target, or another value of each split that claims can test.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Measure {
     pub name: String,
     /// For axes and captions.
@@ -60,12 +68,12 @@ pub struct Measure {
 }
 
 /// A measure on resamples of the test rows, which are the same for every method.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Resamples {
     /// How many things each resample draws.
     pub units: usize,
     /// What they are, in the plural.
-    pub noun: &'static str,
+    pub noun: String,
     /// By method and resample. NaN is undefined.
     pub values: Vec<Vec<f64>>,
 }
@@ -81,6 +89,22 @@ impl DatasetInfo {
 }
 
 impl Scores {
+    /// A score in a table, among others up to `scale`.
+    pub fn figure(&self, value: f64, scale: f64) -> String {
+        match self.tables.digits {
+            Some(decimals) => with_decimals(value, decimals),
+            None => on_scale(value, scale),
+        }
+    }
+
+    /// A table's note on the methods that the spec leaves out of it.
+    pub fn omitted(&self) -> Option<String> {
+        let omitted = (0..self.methods.len()).filter(|&m| !self.tables.shows(m));
+        let names = listed(omitted.map(|m| &self.methods[m]));
+        (!names.is_empty())
+            .then(|| format!("Not shown, but counted in any ranks and tests: {names}."))
+    }
+
     /// These data sets grouped by family, in order of first appearance.
     pub fn families(&self, datasets: impl IntoIterator<Item = usize>) -> Vec<Vec<usize>> {
         self.grouped(datasets, |info| &info.family)

@@ -38,6 +38,7 @@ pub fn of_run(run: Run) -> Scores {
             .collect(),
         measures,
         reference: None,
+        tables: plan.reporting.tables.clone(),
     }
 }
 

@@ -70,7 +70,15 @@ pub fn locate(words: &[String], folder: &Path) -> Result<PathBuf, OutsideError> 
     }
 }
 
-fn is_script(word: &str) -> bool {
+/// The program, if it belongs to the machine as `Rscript` does, and not to the study.
+pub fn installed(words: &[String], folder: &Path) -> Option<PathBuf> {
+    let program = locate(words, folder).ok()?;
+    let is_inside =
+        (program.canonicalize().ok()?).starts_with(folder.join(".").canonicalize().ok()?);
+    (!is_inside && !is_script(&words[0])).then_some(program)
+}
+
+pub fn is_script(word: &str) -> bool {
     let extension = Path::new(word).extension().unwrap_or_default();
     (SCRIPT_EXTENSIONS.iter()).any(|known| extension.eq_ignore_ascii_case(known))
 }

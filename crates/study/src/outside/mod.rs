@@ -26,6 +26,7 @@ pub use python::set_default_interpreter;
 use python::{Estimator, ImportPath, WorkerPool};
 use rankbench_models::contract::{ExternalCode, Settings};
 use request::Runner;
+pub use scratch::Scratch;
 
 fn within(candidates: &[Settings]) -> impl Iterator<Item = &Outside> {
     let all = candidates.iter().flat_map(Settings::with_nested);
@@ -98,6 +99,39 @@ pub fn provenance(candidates: &[Settings]) -> Vec<Provenance> {
 pub fn files(candidates: &[Settings]) -> impl Iterator<Item = std::path::PathBuf> {
     let sources = found(candidates).flat_map(|(runner, files)| [runner.sources(), &files].concat());
     sources.map(|source| source.path)
+}
+
+/// Those of [`files`] that belong to the machine, and not to the study.
+pub fn installed_programs(candidates: &[Settings]) -> impl Iterator<Item = std::path::PathBuf> {
+    let commands = within(candidates).filter(|one| one.kind == OutsideKind::Command);
+    commands.filter_map(|one| command::installed(&one.code.words, &one.code.folder))
+}
+
+/// The hashes of the study's own code and of the files that it names, the same on any machine.
+pub fn file_hashes(candidates: &[Settings]) -> BTreeMap<String, String> {
+    let installed = Vec::from_iter(installed_programs(candidates));
+    let of_learner = |learner: &Outside| {
+        // A command's other arguments may be written to, as a log is.
+        let is_code = |source: &&SourceFile| {
+            learner.kind == OutsideKind::Python
+                || command::is_script(&source.name)
+                || (source.name == learner.code.words[0] && !installed.contains(&source.path))
+        };
+        let sources = learner
+            .found
+            .runner
+            .get()
+            .map_or(&[][..], |one| one.sources());
+        Vec::from_iter(
+            sources
+                .iter()
+                .filter(is_code)
+                .cloned()
+                .chain(learner.named_files()),
+        )
+    };
+    let sources = Vec::from_iter(within(candidates).flat_map(of_learner));
+    Provenance::default().with(&sources).files
 }
 
 /// What a run would start, in words, each with the reason why it could not. Runs nothing.

@@ -46,7 +46,7 @@ impl Plan {
         all
     }
 
-    pub(crate) fn outline(&self) -> PlanOutline {
+    pub fn outline(&self) -> PlanOutline {
         let datasets = self.datasets.iter().map(|dataset| OutlinedDataset {
             name: dataset.name.clone(),
             family: dataset.family.clone(),

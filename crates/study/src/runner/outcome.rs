@@ -32,7 +32,7 @@ impl Seconds {
 }
 
 /// A run gives these sorted by data set, method and split, each a position in the plan.
-#[derive(Debug)]
+#[derive(Debug, serde::Serialize, serde::Deserialize)]
 pub struct EvaluationResult {
     pub dataset: usize,
     pub method: usize,

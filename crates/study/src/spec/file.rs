@@ -9,7 +9,7 @@ use super::keys;
 use super::limits::MAX_SPEC_BYTES;
 use super::yaml::{Fields, Node};
 
-pub(super) const SPEC_KEYS: [&str; 11] = [
+pub(super) const SPEC_KEYS: [&str; 12] = [
     "name",
     "description",
     "seed",
@@ -21,6 +21,7 @@ pub(super) const SPEC_KEYS: [&str; 11] = [
     "claims",
     "published",
     "rope",
+    "tables",
 ];
 
 pub fn read_text(spec: &Path) -> Result<String, InputError> {

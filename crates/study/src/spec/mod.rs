@@ -19,6 +19,7 @@ pub mod relevance;
 mod reporting;
 mod search;
 pub mod sources;
+mod tables;
 mod yaml;
 
 pub use claims::{Claim, ClaimBound, Condition, Difference, Every, Gain, ScoreSource, Side};
@@ -33,4 +34,5 @@ pub use published::Published;
 pub use reporting::Reporting;
 pub use search::Budget;
 pub use sources::{Entry, Home};
+pub use tables::{TableOptions, TableWidth};
 pub use yaml::{Fields, Node, Value, parse, suggest};

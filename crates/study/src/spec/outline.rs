@@ -1,13 +1,18 @@
 //! The names that claims can speak of, whether a plan gives them or a table of scores.
 
+use serde::{Deserialize, Serialize};
+
+#[derive(Serialize, Deserialize)]
 pub struct PlanOutline {
     pub datasets: Vec<OutlinedDataset>,
     pub methods: Vec<OutlinedMethod>,
     pub metrics: Vec<OutlinedMetric>,
     /// None, for scores that come without their fits.
+    #[serde(skip)]
     pub fit_columns: &'static [&'static str],
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct OutlinedDataset {
     pub name: String,
     pub family: String,
@@ -16,6 +21,7 @@ pub struct OutlinedDataset {
     pub full: Option<usize>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct OutlinedMethod {
     pub name: String,
     /// The keys and values that set it apart from the other methods.
@@ -24,6 +30,7 @@ pub struct OutlinedMethod {
     pub settings: Vec<(String, String)>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct OutlinedMetric {
     pub name: String,
     /// For each data set, whether it has this figure.

@@ -13,7 +13,35 @@ pub struct Published {
     pub metric: String,
     pub methods: Vec<String>,
     /// For each data set of the plan that the source covers, a figure for each of `methods`.
-    pub scores: Vec<Option<Vec<f64>>>,
+    pub scores: Vec<Option<Vec<PublishedScore>>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct PublishedScore {
+    pub mean: f64,
+    /// The mean and perhaps the standard deviation, with the digits that the spec gives.
+    pub written: Vec<String>,
+}
+
+impl PublishedScore {
+    /// A number, or `[mean, sd]`.
+    fn read(node: &Node) -> Result<Self, InputError> {
+        let parts = node.items();
+        let mean = match parts {
+            [] => node.number()?,
+            [mean] => mean.number()?,
+            [mean, sd] => {
+                sd.number_where("a standard deviation of 0 or more", |sd| sd >= 0.0)?;
+                mean.number()?
+            }
+            _ => return Err(node.expected("a number or [mean, sd]")),
+        };
+        let written = parts.iter().filter_map(Node::scalar).map(str::to_owned);
+        Ok(Self {
+            mean,
+            written: written.collect(),
+        })
+    }
 }
 
 pub(crate) fn read(node: &Node, outline: &PlanOutline) -> Result<Vec<Published>, InputError> {
@@ -63,10 +91,10 @@ fn read_table(node: &Node, outline: &PlanOutline) -> Result<Published, InputErro
             );
             return Err(key.error(cause).remedy("remove this row"));
         }
-        let figures: Vec<f64> = row
+        let figures: Vec<_> = row
             .items()
             .iter()
-            .map(Node::number)
+            .map(PublishedScore::read)
             .collect::<Result<_, _>>()?;
         if figures.len() != methods.len() {
             let cause = format!(
@@ -76,7 +104,7 @@ fn read_table(node: &Node, outline: &PlanOutline) -> Result<Published, InputErro
                 figures.len()
             );
             let remedy = format!(
-                "give one for each of {}, with a point as the decimal mark",
+                "give one for each of {}, with a point as the decimal mark; one with its spread is a list of its own, as in [[1.35, 0.08]]",
                 methods.join(", ")
             );
             return Err(key.error(cause).remedy(remedy));

@@ -1,4 +1,4 @@
-//! What a spec asks of its report: claims to judge, published columns and ropes.
+//! What a spec asks of its report: claims to judge, published columns, ropes and the form of tables.
 
 use std::path::Path;
 
@@ -8,6 +8,7 @@ use super::claims::{self, Claim, read_width};
 use super::file::{SPEC_KEYS, read_text};
 use super::outline::PlanOutline;
 use super::published::{self, Published};
+use super::tables::TableOptions;
 use super::yaml::{self, Fields, Node, Value};
 
 /// Half the width of the region of practical equivalence, in a metric's own units.
@@ -18,13 +19,14 @@ pub struct Reporting {
     pub claims: Vec<Claim>,
     /// At most one for each metric.
     pub published: Vec<Published>,
+    pub tables: TableOptions,
     /// By the name of a metric; `None` is for all of them.
     ropes: Vec<(Option<String>, f64)>,
 }
 
 impl Reporting {
-    /// Reads the top-level keys `rope`, `published` and `claims`.
-    pub(crate) fn read(spec: Fields, outline: &PlanOutline) -> Result<Self, InputError> {
+    /// Reads the top-level keys `rope`, `published`, `tables` and `claims`.
+    pub fn read(spec: Fields, outline: &PlanOutline) -> Result<Self, InputError> {
         Self::default().extended(spec, outline)
     }
 
@@ -37,7 +39,7 @@ impl Reporting {
     }
 
     /// Adds what a file asks for: a list of claims, or a spec, of which only `claims`,
-    /// `published` and `rope` are read. A rope that is set already stays.
+    /// `published`, `tables` and `rope` are read. A rope that is set already stays.
     pub fn with_file(mut self, path: &Path, outline: &PlanOutline) -> Result<Self, InputError> {
         let root = yaml::parse(path, &read_text(path)?)?;
         if let Value::List(_) = root.value() {
@@ -45,7 +47,7 @@ impl Reporting {
             return Ok(self);
         }
         let fields = root.fields(&SPEC_KEYS)?;
-        if fields.get("published").is_none() {
+        if fields.get("published").or(fields.get("tables")).is_none() {
             fields.require("claims", "[{claim: A is better., beats: [A, B]}]")?;
         }
         self.extended(fields, outline)
@@ -54,6 +56,8 @@ impl Reporting {
     fn extended(mut self, spec: Fields, outline: &PlanOutline) -> Result<Self, InputError> {
         let published = spec.read("published", |node| published::read(node, outline))?;
         self.published = published.unwrap_or_default();
+        let tables = spec.read("tables", |node| TableOptions::read(node, outline))?;
+        self.tables = tables.unwrap_or_default();
         let ropes = spec.read("rope", |node| read_ropes(node, outline))?;
         if self.ropes.is_empty() {
             self.ropes = ropes.unwrap_or_default();

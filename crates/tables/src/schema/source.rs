@@ -207,7 +207,7 @@ impl Source {
         })
     }
 
-    /// The files that it reads.
+    /// The files and folders that it reads.
     pub fn files(&self) -> impl Iterator<Item = PathBuf> {
         let origins = [&self.origin]
             .into_iter()
@@ -219,6 +219,7 @@ impl Source {
                 sidecars::query_file(path),
                 sidecars::weight_file(path),
             ],
+            Origin::Partitions(folder) => vec![folder.clone()],
             _ => Vec::new(),
         })
     }

@@ -22,12 +22,14 @@ pub struct Table {
     /// Rows that sum up the others.
     pub footer: Vec<Vec<Cell>>,
     pub notes: Vec<String>,
+    /// "row" or "column": what a bold cell is the best of.
+    pub best_of: &'static str,
 }
 
 #[derive(Clone, Default, Serialize)]
 pub struct Cell {
     pub text: String,
-    /// The best of its row.
+    /// The best of its row, or in a transposed table of its column.
     pub bold: bool,
     pub mark: &'static str,
 }
@@ -59,6 +61,36 @@ impl Table {
             rows: Vec::new(),
             footer: Vec::new(),
             notes: Vec::new(),
+            best_of: "row",
+        }
+    }
+
+    /// Of a table with one column of labels. `corner` says what its other columns stand for.
+    pub fn transposed(self, corner: &str) -> Self {
+        let names = self.all_rows().map(|row| row[0].text.clone());
+        let row = |(column, title): (usize, &String)| {
+            let cells = self.all_rows().map(|row| Cell::clone(&row[column]));
+            [Cell::new(title)].into_iter().chain(cells).collect()
+        };
+        let header = [corner.to_owned()].into_iter().chain(names).collect();
+        let rows = (1..).zip(&self.header[1..]).map(row).collect();
+        Self {
+            header,
+            rows,
+            footer: Vec::new(),
+            best_of: "column",
+            ..self
+        }
+    }
+
+    /// The caption of a format that has bold type.
+    pub(super) fn caption_with_legend(&self) -> String {
+        match self.has_bold() {
+            true => format!(
+                "{} The best of each {} is in bold.",
+                self.caption, self.best_of
+            ),
+            false => self.caption.clone(),
         }
     }
 

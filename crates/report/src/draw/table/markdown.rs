@@ -26,12 +26,7 @@ fn cell(cell: &Cell) -> String {
 impl Table {
     pub fn markdown(&self) -> String {
         let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
-        let legend = if self.has_bold() {
-            " The best of each row is in bold."
-        } else {
-            ""
-        };
-        let mut text = format!("{}{legend}\n\n", escape(&self.caption));
+        let mut text = format!("{}\n\n", escape(&self.caption_with_legend()));
         text += &line(self.header.iter().map(|title| escape(title)).collect());
         text += &line(
             (0..self.header.len())

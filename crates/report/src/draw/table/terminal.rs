@@ -12,7 +12,7 @@ impl Table {
             .map(|(cells, title)| cells.max(title.chars().count()))
             .collect();
         let legend = if self.has_bold() {
-            " * is the best of its row."
+            &format!(" * is the best of its {}.", self.best_of)
         } else {
             ""
         };

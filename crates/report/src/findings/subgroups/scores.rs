@@ -1,5 +1,6 @@
 //! Every metric of every method on each subgroup, over the test rows of all splits.
 
+use rankbench_models::contract::Complexity;
 use rankbench_models::data::{Dataset, Grouping};
 use rankbench_models::metrics::{Metric, Prediction};
 use rankbench_study::plan::TargetMetric;
@@ -66,31 +67,43 @@ impl<'a> SubgroupAnalysis<'a> {
         target: usize,
     ) -> Self {
         let (plan, planned) = (run.plan, &run.plan.datasets[dataset]);
-        let methods = 0..plan.methods.len();
-        let predictions = Vec::from_iter(
-            methods.map(|m| pooled_prediction(run, dataset, m, measured[0].metric, target, 0)),
-        );
+        let of_method = |m: usize| {
+            // A constant baseline has its own constant for each metric.
+            let is_constant = plan.methods[m].complexity() == Complexity::Constant;
+            let metrics = measured
+                .iter()
+                .take(if is_constant { measured.len() } else { 1 });
+            let each = metrics.map(|one| pooled_prediction(run, dataset, m, one.metric, target, 0));
+            each.collect::<Option<Vec<_>>>().unwrap_or_default()
+        };
+        let predictions = Vec::from_iter((0..plan.methods.len()).map(of_method));
         let (name, by) = (&planned.name, &planned.subgroups);
         Self::of_predictions(name, tested, target, by, measured, predictions, plan.seed)
     }
 
-    /// `predictions` has one of all `tested` rows for each method, and `by` groups their origins.
+    /// `predictions` has one of all `tested` rows for each method, or one for each metric, or none
+    /// if it failed. `by` groups their origins.
     pub fn of_predictions(
         name: &'a str,
         tested: &'a PooledTestSet,
         target: usize,
         by: &'a [Grouping],
         measured: Vec<&'a TargetMetric>,
-        predictions: Vec<Option<Prediction>>,
+        predictions: Vec<Vec<Prediction>>,
         seed: u64,
     ) -> Self {
         let metrics = Vec::from_iter(measured.iter().map(|measured| measured.metric));
         let subgroup = |column, value, rows, whole: Option<&Subgroup>| {
             let sample = SubgroupRows::new(tested, target, rows);
-            let of_method = |(m, prediction): (usize, &Option<Prediction>)| {
-                let scores = prediction
-                    .as_ref()
-                    .map(|one| sample.score(&metrics, one, seed));
+            let of_method = |(m, prediction): (usize, &Vec<Prediction>)| {
+                let scores = match &prediction[..] {
+                    [] => None,
+                    [one] => Some(sample.score(&metrics, one, seed)),
+                    each => Some(Vec::from_iter(
+                        (metrics.iter().zip(each))
+                            .flat_map(|(&metric, own)| sample.score(&[metric], own, seed)),
+                    )),
+                };
                 let with_interval = |at: usize| {
                     let usual = whole.and_then(|whole| whole.scores[m][at]?.error);
                     Some(SubgroupScore::new(
@@ -127,7 +140,9 @@ impl<'a> SubgroupAnalysis<'a> {
         Self {
             name,
             measured,
-            predictions,
+            predictions: Vec::from_iter(
+                predictions.into_iter().map(|each| each.into_iter().next()),
+            ),
             whole,
             subgroups,
         }

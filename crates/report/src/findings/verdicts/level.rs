@@ -10,7 +10,7 @@ use super::sides::{by_resample, by_split};
 use crate::scores::{Measure, Scores};
 use crate::stats;
 use crate::stats::{ALPHA, Estimate, PairedT};
-use crate::text::{exact, short};
+use crate::text::{exact, listed, short};
 
 struct BoundCheck<'a> {
     name: &'a str,
@@ -45,7 +45,15 @@ pub fn judge(
             None => left_out.push(name),
         }
     }
-    let Some(worst) = checks.iter().max_by(|a, b| a.excess.total_cmp(&b.excess)) else {
+    // Sampling errors differ, so the furthest beyond its own need not be the furthest off.
+    let distance = |check: &BoundCheck| match band {
+        ClaimBound::Near { .. } => check.value.abs(),
+        _ => check.excess,
+    };
+    let Some(worst) = checks
+        .iter()
+        .max_by(|a, b| distance(a).total_cmp(&distance(b)))
+    else {
         return Evidence::inconclusive(NO_FIGURES).without(&left_out, true);
     };
     let inside = checks.iter().filter(|check| check.excess <= 0.0).count();
@@ -88,10 +96,14 @@ pub fn judge(
             "The mean on each data set, with how far another draw of the splits might move it. The line is the claimed figure.",
         ),
     };
-    let doubt = if verdict == ClaimVerdict::Inconclusive {
-        ", which misses by less than its sampling error"
+    let doubt = if worst.excess <= 0.0 && inside < checks.len() {
+        let outside = checks.iter().filter(|check| check.excess > 0.0);
+        let names = listed(outside.map(|check| check.name));
+        format!(", which is within its sampling error, unlike {names}")
+    } else if verdict == ClaimVerdict::Inconclusive {
+        ", which misses by less than its sampling error".to_owned()
     } else {
-        ""
+        String::new()
     };
     let text = format!(
         "{what}: {wanted} on {inside} of {}, {unit}. The worst is {} on {}{doubt}.",

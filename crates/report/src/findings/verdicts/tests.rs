@@ -271,6 +271,35 @@ fn a_relative_gain_is_a_share_of_the_second_method() {
 }
 
 #[test]
+fn near_names_the_data_set_that_is_furthest_off() {
+    let scores = errors(vec![
+        ("a".to_owned(), vec![vec![0.509, 0.511, 0.509, 0.511]]),
+        ("b".to_owned(), vec![vec![0.3, 0.9, 0.3, 0.9]]),
+    ]);
+    let target = Side {
+        label: String::new(),
+        figures: ScoreSource::Given(vec![Some(0.5); 2]),
+    };
+    let band = ClaimBound::Near {
+        target,
+        margin: None,
+    };
+    let text = level::judge(
+        &scores,
+        &scores.measures[0],
+        &method(0),
+        &[0, 1],
+        &band,
+        false,
+    )
+    .text;
+    assert!(
+        text.ends_with("on b, which is within its sampling error, unlike a."),
+        "{text}"
+    );
+}
+
+#[test]
 fn a_level_is_contradicted_only_beyond_sampling_error() {
     // The mean is 0.5, and 3.18 of its standard errors are 0.0184.
     let scores = errors(vec![("a".to_owned(), vec![vec![0.49, 0.51, 0.49, 0.51]])]);

@@ -29,6 +29,8 @@ pub struct Manifest {
     pub datasets: Vec<Fingerprint>,
     /// The versions of other software that decided the results, by its name.
     pub packages: BTreeMap<String, String>,
+    /// For each outside method, the BLAKE3 hash of each of its files.
+    pub method_files: BTreeMap<String, BTreeMap<String, String>>,
     /// The CSV files that its release could write, whether it did or not.
     pub known_files: BTreeSet<String>,
     pub files: BTreeSet<String>,
@@ -166,6 +168,7 @@ impl Manifest {
             datasets: is_run.then(|| datasets.collect()),
             compare: (!is_run).then(|| self.settings.clone()),
             packages: self.packages.clone(),
+            method_files: self.method_files.clone(),
             known_files: Some(self.known_files.clone()),
             files: self.files.clone(),
         })
@@ -188,6 +191,7 @@ impl From<v1::Manifest> for Manifest {
             settings: stored.spec.or(stored.compare).unwrap_or_default(),
             datasets: datasets.collect(),
             packages: stored.packages,
+            method_files: stored.method_files,
             known_files: (stored.known_files)
                 .unwrap_or_else(|| v1::FIRST_KNOWN_FILES.map(str::to_owned).into()),
             files: stored.files,

@@ -24,6 +24,8 @@ pub struct Manifest {
     pub compare: Option<Value>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub packages: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub method_files: BTreeMap<String, BTreeMap<String, String>>,
     /// The CSV files that its release could write. The first release did not say.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub known_files: Option<BTreeSet<String>>,

@@ -4,20 +4,9 @@ use rankbench_tables::fault::counted;
 
 use crate::draw::table::{Cell, NONE, Table};
 use crate::findings::leaderboard::{Comparison, Leaderboard, TestBasis, Verdict};
-use crate::text::{exact, on_scale, p_value, range};
+use crate::text::{exact, p_value, range_of};
 
-/// The tables of each metric have the rest.
-const MOST_ROWS: usize = 12;
 const COLUMNS_WITHOUT_A_TEST: usize = 4;
-
-/// The comparisons of the best methods, always including the chosen one.
-pub fn shown<'a>(board: &'a Leaderboard) -> Vec<&'a Comparison> {
-    let is_shown = |&(place, comparison): &(usize, &Comparison)| {
-        place + 1 < MOST_ROWS || comparison.method == board.choice
-    };
-    let shown = board.comparisons.iter().enumerate().filter(is_shown);
-    shown.map(|(_, comparison)| comparison).collect()
-}
 
 pub fn table(board: &Leaderboard) -> Option<Table> {
     let (measure, baseline) = (board.analysis.measure, board.name(board.baseline));
@@ -40,7 +29,7 @@ pub fn table(board: &Leaderboard) -> Option<Table> {
         ["Method", score, "Verdict", "Behind by", "95% interval", "p"],
         1,
     );
-    let comparisons = shown(board);
+    let (scores, comparisons) = (board.analysis.scores, &board.comparisons);
     let largest =
         |of: &dyn Fn(&Comparison) -> f64| comparisons.iter().map(|r| of(r).abs()).reduce(f64::max);
     let scale = largest(&|comparison| board.score(comparison.method))?
@@ -48,12 +37,12 @@ pub fn table(board: &Leaderboard) -> Option<Table> {
     // A method far behind must not round the close ones to 0.
     let nearest = comparisons[0].lead.value.abs();
     let lead_scale = nearest.max(largest(&|comparison| comparison.lead.value)? / 100.0);
-    for &m in &board.order {
+    for &m in board.order.iter().filter(|&&m| scores.tables.shows(m)) {
         let rest = match comparisons.iter().find(|comparison| comparison.method == m) {
             Some(comparison) => [
                 verdict_text(comparison),
-                on_scale(comparison.lead.value, lead_scale),
-                range(comparison.lead, lead_scale),
+                scores.figure(comparison.lead.value, lead_scale),
+                range_of(comparison.lead, |end| scores.figure(end, lead_scale)),
                 (comparison.test.as_ref()).map_or(NONE.to_owned(), |test| p_value(test.p)),
             ],
             None if m != board.baseline => continue,
@@ -62,7 +51,7 @@ pub fn table(board: &Leaderboard) -> Option<Table> {
             None => ["chosen", "", "", ""].map(str::to_owned),
         };
         let score = match board.only() {
-            Some(_) => on_scale(board.score(m), scale),
+            Some(_) => scores.figure(board.score(m), scale),
             None => format!("{:.2}", board.score(m)),
         };
         let cells = [board.name(m).to_owned(), score].into_iter().chain(rest);
@@ -85,10 +74,7 @@ pub fn table(board: &Leaderboard) -> Option<Table> {
         board.test_name(),
         exact(measure.rope)
     ));
-    if comparisons.len() < board.comparisons.len() {
-        let note = format!("Only {} of the methods are shown.", table.rows.len());
-        table.notes.push(note);
-    }
+    table.notes.extend(scores.omitted());
     Some(table)
 }
 

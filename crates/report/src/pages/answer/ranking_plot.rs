@@ -1,16 +1,17 @@
 //! The answer as a plot: how far each method is behind the baseline.
 
-use super::ranking;
 use crate::draw::{Intervals, Plot};
 use crate::findings::leaderboard::{Comparison, Leaderboard, TestBasis, Verdict};
 use crate::text::{exact, listed};
 
 /// A method this many times further behind than the better ones' intervals extend is not drawn.
 const FAR: f64 = 3.0;
+/// The table beside it has the rest.
+const MOST_ROWS: usize = 12;
 
 pub fn plot(board: &Leaderboard) -> Option<Plot> {
     let (scores, measure) = (board.analysis.scores, board.analysis.measure);
-    let (baseline, mut comparisons) = (board.name(board.baseline), ranking::shown(board));
+    let (baseline, mut comparisons) = (board.name(board.baseline), shown(board));
     comparisons.first()?;
     let far = comparisons.split_off(near(&comparisons, measure.rope));
     let (legend, where_) = match &board.basis {
@@ -74,4 +75,13 @@ fn near(comparisons: &[&Comparison], rope: f64) -> usize {
     (comparisons.len().div_ceil(2)..comparisons.len())
         .find(is_cut)
         .unwrap_or(comparisons.len())
+}
+
+/// The comparisons of the best methods, always including the chosen one.
+fn shown<'a>(board: &'a Leaderboard) -> Vec<&'a Comparison> {
+    let is_shown = |&(place, comparison): &(usize, &Comparison)| {
+        place + 1 < MOST_ROWS || comparison.method == board.choice
+    };
+    let shown = board.comparisons.iter().enumerate().filter(is_shown);
+    shown.map(|(_, comparison)| comparison).collect()
 }

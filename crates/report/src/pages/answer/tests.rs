@@ -39,6 +39,7 @@ fn answer_with(
             ..Measure::default()
         }],
         reference,
+        ..Scores::default()
     };
     let costs = [0, 1, 2].map(|complexity| MethodCost {
         complexity,

@@ -51,7 +51,7 @@ pub fn evaluate(
     let measured = Vec::from_iter(scored.iter().map(|&at| scores::measured(&rows.data, at)));
     let table = rows.path.file_name().unwrap_or_default().to_string_lossy();
     let analyses = Vec::from_iter(scored.iter().zip(&measured).map(|(&target, measured)| {
-        let predictions = vec![Some(predictions[target].clone())];
+        let predictions = vec![vec![predictions[target].clone()]];
         let name = &model.targets[target].name;
         SubgroupAnalysis::of_predictions(
             name,

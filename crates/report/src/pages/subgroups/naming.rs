@@ -4,12 +4,15 @@ use rankbench_study::plan::Plan;
 
 use crate::findings::leaderboard::Leaderboard;
 use crate::findings::subgroups::{Subgroup, SubgroupAnalysis};
+use crate::scores::Scores;
 
 /// The subgroups that a sentence names.
 const MOST_NAMED: usize = 3;
 
 pub struct SubgroupView<'a> {
     pub analysis: &'a SubgroupAnalysis<'a>,
+    /// Of a run, with its options for tables.
+    pub scores: Option<&'a Scores>,
     /// Those with scores, and their names. The chosen one is first, and the rest follow by rank.
     pub methods: Vec<(usize, &'a str)>,
     /// Tells its files from those of the others on the page.
@@ -20,7 +23,7 @@ impl<'a> SubgroupView<'a> {
     pub fn new(
         plan: &'a Plan,
         analysis: &'a SubgroupAnalysis,
-        board: &Leaderboard,
+        board: &'a Leaderboard,
         number: Option<usize>,
     ) -> Option<Self> {
         let others = board.order.iter().filter(|&&m| m != board.choice);
@@ -31,6 +34,7 @@ impl<'a> SubgroupView<'a> {
         let methods = Vec::from_iter(scored.map(|&m| (m, &*plan.methods[m].name)));
         (!methods.is_empty()).then_some(Self {
             analysis,
+            scores: Some(board.analysis.scores),
             methods,
             number,
         })
@@ -40,6 +44,7 @@ impl<'a> SubgroupView<'a> {
     pub fn of_one_model(analysis: &'a SubgroupAnalysis, number: Option<usize>) -> Self {
         Self {
             analysis,
+            scores: None,
             methods: vec![(0, "the model")],
             number,
         }

@@ -6,10 +6,10 @@ use super::naming::{SubgroupView, first_few, name};
 use crate::draw::table::{Cell, NONE, Table, WORSE};
 use crate::draw::{Intervals, Plot};
 use crate::findings::subgroups::{Disparity, Subgroup};
-use crate::text::{file_stem, listed, on_scale, range, short};
+use crate::scores::Scores;
+use crate::text::{file_stem, listed, range_of, short};
 
 const MOST_ROWS: usize = 30;
-const MOST_COLUMNS: usize = 4;
 const MOST_SERIES: usize = 2;
 
 fn shown<'a>(view: &SubgroupView<'a>, gaps: &[Disparity]) -> (Vec<&'a Subgroup<'a>>, String) {
@@ -27,12 +27,13 @@ fn stem(view: &SubgroupView) -> String {
 }
 
 pub fn table(view: &SubgroupView) -> Table {
-    let (analysis, methods) = (
-        view.analysis,
-        &view.methods[..view.methods.len().min(MOST_COLUMNS)],
-    );
+    let usual = Scores::default();
+    let (analysis, all) = (view.analysis, view.scores.unwrap_or(&usual));
+    let picked = all.tables.pick(view.methods.iter().map(|method| method.0));
+    let named = |m: usize| view.methods.iter().copied().find(|method| method.0 == m);
+    let methods = Vec::from_iter(picked.into_iter().filter_map(named));
     let gaps = Vec::from_iter(methods.iter().map(|&(m, _)| analysis.disparities(m)));
-    let (subgroups, fewer) = shown(view, &gaps[0]);
+    let (subgroups, fewer) = shown(view, gaps.first().map_or(&[][..], Vec::as_slice));
     let caption = format!(
         "{} of {} on each subgroup{}, with its 95% interval.{fewer}",
         analysis.measured[0].metric.title,
@@ -59,8 +60,8 @@ pub fn table(view: &SubgroupView) -> Table {
                 mark: if gaps { WORSE } else { "" },
                 ..Cell::new(format!(
                     "{} ({})",
-                    on_scale(estimate.value, scale),
-                    range(estimate, scale)
+                    all.figure(estimate.value, scale),
+                    range_of(estimate, |end| all.figure(end, scale))
                 ))
             }
         };
@@ -76,6 +77,7 @@ pub fn table(view: &SubgroupView) -> Table {
         "{WORSE} Worse than the other subgroups of its column (p < 0.05, allowing for the number of subgroups). A row \
          that was tested several times counts once in the interval. subgroups.csv has every metric, method and subgroup."
     ));
+    table.notes.extend(all.omitted());
     table
 }
 

@@ -6,14 +6,18 @@ use rankbench_study::plan::Plan;
 use rankbench_tables::fault::counted;
 
 use crate::draw::table::{Cell, NONE, Table, WORSE};
-use crate::findings::analysis::Analysis;
+use crate::findings::analysis::{Analysis, PairedTest};
 use crate::findings::verdicts::Finding;
-use crate::scores::Measure;
+use crate::scores::Scores;
 use crate::stats;
-use crate::text::{exact, on_scale, p_value, range};
+use crate::text::{exact, p_value, range_of};
 
 /// A row of values, each with its spread if it has one, and the best in bold.
-pub(super) fn figure_cells(measure: &Measure, figures: &[Option<(f64, Option<f64>)>]) -> Vec<Cell> {
+pub(super) fn figure_cells(
+    analysis: &Analysis,
+    figures: &[Option<(f64, Option<f64>)>],
+) -> Vec<Cell> {
+    let (scores, measure) = (analysis.scores, analysis.measure);
     let values: Vec<f64> = figures.iter().flatten().map(|(value, _)| *value).collect();
     let scale = values
         .iter()
@@ -25,8 +29,8 @@ pub(super) fn figure_cells(measure: &Measure, figures: &[Option<(f64, Option<f64
         let Some((value, spread)) = *figure else {
             return Cell::new(NONE);
         };
-        let spread = spread.map(|spread| format!(" ± {}", on_scale(spread, scale)));
-        let text = on_scale(value, scale) + &spread.unwrap_or_default();
+        let spread = spread.map(|spread| format!(" ± {}", scores.figure(spread, scale)));
+        let text = scores.figure(value, scale) + &spread.unwrap_or_default();
         Cell {
             bold: ranks.next() == Some(best) && values.len() > 1,
             ..Cell::new(text)
@@ -47,6 +51,14 @@ pub(super) fn rank_row(ranks: &[Option<f64>]) -> Vec<Cell> {
     [Cell::new("Mean rank")].into_iter().chain(cells).collect()
 }
 
+/// A table with a column for each method, turned if the spec asks for that.
+pub(super) fn oriented(table: Table, scores: &Scores) -> Table {
+    match scores.tables.transpose {
+        true => table.transposed("Method"),
+        false => table,
+    }
+}
+
 /// A row for each data set and a column for each method.
 pub fn scores(analysis: &Analysis) -> Table {
     let (scores, measure) = (analysis.scores, analysis.measure);
@@ -61,9 +73,10 @@ pub fn scores(analysis: &Analysis) -> Table {
         (_, Some(2..)) => ": mean ± standard deviation over the splits".to_owned(),
         _ => String::new(),
     };
+    let methods = scores.tables.pick(0..scores.methods.len());
     let header = ["Data set"]
         .into_iter()
-        .chain(scores.methods.iter().map(String::as_str));
+        .chain(methods.iter().map(|&m| &*scores.methods[m]));
     let mut table = Table::new(
         format!("scores-{}", measure.slug),
         format!("{}{content}.", measure.heading()),
@@ -71,14 +84,14 @@ pub fn scores(analysis: &Analysis) -> Table {
         1,
     );
     for d in measure.datasets() {
-        let figures: Vec<_> = (0..scores.methods.len())
-            .map(|m| measure.defined(d, m))
+        let figures: Vec<_> = (methods.iter())
+            .map(|&m| measure.defined(d, m))
             .map(|values| Some((stats::mean(&values)?, stats::sd(&values))))
             .collect();
-        let mut cells = figure_cells(measure, &figures);
+        let mut cells = figure_cells(analysis, &figures);
         let best = cells.iter().position(|cell| cell.bold);
-        if let Some(baseline) = analysis.reference.or(best) {
-            let worse = |(m, _): &(usize, _)| analysis.beats(d, baseline, *m);
+        if let Some(baseline) = analysis.reference.or(best.map(|at| methods[at])) {
+            let worse = |(at, _): &(usize, _)| analysis.beats(d, baseline, methods[*at]);
             (cells.iter_mut().enumerate().filter(worse)).for_each(|(_, cell)| cell.mark = WORSE);
         }
         cells.insert(0, Cell::new(&scores.datasets[d].name));
@@ -86,14 +99,20 @@ pub fn scores(analysis: &Analysis) -> Table {
     }
     if table.rows.iter().flatten().any(|cell| cell.mark == WORSE) {
         let test = measure.test_name(measure.datasets());
-        let baseline = (analysis.reference).map_or("the best of its row", |m| &scores.methods[m]);
+        let best = match scores.tables.transpose {
+            true => "the best of its column",
+            false => "the best of its row",
+        };
+        let baseline = (analysis.reference).map_or(best, |m| &scores.methods[m]);
         (table.notes).push(format!("{WORSE} Worse than {baseline} ({test}, p < 0.05)."));
     }
     if analysis.nemenyi.is_some() {
-        table.footer.push(rank_row(&analysis.mean_ranks));
+        let ranks = Vec::from_iter(methods.iter().map(|&m| analysis.mean_ranks[m]));
+        table.footer.push(rank_row(&ranks));
     }
     table.notes.extend(analysis.notes());
-    table
+    table.notes.extend(scores.omitted());
+    oriented(table, scores)
 }
 
 /// A row for each pair of methods: across the data sets, or within the only one.
@@ -135,6 +154,8 @@ pub fn pairs(analysis: &Analysis) -> Option<Table> {
     ];
     let caption = format!("{}: pairs of methods {place}.", measure.title);
     let mut table = Table::new(format!("pairs-{}", measure.slug), caption, header, 2);
+    let is_shown = |c: &&PairedTest| scores.tables.shows(c.a) && scores.tables.shows(c.b);
+    let comparisons = Vec::from_iter(comparisons.iter().filter(is_shown));
     let scale = comparisons
         .iter()
         .map(|c| c.gain.value.abs())
@@ -149,8 +170,8 @@ pub fn pairs(analysis: &Analysis) -> Option<Table> {
             scores.methods[c.a].clone(),
             scores.methods[c.b].clone(),
             c.win_tie_loss.to_string(),
-            on_scale(c.gain.value, scale),
-            range(c.gain, scale),
+            scores.figure(c.gain.value, scale),
+            range_of(c.gain, |end| scores.figure(end, scale)),
             c.effect
                 .map_or(NONE.to_owned(), |effect| format!("{effect:.2}")),
             if is_underpowered {

@@ -7,8 +7,16 @@ use crate::draw::table::{Cell, Table};
 pub fn settings(plan: &Plan) -> Table {
     let caption = "The settings of each method, defaults included.".to_owned();
     let mut table = Table::new("methods".to_owned(), caption, ["Method", "Settings"], 2);
-    for method in &plan.methods {
-        let settings = method.settings().map(|(key, values)| match &values[..] {
+    let shown = plan.reporting.tables.pick(0..plan.methods.len());
+    for method in shown.into_iter().map(|m| &plan.methods[m]) {
+        // What was tuned comes last, and an empty list or map says nothing.
+        let mut settings = Vec::from_iter(
+            method
+                .settings()
+                .filter(|key| key.1 != ["{}"] && key.1 != ["[]"]),
+        );
+        settings.sort_by_key(|(_, values)| values.len() > 1);
+        let settings = settings.into_iter().map(|(key, values)| match &values[..] {
             [value] => format!("{key}: {value}"),
             _ => format!("{key}: tuned over {}", method.tuned_over(key, &values)),
         });

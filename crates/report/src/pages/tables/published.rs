@@ -2,7 +2,7 @@
 
 use rankbench_study::spec::Published;
 
-use super::content::{figure_cells, rank_row};
+use super::content::{figure_cells, oriented, rank_row};
 use crate::draw::table::{Cell, NONE, Table};
 use crate::findings::analysis::Analysis;
 use crate::findings::mean_ranks::MeanRanks;
@@ -27,7 +27,7 @@ fn score_rows(
         let theirs = (0..published.methods.len()).map(|column| {
             let figures = family
                 .iter()
-                .filter_map(|&d| Some(published.scores[d].as_ref()?[column]));
+                .filter_map(|&d| Some(published.scores[d].as_ref()?[column].mean));
             stats::mean(&figures.collect::<Vec<_>>())
         });
         let row = own.chain(theirs).collect::<Option<_>>()?;
@@ -55,7 +55,15 @@ fn provenance(published: &Published) -> String {
 /// The scores with the published ones as further columns.
 pub fn beside_published(analysis: &Analysis, published: &Published) -> Table {
     let (scores, measure) = (analysis.scores, analysis.measure);
-    let own = analysis.methods.iter().map(|&m| scores.methods[m].clone());
+    let methods = scores.tables.pick(analysis.methods.iter().copied());
+    // Beside published standard deviations, a standard error would look like one.
+    let mut given = published.scores.iter().flatten().flatten();
+    let (spread, spread_name): (fn(&[f64]) -> Option<f64>, _) =
+        match given.any(|score| score.written.len() > 1) {
+            true => (stats::sd, "standard deviation"),
+            false => (stats::standard_error, "its standard error"),
+        };
+    let own = methods.iter().map(|&m| scores.methods[m].clone());
     let theirs = published
         .methods
         .iter()
@@ -63,7 +71,7 @@ pub fn beside_published(analysis: &Analysis, published: &Published) -> Table {
     let mut table = Table::new(
         format!("published-{}", measure.slug),
         format!(
-            "{} beside published figures: mean ± its standard error over the splits.",
+            "{} beside published figures: mean ± {spread_name} over the splits.",
             measure.heading()
         ),
         ["Data set".to_owned()].into_iter().chain(own).chain(theirs),
@@ -71,31 +79,35 @@ pub fn beside_published(analysis: &Analysis, published: &Published) -> Table {
     );
     for (d, theirs) in published.scores.iter().enumerate() {
         let Some(theirs) = theirs else { continue };
-        let own = analysis.methods.iter().map(|&m| measure.defined(d, m));
-        let own = own.map(|values| Some((stats::mean(&values)?, stats::standard_error(&values))));
+        let own = methods.iter().map(|&m| measure.defined(d, m));
+        let own = own.map(|values| Some((stats::mean(&values)?, spread(&values))));
         let figures: Vec<_> = own
-            .chain(theirs.iter().map(|&value| Some((value, None))))
+            .chain(theirs.iter().map(|score| Some((score.mean, None))))
             .collect();
-        table.rows.push(
-            [
-                vec![Cell::new(&scores.datasets[d].name)],
-                figure_cells(measure, &figures),
-            ]
-            .concat(),
-        );
+        let mut cells = figure_cells(analysis, &figures);
+        for (cell, score) in cells[methods.len()..].iter_mut().zip(theirs) {
+            cell.text = score.written.join(" ± ");
+        }
+        cells.insert(0, Cell::new(&scores.datasets[d].name));
+        table.rows.push(cells);
     }
     let rows: Vec<Vec<f64>> = score_rows(analysis, published, &analysis.methods)
         .into_iter()
         .map(|(_, row)| row)
         .collect();
     if let Some(all) = MeanRanks::new(measure, &rows) {
-        table.footer.push(rank_row(
-            &all.mean_ranks.into_iter().map(Some).collect::<Vec<_>>(),
-        ));
+        let (own, theirs) = all.mean_ranks.split_at(analysis.methods.len());
+        let of_own = |m| Some(own[analysis.methods.iter().position(|other| other == m)?]);
+        let ranks = methods
+            .iter()
+            .map(of_own)
+            .chain(theirs.iter().copied().map(Some));
+        table.footer.push(rank_row(&Vec::from_iter(ranks)));
     }
     table.notes.push(provenance(published));
     table.notes.extend(analysis.left_out.iter().cloned());
-    table
+    table.notes.extend(scores.omitted());
+    oriented(table, scores)
 }
 
 /// Each of the run's methods, alone against the published ones.
@@ -123,7 +135,11 @@ pub fn ranks_among_published(analysis: &Analysis, published: &Published) -> Tabl
         ],
         2,
     );
-    for &m in &analysis.methods {
+    for m in analysis
+        .scores
+        .tables
+        .pick(analysis.methods.iter().copied())
+    {
         let (families, rows): (Vec<_>, Vec<_>) =
             score_rows(analysis, published, &[m]).into_iter().unzip();
         let mut cells = vec![analysis.scores.methods[m].clone()];

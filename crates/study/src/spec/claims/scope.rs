@@ -183,7 +183,7 @@ impl ClaimScope<'_> {
                     table
                         .scores
                         .iter()
-                        .map(|row| Some(row.as_ref()?[column]))
+                        .map(|row| Some(row.as_ref()?[column].mean))
                         .collect(),
                 ),
             })

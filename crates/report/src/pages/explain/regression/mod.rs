@@ -65,7 +65,7 @@ pub fn summary(model: &Model) -> Option<Summary> {
     Some(Summary {
         text,
         markdown: tables[0].markdown(),
-        latex: tables[0].latex(&model.targets[0].name),
+        latex: tables[0].latex(&model.targets[0].name, Default::default()),
         findings: all.findings,
         tables,
         plots,
