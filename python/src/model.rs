@@ -22,6 +22,8 @@ use crate::host::{detached, on_this_thread, tracked, value_error};
 type PredictionBytes = (Vec<u8>, Vec<u8>, Option<Vec<u8>>);
 /// Its target's position, the column's name, and its positions or values.
 type RangeColumn = (usize, String, Vec<u8>);
+/// An effect, and the ends of its interval.
+type Contrast = [Option<f64>; 3];
 /// The base, and the parts as rows by the model's columns.
 type ContributionBytes = (f64, Vec<u8>);
 /// Its name; the input's column that it passes through; the target among whose labels its cells
@@ -73,6 +75,21 @@ impl PyModel {
     /// JSON: its coefficients in words, tables and plots, or null if it has none.
     fn summary(&self) -> String {
         json!(rankbench_report::summary(&self.0)).to_string()
+    }
+
+    /// The first of two rows against the second, if the model keeps a covariance; and the warnings.
+    fn contrast(
+        &self,
+        python: Python,
+        table: PyTable,
+    ) -> PyResult<(Option<Vec<Contrast>>, Vec<String>)> {
+        let origin = Origin::Frame(table.frame()?);
+        let read = || Ok(predict_table(&self.0, &origin, &Reading::default())?);
+        let (table, _) = on_this_thread(python, read)?;
+        Ok((
+            rankbench_report::contrast(&self.0, &table.frame),
+            table.warnings,
+        ))
     }
 
     /// `labels` is JSON for the first target: its labels' values, and the positions of its classes.

@@ -203,15 +203,209 @@ fn words_among_numbers_keep_their_rows_and_counts_add_up() {
 
 #[test]
 fn a_column_that_brants_test_skips_does_not_pass_it() {
-    let sandbox = Sandbox::new();
     let row = |i: usize| {
-        let y = (i * 7 % 11 + i % 9) / 7;
-        format!("{},{},{y}", i * 7 % 11, u8::from(y > 0 && i < 90))
+        let (ward, y) = (i % 40, (i * 7 % 11 + i % 9) / 7);
+        let never_lowest = u8::from(y > 0 && i < 120);
+        format!(
+            "{ward},{},{never_lowest},{},{y}",
+            i * 7 % 11,
+            u8::from(ward == 3)
+        )
     };
-    sandbox.write("d.csv", csv_of("dose,flag,y", 400, row));
-    let spec = "{datasets: [{path: d.csv, target: y}], methods: [{learner: pom, gamma: 0}]}";
-    sandbox.write("s.yaml", spec);
-    assert_mentions(&explain(&sandbox), &["not checked in full for flag"]);
+    let table = csv_of("ward,dose,flag,pilot,y", 400, row);
+    let said = explain(&of_table(&table, "target: y, group: ward", ""));
+    assert_mentions(
+        &said,
+        &[
+            "not checked in full for pilot",
+            "fails for flag",
+            "No standard error for 'pilot'",
+        ],
+    );
+}
+
+const TRIAL: &str = include_str!("../../examples/trial/trial.csv");
+
+fn trial(dataset: &str, method: &str) -> Sandbox {
+    let keys = "target: severity, levels: [none, mild, moderate, severe], group: patient, reference: {drug: placebo}";
+    of_table(TRIAL, &format!("{keys}, {dataset}"), method)
+}
+
+fn of_table(table: &str, dataset: &str, method: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("d.csv", table);
+    let method = format!("{{learner: pom, gamma: 0, {method}}}");
+    sandbox.write(
+        "s.yaml",
+        format!("{{datasets: [{{path: d.csv, {dataset}}}], methods: [{method}]}}"),
+    );
+    sandbox
+}
+
+fn find<'a>(rows: &'a [Row], term: &str) -> &'a Row {
+    rows.iter().find(|row| row["term"] == term).expect(term)
+}
+
+// The files in `fixtures/ordinal` are by scripts/build_regressions.R, with ordinal 2022.11-16. That
+// package also has the data: `wine` from Randall (1989), and `soup` from Christensen et al. (2011).
+
+#[test]
+fn random_intercepts_agree_with_clmm() {
+    let figures = rows(include_str!("../fixtures/ordinal/clmm.csv"));
+    for expected in figures.chunk_by(|a, b| (&a["data"], &a["link"]) == (&b["data"], &b["link"])) {
+        let sandbox = match &*expected[0]["data"] {
+            "wine" => of_table(
+                include_str!("../fixtures/ordinal/wine.csv"),
+                "target: rating, group: judge",
+                &format!("random: judge, link: {}", expected[0]["link"]),
+            ),
+            "soup" => of_table(
+                include_str!("../fixtures/ordinal/soup.csv"),
+                "target: SURENESS, group: RESP, counts: n, categorical: [DAY]",
+                "random: RESP",
+            ),
+            _ => trial(
+                "",
+                "random: patient, splines: {week: 2}, interactions: [[drug, week]]",
+            ),
+        };
+        explain(&sandbox);
+        let (ours, covariance) = (
+            sandbox.table("out/coefficients.csv"),
+            sandbox.table("out/covariance.csv"),
+        );
+        assert_eq!(covariance.len(), expected.len());
+        for term in expected {
+            let (name, error) = (&*term["term"], number(term, "se"));
+            let estimate = match name {
+                "random_sd" => about(&sandbox, name).parse().unwrap(),
+                _ => number(find(&ours, name), "estimate"),
+            };
+            let own_error = number(find(&covariance, name), name).sqrt();
+            assert!(
+                (estimate - number(term, "estimate")).abs() < 1e-3 * error,
+                "{estimate}: {term:?}"
+            );
+            assert!(
+                (own_error / error - 1.0).abs() < 2e-3,
+                "{own_error}: {term:?}"
+            );
+        }
+        let log_likelihood: f64 = about(&sandbox, "log_likelihood").parse().unwrap();
+        assert!((log_likelihood - number(&expected[0], "log_likelihood")).abs() < 2e-3);
+    }
+}
+
+#[test]
+fn splines_joint_tests_and_margins_agree_with_clm() {
+    let sandbox = survey(
+        UNWEIGHTED,
+        "gamma: 0, splines: {age: 3}, interactions: [[age, sex]]",
+    );
+    explain(&sandbox);
+    for (file, expected, keys, figures) in [
+        (
+            "coefficients",
+            include_str!("../fixtures/ordinal/spline.csv"),
+            &["term"][..],
+            &["estimate", "se"][..],
+        ),
+        (
+            "terms",
+            include_str!("../fixtures/ordinal/terms.csv"),
+            &["term"],
+            &["chi2", "df"],
+        ),
+        (
+            "margins",
+            include_str!("../fixtures/ordinal/margins.csv"),
+            &["column", "value", "label"],
+            &["probability", "low", "high"],
+        ),
+    ] {
+        let ours = sandbox.table(&format!("out/{file}.csv"));
+        for expected in rows(expected) {
+            let own = ours
+                .iter()
+                .find(|row| keys.iter().all(|&key| row[key] == expected[key]));
+            (figures.iter())
+                .for_each(|name| assert_near(own.unwrap(), name, number(&expected, name)));
+        }
+    }
+    assert!(!sandbox.read("out/odds-ratios.csv").contains("age"));
+    assert!(sandbox.path("out/plots/curve-1-age.svg").exists());
+}
+
+#[test]
+fn margins_are_the_means_of_predictions() {
+    for method in [
+        "random: patient, splines: {week: 2}, interactions: [[drug, week]]",
+        "free: [drug], link: cloglog",
+    ] {
+        let sandbox = trial("", method);
+        explain(&sandbox);
+        sandbox.write("new.csv", TRIAL.replace("placebo", "active"));
+        let predicted = rows(&sandbox.succeeds("predict m.json new.csv").stdout);
+        let margins = sandbox.table("out/margins.csv");
+        let active = Vec::from_iter(margins.iter().filter(|row| row["value"] == "active"));
+        assert_eq!(active.len(), 4);
+        for margin in active {
+            let each = predicted
+                .iter()
+                .map(|row| number(row, &format!("p:{}", margin["label"])));
+            assert_near(
+                margin,
+                "probability",
+                each.sum::<f64>() / predicted.len() as f64,
+            );
+        }
+        assert!(!sandbox.read("m.json").contains("p017"));
+    }
+}
+
+#[test]
+fn the_words_follow_the_joint_tests() {
+    let sandbox = trial(
+        "",
+        "random: patient, splines: {week: 2}, interactions: [[drug, week]]",
+    );
+    let said = explain(&sandbox);
+    assert!(
+        number(
+            find(&sandbox.table("out/coefficients.csv"), "drug=active"),
+            "p"
+        ) > 0.9
+    );
+    assert_mentions(
+        &said,
+        &[
+            "clear association of drug",
+            "at week=0",
+            "The interaction drug:week is clear",
+            "within a group of patient",
+        ],
+    );
+    assert!(!said.contains("No clear association"));
+}
+
+#[test]
+fn what_random_and_splines_cannot_do_is_refused() {
+    for (dataset, method, parts) in [
+        ("", "random: age", ["'age'", "`group: age`"]),
+        ("", "random: patient, free: [drug]", ["`random`", "`free`"]),
+        (
+            "",
+            "random: patient, balanced: true",
+            ["`random`", "`balanced`"],
+        ),
+        ("weight: age", "random: patient", ["`random`", "`weight`"]),
+        ("", "splines: {drug: 2}", ["'drug'", "categories"]),
+        ("", "splines: {week: 5}", ["'week'", "5 different values"]),
+        ("", "splines: {week: 2}, free: [week]", ["'week'", "`free`"]),
+        ("", "splines: [week]", ["income: 3", "s.yaml"]),
+    ] {
+        trial(dataset, method).refuses("check s.yaml", &parts);
+    }
 }
 
 #[test]

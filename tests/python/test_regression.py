@@ -2,10 +2,12 @@
 
 import pickle
 
+import numpy as np
 import pandas as pd
 import pytest
 import rankbench
 from rankbench import OrdinalRegression
+from sklearn.base import clone
 from sklearn.utils.estimator_checks import check_estimator
 
 LEVELS = ["poor", "fair", "good", "excellent"]
@@ -55,3 +57,31 @@ def test_a_notebook_shows_names_as_text_and_categories_in_their_order(survey):
     page = model.summary()._repr_html_()
     assert "<b>age" not in page and "<table>" in page and "<svg" in page
     assert "plan=uninsured (base)" in model.summary().as_latex()
+
+
+def test_a_trial_has_its_covariance_tests_margins_and_contrasts(root):
+    trial = pd.read_csv(root / "examples/trial/trial.csv")
+    model = OrdinalRegression(
+        levels=["none", "mild", "moderate", "severe"],
+        reference={"drug": "placebo"},
+        random="patient",
+        interactions=[["drug", "week"]],
+    )
+    columns = ["age", "drug", "week"]
+    inside = clone(model).fit(trial[["patient", *columns]], trial.severity)
+    fit = model.fit(trial[columns], trial.severity, groups=trial.patient.to_numpy())
+    pd.testing.assert_frame_equal(fit.coefficients_, inside.coefficients_)
+    assert list(fit.covariance_) == [*fit.coefficients_.term, "random_sd"]
+    assert list(fit.terms_.term) == [*columns, "drug:week"]
+    sums = fit.margins_.groupby(["column", "value"]).probability.sum()
+    assert sums.to_numpy() == pytest.approx(1)
+
+    weights = pd.Series({"drug=active": 1, "drug=active:week": 6})
+    estimate = fit.coefficients_.set_index("term").estimate[weights.index] @ weights
+    error = (
+        weights @ fit.covariance_.loc[weights.index, weights.index] @ weights
+    ) ** 0.5
+    row = {"age": 50, "drug": "placebo", "week": 6}
+    found = fit.contrast(row | {"drug": "active"}, pd.Series(row))
+    expected = np.exp(estimate + error * np.array([0, -1.959964, 1.959964]))
+    assert found[["odds_ratio", "low", "high"]].to_numpy() == pytest.approx(expected)

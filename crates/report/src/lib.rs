@@ -16,7 +16,7 @@ mod text;
 pub use pages::audit::{splits, test_predictions};
 pub use pages::card::{ModelCard, PAGE as CARD_PAGE, evaluate};
 pub use pages::compare::{CompareOptions, compare, find_reference};
-pub use pages::explain::{Explanation, Summary, explain, importance, summary};
+pub use pages::explain::{Explanation, Summary, contrast, explain, importance, summary};
 pub use pages::render::{Report, render};
 pub use scores::table as score_table;
 pub use text::exact;

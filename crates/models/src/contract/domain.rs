@@ -38,6 +38,8 @@ pub enum Domain {
     Word(Vec<&'static str>),
     /// A list of sizes.
     Layers,
+    /// The name of a column.
+    Column,
     /// A list of the names of features.
     Columns,
     /// A list of such lists.
@@ -46,6 +48,8 @@ pub enum Domain {
     Weighting(Vec<&'static str>),
     /// One of these words for each of some columns.
     ByColumn(Vec<&'static str>),
+    /// A count for each of some columns.
+    CountByColumn(RangeInclusive<usize>),
     /// A list of methods.
     Members,
     /// The name of an external estimator.

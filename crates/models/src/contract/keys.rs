@@ -72,6 +72,30 @@ impl<'a> Key<'a> {
         plain!(name, field, Counts, Domain::Layers)
     }
 
+    /// An empty name is no column.
+    pub fn column(name: &'static str, field: &'a mut String) -> Self {
+        let is_named = !field.is_empty();
+        plain!(name, field, Column, Domain::Column).only_with("a column's name", is_named)
+    }
+
+    pub fn count_by_column(
+        name: &'static str,
+        field: &'a mut Vec<(String, usize)>,
+        range: RangeInclusive<usize>,
+    ) -> Self {
+        let pairs = (field.iter()).map(|(column, count)| (column.clone(), (*count).into()));
+        let value = Value::Params(Params::default().with(pairs));
+        let key = Self::new(name, Domain::CountByColumn(range), value, |value| {
+            if let Value::Params(counts) = value {
+                let pairs = counts.map().iter();
+                let pairs =
+                    pairs.filter_map(|(column, n)| Some((column.clone(), n.as_u64()? as usize)));
+                *field = pairs.collect();
+            }
+        });
+        key.shown_as(|value| value.to_string().replace('"', ""))
+    }
+
     pub fn columns(name: &'static str, field: &'a mut Vec<String>) -> Self {
         plain!(name, field, Columns, Domain::Columns)
     }

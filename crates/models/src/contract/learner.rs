@@ -216,6 +216,7 @@ pub enum Value {
     Columns(Vec<String>),
     /// Lists of such names.
     Products(Vec<Vec<String>>),
+    Column(String),
     /// By target, sorted by its name.
     Weights(Vec<(String, f64)>),
     Members(Vec<Member>),

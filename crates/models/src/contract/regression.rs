@@ -32,6 +32,82 @@ pub struct Regression {
     pub assumption: Option<Wald>,
     /// What a reader must know about missing estimates and rows, a sentence each.
     pub cautions: Vec<String>,
+    pub random: Option<RandomEffect>,
+    /// Between the [`estimates`](Self::estimates): the lower triangle, row after row, without the
+    /// diagonal. Unlike covariances they cannot overflow. A large model has none.
+    pub correlations: Vec<f64>,
+    pub joint_tests: Vec<JointTest>,
+    /// The labels of the ranks that it was fitted to.
+    pub ranks: Vec<String>,
+    pub margins: Vec<Margin>,
+    /// The effects that no single slope gives: those of splines, and of columns that interact.
+    pub contrasts: Vec<Contrast>,
+    pub curves: Vec<Curve>,
+}
+
+/// A normal intercept for each group.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RandomEffect {
+    pub column: String,
+    pub groups: usize,
+    /// At 0 it has no error.
+    pub sd: Estimate,
+}
+
+/// Wald's test that several sums of slopes are all 0.
+#[derive(Clone, Debug, PartialEq)]
+pub struct JointTest {
+    /// The column, or the interaction.
+    pub name: String,
+    pub hypothesis: Hypothesis,
+    /// `None` if no slope has an error, or the groups are too few.
+    pub test: Option<Wald>,
+    /// The fewest degrees of freedom that any of those errors has.
+    pub error_df: Option<f64>,
+    /// False if a slope that separates, or that has no error, is left out.
+    pub is_complete: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hypothesis {
+    /// A column has no effect, alone or in any interaction.
+    NoEffect,
+    /// An interaction is absent, and so is each that contains it.
+    NoInteraction,
+    /// A spline is a straight line.
+    Linear,
+}
+
+/// The mean probabilities over the training rows, with a column set to one value in all of them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Margin {
+    pub column: String,
+    pub value: String,
+    /// The same, if it is a plain number.
+    pub number: Option<f64>,
+    /// For each of [`Regression::ranks`].
+    pub probabilities: Vec<Estimate>,
+}
+
+/// The difference in score between two values of a column.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Contrast {
+    pub column: String,
+    /// `drug=active against placebo`, or `a rise of 10 in age`.
+    pub name: String,
+    /// The values of the columns that it interacts with, and a free term's threshold: `week=6`.
+    pub at: String,
+    pub estimate: Estimate,
+}
+
+/// A spline's score over its column's range, less that at one value.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Curve {
+    pub column: String,
+    pub reference: String,
+    /// As a [`Contrast`]'s.
+    pub at: String,
+    pub points: Vec<(f64, Estimate)>,
 }
 
 /// A column, or a product of columns.
@@ -39,6 +115,10 @@ pub struct Regression {
 pub struct Term {
     /// `age`, `sex` or `age:sex`.
     pub name: String,
+    /// The table's columns that it is made of. Earlier releases stored none.
+    pub columns: Vec<String>,
+    /// Whether its slopes are those of a spline's basis, which mean nothing one by one.
+    pub has_spline: bool,
     /// The reference category.
     pub base: Option<String>,
     /// A round number of about the size of the term's spread, to report effects for.
@@ -110,6 +190,53 @@ impl FitStatistics {
 }
 
 impl Regression {
+    /// With estimates alone.
+    pub fn new(
+        link: Link,
+        terms: Vec<Term>,
+        thresholds: Vec<(String, Estimate)>,
+        errors: StandardErrors,
+    ) -> Self {
+        Self {
+            link,
+            terms,
+            thresholds,
+            errors,
+            is_jackknife: false,
+            sample: None,
+            assumption: None,
+            cautions: Vec::new(),
+            random: None,
+            correlations: Vec::new(),
+            joint_tests: Vec::new(),
+            ranks: Vec::new(),
+            margins: Vec::new(),
+            contrasts: Vec::new(),
+            curves: Vec::new(),
+        }
+    }
+
+    /// Each term's slopes, the thresholds, and the random intercept's standard deviation.
+    pub fn estimates(&self) -> impl Iterator<Item = Estimate> {
+        let slopes = self.terms.iter().flat_map(|term| &term.slopes);
+        let thresholds = self.thresholds.iter().map(|(_, estimate)| estimate);
+        let sd = self.random.iter().map(|random| &random.sd);
+        (slopes
+            .flat_map(|one| &one.estimates)
+            .chain(thresholds)
+            .chain(sd))
+        .copied()
+    }
+
+    /// Between two of those, if it is known.
+    pub fn correlation(&self, a: usize, b: usize) -> Option<f64> {
+        let (low, high) = (a.min(b), a.max(b));
+        match a == b {
+            true => Some(1.0),
+            false => self.correlations.get(high * (high - 1) / 2 + low).copied(),
+        }
+    }
+
     /// Each term's slopes, and then the thresholds.
     pub fn estimates_mut(&mut self) -> impl Iterator<Item = &mut Estimate> {
         let slopes = self.terms.iter_mut().flat_map(|term| &mut term.slopes);
@@ -119,12 +246,15 @@ impl Regression {
 
     /// Whether a value that was read from a file has an estimate wherever one is looked for.
     pub fn validate(&self) -> bool {
-        let cuts = self.thresholds.len();
-        self.terms.iter().all(|term| {
-            term.slopes.iter().all(|slope| {
-                slope.estimates.len() == if term.is_free { cuts } else { 1 }
-                    && [0, cuts].contains(&slope.separately.len())
+        let (cuts, count) = (self.thresholds.len(), self.estimates().count());
+        cuts > 0
+            && [0, count * (count - 1) / 2].contains(&self.correlations.len())
+            && (self.margins.iter()).all(|one| one.probabilities.len() == self.ranks.len())
+            && self.terms.iter().all(|term| {
+                term.slopes.iter().all(|slope| {
+                    slope.estimates.len() == if term.is_free { cuts } else { 1 }
+                        && [0, cuts].contains(&slope.separately.len())
+                })
             })
-        })
     }
 }

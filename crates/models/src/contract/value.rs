@@ -15,6 +15,7 @@ impl Value {
             Self::Number(number) => json!(number),
             Self::Word(word) => json!(word),
             Self::Counts(counts) => json!(counts),
+            Self::Column(name) => json!(name),
             Self::Columns(names) => json!(names),
             Self::Products(lists) => json!(lists),
             Self::Weights(weights) => weights.iter().cloned().collect(),
@@ -46,6 +47,7 @@ impl fmt::Display for Value {
             Self::Number(number) => write!(f, "{number:e}"),
             Self::Word(word) => word.fmt(f),
             Self::Counts(counts) => write!(f, "[{}]", joined(counts, usize::to_string)),
+            Self::Column(name) => name.fmt(f),
             Self::Columns(names) => write!(f, "[{}]", names.join(",")),
             Self::Products(lists) => {
                 let list = |names: &Vec<String>| format!("[{}]", names.join(","));

@@ -12,7 +12,7 @@ pub mod tests;
 
 pub(crate) use boost::predictor::{Trees, TreesReadout};
 pub(crate) use fold::{Fold, FoldFit};
-pub(crate) use linear::pom::{Coding, Cumulative, Design, Product};
+pub(crate) use linear::pom::{Coding, Cumulative, Design, Product, Spline};
 pub use linear::{GAMMAS, Kernel, LearnedFeatures, Linear, Multitask, Readout};
 pub(crate) use majority::{Constant, Constants};
 pub(crate) use network::predictor::Networks;

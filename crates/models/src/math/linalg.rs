@@ -1,7 +1,7 @@
 //! Dense linear algebra by faer. Its generics are slow to compile, so they are used here alone.
 
 use faer::{Accum, MatMut, MatRef, Par, Side};
-use ndarray::{Array1, Array2, ArrayView2, ArrayViewMut2};
+use ndarray::{Array1, Array2, ArrayView2, ArrayViewMut2, s};
 
 fn borrow<'a>(matrix: ArrayView2<'a, f64>) -> MatRef<'a, f64> {
     let ((rows, columns), strides) = (matrix.dim(), matrix.strides());
@@ -20,6 +20,23 @@ pub fn multiply(mut out: ArrayViewMut2<f64>, a: ArrayView2<f64>, b: ArrayView2<f
 pub fn product(a: ArrayView2<f64>, b: ArrayView2<f64>) -> Array2<f64> {
     let mut out = Array2::zeros((a.nrows(), b.ncols()));
     multiply(out.view_mut(), a, b);
+    out
+}
+
+/// `a' b`, where that is known to be symmetric, in little more than half the time.
+pub fn symmetric_product(a: ArrayView2<f64>, b: ArrayView2<f64>) -> Array2<f64> {
+    /// Narrower strips are multiplied less efficiently.
+    const NARROWEST: usize = 48;
+    let side = a.ncols();
+    let (mut out, strip) = (Array2::zeros((side, side)), NARROWEST * (1 + side / 512));
+    for start in (0..side).step_by(strip) {
+        let end = side.min(start + strip);
+        let (left, right) = (a.slice(s![.., start..end]), b.slice(s![.., start..]));
+        multiply(out.slice_mut(s![start..end, start..]), left.t(), right);
+        let (above, mut below) =
+            out.multi_slice_mut((s![start..end, end..], s![end.., start..end]));
+        below.assign(&above.t());
+    }
     out
 }
 
@@ -46,6 +63,15 @@ mod tests {
     fn products_follow_the_strides_of_their_views() {
         let a = array![[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]];
         assert_eq!(product(a.view(), a.t()), array![[14.0, 32.0], [32.0, 77.0]]);
+    }
+
+    #[test]
+    fn a_symmetric_product_is_the_whole_one() {
+        let a = Array2::from_shape_fn((3, 100), |(i, j)| ((i + 2) * j % 7) as f64);
+        assert_eq!(
+            symmetric_product(a.view(), a.view()),
+            product(a.t(), a.view())
+        );
     }
 
     #[test]

@@ -3,8 +3,22 @@
 use super::named::Model;
 use crate::contract::regression::{Estimate, Regression, StandardErrors};
 use crate::contract::{self, Context, ModelView};
+use crate::data::Frame;
+use crate::learners::Cumulative;
 
 impl Model {
+    /// The score of the first of two `rows` less that of the second, with its error: one difference,
+    /// or one for each threshold if they differ in a free term. `None` unless it is a regression that
+    /// was fitted to the table's own columns.
+    pub fn contrast(&self, rows: &Frame) -> Option<Vec<Estimate>> {
+        let own = self
+            .pipeline
+            .predictor
+            .of::<Cumulative>()
+            .filter(|_| rows.rows() == 2)?;
+        own.contrast(self.pipeline.encoders.transform(rows, &[0, 1]).view())
+    }
+
     /// `None` unless it is a regression on the table's own columns.
     pub fn regression(&self) -> Option<Regression> {
         let learner = contract::find(self.settings.get("learner")?.as_str()?, Context::default())?;

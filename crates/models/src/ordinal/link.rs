@@ -20,7 +20,7 @@ pub enum Link {
 }
 
 /// The negative log of F(upper) - F(lower), and its derivatives. Each pair is (lower, upper).
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Interval {
     pub loss: f64,
     pub slopes: [f64; 2],
@@ -107,6 +107,7 @@ impl Link {
 
     /// The lowest rank has no lower end, and the highest no upper. The loss is not finite unless
     /// the ends are in order.
+    #[inline]
     pub fn interval(self, ends: [Option<f64>; 2]) -> Interval {
         if self == Self::Logit {
             return logistic_interval(ends);

@@ -37,6 +37,8 @@ pub struct Series {
     pub points: Vec<XY>,
     /// Vertical error bars: x, low and high.
     pub bars: Vec<[f64; 3]>,
+    /// Whether the bars are joined into a band, around a line without markers.
+    pub is_band: bool,
     /// A dashed line has no markers.
     pub dashed: bool,
 }
@@ -93,7 +95,10 @@ impl Lines {
         }
         let radius = if width < 600 { 7 } else { 9 };
         // Error bars at one x would hide each other, so their series are moved apart.
-        let has_bars = panel.series.iter().any(|series| !series.bars.is_empty());
+        let has_bars = panel
+            .series
+            .iter()
+            .any(|series| !series.bars.is_empty() && !series.is_band);
         let dodge = f64::from(has_bars) * 9.0 / f64::from(width);
         for (i, series) in panel.series.iter().enumerate() {
             let shift = dodge * (i as f64 - (panel.series.len() - 1) as f64 / 2.0);
@@ -102,6 +107,17 @@ impl Lines {
                 Vec::from_iter(self.points(series).map(place)),
                 color(series.style),
             );
+            if series.is_band {
+                let bars = series
+                    .bars
+                    .iter()
+                    .filter(|bar| self.y.shows(bar[1]) && self.y.shows(bar[2]));
+                let lower = bars.clone().map(|bar| (bar[0], bar[1]));
+                let outline = Vec::from_iter(lower.chain(bars.rev().map(|bar| (bar[0], bar[2]))));
+                axes.draw_series([Polygon::new(outline, color.mix(0.2).filled())])?;
+                axes.draw_series(LineSeries::new(points, color.stroke_width(4)))?;
+                continue;
+            }
             for &[at, low, high] in &series.bars {
                 if low.is_finite() && high.is_finite() {
                     axes::segment(

@@ -45,6 +45,10 @@ mod layouts {
     pub const IMPORTANCE: CsvLayout = CsvLayout { file: "importance.csv", keys: 1, columns: &["column", "importance"] };
     pub const COEFFICIENTS: CsvLayout = CsvLayout { file: "coefficients.csv", keys: 1, columns: &["term", "estimate", "se", "z", "p", "low", "high"] };
     pub const ASSUMPTION: CsvLayout = CsvLayout { file: "assumption.csv", keys: 1, columns: &["term", "chi2", "df", "p"] };
+    pub const TERMS: CsvLayout = CsvLayout { file: "terms.csv", keys: 1, columns: &["term", "chi2", "df", "p"] };
+    pub const MARGINS: CsvLayout = CsvLayout { file: "margins.csv", keys: 3, columns: &["column", "value", "label", "probability", "low", "high"] };
+    pub const CONTRASTS: CsvLayout = CsvLayout { file: "contrasts.csv", keys: 3, columns: &["column", "contrast", "at", "estimate", "se", "z", "p", "low", "high"] };
+    pub const CURVES: CsvLayout = CsvLayout { file: "curves.csv", keys: 3, columns: &["column", "at", "value", "estimate", "low", "high"] };
     pub const MODEL: CsvLayout = CsvLayout { file: "model.csv", keys: 1, columns: &["name", "value"] };
     pub const ODDS_RATIOS: CsvLayout = CsvLayout { file: "odds-ratios.csv", keys: 1, columns: &["term", "odds_ratio", "low", "high"] };
 

@@ -104,10 +104,17 @@ pub fn read(node: &Node, name: &str, domain: &Domain, members: ReadOne) -> KeyVa
         }),
         Domain::Word(words) => each(&|item| word(item, name, words)),
         Domain::Layers => each_list(&layers),
+        Domain::Column => each(&|item| Ok(Value::Column(item.text()?.to_owned()))),
         Domain::Columns => Ok(vec![Value::Columns(texts(node.items())?)]),
         Domain::Products => products(node).map(|one| vec![one]),
         Domain::Weighting(words) => weightings(node, name, words),
-        Domain::ByColumn(words) => each(&|item| by_column(item, words)),
+        Domain::ByColumn(words) => each(&|item| {
+            let direction = |word: &Node| Ok(words[word.choice("direction", words)?].into());
+            by_column(item, words[0], direction)
+        }),
+        Domain::CountByColumn(range) => {
+            each(&|item| by_column(item, "3", |count| Ok(count.count(range.clone())?.into())))
+        }
         Domain::Members => each_list(members),
         Domain::Name => each(&code),
         Domain::Words => each_list(&code),
@@ -166,13 +173,14 @@ fn word(node: &Node, name: &str, words: &[&'static str]) -> Result<Value, InputE
     Ok(Value::Word(words[node.choice(name, words)?]))
 }
 
-fn by_column(node: &Node, words: &[&'static str]) -> Result<Value, InputError> {
-    let remedy = format!("write it as, for example, `{{income: {}}}`", words[0]);
+fn by_column(
+    node: &Node,
+    example: &str,
+    read: impl Fn(&Node) -> Result<serde_json::Value, InputError>,
+) -> Result<Value, InputError> {
+    let remedy = format!("write it as, for example, `{{income: {example}}}`");
     let entries = node.entries().map_err(|error| error.remedy(remedy))?;
-    let pair = |(column, word): &(Node, Node)| {
-        let word = words[word.choice("direction", words)?];
-        Ok((column.text()?.to_owned(), word.into()))
-    };
+    let pair = |(column, value): &(Node, Node)| Ok((column.text()?.to_owned(), read(value)?));
     let pairs: Vec<_> = entries
         .iter()
         .map(pair)

@@ -15,8 +15,15 @@ stored! {
         link: Link,
         map: Affine,
         cuts: Cuts,
+        #[serde(default, skip_serializing_if = "is_zero")]
+        random_sd: f64,
         regression: Option<Regression>,
     }
+}
+
+/// A model without a random intercept stays one that earlier releases read.
+fn is_zero(sd: &f64) -> bool {
+    *sd == 0.0
 }
 
 stored! {
@@ -30,6 +37,22 @@ stored! {
     pub enum Coding for learners::Coding {
         Number { mean: f64 },
         Levels(levels: Packed<(Option<usize>, f64)>),
+        Spline { spline: Spline, means: Vec<f64> },
+    }
+}
+
+/// Its knots.
+#[derive(Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Spline(Vec<f64>);
+
+impl Stored<learners::Spline> for Spline {
+    fn of(spline: &learners::Spline) -> Self {
+        Self(spline.knots.clone())
+    }
+
+    fn restore(self) -> Option<learners::Spline> {
+        (self.0.len() <= learners::Spline::MAX_DF + 1).then(|| learners::Spline::new(self.0))?
     }
 }
 
@@ -60,12 +83,83 @@ stored! {
         sample: Option<FitStatistics>,
         assumption: Option<Wald>,
         cautions: Vec<String>,
+        #[serde(default)]
+        random: Option<RandomEffect>,
+        #[serde(default)]
+        correlations: Packed<f64>,
+        #[serde(default)]
+        joint_tests: Vec<JointTest>,
+        #[serde(default)]
+        ranks: Vec<String>,
+        #[serde(default)]
+        margins: Vec<Margin>,
+        #[serde(default)]
+        contrasts: Vec<Contrast>,
+        #[serde(default)]
+        curves: Vec<Curve>,
+    }
+}
+
+stored! {
+    pub struct RandomEffect for regression::RandomEffect {
+        column: String,
+        groups: usize,
+        sd: Estimate,
+    }
+}
+
+stored! {
+    pub struct JointTest for regression::JointTest {
+        name: String,
+        hypothesis: Hypothesis,
+        test: Option<Wald>,
+        error_df: Option<f64>,
+        is_complete: bool,
+    }
+}
+
+stored! {
+    pub enum Hypothesis for regression::Hypothesis {
+        NoEffect,
+        NoInteraction,
+        Linear,
+    }
+}
+
+stored! {
+    pub struct Margin for regression::Margin {
+        column: String,
+        value: String,
+        number: Option<f64>,
+        probabilities: Vec<Estimate>,
+    }
+}
+
+stored! {
+    pub struct Contrast for regression::Contrast {
+        column: String,
+        name: String,
+        at: String,
+        estimate: Estimate,
+    }
+}
+
+stored! {
+    pub struct Curve for regression::Curve {
+        column: String,
+        reference: String,
+        at: String,
+        points: Vec<(f64, Estimate)>,
     }
 }
 
 stored! {
     pub struct Term for regression::Term {
         name: String,
+        #[serde(default)]
+        columns: Vec<String>,
+        #[serde(default)]
+        has_spline: bool,
         base: Option<String>,
         step: f64,
         is_free: bool,

@@ -9,7 +9,7 @@ pub use explanation::Explanation;
 use features::learned_features;
 pub use importance::importance;
 use rankbench_models::model::Model;
-pub use regression::{Summary, summary};
+pub use regression::{Summary, contrast, summary};
 
 use crate::text::listed;
 

@@ -9,7 +9,7 @@
 
 use ndarray::{Array1, Array2, ArrayView2, Axis, azip};
 
-use crate::math::linalg::{product, symmetric_eigen};
+use crate::math::linalg::{product, symmetric_eigen, symmetric_product};
 use crate::prepare::{Affine, varies};
 
 /// Columns are rotated together only if their ranges are within this ratio, so that the smallest
@@ -125,7 +125,7 @@ fn rotate(
     bands: &[Vec<usize>],
     negligible: impl Fn(f64) -> f64,
 ) -> Option<Array2<f64>> {
-    let basis = principal_axes(product(x.t(), x.view()), bands)?;
+    let basis = principal_axes(symmetric_product(x.view(), x.view()), bands)?;
     let mut sums_of_squares = Array1::<f64>::zeros(x.ncols());
     for mut block in x.axis_chunks_iter_mut(Axis(0), BLOCK) {
         let rotated = product(block.view(), basis.view());

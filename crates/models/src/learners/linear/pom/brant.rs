@@ -1,5 +1,9 @@
 //! Brant's test (Biometrics, 1990): a binary regression for each threshold, and Wald's test that
 //! their slopes agree, with the covariance between the fits.
+//!
+//! With few rows on a side of some threshold, those fits are unstable and that test rejects too
+//! often. Each fit then takes one step from the model's own estimates, with the covariance that it
+//! has there. That is the score test of the same hypothesis.
 
 use std::ops::Range;
 
@@ -7,20 +11,22 @@ use ndarray::{Array1, Array2, Axis, s};
 
 use super::clusters::Clusters;
 use super::information::Information;
-use super::likelihood::{BLOCK, Likelihood};
+use super::joint_tests::wald;
+use super::likelihood::Likelihood;
 use super::maximum_likelihood::minimise;
 use crate::contract::regression::{Estimate, Wald};
 use crate::control::Status;
-use crate::control::cancel::checkpoint;
-use crate::math::Cholesky;
 use crate::math::linalg::product;
 
 /// The covariance has a row for each feature at each threshold. These bound its side, and the
 /// products that fill it.
 const LONGEST_SIDE: usize = 2000;
 const MAX_PRODUCTS: f64 = 5e11;
-/// With less of its variance left by the others, a difference adds nothing to the test.
-const REDUNDANT: f64 = 1e-10;
+/// The rows that Wald's test needs of the lowest and of the highest rank: for each coefficient, and
+/// in each category.
+const ROWS_FOR_WALD: (usize, usize) = (15, 10);
+/// Each fit stops at a decrement of its square.
+const TOLERANCE: f64 = 1e-4;
 
 pub struct SeparateFits {
     width: usize,
@@ -33,38 +39,49 @@ pub struct SeparateFits {
 
 impl SeparateFits {
     pub fn are_affordable(all: &Likelihood) -> bool {
-        let side = all.cuts * all.x.ncols();
-        side <= LONGEST_SIDE && (side * side) as f64 * all.x.nrows() as f64 <= MAX_PRODUCTS
+        let side = all.cuts * all.x.width();
+        side <= LONGEST_SIDE && (side * side) as f64 * all.ranks.len() as f64 <= MAX_PRODUCTS
     }
 
-    /// With `clusters`, the covariance is their sandwich. It is taken `design_effect` times.
-    pub fn of(all: &Likelihood, clusters: Option<&Clusters>, design_effect: f64) -> Option<Self> {
-        let (width, side) = (all.x.ncols(), all.cuts * all.x.ncols());
+    /// Of the model with the parameters `fitted`. With `clusters`, the covariance is their sandwich.
+    /// It is taken `design_effect` times.
+    pub fn of(
+        all: &Likelihood,
+        fitted: &Array1<f64>,
+        clusters: Option<&Clusters>,
+        design_effect: f64,
+    ) -> Option<Self> {
+        let (width, side) = (all.x.width(), all.cuts * all.x.width());
         let sides = |cut| Vec::from_iter(all.ranks.iter().map(|&rank| usize::from(rank > cut)));
-        let sides = Vec::from_iter((0..all.cuts).map(sides));
-        let (mut fits, mut slopes) = (Vec::new(), Vec::new());
-        let mut influences = Array2::zeros((side, side));
+        let (sides, is_wald) = (Vec::from_iter((0..all.cuts).map(sides)), suits_wald(all));
+        let (mut fits, mut slopes, mut inverses) = (Vec::new(), Vec::new(), Vec::new());
         for (cut, ranks) in sides.iter().enumerate() {
             let binary = Likelihood {
-                link: all.link,
-                x: all.x.view(),
                 own: 1,
                 cuts: 1,
                 ranks,
-                weights: all.weights,
+                ..*all
             };
-            let mut at = binary.start();
-            let report = minimise(binary, &Array1::zeros(width), &mut at, 0.0);
-            let information = Information::at(&binary, &at)?;
-            let own = cut * width..(cut + 1) * width;
-            (influences.slice_mut(s![own.clone(), own])).assign(&information.inverse());
+            let (mut at, mut gradient) = (all.slopes_at(fitted, cut), Array1::zeros(width));
+            let is_stable = !is_wald
+                || minimise(binary, &Array1::zeros(width), &mut at, TOLERANCE).status
+                    == Status::Converged;
+            let information = Information::of(|min_slope| {
+                let derivatives = binary.derivatives(at.clone(), min_slope);
+                gradient.assign(&derivatives.0.gradient);
+                derivatives
+            })?;
+            let inverse = information.inverse();
+            let own = &at - inverse.dot(&gradient);
             for (feature, unit) in Array2::eye(width).rows().into_iter().enumerate() {
-                let is_known = report.status == Status::Converged && information.identifies(unit);
-                slopes.push(is_known.then_some(at[feature]));
+                let is_known =
+                    is_stable && information.identifies(unit) && own[feature].is_finite();
+                slopes.push(is_known.then_some(own[feature]));
             }
+            inverses.push(inverse);
             fits.push((binary, at));
         }
-        let meat = match clusters {
+        let mut covariance = match clusters {
             Some(clusters) => clusters.meat(side, |row, mut out| {
                 for ((fit, at), out) in fits.iter().zip(out.axis_chunks_iter_mut(Axis(0), width)) {
                     fit.add_score(at, row, out);
@@ -72,11 +89,18 @@ impl SeparateFits {
             }),
             None => expected_meat(&fits),
         };
-        let half = product(influences.view(), meat.view());
+        for (i, mut block) in covariance
+            .exact_chunks_mut((width, width))
+            .into_iter()
+            .enumerate()
+        {
+            let half = product(inverses[i / all.cuts].view(), block.view());
+            block.assign(&(product(half.view(), inverses[i % all.cuts].view()) * design_effect));
+        }
         Some(Self {
             width,
             slopes,
-            covariance: product(half.view(), influences.t()) * design_effect,
+            covariance,
             clusters: clusters.map_or(usize::MAX, Clusters::count),
         })
     }
@@ -116,38 +140,47 @@ impl SeparateFits {
             v[(a, c)] - v[(a, d)] - v[(b, c)] + v[(b, d)]
         };
         let covariance = Array2::from_shape_fn((pairs.len(), pairs.len()), between);
-        let (factor, gaps) = (
-            Cholesky::of(covariance.view(), REDUNDANT),
-            Array1::from(gaps),
-        );
-        let test = Wald {
-            chi2: gaps.dot(&factor.solve(gaps.view())),
-            df: factor.rank(),
-        };
-        (test.df > 0 && pairs.len() < self.clusters && test.chi2.is_finite()).then_some(test)
+        wald(&gaps.into(), &covariance).filter(|_| pairs.len() < self.clusters)
     }
 }
 
 /// The covariance of the fits' scores under the model. For thresholds j <= m, a row adds the slope
 /// that it would have above j times the slope that it would have below m.
 fn expected_meat(fits: &[(Likelihood, Array1<f64>)]) -> Array2<f64> {
-    let x = fits[0].0.x;
-    let (width, side) = (x.ncols(), fits.len() * x.ncols());
-    let mut meat = Array2::zeros((side, side));
-    for (block, rows) in x.axis_chunks_iter(Axis(0), BLOCK).enumerate() {
-        checkpoint();
-        let [below, above] = [0, 1].map(|rank| {
-            let mut scores = Array2::zeros((rows.nrows(), side));
-            let parts = scores.axis_chunks_iter_mut(Axis(1), width);
-            for ((fit, at), mut part) in fits.iter().zip(parts) {
-                for (i, row) in rows.rows().into_iter().enumerate() {
-                    let slope = fit.interval(at, block * BLOCK + i, rank).slopes[1 - rank].abs();
-                    part.row_mut(i).scaled_add(slope, &row);
-                }
-            }
-            scores
-        });
-        meat += &product(above.t(), below.view());
+    let (x, rows) = (fits[0].0.x, fits[0].0.ranks.len());
+    let slopes = |(fit, at): &(Likelihood, Array1<f64>)| {
+        let of_row = |row| {
+            let [_, end] = fit.ends(at, row, [usize::MAX, 0]);
+            [
+                fit.link.interval([end, None]).slopes[0],
+                -fit.link.interval([None, end]).slopes[1],
+            ]
+        };
+        Vec::from_iter((0..rows).map(of_row))
+    };
+    let slopes = Vec::from_iter(fits.iter().map(slopes));
+    let mut meat = Array2::zeros((fits.len() * x.width(), fits.len() * x.width()));
+    let span = |cut: usize| cut * x.width()..(cut + 1) * x.width();
+    for (j, m) in (0..fits.len()).flat_map(|j| (j..fits.len()).map(move |m| (j, m))) {
+        let weights =
+            (slopes[j].iter().zip(&slopes[m])).map(|([above, _], [_, below])| above * below);
+        let block = x.gram(&Vec::from_iter(weights));
+        meat.slice_mut(s![span(j), span(m)]).assign(&block);
+        meat.slice_mut(s![span(m), span(j)]).assign(&block);
     }
-    Array2::from_shape_fn((side, side), |(i, j)| meat[(i.min(j), i.max(j))])
+    meat
+}
+
+fn suits_wald(all: &Likelihood) -> bool {
+    // An indicator is 0 in most rows, and so this counts those of its rarer value.
+    let mut counts = vec![[0; 3]; all.x.width()];
+    for (row, &rank) in all.ranks.iter().enumerate() {
+        let side = usize::from(rank > 0) + usize::from(rank == all.cuts);
+        (all.x.entries(row, 0))
+            .for_each(|(at, value)| counts[at][side] += usize::from(value != 0.0));
+    }
+    counts.retain(|counts| *counts != [0; 3]);
+    let fewest = |[lowest, _, highest]: &[usize; 3]| *lowest.min(highest);
+    fewest(&counts[0]) >= ROWS_FOR_WALD.0 * counts.len()
+        && counts.iter().all(|own| fewest(own) >= ROWS_FOR_WALD.1)
 }

@@ -1,11 +1,12 @@
 //! Sums over sets of rows that are independent of each other: the sandwich, the jackknife, and how
 //! many of the sets an estimate rests on.
 
-use ndarray::{Array1, Array2, ArrayViewMut1, Zip};
+use ndarray::{Array1, Array2, ArrayViewMut1, Zip, aview1};
 
-use super::likelihood::{BLOCK, Likelihood};
+use super::features::BLOCK;
+use super::likelihood::Likelihood;
 use crate::control::cancel::checkpoint;
-use crate::math::linalg::product;
+use crate::math::linalg::symmetric_product;
 
 /// Each row after its cluster, sorted.
 pub struct Clusters(Vec<(usize, usize)>);
@@ -62,13 +63,14 @@ impl Clusters {
         fill: impl Fn(&[usize], ArrayViewMut1<f64>),
     ) -> Array2<f64> {
         let (mut total, mut clusters) = (Array2::zeros((size, size)), self.each().peekable());
+        let count = self.count();
         while clusters.peek().is_some() {
             checkpoint();
-            let mut vectors = Array2::zeros((BLOCK, size));
+            let mut vectors = Array2::zeros((BLOCK.min(count), size));
             for (vector, rows) in vectors.rows_mut().into_iter().zip(&mut clusters) {
                 fill(&Vec::from_iter(rows), vector);
             }
-            total += &product(vectors.t(), vectors.view());
+            total += &symmetric_product(vectors.view(), vectors.view());
         }
         total
     }
@@ -86,27 +88,26 @@ impl Clusters {
         const MAX_ITERATIONS: usize = 50;
         const TOLERANCE: f64 = 1e-8;
         let step_without = |rows: &[usize], mut step: ArrayViewMut1<f64>| {
-            let interval = |&row: &usize| likelihood.interval(at, row, likelihood.ranks[row]);
+            let interval = |&row: &usize| likelihood.interval(at, row);
             let intervals = Vec::from_iter(rows.iter().map(interval));
-            let mut right = Array1::zeros(at.len());
+            let mut right = vec![0.0; at.len()];
             for (&row, interval) in rows.iter().zip(&intervals) {
-                likelihood.add_slopes(row, interval.slopes, right.view_mut());
+                likelihood.add_slopes(row, interval.slopes, &mut right);
             }
             let mut first = None;
             for _ in 0..MAX_ITERATIONS {
-                let more = inverse.dot(&right);
+                let more = inverse.dot(&aview1(&right));
                 step += &more;
-                let size = more.dot(&right);
+                let size = more.dot(&aview1(&right));
                 if size <= TOLERANCE * *first.get_or_insert(size) {
                     break;
                 }
                 right.fill(0.0);
                 for (&row, interval) in rows.iter().zip(&intervals) {
-                    let rank = likelihood.ranks[row];
-                    let ends = likelihood.ends(&more, row, [rank.wrapping_sub(1), rank]);
+                    let ends = likelihood.ends(&more, row, likelihood.cuts_of(row));
                     let [lower, upper] = ends.map(Option::unwrap_or_default);
                     let slopes = interval.curvatures.map(|[a, b]| a * lower + b * upper);
-                    likelihood.add_slopes(row, slopes, right.view_mut());
+                    likelihood.add_slopes(row, slopes, &mut right);
                 }
             }
         };
@@ -128,7 +129,7 @@ impl Clusters {
             let rows = Vec::from_iter(block.iter().map(|pair| pair.1));
             let [lower, upper] = likelihood.ends_along(&rows, inverse.view());
             for (i, &(cluster, row)) in block.iter().enumerate() {
-                let interval = likelihood.interval(at, row, likelihood.ranks[row]);
+                let interval = likelihood.interval(at, row);
                 let ([[a, b], [_, c]], weight) = (interval.curvatures, likelihood.weights[row]);
                 (Zip::from(&mut own).and(lower.row(i)).and(upper.row(i))).for_each(|own, l, u| {
                     *own += weight * weight * (a * l * l + 2.0 * b * l * u + c * u * u);
@@ -151,7 +152,7 @@ impl Clusters {
     pub fn design_effect(&self, likelihood: &Likelihood, at: &Array1<f64>) -> f64 {
         const STANDARD_ERRORS: f64 = 2.5;
         let residual = |row: usize| {
-            let [lower, upper] = likelihood.interval(at, row, likelihood.ranks[row]).slopes;
+            let [lower, upper] = likelihood.interval(at, row).slopes;
             likelihood.weights[row] * (lower + upper)
         };
         let (mut squares, mut products, mut spread) = (0.0, 0.0, 0.0);

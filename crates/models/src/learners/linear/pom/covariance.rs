@@ -4,6 +4,7 @@ use ndarray::{Array1, Array2, ArrayView1};
 
 use super::clusters::{Clusters, Leverages};
 use super::likelihood::Likelihood;
+use super::random_intercept::RandomIntercept;
 use crate::contract::regression::Estimate;
 use crate::math::linalg::product;
 
@@ -28,13 +29,41 @@ pub struct Covariance {
 }
 
 impl Covariance {
-    /// For independent rows, from the inverse of the information.
-    pub fn plain(inverse: Array2<f64>) -> Self {
+    /// With the degrees of freedom of each parameter's error, where they are few.
+    pub fn with_df(matrix: Array2<f64>, df: impl Iterator<Item = Option<f64>>) -> Self {
         Self {
-            df: vec![f64::INFINITY; inverse.nrows()],
-            matrix: inverse,
+            df: df
+                .take(matrix.nrows())
+                .map(|df| df.unwrap_or(f64::INFINITY))
+                .collect(),
+            matrix,
             is_jackknife: false,
         }
+    }
+
+    /// With a random intercept, from the inverse of the information. The groups alone inform a
+    /// feature that is constant within them, and each such feature uses one of them up.
+    pub fn of_mixed(
+        inverse: Array2<f64>,
+        likelihood: &Likelihood,
+        model: &RandomIntercept,
+    ) -> Self {
+        /// The intercepts' estimated spread is too small as well, so Student's reaches further here.
+        const FEW_GROUPS: usize = 50;
+        let mut are_between = model.are_between_groups();
+        let parameter = |feature| likelihood.position(feature, 0);
+        (are_between.iter_mut().zip(0..)).for_each(|(is_between, at)| {
+            *is_between &= inverse[(parameter(at), parameter(at))] > 0.0
+        });
+        let left = model
+            .groups
+            .len()
+            .saturating_sub(are_between.iter().filter(|&&is| is).count());
+        let mut df = vec![None; inverse.nrows()];
+        for feature in (1..are_between.len()).filter(|&at| are_between[at] && left < FEW_GROUPS) {
+            df[parameter(feature)] = Some(left as f64);
+        }
+        Self::with_df(inverse, df.into_iter())
     }
 
     pub fn robust(

@@ -1,4 +1,4 @@
-//! Which columns and products of columns a model has, as `free` and `interactions` name them.
+//! Which columns and products of columns a model has, as `free`, `interactions` and `splines` name them.
 
 use serde::Serialize;
 
@@ -12,6 +12,8 @@ const MAX_FACTORS: usize = 4;
 pub struct ModelFormula {
     pub free: Vec<String>,
     pub interactions: Vec<Vec<String>>,
+    /// Each column with its degrees of freedom.
+    pub splines: Vec<(String, usize)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -22,6 +24,22 @@ pub struct Product {
 }
 
 impl ModelFormula {
+    /// For each column, the degrees of freedom of its spline.
+    pub fn spline_df(&self, columns: &[Column]) -> Result<Vec<Option<usize>>, Unsupported> {
+        let mut all = vec![None; columns.len()];
+        for (name, df) in &self.splines {
+            let at = positions([name.as_str()].into_iter(), columns, "splines")?[0];
+            if columns[at].labels().is_some() {
+                return Err(Unsupported::new(
+                    format!("`splines` names '{name}', whose values are categories"),
+                    "name a column of numbers, or list its values under `ordered`",
+                ));
+            }
+            all[at] = Some(*df);
+        }
+        Ok(all)
+    }
+
     /// Each column, and then each interaction after its lower products, as R's
     /// `a * b * c` has them. Without those, the fit would depend on the base categories.
     pub fn products(&self, columns: &[Column]) -> Result<Vec<Product>, Unsupported> {
@@ -55,6 +73,18 @@ impl ModelFormula {
                 let cause = format!("`free` names '{name}', which is not among the `interactions`");
                 Unsupported::new(cause, "list its columns there too")
             })?);
+        }
+        let splines = self.spline_df(columns)?;
+        if let Some(&at) = (free.iter().flat_map(|&at| &all[at])).find(|&&at| splines[at].is_some())
+        {
+            return Err(Unsupported::new(
+                format!(
+                    "'{}' is both `free` and under `splines`, and a curve for each threshold would \
+                     cross the others",
+                    columns[at].name
+                ),
+                "keep one of the two",
+            ));
         }
         let product = |(at, columns)| Product {
             columns,

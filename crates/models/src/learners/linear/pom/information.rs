@@ -2,7 +2,7 @@
 
 use ndarray::{Array1, Array2, ArrayView1};
 
-use super::likelihood::Likelihood;
+use crate::learners::linear::newton::Iterate;
 use crate::math::Cholesky;
 use crate::math::linalg::product;
 
@@ -22,10 +22,12 @@ pub struct Information {
 }
 
 impl Information {
-    pub fn at(likelihood: &Likelihood, at: &Array1<f64>) -> Option<Self> {
-        let (iterate, hessian) = likelihood.derivatives(at.clone(), CERTAIN);
+    /// `derivatives` are those of a likelihood, given the least slope that adds curvature.
+    pub fn of(derivatives: impl FnOnce(f64) -> (Iterate, Array2<f64>)) -> Option<Self> {
+        let (iterate, hessian) = derivatives(CERTAIN);
+        let size = hessian.nrows();
         let factor = Cholesky::of(hessian.view(), UNIDENTIFIED);
-        let null_space = (0..at.len()).filter(|&i| !factor.keeps(i)).map(|i| {
+        let null_space = (0..size).filter(|&i| !factor.keeps(i)).map(|i| {
             let mut direction = -factor.solve(hessian.row(i));
             direction[i] = 1.0;
             &direction / norm(direction.view())

@@ -2,10 +2,14 @@
 
 use serde::Serialize;
 
-use super::design::Design;
+use super::clusters::Clusters;
+use super::design::{Design, sorted_cells};
 use super::formula::ModelFormula;
+use super::inference::Optimum;
 use super::model_matrix::ModelMatrix;
 use super::predictor::Cumulative;
+use super::random_intercept::RandomIntercept;
+use super::spline::Spline;
 use super::{cautions, incomplete, inference, maximum_likelihood, penalised_coefficients};
 use crate::contract::regression::{Regression, StandardErrors};
 use crate::contract::{
@@ -34,6 +38,8 @@ struct Pom {
     link: Link,
     formula: ModelFormula,
     fills: bool,
+    /// The column whose groups have a random intercept, or nothing.
+    random: String,
 }
 
 impl Pom {
@@ -43,11 +49,16 @@ impl Pom {
             link: Link::Logit,
             formula: ModelFormula::default(),
             fills: false,
+            random: String::new(),
         }
     }
 
     fn is_penalised(&self) -> bool {
         self.baseline.penalised.gamma > 0.0
+    }
+
+    fn has_random(&self) -> bool {
+        !self.random.is_empty()
     }
 
     fn is_linear(&self) -> bool {
@@ -56,7 +67,8 @@ impl Pom {
 
     /// Coefficients that are to be read, and terms that name columns, need the columns unencoded.
     fn uses_raw_columns(&self) -> bool {
-        self.is_linear() && (!self.is_penalised() || self.formula != ModelFormula::default())
+        let names_columns = self.formula != ModelFormula::default() || self.has_random();
+        self.is_linear() && (!self.is_penalised() || names_columns)
     }
 
     fn is_baseline(&self) -> bool {
@@ -69,7 +81,10 @@ impl Pom {
         if !self.uses_raw_columns() {
             return cuts + self.baseline.penalised.features(size);
         }
-        let width = |&at: &usize| match frame.columns[at].labels().map_or(1, <[_]>::len) {
+        let splines = self.formula.spline_df(&frame.columns).unwrap_or_default();
+        let of_number = |at: usize| splines.get(at).copied().flatten().unwrap_or(1);
+        let width = |&at: &usize| match frame.columns[at].labels().map_or(of_number(at), <[_]>::len)
+        {
             few @ ..=FEW_LABELS => few as f64,
             // The encoders pool those that only one or two rows have.
             many => {
@@ -85,6 +100,68 @@ impl Pom {
             each * product.columns.iter().map(width).product::<f64>()
         });
         cuts + slopes.sum::<f64>()
+    }
+
+    fn check_splines(&self, data: &Dataset) -> Result<(), Unsupported> {
+        let (columns, rows) = (&data.frame.columns, Vec::from_iter(0..data.rows()));
+        for (at, df) in self.formula.spline_df(columns)?.into_iter().enumerate() {
+            let Some(df) = df else { continue };
+            let values = sorted_cells(data, &rows, at)
+                .chunk_by(|a, b| a == b)
+                .count();
+            if values <= df {
+                return Err(Unsupported::new(
+                    format!(
+                        "`splines` gives '{}' {df} degrees of freedom, and it has only {values} different values",
+                        columns[at].name
+                    ),
+                    "give it fewer than it has values, or list it under `categorical`",
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn check_random(&self, data: &Dataset) -> Result<(), Unsupported> {
+        let name = &self.random;
+        let is_named = |column: &str| column.to_lowercase() == name.to_lowercase();
+        let Some(groups) = data
+            .groups
+            .as_ref()
+            .filter(|groups| is_named(&groups.column))
+        else {
+            return Err(Unsupported::new(
+                format!("`random` names '{name}', which is not the data set's `group`"),
+                format!(
+                    "give the data set `group: {name}`, so that splits keep each one whole too"
+                ),
+            ));
+        };
+        let (ranks, mut firsts) = (&data.targets[0].values, vec![None; groups.names.len()]);
+        let mut rows = groups.of_row.iter().zip(ranks);
+        let (cause, remedy) = if data.weights.is_some() {
+            (
+                "`random` cannot be combined with `weight`: it would need one weight for each group, \
+                 and another for each row within it".to_owned(),
+                "remove `random`, and `group` gives cluster-robust errors; for whole numbers of cases, use `counts`",
+            )
+        } else if groups.of_row.iter().all(|&group| group == groups.of_row[0]) {
+            (
+                format!("all rows are of one group of '{name}'"),
+                "remove `random` and `group`",
+            )
+        } else if rows.all(|(&group, rank)| *firsts[group].get_or_insert(rank) == rank) {
+            (
+                format!(
+                    "no group of '{name}' has rows of two ranks, so the spread of a `random` intercept \
+                     has no estimate"
+                ),
+                "remove `random`; `group` alone gives cluster-robust errors",
+            )
+        } else {
+            return Ok(());
+        };
+        Err(Unsupported::new(cause, remedy))
     }
 
     fn fit_by_newton(&self, whole: &Training) -> Result<Fit, FitError> {
@@ -105,7 +182,7 @@ impl Pom {
             ..*whole
         };
         let design = match is_raw {
-            true => Design::fit(data, &rows, self.formula.products(&data.frame.columns)?),
+            true => Design::fit(data, &rows, &self.formula)?,
             false => Design::of_features(training.width()),
         };
         let ranked = training.ranked_rows(*balanced);
@@ -125,6 +202,12 @@ impl Pom {
             &mut at,
             penalised.tol,
         );
+        let groups = data.groups.as_ref().filter(|_| self.has_random());
+        let groups = groups.map(|groups| Clusters::new(rows.iter().map(|&row| groups.of_row[row])));
+        let mut random = groups.map(|groups| RandomIntercept::new(matrix.likelihood(), &groups));
+        if let Some(model) = random.as_mut().filter(|_| report.status != Status::Failed) {
+            report = model.minimise(&penalties, &mut at, penalised.tol);
+        }
         let mut predictor = matrix.predictor(&at);
         if report.status == Status::Failed || !predictor.map.validate(matrix.design.width()) {
             return Err(FitError::Overflow);
@@ -139,9 +222,14 @@ impl Pom {
             if !self.is_penalised() && inferred.ranks.len() < all.ranks.len() {
                 maximum_likelihood::minimise(inferred, &penalties, &mut at, penalised.tol);
             }
-            let incomplete = whole.rows.len() - rows.len();
-            let mut regression =
-                inference::regression(training, &matrix, &at, not_likelihood, incomplete);
+            let mut regression = inference::regression(&Optimum {
+                training,
+                matrix: &matrix,
+                random: random.as_ref(),
+                at: &at,
+                not_likelihood,
+                incomplete: whole.rows.len() - rows.len(),
+            });
             regression.cautions.extend(crossing);
             // Its sample counts the rows that were left out, and not those that were filled.
             let filled = warnings.first().filter(|_| self.fills).cloned();
@@ -169,6 +257,9 @@ impl Learner for Pom {
             Key::columns("free", &mut self.formula.free).only_with(linear, is_linear),
             Key::products("interactions", &mut self.formula.interactions)
                 .only_with(linear, is_linear),
+            Key::count_by_column("splines", &mut self.formula.splines, 1..=Spline::MAX_DF)
+                .only_with(linear, is_linear),
+            Key::column("random", &mut self.random).only_with(linear, is_linear),
             Key::word("incomplete", &mut self.fills, &INCOMPLETE)
                 .only_with(linear, is_linear)
                 .only_with("`gamma: 0`", is_unpenalised),
@@ -176,10 +267,30 @@ impl Learner for Pom {
         keys
     }
 
+    fn validate(&self) -> Result<(), (&'static str, Unsupported)> {
+        let (cause, remedy) = match self.has_random() {
+            true if !self.formula.free.is_empty() => (
+                "`random` cannot be combined with `free`: one intercept shifts all thresholds alike, \
+                 and free slopes may put them out of order",
+                "remove one of the two; `free` with `group` has cluster-robust errors",
+            ),
+            true if self.baseline.balanced => (
+                "`random` cannot be combined with `balanced`, whose weights leave no likelihood of a group",
+                "remove one of the two",
+            ),
+            _ => return Ok(()),
+        };
+        Err(("random", Unsupported::new(cause, remedy)))
+    }
+
     fn check(&self, data: &Dataset) -> Result<(), Unsupported> {
         self.baseline.check(data)?;
         if self.uses_raw_columns() {
             self.formula.products(&data.frame.columns)?;
+            self.check_splines(data)?;
+        }
+        if self.has_random() {
+            self.check_random(data)?;
         }
         match self.is_baseline()
             || self.parameters(Size::new(data, data.rows(), 1)) <= MAX_PARAMETERS
@@ -188,7 +299,7 @@ impl Learner for Pom {
             false => Err(Unsupported::new(
                 format!("it would have over {MAX_PARAMETERS} coefficients"),
                 "drop the columns that have many categories, or use the logit link with a `gamma` \
-                 above 0 and neither `free` nor `interactions`",
+                 above 0 and none of `free`, `interactions`, `splines` and `random`",
             )),
         }
     }
@@ -229,7 +340,7 @@ impl Learner for Pom {
     }
 
     fn complexity(&self) -> Complexity {
-        match self.formula.free.is_empty() {
+        match self.formula.free.is_empty() && self.formula.splines.is_empty() {
             true => self.baseline.complexity(),
             false => Complexity::Linear,
         }
@@ -246,7 +357,10 @@ impl Learner for Pom {
         /// A row's logarithms and bookkeeping, in products of a matrix.
         const ROW: f64 = 2000.0;
         let side = self.parameters(size);
-        NEWTON_PASSES * (size.rows * (ROW + side * side / 2.0) + side.powi(3))
+        /// Quadrature takes each row at this many points.
+        const POINTS: f64 = 15.0;
+        let row = if self.has_random() { POINTS * ROW } else { ROW };
+        NEWTON_PASSES * (size.rows * (row + side * side / 2.0) + side.powi(3))
     }
 
     fn memory(&self, size: Size) -> f64 {

@@ -40,10 +40,7 @@ impl NewtonProblem for PenalisedLikelihood<'_, '_> {
     fn evaluate(&mut self, parameters: Array1<f64>) -> Iterate {
         let mut iterate;
         (iterate, self.hessian) = self.likelihood.derivatives(parameters, 0.0);
-        let shrinkage = self.penalties * &iterate.parameters;
-        iterate.objective += shrinkage.dot(&iterate.parameters);
-        iterate.gradient.scaled_add(2.0, &shrinkage);
-        self.hessian.diag_mut().scaled_add(2.0, self.penalties);
+        penalise(self.penalties, &mut iterate, &mut self.hessian);
         iterate
     }
 
@@ -57,7 +54,20 @@ impl NewtonProblem for PenalisedLikelihood<'_, '_> {
         let terms = penalised.map(|(slope, penalty)| slope * slope / (4.0 * penalty));
         let gap =
             (terms.reduce(|a, b| a + b)).map(|sum| sum / iterate.objective.max(f64::MIN_POSITIVE));
-        let is_small = decrement <= (self.tol * self.tol).clamp(LAST_DECREMENT.0, LAST_DECREMENT.1);
-        (gap, is_small && gap.is_none_or(|gap| gap <= self.tol))
+        (
+            gap,
+            is_small(decrement, self.tol) && gap.is_none_or(|gap| gap <= self.tol),
+        )
     }
+}
+
+pub fn penalise(penalties: &Array1<f64>, iterate: &mut Iterate, hessian: &mut Array2<f64>) {
+    let shrinkage = penalties * &iterate.parameters;
+    iterate.objective += shrinkage.dot(&iterate.parameters);
+    iterate.gradient.scaled_add(2.0, &shrinkage);
+    hessian.diag_mut().scaled_add(2.0, penalties);
+}
+
+pub fn is_small(decrement: f64, tol: f64) -> bool {
+    decrement <= (tol * tol).clamp(LAST_DECREMENT.0, LAST_DECREMENT.1)
 }

@@ -1,15 +1,15 @@
 //! The training rows as the likelihood reads them, and the way back to the columns' own units.
 
-use ndarray::{Array1, Array2, ArrayViewMut1, Axis, s};
+use ndarray::{Array1, Array2, Axis};
 
 use super::design::Design;
+use super::features::Features;
 use super::likelihood::Likelihood;
 use super::predictor::Cumulative;
 use crate::contract::{RankedRows, Training};
 use crate::math::Cholesky;
-use crate::math::linalg::product;
 use crate::ordinal::{Cuts, Link};
-use crate::prepare::{Affine, varies};
+use crate::prepare::Affine;
 
 /// With less of its sum of squares left by the features before it, a feature is aliased.
 const ALIASED: f64 = 1e-9;
@@ -32,7 +32,7 @@ pub struct ModelMatrix {
     pub design: Design,
     pub link: Link,
     /// Rows by features, each less its centre and times its factor. The pseudo-rows come last.
-    pub x: Array2<f64>,
+    pub x: Features,
     /// Medians, which an outlier does not move.
     pub centres: Array1<f64>,
     /// 0 for a feature that is constant or aliased.
@@ -61,20 +61,17 @@ impl ModelMatrix {
             .resize(ranked.of_row.len(), PSEUDO_ROW_WEIGHT);
         let mut x = match uses_raw_columns {
             true => {
-                let rows =
-                    (training.rows.iter().copied()).chain(pseudo_rows.iter().map(|one| one.row));
-                design.matrix(training.data.frame.cells.view(), &Vec::from_iter(rows))
+                let padding = pseudo_rows.iter().map(|one| one.row);
+                let rows = Vec::from_iter(training.rows.iter().copied().chain(padding));
+                Features::new(&design, training.data.frame.cells.view(), &rows, &[])
             }
-            false => design.matrix(
-                training.matrix().view(),
-                &Vec::from_iter(0..training.rows.len()),
-            ),
+            false => {
+                let rows = Vec::from_iter(0..training.rows.len());
+                Features::new(&design, training.matrix().view(), &rows, &[])
+            }
         };
-        let (mut centres, mut factors) = (Array1::zeros(x.ncols()), Array1::ones(x.ncols()));
-        for (at, column) in x.columns_mut().into_iter().enumerate().skip(1) {
-            (centres[at], factors[at]) = normalise(column);
-        }
-        x.iter().all(|cell| cell.is_finite()).then_some(Self {
+        let (centres, factors) = x.scaling();
+        x.scale(&centres, &factors).then_some(Self {
             design,
             link,
             x,
@@ -88,34 +85,35 @@ impl ModelMatrix {
 
     /// Sets aside each feature that those before it determine, as R does.
     pub fn drop_aliases(&mut self) {
-        let factor = Cholesky::of(product(self.x.t(), self.x.view()).view(), ALIASED);
-        for at in (0..self.x.ncols()).filter(|&at| !factor.keeps(at)) {
-            self.factors[at] = 0.0;
-            self.x.column_mut(at).fill(0.0);
+        let factor = Cholesky::of(self.x.gram(&vec![1.0; self.x.rows()]).view(), ALIASED);
+        if factor.rank() < self.x.width() {
+            let kept = Array1::from_shape_fn(self.x.width(), |at| f64::from(factor.keeps(at)));
+            self.factors *= &kept;
+            self.x.scale(&Array1::zeros(kept.len()), &kept);
         }
     }
 
     /// What the fit minimises.
     pub fn with_pseudo_rows(&self) -> Likelihood<'_> {
-        self.first(self.x.nrows())
+        self.first(self.x.rows())
     }
 
     /// Without the pseudo-rows beyond a category's own ranks, which would hold a separating slope
     /// at a value that says nothing of the data.
     pub fn for_inference(&self) -> Likelihood<'_> {
         let beyond = self.pseudo_rows.iter().filter(|one| !one.is_between);
-        self.first(self.x.nrows() - beyond.count())
+        self.first(self.x.rows() - beyond.count())
     }
 
     /// Of the real rows.
     pub fn likelihood(&self) -> Likelihood<'_> {
-        self.first(self.x.nrows() - self.pseudo_rows.len())
+        self.first(self.x.rows() - self.pseudo_rows.len())
     }
 
     fn first(&self, rows: usize) -> Likelihood<'_> {
         Likelihood {
             link: self.link,
-            x: self.x.slice(s![..rows, ..]),
+            x: &self.x,
             own: self.design.own(),
             cuts: self.ranked.ranks.present.len() - 1,
             ranks: &self.ranked.of_row[..rows],
@@ -125,13 +123,7 @@ impl ModelMatrix {
 
     /// The weighted mean and variance of each column of `x`.
     pub fn moments(&self) -> (Array1<f64>, Array1<f64>) {
-        let Likelihood { x, weights, .. } = self.likelihood();
-        let shares = ndarray::aview1(weights).mapv(|weight| weight / x.nrows() as f64);
-        let (means, mut variances) = (shares.dot(&x), Array1::zeros(x.ncols()));
-        for (row, &share) in x.rows().into_iter().zip(&shares) {
-            variances.scaled_add(share, &(&row - &means).pow2());
-        }
-        (means, variances)
+        self.x.moments(self.likelihood().weights)
     }
 
     /// What a gamma of 1 charges for each parameter's square. A free feature pays the mean over its
@@ -139,7 +131,7 @@ impl ModelMatrix {
     pub fn penalties(&self, standardize: bool) -> Array1<f64> {
         let (all, variances) = (self.likelihood(), self.moments().1);
         let mut penalties = Array1::zeros(all.size());
-        for feature in 1..self.x.ncols() {
+        for feature in 1..self.x.width() {
             let whole = match standardize {
                 true => variances[feature],
                 false => self.factors[feature].powi(2),
@@ -151,12 +143,13 @@ impl ModelMatrix {
         penalties
     }
 
-    /// Its scores are measured from the mean row's.
+    /// Its scores are measured from the mean row's. A parameter after the likelihood's own is the
+    /// random intercept's standard deviation.
     pub fn predictor(&self, at: &Array1<f64>) -> Cumulative {
         let all = self.likelihood();
         let slope = |(feature, cut)| f64::from(feature > 0) * at[all.position(feature, cut)];
         let outputs = if all.own > 1 { all.cuts } else { 1 };
-        let slopes = Array2::from_shape_fn((self.x.ncols(), outputs), slope);
+        let slopes = Array2::from_shape_fn((self.x.width(), outputs), slope);
         let of_mean_row = self.moments().0.dot(&slopes);
         let threshold = |cut| -at[all.position(0, cut)] - of_mean_row[cut % outputs];
         let weights = slopes * self.factors.view().insert_axis(Axis(1));
@@ -172,24 +165,10 @@ impl ModelMatrix {
                 intercepts: -self.centres.dot(&weights) - &of_mean_row,
                 weights,
             },
+            random_sd: at.get(all.size()).copied().unwrap_or(0.0),
             regression: None,
         }
     }
-}
-
-/// Brings a column to a median of 0 and a range of 1. Gives its centre and its factor.
-fn normalise(mut column: ArrayViewMut1<f64>) -> (f64, f64) {
-    let mut cells = column.to_vec();
-    let centre = *(cells.select_nth_unstable_by(column.len() / 2, f64::total_cmp)).1;
-    let (min, max) = (cells.iter()).fold((centre, centre), |(a, b), &c| (a.min(c), b.max(c)));
-    let factor = (max - min).recip();
-    let factor = if varies(min, max) && factor.is_normal() {
-        factor
-    } else {
-        0.0
-    };
-    column.mapv_inplace(|cell| cell * factor - centre * factor);
-    (centre, factor)
 }
 
 fn pseudo_rows(training: &Training, design: &Design, ranked: &RankedRows) -> Vec<PseudoRow> {

@@ -79,25 +79,20 @@ pub fn regression(model: ModelView) -> Option<Regression> {
     }
     let setting = |name: &str| model.settings.get(name).cloned().unwrap_or_default();
     let thresholds = cuts.thresholds.iter().map(|cut| known(cut - score));
-    Some(Regression {
-        link,
-        terms,
-        thresholds: (threshold_names(&cuts.ranks, model.labels).zip(thresholds)).collect(),
-        errors: match (setting("gamma") == 0.0, setting("balanced") == true) {
-            (false, _) => StandardErrors::Penalised,
-            (true, true) => StandardErrors::Balanced,
-            (true, false) => StandardErrors::Unrecorded,
-        },
-        is_jackknife: false,
-        sample: None,
-        assumption: None,
-        cautions: Vec::new(),
-    })
+    let thresholds = threshold_names(&cuts.ranks, model.labels).zip(thresholds);
+    let errors = match (setting("gamma") == 0.0, setting("balanced") == true) {
+        (false, _) => StandardErrors::Penalised,
+        (true, true) => StandardErrors::Balanced,
+        (true, false) => StandardErrors::Unrecorded,
+    };
+    Some(Regression::new(link, terms, thresholds.collect(), errors))
 }
 
 fn empty_term(name: String) -> Term {
     Term {
+        columns: vec![name.clone()],
         name,
+        has_spline: false,
         base: None,
         step: 1.0,
         is_free: false,

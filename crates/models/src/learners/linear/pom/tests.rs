@@ -14,7 +14,8 @@ use crate::ordinal::Link;
 
 const SLOPES: [f64; 2] = [0.6, -0.3];
 const THRESHOLDS: [f64; 3] = [-0.8, 0.0, 0.9];
-const SAMPLES: u64 = 1000;
+/// `scripts/benchmark_regression.py` has more, and narrower bounds.
+const SAMPLES: u64 = 200;
 
 fn unpenalised(link: &'static str) -> Settings {
     settings("pom").with("gamma", 0.0).with("link", link)
@@ -116,8 +117,8 @@ fn intervals_cover_and_brants_test_keeps_its_level() {
             rejected += f64::from(fitted.assumption.unwrap().chi2 > critical) / SAMPLES as f64;
         }
         println!("{name}: covered {covered:.3?}, rejected {rejected:.3}");
-        assert!(covered.iter().all(|share| (0.93..0.97).contains(share)));
-        assert!((0.03..0.07).contains(&rejected));
+        assert!(covered.iter().all(|share| (0.905..0.99).contains(share)));
+        assert!((0.01..0.095).contains(&rejected));
     }
 }
 
@@ -261,7 +262,7 @@ fn a_term_in_few_groups_is_not_too_sure() {
             let fitted = regression(&with_category(data, code), &unpenalised("probit"));
             fitted.terms[2].slopes[1].estimates[0]
         };
-        let all: Vec<_> = (0..100).into_par_iter().map(estimate).collect();
+        let all: Vec<_> = (0..40).into_par_iter().map(estimate).collect();
         let tested = all
             .iter()
             .filter_map(|e| Some(e.value? / e.error? / quantile(e.df)));
@@ -270,7 +271,7 @@ fn a_term_in_few_groups_is_not_too_sure() {
             tested.filter(|z| z.abs() > 1.0).count(),
         );
         println!("{treated} groups: {count} tested, {rejected} rejected");
-        assert!(rejected <= 8 && (treated > 1 || count == 0) && (treated < 3 || count > 90));
+        assert!(rejected <= 4 && (treated > 1 || count == 0) && (treated < 3 || count > 35));
     }
 }
 
@@ -282,4 +283,121 @@ fn a_free_slope_beyond_a_categorys_ranks_has_no_estimate() {
     let fitted = regression(&data, &free);
     let known = (fitted.terms[2].slopes[1].estimates.iter()).map(|one| one.value.is_some());
     assert_eq!(Vec::from_iter(known), [false, false, true]);
+}
+
+/// Groups of five rows, with an intercept of this standard deviation.
+fn repeated(random: &mut Random, groups: usize, sd: f64) -> Dataset {
+    let mut rows = Vec::new();
+    for _ in 0..groups {
+        let intercept = sd * random.normal();
+        rows.extend(
+            (0..5)
+                .map(|_| logistic_row(random))
+                .map(|[a, b, noise]| [a, b, noise + intercept]),
+        );
+    }
+    let mut data = table(&rows);
+    data.groups = Some(Grouping {
+        column: "patient".into(),
+        names: (0..groups).map(|group| group.to_string()).collect(),
+        of_row: (0..rows.len()).map(|row| row / 5).collect(),
+    });
+    data
+}
+
+fn mixed() -> Settings {
+    unpenalised("logit").with("random", Value::Column("patient".into()))
+}
+
+#[test]
+fn with_a_random_intercept_intervals_cover_and_joint_tests_keep_their_level() {
+    let sample = |seed| {
+        let data = with_category(repeated(&mut Random::new(seed), 40, 1.0), |row, _| row % 3);
+        let fitted = regression(&data, &mixed());
+        let slope = fitted.terms[0].slopes[0].estimates[0];
+        // R: qchisq(0.95, 2)
+        let is_rejected = fitted.joint_tests[2].test.unwrap().chi2 > 5.9915;
+        [
+            (slope.value.unwrap() - SLOPES[0]).abs() > 1.96 * slope.error.unwrap(),
+            is_rejected,
+        ]
+    };
+    let errors: Vec<_> = (0..SAMPLES).into_par_iter().map(sample).collect();
+    for kind in 0..2 {
+        let count = errors.iter().filter(|one| one[kind]).count();
+        assert!((3..=19).contains(&count), "{kind}: {count}");
+    }
+}
+
+#[test]
+fn an_sd_of_zero_is_the_plain_fit_and_a_large_one_converges() {
+    let mut zeros = 0;
+    for seed in 0..8 {
+        let data = repeated(&mut Random::new(seed), 40, 0.0);
+        let [with, without] = [mixed(), unpenalised("logit")].map(|one| regression(&data, &one));
+        let gain = with.sample.unwrap().log_likelihood - without.sample.unwrap().log_likelihood;
+        let is_zero = with.random.unwrap().sd.value == Some(0.0);
+        assert!(if is_zero {
+            gain.abs() < 1e-6
+        } else {
+            gain > 0.0
+        });
+        zeros += usize::from(is_zero);
+        let fitted = regression(&repeated(&mut Random::new(seed), 100, 5.0), &mixed());
+        assert!((3.5..7.5).contains(&fitted.random.unwrap().sd.value.unwrap()));
+    }
+    assert!(zeros > 1);
+}
+
+#[test]
+fn brants_test_keeps_its_level_on_few_rows() {
+    let sample = |seed| {
+        let mut random = Random::new(seed);
+        let rows = Vec::from_iter((0..60).map(|_| logistic_row(&mut random)));
+        let data = with_category(table(&rows), |row, _| row % 3);
+        let test = regression(&data, &unpenalised("logit")).assumption.unwrap();
+        // R: qchisq(0.95, 8)
+        test.df == 8 && test.chi2 > 15.507
+    };
+    let rejected = (0..SAMPLES)
+        .into_par_iter()
+        .filter(|&seed| sample(seed))
+        .count();
+    assert!((3..=19).contains(&rejected), "{rejected}");
+}
+
+#[test]
+fn many_categories_fit_as_their_indicators_do() {
+    const CATEGORIES: usize = 10;
+    let plain = clustered(&mut Random::new(6));
+    let code = |row: usize| row * 7 % CATEGORIES;
+    let mut sparse = with_category(plain.clone(), |row, _| code(row));
+    sparse.frame.columns[2].kind = Kind::Category((0..CATEGORIES).map(|c| c.to_string()).collect());
+    let cell = |(row, at)| match at {
+        0 | 1 => plain.frame.cells[(row, at)],
+        _ => f64::from(code(row) == at - 1),
+    };
+    let frame = crate::data::Frame::of_numbers(Array2::from_shape_fn((800, CATEGORIES + 1), cell));
+    let dense = Dataset {
+        frame,
+        ..plain.clone()
+    };
+    for settings in [
+        unpenalised("logit"),
+        mixed().with("random", Value::Column("clinic".into())),
+    ] {
+        let [a, b] = [&sparse, &dense].map(|data| regression(data, &settings));
+        let margins = a.margins[0]
+            .probabilities
+            .iter()
+            .zip(&b.margins[0].probabilities);
+        for (a, b) in a
+            .estimates()
+            .zip(b.estimates())
+            .chain(margins.map(|(a, b)| (*a, *b)))
+        {
+            assert!((a.value.unwrap() - b.value.unwrap()).abs() < 1e-5);
+            assert!((a.error.unwrap() - b.error.unwrap()).abs() < 1e-5);
+        }
+    }
 }

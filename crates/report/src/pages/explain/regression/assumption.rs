@@ -4,7 +4,7 @@ use rankbench_models::contract::regression::{Regression, StandardErrors, Term, W
 use rankbench_tables::fault::yaml_list;
 use statrs::distribution::{ChiSquared, ContinuousCDF, FisherSnedecor};
 
-use super::effect::{has_odds, p_figure};
+use super::effect::{has_odds, p_figure, p_phrase};
 use crate::draw::table::{Cell, NONE, Table};
 use crate::stats::{ALPHA, holm};
 use crate::text::listed;
@@ -97,18 +97,21 @@ pub fn verdict(regression: &Regression) -> Option<String> {
         .filter(|_| is_assumed && regression.thresholds.len() > 1)?;
     let p_of = |one: &(&Term, Wald)| p(regression, one.1);
     let Some(worst) = tested(regression).min_by(|a, b| p_of(a).total_cmp(&p_of(b))) else {
-        let why = "the model is too large for Brant's test, or its rows or groups are too few";
+        let why = match regression.random {
+            Some(_) => {
+                "Brant's test knows no random intercept. Without `random` it tests the odds across groups"
+            }
+            None => "the model is too large for Brant's test, or its rows or groups are too few",
+        };
         return Some(format!(
             "The assumption of {} is not checked: {why}.",
             name(regression)
         ));
     };
     let evidence = regression.assumption.map_or(String::new(), |test| {
-        let p = p_figure(p(regression, test));
-        let equals = if p.starts_with('0') { "= " } else { "" };
-        let p = p.replace('<', "< ").replace('>', "> ");
+        let p = p_phrase(p(regression, test));
         format!(
-            " of the terms together: chi-squared {:.1} on {} df, p {equals}{p}",
+            " of the terms together: chi-squared {:.1} on {} df, {p}",
             test.chi2, test.df
         )
     });
@@ -122,7 +125,7 @@ pub fn verdict(regression: &Regression) -> Option<String> {
         false => (
             " where it could be tested",
             format!(
-                "It is not checked in full for {unchecked}, as some threshold has too few rows or groups on one side. "
+                "It is not checked in full for {unchecked}, where the rows or groups are too few. "
             ),
         ),
     };
@@ -141,7 +144,7 @@ pub fn verdict(regression: &Regression) -> Option<String> {
         }
         (false, _) => "for",
     };
-    let is_freed = |term: &&Term| term.is_free || failing.contains(term);
+    let is_freed = |term: &&Term| term.is_free || (failing.contains(term) && !term.has_spline);
     let free = Vec::from_iter(
         regression
             .terms
@@ -149,11 +152,17 @@ pub fn verdict(regression: &Regression) -> Option<String> {
             .filter(is_freed)
             .map(|term| &term.name),
     );
+    let remedy = match failing.iter().all(|term| term.has_spline) {
+        true => "A spline cannot be `free`; try another `link`.".to_owned(),
+        false => format!(
+            "To get one for each, add to the method: free: {}",
+            yaml_list(&free)
+        ),
+    };
     Some(format!(
         "The assumption of {} fails {how} {} (Brant's test{evidence}), so one figure hides how the \
-         effect differs between thresholds. {gap}To get one for each, add to the method: free: {}",
+         effect differs between thresholds. {gap}{remedy}",
         name(regression),
         listed(failing.iter().map(|term| &term.name)),
-        yaml_list(&free)
     ))
 }

@@ -1,89 +1,167 @@
-//! What a regression found, in plain words.
+//! What a regression found, in plain words. The joint tests decide what is said of a column, and
+//! each figure is a row of a table.
 
-use rankbench_models::contract::regression::{Estimate, Regression, Slope, StandardErrors, Term};
+use rankbench_models::contract::regression::{
+    Contrast, Estimate, Hypothesis, Regression, Slope, StandardErrors, Term,
+};
 use rankbench_models::model::NamedTarget;
 
-use super::effect::{effect, effect_figure, has_odds, p, step_figure, z};
-use super::{assumption, table};
+use super::effect::{
+    deviation, effect, effect_figure, figure, has_odds, p, p_phrase, step_figure, z,
+};
+use super::{assumption, joint_tests, table};
 use crate::stats::ALPHA;
 use crate::text::listed;
 
-/// Terms that get a sentence each.
+/// Columns that get a sentence each.
 const MOST_DESCRIBED: usize = 3;
 
-/// A term, by its strongest estimate.
-struct StrongestEffect<'a> {
-    term: &'a Term,
-    slope: &'a Slope,
-    estimate: Estimate,
+/// A column, with all the terms that it enters.
+struct ColumnEvidence<'a> {
+    name: &'a str,
+    terms: Vec<&'a Term>,
+    p: Option<f64>,
+    /// Its largest z, or without errors its largest effect.
     strength: f64,
 }
 
-impl<'a> StrongestEffect<'a> {
-    fn of(term: &'a Term) -> Option<Self> {
-        let lead = |slope: &'a Slope, estimate: Estimate| {
-            let strength = z(estimate).or(Some(estimate.value? * term.step))?.abs();
-            Some(Self {
-                term,
-                slope,
-                estimate,
-                strength,
-            })
-        };
-        let leads = |slope: &'a Slope| slope.estimates.iter().filter_map(move |&e| lead(slope, e));
-        (term.slopes.iter().flat_map(leads)).max_by(|a, b| a.strength.total_cmp(&b.strength))
-    }
-
-    /// After Bonferroni's correction for having picked it among the term's estimates.
-    fn is_clear(&self) -> bool {
-        let count = self.term.slopes.len() * self.slope.estimates.len();
-        p(self.estimate).is_none_or(|p| p * (count as f64) < ALPHA)
+/// Earlier releases stored no columns, and only the names tell.
+fn columns_of<'a>(regression: &Regression, term: &'a Term) -> Vec<&'a str> {
+    let is_term = |part: &str| regression.terms.iter().any(|other| other.name == part);
+    match &term.columns[..] {
+        [] if term.name.split(':').all(is_term) => term.name.split(':').collect(),
+        [] => vec![&term.name],
+        columns => columns.iter().map(String::as_str).collect(),
     }
 }
 
-pub fn all(regression: &Regression, target: &NamedTarget) -> Vec<String> {
-    let mut leads = Vec::from_iter(regression.terms.iter().filter_map(StrongestEffect::of));
-    // An estimate without an error, among others that have one, shows nothing.
-    leads.retain(|lead| lead.estimate.error.is_some() || regression.sample.is_none());
-    leads.sort_by(|a, b| b.strength.total_cmp(&a.strength));
-    // Opposite effects at the two ends can cancel in the one estimate.
-    let failing = assumption::failing(regression);
-    let (clear, unclear): (Vec<_>, Vec<_>) = leads
+fn estimates(term: &Term) -> impl Iterator<Item = Estimate> {
+    term.slopes
         .iter()
-        .partition(|lead| lead.is_clear() || failing.contains(&lead.term));
-    let names = |leads: &[&StrongestEffect]| listed(leads.iter().map(|lead| &lead.term.name));
-    let name = &target.name;
+        .flat_map(|slope| slope.estimates.iter().copied())
+}
+
+fn strength(estimate: Estimate, step: f64) -> f64 {
+    (z(estimate).or(estimate.value.map(|value| value * step))).map_or(-1.0, f64::abs)
+}
+
+impl<'a> ColumnEvidence<'a> {
+    fn all(regression: &'a Regression) -> Vec<Self> {
+        let mut all: Vec<Self> = Vec::new();
+        for term in &regression.terms {
+            for name in columns_of(regression, term) {
+                match all.iter_mut().find(|column| column.name == name) {
+                    Some(column) => column.terms.push(term),
+                    None => all.push(Self {
+                        name,
+                        terms: vec![term],
+                        p: None,
+                        strength: 0.0,
+                    }),
+                }
+            }
+        }
+        for column in &mut all {
+            let strengths = (column.terms.iter())
+                .flat_map(|term| estimates(term).map(|one| strength(one, term.step)));
+            column.strength = strengths.fold(-1.0, f64::max);
+            column.p = match regression.joint_tests.is_empty() {
+                false => joint_p(regression, column.name, Hypothesis::NoEffect),
+                // Bonferroni's bound stands in for the test that an earlier release did not make.
+                true => {
+                    let each = Vec::from_iter(column.estimates().filter_map(p));
+                    (each.iter().map(|p| (p * each.len() as f64).min(1.0))).reduce(f64::min)
+                }
+            };
+        }
+        all.retain(|column| column.strength >= 0.0);
+        let p = |column: &Self| column.p.unwrap_or(1.0);
+        all.sort_by(|a, b| {
+            p(a).total_cmp(&p(b))
+                .then(b.strength.total_cmp(&a.strength))
+        });
+        all
+    }
+
+    fn estimates(&self) -> impl Iterator<Item = Estimate> {
+        self.terms.iter().flat_map(|term| estimates(term))
+    }
+
+    /// Whether a p that is not small speaks for all of it: no slope separates or lacks an error.
+    fn is_tested_whole(&self, regression: &Regression) -> bool {
+        match regression
+            .joint_tests
+            .iter()
+            .find(|joint| joint.name == self.name)
+        {
+            Some(joint) => joint.is_complete && self.p.is_some(),
+            None => self.estimates().all(|one| one.error.is_some()),
+        }
+    }
+}
+
+fn joint_p(regression: &Regression, name: &str, hypothesis: Hypothesis) -> Option<f64> {
+    let mut tests = regression.joint_tests.iter();
+    joint_tests::p(
+        regression,
+        tests.find(|one| one.name == name && one.hypothesis == hypothesis)?,
+    )
+}
+
+pub fn all(regression: &Regression, target: &NamedTarget) -> Vec<String> {
+    let (columns, name) = (ColumnEvidence::all(regression), &target.name);
+    let has_tests = regression.estimates().any(|one| one.error.is_some());
+    // Opposite effects at the two ends can cancel in the one estimate, which Brant's test shows.
+    let failing = assumption::failing(regression);
+    let (mut clear, mut unclear, mut untested) = (Vec::new(), Vec::new(), Vec::new());
+    for column in &columns {
+        if !has_tests || column.p.is_some_and(|p| p < ALPHA) {
+            clear.push(column);
+        } else if !column.is_tested_whole(regression) {
+            untested.push(column.name);
+        } else if !column.terms.iter().any(|term| failing.contains(term)) {
+            unclear.push(column.name);
+        }
+    }
+    let lacks = |term: &&Term| estimates(term).any(|one| one.value.is_none());
+    let lacking = listed(regression.terms.iter().filter(lacks).map(|term| &term.name));
     let described = clear.iter().take(MOST_DESCRIBED);
-    let mut findings = Vec::from_iter(described.map(|lead| sentence(regression, lead, name)));
-    if leads.is_empty() {
-        findings.push(format!("No column's effect on {name} can be estimated."));
-    } else if clear.is_empty() {
-        findings.push(format!("No column shows a clear association with {name}."));
+    let mut findings =
+        Vec::from_iter(described.filter_map(|column| sentence(regression, column, name)));
+    let mut rest = Vec::new();
+    if columns.is_empty() {
+        rest.push(format!("No column's effect on {name} can be estimated."));
+    } else if unclear.len() == columns.len() && lacking.is_empty() {
+        rest.push(format!("No column shows a clear association with {name}."));
     } else {
-        let mut rest = Vec::new();
+        let more = listed(clear.iter().skip(MOST_DESCRIBED).map(|column| column.name));
         rest.extend(
-            (clear.len() > MOST_DESCRIBED && regression.sample.is_some()).then(|| {
-                format!(
-                    "The association is also clear for {}.",
-                    names(&clear[MOST_DESCRIBED..])
-                )
-            }),
+            (has_tests && !more.is_empty())
+                .then(|| format!("The association is also clear for {more}.")),
         );
         rest.extend(
             (!unclear.is_empty())
-                .then(|| format!("No clear association shows for {}.", names(&unclear))),
+                .then(|| format!("No clear association shows for {}.", listed(&unclear))),
         );
-        rest.push(format!(
+        rest.extend(
+            (!untested.is_empty())
+                .then(|| format!("There is no test of the whole of {}.", listed(&untested))),
+        );
+    }
+    rest.extend((!findings.is_empty()).then(|| {
+        format!(
             "Each figure holds the other columns fixed, and is no proof of a cause. Higher means \
              from {} toward {}.",
             target.labels[0],
             target.labels[target.labels.len() - 1]
-        ));
-        findings.push(rest.join(" "));
+        )
+    }));
+    let rest = (!rest.is_empty()).then(|| rest.join(" "));
+    match findings.is_empty() {
+        true => findings.extend(rest.into_iter().chain(shapes(regression))),
+        false => findings.extend(shapes(regression).into_iter().chain(rest)),
     }
-    let lacks =
-        |term: &&Term| (term.slopes.iter().flat_map(|s| &s.estimates)).any(|e| e.value.is_none());
-    let lacking = listed(regression.terms.iter().filter(lacks).map(|term| &term.name));
+    findings.extend(random_intercept(regression));
     findings.extend(
         (!lacking.is_empty()).then(|| {
             format!("Estimates are missing for {lacking}; the notes of the table say why.")
@@ -98,81 +176,161 @@ pub fn all(regression: &Regression, target: &NamedTarget) -> Vec<String> {
     findings
 }
 
-fn by_threshold<'a>(term: &Term, slope: &'a Slope) -> &'a [Estimate] {
-    match term.is_free {
-        true => &slope.estimates,
-        false => &slope.separately,
+/// What the tests say of interactions and of straight lines.
+fn shapes(regression: &Regression) -> Option<String> {
+    let sentences = regression.joint_tests.iter().filter_map(|joint| {
+        let (name, p) = (&joint.name, joint_tests::p(regression, joint)?);
+        let claim = match (joint.hypothesis, p < ALPHA) {
+            (Hypothesis::NoEffect, _) => return None,
+            (_, false) if !joint.is_complete => return None,
+            (Hypothesis::NoInteraction, true) => format!("The interaction {name} is clear"),
+            (Hypothesis::NoInteraction, false) => format!("The interaction {name} may be chance"),
+            (Hypothesis::Linear, true) => format!("The effect of {name} is curved"),
+            (Hypothesis::Linear, false) => {
+                format!("Nothing speaks against a straight line in {name}")
+            }
+        };
+        Some(format!("{claim} ({}).", p_phrase(p)))
+    });
+    Some(Vec::from_iter(sentences).join(" ")).filter(|text| !text.is_empty())
+}
+
+fn random_intercept(regression: &Regression) -> Option<String> {
+    let random = regression.random.as_ref()?;
+    let (sd, column) = (deviation(random.sd)?, &random.column);
+    let interval = sd.interval.map_or(String::new(), |(low, high)| {
+        format!(" (95% interval {} to {})", figure(low), figure(high))
+    });
+    let effects = if has_odds(regression) {
+        "odds ratios"
+    } else {
+        "slopes"
+    };
+    Some(match sd.value > 0.0 {
+        true => format!(
+            "The intercepts of {column} have a standard deviation of {}{interval}. The {effects} hold \
+             within a group of {column}, and the probabilities average over the groups.",
+            figure(sd.value)
+        ),
+        false => format!(
+            "The groups of {column} differ no more than chance makes them: the standard deviation of \
+             their intercepts is 0, so the {effects} within a group hold across groups too."
+        ),
+    })
+}
+
+/// One difference, and what it comes to at each of some places.
+struct Effects {
+    subject: String,
+    step: f64,
+    /// An empty place is everywhere.
+    places: Vec<(String, Estimate)>,
+}
+
+impl Effects {
+    /// The contrast that has the column's strongest estimate.
+    fn of_contrasts(regression: &Regression, column: &str) -> Option<Self> {
+        let own = regression
+            .contrasts
+            .iter()
+            .filter(|one| one.column == column);
+        let size = |one: &Contrast| strength(one.estimate, 1.0);
+        let lead = own.clone().max_by(|a, b| size(a).total_cmp(&size(b)))?;
+        let same = own.filter(|one| one.name == lead.name);
+        Some(Self {
+            subject: lead.name.clone(),
+            step: 1.0,
+            places: same.map(|one| (one.at.clone(), one.estimate)).collect(),
+        })
+    }
+
+    /// The strongest slope among the column's own terms.
+    fn of_slopes(regression: &Regression, column: &ColumnEvidence) -> Option<Self> {
+        let is_own = |term: &&&Term| columns_of(regression, term).len() == 1 && !term.has_spline;
+        let own = column.terms.iter().filter(is_own);
+        let slopes = own
+            .clone()
+            .flat_map(|&term| term.slopes.iter().map(move |slope| (term, slope)));
+        let size = |(term, slope): &(&Term, &Slope)| {
+            (slope.estimates.iter().map(|&one| strength(one, term.step))).fold(-1.0, f64::max)
+        };
+        let (term, slope) = slopes.max_by(|a, b| size(a).total_cmp(&size(b)))?;
+        let bases = (own.count() < column.terms.len())
+            .then(|| "the baseline of its interactions".to_owned());
+        let place = |(&estimate, (cut, _)): (&Estimate, &(String, _))| {
+            let cut = term.is_free.then(|| format!("threshold {cut}"));
+            (
+                Vec::from_iter(bases.iter().cloned().chain(cut)).join(", "),
+                estimate,
+            )
+        };
+        Some(Self {
+            subject: match &term.base {
+                Some(base) => format!("against {base}, {}", slope.name),
+                None => format!("a rise of {} in {}", step_figure(term), term.name),
+            },
+            step: term.step,
+            places: slope
+                .estimates
+                .iter()
+                .zip(&regression.thresholds)
+                .map(place)
+                .collect(),
+        })
     }
 }
 
-fn sentence(regression: &Regression, lead: &StrongestEffect, target: &str) -> String {
-    let term = lead.term;
+fn sentence(regression: &Regression, column: &ColumnEvidence, target: &str) -> Option<String> {
+    let contrasts = Effects::of_contrasts(regression, column.name);
+    let is_one_slope = contrasts.is_none() && column.estimates().count() == 1;
+    let Effects {
+        subject,
+        step,
+        mut places,
+    } = contrasts.or_else(|| Effects::of_slopes(regression, column))?;
+    places.retain(|place| place.1.value.is_some());
+    // The two extremes, in the table's order.
+    let by_value = |a: &usize, b: &usize| {
+        places[*a]
+            .1
+            .value
+            .unwrap_or(0.0)
+            .total_cmp(&places[*b].1.value.unwrap_or(0.0))
+    };
+    let mut ends = vec![
+        (0..places.len()).min_by(by_value)?,
+        (0..places.len()).max_by(by_value)?,
+    ];
+    ends.sort_unstable();
+    ends.dedup();
     let text = |value| effect_figure(regression, value);
-    let varies = term.is_free || assumption::failing(regression).contains(&term);
-    let range = |slope: &Slope| {
-        let values = by_threshold(term, slope).iter().filter_map(|one| one.value);
-        values.clone().fold(f64::MIN, f64::max) - values.fold(f64::MAX, f64::min)
+    let amount = |&at: &usize| {
+        let (place, shown) = (&places[at].0, effect(regression, places[at].1, step)?);
+        let interval = shown.interval.map_or(String::new(), |(low, high)| {
+            format!(" (95% interval {} to {})", text(low), text(high))
+        });
+        let at = if place.is_empty() { "" } else { " at " };
+        Some(format!("{}{interval}{at}{place}", text(shown.value)))
     };
-    let widest = term
-        .slopes
-        .iter()
-        .max_by(|a, b| range(a).total_cmp(&range(b)));
-    let slope = widest
-        .filter(|&slope| varies && range(slope) > 0.0)
-        .unwrap_or(lead.slope);
-    let each = by_threshold(term, slope);
-    let at_cuts = each
-        .iter()
-        .zip(&regression.thresholds)
-        .filter_map(|(&one, (cut, _))| Some((effect(regression, one, term.step)?.value, cut)));
-    let mut at_cuts = Vec::from_iter(at_cuts.filter(|_| varies));
-    at_cuts.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let shown = effect(regression, lead.estimate, term.step).expect("a lead has a value");
-    let (amount, detail) = match &at_cuts[..] {
-        [(least, first), .., (most, last)] => (
-            format!("{} to {}", text(*least), text(*most)),
-            format!(", by threshold: the least at {first}, the most at {last}"),
-        ),
-        _ => (
-            text(shown.value),
-            shown.interval.map_or(String::new(), |(low, high)| {
-                format!(" (95% interval {} to {})", text(low), text(high))
-            }),
+    let amounts = Vec::from_iter(ends.iter().filter_map(amount)).join(", and by ");
+    let clause = match has_odds(regression) {
+        true => format!("{subject} multiplies the odds of a higher {target} by {amounts}"),
+        false => format!(
+            "{subject} moves the score toward a higher {target}, on the {} scale, by {amounts}",
+            regression.link.name()
         ),
     };
-    let is_part_of = |whole: &Term, part: &Term| {
-        whole != part
-            && part
-                .name
-                .split(':')
-                .all(|own| whole.name.split(':').any(|f| f == own))
-    };
-    let parts = regression
-        .terms
-        .iter()
-        .filter(|part| is_part_of(term, part));
-    let subject = match (&term.base, parts.count()) {
-        (Some(base), _) => format!("Against {base}, {}", slope.name),
-        (None, 0) => format!("A rise of {} in {}", step_figure(term), term.name),
-        (None, _) if term.step == 1.0 => format!("The interaction {}", slope.name),
-        (None, _) => format!("The interaction {}, per {},", slope.name, step_figure(term)),
-    };
-    let condition = match regression.terms.iter().any(|whole| is_part_of(whole, term)) {
-        true => ", where the columns that it interacts with are 0 or at their base",
-        false => "",
-    };
-    let link = regression.link.name();
-    match has_odds(regression) {
-        true => format!(
-            "{subject} multiplies the odds of a higher {target} by {amount}{detail}{condition}."
+    Some(match column.p.filter(|_| !is_one_slope) {
+        Some(p) => format!(
+            "There is a clear association of {} with {target} ({}): {clause}.",
+            column.name,
+            p_phrase(p)
         ),
-        false => {
-            let way = if shown.value > 0.0 { "higher" } else { "lower" };
-            let crosses = at_cuts.iter().any(|one| one.0 * shown.value < 0.0);
-            let way = if crosses { "different" } else { way };
-            format!(
-                "{subject} goes with a {way} {target}: {amount} on the {link} scale{detail}{condition}."
-            )
-        }
-    }
+        // A contrast may start with a column's name, which keeps its case.
+        None => match clause.split_once(' ') {
+            Some(("a", rest)) => format!("A {rest}."),
+            Some(("against", rest)) => format!("Against {rest}."),
+            _ => format!("{clause}."),
+        },
+    })
 }

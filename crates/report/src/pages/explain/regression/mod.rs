@@ -1,13 +1,17 @@
 //! An ordinal regression, as a paper reports it.
 
 mod assumption;
+mod contrasts;
 mod csv_files;
 mod effect;
 mod findings;
+mod joint_tests;
+mod margins;
 mod plots;
 mod table;
 
 use rankbench_models::contract::regression::Regression;
+use rankbench_models::data::Frame;
 use rankbench_models::model::Model;
 use serde::Serialize;
 
@@ -19,7 +23,12 @@ pub fn explain(model: &Model, regression: &Regression) -> Explanation {
     let target = &model.targets[0];
     let coefficients = table::coefficients(regression, &target.name);
     let checks = assumption::table(regression);
-    let tables = [&coefficients].into_iter().chain(&checks);
+    let (tests, effects) = (joint_tests::table(regression), contrasts::table(regression));
+    let tables = [&coefficients]
+        .into_iter()
+        .chain(&tests)
+        .chain(&effects)
+        .chain(&checks);
     Explanation {
         findings: findings::all(regression, target),
         csv_files: csv_files::all(regression),
@@ -27,8 +36,21 @@ pub fn explain(model: &Model, regression: &Regression) -> Explanation {
         sections: vec![
             Section {
                 title: "Coefficients".to_owned(),
-                tables: vec![coefficients],
+                tables: [coefficients].into_iter().chain(tests).collect(),
                 plots: Vec::from_iter(plots::forest(regression, &target.name)),
+            },
+            Section {
+                title: "Curves and interactions".to_owned(),
+                tables: Vec::from_iter(effects),
+                plots: (contrasts::curves(regression)
+                    .into_iter()
+                    .chain(contrasts::forest(regression)))
+                .collect(),
+            },
+            Section {
+                title: "Adjusted probabilities".to_owned(),
+                tables: Vec::from_iter(margins::table(regression, &target.name)),
+                plots: margins::plots(regression, &target.name),
             },
             Section {
                 title: "Is each effect the same at every threshold?".to_owned(),
@@ -71,4 +93,19 @@ pub fn summary(model: &Model) -> Option<Summary> {
         plots,
         csv_files: all.csv_files.into_iter().map(as_text).collect(),
     })
+}
+
+/// The first of two `rows` against the second: the odds ratio, or under another link the difference
+/// in score, and the ends of its interval. Rows that differ in a free term have one for each
+/// threshold. `None` for a model that keeps no covariance.
+pub fn contrast(model: &Model, rows: &Frame) -> Option<Vec<[Option<f64>; 3]>> {
+    let regression = model
+        .regression()
+        .filter(|one| !one.correlations.is_empty())?;
+    let shown = |estimate| {
+        let shown = effect::effect(&regression, estimate, 1.0);
+        let (low, high) = shown.and_then(|shown| shown.interval).unzip();
+        [shown.map(|shown| shown.value), low, high]
+    };
+    Some(model.contrast(rows)?.into_iter().map(shown).collect())
 }

@@ -11,7 +11,7 @@ use crate::stats::Estimate;
 const PANELS: usize = 12;
 
 /// The axis of effects, and the value that means none.
-fn axis(regression: &Regression) -> (Axis, f64) {
+pub fn axis(regression: &Regression) -> (Axis, f64) {
     match has_odds(regression) {
         true => (Axis::log("Odds ratio of a higher rank"), 1.0),
         false => (
@@ -73,7 +73,7 @@ pub fn by_threshold(regression: &Regression) -> Option<Plot> {
         regression
             .terms
             .iter()
-            .filter(|term| term.assumption.is_some()),
+            .filter(|term| term.assumption.is_some() && !term.has_spline),
     );
     terms.sort_by(|a, b| p(a).total_cmp(&p(b)));
     let panel = |term: &Term, slope: &Slope| {
@@ -105,7 +105,7 @@ pub fn by_threshold(regression: &Regression) -> Option<Plot> {
     let cuts = (1..).zip(&regression.thresholds);
     let cuts = Vec::from_iter(cuts.map(|(number, (name, _))| format!("{number} is {name}")));
     let caption = format!(
-        "The effect in a separate fit to each threshold, with its 95% interval, beside the model's \
+        "Each threshold's own effect in Brant's test, with its 95% interval, beside the model's \
          one figure (dashed). The terms that fit it worst come first. Threshold {}.",
         cuts.join(", ")
     );

@@ -3,7 +3,7 @@
 use rankbench_models::contract::regression::{Estimate, Regression, StandardErrors};
 use rankbench_tables::fault::counted;
 
-use super::effect::{effect, effect_figure, figure, has_odds, labelled, p, p_figure, z};
+use super::effect::{cells, deviation, figure, has_odds, labelled};
 use crate::draw::table::{Cell, NONE, Table};
 use crate::text::listed;
 
@@ -18,19 +18,9 @@ const HEADER: [&str; 7] = [
 ];
 
 pub fn coefficients(regression: &Regression, target: &str) -> Table {
-    let row = |name: String, one: Estimate, step: f64, is_slope: bool| {
-        let shown = effect(regression, one, step).filter(|_| is_slope);
-        let text = |value| effect_figure(regression, value);
-        let ends = shown.and_then(|shown| shown.interval);
-        [
-            Some(name),
-            one.value.map(|value| figure(value * step)),
-            one.error.map(|error| figure(error * step)),
-            z(one).map(|z| format!("{z:.2}")),
-            p(one).map(p_figure),
-            shown.map(|shown| text(shown.value)),
-            ends.map(|(low, high)| format!("{} to {}", text(low), text(high))),
-        ]
+    let row = |name: String, one: Estimate, step: f64| {
+        let [a, b, c, d, e, f] = cells(regression, one, step);
+        [Some(name), a, b, c, d, e, f]
     };
     let mut rows = Vec::new();
     for term in &regression.terms {
@@ -39,14 +29,25 @@ pub fn coefficients(regression: &Regression, target: &str) -> Table {
             texts.map(Some)
         }));
         let slopes = labelled(regression, term).into_iter();
-        rows.extend(slopes.map(|(name, one)| row(name, one, term.step, true)));
+        rows.extend(slopes.map(|(name, one)| row(name, one, term.step)));
+        rows.extend(term.has_spline.then(|| {
+            let name = format!("{} (spline, {} df)", term.name, term.slopes.len());
+            [&*name, "a curve", "", "", "", "", ""].map(|text| Some(text.to_owned()))
+        }));
     }
     let threshold = |(name, one): &(String, Estimate)| {
-        let mut cells = row(format!("Threshold {name}"), *one, 1.0, false);
+        let mut cells = row(format!("Threshold {name}"), *one, 1.0);
         cells[3..].fill(Some(String::new()));
         cells
     };
-    let footer = Vec::from_iter(regression.thresholds.iter().map(threshold));
+    let mut footer = Vec::from_iter(regression.thresholds.iter().map(threshold));
+    footer.extend(regression.random.iter().map(|random| {
+        let mut cells = row(format!("SD of {}", random.column), random.sd, 1.0);
+        let ends = deviation(random.sd).and_then(|sd| sd.interval);
+        cells[3..].fill(Some(String::new()));
+        cells[6] = ends.map(|(low, high)| format!("{} to {}", figure(low), figure(high)));
+        cells
+    }));
 
     let has_errors = rows
         .iter()
@@ -82,9 +83,15 @@ fn caption(regression: &Regression, target: &str) -> String {
         (true, true) => "Partial proportional odds",
         (false, _) => "Cumulative link",
     };
+    let random = (regression.random.as_ref()).map_or(String::new(), |random| {
+        format!(
+            " - u, with a normal u for each of {} groups of {}",
+            random.groups, random.column
+        )
+    });
     format!(
-        "{kind} model of {target}: {} P(rank j or lower) = threshold j - x.w. A positive estimate \
-         goes with higher ranks.",
+        "{kind} model of {target}: {} P(rank j or lower) = threshold j - x.w{random}. A positive \
+         estimate goes with higher ranks.",
         regression.link.name()
     )
 }
@@ -106,7 +113,16 @@ fn notes(regression: &Regression) -> Vec<String> {
     let slopes = (regression.terms.iter()).flat_map(|term| labelled(regression, term));
     let few = listed(slopes.filter_map(|(name, one)| Some(format!("{name} ({:.1} df)", one.df?))));
     notes.extend((!few.is_empty()).then(|| {
-        format!("Intervals and p-values are Student's where few clusters carry a term: {few}.")
+        format!(
+            "Intervals and p-values are Student's where few groups or rows carry a term: {few}."
+        )
+    }));
+    notes.extend(regression.terms.iter().any(|term| term.columns.len() > 1).then(|| {
+        let spline = match regression.curves.is_empty() {
+            true => "",
+            false => ", and a spline at its lowest value",
+        };
+        format!("A column's own row holds where those that it interacts with are 0 or at their base{spline}.")
     }));
     notes.extend(regression.cautions.iter().map(|caution| {
         let mut letters = caution.chars();
