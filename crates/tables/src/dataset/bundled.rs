@@ -101,7 +101,13 @@ pub fn open(name: &str) -> Result<(Table, UsualTarget), InputError> {
 
 /// Declared, so that published splits do not hang on the rule that infers it.
 pub fn copies(name: &str) -> Copies {
-    let repeats_records = ["maternal-risk", "wine-red", "wine-white"];
+    let repeats_records = [
+        "concrete",
+        "maternal-risk",
+        "skillcraft",
+        "wine-red",
+        "wine-white",
+    ];
     match (repeats_records.iter()).any(|set| set.eq_ignore_ascii_case(name)) {
         true => Copies::Together,
         false => Copies::Apart,
