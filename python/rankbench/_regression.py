@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from html import escape
 from io import StringIO
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 import pandas as pd
 from sklearn.utils.validation import check_is_fitted
 
-from . import _frames
+from . import _frames, _native
 from ._model import Model
 
 # A notebook's own style sheet does the rest, in its light theme and in its dark one.
@@ -54,6 +55,12 @@ def _table(table: Mapping[str, Any]) -> str:
     notes = "".join(f"<p {NOTE}>{escape(note)}</p>" for note in table["notes"])
     head = f"<thead>{row('th', table['header'])}</thead>"
     return f"<p>{escape(table['caption'])}</p><table>{head}<tbody>{body}</tbody></table>{notes}"
+
+
+# Several attributes read the one summary, whose plots take a while to draw.
+@lru_cache(maxsize=1)
+def _summary(fitted: _native.Fitted) -> str:
+    return fitted.summary()
 
 
 class OrdinalRegression(Model):
@@ -182,7 +189,7 @@ class OrdinalRegression(Model):
 
     def _parts(self) -> dict[str, Any]:
         check_is_fitted(self)
-        parts = json.loads(self._fitted.summary())
+        parts = json.loads(_summary(self._fitted))
         if parts is None:
             raise AttributeError("this model has no coefficients of columns")
         return dict(parts)
