@@ -35,6 +35,8 @@ pub struct SeparateFits {
     covariance: Array2<f64>,
     /// A sandwich over G clusters has a rank below G.
     clusters: usize,
+    /// Whether that sandwich is over groups, and of scores that do not add up to 0.
+    is_uncentred: bool,
 }
 
 impl SeparateFits {
@@ -102,6 +104,7 @@ impl SeparateFits {
             slopes,
             covariance,
             clusters: clusters.map_or(usize::MAX, Clusters::count),
+            is_uncentred: !is_wald && clusters.is_some_and(|one| one.count() < all.ranks.len()),
         })
     }
 
@@ -140,7 +143,12 @@ impl SeparateFits {
             v[(a, c)] - v[(a, d)] - v[(b, c)] + v[(b, d)]
         };
         let covariance = Array2::from_shape_fn((pairs.len(), pairs.len()), between);
-        wald(&gaps.into(), &covariance).filter(|_| pairs.len() < self.clusters)
+        let mut test = wald(&gaps.into(), &covariance).filter(|_| pairs.len() < self.clusters)?;
+        if self.is_uncentred {
+            // As if the scores were taken around their mean, which Hotelling's distribution expects.
+            test.chi2 /= (1.0 - test.chi2 / (self.clusters - 1) as f64).max(f64::EPSILON);
+        }
+        Some(test)
     }
 }
 
