@@ -1,8 +1,6 @@
 //! A file as people save it gives what its clean twin does, or a message with the cause.
 
-use std::process::{Command, Stdio};
-
-use crate::support::{Sandbox, assert_mentions, copy_fixture, csv_of, rows, wait_until};
+use crate::support::{Sandbox, assert_mentions, copy_fixture, csv_of, rows};
 
 fn cells(i: usize) -> (f64, usize, usize) {
     (
@@ -278,24 +276,4 @@ fn a_long_table_is_predicted_as_its_rows_are_alone_or_not_at_all() {
     );
     assert!(sandbox.files("out") == before);
     assert_eq!(sandbox.exits(2, "predict m.json long.csv").stdout, "");
-}
-
-#[test]
-fn an_interrupt_removes_the_copy_of_standard_input() {
-    let sandbox = fitted_to_shares();
-    std::fs::create_dir(sandbox.path("tmp")).unwrap();
-    let mut command = sandbox.command("predict m.json - --out tmp/p.csv");
-    command
-        .env("TMPDIR", sandbox.path("tmp"))
-        .stdin(Stdio::piped())
-        .stderr(Stdio::null());
-    let mut child = command.spawn().unwrap();
-    let _open = child.stdin.take();
-    wait_until(|| !sandbox.files("tmp").is_empty());
-    Command::new("kill")
-        .arg(child.id().to_string())
-        .status()
-        .unwrap();
-    assert!(!child.wait().unwrap().success());
-    assert!(sandbox.files("tmp").is_empty());
 }

@@ -270,7 +270,7 @@ fn the_cells_alone_can_show_panels_cross_tables_postcodes_and_zeros_for_no_answe
             "{},{},{}",
             person(row),
             noise(row, 1),
-            grade(row / 5) + row % 2
+            grade(row / 5) + noise(row, 3) % 2
         )
     };
     csv("xwave,dose,grade", ROWS, &panel).fails(&["`group: xwave`"]);

@@ -58,11 +58,10 @@ pub fn beside_published(analysis: &Analysis, published: &Published) -> Table {
     let methods = scores.tables.pick(analysis.methods.iter().copied());
     // Beside published standard deviations, a standard error would look like one.
     let mut given = published.scores.iter().flatten().flatten();
-    let (spread, spread_name): (fn(&[f64]) -> Option<f64>, _) =
-        match given.any(|score| score.written.len() > 1) {
-            true => (stats::sd, "standard deviation"),
-            false => (stats::standard_error, "its standard error"),
-        };
+    let (spread, spread_name) = match given.any(|score| score.written.len() > 1) {
+        true => (stats::sd as fn(&[f64]) -> Option<f64>, "standard deviation"),
+        false => (stats::standard_error as _, "its standard error"),
+    };
     let own = methods.iter().map(|&m| scores.methods[m].clone());
     let theirs = published
         .methods

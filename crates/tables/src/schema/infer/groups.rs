@@ -96,7 +96,7 @@ impl Candidates {
             || (is_named && may_be_groups())
             || (evidence.is_panel
                 && are_few
-                && Similarity::within(data, at).is_some_and(|alike| alike.target > 0.2))
+                && Similarity::within(data, at).is_some_and(|alike| alike.target > 0.1))
         {
             self.add(column, cardinality, is_complete, are_alike);
         } else if may_be_units && 10 * cardinality.values <= 9 * cardinality.cells {
