@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
+from scipy.sparse import issparse
 from sklearn.utils.validation import check_array
 
 from . import _frames
@@ -25,7 +26,9 @@ class Features:
     """A frame, an array, or dicts. A plain array of numbers never passes through pandas."""
 
     def __init__(self, X: Any, estimator: object) -> None:
-        if isinstance(X, Mapping) and all(map(pd.api.types.is_scalar, X.values())):
+        # One of SciPy's sparse formats is a dict too.
+        is_dict = isinstance(X, Mapping) and not issparse(X)
+        if is_dict and all(map(pd.api.types.is_scalar, X.values())):
             X = [X]
         if isinstance(X, list | tuple) and X and isinstance(X[0], Mapping):
             if not all(isinstance(row, Mapping) for row in X):
@@ -33,7 +36,7 @@ class Features:
                     "some rows are dicts and some are not; give each as a dict"
                 )
             X = pd.DataFrame(list(X))
-        elif isinstance(X, Mapping):
+        elif is_dict:
             X = pd.DataFrame(dict(X))
         if not _frames.is_frame(X) and not _frames.is_matrix(X):
             X = check_array(X, dtype=None, ensure_all_finite=False, estimator=estimator)

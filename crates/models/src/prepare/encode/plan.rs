@@ -8,6 +8,8 @@ use super::term_matrix::Texts;
 use super::words::{Unit, Words};
 use crate::data::{FEW_LABELS, Frame, Kind, MinSupport};
 
+/// With fewer rows, the calendar's dozen columns would be noise, so a date is its time alone.
+const CALENDAR_ROWS: usize = 100;
 /// A part of the calendar says more than the time does once its cycle has come round this often.
 const LEAST_CYCLES: f64 = 1.5;
 /// Cells that are shorter than this on average are read as runs of letters too.
@@ -80,7 +82,9 @@ fn cycles(frame: &Frame, rows: &[usize], column: usize) -> Vec<Cycle> {
     let counts = |cycle: &Cycle| {
         let mut parts = days().map(|days| cycle.part(days));
         let first = parts.next();
-        span >= LEAST_CYCLES * cycle.days() && parts.any(|part| Some(part) != first)
+        rows.len() >= CALENDAR_ROWS
+            && span >= LEAST_CYCLES * cycle.days()
+            && parts.any(|part| Some(part) != first)
     };
     Cycle::ALL.into_iter().filter(counts).collect()
 }
