@@ -126,15 +126,43 @@ impl RawColumn {
         &mut self,
         header: &Header,
         cells: &Cells<'_>,
-        rows: Range<usize>,
+        mut rows: Range<usize>,
         places: &[usize],
     ) -> Result<(), InputError> {
+        // Up to the first number that a message may point to.
+        while self.first_nonzero.is_none()
+            && let Some(row) = rows.next()
+        {
+            self.push(header, places[row], cells.get(row))?;
+        }
+        // Most columns of a typed table: ordinary numbers throughout.
+        if let Cells::Real(array) = cells
+            && array.validity().is_none()
+            && self.is_plain(0.0)
+            && let values = &array.values()[rows.clone()]
+            && values
+                .iter()
+                .fold(true, |all, value| all & (value.abs() <= LARGEST))
+        {
+            self.number_count += values.len();
+            self.numbers.extend(values.iter().map(|value| value + 0.0));
+            return Ok(());
+        }
         for row in rows {
             match cells.get(row) {
-                // Most cells of a typed table: one more number in a column of them.
                 Cell::Real(value) if self.is_plain(value) => self.push_number(value),
                 Cell::Integer(value) if self.is_plain(0.0) && value.unsigned_abs() < EXACT => {
                     self.push_number(value as f64)
+                }
+                // Once a decimal point has been seen, a further one tells nothing new.
+                cell @ Cell::Text(text)
+                    if self.hints[Hint::Point as usize].is_some()
+                        && self.decimal != Some(',')
+                        && let Ok(value) = text.parse()
+                        && self.is_plain(value)
+                        && !self.may_be_label(cell, value) =>
+                {
+                    self.push_number(value)
                 }
                 cell => self.push(header, places[row], cell)?,
             }
@@ -210,7 +238,7 @@ impl RawColumn {
     /// Whether a numeral has more to it than its value, should the column prove to hold labels:
     /// 007, 9E34, a long code, the version 1.10 or the title 1,000. Many such, and no text, show
     /// that it does not.
-    #[inline]
+    #[inline(always)]
     fn may_be_label(&self, cell: Cell<'_>, value: f64) -> bool {
         let text = match cell {
             Cell::Text(text) => text,

@@ -40,23 +40,25 @@ pub fn check_values<'a>(
     // For each of the last rows, how many of its numbers are sums and means, and how many it has.
     let mut counts = vec![[0; 3]; places.len().saturating_sub(first)];
     for column in columns.filter(|column| column.number_count > FEWEST_ROWS) {
-        let (mut rows, mut sum, mut is_whole, mut largest) = (0.0, 0.0, true, 0f64);
-        let cells = column.row_numbers().iter().enumerate();
-        for (row, &value) in cells.filter(|(_, value)| !value.is_nan()) {
-            if row >= first && value != 0.0 {
-                let [sums, means, numbers] = &mut counts[row - first];
-                *sums += usize::from(
-                    (value - sum).abs() <= 1e-9 * sum.abs() && value.abs() > 2.0 * largest,
-                );
+        let Some((above, last)) = column.row_numbers().split_at_checked(first) else {
+            continue;
+        };
+        let known = || above.iter().filter(|value| !value.is_nan());
+        let (mut rows, mut sum) =
+            known().fold((0.0, 0.0), |(rows, sum), value| (rows + 1.0, sum + value));
+        let is_whole = || known().all(|value| value.fract() == 0.0);
+        for (&value, [sums, means, numbers]) in
+            last.iter().zip(&mut counts).filter(|row| !row.0.is_nan())
+        {
+            if value != 0.0 {
+                // In a column that is mostly 0, one value may well equal the sum of those above.
+                let is_sum = (value - sum).abs() <= 1e-9 * sum.abs()
+                    && known().all(|other| value.abs() > 2.0 * other.abs());
+                *sums += usize::from(is_sum);
                 *means += usize::from(is_rounded(sum / rows, value, is_whole));
                 *numbers += 1;
             }
-            largest = largest.max(value.abs());
-            (rows, sum, is_whole) = (
-                rows + 1.0,
-                sum + value,
-                is_whole && value == (value as i64) as f64,
-            );
+            (rows, sum) = (rows + 1.0, sum + value);
         }
     }
     let is_summary = |&[sums, means, numbers]: &[usize; 3]| {
@@ -73,9 +75,9 @@ pub fn check_values<'a>(
 }
 
 /// Whether `value` is `mean` to two decimals or more, or to one in a column of whole numbers.
-fn is_rounded(mean: f64, value: f64, is_whole: bool) -> bool {
+fn is_rounded(mean: f64, value: f64, is_whole: impl Fn() -> bool) -> bool {
     let to = |digits| (mean * 10f64.powi(digits)).round() / 10f64.powi(digits);
-    let fewest = if is_whole && value.fract() != 0.0 {
+    let fewest = if value.fract() != 0.0 && to(1) == value && is_whole() {
         1
     } else {
         2

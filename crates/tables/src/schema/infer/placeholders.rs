@@ -74,8 +74,17 @@ fn as_date(days: f64) -> Option<NaiveDate> {
 /// in the frame and in the header.
 pub fn question(header: &Header, data: &Dataset, features: &[(usize, usize)]) -> Option<Question> {
     let mut extremes = vec![Extremes::default(); features.len()];
+    // Only a value outside those kept so far is worth a closer look.
+    let mut inner = vec![[f64::INFINITY, f64::NEG_INFINITY]; features.len()];
     for row in data.frame.cells.rows() {
-        (extremes.iter_mut().zip(features)).for_each(|(own, &(at, _))| own.add(row[at]));
+        for ((own, [low, high]), &(at, _)) in extremes.iter_mut().zip(&mut inner).zip(features) {
+            if row[at] < *low || row[at] > *high {
+                own.add(row[at]);
+                if let [Some(lower), Some(upper)] = own.0.each_ref().map(|end| end.get(KEPT - 1)) {
+                    (*low, *high) = (*lower, -upper);
+                }
+            }
+        }
     }
     let (mut found, mut matters) = (Vec::new(), None);
     for (extremes, &(at, index)) in extremes.iter().zip(features) {
