@@ -13,7 +13,7 @@ pub fn text(proposal: &Proposal, path: &str, asks: bool) -> String {
     let mut keys = Vec::from_iter(proposal.lines.iter().map(|line| (line, None)));
     for (question, number) in proposal.questions.iter().zip(1..) {
         if !asks {
-            keys.extend(question.answers.first().map(|line| (line, None)));
+            keys.extend(question.likeliest().iter().map(|line| (line, None)));
             continue;
         }
         let error = &question.error;

@@ -28,6 +28,9 @@ pub struct Conventions {
     pub reads_as_format_3: bool,
     /// The column within whose values rows are ranked.
     pub query: Option<String>,
+    /// The categorical features that say who rated, and what.
+    pub user: Option<String>,
+    pub item: Option<String>,
     /// The column of the rows' weights.
     pub weight: Option<String>,
     /// The column that says how many cases each row stands for.
@@ -41,6 +44,18 @@ pub struct Conventions {
 }
 
 impl Conventions {
+    /// The column within whose values new rows get a place: the query, or else the user.
+    pub fn ranked_within(&self) -> Option<&String> {
+        self.query.as_ref().or(self.user.as_ref())
+    }
+
+    /// Whether this is the column of the users or of the items, whose labels are only names.
+    pub fn is_user_or_item(&self, column: &str) -> bool {
+        [&self.user, &self.item]
+            .iter()
+            .any(|name| name.as_deref() == Some(column))
+    }
+
     /// For each of the table's own columns, its position in `columns`, and then that of its words.
     pub fn by_source(&self, columns: &[Column]) -> Vec<Vec<usize>> {
         let source = |at: usize| self.words.get(&columns[at].name);

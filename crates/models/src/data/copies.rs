@@ -44,13 +44,34 @@ pub struct RepeatedRows {
 
 impl Dataset {
     /// Sets [`copies`](Self::copies) as `declared`, or else judges each set of equal rows. Equal
-    /// items of queries are common, and are not copies.
+    /// items of queries are common, and are not copies. Rows of one user and one item are equal,
+    /// whatever else they hold.
     pub fn find_copies(&mut self, declared: Option<Copies>) -> RepeatedRows {
+        let declared = declared.or(self.queries.as_ref().map(|_| Copies::Apart));
+        let (first, distinct) = match self.first_of_pairs() {
+            Some(first) => {
+                let distinct = count_firsts(&first);
+                ((declared != Some(Copies::Apart)).then_some(first), distinct)
+            }
+            None => self.first_of_equal_rows(declared),
+        };
+        let together = first
+            .as_ref()
+            .map_or(0, |first| first.len() - count_firsts(first));
+        self.copies = first.filter(|_| together > 0);
+        RepeatedRows {
+            together,
+            apart: self.rows() - distinct - together,
+        }
+    }
+
+    /// For each row the first of its copies, unless all are apart, and how many rows are distinct.
+    fn first_of_equal_rows(&self, declared: Option<Copies>) -> (Option<Vec<usize>>, usize) {
         let order = self.by_features(self.row_stamp());
         let sets: Vec<EqualRows> = order.chunk_by(|a, b| a.0 == b.0).collect();
         let mut first = Vec::from_iter(0..self.rows());
-        let together = match declared.or(self.queries.as_ref().map(|_| Copies::Apart)) {
-            Some(Copies::Apart) => Vec::new(),
+        let together = match declared {
+            Some(Copies::Apart) => return (None, sets.len()),
             Some(Copies::Together) => sets.clone(),
             None => {
                 let times = self.link_listings(&sets, &mut first);
@@ -60,12 +81,7 @@ impl Dataset {
         for set in together {
             set.iter().for_each(|&(_, row)| first[row] = set[0].1);
         }
-        let together = (0..self.rows()).filter(|&row| first[row] != row).count();
-        self.copies = (together > 0).then_some(first);
-        RepeatedRows {
-            together,
-            apart: self.rows() - sets.len() - together,
-        }
+        (Some(first), sets.len())
     }
 
     /// How many of a split's test rows have a copy among its training rows.
@@ -212,6 +228,10 @@ impl ValueCounts {
         let at = self.counts.binary_search_by_key(&bits(cell), |one| one.0);
         self.counts[at.expect("it is one of the column's cells")].1
     }
+}
+
+fn count_firsts(first: &[usize]) -> usize {
+    (0..first.len()).filter(|&row| first[row] == row).count()
 }
 
 /// The same for every missing cell, and for both zeros.

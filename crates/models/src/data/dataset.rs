@@ -24,6 +24,8 @@ pub struct Dataset {
     pub groups: Option<Grouping>,
     /// With `query:`, rows that are ranked against each other.
     pub queries: Option<Grouping>,
+    /// With `user:`, whose rating each row is. It outlasts the encoders, which pool rare users.
+    pub users: Option<Grouping>,
     /// With `split: {time: ...}`, the finite time of each row.
     pub times: Option<Vec<f64>>,
     /// How much time each split leaves out before its cut.
@@ -134,6 +136,7 @@ impl Dataset {
             tasks: None,
             groups: None,
             queries: None,
+            users: None,
             times: None,
             gap: 0.0,
             copies: None,
@@ -152,6 +155,11 @@ impl Dataset {
     /// The sets of rows that every split keeps whole.
     pub fn split_groups(&self) -> Option<&Grouping> {
         self.groups.as_ref().or(self.queries.as_ref())
+    }
+
+    /// The sets of rows that metrics of queries rank: the queries, or else the users.
+    pub fn ranked_lists(&self) -> Option<&Grouping> {
+        self.queries.as_ref().or(self.users.as_ref())
     }
 
     /// Empty without `task`.

@@ -7,6 +7,7 @@ mod dataset;
 #[cfg(test)]
 pub mod examples;
 mod frame;
+mod ratings;
 pub mod relevance;
 mod reshape;
 pub(crate) mod split;

@@ -14,6 +14,7 @@ impl Dataset {
             tasks: self.tasks.clone(),
             groups: self.groups.clone(),
             queries: self.queries.clone(),
+            users: self.users.clone(),
             times: self.times.clone(),
             gap: self.gap,
             copies: self.copies.clone(),
@@ -53,9 +54,14 @@ impl Dataset {
         let cells = self.frame.cells.select(Axis(0), rows);
         self.frame.cells = cells.as_standard_layout().into_owned();
         (self.targets.iter_mut()).for_each(|target| pick(&mut target.values, rows));
-        for grouping in [&mut self.tasks, &mut self.groups, &mut self.queries]
-            .into_iter()
-            .flatten()
+        for grouping in [
+            &mut self.tasks,
+            &mut self.groups,
+            &mut self.queries,
+            &mut self.users,
+        ]
+        .into_iter()
+        .flatten()
         {
             pick(&mut grouping.of_row, rows);
         }

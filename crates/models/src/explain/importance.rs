@@ -140,6 +140,6 @@ fn metric_of(data: &Dataset, target: usize) -> &'static Metric {
         .into_iter()
         .filter_map(metrics::find);
     known
-        .find(|metric| metric.applies(data, target))
+        .find(|metric| metric.applies_unasked(data, target))
         .expect("each kind has its metric")
 }

@@ -92,7 +92,7 @@ pub struct QueryCounts {
 
 impl QueryCounts {
     pub fn of(data: &Dataset, target: usize, measure: RelevanceKind) -> Option<Self> {
-        let queries = data.queries.as_ref()?;
+        let queries = data.ranked_lists()?;
         let measure = of_rows(data, target, measure)?;
         let mut ranges = vec![(f64::INFINITY, 0.0f64); queries.names.len()];
         let (mut rows, mut worthy) = (0.0, 0.0);

@@ -67,9 +67,17 @@ impl Metric {
                 Definition::Costed(_) => data.costs.is_some(),
                 Definition::Ranges(..) => shape.is_ordered(),
                 Definition::Subspace(_) => data.true_subspace.is_some(),
-                Definition::Queries(..) => data.queries.is_some() && gain::has_gains(data, target),
+                Definition::Queries(..) => {
+                    data.ranked_lists().is_some() && gain::has_gains(data, target)
+                }
                 _ => true,
             }
+    }
+
+    /// Whether it may tune or judge this target unasked. A metric of a user's list may not: it
+    /// depends on the list's length, which differs between inner folds, test rows and new rows.
+    pub fn applies_unasked(&self, data: &Dataset, target: usize) -> bool {
+        self.applies(data, target) && (!self.needs_queries() || data.queries.is_some())
     }
 
     /// Whether it is a mean over queries, not over rows.

@@ -1,4 +1,4 @@
-//! Metrics of the order of the items within each query.
+//! Metrics of the order of the items within each query, or of each user.
 //!
 //! Each is its expected value when tied items are put in a random order (McSherry and Najork,
 //! 2008), so the order of the rows in a file never matters.
@@ -11,7 +11,7 @@ use crate::data::Dataset;
 pub struct QueryScore {
     /// A position in the names of the data set's queries.
     pub query: usize,
-    /// That of each of its rows.
+    /// The mean of its rows' weights, which differ only for a user.
     pub weight: f64,
     pub value: f64,
 }
@@ -35,7 +35,7 @@ pub(super) fn score_each(
     measure: RelevanceKind,
     formula: impl Fn(&[Item]) -> f64,
 ) -> Option<Vec<QueryScore>> {
-    let queries = data.queries.as_ref()?;
+    let queries = data.ranked_lists()?;
     let gain = gain::of_rows(data, target, measure)?;
     let item = |(&row, &score): (&usize, &f64)| Item {
         query: queries.of_row[row],
@@ -63,10 +63,20 @@ pub(super) fn score_each(
         .filter(|list| relevant(list) > 0.0)
         .map(|list| QueryScore {
             query: list[0].query,
-            weight: list[0].weight,
+            weight: mean_weight(list),
             value: formula(list),
         });
     Some(scored.collect())
+}
+
+/// From the first, so that equal weights give exactly that weight.
+fn mean_weight(items: &[Item]) -> f64 {
+    let (first, count) = (items[0].weight, items.len() as f64);
+    first
+        + items
+            .iter()
+            .map(|item| (item.weight - first) / count)
+            .sum::<f64>()
 }
 
 pub(super) fn mean(scores: &[QueryScore]) -> Option<f64> {

@@ -140,8 +140,12 @@ pub fn defaults(data: &Dataset) -> Vec<&'static Metric> {
     let is_usual =
         |metric: &&Metric| (data.targets.iter()).any(|target| usual(target).contains(&metric.name));
     let is_priced = |metric: &&Metric| metric.needs_costs() && data.costs.is_some();
+    let ranks_for_users = |metric: &&Metric| {
+        metric.name == DEFAULT_FOR_QUERIES
+            && (0..data.targets.len()).all(|at| metric.applies(data, at))
+    };
     (ALL.iter()
-        .filter(|metric| is_priced(metric) || is_usual(metric)))
+        .filter(|metric| is_priced(metric) || is_usual(metric) || ranks_for_users(metric)))
     .collect()
 }
 

@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 
 use super::summary::TrainingSummary;
 use crate::contract::{Pipeline, Settings};
-use crate::data::{Column, Conventions, Costs, Dataset, Frame, Grouping, RARE, Relevance};
+use crate::data::{Column, Conventions, Costs, Dataset, Frame, Grouping, Kind, RARE, Relevance};
 use crate::decide::choose_cheapest;
 use crate::learners::{Linear, Readout};
 use crate::metrics::{Calibration, Calibrations, Prediction, score_by_given_gains};
@@ -26,7 +26,7 @@ pub struct Model {
     pub standard_errors: Vec<Option<f64>>,
     /// With costs, it predicts the label of least expected cost.
     pub costs: Option<Costs>,
-    /// With gains, a target's score is their expectation. Empty if the spec gave none.
+    /// Within queries, a target's score is the expectation of its gains. Empty if the spec gave none.
     pub relevance: Vec<Relevance>,
     /// For each target, if it has ranges. Empty in a model from before there were any.
     pub calibrations: Vec<Option<Calibration>>,
@@ -116,8 +116,31 @@ impl Model {
 
     pub(crate) fn with_costs_and_gains(&self, mut predictions: Vec<Prediction>) -> Vec<Prediction> {
         choose_cheapest(&mut predictions, self.costs.as_ref());
-        score_by_given_gains(&mut predictions, &self.relevance);
+        score_by_given_gains(&mut predictions, self.scored_gains());
         predictions
+    }
+
+    /// With users and no queries, gains are for the metrics alone.
+    pub(super) fn scored_gains(&self) -> &[Relevance] {
+        match self.pipeline.scores_by_gain {
+            true => &self.relevance,
+            false => &[],
+        }
+    }
+
+    /// For each row of a frame that has the [`inputs`](Self::inputs), whether the model holds its
+    /// user. `None` without `user`.
+    pub fn knows_users(&self, frame: &Frame) -> Option<Vec<bool>> {
+        let name = self.conventions.user.as_ref()?;
+        let at = self
+            .columns
+            .iter()
+            .position(|column| column.name == *name)?;
+        let is_listed = matches!(self.columns[at].kind, Kind::Category(_));
+        let knows = |label: &String| is_listed || self.pipeline.encoders.knows_label(at, label);
+        let is_known = Vec::from_iter(frame.columns[at].labels()?.iter().map(knows));
+        let of_cell = |&cell: &f64| !cell.is_nan() && is_known[cell as usize];
+        Some(frame.cells.column(at).iter().map(of_cell).collect())
     }
 
     pub fn has_probabilities(&self, target: usize) -> bool {

@@ -101,18 +101,20 @@ impl TargetSummary {
         }
         let scored = Vec::from_iter(tested.iter().flat_map(|fold| fold.0.iter().copied()));
         let mut pooled = Prediction::joined(&Vec::from_iter(tested.iter().map(|fold| &fold.1[at])));
-        let relevance = model.relevance.get(at..=at).unwrap_or_default();
+        let relevance = model.scored_gains().get(at..=at).unwrap_or_default();
         score_by_given_gains(std::slice::from_mut(&mut pooled), relevance);
         if let Some(calibration) = &model.calibrations[at] {
             pooled.calibrations = Calibrations::one(calibration.clone(), scored.len());
         }
         let scores = metrics::of_saved_model(data, at).into_iter();
-        let scores = scores.filter_map(|metric| {
-            Some((
-                metric.name.to_owned(),
-                metric.score(data, at, &scored, &pooled)?,
-            ))
-        });
+        let scores = scores
+            .filter(|metric| metric.applies_unasked(data, at))
+            .filter_map(|metric| {
+                Some((
+                    metric.name.to_owned(),
+                    metric.score(data, at, &scored, &pooled)?,
+                ))
+            });
         Self {
             counts,
             scored_rows: scored.iter().filter(|row| is_known(row)).count(),

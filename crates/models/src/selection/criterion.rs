@@ -48,7 +48,7 @@ impl<'a> Criterion<'a> {
         let metrics = data.targets.iter().enumerate().map(|(at, target)| {
             let suited = [wanted]
                 .into_iter()
-                .chain(usual)
+                .chain(usual.filter(|usual| usual.applies_unasked(data, at)))
                 .find(|m| m.applies(data, at));
             suited.unwrap_or_else(|| metrics::loss_for(target.kind))
         });
@@ -66,7 +66,7 @@ impl<'a> Criterion<'a> {
 
     pub fn scores(&self, rows: &[usize], predictions: &[Prediction]) -> Scores {
         let mut predictions = Cow::Borrowed(predictions);
-        if !self.data.relevance.is_empty() {
+        if self.data.queries.is_some() && !self.data.relevance.is_empty() {
             metrics::score_by_given_gains(predictions.to_mut(), &self.data.relevance);
         }
         let predictions = &*predictions;

@@ -15,7 +15,7 @@ const ROWS_SCORED: usize = 5_000_000;
 /// Resamples that share one copy of the targets.
 const BATCH: usize = 50;
 
-/// Draws whole groups or queries where the data has them, since their rows are not independent.
+/// Draws whole groups, queries or users where the data has them, since their rows are not independent.
 pub struct Bootstrap<'a> {
     data: &'a Dataset,
     /// Each tested row of some weight, with its unit.
@@ -63,6 +63,7 @@ impl<'a> Bootstrap<'a> {
             noun: match (&self.data.groups, &self.data.queries) {
                 (Some(_), _) => "groups",
                 (None, Some(_)) => "queries",
+                (None, None) if self.data.users.is_some() => "users",
                 (None, None) => "rows",
             }
             .to_owned(),

@@ -113,7 +113,7 @@ impl RequestRows {
             x: training.inputs.matrix(data.frame.cells.view(), rows),
             weights: (data.weights.as_ref()).map(|all| rows.iter().map(|&row| all[row]).collect()),
             groups: data.split_groups().map(|groups| numbers(&groups.of_row)),
-            queries: (data.queries.as_ref()).map(|queries| numbers(&queries.of_row)),
+            queries: data.ranked_lists().map(|queries| numbers(&queries.of_row)),
             tasks: (data.tasks.as_ref().filter(|_| joint)).map(|tasks| numbers(&tasks.of_row)),
         }
     }

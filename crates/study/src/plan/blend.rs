@@ -32,10 +32,10 @@ impl Blends {
         datasets: &[&Dataset],
         metrics: &[String],
     ) -> Result<Self, InputError> {
-        let ranked = || datasets.iter().filter(|data| data.queries.is_some());
+        let ranked = || datasets.iter().filter(|data| data.ranked_lists().is_some());
         if ranked().next().is_none() {
             let error = node.error("`blend` ranks the items of queries, and no data set has any");
-            return Err(error.remedy("add `query: COLUMN` to a data set"));
+            return Err(error.remedy("add `query: COLUMN` or `user: COLUMN` to a data set"));
         }
         let mut known: Vec<&str> = ranked()
             .flat_map(|data| &data.targets)

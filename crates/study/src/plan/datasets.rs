@@ -165,6 +165,10 @@ impl Planner {
                 ..
             }) => memory::of_table(rows + dimensions, features + dimensions),
             Origin::Synthetic(Synthetic::Shop { rows, .. }) => memory::of_table(rows, 16),
+            Origin::Synthetic(Synthetic::Ratings(ref all)) => {
+                memory::of_table(all.rows + all.items, 6 + all.features)
+                    + memory::of_table(all.items, 2 * all.dimensions)
+            }
             _ => 0.0,
         };
         self.reserve(entry, generated, "generate fewer rows or features")?;

@@ -27,6 +27,10 @@ pub fn content_hash(data: &Dataset) -> String {
         let design = (groupings, &data.times, &data.weights);
         hasher.update(&postcard::to_stdvec(&design).expect("the design is plain data"));
     }
+    let ratings = (data.user_column(), data.item_column());
+    if ratings != (None, None) {
+        hasher.update(&postcard::to_stdvec(&("ratings", ratings)).expect("they are plain data"));
+    }
     if data.copies.is_some() || data.gap > 0.0 {
         hasher
             .update(&postcard::to_stdvec(&(&data.copies, data.gap)).expect("they are plain data"));

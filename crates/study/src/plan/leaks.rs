@@ -18,6 +18,9 @@ pub fn share_copies(entries: &[Entry<'_>], loaded: &mut [Vec<Loaded>]) {
             let (theirs, other) = (&entries[other].source, &loaded[other][there].data);
             (&theirs.origin, theirs.copies, &theirs.counts)
                 == (&source.origin, source.copies, &source.counts)
+                // The pairs of user and item stay together, whatever a wider variant finds.
+                && (data.user_column().zip(data.item_column()).is_none()
+                    || (&theirs.user, &theirs.item) == (&source.user, &source.item))
                 && other.rows() == data.rows()
                 && (0..data.rows()).all(|row| other.target_hash(row) == data.target_hash(row))
         };

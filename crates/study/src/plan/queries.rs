@@ -13,7 +13,7 @@ const MOST: f64 = 0.5;
 
 /// `node` names the metric.
 pub fn check(metric: &Metric, node: &Node, datasets: &[PlannedDataset]) -> Result<(), InputError> {
-    let is_ranked = |d: &&PlannedDataset| metric.needs_queries() && d.data.queries.is_some();
+    let is_ranked = |d: &&PlannedDataset| metric.needs_queries() && d.data.ranked_lists().is_some();
     for PlannedDataset { data, family, .. } in datasets.iter().filter(is_ranked) {
         for (at, target) in data.targets.iter().enumerate() {
             let place = format!("{} of {}", quoted(&target.name), quoted(family));
@@ -110,10 +110,11 @@ pub fn notes(names: &[String], datasets: &[PlannedDataset]) -> Vec<String> {
                 .filter(|(at, _)| metric.applies(data, *at))
             {
                 let counts = QueryCounts::of(data, at, relevance_kind).expect("the metric applies");
+                let lists = data.queries.as_ref().map_or("users", |_| "queries");
                 let tell = |count: usize| {
                     (count > 0).then(|| {
                         format!(
-                            "{count} of {} queries of {name} ({})",
+                            "{count} of {} {lists} of {name} ({})",
                             counts.queries, target.name
                         )
                     })

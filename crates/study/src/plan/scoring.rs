@@ -50,7 +50,14 @@ pub fn tuning_metric(
     let mut special = ["cost", metrics::DEFAULT_FOR_QUERIES]
         .into_iter()
         .filter_map(metrics::find);
-    let special = special.find(|metric| datasets.iter().any(|dataset| applies(metric, dataset)));
+    let targets = datasets
+        .iter()
+        .flat_map(|d| (0..d.data.targets.len()).map(|at| (&d.data, at)));
+    let special = special.find(|metric| {
+        targets
+            .clone()
+            .any(|(data, at)| metric.applies_unasked(data, at))
+    });
     Ok(special.map_or(protocol.tune_metric, |metric| metric.name))
 }
 
@@ -65,10 +72,10 @@ fn applicable_metric(
     if datasets.iter().any(|dataset| applies(metric, dataset)) {
         return Ok(metric);
     }
-    if metric.needs_queries() && datasets.iter().all(|d| d.data.queries.is_none()) {
+    if metric.needs_queries() && datasets.iter().all(|d| d.data.ranked_lists().is_none()) {
         let cause = format!("'{name}' is a mean over queries, and no data set has a `query`");
         let remedy = "add `query: COLUMN` to the data set, naming the column that says which rows \
-                      are ranked against each other";
+                      are ranked against each other, or `user: COLUMN` to rank each user's rows";
         return Err(node.error(cause).remedy(remedy));
     }
     if metric.needs_costs() {

@@ -75,7 +75,10 @@ pub fn check_method(
 
 /// One warning for all the methods that fit one model to the rows of all tasks.
 pub fn ignored_tasks(methods: &[Method], datasets: &[PlannedDataset]) -> Option<String> {
-    let column = &datasets.iter().find_map(|d| d.data.tasks.as_ref())?.column;
+    // Users and items are features too, so every method tells them apart.
+    let column = datasets.iter().find_map(|PlannedDataset { data, .. }| {
+        Some(&data.tasks.as_ref()?.column).filter(|name| !data.conventions.is_user_or_item(name))
+    })?;
     let ignores = |method: &&Method| method.candidates.iter().any(|one| !one.uses_tasks());
     let names: Vec<&str> = methods.iter().filter(ignores).map(|m| &*m.name).collect();
     let is_outside = |method: &Method| outside::fits_targets_apart(&method.candidates);

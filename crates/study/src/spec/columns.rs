@@ -48,6 +48,7 @@ pub fn read(fields: Fields<'_>, source: &mut Source) -> Result<(), InputError> {
         )
     })?;
     (source.group, source.query) = (text("group")?, text("query")?);
+    (source.user, source.item) = (text("user")?, text("item")?);
     (source.encoding, source.sheet) = (text("encoding")?, text("sheet")?);
     source.decimal = fields.read("decimal", decimal_mark)?;
     source.headerless = fields.read("header", Node::flag)? == Some(false);

@@ -13,4 +13,6 @@ pub const MAX_SEEDS: usize = 1_000;
 pub const MAX_EVALUATIONS: usize = 1_000_000;
 /// On counts such as `bins`, `landmarks`, `epochs` and a layer's size.
 pub const MAX_SIZE: usize = 1_000_000;
+/// On the features and dimensions of generated ratings.
+pub const MAX_TRAITS: usize = 1_000;
 pub const MAX_ROWS: usize = 1_000_000_000;

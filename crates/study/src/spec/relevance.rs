@@ -18,10 +18,10 @@ pub fn read(entry: &Node, data: &Dataset) -> Result<Vec<Relevance>, InputError> 
     let Some(first) = of_ranks.or(relevant) else {
         return Ok(Vec::new());
     };
-    if data.queries.is_none() {
+    if data.ranked_lists().is_none() {
         let error =
             first.error("`gains` and `relevant` are for rows that are ranked within queries");
-        return Err(error.remedy("name the column of the queries under `query`, or remove them"));
+        return Err(error.remedy("name the column of the queries under `query`, or of the users under `user`, or remove them"));
     }
     let mut all = vec![Relevance::default(); data.targets.len()];
     for (at, node) in by_target(of_ranks, "gains", data)? {

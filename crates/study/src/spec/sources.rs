@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rankbench_models::data::synthetic::Ratings;
 use rankbench_models::data::{Costs, MAX_RANKS};
 use rankbench_tables::dataset;
 use rankbench_tables::fault::InputError;
@@ -11,7 +12,7 @@ use rankbench_tables::schema::{Origin, Source, Synthetic};
 use serde_json::json;
 
 use super::download::Download;
-use super::limits::{MAX_ROWS, MAX_SIZE, MAX_SPLITS};
+use super::limits::{MAX_ROWS, MAX_SIZE, MAX_SPLITS, MAX_TRAITS};
 use super::protocol::{Sampling, Scheme, Sweep};
 use super::yaml::{Node, Value};
 use super::{columns, costs};
@@ -44,6 +45,8 @@ const COLUMN_KEYS: &[&str] = &[
     "task",
     "group",
     "query",
+    "user",
+    "item",
     "weight",
     "counts",
     "copies",
@@ -60,6 +63,7 @@ const FILE_KEYS: [&str; 7] = [
 ];
 const SHOP_KEYS: [&str; 4] = ["rows", "seed", "query_size", "conflict"];
 const SUBSPACE_KEYS: [&str; 6] = ["rows", "seed", "features", "dimensions", "ranks", "noise"];
+const RATINGS_KEYS: [&str; 3] = ["users", "items", "task"];
 /// One entry: a family of data sets, with a member for each point of its sweeps.
 pub struct Entry<'a> {
     pub node: &'a Node,
@@ -191,6 +195,7 @@ impl<'a> Entry<'a> {
             &["sha256"],
             &SUBSPACE_KEYS,
             &SHOP_KEYS,
+            &RATINGS_KEYS,
         ];
         let fields = node.fields(&known.concat())?;
         let mut given = ORIGINS
@@ -304,6 +309,9 @@ impl<'a> Entry<'a> {
                 "costs",
             ],
             Origin::Synthetic(Synthetic::Shop { .. }) => [&ANY_ORIGIN[..], &SHOP_KEYS].concat(),
+            Origin::Synthetic(Synthetic::Ratings(_)) => {
+                [&ANY_ORIGIN[..], &SUBSPACE_KEYS, &RATINGS_KEYS].concat()
+            }
             Origin::Synthetic(_) => [&ANY_ORIGIN[..], &SUBSPACE_KEYS].concat(),
         };
         for (key, _) in self
@@ -347,6 +355,8 @@ impl<'a> Entry<'a> {
             "task": source.task,
             "group": source.group,
             "query": source.query,
+            "user": source.user,
+            "item": source.item,
             "weight": source.weight,
             "by": source.by,
             "costs": self.costs.as_ref().map(|(costs, _)| costs),
@@ -387,7 +397,9 @@ fn synthetic(entry: &Node, generator: &Node) -> Result<Synthetic, InputError> {
         Ok::<_, InputError>(count.unwrap_or(default))
     };
     let seed = fields.read("seed", Node::seed)?.unwrap_or(1);
-    if generator.choice("generator", &["subspace", "shop"])? == 1 {
+    const GENERATORS: [&str; 3] = ["subspace", "shop", "ratings"];
+    let generator = GENERATORS[generator.choice("generator", &GENERATORS)?];
+    if generator == "shop" {
         let rows = count("rows", 10..=MAX_ROWS, 4000)?;
         let share =
             |node: &Node| node.number_where("a number from 0 to 1", |n| (0.0..=1.0).contains(&n));
@@ -398,9 +410,28 @@ fn synthetic(entry: &Node, generator: &Node) -> Result<Synthetic, InputError> {
             conflict: fields.read("conflict", share)?,
         });
     }
+    let noise = |node: &Node| node.number_where("a number of 0 or more", |noise| noise >= 0.0);
+    if generator == "ratings" {
+        let users = count("users", 2..=MAX_SIZE, 100)?;
+        let items = count("items", 5..=MAX_SIZE, 100)?;
+        let most = users.saturating_mul(items).min(MAX_ROWS);
+        let rows = count("rows", users.max(10)..=most, most.min(40 * users))?;
+        return Ok(Synthetic::Ratings(Ratings {
+            rows,
+            users,
+            items,
+            features: count("features", 0..=MAX_TRAITS, 10)?,
+            dimensions: count("dimensions", 1..=MAX_TRAITS, 2)?,
+            ranks: count("ranks", 2..=rows.min(MAX_RANKS), 5)?,
+            noise: fields.read("noise", noise)?.unwrap_or(0.5),
+            seed,
+            users_are_tasks: fields
+                .read("task", |node| node.choice("task", &["user"]))?
+                .is_some(),
+        }));
+    }
     let rows = count("rows", 10..=MAX_ROWS, 1000)?;
     let features = count("features", 1..=MAX_SIZE, 20)?;
-    let noise = |node: &Node| node.number_where("a number of 0 or more", |noise| noise >= 0.0);
     Ok(Synthetic::Subspace {
         rows,
         features,

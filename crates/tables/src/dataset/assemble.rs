@@ -112,6 +112,9 @@ fn convert(
     let mut data = Dataset::new(Frame { columns, cells }, targets);
     limits::check_cells(&header.path, rows, data.prepared_width())?;
     (data.left_out, data.cases_left_out) = (raw.left_out, raw.cases_left_out);
+    let [user, item] =
+        [Role::User, Role::Item].map(|role| Some(header.names[roles.identifier(role)?].clone()));
+    data.set_user_and_item(user, item);
     let places = &raw.places;
     let checks = Design {
         header,
@@ -135,11 +138,14 @@ fn convert(
     };
     data.conventions = Conventions {
         bases: infer::category_orders(header, source, &data.frame)?,
+        user: data.conventions.user.take(),
+        item: data.conventions.item.take(),
         decimal: source.decimal,
         headerless: (source.headerless).then(|| (0..header.names.len()).map(is_target).collect()),
         indices: header.indices.map(|indices| indices.kept()),
         ..schema.conventions()
     };
+    schema.add_user_and_item(&data.conventions);
     let loaded = Loaded {
         data,
         schema,

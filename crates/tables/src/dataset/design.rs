@@ -264,7 +264,9 @@ fn varies_within<T: PartialEq>(
 /// Whether the weights are whole numbers, and each row is one cell of features by rank.
 fn are_counts_of_cells(data: &Dataset, weights: &[f64]) -> bool {
     let are_counts = weights.iter().all(|w| w.fract() == 0.0) && weights.iter().any(|&w| w > 1.0);
-    let is_drawn =
-        data.split_groups().is_none() && data.times.is_none() && data.given_splits.is_none();
+    let is_drawn = data.users.is_none()
+        && data.split_groups().is_none()
+        && data.times.is_none()
+        && data.given_splits.is_none();
     are_counts && is_drawn && data.is_cross_table(None)
 }

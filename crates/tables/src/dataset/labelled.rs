@@ -91,7 +91,10 @@ pub fn read_labelled(
         let cells = data.frame.cells.column(width - 1);
         grouping(&task.name, names, cells.iter().copied())
     });
-    data.queries = table.queries;
+    match conventions.query {
+        Some(_) => data.queries = table.queries,
+        None => data.users = table.queries,
+    }
     data.weights = table.weights;
     data.costs.clone_from(&model.costs);
     data.relevance.clone_from(&model.relevance);
@@ -133,6 +136,7 @@ pub fn read_subgroups(
     let conventions = Conventions {
         missing: model.conventions.missing.clone(),
         query: model.conventions.query.clone(),
+        user: model.conventions.user.clone(),
         weight: model.conventions.weight.clone(),
         reads_as_format_3: model.conventions.reads_as_format_3,
         counts: model.conventions.counts.clone(),

@@ -175,5 +175,9 @@ fn generate(generator: &Synthetic) -> Result<Dataset, InputError> {
             query_size,
             conflict.unwrap_or(0.0),
         )),
+        Synthetic::Ratings(ref ratings) => {
+            limits::check_memory(name, ratings.rows, 2 + ratings.features)?;
+            Ok(ratings.generate())
+        }
     }
 }

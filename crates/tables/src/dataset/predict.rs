@@ -25,14 +25,16 @@ pub fn predict_table(
     if table.frame.rows() >= FEWEST_ROWS {
         let mut counts = model.drift_counts();
         counts.add(&table.frame, |at| table.unseen_count(at));
-        table.warnings.extend(drift_warning(&counts, &table.path));
+        table
+            .warnings
+            .extend(drift_warning(model, &counts, &table.path));
     }
     let predictions = predict(model, &table)?;
     Ok((table, predictions))
 }
 
 /// The same for one batch after another, so that memory does not grow with the rows. Rows that
-/// are `to_be_sorted`, or that have queries, are one batch.
+/// are `to_be_sorted`, or that have queries or users, are one batch.
 pub fn predict_in_batches(
     model: &Model,
     origin: &Origin,
@@ -42,7 +44,7 @@ pub fn predict_in_batches(
 ) -> Result<(), InputError> {
     /// A number that the model gives, as a value and as text in a buffer that doubles.
     const NUMBER_BYTES: usize = 64;
-    let is_whole = to_be_sorted || model.conventions.query.is_some();
+    let is_whole = to_be_sorted || model.conventions.ranked_within().is_some();
     let bytes = if is_whole { usize::MAX } else { BATCH_BYTES };
     let numbers: usize = model
         .targets
@@ -59,7 +61,9 @@ pub fn predict_in_batches(
         &mut |mut batch| {
             counts.add(&batch.frame, |at| batch.unseen_count(at));
             if batch.is_last {
-                batch.warnings.extend(drift_warning(&counts, &batch.path));
+                batch
+                    .warnings
+                    .extend(drift_warning(model, &counts, &batch.path));
             }
             if is_whole {
                 let rows = batch.frame.rows();
@@ -81,10 +85,13 @@ pub fn predict_in_batches(
 }
 
 /// One line on the columns that the model relies on, and that have plainly moved.
-fn drift_warning(counts: &DriftCounts, path: &Path) -> Option<String> {
+fn drift_warning(model: &Model, counts: &DriftCounts, path: &Path) -> Option<String> {
     const NAMED: usize = 3;
     let mut moved = counts.drift();
-    moved.retain(ColumnDrift::is_alarming);
+    // Any users and items may be asked about, unless the model knows few of them.
+    let is_chosen =
+        |one: &ColumnDrift| model.conventions.is_user_or_item(&one.name) && one.unseen <= 0.5;
+    moved.retain(|one| one.is_alarming() && !is_chosen(one));
     let describe =
         |one: &ColumnDrift| format!("{} has moved ({})", quoted(&one.name), one.change());
     let mut parts = Vec::from_iter(moved.iter().take(NAMED).map(describe));

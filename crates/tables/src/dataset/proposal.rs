@@ -173,16 +173,18 @@ impl Proposal {
                 return self.questions.push(Question {
                     error,
                     answers: Vec::new(),
-                    is_clear_for: None,
+                    is_clear_for: Vec::new(),
                 });
             }
         };
         let (clear, open): (Vec<_>, Vec<_>) = questions
             .into_iter()
-            .partition(|one| one.is_clear_for.is_some());
+            .partition(|one| !one.is_clear_for.is_empty());
         let mut is_regrouped = false;
-        for question in clear {
-            let (column, answer) = (question.is_clear_for, &question.answers[0]);
+        for (column, answer) in clear
+            .iter()
+            .flat_map(|one| one.is_clear_for.iter().zip(one.likeliest()))
+        {
             let (role, reason) = match answer.key {
                 "group" => (
                     &mut self.source.group,
@@ -191,6 +193,14 @@ impl Proposal {
                 "query" => (
                     &mut self.source.query,
                     "rows are ranked within each of its values",
+                ),
+                "user" => (
+                    &mut self.source.user,
+                    "splits are drawn within each of its values; to test on new ones, add it under `group` too",
+                ),
+                "item" => (
+                    &mut self.source.item,
+                    "its values cross the users, as what they rate would",
                 ),
                 "counts" => (
                     &mut self.source.counts,
@@ -203,8 +213,8 @@ impl Proposal {
             };
             // A query's rows must agree on their weight, so that waits for the next round.
             if role.is_none() && !is_regrouped {
-                is_regrouped = ["group", "query"].contains(&answer.key);
-                *role = column;
+                is_regrouped = ["group", "query", "item"].contains(&answer.key);
+                *role = Some(column.clone());
                 self.lines.push(SpecLine {
                     reason: reason.into(),
                     ..answer.clone()

@@ -32,11 +32,11 @@ pub struct NewRows {
     pub frame: Frame,
     /// By the position of their column, where it has any.
     pub unseen: BTreeMap<usize, UnseenCells>,
-    /// For a model of queries.
+    /// For a model of queries or users: the sets of rows that are ranked.
     pub queries: Option<Grouping>,
     /// From [`read_weighted_rows`](super::read_weighted_rows), if the table has the model's weights.
     pub weights: Option<Vec<f64>>,
-    /// The name and the cells of each column that is not among the model's.
+    /// The name and the cells of each column that is not among the model's, and of its user and item.
     pub others: Vec<(String, Vec<String>)>,
     /// Each is given once, and most with the last batch.
     pub warnings: Vec<String>,
@@ -126,13 +126,20 @@ impl<'a> RowBuffer<'a> {
                 unseen,
             });
         }
+        // A prediction is of no use without its user and its item.
+        for input in &inputs {
+            is_other[input.raw.index] = conventions.is_user_or_item(&input.schema.name);
+        }
         let mut query = None;
         if let Some(index) = conventions
-            .query
-            .as_ref()
+            .ranked_within()
             .and_then(|name| header.position(name))
         {
-            let spec = ColumnSpec::new(index, Role::Query, DeclaredKind::Categorical);
+            let role = conventions
+                .query
+                .as_ref()
+                .map_or(Role::User, |_| Role::Query);
+            let spec = ColumnSpec::new(index, role, DeclaredKind::Categorical);
             query = spec.raw_column(header, decimal)?.map(|raw| (spec, raw));
         }
         let others = (0..is_other.len())

@@ -76,6 +76,6 @@ pub fn check_spare_memory(path: &Path, rows: usize, width: usize) -> Result<(), 
 pub fn check_room_for_all(path: &Path, rows: usize, bytes: usize) -> Result<(), InputError> {
     has_room(bytes).then_some(()).ok_or_else(|| {
         InputError::new(path, format!("there is not enough memory to hold {rows} rows at once, as sorting or ranking them needs"))
-            .remedy("allow more memory, or split the table; without --score and queries, `predict` takes any number of rows")
+            .remedy("allow more memory, or split the table; without --score, queries and users, `predict` takes any number of rows")
     })
 }

@@ -55,7 +55,10 @@ impl ColumnSchema {
             }
             ColumnKind::Category
                 if self.labels.len() > FEW_LABELS
-                    || matches!(self.role, Role::Group | Role::Query) =>
+                    || matches!(
+                        self.role,
+                        Role::Group | Role::Query | Role::User | Role::Item
+                    ) =>
             {
                 parts.push(counted(self.labels.len(), "value"));
             }

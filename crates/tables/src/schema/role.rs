@@ -9,6 +9,9 @@ pub enum Role {
     Task,
     Group,
     Query,
+    /// This and the next are features too.
+    User,
+    Item,
     Weight,
     Counts,
     Split,
@@ -27,6 +30,8 @@ impl Role {
             Self::Task => "task",
             Self::Group => "group",
             Self::Query => "query",
+            Self::User => "user",
+            Self::Item => "item",
             Self::Weight => "weight",
             Self::Counts => "counts",
             Self::Split => "split",
@@ -57,7 +62,12 @@ impl Role {
     pub(crate) fn is_design(self) -> bool {
         !matches!(
             self,
-            Self::Feature | Self::Target(_) | Self::Subgroup | Self::Unused
+            Self::Feature
+                | Self::Target(_)
+                | Self::User
+                | Self::Item
+                | Self::Subgroup
+                | Self::Unused
         )
     }
 }

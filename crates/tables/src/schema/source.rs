@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use rankbench_models::data::synthetic::Ratings;
 use rankbench_models::data::{Copies, TargetKind};
 
 use super::role::Role;
@@ -52,6 +53,7 @@ pub enum Synthetic {
         #[serde(skip_serializing_if = "Option::is_none")]
         conflict: Option<f64>,
     },
+    Ratings(Ratings),
 }
 
 /// One entry of `datasets:`, with sweeps resolved. A bundled set fills in what is left empty.
@@ -89,6 +91,8 @@ pub struct Source {
     pub validation_values: Vec<String>,
     pub group: Option<String>,
     pub query: Option<String>,
+    pub user: Option<String>,
+    pub item: Option<String>,
     pub weight: Option<String>,
     /// The column that says how many cases each row stands for.
     pub counts: Option<String>,
@@ -134,6 +138,8 @@ impl Source {
             validation_values: Vec::new(),
             group: None,
             query: None,
+            user: None,
+            item: None,
             weight: None,
             counts: None,
             copies: None,
@@ -175,11 +181,20 @@ impl Source {
             .filter_map(|(role, name)| Some((role, name.as_ref()?)))
     }
 
+    pub(crate) fn user_and_item(&self) -> impl Iterator<Item = (Role, &String)> {
+        let user = self.user.iter().map(|name| (Role::User, name));
+        user.chain(self.item.iter().map(|name| (Role::Item, name)))
+    }
+
     /// The columns that the header must have.
     pub(crate) fn named_columns(&self) -> Vec<&str> {
         let targets = self.targets.iter().map(|(name, _)| name);
         let names = targets
-            .chain(self.design().map(|(_, name)| name))
+            .chain(
+                self.design()
+                    .chain(self.user_and_item())
+                    .map(|(_, name)| name),
+            )
             .chain(self.ordered.iter().map(|(name, _)| name))
             .chain(&self.by)
             .chain(&self.drop)

@@ -37,9 +37,26 @@ impl Schema {
             )
         });
         let columns = targets.chain(features).chain(queries).collect();
-        Self {
+        let mut schema = Self {
             columns,
             ..Self::default()
+        };
+        schema.add_user_and_item(&data.conventions);
+        schema
+    }
+
+    /// Gives each of the two an entry for its role, before that for the feature.
+    pub(crate) fn add_user_and_item(&mut self, conventions: &Conventions) {
+        for (role, name) in [
+            (Role::User, &conventions.user),
+            (Role::Item, &conventions.item),
+        ] {
+            let is_it =
+                |one: &ColumnSchema| one.role == Role::Feature && Some(&one.name) == name.as_ref();
+            if let Some(at) = self.columns.iter().position(is_it) {
+                let feature = self.columns[at].clone();
+                self.columns.insert(at, ColumnSchema { role, ..feature });
+            }
         }
     }
 

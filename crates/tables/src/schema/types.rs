@@ -84,7 +84,12 @@ impl Schema {
         ];
         let parts = parts.into_iter().filter(|part| part.0 > 0);
         let parts = Vec::from_iter(parts.map(|(rows, how)| format!("{rows} {how}")));
-        let text = format!("rows that equal an earlier one: {}", parts.join(", "));
+        let has = |role| self.with_role(role).next().is_some();
+        let rows = match has(Role::User) && has(Role::Item) {
+            true => "rows with the user and item of an earlier one",
+            false => "rows that equal an earlier one",
+        };
+        let text = format!("{rows}: {}", parts.join(", "));
         Some((text, decided_by))
     }
 

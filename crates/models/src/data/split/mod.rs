@@ -1,6 +1,6 @@
 //! The one splitter: outer splits, `train_size`, inner folds, bags and early-stopping rows.
 //!
-//! A split depends on the seed, on its index and on the rows' strata, groups, copies and times, and
+//! A split depends on the seed, on its index and on the rows' strata or users, groups, copies and times, and
 //! on nothing else: not on the weights, the labels' names or the methods that use it.
 
 mod balance;

@@ -100,7 +100,11 @@ impl<'a> Splitter<'a> {
     /// learner that has made its own matrix of them.
     pub fn early_stopping(&self, fraction: f64, random: &mut Random) -> Split {
         let (mut train, mut test) = (Vec::new(), Vec::new());
-        if self.timeline.is_some() || self.units.composition.is_some() {
+        // Rounding each user's share by itself would spare no row of most users.
+        if self.timeline.is_some()
+            || self.units.composition.is_some()
+            || self.units.are_within_users
+        {
             let all = || Split {
                 train: (0..self.rows.len()).collect(),
                 test: Vec::new(),

@@ -1,15 +1,23 @@
 //! The classes of rows that a split shares out evenly.
 
-use crate::data::dataset::{Dataset, TargetKind};
+use crate::data::dataset::{Dataset, Grouping, TargetKind};
 
 /// A real target is stratified by at most this many quantile bins, of at least as many rows.
 const QUANTILE_STRATA: usize = 10;
 
+/// The users, if splits are drawn within each. A `group` comes first, since it may hold whole users.
+pub fn stratifying_users(data: &Dataset) -> Option<&Grouping> {
+    data.users.as_ref().filter(|_| data.groups.is_none())
+}
+
 /// The stratum of each of `rows`, worked out from those rows alone.
 ///
-/// It is the task for data with tasks (and the class within it), else the label of the first target
+/// It is the user, else the task (and the class within it), else the label of the first target
 /// that has labels, else a quantile bin of the first target. Missing cells make a stratum too.
 pub fn strata(data: &Dataset, rows: &[usize]) -> Vec<usize> {
+    if let Some(users) = stratifying_users(data) {
+        return rows.iter().map(|&row| users.of_row[row]).collect();
+    }
     let labelled = data.targets.iter().find(|t| t.kind != TargetKind::Real);
     let target = labelled.unwrap_or(&data.targets[0]);
     let label = |row: usize| match target.values[row] {

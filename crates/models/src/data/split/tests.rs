@@ -74,6 +74,72 @@ fn data_with_tasks_is_split_within_each_task() {
     assert_eq!((test.len(), test.partition_point(|&row| row < 20)), (15, 5));
 }
 
+/// Each user has so many rows, of the items 0, 1, 2, ..., which start again after `items`.
+fn with_user_sizes(sizes: &[usize], items: usize) -> Dataset {
+    let pairs = sizes
+        .iter()
+        .enumerate()
+        .flat_map(|(user, &size)| (0..size).map(move |at| [user as f64, (at % items) as f64]));
+    let cells = Array2::from(Vec::from_iter(pairs));
+    let values = (0..cells.nrows()).map(|row| (row % 3) as f64).collect();
+    let mut data = with_target(TargetKind::Ordinal, values, 3);
+    let column = |name, count: usize| {
+        crate::data::Column::category(name, (0..count).map(|at| at.to_string()).collect())
+    };
+    let columns = vec![column("user", sizes.len()), column("item", items)];
+    data.frame = crate::data::Frame { columns, cells };
+    data.set_user_and_item(Some("user".into()), Some("item".into()));
+    data.find_copies(None);
+    data
+}
+
+fn user_sizes(data: &Dataset, rows: &[usize]) -> Vec<usize> {
+    let users = data.users.as_ref().unwrap();
+    let mut sizes = vec![0; users.names.len()];
+    rows.iter().for_each(|&row| sizes[users.of_row[row]] += 1);
+    sizes
+}
+
+#[test]
+fn every_kind_of_split_is_drawn_within_each_user() {
+    let data = with_user_sizes(&[40, 20, 10, 30], 40);
+    let mut splits = holdouts(&data, 0.2, 5, 1);
+    for split in splits.iter().chain(&repeated_folds(&data, 5, 2, 1)) {
+        assert_eq!(user_sizes(&data, &split.test), [8, 4, 2, 6]);
+    }
+    assert_ne!(splits[0], splits[1]);
+    cap_training_rows(&data, &mut splits, 20, 1);
+    assert_eq!(user_sizes(&data, &splits[0].train), [8, 4, 2, 6]);
+}
+
+#[test]
+fn users_of_few_rows_keep_one_to_train_on_and_still_spare_some_for_early_stopping() {
+    let data = with_user_sizes(&[1, 2, 3, 4].repeat(25), 4);
+    let split = &holdouts(&data, 0.4, 1, 1)[0];
+    assert_eq!(split.test.len(), 100);
+    assert!(!user_sizes(&data, &split.train).contains(&0));
+    let rows = Vec::from_iter(0..250);
+    let split = Splitter::new(&data, &rows).early_stopping(0.1, &mut Random::new(1));
+    assert_eq!(split.test.len(), 25);
+}
+
+#[test]
+fn a_repeated_pair_of_user_and_item_stays_on_one_side() {
+    let data = with_user_sizes(&[30, 25, 20, 20], 10);
+    let pairs = |rows: &[usize]| {
+        let pair = |&row: &usize| [0, 1].map(|at| data.frame.cells[(row, at)] as usize);
+        std::collections::BTreeSet::from_iter(rows.iter().map(pair))
+    };
+    let (mut splits, rows) = (repeated_folds(&data, 5, 1, 1), Vec::from_iter(0..95));
+    splits.extend(holdouts(&data, 0.3, 5, 1));
+    splits.push(Splitter::new(&data, &rows).early_stopping(0.2, &mut Random::new(1)));
+    for Split { train, test } in &splits {
+        assert!(pairs(train).is_disjoint(&pairs(test)));
+        assert_eq!(train.len() + test.len(), 95);
+        assert!(!user_sizes(&data, test).contains(&0));
+    }
+}
+
 #[test]
 fn a_real_target_is_stratified_by_quantiles_with_missing_cells_apart() {
     let values = (0..20).map(|i| f64::from(i).exp()).chain([f64::NAN]);

@@ -1,6 +1,6 @@
 //! The units that a split assigns: each set of linked rows, or else each row.
 
-use super::strata::strata;
+use super::strata::{strata, stratifying_users};
 use crate::data::dataset::Dataset;
 use crate::math::Random;
 
@@ -13,6 +13,8 @@ pub struct Units {
     pub strata: Vec<usize>,
     /// Whether the units are large enough to leave a random assignment uneven.
     pub are_groups: bool,
+    /// Whether the strata are users, which are many and small.
+    pub are_within_users: bool,
     /// For groups, the strata that each consists of.
     pub composition: Option<Composition>,
 }
@@ -53,13 +55,14 @@ impl Composition {
 impl Units {
     /// `firsts` are as [`linked_rows`](super::linked_rows::linked_rows) gives them.
     pub fn new(data: &Dataset, rows: &[usize], firsts: Option<&[usize]>) -> Self {
-        let strata = strata(data, rows);
+        let (strata, are_within_users) = (strata(data, rows), stratifying_users(data).is_some());
         let Some(firsts) = firsts else {
             return Self {
                 of_row: (0..rows.len()).collect(),
                 sizes: vec![1; rows.len()],
                 strata,
                 are_groups: false,
+                are_within_users,
                 composition: None,
             };
         };
@@ -72,6 +75,20 @@ impl Units {
             })
         };
         let of_row: Vec<usize> = firsts.iter().map(number).collect();
+        let sizes = totals(of_row.iter().map(|&unit| (unit, 1)));
+        // Copies have one user, so there is nothing to balance.
+        if are_within_users && data.queries.is_none() {
+            let mut of_unit = vec![0; count];
+            (of_row.iter().zip(strata)).for_each(|(&unit, user)| of_unit[unit] = user);
+            return Self {
+                of_row,
+                sizes,
+                strata: of_unit,
+                are_groups: false,
+                are_within_users,
+                composition: None,
+            };
+        }
         let composition = Composition::new(&of_row, &strata);
         let dominant = |group| {
             let largest = composition
@@ -81,7 +98,8 @@ impl Units {
             largest.expect("a group has a row").0
         };
         Self {
-            sizes: totals(of_row.iter().map(|&unit| (unit, 1))),
+            sizes,
+            are_within_users,
             strata: (0..count).map(dominant).collect(),
             of_row,
             are_groups: data.split_groups().is_some() || 2 * count < rows.len(),

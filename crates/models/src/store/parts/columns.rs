@@ -41,6 +41,10 @@ stored! {
         reads_as_format_3: bool,
         query: Option<String>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
+        user: Option<String>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        item: Option<String>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
         weight: Option<String>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         counts: Option<String>,

@@ -1,4 +1,4 @@
-//! How well each method serves each subgroup of a data set's `by` columns.
+//! How well each method serves each subgroup of a data set's `by` columns, and new and known users.
 
 mod calibration;
 mod disparities;

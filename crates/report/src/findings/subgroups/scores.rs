@@ -1,7 +1,7 @@
 //! Every metric of every method on each subgroup, over the test rows of all splits.
 
 use rankbench_models::contract::Complexity;
-use rankbench_models::data::{Dataset, Grouping};
+use rankbench_models::data::Dataset;
 use rankbench_models::metrics::{Metric, Prediction};
 use rankbench_study::plan::TargetMetric;
 use rayon::prelude::*;
@@ -77,17 +77,22 @@ impl<'a> SubgroupAnalysis<'a> {
             each.collect::<Option<Vec<_>>>().unwrap_or_default()
         };
         let predictions = Vec::from_iter((0..plan.methods.len()).map(of_method));
-        let (name, by) = (&planned.name, &planned.subgroups);
-        Self::of_predictions(name, tested, target, by, measured, predictions, plan.seed)
+        Self::of_predictions(
+            &planned.name,
+            tested,
+            target,
+            measured,
+            predictions,
+            plan.seed,
+        )
     }
 
     /// `predictions` has one of all `tested` rows for each method, or one for each metric, or none
-    /// if it failed. `by` groups their origins.
+    /// if it failed.
     pub fn of_predictions(
         name: &'a str,
         tested: &'a PooledTestSet,
         target: usize,
-        by: &'a [Grouping],
         measured: Vec<&'a TargetMetric>,
         predictions: Vec<Vec<Prediction>>,
         seed: u64,
@@ -124,15 +129,15 @@ impl<'a> SubgroupAnalysis<'a> {
         };
         let whole = subgroup("", "", (0..tested.origins.len()).collect(), None);
         let mut members = Vec::new();
-        for by in by {
+        for by in &tested.subgroups {
             let first = members.len();
             members.extend(
                 by.names
                     .iter()
                     .map(|name| (&*by.column, &**name, Vec::new())),
             );
-            for (row, &origin) in tested.origins.iter().enumerate() {
-                members[first + by.of_row[origin]].2.push(row);
+            for (row, &value) in by.of_row.iter().enumerate() {
+                members[first + value].2.push(row);
             }
         }
         let one = |(column, value, rows)| subgroup(column, value, rows, Some(&whole));

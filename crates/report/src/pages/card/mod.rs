@@ -47,7 +47,8 @@ pub fn evaluate(
 
     rows.data.find_copies(None);
     let predictions = rows.predict(model)?;
-    let tested = PooledTestSet::of_all(&rows.data);
+    let tested = PooledTestSet::of_all(&rows.data, by, model);
+    let has_subgroups = !tested.subgroups.is_empty() && !scored.is_empty();
     let measured = Vec::from_iter(scored.iter().map(|&at| scores::measured(&rows.data, at)));
     let table = rows.path.file_name().unwrap_or_default().to_string_lossy();
     let analyses = Vec::from_iter(scored.iter().zip(&measured).map(|(&target, measured)| {
@@ -57,7 +58,6 @@ pub fn evaluate(
             name,
             &tested,
             target,
-            &by,
             measured.iter().collect(),
             predictions,
             1,
@@ -76,6 +76,7 @@ pub fn evaluate(
             format!("No row has a value of {target_names}, so the model cannot be scored.")
         }),
     );
+    sentences.extend(subgroups::users::of_one_model(&tested).filter(|_| !targets.is_empty()));
     sentences.extend(drift::sentences(model, &drift));
     let mut sections = vec![about::section(model), scores::section(&targets)];
     let [mut calibration, mut coverage, mut by_subgroup] =
@@ -98,7 +99,7 @@ pub fn evaluate(
             analysis.target(),
             prediction,
         ));
-        if !by.is_empty() && analysis.whole.scores[0][0].is_some() {
+        if has_subgroups && analysis.whole.scores[0][0].is_some() {
             sentences.extend(subgroups::of_one_model(analysis, number, &mut by_subgroup));
         }
     }
@@ -141,7 +142,7 @@ pub fn evaluate(
     };
     let mut files = vec![page.alone(PAGE), drift::file(&drift)];
     files.extend(scores::file(&targets));
-    if !by.is_empty() {
+    if has_subgroups {
         let methods = [about::name(model)];
         files.push(subgroups::file(
             &methods,

@@ -3,6 +3,7 @@
 mod calibration;
 mod naming;
 mod scores;
+pub mod users;
 
 use rankbench_tables::write::File;
 
@@ -23,9 +24,13 @@ const MOST_ANALYSES: usize = 6;
 /// Adds what it finds to `answers`, which has one for each of `boards`.
 pub fn report(run: Run, boards: &[Leaderboard], answers: &mut [Answer]) -> Option<(Section, File)> {
     let (plan, measured) = (run.plan, run.plan.measured());
-    let with_subgroups =
-        (plan.datasets.iter().enumerate()).filter(|(_, one)| !one.subgroups.is_empty());
-    let tested = Vec::from_iter(with_subgroups.map(|(d, one)| (d, PooledTestSet::new(one))));
+    let with_subgroups = (plan.datasets.iter().enumerate())
+        .filter(|(_, one)| !one.subgroups.is_empty() || one.data.users.is_some());
+    let mut tested = Vec::from_iter(with_subgroups.map(|(d, one)| (d, PooledTestSet::new(one))));
+    if let Some(answer) = answers.first_mut() {
+        answer.sentences.extend(users::of_run(plan, &tested));
+    }
+    tested.retain(|(_, one)| !one.subgroups.is_empty());
     let analyses = SubgroupAnalysis::all(run, &measured, &tested);
     analyses.first()?;
     let mut section = Section::of_plots("Subgroups", Vec::new());

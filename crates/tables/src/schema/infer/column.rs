@@ -31,13 +31,13 @@ pub fn infer_column(
         schema.missing.clear();
         return Ok(schema);
     };
-    if spec.role == Role::Feature {
+    if spec.role == Role::Feature && spec.identifies.is_none() {
         if let Err(error) = feature::infer(header, spec, raw, decimal, &mut schema, remarks) {
             let answers = vec![SpecLine::new("drop", &[&schema.name], "to do without it")];
             remarks.questions.push(Question {
                 error,
                 answers,
-                is_clear_for: None,
+                is_clear_for: Vec::new(),
             });
             (schema.role, schema.kind) = (Role::Unused, ColumnKind::Unread);
         }

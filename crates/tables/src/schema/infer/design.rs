@@ -1,5 +1,5 @@
-//! The kind of a column that describes the study: tasks, groups, queries, times, weights, splits
-//! and subgroups.
+//! The kind of a column that describes the study: tasks, groups, queries, users, items, times,
+//! weights, splits and subgroups.
 
 use super::dates;
 use super::roles::{ColumnSpec, DeclaredKind};
@@ -23,8 +23,11 @@ pub fn infer(
     schema: &mut ColumnSchema,
     warnings: &mut Vec<InputError>,
 ) -> Result<(), InputError> {
-    if let Some(cell) = raw.first_missing.as_ref().filter(|_| spec.role.is_design()) {
-        return Err(missing_cell(header, spec.role, raw, cell.row, &cell.text));
+    let needed = spec
+        .identifies
+        .or(spec.role.is_design().then_some(spec.role));
+    if let Some((role, cell)) = needed.zip(raw.first_missing.as_ref()) {
+        return Err(missing_cell(header, role, raw, cell.row, &cell.text));
     }
     schema.kind = match spec.role {
         Role::Weight | Role::Counts => ColumnKind::Number,

@@ -70,6 +70,13 @@ impl Candidates {
         else {
             return;
         };
+        // What describes a user or an item is meant to come back with it.
+        let mut owners = [data.user_column(), data.item_column()]
+            .into_iter()
+            .flatten();
+        if owners.any(|owner| describes(data, at, owner)) {
+            return;
+        }
         let is_named = evidence.hint.names_units();
         let is_complete = !data.frame.cells.column(at).iter().any(|cell| cell.is_nan());
         if let Some(groups) = data.split_groups() {
@@ -104,6 +111,16 @@ impl Candidates {
         }
     }
 
+    /// Whether the table's `column` would be asked about.
+    pub fn has(&self, column: usize) -> bool {
+        self.sure.iter().any(|candidate| candidate.index == column)
+    }
+
+    pub fn remove(&mut self, column: usize) {
+        self.sure.retain(|candidate| candidate.index != column);
+        self.doubtful.retain(|&other| other != column);
+    }
+
     /// Of a visit and its patient, the patient holds the other together too.
     pub fn question(&self, header: &Header) -> Option<Question> {
         let rank = |candidate: &&Candidate| {
@@ -123,31 +140,39 @@ impl Candidates {
         } else {
             "group"
         };
-        let mut answers = vec![
-            SpecLine::new(
-                key,
-                &[name],
-                "to score on values that training has not seen",
-            ),
-            SpecLine::new(
-                "categorical",
-                &[name],
-                "if new rows will have these same values",
-            ),
-        ];
-        if NameHint::of(name) != NameHint::Identifier {
-            answers.push(SpecLine::new("keep", &[name], "if it is a measurement"));
-        }
+        let answers = Self::answers(key, &[name]);
         // "household" may hold sizes, and "category_id" categories.
         let is_unit = NameHint::of(name) == NameHint::Identifier
             && (key == "query" || names_a_person(name) || name.eq_ignore_ascii_case("id"));
         Some(Question {
-            is_clear_for: (best.is_complete && (is_unit || best.are_alike)).then(|| name.clone()),
+            is_clear_for: Vec::from_iter(
+                (best.is_complete && (is_unit || best.are_alike)).then(|| name.clone()),
+            ),
             ..Question::new(
                 header.at_column(best.index, repeated_cause(best.cardinality)),
                 answers,
             )
         })
+    }
+
+    /// The first of the `names` goes under `key`, or else all are features.
+    pub fn answers(key: &'static str, names: &[&str]) -> Vec<SpecLine> {
+        let mut answers = vec![
+            SpecLine::new(
+                key,
+                &names[..1],
+                "to score on values that training has not seen",
+            ),
+            SpecLine::new(
+                "categorical",
+                names,
+                "if new rows will have these same values",
+            ),
+        ];
+        if NameHint::of(names[0]) != NameHint::Identifier {
+            answers.push(SpecLine::new("keep", &names[..1], "if it is a measurement"));
+        }
+        answers
     }
 
     pub fn recurring(&self, header: &Header) -> Option<InputError> {
@@ -163,6 +188,18 @@ impl Candidates {
         );
         Some(header.error(cause).remedy(remedy))
     }
+}
+
+/// Whether each category of the feature `owner` has one value of the feature `at`.
+fn describes(data: &Dataset, at: usize, owner: usize) -> bool {
+    let mut values = vec![None; data.frame.columns[owner].labels().map_or(0, <[_]>::len)];
+    let mut rows = data
+        .frame
+        .cells
+        .rows()
+        .into_iter()
+        .filter(|row| !row[at].is_nan());
+    rows.all(|row| *values[row[owner] as usize].get_or_insert(row[at]) == row[at])
 }
 
 /// Whether each of the `groups` has one value of the feature `at`, and some share theirs.

@@ -19,7 +19,7 @@ pub struct Cardinality {
 }
 
 impl Cardinality {
-    fn of(values: &[f64]) -> Self {
+    pub fn of(values: &[f64]) -> Self {
         let distinct: FxHashSet<u64> = values.iter().map(|value| value.to_bits()).collect();
         Self {
             cells: values.len(),

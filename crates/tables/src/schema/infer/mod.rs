@@ -8,6 +8,7 @@
 mod amounts;
 mod association;
 mod column;
+mod crossing;
 mod dates;
 mod design;
 mod feature;

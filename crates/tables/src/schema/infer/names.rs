@@ -10,6 +10,11 @@ const UNITS: &str = "patient subject subj participant respondent person individu
 const THINGS: &str = "row record case sample specimen order item product account employee member \
                       passenger transaction invoice serial visit encounter application loan \
                       listing movie game doc firm company store study hh pat obs";
+/// Who rates, and what is rated.
+const RATERS: &str = "user uid customer client member rater reviewer viewer listener reader visitor \
+                      shopper buyer student pupil judge";
+const ITEMS: &str = "item iid product movie film book song track album artist article video game \
+                     recipe restaurant business hotel course lecturer joke title asin isbn sku";
 const NUMBERINGS: &str = "no nr num number code key";
 /// What R and pandas call the row numbers that they saved, and what people do.
 const COUNTERS: &str = "X X.1 X.2 ...1 ...2 index idx level_0 row rownames rownum no no. nr # obs \
@@ -97,6 +102,29 @@ pub fn names_a_query(name: &str) -> bool {
 pub fn names_a_person(name: &str) -> bool {
     let is_unit = |word: &String| is_among(UNITS, word.strip_suffix("id").unwrap_or(word));
     words(name).iter().any(is_unit)
+}
+
+/// Such as "user", "reviewerID" or "customer name", but not "user_age".
+pub fn names_a_rater(name: &str) -> bool {
+    identifies(RATERS, name)
+}
+
+pub fn names_an_item(name: &str) -> bool {
+    identifies(ITEMS, name)
+}
+
+fn identifies(nouns: &str, name: &str) -> bool {
+    let is_key = |word: &str| is_among("id uuid name title", word) || is_among(NUMBERINGS, word);
+    match &words(name)[..] {
+        [word] => {
+            is_among(nouns, word)
+                || word
+                    .strip_suffix("id")
+                    .is_some_and(|noun| is_among(nouns, noun))
+        }
+        [a, b] => (is_among(nouns, a) && is_key(b)) || (a == "id" && is_among(nouns, b)),
+        _ => false,
+    }
 }
 
 pub fn names_counts(name: &str) -> bool {

@@ -32,6 +32,10 @@ impl SpecLine {
         }
     }
 
+    fn has_reason_of(&self, other: &Self) -> bool {
+        self.reason == other.reason
+    }
+
     pub fn is_list(&self) -> bool {
         ["drop", "keep", "categorical", "text", "levels"].contains(&self.key)
     }
@@ -56,23 +60,32 @@ impl std::fmt::Display for SpecLine {
 pub struct Question {
     /// As a run stops with it.
     pub error: InputError,
-    /// The likeliest first.
+    /// The likeliest first. Neighbours with the same reason are one answer.
     pub answers: Vec<SpecLine>,
-    /// The column for which `init` may write the first answer, since its name and its cells agree.
-    pub is_clear_for: Option<String>,
+    /// If `init` may write the first answer, since names and cells agree: the column of each line.
+    pub is_clear_for: Vec<String>,
 }
 
 impl Question {
     /// The answers become the error's remedy.
     pub(crate) fn new(error: InputError, answers: Vec<SpecLine>) -> Self {
-        let remedies = answers
-            .iter()
-            .map(|answer| format!("{}, add `{answer}`", answer.reason));
+        let remedies = answers.chunk_by(SpecLine::has_reason_of).map(|lines| {
+            let shown = Vec::from_iter(lines.iter().map(|line| format!("`{line}`")));
+            format!("{}, add {}", lines[0].reason, shown.join(" and "))
+        });
         Self {
             error: error.remedy(Vec::from_iter(remedies).join("; ")),
             answers,
-            is_clear_for: None,
+            is_clear_for: Vec::new(),
         }
+    }
+
+    /// The lines of the first answer.
+    pub fn likeliest(&self) -> &[SpecLine] {
+        self.answers
+            .chunk_by(SpecLine::has_reason_of)
+            .next()
+            .unwrap_or_default()
     }
 }
 

@@ -45,6 +45,8 @@ pub struct ColumnSpec {
     pub reason: Option<&'static str>,
     /// Whether the survey may question its role.
     pub is_open: bool,
+    /// For the feature that holds the users or the items, that role.
+    pub identifies: Option<Role>,
 }
 
 /// In the order of the table, with the targets in the order of the spec before them.
@@ -83,6 +85,7 @@ impl ColumnSpec {
             },
             reason: None,
             is_open: false,
+            identifies: None,
         }
     }
 
@@ -147,7 +150,13 @@ impl Keys<'_> {
         match (self.of_column[column], key) {
             (None, _) | (Some("ordered"), "drop" | "keep") => self.of_column[column] = Some(key),
             // Dropping a column that is no feature says the same thing twice.
-            (Some(earlier), "drop") if earlier != "target" => {}
+            (Some(earlier), "drop") if !["target", "user", "item"].contains(&earlier) => {}
+            (Some("user" | "item"), "group" | "task" | "keep") => {}
+            (Some("user"), "query") => {
+                return Err(self.conflict(column, "user", key).remedy(
+                    "remove `query`, since each user's rows are ranked already; to test on new users, add `group`",
+                ));
+            }
             (Some("group" | "query"), "query" | "split") => {}
             (Some(earlier), _) => return Err(self.conflict(column, earlier, key)),
         }
@@ -172,15 +181,24 @@ impl Roles {
         let of_column = vec![None; width];
         let mut keys = Keys { header, of_column };
         let mut columns = targets(&mut keys, source, usual)?;
+        let mut identifies = vec![None; width];
+        for (role, name) in source.user_and_item() {
+            identifies[keys.add(name, role.key())?] = Some(role);
+        }
         let mut design = Vec::new();
         for (role, name) in source.design() {
             design.push((role, keys.add(name, role.key())?));
         }
-        let kinds = declared_kinds(&mut keys, source, &design)?;
+        let mut kinds = declared_kinds(&mut keys, source, &design)?;
+        for index in (0..width).filter(|&index| identifies[index].is_some()) {
+            kinds[index] = DeclaredKind::Categorical;
+        }
         let is_used = used(&keys, source)?;
         let weight = (header.weight).filter(|_| source.weight.is_none() && source.counts.is_none());
         let first = columns.len();
-        for index in (0..width).filter(|&index| !is_unnamed(&header.names[index])) {
+        let is_read =
+            |&index: &usize| !is_unnamed(&header.names[index]) || identifies[index].is_some();
+        for index in (0..width).filter(is_read) {
             let (key, kind) = (keys.of_column[index], &kinds[index]);
             let is_open = *kind == DeclaredKind::Open;
             let unused = |source, reason| ColumnSpec {
@@ -190,6 +208,10 @@ impl Roles {
                 ..ColumnSpec::new(index, Role::Unused, DeclaredKind::Open)
             };
             columns.push(match (key, &header.declared[index]) {
+                _ if identifies[index].is_some() => ColumnSpec {
+                    identifies: identifies[index],
+                    ..ColumnSpec::new(index, Role::Feature, kind.clone())
+                },
                 (Some("drop"), _) => unused(DecidedBy::Spec, "it is under `drop`"),
                 (Some(key), _) if !["ordered", "keep"].contains(&key) => continue,
                 _ if is_used[index] == Some(false) && weight != Some(index) => ColumnSpec {
@@ -288,6 +310,15 @@ impl Roles {
         )
     }
 
+    /// The position in the header of the feature that holds the users, or the items.
+    pub fn identifier(&self, role: Role) -> Option<usize> {
+        let found = self
+            .columns
+            .iter()
+            .find(|column| column.identifies == Some(role));
+        found.map(|column| column.index)
+    }
+
     /// The positions of the columns that have a role.
     pub fn used(&self) -> Vec<usize> {
         let used = self
@@ -348,7 +379,7 @@ fn used(keys: &Keys<'_>, source: &Source) -> Result<Vec<Option<bool>>, InputErro
     for name in &source.used {
         let column = keys.header.find(name, "for `use`")?;
         match keys.of_column[column] {
-            None | Some("ordered" | "keep") => is_used[column] = Some(true),
+            None | Some("ordered" | "keep" | "user" | "item") => is_used[column] = Some(true),
             Some(earlier) => return Err(keys.conflict(column, earlier, "use")),
         }
     }

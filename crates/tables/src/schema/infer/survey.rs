@@ -6,6 +6,7 @@
 use rankbench_models::data::Dataset;
 
 use super::association::predicts;
+use super::crossing::{Crossing, IdColumn};
 use super::groups::{Candidates, repeated_cause};
 use super::identifiers::{Cardinality, IdentifierEvidence};
 use super::names::NameHint;
@@ -44,7 +45,7 @@ impl Survey<'_> {
         let mut groups = self.unused_groups(data, remarks);
         let (rows, is_alone, mut quantities) =
             (sample(data.rows()), features.len() == 1, Vec::new());
-        let mut kept = vec![true; features.len()];
+        let (mut kept, mut ids) = (vec![true; features.len()], Vec::new());
         let mut has_weights =
             self.source.weight.is_some() || self.source.counts.is_some() || data.weights.is_some();
         for (at, (spec, column)) in features.iter_mut().enumerate() {
@@ -53,6 +54,14 @@ impl Survey<'_> {
             }
             let evidence = self.evidence(data, at);
             groups.consider(data, (at, spec.index), &evidence);
+            if evidence.names_rows.is_none() && data.split_groups().is_none() {
+                ids.extend(IdColumn::new(
+                    self.header,
+                    data,
+                    (at, spec.index),
+                    &evidence,
+                ));
+            }
             let is_listed = !self.source.used.is_empty();
             if let Some(why) = evidence.names_rows.filter(|_| !is_listed) {
                 // With nothing else to learn from, a counter can only be meant as a measurement.
@@ -80,17 +89,49 @@ impl Survey<'_> {
         remarks
             .questions
             .extend(placeholders::question(self.header, data, &quantities));
-        // Across time, the same patients are meant to come back. A given split is obeyed.
-        match groups
-            .question(self.header)
-            .filter(|_| data.times.is_none())
-        {
-            Some(question) if data.given_splits.is_some() => remarks.warnings.push(question.error),
-            question => remarks.questions.extend(question),
-        }
+        self.ask_of_repeats(data, ids, &mut groups, remarks);
         let mut features = Vec::from_iter(features.into_iter().map(|(_, column)| column));
         self.remove(data, &mut features, kept)?;
         Ok(groups.recurring(self.header))
+    }
+
+    /// Of identifiers that repeat: whether they are users and items, groups or categories.
+    fn ask_of_repeats(
+        &self,
+        data: &Dataset,
+        ids: Vec<IdColumn>,
+        groups: &mut Candidates,
+        remarks: &mut Remarks,
+    ) {
+        let header = self.header;
+        let declared = [
+            (data.user_column(), Role::User),
+            (data.item_column(), Role::Item),
+        ]
+        .map(|(at, role)| {
+            Some(IdColumn::declared(
+                header,
+                data,
+                at.zip(self.roles.identifier(role))?,
+            ))
+        });
+        let mut crossing = Crossing::find(data, declared, ids);
+        if let Some(crossing) = crossing.take_if(|_| data.users.is_some()) {
+            remarks
+                .warnings
+                .push(crossing.undeclared_item(header, groups));
+        }
+        // Across time, the same patients are meant to come back. A given split is obeyed.
+        let is_in_time = data.times.is_some();
+        let question = (crossing.filter(|crossing| !is_in_time || crossing.is_named()))
+            .and_then(|crossing| crossing.question(header, data, groups))
+            .or_else(|| groups.question(header).filter(|_| !is_in_time));
+        match question {
+            Some(question) if is_in_time || data.given_splits.is_some() => {
+                remarks.warnings.push(question.error)
+            }
+            question => remarks.questions.extend(question),
+        }
     }
 
     fn evidence(&self, data: &Dataset, at: usize) -> IdentifierEvidence {

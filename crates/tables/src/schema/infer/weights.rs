@@ -52,7 +52,9 @@ pub fn question(header: &Header, data: &Dataset, (at, index): (usize, usize)) ->
     ];
     Some(Question {
         // A query's rows must agree on their weight.
-        is_clear_for: (is_clear && data.queries.is_none()).then(|| column.name.clone()),
+        is_clear_for: Vec::from_iter(
+            (is_clear && data.queries.is_none()).then(|| column.name.clone()),
+        ),
         ..Question::new(
             header.at_column(index, "it seems to say how much each row counts"),
             answers,
