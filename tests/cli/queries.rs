@@ -1,6 +1,6 @@
 //! Ranking within queries, from a LETOR file to a front of blends.
 
-use crate::support::{Sandbox, csv_of, number, rows};
+use crate::support::{Sandbox, assert_mentions, csv_of, number, rows};
 
 /// Query, label and the one feature that is not 0. The rows of a query are not adjacent.
 fn item(i: usize) -> (usize, usize, f64) {
@@ -92,7 +92,7 @@ fn the_front_of_blends_runs_from_one_target_to_the_other() {
         "synthetic: shop, rows: 1200, query_size: 20, conflict: 1",
         "methods: [{learner: boost, bags: 1, rounds: 60, depth: 3}]\nblend: {bought: 1, clicks: [0, 100]}",
     );
-    sandbox.succeeds("run s.yaml --out out");
+    let printed = sandbox.succeeds("run s.yaml --out out").stdout;
     let table = sandbox.table("out/tradeoff.csv");
     let means = |metric: &str| {
         let own = table.iter().filter(|row| row["metric"] == metric);
@@ -101,6 +101,42 @@ fn the_front_of_blends_runs_from_one_target_to_the_other() {
     let (bought, clicks) = (means("ndcg@10:bought"), means("ndcg@10:clicks"));
     assert!(bought[0] > bought[1] && clicks[0] < clicks[1], "{table:?}");
     assert!(table.iter().all(|row| row["pareto"] == "true"));
+
+    assert!(bought[0] * clicks[0] > bought[1] * clicks[1]);
+    let headline = format!(
+        "Use the blend bought=1,clicks=0: it gives up {:.0}% on clicks.",
+        100.0 * (1.0 - clicks[0] / clicks[1])
+    );
+    for text in [printed, sandbox.read("out/report.html")] {
+        assert_mentions(&text, &[&headline, "--score bought=1,clicks=0"]);
+        assert!(!text.contains("the only method"), "{text}");
+    }
+    let plot = sandbox.read("out/plots/tradeoff-1-2.svg");
+    assert_mentions(&plot, &["clicks=0", "clicks=100"]);
+}
+
+#[test]
+fn a_blend_is_chosen_for_the_best_method_and_names_stay_text() {
+    let sandbox = Sandbox::new();
+    let row = |i: usize| format!("{},{},{},{}", i / 6, i % 6, i % 6 / 3, i % 6);
+    sandbox.write("d.csv", csv_of("visit,x,sold,<b>seen", 180, row));
+    sandbox.write(
+        "s.yaml",
+        "datasets: [{path: d.csv, query: visit, targets: {sold: class, <b>seen: real}}]
+methods: [{learner: majority}, {learner: boost, bags: 1, rounds: 30}]
+protocol: {split: {holdout: 0.3, repeats: 3}}
+blend: {sold: 1, <b>seen: [-9, 1]}",
+    );
+    sandbox.succeeds("run s.yaml --out out");
+    let page = sandbox.read("out/report.html");
+    let headline = "Use the blend sold=1,&lt;b&gt;seen=1: it gives up nothing";
+    assert_mentions(
+        &page,
+        &[headline, "with boost", "Use boost", "Small points"],
+    );
+    assert!(!page.contains("<b>seen"));
+    let plot = sandbox.read("out/plots/tradeoff-1-2.svg");
+    assert_mentions(&plot, &["&lt;b&gt;seen=-9", "&lt;b&gt;seen=1"]);
 }
 
 /// Twenty searches of ten hotels. A bold one has 2 stars or 5, and a safe one 4; few have 1.

@@ -4,6 +4,7 @@ use plotters::prelude::*;
 
 use super::axes::{self, Insets, TICK_LABELS, TITLE, XY};
 use super::figure::{Figure, WIDTH, grid, series_legend};
+use super::labels::{self, PointLabel};
 use super::plot::Chart;
 use super::scale::Axis;
 use super::style::{GREY, Marker, color};
@@ -23,6 +24,9 @@ pub struct Lines {
     /// A level to rule across each panel.
     pub reference: Option<f64>,
 }
+
+/// Lines with names at some points: a list for each panel.
+pub struct LabelledLines(pub Lines, pub Vec<Vec<PointLabel>>);
 
 #[derive(Default)]
 pub struct LinePanel {
@@ -55,19 +59,20 @@ impl Series {
 
 impl Lines {
     fn points<'a>(&'a self, series: &'a Series) -> impl Iterator<Item = XY> + 'a {
-        series
-            .points
-            .iter()
-            .copied()
-            .filter(|&(x, y)| self.x.shows(x) && self.y.shows(y))
+        series.points.iter().copied().filter(|&at| self.shows(at))
+    }
+
+    fn shows(&self, (x, y): XY) -> bool {
+        self.x.shows(x) && self.y.shows(y)
     }
 
     /// The values that a panel's two axes must hold.
-    fn extent(&self, panel: &LinePanel) -> (Vec<f64>, Vec<f64>) {
+    fn extent(&self, panel: &LinePanel, labels: &[PointLabel]) -> (Vec<f64>, Vec<f64>) {
         let (xs, mut ys): (Vec<f64>, Vec<f64>) = panel
             .series
             .iter()
             .flat_map(|series| self.points(series))
+            .chain(labels.iter().map(|label| label.at))
             .unzip();
         ys.extend(
             panel
@@ -80,8 +85,15 @@ impl Lines {
         (xs, ys)
     }
 
-    fn draw_panel(&self, panel: &LinePanel, area: &Area, insets: Insets, height: i32) -> Drawn {
-        let ((xs, ys), width) = (self.extent(panel), insets.width(area));
+    fn draw_panel(
+        &self,
+        panel: &LinePanel,
+        labels: &[PointLabel],
+        area: &Area,
+        insets: Insets,
+        height: i32,
+    ) -> Drawn {
+        let ((xs, ys), width) = (self.extent(panel, labels), insets.width(area));
         let x = self.x.horizontal(&xs, width);
         let mut axes = insets.axes(area, x.clone(), self.y.vertical(&ys, height))?;
         axes::mesh(&mut axes)?;
@@ -141,21 +153,29 @@ impl Lines {
                 axes::marker(&axes, point, Marker::new(series.style, radius))?;
             }
         }
-        Ok(())
+        if labels.is_empty() {
+            return Ok(());
+        }
+        let lines = panel.series.iter().map(|one| self.points(one).collect());
+        let shown = labels.iter().filter(|one| self.shows(one.at));
+        labels::draw(&axes, &Vec::from_iter(shown), &Vec::from_iter(lines))
     }
-}
 
-impl Chart for Lines {
-    fn draw(&self) -> Svg {
+    fn draw_with(&self, labels: &[Vec<PointLabel>]) -> Svg {
         let count = self.panels.len();
-        let (columns, rows) = grid(count, if count == 4 { 2 } else { 4 });
+        let needs_room = count == 4 || !labels.is_empty();
+        let (columns, rows) = grid(count, if needs_room { 2 } else { 4 });
+        let labels = |i: usize| labels.get(i).map_or(&[][..], Vec::as_slice);
         let height = [750, 540, 405, 315][columns - 1];
         let has_titles = self.panels.iter().any(|panel| !panel.title.is_empty());
-        let labels = |panel| self.y.vertical(&self.extent(panel).1, height).label_width();
+        let ticks = |i: usize| {
+            let (_, ys) = self.extent(&self.panels[i], labels(i));
+            self.y.vertical(&ys, height).label_width()
+        };
         let insets = Insets {
             top: if has_titles { TITLE } else { 12 },
             bottom: TICK_LABELS,
-            left: self.panels.iter().map(labels).max().unwrap_or(0) + 36,
+            left: (0..count).map(ticks).max().unwrap_or(0) + 36,
         };
         let figure = Figure {
             width: if columns == 1 { 1440 } else { WIDTH },
@@ -168,7 +188,19 @@ impl Chart for Lines {
             heights: vec![insets.top + height + insets.bottom; rows],
         };
         figure.draw(count, |i, area| {
-            self.draw_panel(&self.panels[i], area, insets, height)
+            self.draw_panel(&self.panels[i], labels(i), area, insets, height)
         })
+    }
+}
+
+impl Chart for Lines {
+    fn draw(&self) -> Svg {
+        self.draw_with(&[])
+    }
+}
+
+impl Chart for LabelledLines {
+    fn draw(&self) -> Svg {
+        self.0.draw_with(&self.1)
     }
 }

@@ -18,6 +18,8 @@ pub struct Plot {
     pub drawing: Svg,
     /// It is written to `plots/`, but not shown in the report.
     pub is_file_only: bool,
+    /// Beside an answer it would be too small to read, so it goes below.
+    pub is_wide: bool,
 }
 
 impl Plot {
@@ -27,6 +29,7 @@ impl Plot {
             caption: printable(caption.as_ref()),
             drawing: chart.draw(),
             is_file_only: false,
+            is_wide: false,
         }
     }
 

@@ -30,6 +30,12 @@ fn charts(name: &str, values: &[f64]) -> Vec<Box<dyn Chart>> {
         }],
         reference: None,
     };
+    let labels = points().map(|at| PointLabel {
+        text: name.to_owned(),
+        at,
+        style: 0,
+        is_ringed: true,
+    });
     let pairing = ScatterPanel {
         x: name.to_owned(),
         y: name.to_owned(),
@@ -39,6 +45,7 @@ fn charts(name: &str, values: &[f64]) -> Vec<Box<dyn Chart>> {
     vec![
         Box::new(lines(Axis::linear)),
         Box::new(lines(Axis::log)),
+        Box::new(LabelledLines(lines(Axis::linear), vec![labels.collect()])),
         Box::new(Intervals::single(
             name,
             estimates().map(|estimate| (name.to_owned(), estimate)),

@@ -6,7 +6,8 @@ use rayon::prelude::*;
 
 use crate::scores::Run;
 use crate::scores::blends::{BlendScores, is_on_front, points};
-use crate::stats;
+use crate::stats::{self, Estimate, PairedT};
+use crate::text::exact;
 
 /// One method's blends on one data set, by one metric, over the splits.
 pub struct Curve {
@@ -15,6 +16,8 @@ pub struct Curve {
     pub metric: &'static Metric,
     pub means: Vec<BlendScores>,
     pub deviations: Vec<Vec<Option<f64>>>,
+    /// By split, each blend's scores.
+    splits: Vec<Vec<BlendScores>>,
 }
 
 impl Curve {
@@ -48,7 +51,37 @@ impl Curve {
                 .map(|b| summarise(stats::mean, b).into_iter().collect()))
             .collect::<Option<_>>()?,
             deviations: all.map(|blend| summarise(stats::sd, blend)).collect(),
+            splits,
         })
+    }
+
+    pub fn blends_on_front(&self) -> impl DoubleEndedIterator<Item = usize> {
+        (0..self.means.len()).filter(|&blend| is_on_front(&self.means[blend], &self.means))
+    }
+
+    /// The blend to use, if a per cent of each target's score is worth the same. Unlike a sum or
+    /// the front's knee, this depends neither on the scores' scales nor on the extremes tried.
+    pub fn compromise(&self) -> usize {
+        self.best_by(geometric_mean)
+    }
+
+    pub fn best_for(&self, target: usize) -> usize {
+        self.best_by(|means| means[target])
+    }
+
+    /// The first of the best on the front.
+    fn best_by(&self, merit: impl Fn(&[f64]) -> f64) -> usize {
+        let order =
+            |&a: &usize, &b: &usize| merit(&self.means[a]).total_cmp(&merit(&self.means[b]));
+        (self.blends_on_front().rev().max_by(order)).expect("some blend is on the front")
+    }
+
+    /// Of one blend over another on a target, paired by split.
+    pub fn gain(&self, of: usize, over: usize, target: usize, test_ratio: Option<f64>) -> Estimate {
+        let gain = |blends: &Vec<BlendScores>| blends[of][target] - blends[over][target];
+        let gains = Vec::from_iter(self.splits.iter().map(gain));
+        let test = test_ratio.and_then(|ratio| PairedT::corrected(&gains, ratio));
+        test.map_or(Estimate::point(gain(&self.means)), PairedT::gain)
     }
 
     /// The front between two targets, from left to right.
@@ -65,6 +98,16 @@ impl Curve {
     }
 }
 
+/// As `predict --score` takes it.
+pub fn blend_name(blends: &Blends, blend: usize) -> String {
+    let pairs = blends.targets.iter().zip(&blends.weights[blend]);
+    Vec::from_iter(pairs.map(|(name, &weight)| format!("{name}={}", exact(weight)))).join(",")
+}
+
+pub fn geometric_mean(scores: &[f64]) -> f64 {
+    (scores.iter().product::<f64>()).powf(1.0 / scores.len() as f64)
+}
+
 pub fn curves(run: Run, blends: &Blends) -> Vec<Curve> {
     let plan = run.plan;
     let places =
@@ -75,4 +118,26 @@ pub fn curves(run: Run, blends: &Blends) -> Vec<Curve> {
     (places.into_par_iter())
         .filter_map(|(dataset, method, metric)| Curve::new(run, blends, dataset, method, metric))
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_compromise_has_the_best_product_and_each_best_is_on_the_front() {
+        let means = [[0.8, 0.1], [0.8, 0.3], [0.5, 0.6], [0.2, 1.0]].map(Vec::from);
+        let curve = Curve {
+            dataset: 0,
+            method: 0,
+            metric: rankbench_models::metrics::find("map").unwrap(),
+            means: means.to_vec(),
+            deviations: Vec::new(),
+            splits: vec![means.to_vec()],
+        };
+        let found = [curve.compromise(), curve.best_for(0), curve.best_for(1)];
+        assert_eq!(found, [2, 1, 3]);
+        let gain = curve.gain(3, 2, 1, Some(0.25));
+        assert_eq!((gain.value, gain.interval), (0.4, None));
+    }
 }

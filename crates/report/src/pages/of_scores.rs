@@ -60,7 +60,7 @@ impl ScoreRecord {
             size: render::size(scores),
             description: None,
             answers,
-            ranking_plot: answer::ranking_plot(&boards),
+            answer_plots: Vec::from_iter(answer::ranking_plot(&boards)),
             findings: &findings,
             warnings: &warnings,
             sections,

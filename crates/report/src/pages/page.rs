@@ -19,8 +19,8 @@ pub struct Page<'a> {
     pub size: String,
     pub description: Option<&'a str>,
     pub answers: Vec<Answer>,
-    /// It stands beside the first answer.
-    pub ranking_plot: Option<Plot>,
+    /// One beside each of the first answers. Later answers are folded.
+    pub answer_plots: Vec<Plot>,
     pub findings: &'a [Finding<'a>],
     pub warnings: &'a [String],
     pub sections: Vec<Section>,
@@ -57,7 +57,7 @@ impl Page<'_> {
         let mut files = vec![(name.to_owned(), self.html(true).into_bytes())];
         files.extend(tables.flat_map(|table| table.files(&self.title, self.table_width)));
         let plots = self.sections.iter().flat_map(|section| &section.plots);
-        let plots = Vec::from_iter(plots.chain(&self.ranking_plot));
+        let plots = Vec::from_iter(plots.chain(&self.answer_plots));
         let each_a_job = plots.into_par_iter().with_max_len(1);
         files.par_extend(each_a_job.flat_map_iter(Plot::files));
         files
@@ -70,7 +70,7 @@ impl Page<'_> {
 
     fn html(&self, has_files: bool) -> String {
         let figure = |plot: &Plot| {
-            context! { name => plot.name, caption => plot.caption, svg => plot.svg() }
+            context! { name => plot.name, caption => plot.caption, svg => plot.svg(), is_wide => plot.is_wide }
         };
         let filled = |section: &&Section| !section.tables.is_empty() || !section.plots.is_empty();
         let sections = self.sections.iter().filter(filled).map(|section| {
@@ -94,7 +94,7 @@ impl Page<'_> {
             title => printable(&self.title),
             has_files,
             answers => self.answers,
-            ranking_plot => self.ranking_plot.as_ref().map(figure),
+            answer_plots => Vec::from_iter(self.answer_plots.iter().map(figure)),
             size => self.size,
             description => self.description.map(printable),
             warnings => self.warnings.iter().map(|warning| printable(warning)).collect::<Vec<_>>(),

@@ -2,6 +2,7 @@
 //! simpler one costs.
 
 mod alternatives;
+pub mod blend;
 mod headline;
 mod ranking;
 mod ranking_plot;
