@@ -82,7 +82,7 @@ pub struct PredictOptions {
 
 impl PredictOptions {
     /// Adds a target to the weighted sum by which the rows (of each query) are sorted, best first.
-    /// The output gains `row`, `rank` and `score`.
+    /// The output gains `row`, `rank` and `score`, and keeps the model's ids, categories and texts.
     pub fn score(mut self, target: &str, weight: f64) -> Self {
         self.score.push((target.to_owned(), weight));
         self
@@ -221,7 +221,7 @@ impl Model {
             warnings = wanted.read_background(model, &origin, reading)?;
         }
         let origin = Origin::Frame(named("frame", frame)?);
-        let (rows, predictions) = dataset::predict_table(model, &origin, reading)?;
+        let (rows, predictions) = dataset::predict_table(model, &origin, &wanted.reading(reading))?;
         let output = OutputTable::new(model, &rows, &predictions, &wanted);
         let frame = without_pool(|| data_frame(&output, frame));
         warnings.extend(rows.warnings.iter().cloned());

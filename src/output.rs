@@ -91,6 +91,14 @@ impl OutputOptions {
         !self.weights.is_empty()
     }
 
+    /// How to read the rows to predict. Sorted rows lose their places, so they keep their ids.
+    pub fn reading(&self, given: &Reading) -> Reading {
+        Reading {
+            keeps_ids: self.sorts(),
+            ..given.clone()
+        }
+    }
+
     /// What ends the names of a target's columns.
     fn suffix(&self, model: &Model, target: usize) -> String {
         match model.targets.len() > 1 || self.sorts() {

@@ -34,7 +34,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// Sort the rows (of each query), best first, by this weighted sum of the targets' expected
-    /// values. This holds all rows in memory
+    /// values, and keep their ids, categories and texts. This holds all rows in memory
     #[arg(long, value_name = "TARGET=WEIGHT,...", value_delimiter = ',', value_parser = weight)]
     score: Vec<(String, f64)>,
     /// Add `low` and `high`: a range that holds the truth for this share of new rows, such as 0.9
@@ -82,7 +82,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     dataset::predict_in_batches(
         &model,
         &origin,
-        &reading,
+        &options.reading(&reading),
         options.sorts(),
         |batch, predictions| {
             batch

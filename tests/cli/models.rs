@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::support::{Output, Sandbox, assert_mentions, number};
+use crate::support::{Output, Sandbox, assert_mentions, csv_of, number};
 
 const FIXTURES: &str = concat!(
     env!("CARGO_MANIFEST_DIR"),
@@ -222,6 +222,33 @@ fn score_sorts_the_rows_by_a_weighted_sum_of_targets() {
         "predict model.json new.csv --score points=1,points=2",
         &["twice"],
     );
+}
+
+#[test]
+fn sorted_rows_keep_the_ids_that_the_model_reads() {
+    let sandbox = Sandbox::new();
+    let row = |i: usize| format!("{},{},shop {},{}", i % 7, i % 11, i % 3, i % 11 / 4);
+    sandbox.write("d.csv", csv_of("item,price,seller,stars", 90, row));
+    sandbox.write(
+        "s.yaml",
+        "{datasets: [{path: d.csv, target: stars, keep: [item]}], methods: [{learner: ridge}]}",
+    );
+    sandbox.succeeds("fit s.yaml --out m.json");
+    sandbox.write(
+        "new.csv",
+        "seller,note,price,item\nshop 1,a,0,03\nunseen,b,10,5\n",
+    );
+    let sorted = sandbox.succeeds("predict m.json new.csv --score stars=1");
+    assert_mentions(
+        &sorted.stdout,
+        &[
+            "seller,note,item,row,",
+            "\nunseen,b,5,2,1,",
+            "\nshop 1,a,03,1,2,",
+        ],
+    );
+    let plain = sandbox.succeeds("predict m.json new.csv").stdout;
+    assert!(plain.starts_with("note,prediction,"), "{plain}");
 }
 
 #[test]

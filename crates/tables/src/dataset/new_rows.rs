@@ -5,7 +5,7 @@ use rankbench_models::data::{Column, Conventions, Frame, Kind};
 
 use super::headerless;
 use super::raw_table::runs;
-use super::row_buffer::{NewRows, RowBuffer};
+use super::row_buffer::{NewRows, RowBuffer, may_identify};
 use super::row_weights::RowWeights;
 use crate::fault::InputError;
 use crate::formats::{Batch, Cells, Declared, Header, Reading, indices, to_column};
@@ -22,6 +22,9 @@ pub fn read_new_rows(
     reading: &Reading,
 ) -> Result<NewRows, InputError> {
     let read = || read_all(origin, columns, conventions, reading, false);
+    if reading.keeps_ids && columns.iter().any(may_identify) {
+        return read();
+    }
     as_they_are(origin, columns, conventions).map_or_else(read, Ok)
 }
 
@@ -95,6 +98,9 @@ fn read(
     let trained = conventions.indices.map(indices::Indices::from_kept);
     indices::check(header.indices, trained, &header.path)?;
     let mut buffer = RowBuffer::new(header, columns, conventions, reading.decimal)?;
+    if reading.keeps_ids {
+        buffer.pass_ids_through();
+    }
     if is_weighted {
         buffer.weights = RowWeights::new(header, conventions, reading.decimal)?;
     }

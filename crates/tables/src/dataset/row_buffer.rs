@@ -13,7 +13,9 @@ use crate::fault::{InputError, counted, limits, listed, quoted};
 use crate::formats::{Cells, Declared, Header};
 use crate::parse::Cell;
 use crate::parse::date::{Clock, DateParts};
-use crate::schema::infer::{ColumnSpec, DeclaredKind, Remarks, date_format, infer_column};
+use crate::schema::infer::{
+    ColumnSpec, DeclaredKind, Remarks, date_format, infer_column, may_name_ids,
+};
 use crate::schema::{ColumnKind, ColumnSchema, Role, apply};
 
 /// What a row's prediction takes in memory, and a text besides its letters, more or less.
@@ -36,7 +38,8 @@ pub struct NewRows {
     pub queries: Option<Grouping>,
     /// From [`read_weighted_rows`](super::read_weighted_rows), if the table has the model's weights.
     pub weights: Option<Vec<f64>>,
-    /// The name and the cells of each column that is not among the model's, and of its user and item.
+    /// The name and the cells of each column that is not among the model's, of its user and item,
+    /// and of any ids that are kept.
     pub others: Vec<(String, Vec<String>)>,
     /// Each is given once, and most with the last batch.
     pub warnings: Vec<String>,
@@ -164,6 +167,15 @@ impl<'a> RowBuffer<'a> {
 
     pub fn pass_nothing_through(&mut self) {
         self.others.clear();
+    }
+
+    /// Adds the model's columns that may identify a row, each at its place in the table.
+    pub fn pass_ids_through(&mut self) {
+        let inputs = self.inputs.iter();
+        let ids = inputs.filter(|input| may_identify(&self.columns[input.positions[0]]));
+        (self.others).extend(ids.map(|input| (input.raw.index, Vec::new())));
+        self.others.sort_by_key(|other| other.0);
+        self.others.dedup_by_key(|other| other.0);
     }
 
     /// What a row takes, besides its texts.
@@ -361,6 +373,15 @@ impl<'a> RowBuffer<'a> {
         warnings.extend(self.weights.apply_to(&mut last, header, mark)?);
         last.warnings = warnings.iter().map(InputError::to_string).collect();
         Ok(last)
+    }
+}
+
+/// Quantities do not, and as text they would take several times the memory of the rest.
+pub fn may_identify(column: &Column) -> bool {
+    match column.kind {
+        Kind::Category(_) | Kind::Text(_) => true,
+        Kind::Number => may_name_ids(&column.name),
+        Kind::Date => false,
     }
 }
 

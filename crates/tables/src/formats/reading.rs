@@ -23,4 +23,6 @@ pub struct Reading {
     pub keeps_empty_rows: bool,
     /// For a model file of format 1 to 3, which must get its cells as they were in training.
     pub as_format_3: bool,
+    /// A model's own columns are passed through too, if they can tell its rows apart.
+    pub keeps_ids: bool,
 }

@@ -92,6 +92,12 @@ impl NameHint {
     }
 }
 
+/// Whether numbers under this name may say who or what a row is about.
+pub fn may_name_ids(name: &str) -> bool {
+    !matches!(NameHint::of(name), NameHint::Clock | NameHint::Other)
+        || is_among(THINGS, &fold(name))
+}
+
 pub fn names_a_query(name: &str) -> bool {
     words(name)
         .first()
