@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """What a saved model costs: its size, loading, predicting and reasons, beside LightGBM's, and peak memory."""
 
+import os
 import subprocess
 import sys
 import time
@@ -131,6 +132,57 @@ def reasons(bench: Bench) -> None:
         row(str(columns), str(ranks), *figures)
 
 
+def command_milliseconds(bench: Bench, *arguments: object) -> float:
+    """The least CPU time of three runs of the command."""
+
+    def seconds() -> float:
+        child = subprocess.Popen(
+            [bench.options.binary, *map(str, arguments)], stdout=subprocess.DEVNULL
+        )
+        _, status, usage = os.wait4(child.pid, 0)
+        if status != 0:
+            sys.exit("the command failed")
+        return usage.ru_utime + usage.ru_stime
+
+    return 1000 * min(seconds() for _ in range(3))
+
+
+def time_blend(bench: Bench, rows: int) -> None:
+    x, bought = table(rows, 10, 2)
+    items = [f"sku{at}" for at in np.random.default_rng(0).integers(100, size=rows)]
+    frame = pd.DataFrame(x).round(4).add_prefix("x").assign(item=items)
+    y = pd.DataFrame({"bought": bought.astype(int), "clicks": x[:, 4] + x[:, 0] ** 2})
+    data, new, saved = (bench.folder / name for name in ("d.csv", "new.csv", "m.json"))
+    frame.join(y).to_csv(data, index=False)
+    frame.to_csv(new, index=False)
+    kinds, keys = {"bought": "class", "clicks": "real"}, {"bags": 1, "rounds": 100}
+    spec = bench.write(
+        {
+            "datasets": [{"path": str(data), "targets": kinds}],
+            "methods": [{"learner": "boost", **keys}],
+        }
+    )
+    model = rankbench.Boost(kinds=kinds).set_params(**keys)
+    figures = [
+        milliseconds(lambda: model.fit(frame, y), 3),
+        command_milliseconds(bench, "fit", spec, "--out", saved),
+        milliseconds(
+            lambda: model.predict_frame(frame, {"bought": 1, "clicks": 0.1}), 3
+        ),
+        command_milliseconds(
+            bench, "predict", saved, new, "--score", "bought=1,clicks=0.1"
+        ),
+    ]
+    row(f"{rows:,}", *(f"{figure:,.0f}" for figure in figures))
+
+
+def blends(bench: Bench) -> None:
+    """Two targets fitted and blended from Python and by the command, in ms of CPU time."""
+    header("Rows", "`fit`", "`rankbench fit`", "`predict_frame`", "`predict --score`")
+    for rows in 1000, 200_000:
+        time_blend(bench, rows)
+
+
 def load_and_save(model: Path) -> int:
     """The bytes that this adds to the peak of a Python process. For Linux."""
     done = subprocess.run(
@@ -172,4 +224,4 @@ def memory(bench: Bench) -> None:
 
 
 if __name__ == "__main__":
-    run_parts(ArgumentParser(description=__doc__), [serving, reasons, memory])
+    run_parts(ArgumentParser(description=__doc__), [serving, reasons, blends, memory])

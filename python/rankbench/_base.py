@@ -3,6 +3,7 @@
 import inspect
 import json
 from collections.abc import Mapping, Sequence
+from numbers import Real
 from os import PathLike
 from typing import Any, ClassVar, Self
 
@@ -18,9 +19,10 @@ from sklearn.utils import (
 )
 from sklearn.utils.validation import check_is_fitted
 
-from . import _frames, _labels, _native
+from . import _frames, _labels, _native, _targets
 from ._features import Features, are_numbered
 from ._pages import Evaluation, Explanation
+from ._targets import Target
 
 # Every other parameter is a key of the method.
 DATA_KEYS = (
@@ -35,15 +37,24 @@ DATA_KEYS = (
     "relevant",
     "reference",
 )
-NOT_KEYS = ("time_limit", "levels", "metric", "random_state", "n_jobs")
+NOT_KEYS = ("time_limit", "levels", "kinds", "metric", "random_state", "n_jobs")
+
+Levels = Sequence[Any] | Mapping[str, Sequence[Any]]
+# A target's levels and classes.
+Labels = tuple[NDArray[Any], NDArray[Any]]
 
 
 class Estimator(BaseEstimator):  # type: ignore[misc]
     """A subclass names its learner, and its parameters are the keys of a spec."""
 
     _learner: ClassVar[str | None] = None
+    _takes_kinds: ClassVar[bool] = False
     _fitted: _native.Fitted
-    levels: Sequence[Any] | None = None
+    # With several targets, each is a list of such arrays.
+    levels_: Any
+    classes_: Any
+    levels: Levels | None = None
+    kinds: Mapping[str, str] | None = None
     metric: str | None = None
     time_limit: float | None = None
     random_state: Any = None
@@ -54,6 +65,9 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         parameters = inspect.signature(type(self)).parameters.values()
         defaults = {p.name: p.default for p in parameters if p.default is not p.empty}
         super().__setstate__(defaults | state)
+        # Those pickles had the first target's labels alone.
+        if len(state.get("_all_levels", ())) > 1 and not isinstance(self.levels_, list):
+            self._adopt(self._fitted)
 
     def fit(
         self,
@@ -63,12 +77,17 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         groups: ArrayLike | None = None,
         queries: ArrayLike | None = None,
         counts: ArrayLike | None = None,
+        *,
+        kinds: Mapping[str, str] | None = None,
     ) -> Self:
         """Learn from an array, or from a frame with text, categories, dates and missing values.
 
         Inner folds never part the rows of one of `groups`. Rows of one of `queries` are ranked
         against each other, and the model is then tuned for NDCG. A row with `counts` stands for
         that many separate cases.
+
+        For `Auto` and `Boost`, `y` may be a frame of several targets, with gaps. Each is ordinal
+        unless `kinds`, here or as a parameter, calls it "real" or "class".
         """
         if self._learner is None:
             raise ValueError("a model of this learner is fitted by `rankbench fit`")
@@ -80,32 +99,22 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             )
         features = Features(X, self)
         taken = {name.lower() for name in features.names}
-        labels, levels = self._read_target(y)
-        check_consistent_length(X, labels)
-        dataset: dict[str, Any] = {"frame": "X"}
-        target: Any = labels
-        if len(levels):
-            dataset["levels"] = [str(level) for level in levels]
-            codes = pd.Index(levels).get_indexer(labels)
-            target = pd.Categorical.from_codes(codes, dataset["levels"], ordered=True)
+        targets = self._read_targets(y, self.kinds if kinds is None else kinds, taken)
+        check_consistent_length(X, targets[0].cells)
+        dataset: dict[str, Any] = {"frame": "X"} | _targets.keys(targets)
+        columns: dict[str, Any] = {target.name: target.cells for target in targets}
+        taken |= {name.lower() for name in columns}
         roles = {
-            "target": target,
             "weight": sample_weight,
             "group": groups,
             "query": queries,
             "counts": counts,
         }
-        columns = {}
         for role, values in roles.items():
             if values is not None:
-                name = getattr(y if role == "target" else values, "name", None)
-                dataset[role] = name if isinstance(name, str) and name else role
-                while dataset[role].lower() in taken:
-                    dataset[role] += "_"
+                dataset[role] = _free_name(values, role, taken)
                 taken.add(dataset[role].lower())
                 columns[dataset[role]] = values
-        if not len(levels):
-            dataset["targets"] = {dataset.pop("target"): "real"}
         fitted, messages = _native.fit(
             _frames.spec_text(self._spec(dataset)),
             features.table("X", columns),
@@ -113,9 +122,10 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             self.time_limit,
         )
         _frames.warn(messages)
+        pairs = zip(targets, json.loads(fitted.describe())["targets"], strict=True)
+        labels = [target.labels_as(read["labels"]) for target, read in pairs]
         self._adopt(fitted)
-        self._all_levels, self.levels_ = [levels], levels
-        self.classes_ = np.unique(labels) if len(levels) else levels
+        self._set_labels(labels)
         self._names, self.n_features_in_ = features.names, len(features.names)
         self.feature_names_in_ = np.array(features.names, dtype=object)
         if not features.has_text_names:
@@ -123,9 +133,8 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         return self
 
     def predict(self, X: Any) -> NDArray[Any]:
-        """Each row's label, or its real value. A loaded model of several targets gives a column for each."""
-        pairs = zip(self._predict(X)[0], self._all_levels, strict=True)
-        columns = [_labelled(values, levels) for (values, _, _), levels in pairs]
+        """Each row's label, or its real value. Several targets have a column each."""
+        columns = self._predicted(X)
         return columns[0] if len(columns) == 1 else np.array(columns, dtype=object).T
 
     def predict_range(
@@ -159,19 +168,27 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         """All that `rankbench predict` writes: the columns of `X` that the model does not read,
         then `prediction`, `score` and `p:LABEL`.
 
-        `score` sorts the rows by a weighted sum of the targets, as in `{"bought": 1, "clicks": 0.1}`.
+        `score` sorts the rows by a weighted sum of the targets, as in `{"bought": 1, "clicks": 0.1}`,
+        and keeps their ids, categories and texts.
         `coverage` adds a range, and `why`, which has the background rows, the reasons.
         """
+        weights = {} if score is None else score
+        if not hasattr(weights, "items") or not all(
+            isinstance(weight, Real) for _, weight in weights.items()
+        ):
+            raise ValueError(
+                '`score` must give targets numbers, as in {"bought": 1, "clicks": 0.1}'
+            )
         features, table = self._table(X, queries)
-        columns, order, messages = self._fitted.output(
+        columns, rows, messages = self._fitted.output(
             (table, features.rows),
-            list((score or {}).items()),
+            [(str(name), weight) for name, weight in weights.items()],
             (coverage, each_rank),
             None if why is None else self._table(why, name="why")[1],
             _frames.threads(self.n_jobs),
         )
         _frames.warn(messages)
-        cells = {}
+        cells, order = {}, np.array(rows, dtype=np.intp)
         for name, passed, target, are_places, values in columns:
             if passed is not None:
                 is_given = queries is not None and passed == self._query
@@ -243,7 +260,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         )
         _frames.warn(messages)
         frames = []
-        for name, (base, parts) in zip(self._targets(), scores, strict=True):
+        for name, (base, parts) in zip(self._target_names(), scores, strict=True):
             cells = np.frombuffer(parts).reshape(features.rows, len(self._columns))
             frame = features.spread(cells, self._columns)
             frame = frame.rename(columns={"base": "input:base"})
@@ -252,18 +269,31 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         return pd.concat(frames, axis=1)
 
     def ranking_score(self, X: Any) -> NDArray[np.float64]:
-        """What rows are sorted by: the expected rank, or for a model of queries the expected gain."""
-        return np.frombuffer(self._predict(X)[0][0][1]).copy()
+        """What rows are sorted by: the expected rank, or for a model of queries the expected gain.
+
+        Several targets have a column each. `predict_frame` sorts by a blend of them.
+        """
+        return _side_by_side([np.frombuffer(one[1]).copy() for one in self._predict(X)])
 
     def rank(self, X: Any, queries: ArrayLike | None = None) -> NDArray[np.int64]:
-        """Each row's place from 1, within its query if the model was fitted with queries."""
-        return np.array(self._predict(X, queries)[1], dtype=np.int64)
+        """Each row's place from 1, within its query if the model was fitted with queries.
+
+        Several targets have a column each.
+        """
+        features, table = self._table(X, queries)
+        places, messages = self._fitted.places(
+            table, features.rows, _frames.threads(self.n_jobs)
+        )
+        _frames.warn(messages)
+        return _side_by_side([np.array(one, dtype=np.int64) for one in places])
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a model file, which `rankbench.load` and `rankbench predict` read."""
         check_is_fitted(self)
-        has_labels = len(self._all_levels) == 1 and len(self.levels_) > 0
-        labels = _labels.stored(self.levels_, self.classes_) if has_labels else None
+        labels = [
+            _labels.stored(levels, classes) if len(levels) else None
+            for levels, classes in self._target_labels()
+        ]
         self._fitted.save(path, labels)
 
     def __sklearn_tags__(self) -> Tags:
@@ -273,6 +303,21 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_fitted")
+
+    def _read_targets(self, y: Any, kinds: Any, features: set[str]) -> list[Target]:
+        """`features` has the names of the columns of X, in lower case."""
+        is_mapped = self._takes_kinds and isinstance(self.levels, Mapping)
+        if not (kinds or is_mapped or _targets.are_several(y)):
+            name = _free_name(y, "target", features)
+            return [Target.of(name, *self._read_target(y))]
+        if not self._takes_kinds:
+            raise ValueError(
+                f"{type(self).__name__} takes one target, and no `kinds`; use Auto or Boost"
+            )
+        targets = _targets.read(y, kinds, self.levels)
+        if both := [one.name for one in targets if one.name.lower() in features]:
+            raise ValueError(f"X has the targets {both} too; drop them from X")
+        return targets
 
     def _read_target(self, y: Any) -> tuple[NDArray[Any], NDArray[Any]]:
         """Each row's label, and the labels from the lowest up. A real target has none."""
@@ -294,7 +339,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             spec["protocol"]["tune"] = {"metric": self.metric}
         return spec
 
-    def _targets(self) -> list[str]:
+    def _target_names(self) -> list[str]:
         return [one["name"] for one in json.loads(self._fitted.describe())["targets"]]
 
     def _adopt(self, fitted: _native.Fitted) -> None:
@@ -302,11 +347,27 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         about = json.loads(fitted.describe())
         self._fitted, self._query = fitted, about["query"]
         self._columns = self._names = about["columns"]
-        targets = [_labels.restored(target) for target in about["targets"]]
-        self._all_levels = [levels for levels, _ in targets]
-        self.levels_, self.classes_ = targets[0]
+        self._set_labels([_labels.restored(target) for target in about["targets"]])
         self.feature_names_in_ = np.array(self._columns, dtype=object)
         self.n_features_in_ = len(self._columns)
+
+    def _set_labels(self, labels: Sequence[Labels]) -> None:
+        self._all_levels = [levels for levels, _ in labels]
+        several = list(self._all_levels), [classes for _, classes in labels]
+        self.levels_, self.classes_ = labels[0] if len(labels) == 1 else several
+
+    def _target_labels(self) -> list[Labels]:
+        if len(self._all_levels) == 1:
+            return [(self.levels_, self.classes_)]
+        return list(zip(self.levels_, self.classes_, strict=True))
+
+    def _target_columns(self, y: Any) -> dict[str, pd.Series]:
+        """Some or all of a model's several targets, by name."""
+        targets = self._target_names()
+        columns = _targets.columns(y) if _frames.is_frame(y) else {}
+        if not columns or not set(columns) <= set(targets):
+            raise ValueError(f"y must be a frame with columns among {targets}")
+        return columns
 
     def _seed(self) -> int:
         if self.random_state is None:
@@ -344,13 +405,11 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     ) -> _frames.Table:
         """New rows, with their targets and weights under the names that the model knows."""
         check_is_fitted(self)
-        targets, roles = self._targets(), {}
+        targets, roles = self._target_names(), {}
         if y is not None and len(targets) == 1:
             roles[targets[0]] = y if isinstance(y, pd.Series) else column_or_1d(y)
         elif y is not None:
-            if not _frames.is_frame(y) or not set(_frames.names(y)) <= set(targets):
-                raise ValueError(f"y must be a frame with columns among {targets}")
-            roles = {name: y[name] for name in _frames.names(y)}
+            roles = self._target_columns(y)
         if weights is not None:
             name = json.loads(self._fitted.describe())["weight"]
             if name is None:
@@ -384,15 +443,31 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             roles[self._query] = np.zeros(features.rows)
         return features, features.table(name, roles)
 
-    def _predict(
-        self, X: Any, queries: ArrayLike | None = None
-    ) -> tuple[list[tuple[bytes, bytes, bytes | None]], list[int]]:
-        features, table = self._table(X, queries)
-        predictions, ranks, messages = self._fitted.predict(
+    def _predict(self, X: Any) -> list[tuple[bytes, bytes, bytes | None]]:
+        """For each target: the positions or values, the scores, and any probabilities."""
+        features, table = self._table(X)
+        predictions, messages = self._fitted.predict(
             table, features.rows, _frames.threads(self.n_jobs)
         )
         _frames.warn(messages)
-        return predictions, ranks
+        return predictions
+
+    def _predicted(self, X: Any) -> list[NDArray[Any]]:
+        pairs = zip(self._predict(X), self._all_levels, strict=True)
+        return [_labelled(values, levels) for (values, _, _), levels in pairs]
+
+
+def _free_name(values: Any, role: str, taken: set[str]) -> str:
+    """A column's own name, or else its role, made unlike those that are `taken`."""
+    own = getattr(values, "name", None)
+    name = own if isinstance(own, str) and own else role
+    while name.lower() in taken:
+        name += "_"
+    return name
+
+
+def _side_by_side(columns: Sequence[NDArray[Any]]) -> NDArray[Any]:
+    return columns[0] if len(columns) == 1 else np.column_stack(columns)
 
 
 def _labelled(values: bytes, levels: NDArray[Any]) -> NDArray[Any]:

@@ -6,7 +6,7 @@ from os import PathLike
 from typing import Any
 
 from . import _native
-from ._base import Estimator
+from ._base import Estimator, Levels
 from ._model import Costs, Model
 from ._ranker import QueryRanker
 from ._regression import OrdinalRegression
@@ -29,9 +29,11 @@ class Auto(Model):
 
     A parameter is the key of that name in a spec, and `None` is its default. `levels` lists the
     ranks from the lowest up, `random_state` is the seed (1 by default), and `n_jobs` caps the threads.
+    With a frame of targets, `kinds` names those that are "real" or "class", and `levels` is a map.
     """
 
     _learner = "auto"
+    _takes_kinds = True
 
     def __init__(
         self,
@@ -41,7 +43,8 @@ class Auto(Model):
         costs: Costs | None = None,
         gains: Sequence[float] | None = None,
         relevant: Any = None,
-        levels: Sequence[Any] | None = None,
+        kinds: Mapping[str, str] | None = None,
+        levels: Levels | None = None,
         keep: Sequence[str] | None = None,
         categorical: Sequence[str] | None = None,
         missing: Sequence[object] | Mapping[str, Sequence[object]] | None = None,
@@ -57,6 +60,7 @@ class Auto(Model):
         self.costs = costs
         self.gains = gains
         self.relevant = relevant
+        self.kinds = kinds
         self.levels = levels
         self.keep = keep
         self.categorical = categorical
@@ -74,9 +78,11 @@ class Boost(Model):
 
     A parameter is the key of that name in a spec, and `None` is its default. `levels` lists the
     ranks from the lowest up, `random_state` is the seed (1 by default), and `n_jobs` caps the threads.
+    With a frame of targets, `kinds` names those that are "real" or "class", and `levels` is a map.
     """
 
     _learner = "boost"
+    _takes_kinds = True
 
     def __init__(
         self,
@@ -90,13 +96,15 @@ class Boost(Model):
         cuts: str | None = None,
         smoothing: float | None = None,
         trees: str | None = None,
+        weighting: str | Mapping[str, float] | None = None,
         monotone: Mapping[str, str] | None = None,
         balanced: bool | None = None,
         tune: Mapping[str, Sequence[Any]] | None = None,
         costs: Costs | None = None,
         gains: Sequence[float] | None = None,
         relevant: Any = None,
-        levels: Sequence[Any] | None = None,
+        kinds: Mapping[str, str] | None = None,
+        levels: Levels | None = None,
         keep: Sequence[str] | None = None,
         categorical: Sequence[str] | None = None,
         missing: Sequence[object] | Mapping[str, Sequence[object]] | None = None,
@@ -116,12 +124,14 @@ class Boost(Model):
         self.cuts = cuts
         self.smoothing = smoothing
         self.trees = trees
+        self.weighting = weighting
         self.monotone = monotone
         self.balanced = balanced
         self.tune = tune
         self.costs = costs
         self.gains = gains
         self.relevant = relevant
+        self.kinds = kinds
         self.levels = levels
         self.keep = keep
         self.categorical = categorical
@@ -220,6 +230,12 @@ def load(path: str | PathLike[str]) -> Estimator:
         **{key: settings[key] for key in model.get_params() if key in settings}
     )
     model._adopt(fitted)
-    if model._learner is not None and len(model.levels_):
+    targets = list(zip(about["targets"], model._all_levels, strict=True))
+    # So that a clone fits the same targets.
+    if model._takes_kinds and (len(targets) > 1 or not len(model.levels_)):
+        model.kinds = {one["name"]: one["kind"] for one, _ in targets}
+        ordinal = [pair for pair in targets if pair[0]["kind"] == "ordinal"]
+        model.levels = {one["name"]: own.tolist() for one, own in ordinal} or None
+    elif model._learner is not None and len(targets) == 1 and len(model.levels_):
         model.levels = model.levels_.tolist()
     return model

@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -16,8 +17,10 @@ from . import _frames, _native
 MOST_FRACTIONS = 20
 
 
-def ranks(y: Any, levels: Any) -> tuple[NDArray[Any], NDArray[Any]]:
-    """The label of each row, and the labels from the lowest up."""
+def ranks(
+    y: Any, levels: Any, name: str | None = None
+) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The label of each row, and the labels from the lowest up. One of several has a `name`."""
     order = _frames.declared_order(y) if levels is None else levels
     labels = column_or_1d(y, warn=True)
     if pd.isna(labels).any():
@@ -28,7 +31,7 @@ def ranks(y: Any, levels: Any) -> tuple[NDArray[Any], NDArray[Any]]:
     if len(present) < 2:
         raise ValueError("y has only one class; a model needs two ranks or more")
     if levels is None:
-        present = _ordered(present, order is not None)
+        present = _ordered(present, order is not None, name)
     if order is None:
         return labels, present
     index = pd.Index(list(order))
@@ -50,7 +53,9 @@ def ranks(y: Any, levels: Any) -> tuple[NDArray[Any], NDArray[Any]]:
     return labels, index.to_numpy()
 
 
-def _ordered(present: NDArray[Any], is_declared: bool) -> NDArray[Any]:
+def _ordered(
+    present: NDArray[Any], is_declared: bool, name: str | None
+) -> NDArray[Any]:
     """The sorted labels from the lowest up, by the rules that hold for a table's target."""
     problem = None
     if present.dtype.kind in "iuf":
@@ -62,16 +67,20 @@ def _ordered(present: NDArray[Any], is_declared: bool) -> NDArray[Any]:
     if problem is None:
         return present
     cause, means_no_answer = problem
-    levels = f"levels={present.tolist()}"
+    listed = present.tolist() if name is None else {name: present.tolist()}
+    remedy = f"give levels={listed}, in order from the lowest"
+    if name is not None:
+        kind = "real" if present.dtype.kind in "iuf" else "class"
+        remedy += f", or else kinds={ {name: kind} }"
     if means_no_answer:
         raise ValueError(
-            f"{cause}; leave those rows out, or if it is a true rank, give {levels}, "
-            "in order from the lowest"
+            f"{cause}; leave those rows out, or if it is a true rank, {remedy}"
         )
     if len(present) > 2:
-        raise ValueError(f"{cause}; give {levels}, in order from the lowest")
+        raise ValueError(f"{cause}; {remedy}")
+    ranks = "the ranks" if name is None else f"the ranks of {name!r}"
     guess = " < ".join(present)
-    _frames.warn([f"the ranks are taken to be {guess}; give `levels` to set the order"])
+    _frames.warn([f"{ranks} are taken to be {guess}; give `levels` to set the order"])
     return present
 
 
@@ -118,6 +127,26 @@ def positions(levels: NDArray[Any], classes: NDArray[Any]) -> list[int]:
     """Where each of `classes` stands in `levels`."""
     ordered = list(levels)
     return [ordered.index(label) for label in classes]
+
+
+def matched(texts: Sequence[str], labels: NDArray[Any], name: str) -> list[int]:
+    """Where each of a model's `texts` stands among the `labels` that it was given."""
+
+    def meaning(text: str) -> float | str:
+        try:
+            return float(text)
+        except ValueError:
+            return text.strip().lower()
+
+    exact = {str(label): at for at, label in enumerate(labels)}
+    alike = {meaning(text): at for text, at in exact.items()}
+    found = [exact.get(text, alike.get(meaning(text), -1)) for text in texts]
+    if sorted(found) != list(range(len(labels))):
+        raise ValueError(
+            f"the classes {labels.tolist()} of {name!r} are read as {list(texts)}; "
+            "spell each class one way, and write a gap as None"
+        )
+    return found
 
 
 def stored(levels: NDArray[Any], classes: NDArray[Any]) -> str:

@@ -1,6 +1,7 @@
 //! The order of a target's labels, as a table's would be found.
 
 use pyo3::prelude::*;
+use rankbench_tables::schema::infer;
 use rankbench_tables::schema::infer::ranks::{self, Unranked};
 
 /// Why there is no order, and whether that is a label that means no answer.
@@ -31,4 +32,10 @@ pub fn check_numbers(numbers: Vec<f64>) -> Option<OrderProblem> {
         &why,
         &Vec::from_iter(numbers.iter().map(f64::to_string)),
     ))
+}
+
+/// Whether the `distinct` numbers of so many `rows` are measurements, and not ranks.
+#[pyfunction]
+pub fn looks_real(distinct: Vec<f64>, rows: usize) -> bool {
+    infer::looks_real(&distinct, rows)
 }

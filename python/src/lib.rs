@@ -44,6 +44,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<model::PyModel>()?;
     module.add_function(wrap_pyfunction!(labels::order_texts, module)?)?;
     module.add_function(wrap_pyfunction!(labels::check_numbers, module)?)?;
+    module.add_function(wrap_pyfunction!(labels::looks_real, module)?)?;
     module.add_function(wrap_pyfunction!(model::fit, module)?)?;
     module.add_function(wrap_pyfunction!(model::load, module)?)?;
     module.add_function(wrap_pyfunction!(run::run, module)?)?;

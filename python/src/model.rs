@@ -1,4 +1,4 @@
-//! PyModel models.
+//! Fitted models.
 
 use std::path::PathBuf;
 
@@ -7,9 +7,11 @@ use pyo3::prelude::*;
 use rankbench::experiment;
 use rankbench::output::{self, OutputCells, OutputOptions, OutputTable};
 use rankbench::progress::{self, ProgressTracker};
+use rankbench_models::data::TargetShape;
+use rankbench_models::metrics::Prediction;
 use rankbench_models::model::{Model, NamedTarget, TypedLabels};
 use rankbench_models::{contract, store};
-use rankbench_tables::dataset::predict_table;
+use rankbench_tables::dataset::{NewRows, predict_table};
 use rankbench_tables::formats::Reading;
 use rankbench_tables::model_file;
 use rankbench_tables::schema::Origin;
@@ -43,6 +45,23 @@ fn bytes<'a>(values: impl IntoIterator<Item = &'a f64>) -> Vec<u8> {
 #[pyclass(frozen, name = "Fitted", module = "rankbench._native")]
 pub struct PyModel(Model);
 
+impl PyModel {
+    fn predictions(
+        &self,
+        python: Python,
+        table: PyTable,
+        rows: usize,
+        threads: usize,
+    ) -> PyResult<(NewRows, Vec<Prediction>)> {
+        let origin = Origin::Frame(table.frame()?);
+        let predict = || Ok(predict_table(&self.0, &origin, &Reading::default())?);
+        match rows <= contract::BATCH_ROWS {
+            true => on_this_thread(python, predict),
+            false => detached(python, threads, predict),
+        }
+    }
+}
+
 #[pymethods]
 impl PyModel {
     #[new]
@@ -62,11 +81,17 @@ impl PyModel {
         let inputs = model.inputs();
         let own = model.conventions.by_source(&inputs);
         let columns = Vec::from_iter(own.iter().map(|set| &inputs[set[0]].name));
-        let target = |target: &NamedTarget| {
+        let target = |(target, shape): (&NamedTarget, &TargetShape)| {
             let typed = (target.typed.as_ref()).map(|typed| (&typed.values, &typed.classes));
-            json!({"name": target.name, "labels": target.labels, "typed": typed})
+            json!({"name": target.name, "kind": shape.kind, "labels": target.labels, "typed": typed})
         };
-        let targets = Vec::from_iter(model.targets.iter().map(target));
+        let targets = Vec::from_iter(
+            model
+                .targets
+                .iter()
+                .zip(&model.pipeline.targets)
+                .map(target),
+        );
         let query = &model.conventions.query;
         json!({"columns": columns, "targets": targets, "query": query, "weight": model.conventions.weight, "costs": model.costs, "settings": model.settings})
             .to_string()
@@ -92,13 +117,14 @@ impl PyModel {
         ))
     }
 
-    /// `labels` is JSON for the first target: its labels' values, and the positions of its classes.
-    fn save(&self, python: Python, path: PathBuf, labels: Option<&str>) -> PyResult<()> {
+    /// `labels` has JSON for each target with labels: their values, and the positions of its classes.
+    fn save(&self, python: Python, path: PathBuf, labels: Vec<Option<String>>) -> PyResult<()> {
         let mut model = self.0.clone();
-        if let Some(labels) = labels {
-            let (values, classes) = serde_json::from_str(labels)
+        for (target, labels) in model.targets.iter_mut().zip(labels) {
+            let Some(labels) = labels else { continue };
+            let (values, classes) = serde_json::from_str(&labels)
                 .map_err(|error| PyValueError::new_err(error.to_string()))?;
-            model.targets[0].typed = Some(TypedLabels { values, classes });
+            target.typed = Some(TypedLabels { values, classes });
         }
         if !model.validate() {
             return Err(PyValueError::new_err(
@@ -108,21 +134,15 @@ impl PyModel {
         on_this_thread(python, || Ok(model_file::save_model(&path, &model)?))
     }
 
-    /// For each target a prediction; each row's place within its query; and the warnings.
+    /// For each target a prediction; and the warnings.
     fn predict(
         &self,
         python: Python,
         table: PyTable,
         rows: usize,
         threads: usize,
-    ) -> PyResult<(Vec<PredictionBytes>, Vec<usize>, Vec<String>)> {
-        let origin = Origin::Frame(table.frame()?);
-        let predict = || Ok(predict_table(&self.0, &origin, &Reading::default())?);
-        let (table, predictions) = match rows <= contract::BATCH_ROWS {
-            true => on_this_thread(python, predict),
-            false => detached(python, threads, predict),
-        }?;
-        let (_, places) = output::rank_within(table.queries.as_ref(), &predictions[0].scores);
+    ) -> PyResult<(Vec<PredictionBytes>, Vec<String>)> {
+        let (table, predictions) = self.predictions(python, table, rows, threads)?;
         let predictions = predictions.iter().map(|one| {
             (
                 bytes(&one.values),
@@ -130,7 +150,20 @@ impl PyModel {
                 one.probabilities.as_ref().map(bytes),
             )
         });
-        Ok((predictions.collect(), places, table.warnings))
+        Ok((predictions.collect(), table.warnings))
+    }
+
+    /// For each target, each row's place within its query; and the warnings.
+    fn places(
+        &self,
+        python: Python,
+        table: PyTable,
+        rows: usize,
+        threads: usize,
+    ) -> PyResult<(Vec<Vec<usize>>, Vec<String>)> {
+        let (table, predictions) = self.predictions(python, table, rows, threads)?;
+        let places = |one: &Prediction| output::rank_within(table.queries.as_ref(), &one.scores).1;
+        Ok((predictions.iter().map(places).collect(), table.warnings))
     }
 
     /// `low` and `high` of each target that has an order; and the warnings.
@@ -198,7 +231,7 @@ impl PyModel {
                 Some(background) => options.read_background(model, background, reading)?,
                 None => Vec::new(),
             };
-            let (table, predictions) = predict_table(model, &origin, reading)?;
+            let (table, predictions) = predict_table(model, &origin, &options.reading(reading))?;
             let output = OutputTable::new(model, &table, &predictions, &options);
             let columns = output.columns.into_iter().map(|column| match column.cells {
                 OutputCells::Passed(own, _) => {
