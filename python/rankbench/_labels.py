@@ -138,7 +138,7 @@ def matched(texts: Sequence[str], labels: NDArray[Any], name: str) -> list[int]:
         except ValueError:
             return text.strip().lower()
 
-    exact = {str(label): at for at, label in enumerate(labels)}
+    exact = {str(label).strip(): at for at, label in enumerate(labels)}
     alike = {meaning(text): at for text, at in exact.items()}
     found = [exact.get(text, alike.get(meaning(text), -1)) for text in texts]
     if sorted(found) != list(range(len(labels))):

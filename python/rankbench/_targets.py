@@ -54,7 +54,10 @@ class Target:
 
 
 def are_several(y: Any) -> bool:
-    return _frames.is_frame(y) and len(_frames.names(y)) > 1
+    if _frames.is_frame(y):
+        return len(_frames.names(y)) > 1
+    is_matrix = isinstance(y, np.ndarray) and y.ndim == 2 and y.shape[1] > 1
+    return is_matrix or type(y) is dict
 
 
 def keys(targets: Sequence[Target]) -> dict[str, Any]:
@@ -111,7 +114,12 @@ def _by_name(key: str, value: Any, example: str) -> dict[str, Any]:
 def known(values: pd.Series) -> tuple[NDArray[np.bool_], NDArray[Any]]:
     """Which rows have a value, and those values, in the type that they have without the gaps."""
     is_known = values.notna().to_numpy()
-    return is_known, np.asarray(values[is_known].infer_objects())
+    cells = np.asarray(values[is_known].infer_objects())
+    # A gap turns pandas' integers into floats.
+    if cells.dtype.kind == "f" and not is_known.all():
+        are_whole = (cells == cells.round()) & (np.abs(cells) < _frames.EXACT_INTEGERS)
+        return is_known, cells.astype(np.int64) if are_whole.all() else cells
+    return is_known, cells
 
 
 def _target(name: str, values: pd.Series, kind: Any, levels: Any) -> Target:

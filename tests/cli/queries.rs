@@ -104,7 +104,7 @@ fn the_front_of_blends_runs_from_one_target_to_the_other() {
 
     assert!(bought[0] * clicks[0] > bought[1] * clicks[1]);
     let headline = format!(
-        "Use the blend bought=1,clicks=0: it gives up {:.0}% on clicks.",
+        "Use the blend bought=1,clicks=0, which gives up {:.0}% on clicks.",
         100.0 * (1.0 - clicks[0] / clicks[1])
     );
     for text in [printed, sandbox.read("out/report.html")] {
@@ -129,7 +129,7 @@ blend: {sold: 1, <b>seen: [-9, 1]}",
     );
     sandbox.succeeds("run s.yaml --out out");
     let page = sandbox.read("out/report.html");
-    let headline = "Use the blend sold=1,&lt;b&gt;seen=1: it gives up nothing";
+    let headline = "Use the blend sold=1,&lt;b&gt;seen=1, which gives up nothing";
     assert_mentions(
         &page,
         &[headline, "with boost", "Use boost", "Small points"],

@@ -123,6 +123,14 @@ def test_classes_keep_their_meaning(labels, shop):
     assert predicted.dtype == y.bought.dtype and (predicted == y.bought).mean() > 0.85
 
 
+def test_gaps_leave_whole_labels_whole(shop):
+    X, y = shop
+    y = y.assign(bought=y.bought.mask(y.index % 7 == 0))
+    model = quick(kinds=KINDS).fit(X, y)
+    assert "p:bought:1" in model.predict_frame(X)
+    assert "mae:bought" in set(model.evaluate(X, y).metrics.metric)
+
+
 def test_an_earlier_pickle_answers_for_every_target(root):
     models = root / "crates/models/tests/fixtures/models"
     model = rankbench.load(models / "2/boost-several.json")
@@ -169,6 +177,7 @@ def test_bad_targets_are_refused_with_the_remedy(shop):
         (quick(kinds=KINDS), y.assign(Bought=y.bought), "name of its own"),
         (quick(kinds=KINDS), y.to_numpy(), "give y as a frame"),
         (quick(kinds=KINDS), y[:9], "inconsistent numbers"),
+        (quick(), y.to_numpy(), "give y as a frame"),
         (BDMT(), y, "use Auto or Boost"),
         (Regressor(), y, "use Auto or Boost"),
     ]:

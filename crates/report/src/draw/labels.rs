@@ -11,7 +11,7 @@ use super::style::{GREY, INK, Marker};
 use super::svg::Drawn;
 
 /// From a point to its name, the nearest first.
-const DISTANCES: [f64; 4] = [30.0, 58.0, 90.0, 130.0];
+const DISTANCES: [f64; 6] = [30.0, 50.0, 72.0, 96.0, 124.0, 156.0];
 /// In sixteenths of a turn, anticlockwise from the right. Above a front there is most room.
 const DIRECTIONS: [u8; 16] = [2, 1, 3, 0, 4, 10, 9, 11, 8, 12, 15, 5, 14, 6, 13, 7];
 /// The radius of the ring around a point that stands out.
@@ -85,6 +85,13 @@ impl Placement {
         }
     }
 
+    /// Whether the leader, once clear of its own point, passes so near `other` as to seem its own.
+    fn misleads(self, own: Pixel, other: Pixel) -> bool {
+        let distance = |a: Pixel, b: Pixel| f64::from(a.0 - b.0).hypot(f64::from(a.1 - b.1));
+        let is_nearer = |at, reach: f64| distance(at, other) < reach.min(distance(at, own) - 6.0);
+        is_nearer(self.leader[1], 45.0) || along(self.leader).any(|at| is_nearer(at, 14.0))
+    }
+
     fn collides(self, other: Self) -> bool {
         let strikes = |a: Self, b: Self| along(a.leader).any(|at| b.text.is_near(at, 4));
         let is_close = |a: Pixel, b: Pixel| (a.0 - b.0).abs().max((a.1 - b.1).abs()) < 4;
@@ -109,6 +116,7 @@ fn place(names: &[(Pixel, i32)], ink: &[Pixel], room: Bounds) -> Vec<Option<Plac
         let around = |distance| DIRECTIONS.map(|way| Placement::new(at, width, distance, way));
         let is_free = |one: &Placement| {
             room.holds(one.text)
+                && !names.iter().any(|&(other, _)| one.misleads(at, other))
                 && !placed.iter().flatten().any(|&other| one.collides(other))
                 && !ink.iter().any(|&at| one.text.is_near(at, CLEARANCE))
         };
@@ -177,7 +185,7 @@ mod tests {
     #[test]
     fn crowded_names_cover_nothing_and_the_first_are_kept() {
         let ink = Vec::from_iter(along([(100, 100), (1100, 700)]));
-        for (count, fewest) in [(6, 6), (200, 8)] {
+        for (count, fewest) in [(6, 6), (200, 4)] {
             let names = Vec::from_iter((0..count).map(|i| (ink[100 + i * 40 / count], 180)));
             let placed = place(&names, &ink, ROOM);
             assert!(placed[0].is_some());

@@ -12,6 +12,8 @@ use super::svg::{Area, Drawn, Svg};
 
 /// Above this many points a line has markers at only some.
 const MOST_MARKERS: usize = 12;
+/// The shares of their ranges that the axes grow by, for labels to the right and above.
+const LABEL_ROOM: (f64, f64) = (0.12, 0.22);
 
 /// Each panel has its own ranges. XYs that an axis cannot show, such as NaN, are left out.
 #[derive(Default)]
@@ -68,7 +70,7 @@ impl Lines {
 
     /// The values that a panel's two axes must hold.
     fn extent(&self, panel: &LinePanel, labels: &[PointLabel]) -> (Vec<f64>, Vec<f64>) {
-        let (xs, mut ys): (Vec<f64>, Vec<f64>) = panel
+        let (mut xs, mut ys): (Vec<f64>, Vec<f64>) = panel
             .series
             .iter()
             .flat_map(|series| self.points(series))
@@ -82,6 +84,10 @@ impl Lines {
                 .flat_map(|bar| [bar[1], bar[2]]),
         );
         ys.extend(self.reference);
+        if !labels.is_empty() {
+            xs.extend(beyond(&xs, LABEL_ROOM.0));
+            ys.extend(beyond(&ys, LABEL_ROOM.1));
+        }
         (xs, ys)
     }
 
@@ -191,6 +197,12 @@ impl Lines {
             self.draw_panel(&self.panels[i], labels(i), area, insets, height)
         })
     }
+}
+
+/// The value that lies this `share` of their range above them all.
+fn beyond(values: &[f64], share: f64) -> Option<f64> {
+    let [low, high] = [f64::min, f64::max].map(|end| values.iter().copied().reduce(end));
+    Some(high? + share * (high? - low?))
 }
 
 impl Chart for Lines {

@@ -67,29 +67,25 @@ pub fn render(
     let costs = costs(plan);
     let boards = answer::leaderboards(&leading, &costs);
     let mut answers = Vec::from_iter(boards.iter().map(|board| Answer::new(board, &findings)));
-    let caveats = Vec::from_iter(plan.caveats().map(|text| printable(&(text + "."))));
-    for answer in &mut answers {
-        answer.sentences.extend_from_slice(&caveats);
-    }
-    let (by_subgroup, subgroups) = subgroups::report(run, &boards, &mut answers).unzip();
     let mut answer_plots = Vec::from_iter(answer::ranking_plot(&boards));
-    sections.splice(0..0, by_subgroup);
-    let tradeoff = tradeoff::report(run, &boards).map(|tradeoff| {
-        if let Some((mut answer, plot)) = tradeoff.lead {
-            answer.sentences.extend(caveats);
-            // Of a lone method there is no more to say, except of each target's subgroups.
-            let mut is_target = boards
-                .iter()
-                .map(|one| one.analysis.measure.target().is_some());
-            answers.retain(|one| {
-                (is_target.next() == Some(true) && subgroups.is_some()) || one.table.is_some()
-            });
-            answers.insert(0, answer);
-            answer_plots.insert(0, plot);
-        }
-        sections.insert(0, Section::of_plots("Trade-off", tradeoff.plots));
-        tradeoff.file
-    });
+    let (mut fronts, tradeoff) = tradeoff::report(run, &boards).unzip();
+    let lead = fronts.as_mut().and_then(|fronts| fronts.lead.take());
+    // A lone method has no rival, so the blend takes the place of what would be said of it.
+    let is_alone = lead.is_some() && boards[0].comparisons.is_empty();
+    if let Some((answer, plot)) = lead {
+        answers.splice(..usize::from(is_alone), [answer]);
+        answer_plots.insert(0, plot);
+    }
+    for answer in &mut answers {
+        (answer.sentences).extend(plan.caveats().map(|text| printable(&(text + "."))));
+    }
+    let first = answers.len() - boards.len();
+    let (by_subgroup, subgroups) = subgroups::report(run, &boards, &mut answers[first..]).unzip();
+    if is_alone && subgroups.is_none() {
+        answers.truncate(1);
+    }
+    let fronts = fronts.map(|fronts| Section::of_plots("Trade-off", fronts.plots));
+    sections.splice(0..0, fronts.into_iter().chain(by_subgroup));
     terminal += &conclusions(&answers, &findings);
     sections.push(seeds::section(plan, &leading));
     sections.push(Section::of_plots("Errors", plots::of_errors(run, &leading)));

@@ -22,10 +22,10 @@ pub struct Tradeoff {
     pub lead: Option<(Answer, Plot)>,
     /// One for each other pair of targets.
     pub plots: Vec<Plot>,
-    pub file: File,
 }
 
-pub fn report(run: Run, boards: &[Leaderboard]) -> Option<Tradeoff> {
+/// Also gives `tradeoff.csv`.
+pub fn report(run: Run, boards: &[Leaderboard]) -> Option<(Tradeoff, File)> {
     let blends = run.plan.blends.as_ref()?;
     let curves = curves(run, blends);
     let board = (boards.iter()).find(|board| board.analysis.measure.name == FRONT);
@@ -37,11 +37,11 @@ pub fn report(run: Run, boards: &[Leaderboard]) -> Option<Tradeoff> {
     let pairs = (0..count).flat_map(|y| (y + 1..count).map(move |x| (x, y)));
     let mut plots = pairs.filter_map(|(x, y)| plot(run, blends, &curves, &chosen, x, y));
     let answer = board.and_then(|one| answer::blend::answer(one.analysis.scores, blends, &chosen));
-    Some(Tradeoff {
+    let tradeoff = Tradeoff {
         lead: answer.and_then(|answer| Some((answer, plots.next()?))),
         plots: plots.collect(),
-        file: file(run, blends, &curves),
-    })
+    };
+    Some((tradeoff, file(run, blends, &curves)))
 }
 
 fn file(run: Run, blends: &Blends, curves: &[Curve]) -> File {
@@ -150,6 +150,8 @@ fn labels(blends: &Blends, curve: &Curve, x: usize, y: usize) -> Vec<PointLabel>
     let leading = [curve.compromise(), curve.best_for(x), curve.best_for(y)];
     let at = |blend: usize| (curve.means[blend][x], curve.means[blend][y]);
     let mut order = Vec::from_iter(0..blends.weights.len());
+    // From the right, crowded names form a staircase, and no leader crosses one.
+    order.sort_by(|&a, &b| at(b).0.total_cmp(&at(a).0));
     order.sort_by_key(|&b| {
         (
             b != leading[0],

@@ -22,7 +22,7 @@ pub fn answer(scores: &Scores, blends: &Blends, curves: &[&Curve]) -> Option<Ans
             "The blends were scored on the training rows. To choose one, hold rows out.".to_owned()
         }
         _ if blends.weights.len() == 1 => format!("{name} is the only blend that was tried."),
-        [only] => format!("Use the blend {name}: {}.", price(blends, only)),
+        [only] => format!("Use the blend {name}, which {}.", price(blends, only)),
         _ if agree => format!("Use the blend {name} on each data set."),
         _ => "Use a blend of its own on each data set.".to_owned(),
     };
@@ -47,7 +47,9 @@ pub fn answer(scores: &Scores, blends: &Blends, curves: &[&Curve]) -> Option<Ans
                 .to_owned(),
         );
     }
-    sentences.extend(agree.then(|| format!("To sort new rows so, give `predict` --score {name}.")));
+    sentences.extend(
+        agree.then(|| format!("rankbench predict sorts new rows by it with --score {name}.")),
+    );
     Some(Answer {
         subject: "Trade-off".to_owned(),
         headline: printable(&headline),
@@ -68,8 +70,8 @@ fn price(blends: &Blends, curve: &Curve) -> String {
     };
     let losses = Vec::from_iter(blends.targets.iter().enumerate().filter_map(loss));
     match losses.is_empty() {
-        true => "it gives up nothing, as no other is better for any target".to_owned(),
-        false => format!("it gives up {}", listed(losses)),
+        true => "gives up nothing: no other is better for any target".to_owned(),
+        false => format!("gives up {}", listed(losses)),
     }
 }
 
@@ -98,7 +100,7 @@ fn shortfall(scores: &Scores, blends: &Blends, curve: &Curve, target: usize) -> 
     let loss = curve.gain(best, curve.compromise(), target, test_ratio);
     (loss.value > 0.0).then(|| {
         format!(
-            "On {} it gives up {} against {}, which has {}.",
+            "On {} it gives up {} against the best blend for that, {}, which has {}.",
             blends.targets[target],
             with_interval(loss),
             blend_name(blends, best),
