@@ -221,7 +221,8 @@ impl Model {
             warnings = wanted.read_background(model, &origin, reading)?;
         }
         let origin = Origin::Frame(named("frame", frame)?);
-        let (rows, predictions) = dataset::predict_table(model, &origin, &wanted.reading(reading))?;
+        let (rows, predictions) =
+            dataset::predict_table(model, &origin, &wanted.reading(model, reading))?;
         let output = OutputTable::new(model, &rows, &predictions, &wanted);
         let frame = without_pool(|| data_frame(&output, frame));
         warnings.extend(rows.warnings.iter().cloned());

@@ -91,10 +91,11 @@ impl OutputOptions {
         !self.weights.is_empty()
     }
 
-    /// How to read the rows to predict. Sorted rows lose their places, so they keep their ids.
-    pub fn reading(&self, given: &Reading) -> Reading {
+    /// How to read the rows to predict. Sorted rows lose their places, so they keep their ids,
+    /// except that a model file of format 1 to 3 gives the columns that it always gave.
+    pub fn reading(&self, model: &Model, given: &Reading) -> Reading {
         Reading {
-            keeps_ids: self.sorts(),
+            keeps_ids: self.sorts() && !model.conventions.reads_as_format_3,
             ..given.clone()
         }
     }

@@ -231,7 +231,8 @@ impl PyModel {
                 Some(background) => options.read_background(model, background, reading)?,
                 None => Vec::new(),
             };
-            let (table, predictions) = predict_table(model, &origin, &options.reading(reading))?;
+            let (table, predictions) =
+                predict_table(model, &origin, &options.reading(model, reading))?;
             let output = OutputTable::new(model, &table, &predictions, &options);
             let columns = output.columns.into_iter().map(|column| match column.cells {
                 OutputCells::Passed(own, _) => {

@@ -82,7 +82,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     dataset::predict_in_batches(
         &model,
         &origin,
-        &options.reading(&reading),
+        &options.reading(&model, &reading),
         options.sorts(),
         |batch, predictions| {
             batch

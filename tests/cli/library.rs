@@ -76,7 +76,8 @@ fn a_model_is_fitted_saved_and_applied_as_by_the_command() {
     for (at, row) in rows(&csv).iter().enumerate() {
         for (name, column) in names.iter().zip(found.columns()) {
             match column.get(at).unwrap() {
-                AnyValue::String(text) => assert_eq!(text, row[*name]),
+                // Only a CSV file needs shielding from spreadsheets.
+                AnyValue::String(text) => assert_eq!(text, row[*name].trim_start_matches('\'')),
                 cell => assert_eq!(cell.extract(), Some(number(row, name)), "{name}"),
             }
         }

@@ -18,6 +18,8 @@ const DIRECTIONS: [u8; 16] = [2, 1, 3, 0, 4, 10, 9, 11, 8, 12, 15, 5, 14, 6, 13,
 const RING: i32 = 18;
 /// Kept free around a name: more than a marker's radius.
 const CLEARANCE: i32 = 12;
+/// Up to so many names, other orders are tried too.
+const FEW_NAMES: usize = 20;
 
 type Pixel = (i32, i32);
 
@@ -92,11 +94,11 @@ impl Placement {
         is_nearer(self.leader[1], 45.0) || along(self.leader).any(|at| is_nearer(at, 14.0))
     }
 
-    fn collides(self, other: Self) -> bool {
+    /// Whether either's leader runs into the other's name or leader.
+    fn crosses(self, other: Self) -> bool {
         let strikes = |a: Self, b: Self| along(a.leader).any(|at| b.text.is_near(at, 4));
         let is_close = |a: Pixel, b: Pixel| (a.0 - b.0).abs().max((a.1 - b.1).abs()) < 4;
-        self.text.touches(other.text)
-            || strikes(self, other)
+        strikes(self, other)
             || strikes(other, self)
             || along(self.leader).any(|a| along(other.leader).any(|b| is_close(a, b)))
     }
@@ -109,18 +111,45 @@ fn along([from, to]: [Pixel; 2]) -> impl Iterator<Item = Pixel> {
     (0..=steps).map(move |i| (from.0 + across * i / steps, from.1 + down * i / steps))
 }
 
-/// `names` has each one's point and width. The earlier choose first, and one may find no room.
+/// `names` has each one's point and width. The earlier matter more, and one may find no room.
 fn place(names: &[(Pixel, i32)], ink: &[Pixel], room: Bounds) -> Vec<Option<Placement>> {
-    let mut placed: Vec<Option<Placement>> = Vec::new();
-    for &(at, width) in names {
+    let mut order = Vec::from_iter(0..names.len());
+    let mut placed = place_in_turn(names, &order, ink, room);
+    // One that the others have boxed in chooses first, if they all still find room then.
+    for name in (0..names.len()).filter(|_| names.len() <= FEW_NAMES) {
+        if placed[name].is_none() {
+            let mut other_order = order.clone();
+            other_order.sort_by_key(|&other| other != name);
+            let again = place_in_turn(names, &other_order, ink, room);
+            if (placed.iter().zip(&again)).all(|(old, new)| new.is_some() || old.is_none()) {
+                (order, placed) = (other_order, again);
+            }
+        }
+    }
+    placed
+}
+
+fn place_in_turn(
+    names: &[(Pixel, i32)],
+    order: &[usize],
+    ink: &[Pixel],
+    room: Bounds,
+) -> Vec<Option<Placement>> {
+    let mut placed: Vec<Option<Placement>> = vec![None; names.len()];
+    for &name in order {
+        let (at, width) = names[name];
         let around = |distance| DIRECTIONS.map(|way| Placement::new(at, width, distance, way));
+        let others = || placed.iter().flatten();
+        // The cheapest tests come first.
         let is_free = |one: &Placement| {
             room.holds(one.text)
-                && !names.iter().any(|&(other, _)| one.misleads(at, other))
-                && !placed.iter().flatten().any(|&other| one.collides(other))
+                && !others().any(|other| one.text.touches(other.text))
                 && !ink.iter().any(|&at| one.text.is_near(at, CLEARANCE))
+                && !others().any(|&other| one.crosses(other))
+                && !names.iter().any(|&(other, _)| one.misleads(at, other))
         };
-        placed.push(DISTANCES.into_iter().flat_map(around).find(is_free));
+        let found = DISTANCES.into_iter().flat_map(around).find(is_free);
+        placed[name] = found;
     }
     placed
 }
