@@ -200,7 +200,7 @@ impl Proposal {
                 ),
                 "item" => (
                     &mut self.source.item,
-                    "its values cross the users, as what they rate would",
+                    "it crosses the users, so it is what they rate",
                 ),
                 "counts" => (
                     &mut self.source.counts,

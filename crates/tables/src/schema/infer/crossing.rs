@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use rankbench_models::data::{Dataset, Kind};
 use rustc_hash::FxHashSet;
 
-use super::groups::{Candidates, repeated_cause};
+use super::groups::Candidates;
 use super::identifiers::{Cardinality, IdentifierEvidence};
 use super::names::{NameHint, names_a_person, names_a_query, names_a_rater, names_an_item};
 use super::question::{Question, SpecLine};
@@ -109,7 +109,12 @@ impl<'a> Crossing<'a> {
             };
             open.iter().min_by_key(rank).copied()
         })?;
-        open.retain(|one| one.at != user.at);
+        // Weeks, sessions and a patient's visits are numbered too.
+        let may_be_rated = |name| match NameHint::of(name) {
+            NameHint::Identifier => true,
+            hint => names_an_item(name) || (hint == NameHint::Other && names_a_rater(user.name)),
+        };
+        open.retain(|one| one.at != user.at && may_be_rated(one.name));
         open.sort_by_key(|one| {
             let is_identifier = NameHint::of(one.name) == NameHint::Identifier;
             (
@@ -127,7 +132,7 @@ impl<'a> Crossing<'a> {
 
     /// Whether the names say so too. Patients cross their doctors, and still are groups.
     pub fn is_named(&self) -> bool {
-        names_a_rater(self.user.name)
+        names_a_rater(self.user.name) && !names_a_person(self.item.name)
     }
 
     /// With `user` declared, the items are meant to come back, so they need no question.
@@ -162,9 +167,9 @@ impl<'a> Crossing<'a> {
             Vec::from_iter(lines.map(|(key, name)| SpecLine::new(key, &[name], KNOWN)));
         answers.extend(Candidates::answers("group", &names));
         let cause = format!(
-            "it crosses {}, as users do the items that they rate; {}",
-            quoted(item.name),
-            repeated_cause(user.cardinality)
+            "it is an identifier that repeats, and crosses {} as users do the items that they rate, \
+             so a split may test on known users or on new ones",
+            quoted(item.name)
         );
         let clear = names.iter().filter(|_| self.is_named());
         Some(Question {
