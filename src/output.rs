@@ -204,7 +204,7 @@ fn target_weights(
 }
 
 impl<'a> OutputTable<'a> {
-    /// With weights, the rows are sorted by that sum, highest first. A model of queries ranks, and
+    /// With weights, the rows are sorted by that sum, highest first. A model of queries or users ranks, and
     /// sorts, within each.
     pub fn new(
         model: &'a Model,
@@ -215,7 +215,10 @@ impl<'a> OutputTable<'a> {
         let count = predictions[0].values.len();
         let (mut order, mut own) = (Vec::from_iter(0..count), Vec::new());
         let mut add = |name: String, cells| own.push(OutputColumn { name, cells });
-        let (has_queries, queries) = (model.conventions.query.is_some(), rows.queries.as_ref());
+        let (has_queries, queries) = (
+            model.conventions.ranked_within().is_some(),
+            rows.queries.as_ref(),
+        );
         if options.sorts() {
             let (sums, places);
             sums = options.weighted_sums(model, predictions);

@@ -26,6 +26,8 @@ from ._targets import Target
 
 # Every other parameter is a key of the method.
 DATA_KEYS = (
+    "user",
+    "item",
     "keep",
     "categorical",
     "missing",
@@ -276,7 +278,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         return _side_by_side([np.frombuffer(one[1]).copy() for one in self._predict(X)])
 
     def rank(self, X: Any, queries: ArrayLike | None = None) -> NDArray[np.int64]:
-        """Each row's place from 1, within its query if the model was fitted with queries.
+        """Each row's place from 1, within its query or its `user` if the model has those.
 
         Several targets have a column each.
         """

@@ -45,6 +45,8 @@ class Auto(Model):
         relevant: Any = None,
         kinds: Mapping[str, str] | None = None,
         levels: Levels | None = None,
+        user: str | None = None,
+        item: str | None = None,
         keep: Sequence[str] | None = None,
         categorical: Sequence[str] | None = None,
         missing: Sequence[object] | Mapping[str, Sequence[object]] | None = None,
@@ -62,6 +64,8 @@ class Auto(Model):
         self.relevant = relevant
         self.kinds = kinds
         self.levels = levels
+        self.user = user
+        self.item = item
         self.keep = keep
         self.categorical = categorical
         self.missing = missing
@@ -105,6 +109,8 @@ class Boost(Model):
         relevant: Any = None,
         kinds: Mapping[str, str] | None = None,
         levels: Levels | None = None,
+        user: str | None = None,
+        item: str | None = None,
         keep: Sequence[str] | None = None,
         categorical: Sequence[str] | None = None,
         missing: Sequence[object] | Mapping[str, Sequence[object]] | None = None,
@@ -133,6 +139,8 @@ class Boost(Model):
         self.relevant = relevant
         self.kinds = kinds
         self.levels = levels
+        self.user = user
+        self.item = item
         self.keep = keep
         self.categorical = categorical
         self.missing = missing
@@ -176,6 +184,8 @@ class BDMT(Model):
         gains: Sequence[float] | None = None,
         relevant: Any = None,
         levels: Sequence[Any] | None = None,
+        user: str | None = None,
+        item: str | None = None,
         keep: Sequence[str] | None = None,
         categorical: Sequence[str] | None = None,
         missing: Sequence[object] | Mapping[str, Sequence[object]] | None = None,
@@ -203,6 +213,8 @@ class BDMT(Model):
         self.gains = gains
         self.relevant = relevant
         self.levels = levels
+        self.user = user
+        self.item = item
         self.keep = keep
         self.categorical = categorical
         self.missing = missing
@@ -217,7 +229,7 @@ def load(path: str | PathLike[str]) -> Estimator:
     """Read a model that `save` or `rankbench fit` wrote. Nothing in the file is run."""
     fitted = _native.load(path)
     about = json.loads(fitted.describe())
-    settings = about["settings"]
+    settings = about["settings"] | {key: about[key] for key in ("user", "item")}
     kinds: dict[str | None, type[Estimator]] = {
         kind._learner: kind for kind in (Auto, Boost, BDMT, OrdinalRegression)
     }

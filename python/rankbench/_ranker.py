@@ -43,6 +43,8 @@ class QueryRanker(Estimator):
         gains: Sequence[float] | None = None,
         relevant: Any = None,
         levels: Sequence[Any] | None = None,
+        user: str | None = None,
+        item: str | None = None,
         keep: Sequence[str] | None = None,
         categorical: Sequence[str] | None = None,
         missing: Sequence[object] | Mapping[str, Sequence[object]] | None = None,
@@ -68,6 +70,8 @@ class QueryRanker(Estimator):
         self.gains = gains
         self.relevant = relevant
         self.levels = levels
+        self.user = user
+        self.item = item
         self.keep = keep
         self.categorical = categorical
         self.missing = missing

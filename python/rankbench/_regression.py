@@ -93,6 +93,8 @@ class OrdinalRegression(Model):
         incomplete: str | None = None,
         gamma: float = 0.0,
         levels: Sequence[Any] | None = None,
+        user: str | None = None,
+        item: str | None = None,
         keep: Sequence[str] | None = None,
         categorical: Sequence[str] | None = None,
         missing: Sequence[object] | Mapping[str, Sequence[object]] | None = None,
@@ -108,6 +110,8 @@ class OrdinalRegression(Model):
         self.incomplete = incomplete
         self.gamma = gamma
         self.levels = levels
+        self.user = user
+        self.item = item
         self.keep = keep
         self.categorical = categorical
         self.missing = missing

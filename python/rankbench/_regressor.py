@@ -24,6 +24,8 @@ class Regressor(RegressorMixin, Estimator):  # type: ignore[misc]
         self,
         *,
         monotone: Mapping[str, str] | None = None,
+        user: str | None = None,
+        item: str | None = None,
         keep: Sequence[str] | None = None,
         categorical: Sequence[str] | None = None,
         missing: Sequence[object] | Mapping[str, Sequence[object]] | None = None,
@@ -35,6 +37,8 @@ class Regressor(RegressorMixin, Estimator):  # type: ignore[misc]
         n_jobs: int | None = None,
     ) -> None:
         self.monotone = monotone
+        self.user = user
+        self.item = item
         self.keep = keep
         self.categorical = categorical
         self.missing = missing

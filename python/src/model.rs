@@ -93,7 +93,7 @@ impl PyModel {
                 .map(target),
         );
         let query = &model.conventions.query;
-        json!({"columns": columns, "targets": targets, "query": query, "weight": model.conventions.weight, "costs": model.costs, "settings": model.settings})
+        json!({"columns": columns, "targets": targets, "query": query, "user": model.conventions.user, "item": model.conventions.item, "weight": model.conventions.weight, "costs": model.costs, "settings": model.settings})
             .to_string()
     }
 
