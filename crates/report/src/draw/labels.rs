@@ -19,7 +19,7 @@ const RING: i32 = 18;
 /// Kept free around a name: more than a marker's radius.
 const CLEARANCE: i32 = 12;
 /// Up to so many names, other orders are tried too.
-const FEW_NAMES: usize = 20;
+const FEW_NAMES: usize = 12;
 
 type Pixel = (i32, i32);
 
@@ -115,14 +115,19 @@ fn along([from, to]: [Pixel; 2]) -> impl Iterator<Item = Pixel> {
 fn place(names: &[(Pixel, i32)], ink: &[Pixel], room: Bounds) -> Vec<Option<Placement>> {
     let mut order = Vec::from_iter(0..names.len());
     let mut placed = place_in_turn(names, &order, ink, room);
-    // One that the others have boxed in chooses first, if they all still find room then.
+    // One that the others have boxed in chooses earlier, if they all still find room then.
     for name in (0..names.len()).filter(|_| names.len() <= FEW_NAMES) {
-        if placed[name].is_none() {
-            let mut other_order = order.clone();
-            other_order.sort_by_key(|&other| other != name);
-            let again = place_in_turn(names, &other_order, ink, room);
-            if (placed.iter().zip(&again)).all(|(old, new)| new.is_some() || old.is_none()) {
-                (order, placed) = (other_order, again);
+        let mut earlier = order.clone();
+        for turn in (0..name).rev() {
+            if placed[name].is_some() {
+                break;
+            }
+            earlier.swap(turn, turn + 1);
+            let again = place_in_turn(names, &earlier, ink, room);
+            let loses =
+                (placed.iter().zip(&again)).any(|(old, new)| old.is_some() && new.is_none());
+            if again[name].is_some() && !loses {
+                (order, placed) = (earlier.clone(), again);
             }
         }
     }
