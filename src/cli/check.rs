@@ -193,7 +193,7 @@ fn describe_schema(out: &mut String, dataset: &PlannedDataset, plan: &Plan) -> f
                 lines.push(line(column.kind_name(), with_note(name, &note), *source));
                 let ways = options
                     .iter()
-                    .filter_map(|options| encode::describe(frame, at, options));
+                    .filter_map(|options| encode::describe(data, at, options));
                 let ways = Vec::from_iter(BTreeSet::from_iter(ways)).join("; or as ");
                 lines.extend((!ways.is_empty()).then(|| format!("  {:22} encoded as {ways}", "")));
             }

@@ -43,6 +43,8 @@ pub struct Dataset {
     /// For synthetic data, an orthonormal basis (columns by dimensions) of the true subspace.
     pub true_subspace: Option<Array2<f64>>,
     pub conventions: Conventions,
+    /// Once it is encoded, the derived columns that only restate labels and dates, ascending.
+    pub label_encodings: Vec<usize>,
     /// For each row of the file that was left out, how many rows were kept before it.
     pub left_out: Vec<usize>,
     /// How many cases those rows stood for, which differs only with `counts`.
@@ -146,6 +148,7 @@ impl Dataset {
             given_splits: None,
             true_subspace: None,
             conventions: Conventions::default(),
+            label_encodings: Vec::new(),
             left_out: Vec::new(),
             cases_left_out: 0,
             file_rows: Vec::new(),

@@ -24,6 +24,7 @@ impl Dataset {
             given_splits: None,
             true_subspace: None,
             conventions: self.conventions.clone(),
+            label_encodings: Vec::new(),
             left_out: self.left_out.clone(),
             cases_left_out: self.cases_left_out,
             file_rows: self.file_rows.clone(),

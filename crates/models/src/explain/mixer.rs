@@ -34,6 +34,8 @@ enum Extra {
     /// Of the frame, as it is.
     Cell(usize),
     Summand(Summand),
+    /// One of the two columns of a summand.
+    Side(Summand, usize),
 }
 
 /// An encoded column that follows from several of the table's.
@@ -41,8 +43,8 @@ struct Joint {
     column: usize,
     /// Those of the summands that read one column.
     slots: Vec<usize>,
-    /// The other summands, each with its two columns and the slots of their cells.
-    pairs: Vec<(Summand, [(usize, usize); 2])>,
+    /// The other summands, each with the slots of its two sides.
+    pairs: Vec<(Summand, [usize; 2])>,
 }
 
 /// A walk through mixed rows, while it is made.
@@ -50,8 +52,6 @@ pub(super) struct MixedWalk<'a> {
     mixer: &'a Mixer,
     model: &'a Model,
     current: Vec<f64>,
-    /// Where the summands of two dates read their cells.
-    dates: Frame,
     walk: Walk,
     tasks: Vec<usize>,
 }
@@ -93,8 +93,9 @@ impl Mixer {
                         slots.push(mixer.add(source_of[a], Extra::Summand(summand)))
                     }
                     both => {
-                        let cell = |at: usize| (at, mixer.add(source_of[at], Extra::Cell(at)));
-                        pairs.push((summand, both.map(cell)));
+                        let side =
+                            |at: usize| mixer.add(source_of[both[at]], Extra::Side(summand, at));
+                        pairs.push((summand, [0, 1].map(side)));
                     }
                 }
             }
@@ -148,6 +149,7 @@ impl Mixer {
                     *slot = match self.extras[at] {
                         Extra::Cell(column) => frame.cells[(rows[row], column)],
                         Extra::Summand(summand) => summand.value(encoders, frame, rows[row]),
+                        Extra::Side(summand, at) => summand.side(at, encoders, frame, rows[row]),
                     };
                 }
             });
@@ -165,10 +167,6 @@ impl Mixer {
             mixer: self,
             model,
             current: encoded.to_vec(),
-            dates: Frame {
-                columns: Vec::new(),
-                cells: Array2::zeros((1, model.columns.len())),
-            },
             walk: Walk {
                 start: encoded[..self.width].to_vec(),
                 changes: Vec::new(),
@@ -186,11 +184,8 @@ impl MixedWalk<'_> {
         (mixer.slots[source].iter()).for_each(|&slot| self.set(slot, encoded[slot]));
         for joint in mixer.feeds[source].iter().map(|&at| &mixer.joint[at]) {
             let mut sum = (joint.slots.iter()).fold(0.0, |sum, &slot| sum + self.current[slot]);
-            for (summand, cells) in &joint.pairs {
-                for &(column, slot) in cells {
-                    self.dates.cells[(0, column)] = self.current[slot];
-                }
-                sum += summand.value(encoders, &self.dates, 0);
+            for (summand, slots) in &joint.pairs {
+                sum += summand.of_sides(encoders, slots.map(|slot| self.current[slot]));
             }
             let derived = &encoders.derived[joint.column - self.model.columns.len()];
             self.set(joint.column, derived.value_of(sum));

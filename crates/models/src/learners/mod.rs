@@ -1,6 +1,7 @@
 //! The contract that every learner keeps, and a file or folder for each learner.
 
 mod boost;
+mod factors;
 mod fold;
 mod linear;
 mod majority;
@@ -11,6 +12,9 @@ mod stack;
 pub mod tests;
 
 pub(crate) use boost::predictor::{Trees, TreesReadout};
+pub(crate) use factors::Field;
+pub use factors::Neighbours;
+pub(crate) use factors::predictor::{Embedding, FactorModel, FactorReadout};
 pub(crate) use fold::{Fold, FoldFit};
 pub(crate) use linear::pom::{Coding, Cumulative, Design, Product, Spline};
 pub use linear::{GAMMAS, Kernel, LearnedFeatures, Linear, Multitask, Readout};

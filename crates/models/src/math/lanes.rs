@@ -54,6 +54,11 @@ impl Lanes {
             .zip(Self::splat(max), |a, b| if a < b { a } else { b })
     }
 
+    #[inline(always)]
+    pub fn sqrt(self) -> Self {
+        self.zip(self, |a, _| a.sqrt())
+    }
+
     /// The sum across the lanes.
     #[inline(always)]
     pub fn sum(self) -> f32 {

@@ -24,6 +24,7 @@ pub enum Purpose {
     Encoders = 14,
     Search = 21,
     Seeds = 22,
+    Factors = 23,
 }
 
 /// The spec's seed and the split's index: all that a fit's randomness may depend on.

@@ -6,7 +6,7 @@ use super::parts::decision::Decision;
 use super::parts::encoders::Encoders;
 use super::parts::inputs::Inputs;
 use super::parts::targets::TargetShape;
-use super::predictors::{constant, cumulative, linear, network, stack, trees};
+use super::predictors::{constant, cumulative, factors, linear, network, stack, trees};
 use super::stored::{Stored, stored};
 use crate::contract::{self, SharedPredictor};
 use crate::learners;
@@ -56,6 +56,7 @@ macro_rules! predictors {
 predictors! {
     Constant(constant::Constants) for learners::Constants,
     Cumulative(cumulative::Cumulative) for learners::Cumulative,
+    Factors(factors::FactorModel) for learners::FactorModel,
     Linear(linear::Linear) for learners::Linear,
     Network(network::Networks) for learners::Networks,
     Stack(stack::Stacked<Pipeline>) for learners::Stacked,

@@ -115,6 +115,16 @@ impl<W, S: Stored<W>> Stored<Option<W>> for Option<S> {
     }
 }
 
+impl<W, S: Stored<W>> Stored<Box<W>> for Box<S> {
+    fn of(working: &Box<W>) -> Self {
+        Self::new(S::of(working))
+    }
+
+    fn restore(self) -> Option<Box<W>> {
+        S::restore(*self).map(Box::new)
+    }
+}
+
 impl<W, S: Stored<W>> Stored<Vec<W>> for Vec<S> {
     fn of(working: &Vec<W>) -> Self {
         working.iter().map(S::of).collect()

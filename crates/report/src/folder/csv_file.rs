@@ -43,6 +43,7 @@ mod layouts {
     pub const DRIFT: CsvLayout = CsvLayout { file: "drift.csv", keys: 1, columns: &["column", "psi", "unseen", "missing", "outside"] };
 
     pub const IMPORTANCE: CsvLayout = CsvLayout { file: "importance.csv", keys: 1, columns: &["column", "importance"] };
+    pub const NEIGHBOURS: CsvLayout = CsvLayout { file: "neighbours.csv", keys: 3, columns: &["column", "value", "neighbour", "similarity"] };
     pub const COEFFICIENTS: CsvLayout = CsvLayout { file: "coefficients.csv", keys: 1, columns: &["term", "estimate", "se", "z", "p", "low", "high"] };
     pub const ASSUMPTION: CsvLayout = CsvLayout { file: "assumption.csv", keys: 1, columns: &["term", "chi2", "df", "p"] };
     pub const TERMS: CsvLayout = CsvLayout { file: "terms.csv", keys: 1, columns: &["term", "chi2", "df", "p"] };

@@ -192,7 +192,8 @@ impl Learner for Boost {
         let groups = if self.shares_trees {
             1.0
         } else {
-            size.outputs()
+            // One threshold's trees stop in about half the rounds.
+            (size.outputs() / 2.0).max(1.0)
         };
         let depth = self.boosting.depth;
         let searches = leaves(size, depth) * search_cost(size);

@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 
+use super::crossing::{has_crossing, may_cross};
 use super::fitting::Stack;
-use super::members::{LARGE, members};
+use super::members::{LARGE, MEDIUM, SEPARATE_TREES, members};
 use super::search::fold_cost;
 use crate::contract::requirements::can_balance;
 use crate::contract::{
@@ -51,25 +52,31 @@ impl Auto {
     }
 
     /// `boost`, and the best choice of each other member that is affordable.
-    fn stack(&self, data: &Dataset, rows: usize, seconds: Option<f64>) -> Stack {
+    fn stack(&self, data: &Dataset, rows: usize, crosses: bool, seconds: Option<f64>) -> Stack {
         let has_few_groups = (data.groups.iter()).any(|groups| groups.names.len() < MANY_GROUPS);
         let has_one_fold = rows >= LARGE && (data.times.is_some() || !has_few_groups);
+        // With ten folds each model learns from more rows, but time folds only weigh the members.
+        let has_ten = has_one_fold || ((MEDIUM..LARGE).contains(&rows) && data.times.is_none());
+        let bags = if has_ten { 10 } else { 5 };
         let alone = |name: &str, candidates| Stack {
             members: vec![Member {
                 name: name.to_owned(),
                 candidates,
             }],
-            bags: if has_one_fold { 10 } else { 5 },
+            bags,
             fitted_bags: has_one_fold.then_some(1),
             prune_after: (rows >= PRUNING_ROWS).then_some(2),
+            challenger: None,
             balanced: self.balanced,
         };
-        let mut others = members(data, rows).into_iter().map(|(name, choices)| {
-            let monotone = choices
-                .into_iter()
-                .filter_map(|choice| self.monotone(choice));
-            monotone.map(move |candidates| alone(name, candidates))
-        });
+        let mut others = members(data, rows, crosses)
+            .into_iter()
+            .map(|(name, choices)| {
+                let monotone = choices
+                    .into_iter()
+                    .filter_map(|choice| self.monotone(choice));
+                monotone.map(move |candidates| alone(name, candidates))
+            });
         let boost = others.next().and_then(|mut choices| choices.next());
         let mut stack = boost.expect("boosting suits every table");
         let size = Size::new(data, rows, 1);
@@ -87,7 +94,13 @@ impl Auto {
         };
         let chosen = others.filter_map(|mut choices| choices.find(is_affordable));
         stack.members.extend(chosen.flat_map(|one| one.members));
+        stack.challenger = Some(SEPARATE_TREES);
         stack
+    }
+
+    /// The stack before its training rows are known.
+    fn planned(&self, size: Size) -> Stack {
+        self.stack(size.data, size.rows as usize, may_cross(size.data), None)
     }
 }
 
@@ -120,6 +133,7 @@ impl Learner for Auto {
         self.stack(
             training.data,
             training.rows.len(),
+            has_crossing(training.data, training.rows),
             training.progress.seconds_left(),
         )
         .fit(training)
@@ -138,10 +152,10 @@ impl Learner for Auto {
     }
 
     fn cost(&self, size: Size) -> f64 {
-        self.stack(size.data, size.rows as usize, None).cost(size)
+        self.planned(size).cost(size)
     }
 
     fn memory(&self, size: Size) -> f64 {
-        self.stack(size.data, size.rows as usize, None).memory(size)
+        self.planned(size).memory(size)
     }
 }

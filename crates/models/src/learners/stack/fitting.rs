@@ -21,6 +21,9 @@ pub struct Stack {
     pub fitted_bags: Option<usize>,
     /// After this many folds, members with no weight so far are pruned.
     pub prune_after: Option<usize>,
+    /// The name of a slow member, which stays only if it beats the first member on the first fold.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub challenger: Option<&'static str>,
     pub balanced: bool,
 }
 
@@ -61,7 +64,7 @@ pub fn fit(stack: &Stack, training: &Training) -> Result<Fit, FitError> {
         warnings,
     };
     let share = stack.share_of_folds(data);
-    let mut chosen = search.run(stack.prune_after, &training.progress.part(share))?;
+    let mut chosen = search.run(stack, &training.progress.part(share))?;
     let mut notes = Notes {
         warnings: search.warnings,
         ..Notes::default()

@@ -33,6 +33,15 @@ pub struct BestCandidate<'a> {
     pub errors: Vec<Array2<f64>>,
 }
 
+impl BestCandidate<'_> {
+    /// The logarithm of the loss, averaged over the targets.
+    pub fn mean_log_loss(&self) -> f64 {
+        let of_target =
+            |errors: &Array2<f64>| errors.fold(f64::MIN_POSITIVE, |sum, e| sum + e * e).ln();
+        self.errors.iter().map(of_target).sum::<f64>() / self.errors.len() as f64
+    }
+}
+
 impl<'a> MemberFits<'a> {
     pub fn new(member: &'a Member) -> Self {
         Self {
@@ -108,14 +117,9 @@ impl<'a> MemberFits<'a> {
                 errors,
             })
         };
-        let loss = |one: &BestCandidate| -> f64 {
-            let of_target =
-                |errors: &Array2<f64>| errors.fold(f64::MIN_POSITIVE, |sum, e| sum + e * e).ln();
-            one.errors.iter().map(of_target).sum()
-        };
         let all = self.candidates.iter().enumerate().map(evaluate);
         let best = all.reduce(|best, other| match (&best, &other) {
-            (Ok(a), Ok(b)) if loss(b) < loss(a) => other,
+            (Ok(a), Ok(b)) if b.mean_log_loss() < a.mean_log_loss() => other,
             (Err(_), Ok(_)) => other,
             _ => best,
         });

@@ -1,20 +1,23 @@
 //! The members that `auto` may have, by the table's size and kind.
 
 use crate::contract::{self, Context, Settings};
-use crate::data::{Dataset, TargetKind};
+use crate::data::{Dataset, Target, TargetKind};
 use crate::trees::Boosting;
 
 /// From this many rows on, one fold of ten says enough about the members.
 pub const LARGE: usize = 50_000;
 /// From this many rows on, a network gains more from width than from an ensemble.
-const MEDIUM: usize = 5_000;
+pub const MEDIUM: usize = 5_000;
+
+pub const SEPARATE_TREES: &str = "separate-trees";
 
 /// A name, and its choices from the best to the cheapest. Each choice is a grid of candidates.
 pub type Choices = (&'static str, Vec<Vec<Settings>>);
 
 /// Members that differ in kind, the most useful first: trees win on sharp or mixed columns, networks
-/// and kernels on smooth ones, and linear models on few rows.
-pub fn members(data: &Dataset, rows: usize) -> Vec<Choices> {
+/// and kernels on smooth ones, linear models on few rows, and factors where a column `crosses`
+/// another.
+pub fn members(data: &Dataset, rows: usize, crosses: bool) -> Vec<Choices> {
     let linear = match (data.targets[0].kind, data.targets[0].labels.len()) {
         (TargetKind::Real, _) => learner("ridge"),
         (TargetKind::Class, 3..) => learner("multinomial"),
@@ -48,6 +51,15 @@ pub fn members(data: &Dataset, rows: usize) -> Vec<Choices> {
         ),
         ("linear", path(&linear, &[100.0, 10.0, 1.0, 0.01])),
     ];
+    if crosses {
+        members.insert(1, ("factors", vec![vec![learner("factors")]]));
+    }
+    // Shared trees miss a column that raises one threshold's odds and lowers another's.
+    let has_thresholds = |one: &Target| one.kind == TargetKind::Ordinal && one.labels.len() > 2;
+    if (MEDIUM..LARGE).contains(&rows) && data.targets.iter().any(has_thresholds) {
+        let separate = learner("boost").with("trees", "separate");
+        members.push((SEPARATE_TREES, vec![vec![separate]]));
+    }
     // On many rows they take long, and deep boosted trees and the network do their jobs.
     if rows < LARGE {
         members.push(("forest", vec![vec![learner("forest").with("rounds", 40)]]));

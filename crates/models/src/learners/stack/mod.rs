@@ -1,6 +1,7 @@
 //! `learner: stack`: a weighted mean of methods, with the weights that did best out of fold.
 
 mod auto;
+mod crossing;
 mod fitting;
 mod fold;
 mod member_fits;
@@ -31,6 +32,7 @@ impl Default for Stack {
             bags: 5,
             fitted_bags: None,
             prune_after: None,
+            challenger: None,
             balanced: false,
         }
     }

@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use rayon::prelude::*;
 
+use super::fitting::Stack;
 use super::member_fits::{BestCandidate, MemberFits};
 use super::weights::{greedy, left_out};
 use crate::contract::{FitError, Member, Size, Training};
@@ -17,6 +18,8 @@ const PARALLEL_CELLS: usize = 2_000_000;
 pub const TIME_MARGIN: f64 = 1.3;
 /// Under a deadline, each member but the last may use this share of the first fold's time.
 const MEMBER_TIME_SHARE: f64 = 0.6;
+/// A challenger must get below this share of the first member's loss.
+const CHALLENGER_LOSS: f64 = 0.98;
 
 pub struct MemberSearch<'a> {
     pub training: &'a Training<'a>,
@@ -29,16 +32,17 @@ pub struct MemberSearch<'a> {
 }
 
 impl<'a> MemberSearch<'a> {
-    /// The members that get some weight. Those with none after `prune_after` folds are dropped.
+    /// The members that get some weight. Those with none after the first folds are dropped.
     /// With a deadline it may leave folds out, and then keeps time for a fit on all rows.
     pub fn run(
         &mut self,
-        prune_after: Option<usize>,
+        stack: &Stack,
         progress: &Progress,
     ) -> Result<Vec<BestCandidate<'a>>, FitError> {
         let count = self.folds.len();
         if progress.seconds_left().is_some() {
             self.run_first_fold(progress);
+            self.judge(stack.challenger, progress);
             if !self.has_time_for((count - 1) as f64, progress) {
                 self.prune()?;
                 while self.done < count
@@ -48,8 +52,10 @@ impl<'a> MemberSearch<'a> {
                 }
                 return self.weigh();
             }
+        } else {
+            self.judge(stack.challenger, progress);
         }
-        if let Some(end) = prune_after.filter(|&end| end < count) {
+        if let Some(end) = stack.prune_after.filter(|&end| end < count) {
             self.run_until(end, progress);
             self.prune()?;
         }
@@ -83,6 +89,22 @@ impl<'a> MemberSearch<'a> {
         }
         chosen.retain(|one| one.part.weights.iter().any(|&weight| weight > 0.0));
         Ok(chosen)
+    }
+
+    /// Drops the challenger, unless it clearly beats the first member on the first fold.
+    fn judge(&mut self, challenger: Option<&str>, progress: &Progress) {
+        let is_it = |fits: &MemberFits| Some(&*fits.member.name) == challenger;
+        let Some(at) = self.members.iter().position(is_it).filter(|&at| at > 0) else {
+            return;
+        };
+        self.run_until(1, progress);
+        let [first, own] = [0, at].map(|at| {
+            let best = self.members[at].best(self.training, &self.folds[0].test);
+            best.map_or(f64::INFINITY, |best| best.mean_log_loss())
+        });
+        if own >= first + CHALLENGER_LOSS.ln() {
+            self.members.remove(at);
+        }
     }
 
     fn prune(&mut self) -> Result<(), FitError> {

@@ -44,10 +44,17 @@ impl Stack {
 
     pub fn operations(&self, size: Size) -> f64 {
         let (on_folds, on_all) = self.fits(size.data);
-        let costs = self
-            .applicable(size.data)
-            .map(|member| fold_cost(member, self.fold_size(size, 1)));
-        (on_folds + on_all) * costs.sum::<f64>()
+        let cost = |member: &Member| {
+            // Most challengers lose.
+            let is_challenger = Some(&*member.name) == self.challenger;
+            let fits = if is_challenger {
+                1.0
+            } else {
+                on_folds + on_all
+            };
+            fits * fold_cost(member, self.fold_size(size, 1))
+        };
+        self.applicable(size.data).map(cost).sum()
     }
 
     pub fn bytes(&self, size: Size) -> f64 {

@@ -1,12 +1,14 @@
 use ndarray::array;
 
+use super::crossing::has_crossing;
 use super::fitting::Stack;
 use super::weights::greedy;
 use crate::contract::{Fit, Settings, Training};
 use crate::control::Progress;
-use crate::data::{Dataset, Grouping, TargetKind, examples, synthetic};
+use crate::data::{Dataset, Grouping, Kind, TargetKind, examples, synthetic};
+use crate::learners::tests::messy::push_labels;
 use crate::learners::tests::{all_rows, fit, members, settings};
-use crate::math::Seed;
+use crate::math::{Random, Seed};
 use crate::prepare::Inputs;
 
 fn stack(methods: &[Settings]) -> Settings {
@@ -166,4 +168,40 @@ fn a_distant_deadline_changes_nothing_and_one_that_has_passed_leaves_a_model() {
         ),
         ("boost", 1.0)
     );
+}
+
+#[test]
+fn columns_cross_unless_one_is_nested_or_their_pairs_repeat() {
+    let crosses = |other: fn(usize) -> usize| {
+        let mut data = examples::noisy_ranks(900, 1, 3);
+        push_labels(&mut data, "a", Kind::Category, |row| (row % 30).to_string());
+        push_labels(&mut data, "b", Kind::Category, |row| other(row).to_string());
+        has_crossing(&data, &all_rows(&data))
+    };
+    assert!(crosses(|row| row / 30));
+    assert!(!crosses(|row| row % 600));
+    assert!(!crosses(|row| (row % 30 + row / 300) % 30));
+}
+
+#[test]
+fn separate_trees_stay_only_where_they_beat_shared_ones() {
+    let weight = |data: &Dataset| {
+        let shared = settings("boost").with("depth", 2);
+        let whole = stack(&[shared.clone(), shared.with("trees", "separate")]);
+        let challenged = Settings::new(Stack {
+            challenger: Some("boost-1"),
+            ..whole.of::<Stack>().unwrap().clone()
+        });
+        fit(data, &challenged).notes.members[1].weight
+    };
+    // Three columns send a row to either extreme, and leave its mean rank as it is.
+    let random = &mut Random::new(1);
+    let x = ndarray::Array2::from_shape_simple_fn((1500, 10), || random.normal());
+    let rank = |row: ndarray::ArrayView1<f64>| match row[0] + row[1] + row[2] > 0.0 {
+        true => 2.0 * random.below(2) as f64,
+        false => 1.0,
+    };
+    let ranks = x.map_axis(ndarray::Axis(1), rank).to_vec();
+    assert!(weight(&examples::dataset(x, TargetKind::Ordinal, &ranks)) > 0.5);
+    assert_eq!(weight(&examples::noisy_ranks(1500, 3, 3)), 0.0);
 }

@@ -14,7 +14,7 @@ use crate::model::{Calibrate, FitContext, Model};
 use crate::prepare::encode::{Encoders, EncodingMode};
 use crate::store;
 
-fn push(data: &mut Dataset, name: &str, kind: Kind, cells: Vec<f64>) {
+pub fn push(data: &mut Dataset, name: &str, kind: Kind, cells: Vec<f64>) {
     let old = &data.frame.cells;
     let width = old.ncols();
     let cell = |(row, at)| {
@@ -112,7 +112,7 @@ fn halves(data: &Dataset) -> Split {
         .unwrap()
 }
 
-fn saved(data: &Dataset, rows: &[usize], learner: &Settings) -> Model {
+pub fn saved(data: &Dataset, rows: &[usize], learner: &Settings) -> Model {
     let context = FitContext {
         data,
         rows,

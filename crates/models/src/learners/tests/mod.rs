@@ -2,8 +2,9 @@
 
 mod conformance;
 mod laws;
-mod messy;
+pub mod messy;
 mod optima;
+mod pairs;
 mod predictions;
 mod protocols;
 mod scales;

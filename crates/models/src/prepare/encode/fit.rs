@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::cross_fit::CrossFit;
 use super::encoders::{ColumnTransform, Encoders, Lookup};
 use super::formula::Formula;
+use super::interactions::PairSearch;
 use super::lexicon::Lexicon;
 use super::options::{EncoderOptions, EncodingMode};
 use super::plan::{ColumnPlan, calendar};
@@ -38,7 +39,7 @@ impl Encoders {
         let frame = &data.frame;
         let rule = &MinSupport::new(data, rows);
         let plans: Vec<_> = (0..frame.columns.len())
-            .map(|column| ColumnPlan::of(frame, rows, column, rule))
+            .map(|column| ColumnPlan::of(data, rows, column, rule))
             .collect();
         let ranges = if options.clips {
             ranges(frame, rows)
@@ -81,7 +82,9 @@ impl Encoders {
         if encoders.is_identity_on_training_rows(frame) {
             return (encoders, Cow::Borrowed(data));
         }
-        let encoded = data.with_frame(encoders.table(frame, rows, test_rows, &values));
+        let mut encoded = data.with_frame(encoders.table(frame, rows, test_rows, &values));
+        let own = frame.columns.len();
+        encoded.label_encodings = encoders.label_encodings().map(|at| own + at).collect();
         (encoders, Cow::Owned(encoded))
     }
 
@@ -158,7 +161,9 @@ fn column_transform(
         ColumnPlan::Many(texts, _) => {
             let mut common = Vec::from_iter(texts.allowed(rule));
             common.sort_by_key(|&(_, rows)| Reverse(rows));
-            common.truncate(MAX_BINS);
+            if !mode.serves_factors() {
+                common.truncate(MAX_BINS);
+            }
             Some(ColumnTransform::Common(lexicon(common.into_iter())))
         }
     }
@@ -202,11 +207,16 @@ fn derive_features(
     for (column, plan) in plans {
         match plan {
             ColumnPlan::Date(cycles) => dates.push((*column, &cycles[..])),
+            // Factors learn each label's effect themselves.
+            ColumnPlan::Many(_, units) if mode == EncodingMode::Factors && units.is_empty() => {}
             ColumnPlan::Many(texts, units) if texts.vary() => many.push((texts, units)),
             _ => {}
         }
     }
-    let cross_fit = (!many.is_empty()).then(|| CrossFit::new(data, rows, rule, seed, progress));
+    let search = (mode.serves_trees()).then(|| PairSearch::new(frame, rows, plans, rule));
+    let search = search.flatten();
+    let uses_target = !many.is_empty() || search.is_some();
+    let cross_fit = uses_target.then(|| CrossFit::new(data, rows, rule, seed, progress));
     let mut all = EncodedFeatures::default();
     if let Some(cross_fit) = cross_fit.flatten()
         && let plain = plain_sources(frame, rows, plans, rule)
@@ -214,15 +224,17 @@ fn derive_features(
     {
         let by_column = many.par_iter().map(|&(texts, units)| {
             let mut encoded = EncodedFeatures::default();
-            let indicators = TermMatrix::indicators(labels(texts, rule), frame, rows);
-            encoding.encode_labels(texts.column, indicators, &mut encoded);
+            if mode != EncodingMode::Factors {
+                let indicators = TermMatrix::indicators(labels(texts, rule), frame, rows);
+                encoding.encode_labels(texts.column, indicators, &mut encoded);
+            }
             if !units.is_empty() && !encoding.cross_fit.is_past_deadline() {
                 let random = &mut seed.stream(Purpose::Encoders);
                 encoding.encode_words(texts, units, rule, random, &mut encoded);
             }
             (texts.column, encoded)
         });
-        all = encoding.combine(by_column.collect(), plain);
+        all = encoding.combine(by_column.collect(), plain, search);
     }
     all.features.extend(calendar(&dates, frame, mode));
     all

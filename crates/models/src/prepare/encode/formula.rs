@@ -49,14 +49,19 @@ impl Formula {
         }
     }
 
-    pub fn validate(self, columns: &[Column]) -> bool {
+    /// The two columns that it reads, or the one twice.
+    pub fn columns(self) -> [usize; 2] {
         match self {
             Self::Cell(column)
             | Self::Length(column)
             | Self::Part { column, .. }
-            | Self::Wave { column, .. } => column < columns.len(),
-            Self::Between { from, to } => from.max(to) < columns.len(),
+            | Self::Wave { column, .. } => [column; 2],
+            Self::Between { from, to } => [from, to],
         }
+    }
+
+    pub fn validate(self, columns: &[Column]) -> bool {
+        self.columns().iter().all(|&at| at < columns.len())
     }
 }
 

@@ -5,14 +5,16 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::cross_fit::CrossFit;
+use super::interactions::PairSearch;
 use super::means::shrunk_means;
 use super::options::EncodingMode;
 use super::ridge::Ridge;
 use super::source::Source;
 use super::target_encoding::{EncodedFeatures, Feature, TargetEncoding};
 use super::targets::{EncodingTarget, Role};
-use super::term_matrix::{TermMatrix, scores};
+use super::term_matrix::{TermMatrix, Weights, scores};
 use crate::data::Dataset;
+use crate::math::Lanes;
 
 /// The regression takes this many plain columns: those that predict best on their own.
 const MOST_PLAIN: usize = 32;
@@ -67,11 +69,12 @@ impl TargetEncoding {
     }
 
     /// Joins the features of the high-cardinality columns, and adds the scores of their joint
-    /// regression.
+    /// regression, with the pairs that `search` finds.
     pub fn combine(
         &self,
         by_column: Vec<(usize, EncodedFeatures)>,
         plain: Vec<TermMatrix>,
+        search: Option<PairSearch>,
     ) -> EncodedFeatures {
         let (mut all, mut spans) = (EncodedFeatures::default(), Vec::new());
         for (column, mut encoded) in by_column {
@@ -85,44 +88,77 @@ impl TargetEncoding {
             all.features.extend(encoded.features);
             spans.extend((start < all.blocks.len()).then_some((column, start..all.blocks.len())));
         }
-        if spans.is_empty() {
+        if (spans.is_empty() && search.is_none()) || self.mode == EncodingMode::Factors {
+            all.features.retain(Feature::varies);
             return all;
         }
+        let end = all.blocks.len();
         let with_penalties = |block| (block, vec![PLAIN_PENALTY; self.residuals.len()]);
         all.blocks.extend(plain.into_iter().map(with_penalties));
-        let features = |at: usize| {
-            let (target, blocks) = (&self.targets[at], all.blocks.iter());
-            let (blocks, penalties) = blocks.map(|(block, all)| (block, all[at])).unzip();
-            let ridge = Ridge { blocks, penalties }.tuned(target, &self.cross_fit);
-            let (weights, name) = (ridge.fit(target, &self.cross_fit), &target.name);
-            let part = |(column, span): &(usize, Range<usize>)| {
-                let (blocks, weights) = (&ridge.blocks[span.clone()], &weights[span.clone()]);
-                self.cross_fitted(
-                    Some(*column),
-                    format!("effect on {name}"),
-                    span.start,
-                    blocks,
-                    weights,
-                )
+        let regress = |at: usize| {
+            let (blocks, penalties) = all.blocks.iter().map(|one| (&one.0, one.1[at])).unzip();
+            let mut ridge = Ridge { blocks, penalties };
+            if !spans.is_empty() {
+                ridge = ridge.tuned(&self.targets[at], &self.cross_fit);
+            }
+            let weights = ridge.fit(&self.targets[at], &self.cross_fit);
+            (ridge, weights)
+        };
+        let primaries = (0..self.residuals.len()).into_par_iter();
+        let fits: Vec<_> = primaries.map(regress).collect();
+        let search = search.filter(|_| !self.cross_fit.is_past_deadline());
+        let pairs = search.map_or(Vec::new(), |search| {
+            let labels = spans.iter().map(|(_, span)| &all.blocks[span.start].0);
+            let plain = all.blocks[end..].iter().map(|one| &one.0);
+            let fitted = scores(&fits[0].0.blocks, &fits[0].1);
+            search.choose(labels, plain, &self.targets[0], fitted, &self.cross_fit)
+        });
+        let paired = all.blocks.len()..all.blocks.len() + pairs.len();
+        let features = |((mut ridge, mut weights), target): ((Ridge, Weights), &EncodingTarget)| {
+            if !pairs.is_empty() {
+                ridge.blocks.extend(pairs.iter().map(|pair| &pair.block));
+                (ridge.penalties).extend(pairs.iter().map(|pair| pair.penalty));
+                weights = ridge.fit(target, &self.cross_fit);
+            }
+            let sum = |column, what: &str, blocks: Vec<usize>| {
+                let aspect = format!("{what} on {}", target.name);
+                self.sum_of_blocks(column, aspect, &ridge, &weights, &blocks)
             };
-            let mut features: Vec<Feature> = spans.iter().map(part).collect();
+            let of_column = |(column, span): &(usize, Range<usize>)| {
+                sum(Some(*column), "effect", span.clone().collect())
+            };
+            let mut features = Vec::from_iter(spans.iter().map(of_column));
+            for (pair, at) in pairs.iter().zip(paired.clone()) {
+                features.push(sum(None, &format!("effect of {}", pair.name), vec![at]));
+            }
             // A sum that took in the plain columns too made the trees worse.
-            if self.mode.serves_trees() && spans.len() > 1 {
-                let end = spans[spans.len() - 1].1.end;
-                features.push(self.cross_fitted(
-                    None,
-                    format!("effects on {name}"),
-                    0,
-                    &ridge.blocks[..end],
-                    &weights[..end],
-                ));
+            if self.mode.serves_trees() && features.len() > 1 {
+                let blocks = (0..end).chain(paired.clone());
+                features.push(sum(None, "effects", blocks.collect()));
             }
             features
         };
-        let primaries = (0..self.residuals.len()).into_par_iter();
-        let joint: Vec<_> = primaries.flat_map_iter(features).collect();
+        let fits = fits.into_par_iter().zip(&self.targets);
+        let joint: Vec<_> = fits.flat_map_iter(features).collect();
         all.features.extend(joint);
         all.features.retain(Feature::varies);
+        (all.blocks).extend(pairs.into_iter().map(|pair| (pair.block, Vec::new())));
         all
+    }
+
+    /// The part of a regression's score that comes from its blocks at these `positions`.
+    fn sum_of_blocks(
+        &self,
+        column: Option<usize>,
+        aspect: String,
+        ridge: &Ridge,
+        weights: &[Vec<Lanes>],
+        positions: &[usize],
+    ) -> Feature {
+        let own = |&at: &usize| (ridge.blocks[at], weights[at].clone());
+        let (blocks, weights): (Vec<_>, Vec<_>) = positions.iter().map(own).unzip();
+        let mut feature = self.cross_fitted(column, aspect, 0, &blocks, &weights);
+        (feature.weights.iter_mut().zip(positions)).for_each(|(one, &at)| one.0 = at);
+        feature
     }
 }

@@ -24,7 +24,9 @@ pub enum EncodingMode {
     /// For weighted sums and networks. Each derived column belongs to one of the user's.
     Smooth,
     Trees,
-    /// For a stack, whose members are of both kinds.
+    /// For a learner with parameters for each label: all labels, and what a text's words say.
+    Factors,
+    /// For a stack, whose members are of every kind.
     Both,
 }
 
@@ -52,8 +54,12 @@ impl EncodingMode {
         matches!(self, Self::Trees | Self::Both)
     }
 
+    pub(super) fn serves_factors(self) -> bool {
+        matches!(self, Self::Factors | Self::Both)
+    }
+
     pub(super) fn derives(self) -> bool {
-        self.serves_smooth() || self.serves_trees()
+        self.serves_smooth() || self.serves_trees() || self.serves_factors()
     }
 }
 

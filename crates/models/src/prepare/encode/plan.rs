@@ -6,7 +6,7 @@ use super::options::{EncoderOptions, EncodingMode};
 use super::target_encoding::Feature;
 use super::term_matrix::Texts;
 use super::words::{Unit, Words};
-use crate::data::{FEW_LABELS, Frame, Kind, MinSupport};
+use crate::data::{Column, Dataset, FEW_LABELS, Frame, Kind, MinSupport};
 
 /// With fewer rows, the calendar's dozen columns would be noise, so a date is its time alone.
 const CALENDAR_ROWS: usize = 100;
@@ -26,12 +26,17 @@ pub enum ColumnPlan<'a> {
 }
 
 impl<'a> ColumnPlan<'a> {
-    pub fn of(frame: &'a Frame, rows: &[usize], column: usize, rule: &MinSupport) -> Self {
-        let kind = &frame.columns[column].kind;
+    pub fn of(data: &'a Dataset, rows: &[usize], column: usize, rule: &MinSupport) -> Self {
+        let frame = &data.frame;
+        let Column { name, kind, .. } = &frame.columns[column];
         let is_text = matches!(kind, Kind::Text(_));
         match Texts::of(frame, rows, column, rule) {
             Some(texts) if is_text || texts.all.len() > FEW_LABELS => {
-                let units = units(&texts, is_text, rule);
+                // The letters of an id say nothing, however rare it is.
+                let units = match data.conventions.is_user_or_item(name) {
+                    true => Vec::new(),
+                    false => units(&texts, is_text, rule),
+                };
                 Self::Many(texts, units)
             }
             Some(texts) => Self::Few(texts),
@@ -140,10 +145,11 @@ pub fn calendar(dates: &[(usize, &[Cycle])], frame: &Frame, mode: EncodingMode) 
 }
 
 /// Describes how a column is encoded under these options. `None` if it passes as it is.
-pub fn describe(frame: &Frame, column: usize, options: &EncoderOptions) -> Option<String> {
+pub fn describe(data: &Dataset, column: usize, options: &EncoderOptions) -> Option<String> {
+    let frame = &data.frame;
     let derives = options.derives_from(&frame.columns[column]);
     let rule = MinSupport::of_rows(frame.rows());
-    match ColumnPlan::of(frame, &Vec::from_iter(0..frame.rows()), column, &rule) {
+    match ColumnPlan::of(data, &Vec::from_iter(0..frame.rows()), column, &rule) {
         ColumnPlan::Number | ColumnPlan::Few(_) => None,
         _ if options.mode == EncodingMode::Raw => None,
         ColumnPlan::Date(cycles) => {
@@ -155,6 +161,14 @@ pub fn describe(frame: &Frame, column: usize, options: &EncoderOptions) -> Optio
         }
         ColumnPlan::Many(..) if !derives => {
             Some("an indicator for each value, with rare ones pooled".into())
+        }
+        ColumnPlan::Many(_, units) if options.mode == EncodingMode::Factors => {
+            let words = if units.is_empty() {
+                ""
+            } else {
+                ", and scores of its words"
+            };
+            Some(format!("factors for each value{words}"))
         }
         ColumnPlan::Many(_, units) => {
             let what = match units.len() {

@@ -2,6 +2,7 @@
 
 use super::formula::{Formula, label};
 use super::lexicon::Lexicon;
+use super::pairs::{Pairs, day};
 use super::vocabulary::Vocabulary;
 use crate::data::{Column, Frame};
 
@@ -15,6 +16,47 @@ pub enum Source {
     },
     /// A term for each stretch between ascending edges, and a last one for a missing number.
     Bins { formula: Formula, edges: Vec<f64> },
+    /// A term for each known pair of two columns' terms.
+    Pair {
+        first: Side,
+        second: Side,
+        known: Pairs,
+    },
+}
+
+/// One side of a pair.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Side {
+    /// Of labels or bins.
+    Term(Box<Source>),
+    /// The day of a date.
+    Day(usize),
+}
+
+impl Side {
+    pub fn term(&self, frame: &Frame, row: usize) -> Option<u32> {
+        match self {
+            Self::Term(source) => source.only_term(frame, row),
+            Self::Day(column) => day(frame.cells[(row, *column)]),
+        }
+    }
+
+    pub fn column(&self) -> usize {
+        match self {
+            Self::Term(source) => source.columns()[0],
+            Self::Day(column) => *column,
+        }
+    }
+
+    fn validate(&self, columns: &[Column]) -> bool {
+        match self {
+            Self::Term(source) => {
+                let [first, second] = source.columns();
+                first == second && source.validate(columns)
+            }
+            Self::Day(column) => *column < columns.len(),
+        }
+    }
 }
 
 impl Source {
@@ -42,6 +84,16 @@ impl Source {
             Self::Labels { known, .. } => known.count(),
             Self::Words { vocabulary, .. } => vocabulary.terms.count(),
             Self::Bins { edges, .. } => edges.len() + 2,
+            Self::Pair { known, .. } => known.count(),
+        }
+    }
+
+    /// The two columns that it reads, or the one twice.
+    pub fn columns(&self) -> [usize; 2] {
+        match self {
+            Self::Labels { column, .. } | Self::Words { column, .. } => [*column; 2],
+            Self::Bins { formula, .. } => formula.columns(),
+            Self::Pair { first, second, .. } => [first.column(), second.column()],
         }
     }
 
@@ -56,6 +108,11 @@ impl Source {
                 value if value.is_nan() => edges.len() + 1,
                 value => edges.partition_point(|&edge| edge < value),
             } as u32),
+            Self::Pair {
+                first,
+                second,
+                known,
+            } => known.position([first.term(frame, row)?, second.term(frame, row)?]),
         }
     }
 
@@ -76,6 +133,7 @@ impl Source {
             Self::Labels { column, .. } => *column < columns.len(),
             Self::Words { column, vocabulary } => *column < columns.len() && vocabulary.validate(),
             Self::Bins { formula, .. } => formula.validate(columns),
+            Self::Pair { first, second, .. } => first.validate(columns) && second.validate(columns),
         }
     }
 }

@@ -27,25 +27,51 @@ impl Encoders {
         }
         all
     }
+
+    /// The positions among the derived columns of those that say nothing of words.
+    pub(super) fn label_encodings(&self) -> impl Iterator<Item = usize> {
+        let reads_words = |summand: &Summand| match *summand {
+            Summand::Formula(formula) => matches!(formula, Formula::Length(_)),
+            Summand::Lookup(at, _) => matches!(self.lookups[at].source, Source::Words { .. }),
+        };
+        let all = self.summands().into_iter().enumerate();
+        all.filter_map(move |(at, summands)| (!summands.iter().all(reads_words)).then_some(at))
+    }
 }
 
 impl Summand {
-    /// The columns that it reads. They differ only for the days between two dates.
+    /// The two columns that it reads, or the one twice.
     pub fn columns(self, encoders: &Encoders) -> [usize; 2] {
-        let formula = match self {
-            Self::Formula(formula) => formula,
-            Self::Lookup(at, _) => match encoders.lookups[at].source {
-                Source::Labels { column, .. } | Source::Words { column, .. } => return [column; 2],
-                Source::Bins { formula, .. } => formula,
-            },
-        };
-        match formula {
-            Formula::Between { from, to } => [from, to],
-            Formula::Cell(column)
-            | Formula::Length(column)
-            | Formula::Part { column, .. }
-            | Formula::Wave { column, .. } => [column; 2],
+        match self {
+            Self::Formula(formula) => formula.columns(),
+            Self::Lookup(at, _) => encoders.lookups[at].source.columns(),
         }
+    }
+
+    /// Of a summand of two columns, what it reads of one: a date, or a term of a pair.
+    pub fn side(self, side: usize, encoders: &Encoders, frame: &Frame, row: usize) -> f64 {
+        if let Self::Lookup(at, _) = self
+            && let Source::Pair { first, second, .. } = &encoders.lookups[at].source
+        {
+            let term = [first, second][side].term(frame, row);
+            return term.map_or(f64::NAN, f64::from);
+        }
+        frame.cells[(row, self.columns(encoders)[side])]
+    }
+
+    /// Its value, from both [`side`](Self::side)s.
+    pub fn of_sides(self, encoders: &Encoders, sides: [f64; 2]) -> f64 {
+        let Self::Lookup(at, weights) = self else {
+            return sides[1] - sides[0];
+        };
+        let lookup = &encoders.lookups[at];
+        let term = match &lookup.source {
+            Source::Pair { known, .. } if !sides.iter().any(|side| side.is_nan()) => {
+                known.position(sides.map(|side| side as u32))
+            }
+            _ => None,
+        };
+        term.map_or(0.0, |term| lookup.weights[weights].1[term as usize].into())
     }
 
     pub fn value(self, encoders: &Encoders, frame: &Frame, row: usize) -> f64 {

@@ -13,7 +13,7 @@ use crate::math::Lanes;
 pub struct TermMatrix {
     pub source: Source,
     /// Each training row's value.
-    of_row: Vec<Option<u32>>,
+    pub of_row: Vec<Option<u32>>,
     /// Values by terms. Without it, each value is a term.
     terms: Option<Sparse>,
 }
@@ -69,11 +69,15 @@ impl<'a> Texts<'a> {
 impl TermMatrix {
     /// The one-hot matrix of a source that gives a row at most one term.
     pub fn indicators(source: Source, frame: &Frame, rows: &[usize]) -> Self {
+        let of_row = rows.iter().map(|&row| source.only_term(frame, row));
+        let of_row = of_row.collect();
+        Self::one_hot(source, of_row)
+    }
+
+    /// The same, from each row's term.
+    pub fn one_hot(source: Source, of_row: Vec<Option<u32>>) -> Self {
         Self {
-            of_row: rows
-                .iter()
-                .map(|&row| source.only_term(frame, row))
-                .collect(),
+            of_row,
             source,
             terms: None,
         }

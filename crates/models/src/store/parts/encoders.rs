@@ -68,6 +68,14 @@ stored! {
         Labels { column: usize, known: Lexicon },
         Words { column: usize, vocabulary: Vocabulary },
         Bins { formula: Formula, edges: Packed<f64> },
+        Pair { first: Side, second: Side, known: Pairs },
+    }
+}
+
+stored! {
+    pub enum Side for encode::Side {
+        Term(source: Box<Source>),
+        Day(column: usize),
     }
 }
 
@@ -98,5 +106,19 @@ impl Stored<encode::Lexicon> for Lexicon {
 
     fn restore(self) -> Option<encode::Lexicon> {
         Some(encode::Lexicon::new(self.0))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Pairs(Packed<[u32; 2]>);
+
+impl Stored<encode::Pairs> for Pairs {
+    fn of(pairs: &encode::Pairs) -> Self {
+        Self(pairs.keys().iter().copied().collect())
+    }
+
+    fn restore(self) -> Option<encode::Pairs> {
+        self.0.unpack().map(encode::Pairs::new)
     }
 }

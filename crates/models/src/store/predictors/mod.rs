@@ -2,6 +2,7 @@
 
 pub mod constant;
 pub mod cumulative;
+pub mod factors;
 pub mod linear;
 pub mod network;
 pub mod stack;

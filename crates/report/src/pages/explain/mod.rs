@@ -3,6 +3,7 @@
 mod explanation;
 mod features;
 mod importance;
+mod neighbours;
 mod regression;
 
 pub use explanation::Explanation;
@@ -29,7 +30,7 @@ pub fn explain(model: &Model, measured: Option<Explanation>) -> Explanation {
                 csv_files,
             ]
         }
-        None => [measured, features, None],
+        None => [measured, features, neighbours::neighbours(model)],
     };
     let mut whole = (parts.into_iter().flatten()).fold(Explanation::default(), Explanation::and);
     if whole.findings.is_empty() {
