@@ -6,7 +6,16 @@ from typing import TYPE_CHECKING
 from ._native import __version__
 
 if TYPE_CHECKING:
-    from ._estimators import BDMT, Auto, Boost, Model, QueryRanker, Regressor, load
+    from ._estimators import (
+        BDMT,
+        Auto,
+        Boost,
+        Factors,
+        Model,
+        QueryRanker,
+        Regressor,
+        load,
+    )
     from ._experiments import Result, run
     from ._regression import OrdinalRegression
     from ._studies import Verification, pack, verify
@@ -15,6 +24,7 @@ __all__ = [
     "BDMT",
     "Auto",
     "Boost",
+    "Factors",
     "Model",
     "OrdinalRegression",
     "QueryRanker",

@@ -16,6 +16,7 @@ __all__ = [
     "BDMT",
     "Auto",
     "Boost",
+    "Factors",
     "Model",
     "OrdinalRegression",
     "QueryRanker",
@@ -152,6 +153,61 @@ class Boost(Model):
         self.n_jobs = n_jobs
 
 
+class Factors(Model):
+    """A factorisation machine, for ratings: each user, item or other value gets `dimensions` factors.
+
+    A parameter is the key of that name in a spec, and `None` is its default. `levels` lists the
+    ranks from the lowest up, and `kinds={"rating": "real"}` makes the target a quantity.
+    `random_state` is the seed (1 by default), and `n_jobs` caps the threads.
+    """
+
+    _learner = "factors"
+    _takes_kinds = True
+
+    def __init__(
+        self,
+        *,
+        dimensions: int = 10,
+        balanced: bool | None = None,
+        tune: Mapping[str, Sequence[Any]] | None = None,
+        costs: Costs | None = None,
+        gains: Sequence[float] | None = None,
+        relevant: Any = None,
+        kinds: Mapping[str, str] | None = None,
+        levels: Levels | None = None,
+        user: str | None = None,
+        item: str | None = None,
+        keep: Sequence[str] | None = None,
+        categorical: Sequence[str] | None = None,
+        missing: Sequence[object] | Mapping[str, Sequence[object]] | None = None,
+        text: Sequence[str] | None = None,
+        dates: Mapping[str, str] | None = None,
+        copies: str | None = None,
+        time_limit: float | None = None,
+        random_state: int | None = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.dimensions = dimensions
+        self.balanced = balanced
+        self.tune = tune
+        self.costs = costs
+        self.gains = gains
+        self.relevant = relevant
+        self.kinds = kinds
+        self.levels = levels
+        self.user = user
+        self.item = item
+        self.keep = keep
+        self.categorical = categorical
+        self.missing = missing
+        self.text = text
+        self.dates = dates
+        self.copies = copies
+        self.time_limit = time_limit
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+
 class BDMT(Model):
     """Linear models of binary tasks, learned jointly. Inner folds choose `gamma` unless it is given.
 
@@ -231,7 +287,7 @@ def load(path: str | PathLike[str]) -> Estimator:
     about = json.loads(fitted.describe())
     settings = about["settings"] | {key: about[key] for key in ("user", "item")}
     kinds: dict[str | None, type[Estimator]] = {
-        kind._learner: kind for kind in (Auto, Boost, BDMT, OrdinalRegression)
+        kind._learner: kind for kind in (Auto, Boost, BDMT, Factors, OrdinalRegression)
     }
     if [target["labels"] for target in about["targets"]] == [[]]:
         kinds[Regressor._learner] = Regressor
