@@ -25,6 +25,7 @@ QUESTIONS = {
     "loss": "Thesis: an SVM in place of logistic regression makes no difference",
     "voting": "Which voting scheme is best",
     "subspace": "Whether MTL-FEAT recovers a known subspace",
+    "ratings": "Whether users learned jointly beat users learned alone, as their rows grow few",
     "baselines": "How the method fares against the usual baselines",
     "boosting": "What each part of `boost` and `auto` is worth",
     "tocuco": "How rankbench fares against published figures",

@@ -20,6 +20,9 @@ Examples:
   rankbench init grades.csv --target grade   Write grades.yaml, on your own";
 
 const TEMPLATE: &str = include_str!("init.yaml");
+/// One of these ends it.
+const METHODS: &str = include_str!("init_methods.yaml");
+const METHODS_OF_RATINGS: &str = include_str!("init_methods_of_ratings.yaml");
 
 const BUNDLED_ENTRIES: &str =
     "  - era                          # `rankbench datasets` lists the bundled ones
@@ -65,9 +68,12 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         table = Some((proposal, path_from(&spec, data)?));
     }
     let proposal = table.as_ref().map(|(proposal, _)| proposal);
-    let metrics = match proposal.is_some_and(|proposal| proposal.source.query.is_some()) {
-        true => "[ndcg@10, map, mae, rps]",
-        false => "[mae, mze, c-index, rps]",
+    let (methods, metrics) = match proposal.map(|proposal| &proposal.source) {
+        Some(source) if source.query.is_some() => (METHODS, "[ndcg@10, map, mae, rps]"),
+        Some(source) if source.user.is_some() => {
+            (METHODS_OF_RATINGS, "[rank-rmse, ndcg@10, mae, rps]")
+        }
+        _ => (METHODS, "[mae, mze, c-index, rps]"),
     };
     let entries = |asks| match &table {
         Some((proposal, path)) => {
@@ -80,7 +86,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     };
     // The entries go in last, since they hold the user's words.
     let text = |protocol: InitProtocol, entries: &str| {
-        let text = TEMPLATE
+        let text = [TEMPLATE, methods]
+            .concat()
             .replace("METRICS", metrics)
             .replace("PROTOCOL", &protocol.lines());
         text.replacen("  - ENTRIES\n", entries, 1)

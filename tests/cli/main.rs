@@ -18,6 +18,7 @@ mod outside;
 mod pack;
 mod protocols;
 mod queries;
+mod ratings;
 mod reading;
 mod regression;
 mod report;

@@ -1,0 +1,71 @@
+"""Users and items: the page on recommending, and the two keys as parameters."""
+
+import os
+import re
+import shutil
+import subprocess
+
+import pandas as pd
+import pytest
+import rankbench
+from sklearn.base import clone
+
+
+@pytest.fixture
+def log(root):
+    return pd.read_csv(root / "examples/ratings/ratings.csv")
+
+
+def test_the_page_runs(root, program, log, monkeypatch):
+    shutil.copytree(root / "examples/ratings", "ratings")
+    monkeypatch.chdir("ratings")
+    text = (root / "docs/recommending.md").read_text()
+    path = {"PATH": f"{program.parent}{os.pathsep}{os.environ['PATH']}"}
+    session = {}
+    for language, code in re.findall(r"```(\w+)\n(.*?)```", text, re.DOTALL):
+        if language == "sh":
+            subprocess.run(["bash", "-euc", code], env=os.environ | path, check=True)
+        elif language == "python":
+            exec(code, session)  # noqa: S102
+        elif language == "yaml":
+            assert code == (root / "examples/ratings/ratings.yaml").read_text()
+
+    scores = pd.read_csv("results/ratings/subgroups.csv")
+    errors = scores[scores.metric == "rank-rmse"].set_index(["method", "value"])["mean"]
+    assert errors["factors", "known"] < errors["factors", "new"]
+    assert errors["factors", "known"] < errors["majority", "known"]
+
+    lists = pd.read_csv("lists.csv")
+    assert len(lists) == 120 * 60 - len(log) and lists.merge(log).empty
+    by_score = lists.groupby("user").score.rank(ascending=False, method="first")
+    assert (lists["rank"] == by_score).all()
+    columns = ["user", "film", "rank"]
+    assert session["lists"][columns].values.tolist() == lists[columns].values.tolist()
+
+
+@pytest.mark.parametrize("kind", [rankbench.Boost, rankbench.BDMT, rankbench.Regressor])
+def test_the_keys_are_parameters(kind, log):
+    log = log.head(600)
+    pairs = log[["user", "film"]]
+    model = kind(user="user", item="film").fit(pairs, log.stars)
+    by_user = pd.Series(model.ranking_score(pairs)).groupby(pairs.user)
+    places = by_user.rank(ascending=False, method="first")
+    assert (model.rank(pairs) == places).all()
+    frame = model.predict_frame(pairs)
+    assert frame[["user", "film"]].equals(pairs) and (frame["rank"] == places).all()
+
+    model.save("model.json")
+    again = clone(rankbench.load("model.json"))
+    assert (again.user, again.item) == ("user", "film")
+
+
+def test_crossing_columns_are_asked_about_and_groups_make_users_new(log):
+    pairs = log[["user", "film"]]
+    with pytest.raises(ValueError, match="user.*item.*film"):
+        rankbench.Boost().fit(pairs, log.stars)
+    with pytest.raises(ValueError, match="'viewer'"):
+        rankbench.Boost(user="viewer").fit(pairs, log.stars)
+    model = rankbench.Boost(user="user", item="film")
+    model.fit(pairs, log.stars, groups=log.user)
+    strangers = pairs.assign(user=pairs.user + 1000)
+    assert (model.ranking_score(pairs) == model.ranking_score(strangers)).all()
