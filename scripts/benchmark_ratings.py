@@ -31,9 +31,12 @@ def logs() -> Iterator[tuple[str, pd.DataFrame]]:
     films["at"] = pd.to_datetime(films.timestamp, unit="s")
     yield "MovieLens", films[["userId", "movieId", "rating", "year", "genres", "at"]]
     lectures = data("lme4", "InstEval").drop(columns="rownames")
-    yield "InstEval", lectures.astype({"dept": "category"})[
-        ["s", "d", "y", "studage", "lectage", "service", "dept"]
-    ]
+    yield (
+        "InstEval",
+        lectures.astype({"dept": "category"})[
+            ["s", "d", "y", "studage", "lectage", "service", "dept"]
+        ],
+    )
     people = data("psych", "bfi")
     traits = ["gender", "education", "age"]
     answers = people.melt(["rownames", *traits]).dropna(subset="value")
