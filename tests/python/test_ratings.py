@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+import warnings
 
 import pandas as pd
 import pytest
@@ -69,3 +70,13 @@ def test_crossing_columns_are_asked_about_and_groups_make_users_new(log):
     model.fit(pairs, log.stars, groups=log.user)
     strangers = pairs.assign(user=pairs.user + 1000)
     assert (model.ranking_score(pairs) == model.ranking_score(strangers)).all()
+
+
+def test_long_ids_are_refused_as_floats_and_a_fit_warns_of_no_metric(log):
+    pairs = log[["user", "film"]].assign(user=log.user + 2**60)
+    with warnings.catch_warnings(action="error"):
+        model = rankbench.Factors(user="user", item="film").fit(pairs, log.stars)
+    with pytest.raises(ValueError, match="lost its last digits"):
+        model.predict(pairs.astype(float))
+    with pytest.raises(ValueError, match="names of columns"):
+        model.evaluate(pairs, log.stars, by=pairs.film)

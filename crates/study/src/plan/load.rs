@@ -164,7 +164,10 @@ fn plan_for(
     (planner.warnings).extend(suitability::separate_targets(&methods, &datasets));
     let tune_metric = scoring::tuning_metric(&protocol, &datasets)?;
     let metrics = scoring::metrics(fields, &datasets)?;
-    (planner.warnings).extend(queries::notes(&metrics, &datasets));
+    // A fit reports no score, and ranks only declared queries while it tunes.
+    if planner.purpose != Purpose::Fit || datasets.iter().any(|one| one.data.queries.is_some()) {
+        (planner.warnings).extend(queries::notes(&metrics, &datasets));
+    }
 
     let mut resolved = json!({
         "name": name,

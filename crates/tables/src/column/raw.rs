@@ -197,6 +197,14 @@ impl RawColumn {
                 self.push_number(self.clock.days(time, offset));
                 return Ok(());
             }
+            (ReadAs::Labels, Cell::Real(value))
+                if (EXACT as f64..=LARGEST).contains(&value.abs()) =>
+            {
+                let cause =
+                    format!("the code {value:e} is a float, which has lost its last digits");
+                return Err((header.at_cell(row, self.index, cause))
+                    .remedy("load the column as text or as integers, such as pandas' Int64"));
+            }
             (ReadAs::Dates | ReadAs::Labels, _) => None,
             (_, Cell::Text(text)) => number::parse(text, self.decimal),
             _ => cell.number().map(|value| (value, None)),

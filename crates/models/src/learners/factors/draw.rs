@@ -15,7 +15,9 @@ const CHUNK: usize = 8 * F32_LANES;
 /// With fewer rows, the unknown value is not learned: it would be some one user's.
 const UNKNOWN_ROWS: usize = 10;
 /// The prior of a variance weighs as much as this many values.
-const PRIOR_VALUES: f32 = 10.0;
+const PRIOR_VALUES: f32 = 2.0;
+/// A number or a small category has too few values to tell its own variance.
+const PRIOR_OF_FEW_VALUES: f32 = 10.0;
 /// The prior that a value's rows are as noisy as any weighs as much as this many rows.
 const PRIOR_ROWS: f32 = 30.0;
 /// Keeps a matrix of millions of rows positive definite in single precision.
@@ -47,16 +49,16 @@ pub struct Sweep {
 }
 
 impl Sampler {
-    /// `fields` is how many there are in all.
-    pub fn new(field: Field, index: Index, layout: Layout, fields: usize) -> Self {
+    /// `share` is the field's part of the prior variance of all products, and of all biases.
+    pub fn new(field: Field, index: Index, layout: Layout, share: [f32; 2]) -> Self {
         let mut drawn = vec![Lanes::ZERO; field.values() * layout.width()];
         for value in cast_slice_mut::<_, f32>(&mut drawn).chunks_exact_mut(layout.lanes()) {
             value[layout.precision()] = 1.0;
         }
         // All biases together, and all products together, are about as large as the noise.
-        let of_factor = 1.5 / (fields as f32 * (layout.dimensions as f32).sqrt());
+        let of_factor = 1.5 * share[0] / (layout.dimensions as f32).sqrt();
         let mut assumed = vec![of_factor; layout.dimensions];
-        assumed.push(1.0 / fields as f32);
+        assumed.push(share[1]);
         Self {
             field,
             index,
@@ -96,10 +98,14 @@ impl Sampler {
         let totals: Vec<Totals> = chunks.into_par_iter().enumerate().map(draw).collect();
         let total = |of: &dyn Fn(&Totals) -> f32| totals.iter().map(of).sum::<f32>();
         let mass = total(&|one| one.gradients[layout.bias()]).max(f32::MIN_POSITIVE);
-        let count = PRIOR_VALUES + total(&|one| one.values);
+        let prior = match self.field.many_labels() {
+            Some(_) => PRIOR_VALUES,
+            None => PRIOR_OF_FEW_VALUES,
+        };
+        let count = prior + total(&|one| one.values);
         for at in 0..layout.parameters() {
             self.squares[at] = total(&|one| one.gradients[at]) / mass;
-            let squares = PRIOR_VALUES * self.assumed[at] + total(&|one| one.parameters[at]);
+            let squares = prior * self.assumed[at] + total(&|one| one.parameters[at]);
             self.variances[at] = squares / count;
         }
         rows.update(&self.index, &self.changes);

@@ -1,5 +1,7 @@
 //! The fields of a factorisation machine: ways to read a row as one value and its amount.
 
+use rustc_hash::FxHashSet;
+
 use crate::contract::Training;
 use crate::data::{Column, FEW_LABELS, Kind, MinSupport};
 use crate::neural::TargetScale;
@@ -127,6 +129,30 @@ impl Field {
                 Self::Days { .. } => true,
             }
     }
+}
+
+/// A warning, if no field has many labels but two columns of numbers could be users and items.
+pub fn ids_as_numbers(training: &Training, fields: &[Field]) -> Option<String> {
+    let (frame, rows) = (&training.data.frame, training.rows);
+    let may_be_ids = |&column: &usize| {
+        let cells = rows.iter().map(|&row| frame.cells[(row, column)]);
+        let values = || FxHashSet::from_iter(cells.clone().map(|cell| cell as i64)).len();
+        frame.columns[column].kind == Kind::Number
+            && cells.clone().all(|cell| cell.fract() == 0.0)
+            && (FEW_LABELS + 1..rows.len() / 3).contains(&values())
+    };
+    fields
+        .iter()
+        .all(|one| one.many_labels().is_none())
+        .then_some(())?;
+    let mut names = (0..frame.columns.len())
+        .filter(may_be_ids)
+        .map(|at| &frame.columns[at].name);
+    let (first, second) = (names.next()?, names.next()?);
+    Some(format!(
+        "factors reads '{first}' and '{second}' as quantities; if they are ids, name them under \
+         `user` and `item`"
+    ))
 }
 
 fn day_key(label: f64, days: f64) -> Option<[u32; 2]> {

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::draw::{Sampler, Sweep};
-use super::field::Field;
+use super::field::{Field, ids_as_numbers};
 use super::latents::Latents;
 use super::predictor::{FactorModel, FactorReadout};
 use super::rows::{Index, Layout, Rows};
@@ -29,12 +29,13 @@ pub fn fit(training: &Training, layout: Layout) -> Result<Fit, FitError> {
     let mut rows = Rows::new(layout, &weights);
     let mut response = Response::new(training, &weights, &mut rows);
     let fields = Field::all(training);
-    let count = fields.len();
-    let sampler = |field: Field| {
+    let warning = ids_as_numbers(training, &fields);
+    let shares = prior_shares(&fields);
+    let sampler = |(field, share): (Field, _)| {
         let index = Index::new(&field, training, &weights);
-        Sampler::new(field, index, layout, count)
+        Sampler::new(field, index, layout, share)
     };
-    let mut samplers: Vec<_> = fields.into_par_iter().map(sampler).collect();
+    let mut samplers: Vec<_> = fields.into_par_iter().zip(shares).map(sampler).collect();
     drop(weights);
     let (mut precision, mut noise, mut offsets) = (1.0, 0.0, Vec::new());
     let mut sweeps = 0;
@@ -78,16 +79,37 @@ pub fn fit(training: &Training, layout: Layout) -> Result<Fit, FitError> {
     }
     let mut fit = Fit::direct(model);
     fit.report.iterations = sweeps;
+    fit.notes.warnings.extend(warning);
     Ok(fit)
 }
 
-/// They sum to Kish's effective number of rows, so that a few heavy rows are not taken for many.
+/// The weights over their weighted median. Over their mean, the rows that matter would each count
+/// as several if most rows hardly count.
 fn effective_weights(training: &Training) -> Vec<f64> {
-    let mut weights = training.relative_weights(training.rows);
-    let squares: f64 = weights.iter().map(|weight| weight * weight).sum();
-    let scale = weights.iter().sum::<f64>() / squares;
-    weights.iter_mut().for_each(|weight| *weight *= scale);
-    weights
+    let weights = training.relative_weights(training.rows);
+    let mut sorted = weights.clone();
+    sorted.sort_unstable_by(f64::total_cmp);
+    let mut left = sorted.iter().sum::<f64>() / 2.0;
+    let median = sorted.into_iter().find(|weight| {
+        left -= weight;
+        left <= 0.0
+    });
+    let median = median.expect("there are rows");
+    weights.into_iter().map(|weight| weight / median).collect()
+}
+
+/// Each field's share of the products' variance, and of the biases'. Beside users and items the
+/// other columns start small, or a few dozen useless ones would drown them.
+fn prior_shares(fields: &[Field]) -> Vec<[f32; 2]> {
+    const OTHER_COLUMNS: f32 = 0.1;
+    let all = fields.len() as f32;
+    let ids = fields.iter().filter_map(Field::many_labels).count() as f32;
+    let share = |field: &Field| match field.many_labels() {
+        _ if ids < 2.0 => [all.recip(); 2],
+        Some(_) => [ids.recip(); 2],
+        None => [OTHER_COLUMNS / (all - ids), all.recip()],
+    };
+    fields.iter().map(share).collect()
 }
 
 impl Response {

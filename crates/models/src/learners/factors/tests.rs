@@ -8,7 +8,7 @@ use crate::contract::Pipeline;
 use crate::control::Progress;
 use crate::data::{Dataset, Kind, TargetKind, examples};
 use crate::learners::Fold;
-use crate::learners::tests::messy::push_labels;
+use crate::learners::tests::messy::{push, push_labels};
 use crate::learners::tests::{all_rows, fit, fit_rows, settings};
 use crate::math::{Cholesky, Lanes, Random, Seed};
 use crate::store::tests::reloaded;
@@ -123,6 +123,41 @@ fn rows_of_little_weight_teach_little() {
 }
 
 #[test]
+fn neither_one_heavy_row_nor_useless_columns_hide_the_tastes() {
+    let (data, _) = ratings(TargetKind::Ordinal, &[-1.0, 0.0, 0.4]);
+    let error = |data: &Dataset| {
+        let rows = Vec::from_iter(TESTED..2 * TESTED);
+        let model = fit_rows(data, &rows, &settings("factors")).pipeline;
+        let scores = &model.predict_rows(data, &all_rows(data))[0].scores;
+        root_mean_square((0..TESTED).map(|row| scores[row] - data.targets[0].values[row]))
+    };
+    let (mut heavy, mut noisy) = (data.clone(), data.clone());
+    heavy.weights = Some(
+        (0..ROWS)
+            .map(|row| if row == TESTED { 300.0 } else { 1.0 })
+            .collect(),
+    );
+    let random = &mut Random::new(9);
+    for column in 0..20 {
+        let cells = (0..ROWS).map(|_| random.normal()).collect();
+        push(&mut noisy, &format!("noise {column}"), Kind::Number, cells);
+    }
+    let errors = [&data, &heavy, &noisy].map(error);
+    assert!(
+        errors.iter().all(|&one| one < 1.1 * errors[0]),
+        "{errors:?}"
+    );
+}
+
+#[test]
+fn ids_that_are_read_as_numbers_get_a_warning() {
+    let (mut data, _) = ratings(TargetKind::Ordinal, &[0.0]);
+    assert!(fit(&data, &settings("factors")).notes.warnings.is_empty());
+    (data.frame.columns.iter_mut()).for_each(|column| column.kind = Kind::Number);
+    assert!(fit(&data, &settings("factors")).notes.warnings[0].contains("'user' and 'item'"));
+}
+
+#[test]
 fn the_product_of_two_numbers_survives_the_mean_over_sweeps() {
     let random = &mut Random::new(5);
     let x = Array2::from_shape_simple_fn((1000, 2), || random.normal());
@@ -159,7 +194,7 @@ fn a_users_day_is_learned() {
         Vec::from_iter((0..ROWS).map(|row| moods[(data.frame.cells[(row, 0)] as usize, row % 4)]));
     (data.targets[0].values.iter_mut().zip(&mood)).for_each(|(value, mood)| *value += mood);
     let days = (0..ROWS).map(|row| (19_000 + 30 * (row % 4)) as f64 + random.uniform());
-    crate::learners::tests::messy::push(&mut data, "at", Kind::Date, days.collect());
+    push(&mut data, "at", Kind::Date, days.collect());
     let model = reloaded(&trained(&data, "factors"));
     let values = &model.predict_rows(&data, &all_rows(&data))[0].values;
     let errors = (0..TESTED).map(|row| values[row] - 100.0 - 10.0 * scores[row] - mood[row]);

@@ -11,8 +11,8 @@ const THINGS: &str = "row record case sample specimen order item product account
                       passenger transaction invoice serial visit encounter application loan \
                       listing movie game doc firm company store study hh pat obs";
 /// Who rates, and what is rated.
-const RATERS: &str = "user uid customer client member rater reviewer viewer listener reader visitor \
-                      shopper buyer student pupil judge";
+const RATERS: &str = "user username uid customer client member rater reviewer viewer listener reader \
+                      visitor shopper buyer student pupil judge";
 const ITEMS: &str = "item iid product movie film book song track album artist article video game \
                      recipe restaurant business hotel course lecturer joke title asin isbn sku";
 const NUMBERINGS: &str = "no nr num number code key";
