@@ -1,6 +1,7 @@
 //! Counts new rows in the bins of the training rows, and tests the difference.
 
 use super::bins::ColumnBins;
+use super::clustering::equal_pairs;
 use super::profile::ColumnProfile;
 use crate::data::{Column, Frame, Kind};
 use crate::prepare::encode::Encoders;
@@ -22,6 +23,8 @@ pub struct DriftCounts<'a> {
     encoders: &'a Encoders,
     columns: Vec<CountedColumn<'a>>,
     rows: usize,
+    /// How often the mean row is listed.
+    copies: f64,
 }
 
 struct CountedColumn<'a> {
@@ -80,6 +83,7 @@ impl<'a> DriftCounts<'a> {
             encoders,
             columns: columns.map(counted).collect(),
             rows: 0,
+            copies: 1.0,
         }
     }
 
@@ -119,6 +123,11 @@ impl<'a> DriftCounts<'a> {
         }
     }
 
+    /// Counts copies once in the test. `sets` has the set of copies that each row so far is in.
+    pub fn allow_for_copies(&mut self, sets: &[usize]) {
+        self.copies = 1.0 + equal_pairs(sets.iter()) / sets.len() as f64;
+    }
+
     /// The columns that have moved come first, by their index times the model's reliance on them.
     /// Empty with fewer than [`FEWEST_ROWS`] rows.
     pub fn drift(&self) -> Vec<ColumnDrift<'a>> {
@@ -137,8 +146,14 @@ impl<'a> DriftCounts<'a> {
                 Vec::from_iter(pairs.filter(|(old, new)| old + new > 0.0))
             });
             let psi = pairs.as_deref().map(population_stability_index);
-            let has_moved = match &pairs {
-                Some(pairs) => psi >= Some(SHIFT) && differ(pairs, self.columns.len()),
+            let has_moved = match pairs.zip(profile) {
+                Some((pairs, profile)) => {
+                    // Rao and Scott's correction, as if the new rows came in units like the old.
+                    let old = profile.clustering.design_effect(profile.rows());
+                    let new = (profile.clustering.design_effect(self.rows as f64)).max(self.copies);
+                    let effective = Vec::from_iter(pairs.iter().map(|(a, b)| (a / old, b / new)));
+                    psi >= Some(SHIFT) && differ(&effective, self.columns.len())
+                }
                 // Nothing is known of the training rows, but that the model learned from some.
                 None => {
                     unseen > (1.0 - missing) / 2.0

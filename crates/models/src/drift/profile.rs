@@ -1,6 +1,7 @@
 //! What a model keeps of the distribution of a training column.
 
 use super::bins::ColumnBins;
+use super::clustering::Clustering;
 use crate::data::{Column, Dataset, Kind, LEAST_ROWS, MinSupport};
 use crate::prepare::encode::{Encoders, Lexicon};
 
@@ -9,6 +10,7 @@ pub struct ColumnProfile {
     pub bins: ColumnBins,
     /// The training rows in each bin. Of a large table, those of a sample.
     pub counts: Vec<usize>,
+    pub clustering: Clustering,
     /// Its share of what the columns do to the score. `None` if there were too many to try.
     pub reliance: Option<f64>,
 }
@@ -19,6 +21,8 @@ pub struct ProfiledRows<'a> {
     rule: MinSupport,
     sample: &'a [usize],
     sample_rule: MinSupport,
+    /// Whether there are groups or copies.
+    has_units: bool,
 }
 
 impl<'a> ProfiledRows<'a> {
@@ -28,6 +32,7 @@ impl<'a> ProfiledRows<'a> {
             rule: MinSupport::new(data, rows),
             sample,
             sample_rule: MinSupport::new(data, sample),
+            has_units: data.split_groups().is_some() || data.copies.is_some(),
         }
     }
 
@@ -75,10 +80,18 @@ impl<'a> ProfiledRows<'a> {
             }
         };
         let mut counts = vec![0; bins.count()];
-        of_rows.into_iter().for_each(|bin| counts[bin] += 1);
+        of_rows.iter().for_each(|&bin| counts[bin] += 1);
+        let rule = match column.kind {
+            Kind::Category(_) => &self.rule,
+            _ => &self.sample_rule,
+        };
         ColumnProfile {
             bins,
             counts,
+            clustering: match self.has_units {
+                true => Clustering::of(&rule.units, &of_rows),
+                false => Clustering::default(),
+            },
             reliance: None,
         }
     }
@@ -103,6 +116,7 @@ impl ColumnProfile {
         let is_of_labels = matches!(self.bins, ColumnBins::Labels(_) | ColumnBins::Words);
         self.counts.len() == self.bins.count()
             && self.rows() > 0.0
+            && self.clustering.validate()
             && is_of_labels == column.labels().is_some()
     }
 }

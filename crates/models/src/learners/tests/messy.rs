@@ -113,6 +113,10 @@ fn halves(data: &Dataset) -> Split {
 }
 
 pub fn saved(data: &Dataset, rows: &[usize], learner: &Settings) -> Model {
+    calibrated(data, rows, learner, Calibrate::Never)
+}
+
+fn calibrated(data: &Dataset, rows: &[usize], learner: &Settings, when: Calibrate) -> Model {
     let context = FitContext {
         data,
         rows,
@@ -121,7 +125,7 @@ pub fn saved(data: &Dataset, rows: &[usize], learner: &Settings) -> Model {
         seed: Seed::default(),
         progress: &Progress::new(None),
     };
-    let mut fits = crate::model::fit(context, &[std::slice::from_ref(learner)], Calibrate::Never);
+    let mut fits = crate::model::fit(context, &[std::slice::from_ref(learner)], when);
     fits.remove(0).unwrap().model
 }
 
@@ -373,6 +377,32 @@ fn columns_whose_cells_are_mostly_new_are_found() {
         column.kind = Kind::Text((0..count).map(|at| format!("autre-x{at}")).collect());
     }
     assert_eq!(moved(&data.frame), std::collections::BTreeSet::from([2, 3]));
+}
+
+#[test]
+fn new_groups_like_the_old_ones_have_not_moved() {
+    let random = &mut Random::new(4);
+    // The first column is constant within a group.
+    let mut table = |groups: usize, shift: f64| {
+        let levels = Vec::from_iter((0..groups).map(|_| shift + random.normal()));
+        let mut data = grouped(&examples::noisy_ranks(8 * groups, 2, 3), |row| row / 8);
+        (0..8 * groups).for_each(|row| data.frame.cells[(row, 0)] = levels[row / 8]);
+        data
+    };
+    let data = table(200, 0.0);
+    let model = calibrated(
+        &data,
+        &all_rows(&data),
+        &settings("pom"),
+        Calibrate::IfCheap,
+    );
+    let mut has_moved = |shift: f64| {
+        let mut counts = model.drift_counts();
+        counts.add(&table(50, shift).frame, |_| 0);
+        counts.drift()[0].has_moved
+    };
+    assert!((0..20).filter(|_| has_moved(0.0)).count() <= 1);
+    assert!(has_moved(2.0));
 }
 
 #[test]

@@ -28,7 +28,15 @@ stored! {
     pub struct ColumnProfile for drift::ColumnProfile {
         bins: ColumnBins,
         counts: Packed<usize>,
+        clustering: Clustering,
         reliance: Option<f64>,
+    }
+}
+
+stored! {
+    pub struct Clustering for drift::Clustering {
+        others: f64,
+        correlation: f64,
     }
 }
 

@@ -43,9 +43,10 @@ pub fn evaluate(
     let by = dataset::read_subgroups(model, origin, reading, (by, rows.data.rows()))?;
     let mut counts = model.drift_counts();
     counts.add(&rows.data.frame, |at| rows.unseen[at]);
+    rows.data.find_copies(None);
+    (rows.data.copies.iter()).for_each(|sets| counts.allow_for_copies(sets));
     let drift = counts.drift();
 
-    rows.data.find_copies(None);
     let predictions = rows.predict(model)?;
     let tested = PooledTestSet::of_all(&rows.data, by, model);
     let has_subgroups = !tested.subgroups.is_empty() && !scored.is_empty();
