@@ -218,6 +218,8 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         `y` has their targets, unless `X` does. Without any, only the drift is measured. `by` names
         columns of `X` whose values are each scored by themselves too.
         """
+        if isinstance(by, pd.Series):
+            raise ValueError("`by` takes the names of columns of X, not their values")  # noqa: TRY004
         table = self._labelled_table(X, y, sample_weight, queries)
         files, text, messages = self._fitted.evaluate(
             table,

@@ -161,7 +161,11 @@ class OrdinalRegression(Model):
             raise ValueError(
                 "row_a and row_b must each be one row, with the same columns"
             )
-        table = self._table(pd.concat(rows, ignore_index=True).infer_objects())[1]
+        both = pd.concat(rows, ignore_index=True).infer_objects()
+        read = set(getattr(self, "feature_names_in_", both.columns))
+        if gaps := [one for one in both if one in read and both[one].isna().sum() == 1]:
+            raise ValueError(f"{gaps[0]!r} is missing in one row; give it a value")
+        table = self._table(both)[1]
         found, messages = self._fitted.contrast(table)
         _frames.warn(messages)
         if found is None:

@@ -111,6 +111,13 @@ impl PyModel {
         let origin = Origin::Frame(table.frame()?);
         let read = || Ok(predict_table(&self.0, &origin, &Reading::default())?);
         let (table, _) = on_this_thread(python, read)?;
+        let unknown = |&at: &usize| table.unseen_count(at) > 0;
+        if let Some(at) = (0..table.frame.columns.len()).find(unknown) {
+            return Err(PyValueError::new_err(format!(
+                "'{}' has a value that the model does not know; check its spelling",
+                table.frame.columns[at].name
+            )));
+        }
         Ok((
             rankbench_report::contrast(&self.0, &table.frame),
             table.warnings,

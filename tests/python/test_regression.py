@@ -85,3 +85,21 @@ def test_a_trial_has_its_covariance_tests_margins_and_contrasts(root):
     found = fit.contrast(row | {"drug": "active"}, pd.Series(row))
     expected = np.exp(estimate + error * np.array([0, -1.959964, 1.959964]))
     assert found[["odds_ratio", "low", "high"]].to_numpy() == pytest.approx(expected)
+
+
+def test_what_has_no_contrast_or_margin_is_said(root):
+    trial = pd.read_csv(root / "examples/trial/trial.csv")
+    trial = trial[(trial.drug != "placebo") | (trial.week != trial.week.max())]
+    model = OrdinalRegression(
+        levels=["none", "mild", "moderate", "severe"],
+        categorical=["week"],
+        interactions=[["drug", "week"]],
+    )
+    x = trial[["age", "drug", "week"]]
+    with pytest.warns(UserWarning, match="no adjusted probabilities for 'drug' and"):
+        model.fit(x, trial.severity, groups=trial.patient)
+    row = x.iloc[0].to_dict()
+    with pytest.raises(ValueError, match="'age' is missing"):
+        model.contrast(row | {"age": None}, row)
+    with pytest.raises(ValueError, match="'drug' has a value"):
+        model.contrast(row | {"drug": "plcebo"}, row)

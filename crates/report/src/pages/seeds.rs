@@ -1,5 +1,7 @@
 //! The scores under each seed, and how much of their spread is due to the seeds.
 
+use std::collections::BTreeSet;
+
 use rankbench_study::plan::Plan;
 use rankbench_tables::write::File;
 
@@ -10,7 +12,7 @@ use crate::folder::csv_file::{self, CsvValue, CsvWriter};
 use crate::pages::page::Section;
 use crate::scores::Scores;
 use crate::stats::VarianceComponents;
-use crate::text::short;
+use crate::text::{listed, short};
 
 /// `seeds.csv`, if the plan has several.
 pub fn file(plan: &Plan, scores: &Scores) -> Option<File> {
@@ -53,6 +55,7 @@ fn table(
     );
     let header = ["Data set", "Method", "Seeds", "Splits", "Due to seeds"];
     let mut table = Table::new(format!("seeds-{}", measure.slug), caption, header, 2);
+    let mut unseeded = BTreeSet::new();
     for (dataset, methods) in scores.datasets.iter().zip(&measure.by_seed) {
         for (method, splits) in scores.methods.iter().zip(methods) {
             let whole =
@@ -61,9 +64,12 @@ fn table(
                 .iter()
                 .filter_map(whole)
                 .filter(|one| !one.is_empty());
-            let Some(parts) = VarianceComponents::of(&Vec::from_iter(splits)) else {
+            let splits = Vec::from_iter(splits);
+            let Some(parts) = VarianceComponents::of(&splits) else {
                 continue;
             };
+            let is_constant = |seeds: &Vec<f64>| seeds.iter().all(|&score| score == seeds[0]);
+            unseeded.extend(splits.iter().all(is_constant).then_some(method));
             let sd = |variance: f64| short(variance.sqrt());
             let percent = |share: f64| format!("{:.0}%", 100.0 * share);
             let cells = [
@@ -82,5 +88,12 @@ fn table(
          and of fitting show the first seed."
             .to_owned(),
     );
+    table.notes.extend((!unseeded.is_empty()).then(|| {
+        format!(
+            "On some data set, every seed gave {} the same scores. That shows no stability if the seed never reached \
+             the method: a Python class gets it only through a random_state that is not set.",
+            listed(unseeded)
+        )
+    }));
     (!table.rows.is_empty()).then_some(table)
 }

@@ -3,8 +3,12 @@
 use ndarray::Array1;
 
 use super::model_matrix::ModelMatrix;
+use super::variables::Variable;
 use crate::contract::Training;
 use crate::contract::regression::{Estimate, Regression, StandardErrors};
+
+/// Above it, most groups have one extreme rank, and quadrature may miss the likelihood's curvature.
+const LARGE_SD: f64 = 6.0;
 
 /// "'a'", "'a' and 'b'". A long list is cut short.
 pub fn quoted<'a>(names: impl IntoIterator<Item = &'a str>) -> Option<String> {
@@ -61,6 +65,26 @@ pub fn cautions(
     all
 }
 
+/// Of the `variables` that are in an interaction, those that have no margins.
+pub fn without_margins(
+    matrix: &ModelMatrix,
+    variables: &[Variable],
+    regression: &Regression,
+) -> Option<String> {
+    let spans = matrix.design.spans();
+    let lacks = |variable: &&Variable| {
+        let mut products = spans.iter().map(|(product, _)| product);
+        variable.values.len() > 1
+            && products.any(|one| one.columns.len() > 1 && variable.enters(one))
+            && (regression.margins.iter()).all(|margin| margin.column != variable.name)
+    };
+    let names = quoted(variables.iter().filter(lacks).map(|one| &*one.name))?;
+    Some(format!(
+        "no adjusted probabilities for {names}: a term of their interaction has no estimate, as \
+         where a combination of values has no rows; merge values, or leave the interaction out"
+    ))
+}
+
 pub fn crossing(matrix: &ModelMatrix, at: &Array1<f64>) -> Option<String> {
     let (likelihood, rows) = (matrix.likelihood(), matrix.likelihood().ranks.len());
     let crosses = |&row: &usize| {
@@ -105,6 +129,14 @@ fn without_estimates(
         )
     });
     let separating = quoted(separating.iter().map(|one| one.1)).map(|names| {
+        let sd = at.get(likelihood.size()).copied().unwrap_or(0.0);
+        if sd > LARGE_SD {
+            return format!(
+                "no estimate for {names}: the random intercepts have a standard deviation of about \
+                 {sd:.0}, so either they or a column predict the ranks almost perfectly; leave out \
+                 `random` to get errors that are clustered by group"
+            );
+        }
         let mostly = match separating.len() {
             1 => String::new(),
             _ => format!(", most of all through '{}'", separating[0].1),

@@ -6,7 +6,7 @@ use std::ops::Range;
 use ndarray::{Array1, ArrayView1};
 
 use super::brant::SeparateFits;
-use super::cautions::cautions;
+use super::cautions::{cautions, without_margins};
 use super::clusters::Clusters;
 use super::contrasts::Contrasts;
 use super::covariance::{Covariance, has_sound_sandwich};
@@ -123,6 +123,8 @@ pub fn regression(fit: &Optimum) -> Regression {
             estimate: &estimate,
         };
         regression.margins = margins.of(&variables);
+        let caution = without_margins(matrix, &variables, &regression);
+        regression.cautions.extend(caution);
     }
     regression
 }

@@ -228,20 +228,25 @@ struct Effects {
 }
 
 impl Effects {
-    /// The contrast that has the column's strongest estimate.
-    fn of_contrasts(regression: &Regression, column: &str) -> Option<Self> {
-        let own = regression
-            .contrasts
-            .iter()
-            .filter(|one| one.column == column);
+    /// The contrast that has the column's strongest estimate. A curve may turn, so a spline gets
+    /// those of both its ends.
+    fn of_contrasts(regression: &Regression, column: &ColumnEvidence) -> Vec<Self> {
+        let own = (regression.contrasts.iter()).filter(|one| one.column == column.name);
         let size = |one: &Contrast| strength(one.estimate, 1.0);
-        let lead = own.clone().max_by(|a, b| size(a).total_cmp(&size(b)))?;
-        let same = own.filter(|one| one.name == lead.name);
-        Some(Self {
-            subject: lead.name.clone(),
-            step: 1.0,
-            places: same.map(|one| (one.at.clone(), one.estimate)).collect(),
-        })
+        let mut leads = match column.terms.iter().any(|term| term.has_spline) {
+            true => Vec::from_iter(own.clone().take(1).chain(own.clone().next_back())),
+            false => Vec::from_iter(own.clone().max_by(|a, b| size(a).total_cmp(&size(b)))),
+        };
+        leads.dedup_by_key(|one| &one.name);
+        let effects = |lead: &Contrast| {
+            let same = own.clone().filter(|one| one.name == lead.name);
+            Self {
+                subject: lead.name.clone(),
+                step: 1.0,
+                places: same.map(|one| (one.at.clone(), one.estimate)).collect(),
+            }
+        };
+        leads.into_iter().map(effects).collect()
     }
 
     /// The strongest slope among the column's own terms.
@@ -280,14 +285,12 @@ impl Effects {
     }
 }
 
-fn sentence(regression: &Regression, column: &ColumnEvidence, target: &str) -> Option<String> {
-    let contrasts = Effects::of_contrasts(regression, column.name);
-    let is_one_slope = contrasts.is_none() && column.estimates().count() == 1;
+fn clause(regression: &Regression, effects: Effects, target: &str) -> Option<String> {
     let Effects {
         subject,
         step,
         mut places,
-    } = contrasts.or_else(|| Effects::of_slopes(regression, column))?;
+    } = effects;
     places.retain(|place| place.1.value.is_some());
     // The two extremes, in the table's order.
     let by_value = |a: &usize, b: &usize| {
@@ -313,13 +316,25 @@ fn sentence(regression: &Regression, column: &ColumnEvidence, target: &str) -> O
         Some(format!("{}{interval}{at}{place}", text(shown.value)))
     };
     let amounts = Vec::from_iter(ends.iter().filter_map(amount)).join(", and by ");
-    let clause = match has_odds(regression) {
+    Some(match has_odds(regression) {
         true => format!("{subject} multiplies the odds of a higher {target} by {amounts}"),
         false => format!(
-            "{subject} moves the score toward a higher {target}, on the {} scale, by {amounts}",
+            "{subject} changes the score of {target}, on the {} scale, by {amounts}",
             regression.link.name()
         ),
-    };
+    })
+}
+
+fn sentence(regression: &Regression, column: &ColumnEvidence, target: &str) -> Option<String> {
+    let mut all = Effects::of_contrasts(regression, column);
+    let is_one_slope = all.is_empty() && column.estimates().count() == 1;
+    if all.is_empty() {
+        all.extend(Effects::of_slopes(regression, column));
+    }
+    let clauses = all
+        .into_iter()
+        .filter_map(|one| clause(regression, one, target));
+    let clause = clauses.reduce(|first, second| format!("{first}, and {second}"))?;
     Some(match column.p.filter(|_| !is_one_slope) {
         Some(p) => format!(
             "There is a clear association of {} with {target} ({}): {clause}.",
