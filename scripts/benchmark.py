@@ -80,8 +80,10 @@ def beside(bench: Bench, peer: str, data: Path, repeats: int) -> float:
 
 
 def nested(data: list[Path], learner: str, repeats: int) -> dict[str, Any]:
+    # The peers split the rows at random too.
+    keys = {"target": "rank", "copies": "apart"}
     return {
-        "datasets": [{"path": str(path), "target": "rank"} for path in data],
+        "datasets": [{"path": str(path), **keys} for path in data],
         "protocol": {"split": {"holdout": 0.3, "repeats": repeats}},
         "methods": [{"learner": learner, "tune": {"gamma": GAMMAS}}],
     }
