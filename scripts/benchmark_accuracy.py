@@ -11,7 +11,6 @@ Needs scripts/requirements.txt, `pip install catboost skrub` and a release build
 
 import argparse
 import json
-import os
 import statistics
 import subprocess
 import tempfile
@@ -25,7 +24,7 @@ from typing import Any
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from harness import ROOT, header, row
+from harness import ROOT, header, processor_seconds, row
 from numpy.typing import NDArray
 from peers import tabular
 from threadpoolctl import threadpool_limits
@@ -69,9 +68,9 @@ def run(binary: Path, entry: dict[str, Any], learner: str, file: str) -> pd.Data
 
 def score_ours(binary: Path, table: Table, learner: str) -> Score:
     """The time is that of the whole command, with its reading and its report."""
-    before = os.times()
+    start = processor_seconds()
     mae = run(binary, table.entry, learner, "summary.csv")["mean"][0]
-    return float(mae), sum(os.times()[2:4]) - sum(before[2:4])
+    return float(mae), processor_seconds() - start
 
 
 def score_peer(table: Table, peer: Any) -> Score:

@@ -6,13 +6,12 @@ Needs scripts/requirements.txt and a release build. Times are CPU seconds on one
 
 import argparse
 import json
-import os
 import sys
 from itertools import pairwise
 
 import numpy as np
 import pandas as pd
-from harness import Bench, header, row, run_parts
+from harness import Bench, header, processor_seconds, row, run_parts
 
 WORDS = 30_000
 WORDS_IN_A_REVIEW = 12
@@ -42,11 +41,10 @@ def fit(bench: Bench, table: pd.DataFrame, method: object) -> tuple[float, int]:
     table.to_csv(path, index=False)
     data = {"path": str(path), "target": "stars", "categorical": ["shop"]}
     spec = bench.write({"datasets": [data], "methods": [method]})
-    before = os.times()
+    start = processor_seconds()
     out = spec.with_name("model.json")
     _, peak = bench.measure("fit", spec, "--out", out, "--jobs", 1)
-    after = os.times()
-    return sum(after[2:4]) - sum(before[2:4]), peak
+    return processor_seconds() - start, peak
 
 
 def rows(bench: Bench) -> None:

@@ -106,6 +106,11 @@ def one_fit(rows: int, features: int, ranks: int, method: object) -> dict[str, A
     }
 
 
+def processor_seconds() -> float:
+    """Of the child processes that have ended."""
+    return sum(os.times()[2:4])
+
+
 def row(*cells: str) -> None:
     print("|", " | ".join(cells), "|", flush=True)
 

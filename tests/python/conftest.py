@@ -1,3 +1,5 @@
+import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -31,6 +33,23 @@ def command(program):
         )
         assert done.returncode == status, done.stderr
         return done
+
+    return run
+
+
+@pytest.fixture
+def run_page(program):
+    """Runs a page's shell and Python blocks in order, and gives Python's variables."""
+
+    def run(text):
+        env = os.environ | {"PATH": f"{program.parent}{os.pathsep}{os.environ['PATH']}"}
+        session = {}
+        for language, code in re.findall(r"```(\w+)\n(.*?)```", text, re.DOTALL):
+            if language == "sh":
+                subprocess.run(["bash", "-euc", code], env=env, check=True)
+            elif language == "python":
+                exec(code, session)  # noqa: S102
+        return session
 
     return run
 

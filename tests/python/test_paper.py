@@ -10,15 +10,9 @@ import pytest
 import rankbench
 
 
-def test_the_page_runs(root, program, tmp_path_factory, monkeypatch):
+def test_the_page_runs(root, run_page, tmp_path_factory, monkeypatch):
     text = (root / "docs/paper.md").read_text()
-    path = {"PATH": f"{program.parent}{os.pathsep}{os.environ['PATH']}"}
-    session = {}
-    for language, code in re.findall(r"```(\w+)\n(.*?)```", text, re.DOTALL):
-        if language == "sh":
-            subprocess.run(["bash", "-euc", code], env=os.environ | path, check=True)
-        else:
-            exec(code, session)  # noqa: S102
+    session = run_page(text)
     assert not session["found"]
     assert list(session["found"].differences) == ["results/tables/scores-mae.tex"]
 

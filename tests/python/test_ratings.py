@@ -1,9 +1,7 @@
 """Users and items: the page on recommending, and the two keys as parameters."""
 
-import os
 import re
 import shutil
-import subprocess
 import warnings
 
 import pandas as pd
@@ -17,19 +15,13 @@ def log(root):
     return pd.read_csv(root / "examples/ratings/ratings.csv")
 
 
-def test_the_page_runs(root, program, log, monkeypatch):
+def test_the_page_runs(root, run_page, log, monkeypatch):
     shutil.copytree(root / "examples/ratings", "ratings")
     monkeypatch.chdir("ratings")
     text = (root / "docs/recommending.md").read_text()
-    path = {"PATH": f"{program.parent}{os.pathsep}{os.environ['PATH']}"}
-    session = {}
-    for language, code in re.findall(r"```(\w+)\n(.*?)```", text, re.DOTALL):
-        if language == "sh":
-            subprocess.run(["bash", "-euc", code], env=os.environ | path, check=True)
-        elif language == "python":
-            exec(code, session)  # noqa: S102
-        elif language == "yaml":
-            assert code == (root / "examples/ratings/ratings.yaml").read_text()
+    session = run_page(text)
+    spec = (root / "examples/ratings/ratings.yaml").read_text()
+    assert re.findall(r"```yaml\n(.*?)```", text, re.DOTALL) == [spec]
 
     scores = pd.read_csv("results/ratings/subgroups.csv")
     errors = scores[scores.metric == "rank-rmse"].set_index(["method", "value"])["mean"]

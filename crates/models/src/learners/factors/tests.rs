@@ -8,7 +8,7 @@ use crate::contract::Pipeline;
 use crate::control::Progress;
 use crate::data::{Dataset, Kind, TargetKind, examples};
 use crate::learners::Fold;
-use crate::learners::tests::messy::{push, push_labels};
+use crate::learners::tests::tables::{push, push_labels};
 use crate::learners::tests::{all_rows, fit, fit_rows, settings};
 use crate::math::{Cholesky, Lanes, Random, Seed};
 use crate::store::tests::reloaded;

@@ -6,7 +6,7 @@ use super::weights::greedy;
 use crate::contract::{Fit, Settings, Training};
 use crate::control::Progress;
 use crate::data::{Dataset, Grouping, Kind, TargetKind, examples, synthetic};
-use crate::learners::tests::messy::push_labels;
+use crate::learners::tests::tables::push_labels;
 use crate::learners::tests::{all_rows, fit, members, settings};
 use crate::math::{Random, Seed};
 use crate::prepare::Inputs;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use ndarray::{Array2, Axis};
 
-use super::messy::{grouped, push_labels, words};
+use super::tables::{grouped, push_labels, words};
 use super::{every_learner, select, settings, tuning};
 use crate::contract::{Member, Settings, Value};
 use crate::data::{Copies, Dataset, Kind, Target, TargetKind, examples};

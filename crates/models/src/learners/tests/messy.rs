@@ -1,103 +1,16 @@
 //! Every learner on names, words and dates: what it gains, what noise costs, and what it keeps.
 
-use std::collections::BTreeSet;
-
 use ndarray::{Array2, Axis};
 use serde_json::Value;
 
-use super::{all_rows, every_learner, every_variant, fit_rows, settings, tuning};
+use super::tables::{grouped, push, push_labels, reviews, saved, words};
+use super::{all_rows, every_learner, every_variant, fit_rows, settings};
 use crate::contract::Settings;
 use crate::control::Progress;
-use crate::data::{Column, Dataset, Frame, Grouping, Kind, Split, Splitter, TargetKind, examples};
+use crate::data::{Dataset, Frame, Kind, Split, Splitter, TargetKind, examples};
 use crate::math::{Random, Seed};
-use crate::model::{Calibrate, FitContext, Model};
 use crate::prepare::encode::{Encoders, EncodingMode};
 use crate::store;
-
-pub fn push(data: &mut Dataset, name: &str, kind: Kind, cells: Vec<f64>) {
-    let old = &data.frame.cells;
-    let width = old.ncols();
-    let cell = |(row, at)| {
-        if at < width {
-            old[(row, at)]
-        } else {
-            cells[row]
-        }
-    };
-    data.frame.cells = Array2::from_shape_fn((cells.len(), width + 1), cell);
-    data.frame.columns.push(Column {
-        name: name.into(),
-        kind,
-    });
-}
-
-pub fn push_labels(
-    data: &mut Dataset,
-    name: &str,
-    kind: fn(Vec<String>) -> Kind,
-    of_row: impl FnMut(usize) -> String,
-) {
-    let cells: Vec<String> = (0..data.rows()).map(of_row).collect();
-    let labels = Vec::from_iter(BTreeSet::from_iter(cells.iter().cloned()));
-    let position = |cell| labels.binary_search(cell).unwrap() as f64;
-    let positions = cells.iter().map(position).collect();
-    push(data, name, kind(labels), positions);
-}
-
-pub fn grouped(data: &Dataset, group: impl Fn(usize) -> usize) -> Dataset {
-    let of_row = Vec::from_iter((0..data.rows()).map(group));
-    let groups = Grouping {
-        column: "group".into(),
-        names: (0..=*of_row.iter().max().unwrap())
-            .map(|name| name.to_string())
-            .collect(),
-        of_row,
-    };
-    Dataset {
-        groups: Some(groups),
-        ..data.clone()
-    }
-}
-
-pub fn words(count: usize, random: &mut Random) -> String {
-    let word = |_| format!("w{}", random.below(300));
-    Vec::from_iter((0..count).map(word)).join(" ")
-}
-
-/// Three ranks, from a number, a shop among many, a word in a review and the weekend. Each review
-/// also has a word that two rows share, and every tenth row a shop of its own.
-fn reviews(rows: usize) -> Dataset {
-    let random = &mut Random::new(3);
-    let x = Array2::from_shape_simple_fn((rows, 2), || random.normal());
-    let mut draw = |bound| Vec::from_iter((0..rows).map(|_| random.below(bound)));
-    let (shops, moods, days) = (draw(30), draw(2), draw(700));
-    let rank = |row: usize| {
-        let flags = [shops[row] % 2 == 0, moods[row] == 1, days[row] % 7 < 2];
-        let score = 0.3 * x[(row, 0)] + flags.map(f64::from).iter().sum::<f64>();
-        f64::from(score > 0.7) + f64::from(score > 1.7)
-    };
-    let ranks = Vec::from_iter((0..rows).map(rank));
-    let mut data = examples::dataset(x, TargetKind::Ordinal, &ranks);
-    push_labels(&mut data, "shop", Kind::Category, |row| match row % 10 {
-        0 => format!("secret{row}"),
-        _ => format!("s{}", shops[row]),
-    });
-    push_labels(&mut data, "review", Kind::Text, |row| {
-        format!(
-            "{} secret{} {}",
-            words(3, random),
-            row / 2,
-            ["很差", "很好"][moods[row]]
-        )
-    });
-    push(
-        &mut data,
-        "day",
-        Kind::Date,
-        days.iter().map(|&day| day as f64).collect(),
-    );
-    data
-}
 
 fn rps(data: &Dataset, split: &Split, learner: &Settings) -> f64 {
     let model = fit_rows(data, &split.train, learner).pipeline;
@@ -110,23 +23,6 @@ fn halves(data: &Dataset) -> Split {
     Splitter::new(data, &all_rows(data))
         .holdout(0.5, &mut Random::new(1))
         .unwrap()
-}
-
-pub fn saved(data: &Dataset, rows: &[usize], learner: &Settings) -> Model {
-    calibrated(data, rows, learner, Calibrate::Never)
-}
-
-fn calibrated(data: &Dataset, rows: &[usize], learner: &Settings, when: Calibrate) -> Model {
-    let context = FitContext {
-        data,
-        rows,
-        test_rows: &[],
-        tuning: tuning("mae"),
-        seed: Seed::default(),
-        progress: &Progress::new(None),
-    };
-    let mut fits = crate::model::fit(context, &[std::slice::from_ref(learner)], when);
-    fits.remove(0).unwrap().model
 }
 
 #[test]
@@ -358,51 +254,6 @@ fn a_bound_among_numbers_keeps_the_constraint_and_a_word_is_still_learned() {
         let scores = &loaded.scores(&data.frame)[0][..7];
         assert!(scores.is_sorted(), "{learner:?} {scores:?}");
     }
-}
-
-#[test]
-fn columns_whose_cells_are_mostly_new_are_found() {
-    let mut data = reviews(300);
-    let model = saved(&data, &all_rows(&data), &settings("pom"));
-    let moved = |frame: &crate::data::Frame| {
-        let mut counts = model.drift_counts();
-        counts.add(frame, |_| 0);
-        let drift = counts.drift().into_iter();
-        let alarming = drift.filter(|one| one.is_alarming());
-        std::collections::BTreeSet::from_iter(alarming.map(|one| one.at))
-    };
-    assert!(moved(&data.frame).is_empty());
-    for column in &mut data.frame.columns[2..4] {
-        let count = column.labels().unwrap().len();
-        column.kind = Kind::Text((0..count).map(|at| format!("autre-x{at}")).collect());
-    }
-    assert_eq!(moved(&data.frame), std::collections::BTreeSet::from([2, 3]));
-}
-
-#[test]
-fn new_groups_like_the_old_ones_have_not_moved() {
-    let random = &mut Random::new(4);
-    // The first column is constant within a group.
-    let mut table = |groups: usize, shift: f64| {
-        let levels = Vec::from_iter((0..groups).map(|_| shift + random.normal()));
-        let mut data = grouped(&examples::noisy_ranks(8 * groups, 2, 3), |row| row / 8);
-        (0..8 * groups).for_each(|row| data.frame.cells[(row, 0)] = levels[row / 8]);
-        data
-    };
-    let data = table(200, 0.0);
-    let model = calibrated(
-        &data,
-        &all_rows(&data),
-        &settings("pom"),
-        Calibrate::IfCheap,
-    );
-    let mut has_moved = |shift: f64| {
-        let mut counts = model.drift_counts();
-        counts.add(&table(50, shift).frame, |_| 0);
-        counts.drift()[0].has_moved
-    };
-    assert!((0..20).filter(|_| has_moved(0.0)).count() <= 1);
-    assert!(has_moved(2.0));
 }
 
 #[test]

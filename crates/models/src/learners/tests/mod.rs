@@ -1,13 +1,15 @@
 //! The learners as `selection` drives them, and the means for their own tests to do the same.
 
 mod conformance;
+mod drift;
 mod laws;
-pub mod messy;
+mod messy;
 mod optima;
 mod pairs;
 mod predictions;
 mod protocols;
 mod scales;
+pub mod tables;
 mod tasks;
 
 use crate::contract::{Context, Domain, Member, Notes, OutOfFold, Pipeline, Settings, Value};

@@ -2,7 +2,7 @@
 
 use ndarray::{Array2, Axis};
 
-use super::messy::{push_labels, saved};
+use super::tables::{push_labels, saved};
 use super::{all_rows, fit_rows, settings};
 use crate::control::Progress;
 use crate::data::{Dataset, Frame, Kind, TargetKind, examples};
