@@ -1,6 +1,7 @@
 //! A table of typed columns.
 
 use ndarray::Array2;
+use rustc_hash::FxHashSet;
 
 /// A column of more labels than this is high-cardinality: it gets target encodings.
 pub const FEW_LABELS: usize = 20;
@@ -47,6 +48,23 @@ impl Frame {
 
     pub fn rows(&self) -> usize {
         self.cells.nrows()
+    }
+
+    /// Whether two columns cross as users and items do: most of `rows` have a pair of values of
+    /// their own, and there are at least `fewest_pairs`.
+    pub fn crosses(
+        &self,
+        columns: [usize; 2],
+        rows: impl ExactSizeIterator<Item = usize>,
+        fewest_pairs: f64,
+    ) -> bool {
+        let count = rows.len();
+        let cells = rows.map(|row| columns.map(|column| self.cells[(row, column)]));
+        let filled = cells.filter(|pair| pair.iter().all(|cell| !cell.is_nan()));
+        // Whole numbers differ only in their high bits, which the hash mixes poorly.
+        let keys = filled.map(|pair| pair.map(|cell| cell.to_bits().swap_bytes()));
+        let pairs = FxHashSet::from_iter(keys).len();
+        2 * pairs > count && pairs as f64 >= fewest_pairs
     }
 
     /// About how many columns it has after encoding.

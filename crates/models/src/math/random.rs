@@ -62,6 +62,11 @@ impl Random {
         Self(seed)
     }
 
+    /// For one of several chunks that threads take in any order.
+    pub(crate) fn of_chunk(seed: u64, chunk: usize) -> Self {
+        Self(Self(seed ^ chunk as u64).next_u64())
+    }
+
     pub fn next_u64(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(GOLDEN_GAMMA);
         let z = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);

@@ -24,7 +24,7 @@ pub enum Purpose {
 
 /// Plans the entries one by one, keeping count so as to stop before a limit is passed.
 pub struct Planner {
-    pub purpose: Purpose,
+    purpose: Purpose,
     seed: u64,
     methods: usize,
     evaluations: usize,

@@ -165,7 +165,7 @@ fn plan_for(
     let tune_metric = scoring::tuning_metric(&protocol, &datasets)?;
     let metrics = scoring::metrics(fields, &datasets)?;
     // A fit reports no score, and ranks only declared queries while it tunes.
-    if planner.purpose != Purpose::Fit || datasets.iter().any(|one| one.data.queries.is_some()) {
+    if purpose != Purpose::Fit || datasets.iter().any(|one| one.data.queries.is_some()) {
         (planner.warnings).extend(queries::notes(&metrics, &datasets));
     }
 

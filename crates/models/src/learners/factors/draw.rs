@@ -92,7 +92,7 @@ impl Sampler {
             self.changes.par_chunks_mut(size),
         );
         let draw = |(at, (drawn, means, changes))| {
-            let random = &mut Random::new(Random::new(seed ^ at as u64).next_u64());
+            let random = &mut Random::of_chunk(seed, at);
             step.draw_chunk(at * CHUNK, drawn, means, changes, random)
         };
         let totals: Vec<Totals> = chunks.into_par_iter().enumerate().map(draw).collect();

@@ -12,6 +12,7 @@ use crate::control::cancel::checkpoint;
 use crate::data::TargetKind;
 use crate::math::{Purpose, Random};
 use crate::neural::TargetScale;
+use crate::ordinal::distribution::median;
 
 pub const SWEEPS: usize = 100;
 
@@ -89,13 +90,8 @@ fn effective_weights(training: &Training) -> Vec<f64> {
     let weights = training.relative_weights(training.rows);
     let mut sorted = weights.clone();
     sorted.sort_unstable_by(f64::total_cmp);
-    let mut left = sorted.iter().sum::<f64>() / 2.0;
-    let median = sorted.into_iter().find(|weight| {
-        left -= weight;
-        left <= 0.0
-    });
-    let median = median.expect("there are rows");
-    weights.into_iter().map(|weight| weight / median).collect()
+    let middle = sorted[median(sorted.iter().copied())];
+    weights.into_iter().map(|weight| weight / middle).collect()
 }
 
 /// Each field's share of the products' variance, and of the biases'. Beside users and items the

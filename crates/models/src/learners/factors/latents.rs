@@ -50,7 +50,7 @@ impl Latents {
     pub fn draw(&mut self, rows: &mut Rows, precision: f32, random: &mut Random) -> f64 {
         let (layout, seed) = (rows.layout, random.next_u64());
         let draw_chunk = |(chunk, vectors): (usize, &mut [Lanes])| {
-            let random = &mut Random::new(Random::new(seed ^ chunk as u64).next_u64());
+            let random = &mut Random::of_chunk(seed, chunk);
             let (mut derivatives, mut squares) = (vec![[0.0; 3]; self.ends.len()], 0.0);
             let numbers: &mut [f32] = cast_slice_mut(vectors);
             let batches = numbers.chunks_mut(BATCH * layout.lanes());

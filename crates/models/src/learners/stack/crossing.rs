@@ -2,8 +2,6 @@
 
 use std::cmp::Reverse;
 
-use rustc_hash::FxHashSet;
-
 use crate::data::{Dataset, FEW_LABELS};
 
 /// The columns with the most values that are tried against each other.
@@ -21,12 +19,8 @@ pub fn may_cross(data: &Dataset) -> bool {
 pub fn has_crossing(data: &Dataset, rows: &[usize]) -> bool {
     let columns = high_cardinality(data);
     let crosses = |(first, most): (usize, usize), second: usize| {
-        let pair = |&row: &usize| {
-            let cells = [first, second].map(|column| data.frame.cells[(row, column)]);
-            (cells.iter().all(|cell| !cell.is_nan())).then(|| cells.map(|cell| cell as u32))
-        };
-        let pairs = FxHashSet::from_iter(rows.iter().filter_map(pair)).len();
-        2 * pairs > rows.len() && pairs >= LEAST_PARTNERS * most
+        let fewest_pairs = (LEAST_PARTNERS * most) as f64;
+        (data.frame).crosses([first, second], rows.iter().copied(), fewest_pairs)
     };
     data.users.is_some()
         || (0..columns.len())

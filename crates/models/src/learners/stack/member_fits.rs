@@ -35,7 +35,7 @@ pub struct BestCandidate<'a> {
 
 impl BestCandidate<'_> {
     /// The logarithm of the loss, averaged over the targets.
-    pub fn mean_log_loss(&self) -> f64 {
+    pub fn ln_loss(&self) -> f64 {
         let of_target =
             |errors: &Array2<f64>| errors.fold(f64::MIN_POSITIVE, |sum, e| sum + e * e).ln();
         self.errors.iter().map(of_target).sum::<f64>() / self.errors.len() as f64
@@ -119,7 +119,7 @@ impl<'a> MemberFits<'a> {
         };
         let all = self.candidates.iter().enumerate().map(evaluate);
         let best = all.reduce(|best, other| match (&best, &other) {
-            (Ok(a), Ok(b)) if b.mean_log_loss() < a.mean_log_loss() => other,
+            (Ok(a), Ok(b)) if b.ln_loss() < a.ln_loss() => other,
             (Err(_), Ok(_)) => other,
             _ => best,
         });

@@ -100,7 +100,7 @@ impl<'a> MemberSearch<'a> {
         self.run_until(1, progress);
         let [first, own] = [0, at].map(|at| {
             let best = self.members[at].best(self.training, &self.folds[0].test);
-            best.map_or(f64::INFINITY, |best| best.mean_log_loss())
+            best.map_or(f64::INFINITY, |best| best.ln_loss())
         });
         if own >= first + CHALLENGER_LOSS.ln() {
             self.members.remove(at);

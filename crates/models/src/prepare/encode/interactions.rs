@@ -50,15 +50,23 @@ struct Candidate {
     of_row: Vec<Option<u32>>,
     /// How many different terms the rows have.
     terms: usize,
+    /// The least and the greatest of them, as [`signed`] gives them.
+    ends: [i64; 2],
+}
+
+/// Days lie far from 0, and those before 1970 wrap round.
+fn signed(term: u32) -> i64 {
+    i64::from(term as i32)
 }
 
 impl Candidate {
     fn new(side: Side, of_row: Vec<Option<u32>>) -> Self {
-        let terms = FxHashSet::from_iter(of_row.iter().flatten()).len();
+        let terms = FxHashSet::from_iter(of_row.iter().flatten().map(|&term| signed(term)));
         Self {
             side,
             of_row,
-            terms,
+            terms: terms.len(),
+            ends: [terms.iter().min(), terms.iter().max()].map(|end| *end.unwrap_or(&0)),
         }
     }
 
@@ -198,11 +206,8 @@ fn screen(candidates: &[Candidate], many: usize, gradients: &[Lanes]) -> Vec<[us
     };
     let sorted: Vec<_> = candidates[..many].par_iter().map(by_label).collect();
     let scored = |pair @ [first, second]: [usize; 2]| {
-        let others = &candidates[second].of_row;
-        (
-            interaction_z_score(&sorted[first], others, &residuals),
-            pair,
-        )
+        let z_score = interaction_z_score(&sorted[first], &candidates[second], &residuals);
+        (z_score, pair)
     };
     let mut ranked: Vec<_> = pairs.into_par_iter().map(scored).collect();
     ranked.retain(|one| one.0 > SCREEN_Z_SCORE);
@@ -212,10 +217,8 @@ fn screen(candidates: &[Candidate], many: usize, gradients: &[Lanes]) -> Vec<[us
 
 /// The score test of a variance component for the pairs, which takes one pass over the rows.
 /// `by_label` holds each label with a row, in order.
-fn interaction_z_score(by_label: &[[u32; 2]], others: &[Option<u32>], residuals: &[f64]) -> f64 {
-    // Days lie far from 0, and those before 1970 wrap round.
-    let terms = || others.iter().flatten().map(|&term| i64::from(term as i32));
-    let (least, most) = (terms().min().unwrap_or(0), terms().max().unwrap_or(0));
+fn interaction_z_score(by_label: &[[u32; 2]], second: &Candidate, residuals: &[f64]) -> f64 {
+    let [least, most] = second.ends;
     let (mut sums, mut used) = (vec![[0.0; 4]; (most - least) as usize + 1], Vec::new());
     let (mut products, mut variance) = (0.0, 0.0);
     for of_label in by_label.chunk_by(|a, b| a[0] == b[0]) {
@@ -225,8 +228,8 @@ fn interaction_z_score(by_label: &[[u32; 2]], others: &[Option<u32>], residuals:
         for row in rows {
             let residual = residuals[row] - mean;
             squares += residual * residual;
-            if let Some(other) = others[row] {
-                let at = (i64::from(other as i32) - least) as usize;
+            if let Some(other) = second.of_row[row] {
+                let at = (signed(other) - least) as usize;
                 let [count, sum, square, fourth] = &mut sums[at];
                 used.extend((*count == 0.0).then_some(at));
                 (*count, *sum) = (*count + 1.0, *sum + residual);

@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 
 use rankbench_models::data::{Dataset, Kind};
-use rustc_hash::FxHashSet;
 
 use super::groups::Candidates;
 use super::identifiers::{Cardinality, IdentifierEvidence};
@@ -69,16 +68,9 @@ impl<'a> IdColumn<'a> {
     }
 
     fn crosses(&self, other: &Self, data: &Dataset) -> bool {
-        let rows = data.frame.cells.rows().into_iter();
-        let pairs = rows.map(|row| {
-            (
-                row[self.at].to_bits().swap_bytes(),
-                row[other.at].to_bits().swap_bytes(),
-            )
-        });
-        let pairs = FxHashSet::from_iter(pairs).len();
         let values = self.cardinality.values.max(other.cardinality.values);
-        2 * pairs > data.rows() && pairs as f64 >= LEAST_PARTNERS * values as f64
+        let fewest_pairs = LEAST_PARTNERS * values as f64;
+        (data.frame).crosses([self.at, other.at], 0..data.rows(), fewest_pairs)
     }
 }
 
